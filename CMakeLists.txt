@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.22)
+project(tiletune VERSION 0.1.0 LANGUAGES CXX)
+
+option(TILETUNE_WERROR "Treat warnings as errors" OFF)
+option(TILETUNE_TESTS "Build the tests and the benchmarks" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+find_package(Boost REQUIRED COMPONENTS context)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_package(yaml-cpp REQUIRED)
+
+include_directories(${PROJECT_SOURCE_DIR})
+# The chip rounds after every operation, and kernels read indices through pointer casts.
+add_compile_options(-ffp-contract=off -fno-strict-aliasing)
+add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${TILETUNE_WERROR}>:-Werror>)
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+
+# One library for each folder. It links, and includes from, only those before it.
+function(tiletune_library folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(tiletune_${folder} STATIC ${sources})
+  target_link_libraries(tiletune_${folder} PUBLIC ${ARGN})
+endfunction()
+
+tiletune_library(planner fmt::fmt yaml-cpp)
+tiletune_library(kernels tiletune_planner hwy::hwy Boost::context)
+#LIBS
+
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     configs/* kernels/ops/*.asc.h planner/*_tiling.h)
+string(REPLACE ";" "," embedded_list "${embedded}")
+add_custom_command(
+  OUTPUT embedded.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFILES=${embedded_list}
+          -DOUTPUT=${PROJECT_BINARY_DIR}/embedded.cpp -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${embedded} cmake/embed.cmake cmake/embedded.cpp.in
+  VERBATIM)
+target_sources(tiletune_planner PRIVATE embedded.cpp)
+set_source_files_properties(embedded.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+target_include_directories(tiletune_kernels PUBLIC kernels/ascendc)

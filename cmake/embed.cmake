@@ -1,0 +1,10 @@
+# Writes OUTPUT, which defines embedded_files() over FILES (paths below ROOT, joined by commas).
+string(REPLACE "," ";" files "${FILES}")
+list(SORT files)
+set(entries "")
+foreach(path IN LISTS files)
+  file(READ "${ROOT}/${path}" text)
+  string(APPEND entries "    {\"${path}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+configure_file("${CMAKE_CURRENT_LIST_DIR}/embedded.cpp.in" "${OUTPUT}" @ONLY)
+file(TOUCH "${OUTPUT}")

@@ -1,0 +1,113 @@
+// What the vendor's compiler predefines.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "kernels/emulator/float_formats.h"
+#include "kernels/emulator/isa.h"
+
+#define __aicore__
+#define __global__
+#define __vector__
+#define __gm__
+#define __ubuf__
+#define __mix__(cube, vector)
+#define __schedmode__(mode)
+// Not a typedef: `const GM_ADDR` must point to const.
+#define GM_ADDR uint8_t*
+
+#ifndef __NPU_ARCH__
+#define __NPU_ARCH__ 2201
+#endif
+#define __CCE_AICORE__ (__NPU_ARCH__ / 10)
+
+#define ASCEND_IS_AIV constexpr(__CCE_AICORE__ == 220)
+#define ASCEND_IS_NOT_AIV constexpr(__CCE_AICORE__ != 220)
+#define ASCEND_IS_AIC constexpr(false)
+#define ASCEND_IS_NOT_AIC constexpr(true)
+
+#define ASSERT(condition) \
+  ((condition) ? void()   \
+               : tiletune::ascendc::core().fail_assertion(#condition, {__FILE__, __LINE__}))
+#define ascendc_assert(condition, ...) ASSERT(condition)
+#define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
+#define KERNEL_LOG(...)
+#define KERNEL_TASK_TYPE_DEFAULT(type)
+
+#define REGISTER_TILING_DEFAULT(Struct) using TiletuneDefaultTiling = Struct
+#define GET_TILING_DATA_WITH_STRUCT(Struct, name, address) \
+  Struct name;                                             \
+  __builtin_memcpy(&(name), address, sizeof(Struct))
+#define GET_TILING_DATA(name, address) \
+  GET_TILING_DATA_WITH_STRUCT(TiletuneDefaultTiling, name, address)
+#define TILING_KEY_IS(key) (tiletune::emu::running_core.tiling_key == (key))
+
+enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX };
+enum event_t {
+  EVENT_ID0,
+  EVENT_ID1,
+  EVENT_ID2,
+  EVENT_ID3,
+  EVENT_ID4,
+  EVENT_ID5,
+  EVENT_ID6,
+  EVENT_ID7
+};
+
+namespace tiletune::ascendc {
+
+inline emu::Machine& core() { return *emu::running_core.machine; }
+
+// Arithmetic goes through float, by the implicit conversion.
+template <class Format>
+class Float16 {
+ public:
+  Float16() = default;
+  template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
+  constexpr Float16(T value) : bits_(Format::encode(static_cast<double>(value))) {}
+  constexpr operator float() const { return Format::decode(bits_); }
+
+  constexpr Float16& operator+=(float other) { return *this = *this + other; }
+  constexpr Float16& operator-=(float other) { return *this = *this - other; }
+  constexpr Float16& operator*=(float other) { return *this = *this * other; }
+  constexpr Float16& operator/=(float other) { return *this = *this / other; }
+
+ private:
+  std::uint16_t bits_;
+};
+
+}  // namespace tiletune::ascendc
+
+using half = tiletune::ascendc::Float16<tiletune::emu::HalfFormat>;
+using bfloat16_t = tiletune::ascendc::Float16<tiletune::emu::Bfloat16Format>;
+
+// A template, so that it yields to the C library's where a file includes that.
+template <class T, class = std::enable_if_t<std::is_same_v<T, float>>>
+float sqrt(T value) {
+  tiletune::ascendc::core().count_scalar_sqrt();
+  return __builtin_sqrtf(value);
+}
+
+namespace tiletune::ascendc {
+
+template <class T>
+constexpr DType dtype_of() {
+  constexpr bool kSigned = std::is_signed_v<T>;
+  if (std::is_same_v<T, half>) return DType::kF16;
+  if (std::is_same_v<T, bfloat16_t>) return DType::kBf16;
+  if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? DType::kF32 : DType::kF64;
+  if (sizeof(T) == 1) return kSigned ? DType::kI8 : DType::kU8;
+  if (sizeof(T) == 2) return kSigned ? DType::kI16 : DType::kU16;
+  if (sizeof(T) == 4) return kSigned ? DType::kI32 : DType::kU32;
+  return kSigned ? DType::kI64 : DType::kU64;
+}
+
+template <class T>
+std::uint64_t bits_of(T value) {
+  std::uint64_t bits = 0;
+  __builtin_memcpy(&bits, &value, sizeof value);
+  return bits;
+}
+
+}  // namespace tiletune::ascendc

@@ -1,0 +1,160 @@
+// TPipe and the buffers that it hands out. Their state lives in the emulated core.
+#pragma once
+
+#include "kernels/ascendc/detail/masks.h"
+
+namespace tiletune::ascendc {
+
+constexpr emu::Event event_of(AscendC::HardEvent event) {
+  const int digits = static_cast<int>(event);
+  return {static_cast<emu::Pipe>(digits >> 4), static_cast<emu::Pipe>(digits & 15)};
+}
+
+// The pipe that fills a queue and the one that empties it.
+constexpr emu::Event handover_of(AscendC::TPosition from, AscendC::TPosition to) {
+  using AscendC::TPosition;
+  const bool loads = from == TPosition::GM || from == TPosition::VECIN;
+  const bool stores = to == TPosition::GM || to == TPosition::VECOUT;
+  return {loads ? emu::Pipe::kLoad : emu::Pipe::kVector,
+          stores ? emu::Pipe::kStore : emu::Pipe::kVector};
+}
+
+}  // namespace tiletune::ascendc
+
+namespace tiletune::ascendc::api {
+
+using TEventID = int8_t;
+
+template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask = 0>
+class TQueBind {
+ public:
+  template <class T>
+  LocalTensor<T> AllocTensor(Site site = Site::here()) {
+    return LocalTensor<T>(core().allocate(id_, site));
+  }
+  template <class T>
+  bool EnQue(Local<T> tensor, Site site = Site::here()) {
+    core().enqueue(id_, tensor.view(), site);
+    return true;
+  }
+  template <class T>
+  LocalTensor<T> DeQue(Site site = Site::here()) {
+    return LocalTensor<T>(core().dequeue(id_, site));
+  }
+  template <class T>
+  void FreeTensor(Local<T> tensor, Site site = Site::here()) {
+    core().release(id_, tensor.view(), site);
+  }
+  void FreeAllEvent(Site site = Site::here()) { core().release_events(id_, site); }
+
+ private:
+  friend class TPipe;
+  emu::QueueId id_ = emu::QueueId::kUnset;
+};
+
+template <TPosition kPosition, int32_t kDepth, auto kMask = 0>
+class TQue
+    : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPosition,
+                      kPosition == TPosition::VECOUT ? TPosition::GM : kPosition, kDepth, kMask> {};
+
+template <TPosition kPosition = TPosition::LCM>
+class TBuf {
+ public:
+  template <class T>
+  LocalTensor<T> Get(Site site = Site::here()) {
+    return LocalTensor<T>(core().plain_buffer(id_, site));
+  }
+  template <class T>
+  LocalTensor<T> Get(uint32_t size, Site site = Site::here()) {
+    return GetWithOffset<T>(size, 0, site);
+  }
+  // A size beyond the buffer does not make the buffer larger.
+  template <class T>
+  LocalTensor<T> GetWithOffset(uint32_t size, uint32_t byteOffset, Site site = Site::here()) {
+    emu::UbView view = core().plain_buffer(id_, site);
+    view.address += byteOffset;
+    const int64_t end = view.address + size * int64_t{sizeof(T)};
+    if (end < view.end) view.end = end;
+    return LocalTensor<T>(view);
+  }
+  template <class T>
+  LocalTensor<T> AllocTensor(Site site = Site::here()) {
+    return Get<T>(site);
+  }
+  template <class T>
+  LocalTensor<T> DeQue(Site site = Site::here()) {
+    return Get<T>(site);
+  }
+  template <class T>
+  bool EnQue(Local<T> /*tensor*/) {
+    return true;
+  }
+  template <class T>
+  void FreeTensor(Local<T> /*tensor*/) {}
+
+ private:
+  friend class TPipe;
+  emu::QueueId id_ = emu::QueueId::kUnset;
+};
+
+class TPipe {
+ public:
+  TPipe(Site site = Site::here()) : opened_at_(site) {
+    core().open_pipe(site);
+    emu::running_core.pipe = this;
+  }
+  TPipe(const TPipe&) = delete;
+  TPipe& operator=(const TPipe&) = delete;
+  ~TPipe() { Destroy(opened_at_); }
+
+  template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask>
+  bool InitBuffer(TQueBind<kFrom, kTo, kDepth, kMask>& queue, uint8_t buffers, uint32_t bytes,
+                  Site site = Site::here()) {
+    const int32_t depth = kDepth > 0 ? kDepth : buffers;
+    queue.id_ = core().init_queue({handover_of(kFrom, kTo), depth, buffers, bytes}, site);
+    return true;
+  }
+  template <TPosition kPosition>
+  bool InitBuffer(TBuf<kPosition>& buffer, uint32_t bytes, Site site = Site::here()) {
+    buffer.id_ = core().init_queue({{}, 0, 1, bytes}, site);
+    return true;
+  }
+
+  static TEventID FetchEventID(HardEvent event, Site site = Site::here()) {
+    return static_cast<TEventID>(core().free_event_id(event_of(event), false, site));
+  }
+  template <HardEvent kEvent>
+  static TEventID FetchEventID(Site site = Site::here()) {
+    return FetchEventID(kEvent, site);
+  }
+  template <HardEvent kEvent>
+  static TEventID AllocEventID(Site site = Site::here()) {
+    return static_cast<TEventID>(core().free_event_id(event_of(kEvent), true, site));
+  }
+  template <HardEvent kEvent>
+  static void ReleaseEventID(TEventID id, Site site = Site::here()) {
+    core().release_event_id(event_of(kEvent), id, site);
+  }
+
+  static void Reset(Site site = Site::here()) { core().reset_pipe(site); }
+  void Destroy(Site site = Site::here()) {
+    if (emu::running_core.pipe != this) return;
+    emu::running_core.pipe = nullptr;
+    core().close_pipe(site);
+  }
+
+ private:
+  Site opened_at_;
+};
+
+template <class T, TPosition kPosition>
+bool PopStackBuffer(LocalTensor<T>& tensor) {
+  tensor = LocalTensor<T>(core().stack_buffer());
+  return true;
+}
+
+}  // namespace tiletune::ascendc::api
+
+inline AscendC::TPipe* GetTPipePtr() {
+  return static_cast<AscendC::TPipe*>(tiletune::emu::running_core.pipe);
+}

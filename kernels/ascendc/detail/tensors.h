@@ -1,0 +1,109 @@
+// Tensors are cheap views. A const view still permits writes.
+#pragma once
+
+#include "kernels/ascendc/detail/parameters.h"
+
+namespace tiletune::ascendc {
+
+using emu::Site;
+
+}  // namespace tiletune::ascendc
+
+namespace AscendC {
+
+template <class T>
+class LocalTensor {
+  using Site = tiletune::emu::Site;
+  using Access = tiletune::emu::Access;
+  static constexpr int64_t kBytes = sizeof(T);
+
+ public:
+  LocalTensor() = default;
+  explicit LocalTensor(tiletune::emu::UbView view) : view_(view) {}
+  LocalTensor(TPosition /*position*/, uint32_t byteAddress, uint32_t size)
+      : view_{byteAddress, byteAddress + size * kBytes, tiletune::emu::UbView::kUnpooled} {}
+
+  LocalTensor operator[](uint32_t offset) const {
+    return LocalTensor({view_.address + offset * kBytes, view_.end, view_.buffer});
+  }
+  T GetValue(uint32_t index, Site site = Site::here()) const {
+    return *element(index, Access::kRead, site);
+  }
+  template <class S>
+  void SetValue(uint32_t index, S value, Site site = Site::here()) const {
+    *element(index, Access::kWrite, site) = static_cast<T>(value);
+  }
+  // Whether the caller reads or writes cannot be seen, so it counts as both.
+  T& operator()(uint32_t index, Site site = Site::here()) const {
+    return *element(index, Access::kWrite, site);
+  }
+
+  template <class U>
+  LocalTensor<U> ReinterpretCast() const {
+    return LocalTensor<U>(view_);
+  }
+  uint32_t GetSize() const { return static_cast<uint32_t>((view_.end - view_.address) / kBytes); }
+  void SetSize(uint32_t size) { view_.end = view_.address + size * kBytes; }
+  uint64_t GetPhyAddr(uint32_t offset = 0) const { return view_.address + offset * kBytes; }
+
+  const tiletune::emu::UbView& view() const { return view_; }
+
+ private:
+  T* element(uint32_t index, Access access, Site site) const {
+    return static_cast<T*>(
+        tiletune::ascendc::core().local_element((*this)[index].view_, kBytes, access, site));
+  }
+
+  tiletune::emu::UbView view_;
+};
+
+template <class T>
+class GlobalTensor {
+  using Site = tiletune::emu::Site;
+
+ public:
+  // The size is often wrong in working kernels, so bounds are those of the real allocation.
+  void SetGlobalBuffer(T* buffer, uint64_t size = 0) {
+    address_ = reinterpret_cast<uintptr_t>(buffer);
+    size_ = size;
+  }
+  template <CacheRwMode kMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode mode) {
+    if (kMode != CacheRwMode::WRITE) bypasses_l2_ = mode == CacheMode::CACHE_MODE_DISABLE;
+  }
+
+  GlobalTensor operator[](uint64_t offset) const {
+    GlobalTensor rest = *this;
+    rest.address_ += offset * sizeof(T);
+    rest.size_ = size_ > offset ? size_ - offset : 0;
+    return rest;
+  }
+  T GetValue(uint64_t index, Site site = Site::here()) const {
+    const uint64_t bits = tiletune::ascendc::core().read_global(address(index), sizeof(T), site);
+    T value;
+    __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof value);
+    return value;
+  }
+  void SetValue(uint64_t index, T value, Site site = Site::here()) const {
+    tiletune::ascendc::core().write_global(address(index), sizeof(T),
+                                           tiletune::ascendc::bits_of(value), site);
+  }
+  T& operator()(uint64_t index, Site site = Site::here()) const {
+    return *static_cast<T*>(
+        tiletune::ascendc::core().global_element(address(index), sizeof(T), site));
+  }
+
+  uint64_t GetSize() const { return size_; }
+  const T* GetPhyAddr() const { return GetPhyAddr(0); }
+  T* GetPhyAddr(uint64_t offset) const { return __builtin_bit_cast(T*, address(offset)); }
+
+  uintptr_t address(uint64_t index = 0) const { return address_ + index * sizeof(T); }
+  bool bypasses_l2() const { return bypasses_l2_; }
+
+ private:
+  uintptr_t address_ = 0;
+  uint64_t size_ = 0;
+  bool bypasses_l2_ = false;
+};
+
+}  // namespace AscendC

@@ -1,0 +1,13 @@
+// The Ascend C interface, on the emulator. Names and signatures are those of cann/asc-devkit.
+//
+// Each call fills in one record of kernels/emulator/isa.h and hands it to the running core. The
+// last parameter of a call is never written out: its default is the caller's source line.
+#pragma once
+
+#include "kernels/ascendc/detail/compare_select.h"
+#include "kernels/ascendc/detail/copies.h"
+#include "kernels/ascendc/detail/elementwise.h"
+#include "kernels/ascendc/detail/language.h"
+#include "kernels/ascendc/detail/pipe.h"
+#include "kernels/ascendc/detail/reductions.h"
+#include "kernels/ascendc/detail/system.h"

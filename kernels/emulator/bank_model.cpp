@@ -1,0 +1,112 @@
+#include "kernels/emulator/bank_model.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace tiletune::emu {
+namespace {
+
+constexpr unsigned kGroups = 16;
+constexpr unsigned kSections = 4;
+constexpr unsigned kBlocksPerSection = 65536 / kBlockBytes;
+
+unsigned bank_of(const BankStream& stream, unsigned repeat, unsigned index) {
+  const unsigned block =
+      stream.first_block + repeat * stream.repeat_stride + index * stream.block_stride;
+  return block / kBlocksPerSection % kSections * kGroups + block % kGroups;
+}
+
+// The banks being written in each of the next cycles.
+class WriteSchedule {
+ public:
+  [[nodiscard]] std::uint64_t banks_at(Cycles cycle) const {
+    const Slot& slot = slots_[cycle % kWindow];
+    return slot.cycle == cycle ? slot.banks : 0;
+  }
+
+  void add(Cycles cycle, unsigned bank) {
+    slots_[cycle % kWindow] = {cycle, banks_at(cycle) | std::uint64_t{1} << bank};
+  }
+
+ private:
+  struct Slot {
+    Cycles cycle = -1;
+    std::uint64_t banks = 0;
+  };
+  static constexpr std::size_t kWindow = 64;  // above the longest write delay plus 8 blocks
+  std::array<Slot, kWindow> slots_{};
+};
+
+Cycles read_cycles(const BankPattern& pattern, unsigned repeat, Cycles start,
+                   const WriteSchedule& writes) {
+  std::array<std::uint8_t, std::size_t{3} * kBlocksPerRepeat> pending{};
+  std::size_t count = 0;
+  for (const BankStream& source : pattern.reads) {
+    for (unsigned i = 0; i < source.blocks; ++i) {
+      pending[count++] = static_cast<std::uint8_t>(bank_of(source, repeat, i));
+    }
+  }
+  Cycles cycles = 0;
+  do {
+    const std::uint64_t being_written = writes.banks_at(start + cycles++);
+    unsigned groups_read = 0;
+    std::size_t waiting = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const unsigned group = 1U << pending[i] % kGroups;
+      if ((groups_read & group) != 0 || (being_written >> pending[i] & 1) != 0) {
+        pending[waiting++] = pending[i];
+      } else {
+        groups_read |= group;
+      }
+    }
+    count = waiting;
+  } while (count != 0);
+  return cycles;
+}
+
+// Only the group and the section of a block matter, so an operand that stays inside one section
+// can be moved to that section's start. Many more patterns then look alike.
+void move_to_section_start(BankStream& stream, unsigned repeats) {
+  const std::uint64_t last = stream.first_block +
+                             std::uint64_t{repeats - 1} * stream.repeat_stride +
+                             std::uint64_t{stream.blocks - 1U} * stream.block_stride;
+  if (last / kBlocksPerSection == stream.first_block / kBlocksPerSection) {
+    stream.first_block &= static_cast<std::uint16_t>(~(kBlocksPerSection - kGroups));
+  }
+}
+
+}  // namespace
+
+Cycles simulate_banks(const BankPattern& pattern) {
+  WriteSchedule writes;
+  Cycles now = 0;
+  for (unsigned repeat = 0; repeat < pattern.repeats; ++repeat) {
+    const Cycles reading = read_cycles(pattern, repeat, now, writes);
+    std::array<std::uint8_t, kGroups> blocks_in_group{};
+    Cycles writing = 0;
+    for (unsigned i = 0; i < pattern.write.blocks; ++i) {
+      const unsigned bank = bank_of(pattern.write, repeat, i);
+      const Cycles turn = blocks_in_group[bank % kGroups]++;
+      writes.add(now + reading - 1 + pattern.write_delay_cycles + turn, bank);
+      writing = std::max(writing, turn + 1);
+    }
+    const Cycles base = pattern.base_cycles;
+    now +=
+        std::max(pattern.reads_multiply != 0 ? reading * base : std::max(reading, base), writing);
+  }
+  return now;
+}
+
+Cycles BankModel::cycles(BankPattern pattern) {
+  move_to_section_start(pattern.write, pattern.repeats);
+  for (BankStream& source : pattern.reads) move_to_section_start(source, pattern.repeats);
+
+  const auto key = std::bit_cast<Key>(pattern);
+  std::uint64_t hash = 0;
+  for (const std::uint64_t word : key) hash = (std::rotl(hash, 29) ^ word) * 0x9e3779b97f4a7c15;
+  Entry& entry = entries_[hash >> (64 - kEntriesLog2)];
+  if (entry.key != key) entry = {key, simulate_banks(pattern)};
+  return entry.cycles;
+}
+
+}  // namespace tiletune::emu

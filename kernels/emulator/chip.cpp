@@ -1,0 +1,259 @@
+#include "kernels/emulator/chip.h"
+
+#include <algorithm>
+#include <boost/context/fiber.hpp>
+#include <cmath>
+#include <exception>
+#include <map>
+
+namespace tiletune::emu {
+namespace {
+
+namespace context = boost::context;
+
+constexpr std::size_t kStackBytes = std::size_t{256} << 10;
+
+// One core's part in a pass.
+struct Task {
+  CoreClass stands_for;
+  Surroundings surroundings;
+  std::unique_ptr<Core> core{};
+  context::fiber fiber{};  // set while the core waits at a barrier
+  RunningCore running{};
+  Cycles arrival = 0;
+  Site barrier_site{};
+  CoreProfile profile{};
+  Traffic traffic{};
+  std::uint64_t load_signature = 0;
+};
+
+std::vector<Task> tasks_of(const Launch& launch) {
+  const Surroundings first_guess{.active_cores = std::min(launch.block_dim, launch.device->cores),
+                                 .resident = launch.l2 == L2State::kWarm};
+  std::vector<Task> tasks;
+  for (const CoreClass& cores : launch.classes) tasks.push_back({cores, first_guess});
+  for (std::int64_t i = 0; launch.classes.empty() && i < launch.block_dim; ++i) {
+    tasks.push_back({{i, 1}, first_guess});
+  }
+  return tasks;
+}
+
+Traffic total_traffic(const std::vector<Task>& tasks) {
+  Traffic total;
+  for (const Task& task : tasks) {
+    const auto cores = static_cast<double>(task.stands_for.size);
+    total.missed_bytes += cores * task.traffic.missed_bytes;
+    total.allocated_bytes += cores * task.traffic.allocated_bytes;
+    total.stored_bytes += cores * task.traffic.stored_bytes;
+    total.bypassing_bytes += cores * task.traffic.bypassing_bytes;
+  }
+  return total;
+}
+
+double written_back_bytes(const Launch& launch, const Traffic& total) {
+  const double overflow =
+      total.allocated_bytes - static_cast<double>(launch.device->memory.l2_bytes);
+  if (overflow <= 0) return 0;
+  // In a loop, what one launch leaves behind the next one evicts.
+  return launch.l2 == L2State::kWarm ? total.stored_bytes : std::min(total.stored_bytes, overflow);
+}
+
+// Returns whether anything changed. One thing at a time, since each alters the traffic.
+bool correct_surroundings(const Launch& launch, std::vector<Task>& tasks) {
+  bool changed = false;
+  const auto correct = [&](auto& held, auto value) {
+    changed = changed || held != value;
+    held = value;
+  };
+  std::map<std::uint64_t, std::int64_t> readers;
+  for (const Task& task : tasks) ++readers[task.load_signature];
+  for (Task& task : tasks) {
+    correct(task.surroundings.cores_in_step,
+            task.load_signature == 0 ? 1 : readers[task.load_signature]);
+  }
+  if (changed) return true;
+
+  const Traffic total = total_traffic(tasks);
+  if (total.allocated_bytes <= static_cast<double>(launch.device->memory.l2_bytes)) return false;
+  for (Task& task : tasks) correct(task.surroundings.resident, false);
+  if (changed || total.missed_bytes == 0) return changed;
+
+  // Rounded, so that the order in which the traffic was summed cannot move a cycle.
+  constexpr double kSteps = 65536;
+  const double share = std::round(written_back_bytes(launch, total) / total.missed_bytes * kSteps);
+  for (Task& task : tasks) correct(task.surroundings.writeback_per_missed_byte, share / kSteps);
+  return changed;
+}
+
+// Blocks beyond the physical cores follow each other on them.
+Cycles longest_queue(const Launch& launch, const std::vector<Task>& tasks) {
+  std::vector<Cycles> queues(launch.device->cores);
+  for (const Task& task : tasks) {
+    queues[task.stands_for.core % launch.device->cores] += task.profile.cycles;
+  }
+  return std::ranges::max(queues);
+}
+
+void summarise(const Launch& launch, const std::vector<Task>& tasks, bool profiled,
+               RunResult& result) {
+  const Device& device = *launch.device;
+  const Task& slowest =
+      *std::ranges::max_element(tasks, {}, [](const Task& task) { return task.profile.cycles; });
+  result.slowest = slowest.profile;
+  result.slowest_core = slowest.stands_for.core;
+  for (const Task& task : tasks) {
+    result.instructions += task.profile.counts.total();
+    for (const Pipe pipe : kPipes) {
+      result.mean_busy_cycles[pipe] +=
+          static_cast<double>(task.profile.busy_cycles[pipe] * task.stands_for.size) /
+          static_cast<double>(launch.block_dim);
+    }
+  }
+  if (profiled) {
+    result.time_us = device.to_us(static_cast<double>(result.slowest.cycles));
+    return;
+  }
+  result.traffic = total_traffic(tasks);
+  result.written_back_bytes = written_back_bytes(launch, result.traffic);
+  const auto memory_cycles = static_cast<Cycles>(std::ceil(
+      (result.traffic.missed_bytes + result.written_back_bytes) / device.memory_bytes_per_cycle()));
+  const Cycles queued = longest_queue(launch, tasks);
+  result.slowest.stall_cycles[StallCause::kOtherCores] += queued - result.slowest.cycles;
+  result.slowest.cycles = std::max(queued, memory_cycles);
+  result.slowest.stall_cycles[StallCause::kBandwidth] += result.slowest.cycles - queued;
+  result.time_us = device.launch_us(std::min(launch.block_dim, device.cores)) +
+                   device.to_us(static_cast<double>(result.slowest.cycles));
+}
+
+}  // namespace
+
+// Runs every task once, from start to end.
+class Chip::Pass {
+ public:
+  Pass(Chip& chip, const Launch& launch, Depth depth)
+      : chip_(chip), launch_(launch), depth_(depth) {}
+
+  void run(std::vector<Task>& tasks) {
+    if (launch_.observer != nullptr) launch_.observer->on_restart();
+    chip_.races_.reset();
+    for (Task& task : tasks) start(task);
+    const auto waits = [](const Task& task) { return static_cast<bool>(task.fiber); };
+    while (std::ranges::any_of(tasks, waits)) {
+      if (const auto gone = std::ranges::find_if_not(tasks, waits);
+          gone != tasks.end() && finished) {
+        const Task& waiting = *std::ranges::find_if(tasks, waits);
+        faults.error(FaultCode::kDeadlock, waiting.barrier_site,
+                     "core {} waits at SyncAll, but core {} has ended without reaching it",
+                     waiting.stands_for.core, gone->stands_for.core);
+        finished = false;
+      }
+      const Device& device = *launch_.device;
+      release_ = std::ranges::max_element(tasks, {}, &Task::arrival)->arrival +
+                 static_cast<Cycles>(device.sync.all_cores_us * device.clock_mhz);
+      chip_.races_.start_phase();
+      for (Task& task : tasks) {
+        if (waits(task)) resume(task);
+      }
+    }
+    running_core = {};
+    if (escaped_) std::rethrow_exception(escaped_);
+  }
+
+  FaultLog faults;
+  bool finished = true;
+  bool profiled = false;
+
+ private:
+  void start(Task& task) {
+    if (chip_.idle_cores_.empty()) chip_.idle_cores_.push_back(std::make_unique<Core>());
+    task.core = std::move(chip_.idle_cores_.back());
+    chip_.idle_cores_.pop_back();
+    task.running = {task.core.get(), nullptr, launch_.tiling_key};
+    task.fiber = context::fiber(std::allocator_arg, context::fixedsize_stack(kStackBytes),
+                                [this, &task](context::fiber&& scheduler) {
+                                  run_kernel(task, scheduler);
+                                  return std::move(scheduler);
+                                });
+    resume(task);
+  }
+
+  void run_kernel(Task& task, context::fiber& scheduler) {
+    const Device& device = *launch_.device;
+    const CoreSetup setup{
+        &device,
+        launch_.memory,
+        &faults,
+        &chip_.banks_,
+        launch_.classes.empty() ? &chip_.races_ : nullptr,
+        launch_.observer,
+        depth_,
+        task.stands_for.core,
+        launch_.static_arguments ? device.scalar.static_call_cycles : device.scalar.call_cycles,
+        task.surroundings};
+    try {
+      task.core->start(setup, [&](Cycles arrival, Site site) {
+        if (launch_.block_dim > device.cores) {
+          faults.abort(FaultCode::kDeadlock, site, "SyncAll among {} blocks on {} cores would hang",
+                       launch_.block_dim, device.cores);
+        }
+        task.arrival = arrival;
+        task.barrier_site = site;
+        scheduler = std::move(scheduler).resume();
+        if (!finished) throw KernelAborted{};
+        return release_;
+      });
+      launch_.kernel();
+      task.core->check_exit();
+    } catch (const KernelAborted&) {
+      finished = false;
+    } catch (const std::exception&) {
+      finished = false;
+      escaped_ = std::current_exception();  // it cannot leave the fiber by itself
+    }
+  }
+
+  void resume(Task& task) {
+    running_core = task.running;
+    block_idx = task.stands_for.core;
+    block_num = launch_.block_dim;
+    task.fiber = std::move(task.fiber).resume();
+    task.running = running_core;
+    if (task.fiber) return;
+    task.profile = task.core->profile();
+    task.traffic = task.core->transfers().traffic();
+    task.load_signature = task.core->transfers().load_signature();
+    profiled = profiled || task.core->was_profiled();
+    chip_.idle_cores_.push_back(std::move(task.core));
+  }
+
+  Chip& chip_;
+  const Launch& launch_;
+  Depth depth_;
+  Cycles release_ = 0;
+  std::exception_ptr escaped_;
+};
+
+bool RunResult::has_error() const {
+  return std::ranges::count(faults, Severity::kError, &Fault::severity) != 0;
+}
+
+RunResult Chip::run(const Launch& launch) {
+  std::vector<Task> tasks = tasks_of(launch);
+  Pass first(*this, launch, launch.depth);
+  first.run(tasks);
+  RunResult result;
+  result.faults = first.faults.take();
+  result.finished = first.finished;
+  while (first.finished && !first.profiled && correct_surroundings(launch, tasks)) {
+    Pass(*this, launch, Depth::kTiming).run(tasks);
+  }
+  summarise(launch, tasks, first.profiled, result);
+  return result;
+}
+
+Chip& this_threads_chip() {
+  thread_local Chip chip;
+  return chip;
+}
+
+}  // namespace tiletune::emu

@@ -1,0 +1,68 @@
+// Launches a kernel on the cores of one chip.
+//
+// Cores run one after another on the calling thread, each as far as its next SyncAll. A launch
+// first assumes that L2 holds all it is given and that no cores read in step. If the traffic shows
+// otherwise, the clocks are run a second time.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "kernels/emulator/core.h"
+#include "planner/candidate.h"
+#include "planner/problem.h"
+
+namespace tiletune::emu {
+
+struct Launch {
+  const Device* device = nullptr;
+  const GlobalMemory* memory = nullptr;
+  std::function<void()> kernel;  // called once for each core
+  std::int64_t block_dim = 1;
+  Depth depth = Depth::kTiming;
+  // Empty: every core runs, and races between them are found.
+  std::vector<CoreClass> classes{};
+  L2State l2 = L2State::kCold;
+  bool static_arguments = false;  // the calls' arguments are known at compile time
+  Observer* observer = nullptr;
+  std::uint64_t tiling_key = 0;
+};
+
+struct RunResult {
+  double time_us = 0;  // with the launch, unless the kernel marks what to profile
+  CoreProfile slowest;
+  std::int64_t slowest_core = 0;
+  PerPipe<double> mean_busy_cycles{};
+  std::int64_t instructions = 0;  // of the cores that ran
+  Traffic traffic;                // of the whole chip
+  double written_back_bytes = 0;
+  std::vector<Fault> faults;
+  bool finished = true;  // false: a fault stopped a core, and the times mean nothing
+
+  [[nodiscard]] bool has_error() const;
+};
+
+// Keeps its cores and the bank memo from launch to launch. Use one for each thread.
+class Chip {
+ public:
+  RunResult run(const Launch& launch);
+
+  // After a launch of every core.
+  [[nodiscard]] std::optional<Range> first_unwritten(Range addresses) const {
+    return races_.first_unwritten(addresses);
+  }
+
+ private:
+  class Pass;
+
+  std::vector<std::unique_ptr<Core>> idle_cores_;
+  BankModel banks_;
+  RaceTracker races_;
+};
+
+// The calling thread's own.
+Chip& this_threads_chip();
+
+}  // namespace tiletune::emu

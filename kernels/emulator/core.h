@@ -1,0 +1,81 @@
+// One emulated core: the Machine that kernels talk to.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "kernels/emulator/core_state.h"
+
+namespace tiletune::emu {
+
+class Core final : public Machine {
+ public:
+  // Suspends the core at SyncAll, given its arrival; returns when it may go on.
+  using Rendezvous = std::function<Cycles(Cycles, Site)>;
+
+  void start(const CoreSetup& setup, Rendezvous rendezvous);
+  // After the kernel has returned.
+  void check_exit();
+  CoreProfile profile();
+  [[nodiscard]] bool was_profiled() const { return profiled_; }
+  [[nodiscard]] const MemoryModel& transfers() const { return state_.transfers; }
+
+  void execute(const Elementwise& instruction) override;
+  void execute(const Comparison& instruction) override;
+  void execute(const Selection& instruction) override;
+  void execute(const Reduction& instruction) override;
+  void execute(const BlockBroadcast& instruction) override;
+  void execute(const Gathering& instruction) override;
+  void execute(const Load& instruction) override;
+  void execute(const Store& instruction) override;
+  void execute(const LocalMove& instruction) override;
+
+  void set_counter_mode(bool on) override;
+  void set_mask(MaskArgument mask, int lane_bytes, Site site) override;
+  void move_compare_register(UbView tensor, Access access, Site site) override;
+  void set_dequant_scale(float scale) override;
+  void set_atomic(Atomic atomic, DType type, Site site) override;
+
+  void* local_element(UbView at, int bytes, Access access, Site site) override;
+  void* global_element(std::uintptr_t address, int bytes, Site site) override;
+  std::uint64_t read_global(std::uintptr_t address, int bytes, Site site) override;
+  void write_global(std::uintptr_t address, int bytes, std::uint64_t bits, Site site) override;
+  void flush_scalar_cache(std::uintptr_t address, bool whole_cache) override;
+  void count_scalar_sqrt() override;
+
+  void barrier(Pipe pipe, Site site) override;
+  void set_flag(Event event, int id, Site site) override;
+  void wait_flag(Event event, int id, Site site) override;
+  int free_event_id(Event event, bool reserve, Site site) override;
+  void release_event_id(Event event, int id, Site site) override;
+  void sync_all(Site site) override;
+
+  void open_pipe(Site site) override;
+  void reset_pipe(Site site) override;
+  void close_pipe(Site site) noexcept override;
+  QueueId init_queue(QueueShape shape, Site site) override;
+  UbView plain_buffer(QueueId queue, Site site) override;
+  UbView allocate(QueueId queue, Site site) override;
+  void enqueue(QueueId queue, UbView tensor, Site site) override;
+  UbView dequeue(QueueId queue, Site site) override;
+  void release(QueueId queue, UbView tensor, Site site) override;
+  void release_events(QueueId queue, Site site) override;
+  UbView stack_buffer() override;
+
+  void start_profile(Site site) override;
+  void stop_profile(Site site) override;
+  std::int64_t system_ticks() override;
+  [[noreturn]] void fail_assertion(const char* text, Site site) override;
+
+ private:
+  void issue_sync(Label label);
+  void issue_queue_operation(Label label);
+
+  CoreState state_;
+  Rendezvous rendezvous_;
+  std::optional<CoreProfile> stopped_profile_;
+  bool profiled_ = false;
+  std::uint64_t spare_cell_ = 0;
+};
+
+}  // namespace tiletune::emu

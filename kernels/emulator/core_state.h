@@ -1,0 +1,72 @@
+// Everything that one core's instructions read and change. A worker resets and reuses it.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "kernels/emulator/bank_model.h"
+#include "kernels/emulator/global_memory.h"
+#include "kernels/emulator/mask.h"
+#include "kernels/emulator/memory_model.h"
+#include "kernels/emulator/queues.h"
+#include "kernels/emulator/races.h"
+#include "kernels/emulator/unified_buffer.h"
+
+namespace tiletune::emu {
+
+enum class Depth : std::uint8_t {
+  kTiming,  // decodes, checks and advances the clocks; touches no tensor data
+  kValues,  // also computes
+};
+
+// What the chip tells a core before it starts.
+struct CoreSetup {
+  const Device* device = nullptr;
+  const GlobalMemory* memory = nullptr;
+  FaultLog* faults = nullptr;
+  BankModel* banks = nullptr;
+  RaceTracker* races = nullptr;  // null when only some of the cores run
+  Observer* observer = nullptr;
+  Depth depth = Depth::kTiming;
+  std::int64_t index = 0;
+  Cycles call_cycles = 0;
+  Surroundings surroundings;
+};
+
+enum class LineState : std::uint8_t { kAbsent, kClean, kDirty, kStale };
+
+struct CoreState : CoreSetup {
+  struct UnfinishedWrite {
+    Span span;
+    Cycles complete;
+  };
+
+  Timeline timeline;
+  HazardTracker hazards;
+  Flags flags{timeline, hazards};
+  Queues queues{flags};
+  MaskState mask;
+  MemoryModel transfers;
+  UnifiedBuffer ub;
+
+  std::vector<UnfinishedWrite> unfinished_writes;  // of the vector pipe
+  IntervalMap<bool> destroyed;                     // bytes of the scratch area
+  IntervalMap<LineState> scalar_cache;
+  std::vector<float> reduction_values;  // kept to spare an allocation for each call
+  std::array<std::byte, 16> compare_register{};
+  float dequant_scale = 1;
+  Atomic atomic = Atomic::kNone;
+  DType atomic_type = DType::kF32;
+  bool in_scalar_run = false;  // the last thing done was a scalar access
+
+  [[nodiscard]] bool computes() const { return depth == Depth::kValues; }
+  [[nodiscard]] bool is_v220() const { return device->generation == Generation::kV220; }
+
+  // The scalar pipe's share of any call.
+  void issue(Cycles cycles, Label label) {
+    in_scalar_run = false;
+    timeline.spend_scalar(cycles, label);
+  }
+};
+
+}  // namespace tiletune::emu

@@ -1,0 +1,106 @@
+#include "kernels/emulator/elementwise_values.h"
+#include "kernels/emulator/instructions.h"
+#include "kernels/emulator/opcodes.h"
+#include "kernels/emulator/overlap.h"
+#include "kernels/emulator/ub_access.h"
+
+namespace tiletune::emu {
+namespace {
+
+constexpr std::int64_t kMaxCopyRepeatStride = 4095;
+
+void check_overlap(CoreState& core, const Elementwise& in, const Operand& source,
+                   const Lanes& lanes) {
+  const Strided dst(in.dst, size_bytes(in.dst_type));
+  const Strided src(source, size_bytes(in.src_type));
+  const bool fed_back = &source == &in.src1 && may_feed_back(in.opcode, in.dst_type) &&
+                        (dst.repeat_stride == 0 || src.repeat_stride == 0);
+  const char* problem = nullptr;
+  if (dst.lane_bytes > src.lane_bytes) {
+    dst.for_each_span(lanes, [&](const Span& written) {
+      src.for_each_span(lanes, [&](const Span& read) {
+        if (written.overlaps(read)) problem = "a widening call may not work in place";
+      });
+    });
+  } else if (dst.lane_bytes == src.lane_bytes && !coincide_or_avoid(dst, src, lanes)) {
+    problem = "within a repeat they must coincide exactly or not at all";
+  } else if (!fed_back && reads_earlier_result(dst, src, lanes)) {
+    problem = "a repeat reads what an earlier one wrote";
+  }
+  if (problem != nullptr) {
+    core.faults->error(FaultCode::kOverlap, in.site,
+                       "{} writes at UB byte {} and reads at {}, and the two overlap: {}",
+                       info(in.opcode).name, dst.address, src.address, problem);
+  }
+}
+
+void run_lanes(CoreState& core, const Elementwise& in, const Lanes& lanes) {
+  if (lanes.repeats == 0) return;
+  const OpcodeInfo& opcode = info(in.opcode);
+  const Label label{opcode.name, in.site};
+  const int dst_bytes = size_bytes(in.dst_type);
+  const int src_bytes = size_bytes(in.src_type);
+  if (in.dst.block_stride == 0 && lanes.of(0) >> (kBlockBytes / dst_bytes) != 0) {
+    core.faults->abort(FaultCode::kRange, in.site, "{} with a dst block stride of 0 is undefined",
+                       opcode.name);
+  }
+
+  VectorIssue issue(core, label);
+  BankPattern banks{.write = BankStream::of({in.dst, dst_bytes}, lanes.per_repeat),
+                    .reads = {},
+                    .repeats = static_cast<std::uint32_t>(lanes.repeats)};
+  const std::array sources{&in.src0, &in.src1};
+  std::array<Range, 2> read{};
+  for (int i = 0; i < opcode.sources; ++i) {
+    read[i] = issue.touch(Access::kRead, *sources[i], src_bytes, lanes);
+    banks.reads[i] = BankStream::of({*sources[i], src_bytes}, lanes.per_repeat);
+  }
+  if (opcode.accumulates) {
+    issue.touch(Access::kRead, in.dst, dst_bytes, lanes);
+    banks.reads[2] = banks.write;
+  }
+  const Range written = issue.touch(Access::kWrite, in.dst, dst_bytes, lanes);
+  for (int i = 0; i < opcode.sources; ++i) {
+    if (written.overlaps(read[i])) check_overlap(core, in, *sources[i], lanes);
+  }
+  issue.run({opcode.cost, std::max(dst_bytes, src_bytes), banks});
+  if (core.computes()) compute(core, in, lanes);
+}
+
+// In counter mode Copy's count holds for each repeat.
+void run_counted_copy(CoreState& core, const Elementwise& in, const Lanes& lanes) {
+  Elementwise row = in;
+  row.dst.repeat_stride = kBlocksPerRepeat * in.dst.block_stride;
+  row.src0.repeat_stride = kBlocksPerRepeat * in.src0.block_stride;
+  for (int repeat = 0; repeat < in.repeats; ++repeat) {
+    run_lanes(core, row, lanes);
+    row.dst.view.address += std::int64_t{in.dst.repeat_stride} * kBlockBytes;
+    row.src0.view.address += std::int64_t{in.src0.repeat_stride} * kBlockBytes;
+  }
+}
+
+}  // namespace
+
+void run(CoreState& core, const Elementwise& instruction) {
+  const Opcode opcode = instruction.opcode;
+  const Label label{info(opcode).name, instruction.site};
+  begin_vector_call(core, label, is_supported(instruction, core.device->generation),
+                    instruction.src_type);
+  const int widest = std::max(size_bytes(instruction.dst_type), size_bytes(instruction.src_type));
+  if (opcode == Opcode::kShiftLeft || opcode == Opcode::kShiftRight) {
+    check_range(core, label, "bit count", static_cast<std::int64_t>(instruction.scalar_bits),
+                std::int64_t{8} * widest);
+  }
+  const Lanes lanes =
+      core.mask.select(instruction.mask, instruction.repeats,
+                       kRepeatBytes >> std::countr_zero(static_cast<unsigned>(widest)), label.site);
+  if (opcode == Opcode::kCopy) {
+    check_range(core, label, "repeat stride",
+                std::max(instruction.dst.repeat_stride, instruction.src0.repeat_stride),
+                kMaxCopyRepeatStride);
+    if (core.mask.counter_mode()) return run_counted_copy(core, instruction, lanes);
+  }
+  run_lanes(core, instruction, lanes);
+}
+
+}  // namespace tiletune::emu

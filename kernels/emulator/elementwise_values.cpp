@@ -1,0 +1,159 @@
+#include "kernels/emulator/elementwise_values.h"
+
+#include <bit>
+
+#include "kernels/emulator/float_formats.h"
+#include "kernels/emulator/lane_kernels.h"
+#include "kernels/emulator/numbers.h"
+#include "kernels/emulator/opcodes.h"
+#include "kernels/emulator/packed_repeat.h"
+
+namespace tiletune::emu {
+namespace {
+
+constexpr std::size_t kChunkLanes = 512;
+using FloatChunk = std::array<float, kChunkLanes>;
+
+const std::byte* bytes_of(const void* lanes) { return static_cast<const std::byte*>(lanes); }
+
+// Packed lanes in, packed lanes out.
+class Evaluator {
+ public:
+  Evaluator(const CoreState& core, const Elementwise& instruction)
+      : in_(instruction), saturate_(core.device->saturate), dequant_scale_(core.dequant_scale) {}
+
+  void operator()(const LaneOperands& op) const {
+    if (in_.opcode == Opcode::kCast) {
+      cast(op);
+    } else if (in_.opcode == Opcode::kCopy) {
+      std::memmove(op.dst, op.a, op.count * size_bytes(in_.dst_type));
+    } else if (in_.opcode == Opcode::kDuplicate) {
+      compute_lanes(in_.opcode, size_bytes(in_.dst_type) == 2 ? DType::kU16 : DType::kU32, {}, op);
+    } else if (in_.src_type == DType::kF16 || is_transcendental()) {
+      for (std::size_t at = 0; at < op.count; at += kChunkLanes) through_float(chunk(op, at));
+    } else {
+      compute_lanes(in_.opcode, in_.dst_type, in_.rounding, op);
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_transcendental() const {
+    return in_.opcode == Opcode::kExp || in_.opcode == Opcode::kLn;
+  }
+
+  [[nodiscard]] LaneOperands chunk(const LaneOperands& op, std::size_t at) const {
+    const std::size_t offset = at * size_bytes(in_.src_type);
+    return {static_cast<std::byte*>(op.dst) + at * size_bytes(in_.dst_type),
+            bytes_of(op.a) + offset, op.b == nullptr ? nullptr : bytes_of(op.b) + offset,
+            op.scalar_bits, std::min(kChunkLanes, op.count - at)};
+  }
+
+  void cast(const LaneOperands& op) const {
+    const DType from = in_.src_type;
+    const DType to = in_.dst_type;
+    auto* dst = static_cast<std::byte*>(op.dst);
+    const auto is_short_float = [](DType type) { return type <= DType::kBf16; };
+    if (is_short_float(from) && to == DType::kF32) {
+      return widen_lanes(from, bytes_of(op.a), static_cast<float*>(op.dst), op.count);
+    }
+    if (from == DType::kF32 && is_short_float(to) && in_.rounding <= Rounding::kRint) {
+      return narrow_lanes(to, static_cast<const float*>(op.a), dst, op.count, saturate_);
+    }
+    const bool scaled = from == DType::kI32 && to == DType::kF16;
+    for (std::size_t i = 0; i < op.count; ++i) {
+      Number value = load_number(from, bytes_of(op.a) + i * size_bytes(from));
+      if (from == to) value = round_to_integral(value, in_.rounding);
+      if (scaled) value *= dequant_scale_;
+      store_number(to, value, {scaled ? Rounding::kRint : in_.rounding, saturate_},
+                   dst + i * size_bytes(to));
+    }
+  }
+
+  // A float has twice the bits of a half and two more, so rounding through it changes nothing.
+  void through_float(const LaneOperands& op) const {
+    FloatChunk a;
+    FloatChunk b;
+    FloatChunk result;
+    const bool half_result = in_.dst_type == DType::kF16;
+    LaneOperands wide = op;
+    if (in_.src_type == DType::kF16) {
+      widen_lanes(DType::kF16, bytes_of(op.a), a.data(), op.count);
+      if (op.b != nullptr) widen_lanes(DType::kF16, bytes_of(op.b), b.data(), op.count);
+      const float scalar = HalfFormat::decode(static_cast<std::uint16_t>(op.scalar_bits));
+      wide = {half_result ? result.data() : op.dst, a.data(), op.b == nullptr ? nullptr : b.data(),
+              std::bit_cast<std::uint32_t>(scalar), op.count};
+    }
+    if (is_transcendental()) {
+      transcend(wide);
+    } else if (half_result && info(in_.opcode).accumulates) {
+      widen_lanes(DType::kF16, bytes_of(op.dst), result.data(), op.count);
+      multiply_add_halves(wide, a.data(), static_cast<std::byte*>(op.dst));
+    } else {
+      compute_lanes(in_.opcode, DType::kF32, {}, wide);
+    }
+    if (half_result) {
+      narrow_lanes(DType::kF16, result.data(), static_cast<std::byte*>(op.dst), op.count,
+                   saturate_);
+    }
+  }
+
+  void transcend(const LaneOperands& op) const {
+    std::array<double, kChunkLanes> exact;
+    transcend_lanes(in_.opcode, static_cast<const float*>(op.a), exact.data(), op.count);
+    std::transform(exact.data(), exact.data() + op.count, static_cast<float*>(op.dst),
+                   [&](double x) {
+                     return in_.dst_type == DType::kF16 ? HalfFormat::decode(HalfFormat::encode(x))
+                                                        : static_cast<float>(x);
+                   });
+  }
+
+  // The product is rounded to a half as well. It takes the place of `a`.
+  void multiply_add_halves(const LaneOperands& op, float* a, std::byte* spare) const {
+    const bool fused = in_.opcode == Opcode::kFusedMulAdd;
+    compute_lanes(Opcode::kMul, DType::kF32, {},
+                  {a, a, fused ? op.dst : op.b, op.scalar_bits, op.count});
+    narrow_lanes(DType::kF16, a, spare, op.count, saturate_);
+    widen_lanes(DType::kF16, spare, a, op.count);
+    compute_lanes(Opcode::kAdd, DType::kF32, {}, {op.dst, a, fused ? op.b : op.dst, 0, op.count});
+  }
+
+  const Elementwise& in_;
+  bool saturate_;
+  float dequant_scale_;
+};
+
+}  // namespace
+
+void compute(CoreState& core, const Elementwise& instruction, const Lanes& lanes) {
+  const OpcodeInfo& opcode = info(instruction.opcode);
+  const Evaluator evaluate(core, instruction);
+  const Strided dst(instruction.dst, size_bytes(instruction.dst_type));
+  const int src_bytes = size_bytes(instruction.src_type);
+  const Strided a = opcode.sources >= 1 ? Strided(instruction.src0, src_bytes) : dst;
+  const Strided b = opcode.sources == 2 ? Strided(instruction.src1, src_bytes) : a;
+  const auto if_binary = [&](const std::byte* data) {
+    return opcode.sources == 2 ? data : nullptr;
+  };
+
+  std::int64_t repeat = 0;
+  if (dst.is_dense(lanes) && a.is_dense(lanes) && b.is_dense(lanes)) {
+    repeat = lanes.prefix / lanes.per_repeat;
+    evaluate({core.ub.at(dst.address), core.ub.at(a.address), if_binary(core.ub.at(b.address)),
+              instruction.scalar_bits, static_cast<std::size_t>(repeat * lanes.per_repeat)});
+  }
+  if (repeat == lanes.repeats) return;
+
+  PackedRepeat packed_dst{};
+  PackedRepeat packed_a{};
+  PackedRepeat packed_b{};
+  for (; repeat < lanes.repeats; ++repeat) {
+    if (opcode.accumulates) pack(core.ub, dst, lanes, repeat, packed_dst.data());
+    if (opcode.sources >= 1) pack(core.ub, a, lanes, repeat, packed_a.data());
+    if (opcode.sources == 2) pack(core.ub, b, lanes, repeat, packed_b.data());
+    evaluate({packed_dst.data(), packed_a.data(), if_binary(packed_b.data()),
+              instruction.scalar_bits, static_cast<std::size_t>(lanes.per_repeat)});
+    unpack(core.ub, dst, lanes, repeat, packed_dst.data());
+  }
+}
+
+}  // namespace tiletune::emu

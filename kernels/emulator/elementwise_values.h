@@ -1,0 +1,10 @@
+// The results of element-wise instructions, once their operands have been checked.
+#pragma once
+
+#include "kernels/emulator/core_state.h"
+
+namespace tiletune::emu {
+
+void compute(CoreState& core, const Elementwise& instruction, const Lanes& lanes);
+
+}  // namespace tiletune::emu

@@ -1,0 +1,87 @@
+// What can go wrong in a kernel. Hardware often corrupts data or hangs instead of saying so.
+// docs/emulator.md lists the conditions.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "kernels/emulator/isa.h"
+
+namespace tiletune::emu {
+
+enum class FaultCode : std::uint8_t {
+  kAlign,
+  kBounds,
+  kUbFull,
+  kRange,
+  kMask,
+  kMaskState,
+  kUnsupported,
+  kOverlap,
+  kTruncated,
+  kUninit,
+  kDeadWrite,
+  kScratch,
+  kLifetime,
+  kLeak,
+  kQueue,
+  kHazard,
+  kEvent,
+  kDeadlock,
+  kGmRace,
+  kCacheLine,
+  kAssert,
+};
+
+enum class Severity : std::uint8_t { kWarning, kError };
+
+struct Fault {
+  FaultCode code;
+  Severity severity;
+  Site site;
+  std::string message;  // starts with the site
+};
+
+const char* name(FaultCode code);
+const char* name(Pipe pipe);
+std::string to_string(Event event);  // "MTE2_V"
+std::string to_string(Site site);    // "kernel.h:12"
+
+// Thrown when a core cannot sensibly go on. The chip catches it.
+struct KernelAborted {};
+
+// The faults of one launch. A line in a loop, run by many cores, is reported once.
+class FaultLog {
+ public:
+  template <class... Args>
+  void warn(FaultCode code, Site site, fmt::format_string<Args...> text, Args&&... args) {
+    add(code, Severity::kWarning, site, text, fmt::make_format_args(args...));
+  }
+
+  // The run goes on, so that it still gives a time.
+  template <class... Args>
+  void error(FaultCode code, Site site, fmt::format_string<Args...> text, Args&&... args) {
+    add(code, Severity::kError, site, text, fmt::make_format_args(args...));
+  }
+
+  template <class... Args>
+  [[noreturn]] void abort(FaultCode code, Site site, fmt::format_string<Args...> text,
+                          Args&&... args) {
+    add(code, Severity::kError, site, text, fmt::make_format_args(args...));
+    throw KernelAborted{};
+  }
+
+  [[nodiscard]] bool has(FaultCode code, Site site) const;
+  std::vector<Fault> take();
+
+ private:
+  [[gnu::cold]] void add(FaultCode code, Severity severity, Site site, fmt::string_view text,
+                         fmt::format_args args);
+
+  std::vector<Fault> faults_;
+};
+
+}  // namespace tiletune::emu

@@ -1,0 +1,77 @@
+#include "kernels/emulator/gm_access.h"
+
+#include <algorithm>
+
+namespace tiletune::emu {
+
+const Allocation& locate(CoreState& core, Range addresses, Access access, int element_bytes,
+                         Label label) {
+  const char* verb = access == Access::kRead ? "reads" : "writes";
+  const Allocation* home = core.memory->nearest(static_cast<std::uintptr_t>(addresses.begin));
+  if (home == nullptr) {
+    core.faults->abort(FaultCode::kBounds, label.site,
+                       "{} {} an address in no allocation; was SetGlobalBuffer called?", label.name,
+                       verb);
+  }
+  const std::int64_t base = home->addresses.begin;
+  if (addresses.begin < base || addresses.end > home->addresses.end) {
+    core.faults->abort(FaultCode::kBounds, label.site,
+                       "{} on core {} {} bytes {}..{} of {}, which has {}", label.name, core.index,
+                       verb, addresses.begin - base, addresses.end - base, home->name,
+                       home->addresses.size());
+  }
+  if (access == Access::kWrite && !home->writable) {
+    core.faults->abort(FaultCode::kBounds, label.site, "{} writes to the input {}", label.name,
+                       home->name);
+  }
+  if ((addresses.begin & (element_bytes - 1)) != 0) {
+    core.faults->abort(FaultCode::kAlign, label.site,
+                       "{} starts at byte {} of {}, in the middle of an element", label.name,
+                       addresses.begin - base, home->name);
+  }
+  return *home;
+}
+
+void claim(CoreState& core, const Allocation& allocation, Range addresses, GmUse use, Label label,
+           const std::byte* writing) {
+  if (core.races == nullptr || !allocation.writable) return;
+  const auto conflict = core.races->touch(addresses, use, {core.index, label.site});
+  if (!conflict) return;
+
+  const Range shared{conflict->addresses.begin - allocation.addresses.begin,
+                     conflict->addresses.end - allocation.addresses.begin};
+  const std::string text = fmt::format(
+      "cores {} and {} (at {}) both touch bytes {}..{} of {}", core.index, conflict->owner.core,
+      to_string(conflict->owner.site), shared.begin, shared.end, allocation.name);
+  if (use == GmUse::kDirtyLine) {
+    core.faults->error(FaultCode::kCacheLine, label.site,
+                       "{}: scalar writes go back as whole lines, so one is lost", text);
+    return;
+  }
+  if (writing != nullptr && use == GmUse::kWrite && conflict->use == GmUse::kWrite) {
+    std::vector<std::byte> held(shared.size());
+    allocation.contents->read(shared.begin, held);
+    if (std::equal(held.begin(), held.end(),
+                   writing + (conflict->addresses.begin - addresses.begin))) {
+      core.faults->warn(FaultCode::kGmRace, label.site, "{}, writing equal values", text);
+      return;
+    }
+  }
+  core.faults->error(FaultCode::kGmRace, label.site, "{} with no barrier between them", text);
+}
+
+void check_scalar_cache(CoreState& core, Range copied, Access access, Label label) {
+  std::vector<Range> outdated;
+  core.scalar_cache.for_each_in(copied, [&](Range part, LineState state) {
+    if (state == LineState::kDirty) {
+      core.faults->error(FaultCode::kCacheLine, label.site,
+                         "{} touches a line that SetValue left dirty; call "
+                         "DataCacheCleanAndInvalid first",
+                         label.name);
+    }
+    if (state == LineState::kClean && access == Access::kWrite) outdated.push_back(part);
+  });
+  for (const Range part : outdated) core.scalar_cache.assign(part, LineState::kStale);
+}
+
+}  // namespace tiletune::emu

@@ -1,0 +1,118 @@
+#include "kernels/emulator/hazards.h"
+
+#include <algorithm>
+
+namespace tiletune::emu {
+namespace {
+
+constexpr std::array kWorkerPipes{Pipe::kVector, Pipe::kLoad, Pipe::kStore};
+
+const char* verb(Access access) { return access == Access::kRead ? "read" : "write"; }
+
+}  // namespace
+
+void HazardTracker::reset(FaultLog& faults) {
+  faults_ = &faults;
+  current_.fill(1);
+  known_ = {};
+  for (auto& space : logs_) {
+    for (Logs& logs : space) {
+      for (Log* log : {&logs.reads, &logs.writes}) {
+        log->records.clear();
+        log->compact_at = Log::kLeastCapacity;
+      }
+    }
+  }
+}
+
+Knowledge HazardTracker::publish(Pipe pipe) {
+  Knowledge knowledge = known_[pipe];
+  knowledge[pipe] = current_[pipe]++;
+  return knowledge;
+}
+
+void HazardTracker::learn(Pipe pipe, const Knowledge& knowledge) {
+  for (const Pipe learner : kPipes) {
+    // The scalar pipe issues all later work, so what it knows, every pipe knows.
+    if (learner != pipe && pipe != Pipe::kScalar) continue;
+    for (const Pipe other : kWorkerPipes) {
+      known_[learner][other] = std::max(known_[learner][other], knowledge[other]);
+    }
+  }
+}
+
+void HazardTracker::touch(const Touch& touch) {
+  const bool writing = touch.access == Access::kWrite;
+  for (const Pipe other : kWorkerPipes) {
+    // The compiler orders vector instructions among themselves, but not transfers.
+    if (other == Pipe::kVector && touch.pipe == Pipe::kVector) continue;
+    const Logs& logs = logs_[touch.space][other];
+    const Epoch known = known_[touch.pipe][other];
+    if (const Record* record = logs.writes.find(touch.span, known)) {
+      report(touch, other, Access::kWrite, *record);
+    } else if (record = writing ? logs.reads.find(touch.span, known) : nullptr; record != nullptr) {
+      report(touch, other, Access::kRead, *record);
+    }
+  }
+  remember(touch);
+}
+
+void HazardTracker::remember(const Touch& touch) {
+  Logs& logs = logs_[touch.space][touch.pipe];
+  Log& log = touch.access == Access::kWrite ? logs.writes : logs.reads;
+  log.records.push_back({touch.span, current_[touch.pipe], touch.site});
+  if (log.records.size() < log.compact_at) return;
+
+  Epoch known_to_all = current_[touch.pipe];
+  for (const Pipe pipe : kPipes) {
+    const bool checks = touch.space == Space::kUb
+                            ? pipe != Pipe::kVector || touch.pipe != Pipe::kVector
+                            : pipe == Pipe::kLoad || pipe == Pipe::kStore;
+    if (checks) known_to_all = std::min(known_to_all, known_[pipe][touch.pipe]);
+  }
+  log.compact(known_to_all);
+}
+
+// Drops what can no longer conflict: records that every pipe knows, and all but the newest of
+// equal spans. A hash table finds the latter; a collision merely keeps a record.
+void HazardTracker::Log::compact(Epoch known_to_all) {
+  constexpr int kSlotsLog2 = 9;
+  std::array<const Record*, std::size_t{1} << kSlotsLog2> newest{};
+  auto kept = records.end();
+  for (auto record = records.rbegin(); record != records.rend(); ++record) {
+    if (record->epoch <= known_to_all) break;
+    const auto key = static_cast<std::uint64_t>(record->span.begin * 8191 + record->span.end);
+    const Record*& twin = newest[key * 0x9e3779b97f4a7c15 >> (64 - kSlotsLog2)];
+    if (twin != nullptr && twin->span == record->span) continue;
+    *--kept = *record;
+    twin = &*kept;
+  }
+  records.erase(records.begin(), kept);
+  compact_at = std::max(kLeastCapacity, 3 * records.size());
+}
+
+bool HazardTracker::scalar_must_wait(Pipe pipe, Access access, const Span& ub_span) const {
+  const Logs& logs = logs_[Space::kUb][pipe];
+  const Epoch known = known_[Pipe::kScalar][pipe];
+  return logs.writes.find(ub_span, known) != nullptr ||
+         (access == Access::kWrite && logs.reads.find(ub_span, known) != nullptr);
+}
+
+void HazardTracker::report(const Touch& touch, Pipe other, Access other_access,
+                           const Record& record) {
+  if (faults_->has(FaultCode::kHazard, touch.site)) return;
+  const std::int64_t begin = std::max(touch.span.begin, record.span.begin);
+  const std::int64_t end = std::min(touch.span.end, record.span.end);
+  const std::string bytes = touch.space == Space::kUb
+                                ? fmt::format("UB bytes {}..{}", begin, end)
+                                : fmt::format("{} bytes of global memory", end - begin);
+  const std::string cure = other == touch.pipe
+                               ? fmt::format("PipeBarrier<PIPE_{}>", name(other))
+                               : fmt::format("the event {}", to_string(Event{other, touch.pipe}));
+  faults_->error(FaultCode::kHazard, touch.site,
+                 "this {} {} of {} is not ordered after the {} {} at {}; {} is missing",
+                 name(touch.pipe), verb(touch.access), bytes, name(other), verb(other_access),
+                 to_string(record.site), cure);
+}
+
+}  // namespace tiletune::emu

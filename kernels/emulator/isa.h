@@ -1,0 +1,303 @@
+// The vector core as kernels see it: plain instruction records and one abstract Machine.
+// kernel_operator.h turns each Ascend C call into one of these, so the emulator is compiled once
+// and no template crosses this line. Kernels include it, hence C++17 and no standard library.
+#pragma once
+
+#include <cstdint>
+
+#include "planner/dtype.h"
+
+namespace tiletune::emu {
+
+inline constexpr int kBlockBytes = 32;
+inline constexpr int kBlocksPerRepeat = 8;
+inline constexpr int kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
+
+// A line of kernel source. As a default argument, here() names the caller.
+struct Site {
+  const char* file = "";
+  int line = 0;
+
+  static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    return {file, line};
+  }
+};
+
+enum class Pipe : std::uint8_t { kScalar, kVector, kLoad, kStore };
+inline constexpr int kPipeCount = 4;
+
+struct Event {
+  Pipe from;
+  Pipe to;
+};
+
+// A local tensor: bytes [address, end) of UB.
+struct UbView {
+  static constexpr std::int32_t kUnset = -2;     // default-constructed
+  static constexpr std::int32_t kUnpooled = -1;  // not from InitBuffer, so it has no life cycle
+
+  std::int64_t address = 0;
+  std::int64_t end = 0;
+  std::int32_t buffer = kUnset;
+};
+
+struct Operand {
+  UbView view;
+  std::int32_t block_stride = 1;  // in blocks, start to start
+  std::int32_t repeat_stride = kBlocksPerRepeat;
+};
+
+// How a call names its lanes.
+struct MaskArgument {
+  enum class Form : std::uint8_t {
+    kCurrent,  // isSetMask = false
+    kCount,    // count form: `low` is the signed total
+    kLanes,    // scalar mask: the lowest `low` lanes
+    kBits,
+  };
+  Form form = Form::kCurrent;
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
+};
+
+enum class Opcode : std::uint8_t {
+  // One source.
+  kExp,
+  kLn,
+  kAbs,
+  kSqrt,
+  kRsqrt,
+  kReciprocal,
+  kRelu,
+  kNot,
+  kCast,
+  kCopy,
+  // Two sources.
+  kAdd,
+  kSub,
+  kMul,
+  kDiv,
+  kMax,
+  kMin,
+  kAnd,
+  kOr,
+  kMulAddDst,
+  kFusedMulAdd,
+  // One source and a scalar.
+  kAdds,
+  kMuls,
+  kMaxs,
+  kMins,
+  kShiftLeft,
+  kShiftRight,
+  kAxpy,
+  // A scalar alone.
+  kDuplicate,
+};
+
+// These four follow the order of their Ascend C counterparts.
+enum class Rounding : std::uint8_t { kNone, kRint, kFloor, kCeil, kRound, kTrunc, kOdd };
+enum class Relation : std::uint8_t { kLt, kGt, kEq, kLe, kGe, kNe };
+enum class SelectMode : std::uint8_t { kSameBits, kScalar, kTensor };
+enum class SlotOrder : std::uint8_t { kValueIndex, kIndexValue, kOnlyValue, kOnlyIndex };
+
+struct Elementwise {
+  Opcode opcode;
+  DType dst_type;
+  DType src_type;
+  Operand dst;
+  Operand src0;
+  Operand src1;
+  MaskArgument mask;
+  std::int32_t repeats;
+  std::uint64_t scalar_bits;
+  Rounding rounding;  // of Cast; for ShiftRight, anything but kNone adds the last bit out
+  Site site;
+};
+
+struct Comparison {
+  Relation relation;
+  DType type;
+  UbView bits;  // unset: the result goes to the compare register
+  Operand src0;
+  Operand src1;  // unset: compare with the scalar
+  std::uint64_t scalar_bits;
+  MaskArgument mask;
+  std::int32_t repeats;
+  Site site;
+};
+
+struct Selection {
+  SelectMode mode;
+  DType type;
+  bool short_form;  // takes its bits, its scalar or the bits' address from the compare register
+  Operand dst;
+  UbView bits;
+  Operand src0;
+  Operand src1;
+  std::uint64_t scalar_bits;
+  MaskArgument mask;
+  std::int32_t repeats;
+  Site site;
+};
+
+struct Reduction {
+  enum class Over : std::uint8_t { kPair, kBlock, kRepeat, kAll };
+  enum class Kind : std::uint8_t { kSum, kMax, kMin };
+
+  Over over;
+  Kind kind;
+  DType type;
+  SlotOrder order;  // kAll: kValueIndex with calIndex, else kOnlyValue
+  UbView dst;
+  std::int32_t dst_repeat_stride;  // in results of one repeat
+  Operand src;
+  UbView work;  // kAll only
+  MaskArgument mask;
+  std::int32_t repeats;
+  Site site;
+};
+
+// Brcb.
+struct BlockBroadcast {
+  DType type;
+  Operand dst;
+  UbView src;
+  std::int32_t repeats;
+  Site site;
+};
+
+struct Gathering {
+  DType type;
+  Operand dst;
+  UbView src;
+  UbView offsets;
+  std::uint32_t base_bytes;
+  MaskArgument mask;
+  std::int32_t repeats;
+  Site site;
+};
+
+// `count` bursts of `bytes`; gaps run from the end of one burst to the start of the next.
+struct Bursts {
+  std::int64_t count;
+  std::int64_t bytes;
+  std::int64_t src_gap_bytes;
+  std::int64_t dst_gap_bytes;
+  bool byte_exact;  // DataCopyPad; otherwise `bytes` is rounded down to whole blocks
+};
+
+struct Padding {
+  bool has_value = false;
+  std::int32_t left_elements = 0;
+  std::int32_t right_elements = 0;
+  std::uint64_t value_bits = 0;
+};
+
+struct Load {
+  DType type;
+  UbView dst;
+  std::uintptr_t src;
+  Bursts bursts;
+  Padding padding;
+  bool bypass_l2;
+  Site site;
+};
+
+struct Store {
+  DType type;
+  std::uintptr_t dst;
+  UbView src;
+  Bursts bursts;
+  Site site;
+};
+
+struct LocalMove {
+  UbView dst;
+  UbView src;
+  Bursts bursts;
+  Site site;
+};
+
+enum class Atomic : std::uint8_t { kNone, kAdd, kMax, kMin };
+enum class Access : std::uint8_t { kRead, kWrite };
+
+// A TQue or TBuf. One whose producer and consumer are the same pipe orders nothing.
+struct QueueShape {
+  Event handover;
+  std::int32_t depth;  // 0: a TBuf
+  std::int32_t buffers;
+  std::int64_t buffer_bytes;
+};
+
+// Names a queue of the live TPipe.
+enum class QueueId : std::int32_t { kUnset = -1 };
+
+class Machine {
+ public:
+  virtual void execute(const Elementwise& instruction) = 0;
+  virtual void execute(const Comparison& instruction) = 0;
+  virtual void execute(const Selection& instruction) = 0;
+  virtual void execute(const Reduction& instruction) = 0;
+  virtual void execute(const BlockBroadcast& instruction) = 0;
+  virtual void execute(const Gathering& instruction) = 0;
+  virtual void execute(const Load& instruction) = 0;
+  virtual void execute(const Store& instruction) = 0;
+  virtual void execute(const LocalMove& instruction) = 0;
+
+  virtual void set_counter_mode(bool on) = 0;
+  virtual void set_mask(MaskArgument mask, int lane_bytes, Site site) = 0;
+  virtual void move_compare_register(UbView tensor, Access access, Site site) = 0;
+  virtual void set_dequant_scale(float scale) = 0;
+  virtual void set_atomic(Atomic atomic, DType type, Site site) = 0;
+
+  // Scalar accesses. The pointers stay valid for the run; a timing run hands out a dummy cell.
+  virtual void* local_element(UbView at, int bytes, Access access, Site site) = 0;
+  virtual void* global_element(std::uintptr_t address, int bytes, Site site) = 0;
+  virtual std::uint64_t read_global(std::uintptr_t address, int bytes, Site site) = 0;
+  virtual void write_global(std::uintptr_t address, int bytes, std::uint64_t bits, Site site) = 0;
+  virtual void flush_scalar_cache(std::uintptr_t address, bool whole_cache) = 0;
+  virtual void count_scalar_sqrt() = 0;
+
+  virtual void barrier(Pipe pipe, Site site) = 0;  // kScalar: all pipes
+  virtual void set_flag(Event event, int id, Site site) = 0;
+  virtual void wait_flag(Event event, int id, Site site) = 0;
+  virtual int free_event_id(Event event, bool reserve, Site site) = 0;
+  virtual void release_event_id(Event event, int id, Site site) = 0;
+  virtual void sync_all(Site site) = 0;
+
+  virtual void open_pipe(Site site) = 0;
+  virtual void reset_pipe(Site site) = 0;
+  virtual void close_pipe(Site site) noexcept = 0;
+  virtual QueueId init_queue(QueueShape shape, Site site) = 0;
+  virtual UbView plain_buffer(QueueId queue, Site site) = 0;
+  virtual UbView allocate(QueueId queue, Site site) = 0;
+  virtual void enqueue(QueueId queue, UbView tensor, Site site) = 0;
+  virtual UbView dequeue(QueueId queue, Site site) = 0;
+  virtual void release(QueueId queue, UbView tensor, Site site) = 0;
+  virtual void release_events(QueueId queue, Site site) = 0;
+  virtual UbView stack_buffer() = 0;
+
+  // Only what lies between the two counts as the kernel's time.
+  virtual void start_profile(Site site) = 0;
+  virtual void stop_profile(Site site) = 0;
+  virtual std::int64_t system_ticks() = 0;
+  [[noreturn]] virtual void fail_assertion(const char* text, Site site) = 0;
+
+ protected:
+  ~Machine() = default;
+};
+
+// What Ascend C keeps in per-core globals. The chip swaps it whenever it switches cores.
+struct RunningCore {
+  Machine* machine = nullptr;
+  void* pipe = nullptr;
+  std::uint64_t tiling_key = 0;
+};
+inline thread_local RunningCore running_core;
+
+}  // namespace tiletune::emu
+
+// The vendor's compiler predefines these two, and kernels also use the names for locals.
+inline thread_local std::int64_t block_idx = 0;
+inline thread_local std::int64_t block_num = 0;

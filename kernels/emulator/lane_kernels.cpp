@@ -1,0 +1,272 @@
+#include "kernels/emulator/lane_kernels.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#include "kernels/emulator/float_formats.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/emulator/lane_kernels.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h must come first.
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace tiletune::emu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class T>
+using Tag = hn::CappedTag<T, kLaneGranule>;
+
+// Highway's own half conversion truncates and mishandles inf and NaN where the host has none.
+constexpr bool kHostConvertsHalf =
+    (HWY_TARGET & (HWY_AVX2 | HWY_AVX3 | HWY_AVX3_DL | HWY_NEON)) != 0;
+
+void widen(DType type, const std::byte* from, float* to, std::size_t count) {
+  const Tag<float> d;
+  const auto* bits = reinterpret_cast<const std::uint16_t*>(from);
+  if (type == DType::kBf16) {
+    const hn::Rebind<std::uint16_t, decltype(d)> d16;
+    const hn::RebindToUnsigned<decltype(d)> d32;
+    for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+      const auto wide = hn::ShiftLeft<16>(hn::PromoteTo(d32, hn::LoadU(d16, bits + i)));
+      hn::StoreU(hn::BitCast(d, wide), d, to + i);
+    }
+  } else if (kHostConvertsHalf) {
+    const hn::Rebind<hwy::float16_t, decltype(d)> d16;
+    const auto* halves = reinterpret_cast<const hwy::float16_t*>(from);
+    for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+      hn::StoreU(hn::PromoteTo(d, hn::LoadU(d16, halves + i)), d, to + i);
+    }
+  } else {
+    std::transform(bits, bits + count, to, HalfFormat::decode);
+  }
+}
+
+void narrow(DType type, const float* from, std::byte* to, std::size_t count, bool saturate) {
+  const Tag<float> d;
+  const auto largest = hn::Set(d, type == DType::kF16 ? 65504.0F : 0x1.fep127F);
+  auto* bits = reinterpret_cast<std::uint16_t*>(to);
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    auto v = hn::LoadU(d, from + i);
+    if (saturate) {
+      v = hn::Min(hn::Max(hn::IfThenZeroElse(hn::IsNaN(v), v), hn::Neg(largest)), largest);
+    }
+    if (type == DType::kBf16) {
+      const hn::RebindToSigned<decltype(d)> d32;
+      const hn::Rebind<std::uint16_t, decltype(d)> d16;
+      const hn::RebindToUnsigned<decltype(d)> du;
+      const auto wide = hn::BitCast(du, hn::IfThenElse(hn::IsNaN(v), hn::Set(d, NAN), v));
+      const auto odd = hn::And(hn::ShiftRight<16>(wide), hn::Set(du, 1));
+      const auto rounded = hn::ShiftRight<16>(hn::Add(wide, hn::Add(odd, hn::Set(du, 0x7fff))));
+      hn::StoreU(hn::DemoteTo(d16, hn::BitCast(d32, rounded)), d16, bits + i);
+    } else if (kHostConvertsHalf) {
+      const hn::Rebind<hwy::float16_t, decltype(d)> d16;
+      hn::StoreU(hn::DemoteTo(d16, v), d16, reinterpret_cast<hwy::float16_t*>(to) + i);
+    } else {
+      float lanes[kLaneGranule];
+      hn::StoreU(v, d, lanes);
+      std::transform(lanes, lanes + hn::Lanes(d), bits + i, HalfFormat::encode);
+    }
+  }
+}
+
+// Stores rule(a, b, dst) to dst, lane by lane.
+template <class T, class Rule>
+HWY_INLINE void for_each_lane(const LaneOperands& op, Rule rule) {
+  const Tag<T> d;
+  T scalar;
+  std::memcpy(&scalar, &op.scalar_bits, sizeof scalar);
+  auto* dst = static_cast<T*>(op.dst);
+  const auto* a = static_cast<const T*>(op.a);
+  const auto* b = static_cast<const T*>(op.b);
+  const std::size_t count = op.count;
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    const auto second = b != nullptr ? hn::LoadU(d, b + i) : hn::Set(d, scalar);
+    hn::StoreU(rule(hn::LoadU(d, a + i), second, hn::LoadU(d, dst + i)), d, dst + i);
+  }
+}
+
+// The targets' own Max and Min disagree about NaN.
+template <class T, class V>
+HWY_INLINE V pick(V a, V b, V left, V right) {
+  const V chosen = hn::IfThenElse(hn::Lt(left, right), b, a);
+  if constexpr (std::is_floating_point_v<T>) {
+    return hn::IfThenElse(hn::IsNaN(b), b, chosen);
+  } else {
+    return chosen;
+  }
+}
+
+template <class T>
+void arithmetic(Opcode opcode, const LaneOperands& op) {
+  using V = hn::Vec<Tag<T>>;
+  switch (opcode) {
+    case Opcode::kAdd:
+    case Opcode::kAdds:
+      return for_each_lane<T>(op, [](V a, V b, V) HWY_ATTR { return hn::Add(a, b); });
+    case Opcode::kSub:
+      return for_each_lane<T>(op, [](V a, V b, V) HWY_ATTR { return hn::Sub(a, b); });
+    case Opcode::kMul:
+    case Opcode::kMuls:
+      return for_each_lane<T>(op, [](V a, V b, V) HWY_ATTR { return hn::Mul(a, b); });
+    case Opcode::kMin:
+    case Opcode::kMins:
+      return for_each_lane<T>(op, [](V a, V b, V) HWY_ATTR { return pick<T>(a, b, b, a); });
+    default:  // Max, Maxs, and Relu, whose scalar is 0
+      return for_each_lane<T>(op, [](V a, V b, V) HWY_ATTR { return pick<T>(a, b, a, b); });
+  }
+}
+
+using Floats = hn::Vec<Tag<float>>;
+
+HWY_INLINE Floats rough_reciprocal(Floats v) {
+  const Tag<float> d;
+  const hn::RebindToUnsigned<decltype(d)> du;
+  constexpr std::uint32_t kLastKeptBit = 1U << 15;
+  const Floats exact = hn::Div(hn::Set(d, 1), v);
+  const auto rounded = hn::Add(hn::BitCast(du, exact), hn::Set(du, kLastKeptBit / 2));
+  const Floats cut = hn::BitCast(d, hn::AndNot(hn::Set(du, kLastKeptBit - 1), rounded));
+  return hn::IfThenElse(hn::IsNaN(exact), exact, cut);
+}
+
+void float_arithmetic(Opcode opcode, const LaneOperands& op) {
+  using V = Floats;
+  const auto run = [&](auto rule) HWY_ATTR { for_each_lane<float>(op, rule); };
+  switch (opcode) {
+    case Opcode::kAbs:
+      return run([](V a, V, V) HWY_ATTR { return hn::Abs(a); });
+    case Opcode::kSqrt:
+      return run([](V a, V, V) HWY_ATTR { return hn::Sqrt(a); });
+    case Opcode::kRsqrt:
+      return run([](V a, V, V) HWY_ATTR { return rough_reciprocal(hn::Sqrt(a)); });
+    case Opcode::kReciprocal:
+      return run([](V a, V, V) HWY_ATTR { return rough_reciprocal(a); });
+    case Opcode::kDiv:
+      return run([](V a, V b, V) HWY_ATTR { return hn::Div(a, b); });
+    case Opcode::kAxpy:
+    case Opcode::kMulAddDst:
+      return run([](V a, V b, V dst) HWY_ATTR { return hn::Add(dst, hn::Mul(a, b)); });
+    case Opcode::kFusedMulAdd:
+      return run([](V a, V b, V dst) HWY_ATTR { return hn::Add(hn::Mul(dst, a), b); });
+    default:
+      return arithmetic<float>(opcode, op);
+  }
+}
+
+template <class T>
+void integer_arithmetic(Opcode opcode, Rounding rounding, const LaneOperands& op) {
+  using V = hn::Vec<Tag<T>>;
+  const Tag<T> d;
+  const auto run = [&](auto rule) HWY_ATTR { for_each_lane<T>(op, rule); };
+  // Two steps, because hosts do not shift by the whole width.
+  const int bits = static_cast<int>(op.scalar_bits & 63);
+  const int first = std::max(bits - 1, 0);
+  const int second = bits - first;
+  switch (opcode) {
+    case Opcode::kDuplicate:
+      return run([](V, V b, V) HWY_ATTR { return b; });
+    case Opcode::kNot:
+      return run([](V a, V, V) HWY_ATTR { return hn::Not(a); });
+    case Opcode::kAnd:
+      return run([](V a, V b, V) HWY_ATTR { return hn::And(a, b); });
+    case Opcode::kOr:
+      return run([](V a, V b, V) HWY_ATTR { return hn::Or(a, b); });
+    case Opcode::kShiftLeft:
+      return run([&](V a, V, V) HWY_ATTR {
+        const V sign = hn::Set(d, std::numeric_limits<T>::min());  // 0 if unsigned
+        const V shifted = hn::ShiftLeftSame(hn::ShiftLeftSame(a, first), second);
+        return hn::Or(hn::And(sign, a), hn::AndNot(sign, shifted));
+      });
+    case Opcode::kShiftRight:
+      return run([&](V a, V, V) HWY_ATTR {
+        const V nearly = hn::ShiftRightSame(a, first);
+        const V carry = hn::Set(d, static_cast<T>(rounding == Rounding::kNone ? 0 : second));
+        return hn::Add(hn::ShiftRightSame(nearly, second), hn::And(nearly, carry));
+      });
+    default:
+      if constexpr (std::is_signed_v<T>) arithmetic<T>(opcode, op);
+  }
+}
+
+void compute(Opcode opcode, DType type, Rounding rounding, const LaneOperands& op) {
+  switch (type) {
+    case DType::kF32:
+      return float_arithmetic(opcode, op);
+    case DType::kI16:
+      return integer_arithmetic<std::int16_t>(opcode, rounding, op);
+    case DType::kU16:
+      return integer_arithmetic<std::uint16_t>(opcode, rounding, op);
+    case DType::kI32:
+      return integer_arithmetic<std::int32_t>(opcode, rounding, op);
+    default:
+      return integer_arithmetic<std::uint32_t>(opcode, rounding, op);
+  }
+}
+
+void transcend(Opcode opcode, const float* from, double* to, std::size_t count) {
+  const Tag<double> d;
+  const bool exp = opcode == Opcode::kExp;
+  const auto in_domain = [&](float x) { return exp ? std::abs(x) < 200 : x > 0 && x < HUGE_VALF; };
+  for (std::size_t i = 0; i < count; ++i) to[i] = in_domain(from[i]) ? from[i] : 1;
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    const auto x = hn::LoadU(d, to + i);
+    hn::StoreU(exp ? hn::Exp(d, x) : hn::Log(d, x), d, to + i);
+  }
+  // Highway's functions know nothing of NaN, inf or overflow.
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!in_domain(from[i])) to[i] = exp ? std::exp(double{from[i]}) : std::log(double{from[i]});
+  }
+}
+
+void add_pairs(const float* from, float* to, std::size_t count) {
+  const Tag<float> d;
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    Floats even;
+    Floats odd;
+    hn::LoadInterleaved2(d, from + 2 * i, even, odd);
+    hn::StoreU(hn::Add(even, odd), d, to + i);
+  }
+}
+
+}  // namespace
+}  // namespace tiletune::emu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tiletune::emu {
+
+HWY_EXPORT(widen);
+HWY_EXPORT(narrow);
+HWY_EXPORT(compute);
+HWY_EXPORT(transcend);
+HWY_EXPORT(add_pairs);
+
+void widen_lanes(DType type, const std::byte* from, float* to, std::size_t count) {
+  HWY_DYNAMIC_DISPATCH(widen)(type, from, to, count);
+}
+
+void narrow_lanes(DType type, const float* from, std::byte* to, std::size_t count, bool saturate) {
+  HWY_DYNAMIC_DISPATCH(narrow)(type, from, to, count, saturate);
+}
+
+void compute_lanes(Opcode opcode, DType type, Rounding rounding, const LaneOperands& operands) {
+  HWY_DYNAMIC_DISPATCH(compute)(opcode, type, rounding, operands);
+}
+
+void transcend_lanes(Opcode opcode, const float* from, double* to, std::size_t count) {
+  HWY_DYNAMIC_DISPATCH(transcend)(opcode, from, to, count);
+}
+
+void add_neighbours(const float* from, float* to, std::size_t count) {
+  HWY_DYNAMIC_DISPATCH(add_pairs)(from, to, count);
+}
+
+}  // namespace tiletune::emu
+#endif

@@ -1,0 +1,37 @@
+// Bulk arithmetic on packed lanes, with the best vector instructions that the host has.
+// Every count is a multiple of kLaneGranule. Results are the same on every target.
+#pragma once
+
+#include <cstddef>
+
+#include "kernels/emulator/isa.h"
+
+namespace tiletune::emu {
+
+inline constexpr std::size_t kLaneGranule = 64;
+
+// Exact. `type` is f16 or bf16.
+void widen_lanes(DType type, const std::byte* from, float* to, std::size_t count);
+
+// Nearest, ties to even. Saturating turns inf into the largest value and NaN into 0.
+void narrow_lanes(DType type, const float* from, std::byte* to, std::size_t count, bool saturate);
+
+struct LaneOperands {
+  void* dst;
+  const void* a;
+  const void* b;  // null: use the scalar
+  std::uint64_t scalar_bits;
+  std::size_t count;
+};
+
+// Any instruction on f32 or integer lanes but Cast, Copy, Exp and Ln. Reciprocal and Rsqrt keep 9
+// significant bits.
+void compute_lanes(Opcode opcode, DType type, Rounding rounding, const LaneOperands& operands);
+
+// Exp or Ln to within a few units of a double, so that rounding it gives the right float.
+void transcend_lanes(Opcode opcode, const float* from, double* to, std::size_t count);
+
+// to[i] = from[2i] + from[2i + 1]; may work in place.
+void add_neighbours(const float* from, float* to, std::size_t count);
+
+}  // namespace tiletune::emu

@@ -1,0 +1,53 @@
+#include "kernels/emulator/mask.h"
+
+namespace tiletune::emu {
+
+using Form = MaskArgument::Form;
+
+std::int64_t MaskState::checked_count(std::uint64_t count, Site site) const {
+  if (count > INT32_MAX) {
+    faults_->abort(FaultCode::kRange, site, "the element count {} is out of range",
+                   static_cast<std::int64_t>(count));
+  }
+  return static_cast<std::int64_t>(count);
+}
+
+void MaskState::write(MaskArgument mask, int lanes_per_repeat, Site site) {
+  specified_ = true;
+  if (mask.form != Form::kLanes) {
+    bits_ = LaneBits{mask.high} << 64 | mask.low;
+    return;
+  }
+  if (counter_mode_) {
+    faults_->warn(FaultCode::kMaskState, site,
+                  "the scalar mask {} is expanded to bits, which counter mode reads as a count; "
+                  "use SetVectorMask<T, MaskMode::COUNTER>",
+                  mask.low);
+  }
+  bits_ = lowest_lanes(std::min<std::int64_t>(checked_count(mask.low, site), lanes_per_repeat));
+}
+
+Lanes MaskState::select(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat, Site site) {
+  if (mask.form == Form::kCount) {
+    reset();
+    return Lanes::counted(checked_count(mask.low, site), lanes_per_repeat);
+  }
+  if (mask.form != Form::kCurrent) {
+    write(mask, lanes_per_repeat, site);
+  } else if (!specified_) {
+    faults_->warn(FaultCode::kMaskState, site,
+                  "an earlier call left the mask register unspecified; set the mask first");
+  }
+  if (counter_mode_) {
+    if (bits_ >> 64 != 0) {
+      faults_->abort(FaultCode::kMask, site, "the mask's high word must be 0 in counter mode");
+    }
+    return Lanes::counted(checked_count(static_cast<std::uint64_t>(bits_), site), lanes_per_repeat);
+  }
+  if (generation_ == Generation::kV200 && (bits_ & lowest_lanes(lanes_per_repeat)) == 0) {
+    faults_->abort(FaultCode::kMask, site, "an empty mask is an error on v200");
+  }
+  return Lanes::masked(bits_, repeats, lanes_per_repeat);
+}
+
+}  // namespace tiletune::emu

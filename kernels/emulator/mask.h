@@ -1,0 +1,50 @@
+// The mask state of a core: a mode and a 128-bit register, both of which outlive a call.
+// In normal mode bit l enables lane l of every repeat. In counter mode the low word is a total
+// lane count, and the repeat count of a call is ignored.
+#pragma once
+
+#include "kernels/emulator/fault.h"
+#include "kernels/emulator/lanes.h"
+#include "planner/device.h"
+
+namespace tiletune::emu {
+
+class MaskState {
+ public:
+  MaskState() = default;
+  MaskState(FaultLog& faults, Generation generation) : faults_(&faults), generation_(generation) {}
+
+  void set_counter_mode(bool on) { counter_mode_ = on; }
+  [[nodiscard]] bool counter_mode() const { return counter_mode_; }
+
+  // SetVectorMask; Form::kCount writes the count as it is.
+  void write(MaskArgument mask, int lanes_per_repeat, Site site);
+
+  // Applies a call's mask argument to the state and says which lanes the call works on.
+  Lanes select(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat, Site site);
+
+  void reset_register() {
+    bits_ = ~LaneBits{0};
+    specified_ = true;
+  }
+  void reset() {
+    reset_register();
+    counter_mode_ = false;
+  }
+  // After a call that uses the register for itself.
+  void clobber() {
+    reset();
+    specified_ = false;
+  }
+
+ private:
+  [[nodiscard]] std::int64_t checked_count(std::uint64_t count, Site site) const;
+
+  FaultLog* faults_ = nullptr;
+  Generation generation_ = Generation::kV220;
+  LaneBits bits_ = ~LaneBits{0};
+  bool counter_mode_ = false;
+  bool specified_ = true;
+};
+
+}  // namespace tiletune::emu

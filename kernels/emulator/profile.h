@@ -1,0 +1,76 @@
+// What a run says about one core, and the hook for views that want every instruction.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/emulator/isa.h"
+#include "planner/device.h"
+
+namespace tiletune::emu {
+
+// An array with one slot for each value of an enum.
+template <class Enum, class T, std::size_t kSize>
+struct EnumArray : std::array<T, kSize> {
+  T& operator[](Enum key) { return this->data()[static_cast<std::size_t>(key)]; }
+  const T& operator[](Enum key) const { return this->data()[static_cast<std::size_t>(key)]; }
+};
+
+template <class T>
+using PerPipe = EnumArray<Pipe, T, kPipeCount>;
+inline constexpr std::array kPipes{Pipe::kScalar, Pipe::kVector, Pipe::kLoad, Pipe::kStore};
+
+// Why the vector pipe did no useful work. With that work, the causes add up to the core's cycles.
+enum class StallCause : std::uint8_t {
+  kBankConflict,
+  kBarrier,
+  kScalarWait,
+  kTransferLatency,
+  kBandwidth,
+  kOtherCores,
+};
+inline constexpr std::array kStallCauses{StallCause::kBankConflict, StallCause::kBarrier,
+                                         StallCause::kScalarWait,   StallCause::kTransferLatency,
+                                         StallCause::kBandwidth,    StallCause::kOtherCores};
+
+struct InstructionCounts {
+  std::int64_t vector = 0;
+  std::int64_t transfers = 0;
+  std::int64_t vector_barriers = 0;
+  std::int64_t other_syncs = 0;
+  std::int64_t scalar_reads = 0;
+  std::int64_t scalar_writes = 0;
+  // Of the above, those whose cost is only assumed.
+  std::int64_t partial_block_bursts = 0;
+  std::int64_t cross_core = 0;  // SyncAll and atomic stores
+
+  [[nodiscard]] std::int64_t total() const {
+    return vector + transfers + vector_barriers + other_syncs + scalar_reads + scalar_writes;
+  }
+};
+
+struct CoreProfile {
+  Cycles cycles = 0;
+  PerPipe<Cycles> busy_cycles{};  // as the profiler counts: waiting for memory is being busy
+  EnumArray<StallCause, Cycles, kStallCauses.size()> stall_cycles{};
+  InstructionCounts counts;
+};
+
+struct Slice {
+  std::int64_t core;
+  Pipe pipe;
+  const char* name;
+  Cycles start;
+  Cycles end;  // results are usable; the next instruction may have started earlier
+  Site site;
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  // What was seen so far does not count: the launch is being repeated, or its profile starts now.
+  virtual void on_restart() = 0;
+  virtual void on_slice(const Slice& slice) = 0;
+};
+
+}  // namespace tiletune::emu

@@ -1,0 +1,42 @@
+// Finds cores that touch the same global memory with no barrier between them, and remembers
+// what has been written at all.
+#pragma once
+
+#include <optional>
+
+#include "kernels/emulator/fault.h"
+#include "kernels/emulator/interval_map.h"
+
+namespace tiletune::emu {
+
+enum class GmUse : std::uint8_t { kRead, kWrite, kAtomic, kDirtyLine };
+
+class RaceTracker {
+ public:
+  struct Owner {
+    std::int64_t core = 0;
+    Site site;  // of the latest access that merged into the range
+
+    friend bool operator==(const Owner& a, const Owner& b) { return a.core == b.core; }
+  };
+  struct Conflict {
+    Range addresses;
+    GmUse use;
+    Owner owner;
+  };
+
+  void reset();
+  // All cores have met at a barrier.
+  void start_phase();
+
+  // Records the access and returns an earlier one by another core that conflicts with it.
+  std::optional<Conflict> touch(Range addresses, GmUse use, Owner owner);
+
+  [[nodiscard]] std::optional<Range> first_unwritten(Range addresses) const;
+
+ private:
+  std::array<IntervalMap<Owner>, 4> by_use_;
+  IntervalMap<bool> written_;
+};
+
+}  // namespace tiletune::emu

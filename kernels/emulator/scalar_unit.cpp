@@ -1,0 +1,83 @@
+#include "kernels/emulator/scalar_unit.h"
+
+#include "kernels/emulator/gm_access.h"
+#include "kernels/emulator/ub_access.h"
+
+namespace tiletune::emu {
+namespace {
+
+constexpr std::int64_t kCacheLineBytes = 64;
+
+Range line_of(std::int64_t address) {
+  const std::int64_t begin = round_down(address, kCacheLineBytes);
+  return {begin, begin + kCacheLineBytes};
+}
+
+Label label_of(Access access, Site site) {
+  return {access == Access::kRead ? "GetValue" : "SetValue", site};
+}
+
+void spend(CoreState& core, Access access, Label label) {
+  const Device::Scalar& scalar = core.device->scalar;
+  if (access == Access::kWrite) {
+    core.timeline.spend_scalar(scalar.write_cycles, label);
+    ++core.timeline.counts().scalar_writes;
+  } else {
+    core.timeline.spend_scalar(core.in_scalar_run ? scalar.read_cycles : scalar.first_read_cycles,
+                               label);
+    ++core.timeline.counts().scalar_reads;
+  }
+  core.in_scalar_run = true;
+}
+
+}  // namespace
+
+void access_local(CoreState& core, UbView element, int bytes, Access access, Site site) {
+  const Label label = label_of(access, site);
+  const Span span = Span::dense(element.address, bytes);
+  check_tensor(core, element, bytes, label);
+  for (const Pipe pipe : {Pipe::kVector, Pipe::kLoad, Pipe::kStore}) {
+    if (core.hazards.scalar_must_wait(pipe, access, span)) {
+      core.issue(2 * core.device->scalar.sync_cycles, label);
+      core.flags.order({pipe, Pipe::kScalar}, {"wait", site});
+    }
+  }
+  touch_ub(core, Pipe::kScalar, access, element, span, label);
+  spend(core, access, label);
+}
+
+const Allocation& access_global(CoreState& core, Range element, Access access, Site site) {
+  const Label label = label_of(access, site);
+  const Allocation& home = locate(core, element, access, static_cast<int>(element.size()), label);
+  const Range line = line_of(element.begin);
+  LineState state = LineState::kAbsent;
+  core.scalar_cache.for_each_in(element, [&](Range, LineState held) { state = held; });
+  if (state == LineState::kStale) {
+    core.faults->error(FaultCode::kCacheLine, site,
+                       "{} uses a cached line of {} that a copy has overwritten; call "
+                       "DataCacheCleanAndInvalid first",
+                       label.name, home.name);
+  }
+  if (state == LineState::kAbsent) {
+    core.timeline.spend_scalar(static_cast<Cycles>(core.device->load.hit_cycles), label);
+    core.scalar_cache.assign(line, LineState::kClean);
+  }
+  if (access == Access::kWrite) {
+    core.scalar_cache.assign(line, LineState::kDirty);
+    claim(core, home, line, GmUse::kDirtyLine, label);
+  }
+  claim(core, home, element, access == Access::kWrite ? GmUse::kWrite : GmUse::kRead, label);
+  spend(core, access, label);
+  return home;
+}
+
+void flush_scalar_cache(CoreState& core, std::int64_t address, bool whole_cache) {
+  core.issue(core.device->store.latency_cycles, {"DataCacheCleanAndInvalid", {}});
+  if (whole_cache) {
+    core.scalar_cache.clear();
+  } else {
+    core.scalar_cache.assign(line_of(address), LineState::kAbsent);
+  }
+}
+
+}  // namespace tiletune::emu

@@ -1,0 +1,149 @@
+// A chip as data. Every figure comes from a device file (configs/devices/), where it is marked
+// measured, documented or assumed; docs/devices.md explains each key.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tiletune {
+
+using Cycles = std::int64_t;
+
+enum class Generation { kV200, kV220 };
+
+// Vector instructions that share one row of costs.
+enum class CostClass : std::uint8_t {
+  kAdd,
+  kMul,
+  kSimple,
+  kCast,
+  kReciprocal,
+  kDuplicate,
+  kBitwise,
+  kMove,
+  kCompare,
+  kSelect,
+  kExp,
+  kSqrt,
+  kLn,
+  kDiv,
+  kMulAdd,
+  kRepeatSum,
+  kRepeatMax,
+  kBlockSum,
+  kBlockMax,
+  kPairSum,
+  kGather,
+  kCount,
+};
+
+struct VectorCost {
+  Cycles repeat_cycles = 0;  // without bank conflicts
+  Cycles drain_cycles = 0;   // from the last repeat until the result may be used
+};
+
+enum class Basis { kMeasured, kDocumented, kAssumed };
+
+struct Constant {
+  std::string key;  // "scalar.call_cycles"
+  double value = 0;
+  Basis basis = Basis::kAssumed;
+};
+
+struct Device {
+  std::string name;
+  std::string description;
+  Generation generation = Generation::kV220;
+  bool saturate = false;  // 16-bit float results clamp instead of becoming inf or NaN
+
+  std::int64_t cores = 0;
+  double clock_mhz = 0;
+  std::int64_t ub_bytes = 0;
+
+  struct Launch {
+    double fixed_us = 0;
+    double per_core_us = 0;
+  } launch;
+
+  struct Scalar {
+    Cycles static_call_cycles = 0;  // arguments known at compile time
+    Cycles call_cycles = 0;
+    Cycles sync_cycles = 0;
+    Cycles queue_cycles = 0;
+    Cycles first_read_cycles = 0;  // opens a run of scalar accesses
+    Cycles read_cycles = 0;
+    Cycles write_cycles = 0;
+    Cycles sqrt_cycles = 0;
+  } scalar;
+
+  struct Sync {
+    Cycles flag_cycles = 0;
+    Cycles flag_to_scalar_cycles = 0;
+    double all_cores_us = 0;
+  } sync;
+
+  struct Vector {
+    Cycles least_cycles = 0;
+    Cycles write_delay_cycles = 0;
+    Cycles gather_extra_cycles = 0;
+    Cycles ragged_compare_cycles = 0;
+    std::array<VectorCost, static_cast<std::size_t>(CostClass::kCount)> wide{};    // 32-bit lanes
+    std::array<VectorCost, static_cast<std::size_t>(CostClass::kCount)> narrow{};  // 16-bit lanes
+  } vector;
+
+  struct Memory {
+    double tb_per_s = 0;
+    double l2_tb_per_s = 0;
+    std::int64_t l2_bytes = 0;
+    std::int64_t line_bytes = 0;
+  } memory;
+
+  struct Load {
+    Cycles least_cycles = 0;
+    double bytes_per_cycle = 0;
+    double hit_cycles = 0;
+    double miss_ns = 0;
+    double requests_in_flight = 0;
+    std::int64_t aligned_bytes = 0;
+    double unaligned_efficiency = 0;
+    double same_address_slowdown = 0;
+  } load;
+
+  struct Store {
+    Cycles least_cycles = 0;
+    double bytes_per_cycle = 0;
+    double sustained_bytes_per_cycle = 0;
+    Cycles latency_cycles = 0;
+    Cycles partial_block_cycles = 0;
+    double atomic_factor = 0;
+  } store;
+
+  // The figures above as the file gave them. Change them through set_constant only.
+  std::vector<Constant> constants;
+
+  [[nodiscard]] const VectorCost& cost(CostClass which, int lane_bytes = 4) const {
+    return (lane_bytes <= 2 ? vector.narrow : vector.wide)[static_cast<std::size_t>(which)];
+  }
+  [[nodiscard]] double to_us(double cycles) const { return cycles / clock_mhz; }
+  [[nodiscard]] double launch_us(std::int64_t blocks) const {
+    return launch.fixed_us + launch.per_core_us * static_cast<double>(blocks);
+  }
+  // Of the whole chip.
+  [[nodiscard]] double memory_bytes_per_cycle() const { return memory.tb_per_s * 1e6 / clock_mhz; }
+  [[nodiscard]] double l2_bytes_per_cycle() const { return memory.l2_tb_per_s * 1e6 / clock_mhz; }
+  [[nodiscard]] double miss_cycles() const { return load.miss_ns * clock_mhz / 1e3; }
+};
+
+// Every key that a device must define.
+std::vector<std::string> constant_keys();
+
+// Throws InputError, naming `origin`, for an unknown key or a value that the model cannot use.
+void set_constant(Device& device, const Constant& constant, std::string_view origin);
+
+const char* name(Generation generation);
+const char* name(Basis basis);
+
+}  // namespace tiletune

@@ -1,0 +1,46 @@
+// Element types. Kernels see this header, so it is C++17 and includes next to nothing.
+#pragma once
+
+#include <cstdint>
+
+namespace tiletune {
+
+enum class DType : std::uint8_t {
+  kF16,
+  kBf16,
+  kF32,
+  kI8,
+  kU8,
+  kI16,
+  kU16,
+  kI32,
+  kU32,
+  kI64,
+  kU64,
+  kF64,
+};
+
+constexpr int size_bytes(DType type) {
+  switch (type) {
+    case DType::kI8:
+    case DType::kU8:
+      return 1;
+    case DType::kF16:
+    case DType::kBf16:
+    case DType::kI16:
+    case DType::kU16:
+      return 2;
+    case DType::kF32:
+    case DType::kI32:
+    case DType::kU32:
+      return 4;
+    default:
+      return 8;
+  }
+}
+
+constexpr bool is_float(DType type) { return type <= DType::kF32 || type == DType::kF64; }
+
+const char* name(DType type);
+
+}  // namespace tiletune

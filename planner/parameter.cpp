@@ -1,0 +1,75 @@
+#include "planner/parameter.h"
+
+#include <algorithm>
+#include <cfloat>
+
+#include "planner/errors.h"
+#include "planner/text.h"
+
+namespace tiletune {
+namespace {
+
+Value parse_value(const Parameter& parameter, std::string_view text, std::string_view field) {
+  const std::string word = canonical(text);
+  const auto refuse = [&](std::string_view expected, std::string_view remedy) {
+    return InputError(field, fmt::format("'{}' is not {}", text, expected), remedy);
+  };
+  switch (parameter.kind) {
+    case Parameter::Kind::kInteger:
+      if (const auto n = to_integer(word); n && *n >= parameter.least && *n <= parameter.most) {
+        return *n;
+      }
+      throw refuse(
+          fmt::format("a whole number from {} to {}", parameter.least, with_commas(parameter.most)),
+          fmt::format("Give the {}", parameter.meaning));
+    case Parameter::Kind::kSwitch:
+      if (word == "1" || word == "true" || word == "on" || word == "yes") return 1;
+      if (word == "0" || word == "false" || word == "off" || word == "no") return 0;
+      throw refuse("a switch", "Write 0 or 1");
+    case Parameter::Kind::kPositiveReal:
+      if (const auto x = to_real(word); x && *x >= FLT_MIN && *x <= FLT_MAX) return *x;
+      throw refuse("a positive number that f32 can hold", "Write one such as 1e-5");
+    case Parameter::Kind::kChoice:
+      if (std::ranges::count(parameter.choices, word) != 0) return word;
+      break;
+  }
+  throw refuse("one of its values", suggest(word, parameter.choices));
+}
+
+}  // namespace
+
+Fields parse_assignments(std::span<const std::string> assignments, std::span<const Parameter> known,
+                         std::string_view noun) {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : known) names.push_back(parameter.name);
+
+  Fields given;
+  for (const std::string_view assignment : assignments) {
+    const auto equals = assignment.find('=');
+    const std::string key = canonical(assignment.substr(0, equals));
+    const std::string field = fmt::format("{} '{}'", noun, key);
+    const auto parameter = std::ranges::find(known, key, &Parameter::name);
+    if (parameter == known.end()) {
+      throw InputError(field, fmt::format("this op has no such {}", noun), suggest(key, names));
+    }
+    if (equals == std::string_view::npos) {
+      throw InputError(field, "it has no value", fmt::format("Write {}=VALUE", key));
+    }
+    Value value = parse_value(*parameter, trim(assignment.substr(equals + 1)), field);
+    if (const Value* earlier = given.find(key); earlier != nullptr && *earlier != value) {
+      throw InputError(
+          field,
+          fmt::format("it is given as both {} and {}", to_string(*earlier), to_string(value)),
+          "Give it once");
+    }
+    given.set(key, std::move(value));
+  }
+
+  Fields ordered;
+  for (const std::string& name : names) {
+    if (const Value* value = given.find(name)) ordered.set(name, *value);
+  }
+  return ordered;
+}
+
+}  // namespace tiletune

@@ -1,0 +1,31 @@
+// An op describes its attributes and knobs as Parameters, so that parsing, checking, --help and
+// `list ops` need no code of their own for each op.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "planner/fields.h"
+
+namespace tiletune {
+
+struct Parameter {
+  enum class Kind { kInteger, kSwitch, kPositiveReal, kChoice };
+
+  std::string name;
+  std::string meaning;
+  Kind kind = Kind::kInteger;
+  std::int64_t least = 1;  // of an integer
+  std::int64_t most = INT32_MAX;
+  std::vector<std::string> choices{};
+  std::optional<Value> fallback{};  // an attribute without one is required
+};
+
+// Reads "KEY=VALUE" texts, in the order of `known`. `noun` is "attribute" or "knob".
+Fields parse_assignments(std::span<const std::string> assignments, std::span<const Parameter> known,
+                         std::string_view noun);
+
+}  // namespace tiletune

@@ -1,0 +1,122 @@
+#include "planner/problem.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "planner/arithmetic.h"
+#include "planner/errors.h"
+#include "planner/text.h"
+
+namespace tiletune {
+namespace {
+
+// In the order of DType; the first spelling is the one we print.
+constexpr std::array<std::array<const char*, 5>, 12> kDTypeSpellings{{
+    {"f16", "fp16", "float16", "half"},
+    {"bf16", "bfloat16", "dt_bf16"},
+    {"f32", "fp32", "float32", "float"},
+    {"i8", "int8", "s8"},
+    {"u8", "uint8"},
+    {"i16", "int16", "s16"},
+    {"u16", "uint16"},
+    {"i32", "int32", "s32"},
+    {"u32", "uint32"},
+    {"i64", "int64", "s64"},
+    {"u64", "uint64"},
+    {"f64", "fp64", "float64", "double"},
+}};
+
+Shape parse_shape(std::string_view text) {
+  const std::string field = fmt::format("shape '{}'", text);
+  if ((text.starts_with('[') && text.ends_with(']')) ||
+      (text.starts_with('(') && text.ends_with(')'))) {
+    text = trim(text.substr(1, text.size() - 2));
+    if (text.ends_with(',')) text.remove_suffix(1);  // Python's "(8,)"
+  }
+  const auto pieces = split(text, "xX,*");
+  if (pieces.size() > kMaxRank) {
+    throw InputError(field, fmt::format("its rank is {}; the limit is {}", pieces.size(), kMaxRank),
+                     "Merge neighbouring axes");
+  }
+  Shape shape;
+  std::int64_t elements = 1;
+  for (const std::string_view piece : pieces) {
+    const auto extent = to_integer(piece);
+    const bool digits = !piece.empty() && piece.find_first_not_of("0123456789") == piece.npos;
+    if (!extent && !digits) {
+      throw InputError(
+          field, fmt::format("dimension {} ('{}') is not a whole number", shape.size() + 1, piece),
+          "Write the extents outermost first, such as 2x320x64x64");
+    }
+    if (extent && *extent <= 0) {
+      throw InputError(field, fmt::format("dimension {} is {}", shape.size() + 1, *extent),
+                       "Every dimension must be positive; give a dynamic one its real extent");
+    }
+    const auto product = extent ? checked_product(elements, *extent) : std::nullopt;
+    if (!product || *product > kMaxElements) {
+      throw InputError(field, "it is too large: the element count overflows the limit of 2^48",
+                       "Check the dimensions");
+    }
+    elements = *product;
+    shape.push_back(*extent);
+  }
+  return shape;
+}
+
+template <class Enum>
+Enum parse_either(std::string_view text, std::string_view field, Enum first, Enum second) {
+  for (const Enum choice : {first, second}) {
+    if (canonical(text) == name(choice)) return choice;
+  }
+  throw InputError(field, fmt::format("'{}' is unknown", text),
+                   suggest(text, {name(first), name(second)}));
+}
+
+}  // namespace
+
+std::vector<Shape> parse_shapes(std::string_view text) {
+  std::vector<Shape> shapes;
+  for (const std::string_view piece : split(text, ":")) shapes.push_back(parse_shape(piece));
+  return shapes;
+}
+
+DType parse_dtype(std::string_view text) {
+  const std::string word = canonical(text);
+  std::vector<std::string> known;
+  for (const auto& spellings : kDTypeSpellings) {
+    if (std::ranges::any_of(spellings, [&](const char* s) { return s != nullptr && word == s; })) {
+      return static_cast<DType>(known.size());
+    }
+    known.emplace_back(spellings[0]);
+  }
+  throw InputError("dtype", fmt::format("'{}' is unknown", text), suggest(text, known));
+}
+
+Scope parse_scope(std::string_view text) {
+  return parse_either(text, "scope", Scope::kOperator, Scope::kCall);
+}
+
+L2State parse_l2_state(std::string_view text) {
+  return parse_either(text, "l2", L2State::kCold, L2State::kWarm);
+}
+
+std::int64_t element_count(const Shape& shape) {
+  return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies{});
+}
+
+std::string to_string(const Shape& shape) { return fmt::format("{}", fmt::join(shape, "x")); }
+
+std::string to_string(const std::vector<Shape>& shapes) {
+  std::string text;
+  for (const Shape& shape : shapes) text += (text.empty() ? "" : ":") + to_string(shape);
+  return text;
+}
+
+const char* name(DType type) { return kDTypeSpellings.at(static_cast<std::size_t>(type))[0]; }
+const char* name(Scope scope) { return scope == Scope::kCall ? "call" : "operator"; }
+const char* name(L2State state) { return state == L2State::kWarm ? "warm" : "cold"; }
+
+}  // namespace tiletune

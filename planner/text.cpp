@@ -1,0 +1,119 @@
+#include "planner/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+#include "planner/errors.h"
+
+namespace tiletune {
+namespace {
+
+template <class Number>
+std::optional<Number> to_number(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('+')) text.remove_prefix(1);
+  Number value{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return value;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  const auto first = text.find_first_not_of(kBlanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
+}
+
+std::string canonical(std::string_view name) {
+  std::string result(trim(name));
+  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return result;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  while (true) {
+    const auto at = text.find_first_of(separators);
+    pieces.push_back(trim(text.substr(0, at)));
+    if (at == std::string_view::npos) return pieces;
+    text.remove_prefix(at + 1);
+  }
+}
+
+std::optional<std::int64_t> to_integer(std::string_view text) {
+  return to_number<std::int64_t>(text);
+}
+
+std::optional<double> to_real(std::string_view text) { return to_number<double>(text); }
+
+std::string with_commas(std::int64_t number) { return fmt::to_string(fmt::group_digits(number)); }
+
+std::int64_t parse_byte_size(std::string_view text, std::string_view field) {
+  struct Unit {
+    std::string_view name;
+    double bytes;
+  };
+  static constexpr std::array<Unit, 11> kUnits{{{"", 1},
+                                                {"b", 1},
+                                                {"k", 0x1p10},
+                                                {"kib", 0x1p10},
+                                                {"kb", 1e3},
+                                                {"m", 0x1p20},
+                                                {"mib", 0x1p20},
+                                                {"mb", 1e6},
+                                                {"g", 0x1p30},
+                                                {"gib", 0x1p30},
+                                                {"gb", 1e9}}};
+  constexpr std::string_view kRemedy = "Write bytes, or a size such as 16KiB";
+  const std::string lower = canonical(text);
+  const auto unit_at = std::min(lower.find_first_not_of("+-.0123456789"), lower.size());
+  const auto number = to_real(lower.substr(0, unit_at));
+  const auto* unit = std::ranges::find(kUnits, canonical(lower.substr(unit_at)), &Unit::name);
+  if (!number || unit == kUnits.end()) {
+    throw InputError(field, fmt::format("'{}' is not a size", text), kRemedy);
+  }
+  const double bytes = *number * unit->bytes;
+  if (bytes < 0 || bytes > 0x1p53 || bytes != std::floor(bytes)) {
+    throw InputError(field, fmt::format("'{}' is not a whole number of bytes from 0 to 2^53", text),
+                     kRemedy);
+  }
+  return static_cast<std::int64_t>(bytes);
+}
+
+std::string suggest(std::string_view name, const std::vector<std::string>& known) {
+  constexpr std::size_t kMostEdits = 2;
+  constexpr std::size_t kLongestName = 64;
+  const std::string typed = canonical(name.substr(0, kLongestName));
+  const auto distance = [&](const std::string& other) { return edit_distance(typed, other); };
+  const auto nearest = std::ranges::min_element(known, {}, distance);
+  const bool close = nearest != known.end() && distance(*nearest) <= kMostEdits &&
+                     distance(*nearest) < typed.size();
+  return fmt::format("{}Choose from: {}", close ? fmt::format("Did you mean '{}'? ", *nearest) : "",
+                     fmt::join(known, ", "));
+}
+
+}  // namespace tiletune

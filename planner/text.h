@@ -1,0 +1,33 @@
+// Numbers and names as users type them, and as messages show them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tiletune {
+
+std::string_view trim(std::string_view text);
+
+// Trimmed and in lower case: the form in which names are compared.
+std::string canonical(std::string_view name);
+
+// Trimmed pieces; an empty piece is kept so that the caller can complain about it.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+// Empty unless the whole text is one number that fits the type.
+std::optional<std::int64_t> to_integer(std::string_view text);
+std::optional<double> to_real(std::string_view text);
+
+// 196608 -> "196,608"
+std::string with_commas(std::int64_t number);
+
+// "4096", "16KiB", "1.5 MB". K and M alone are binary. Throws InputError naming `field`.
+std::int64_t parse_byte_size(std::string_view text, std::string_view field);
+
+// "Did you mean 'x'? Choose from: ..." for a name that is not in `known`.
+std::string suggest(std::string_view name, const std::vector<std::string>& known);
+
+}  // namespace tiletune
