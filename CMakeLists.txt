@@ -37,10 +37,18 @@ endfunction()
 
 tiletune_library(planner fmt::fmt yaml-cpp)
 tiletune_library(kernels tiletune_planner hwy::hwy Boost::context)
-#LIBS
+tiletune_library(tuner tiletune_kernels TBB::tbb)
+tiletune_library(results tiletune_tuner nlohmann_json::nlohmann_json)
+tiletune_library(cli tiletune_results CLI11::CLI11)
+target_compile_definitions(tiletune_results PUBLIC TILETUNE_VERSION="${PROJECT_VERSION}")
+
+add_executable(tiletune cli/main.cpp)
+target_link_libraries(tiletune PRIVATE tiletune_cli)
+install(TARGETS tiletune)
+install(DIRECTORY configs/schemas DESTINATION share/tiletune)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     configs/* kernels/ops/*.asc.h planner/*_tiling.h)
+     configs/*.yaml results/*.html kernels/ops/*.asc.h planner/*_tiling.h)
 string(REPLACE ";" "," embedded_list "${embedded}")
 add_custom_command(
   OUTPUT embedded.cpp

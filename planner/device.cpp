@@ -31,6 +31,7 @@ std::vector<Slot> slots(Device& d) {
       {"ub_bytes", &d.ub_bytes, 16384, 262144, 512},
       {"launch.fixed_us", &d.launch.fixed_us},
       {"launch.per_core_us", &d.launch.per_core_us},
+      {"launch.framework_us", &d.launch.framework_us},
       {"scalar.static_call_cycles", &d.scalar.static_call_cycles},
       {"scalar.call_cycles", &d.scalar.call_cycles},
       {"scalar.sync_cycles", &d.scalar.sync_cycles},
@@ -129,6 +130,17 @@ void set_constant(Device& device, const Constant& constant, std::string_view ori
   } else {
     *earlier = constant;
   }
+}
+
+Device scaled(Device device, std::string_view key, double factor) {
+  const std::vector<Slot> all = slots(device);
+  const Slot& slot = *std::ranges::find(all, key, &Slot::key);
+  Constant constant = *std::ranges::find(device.constants, key, &Constant::key);
+  constant.value *= factor;
+  if (slot.step != 0) constant.value = std::ceil(constant.value / slot.step) * slot.step;
+  constant.value = std::clamp(constant.value, slot.least, slot.most);
+  set_constant(device, constant, device.name);
+  return device;
 }
 
 const char* name(Generation generation) {

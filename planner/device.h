@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -59,6 +60,13 @@ struct Device {
   Generation generation = Generation::kV220;
   bool saturate = false;  // 16-bit float results clamp instead of becoming inf or NaN
 
+  // Of task times against published measurements. Empty: the device is uncalibrated.
+  struct Error {
+    double mean_percent = 0;
+    double worst_percent = 0;
+  };
+  std::optional<Error> error;
+
   std::int64_t cores = 0;
   double clock_mhz = 0;
   std::int64_t ub_bytes = 0;
@@ -66,6 +74,7 @@ struct Device {
   struct Launch {
     double fixed_us = 0;
     double per_core_us = 0;
+    double framework_us = 0;  // more, for an operator built with the vendor's framework
   } launch;
 
   struct Scalar {
@@ -142,6 +151,9 @@ std::vector<std::string> constant_keys();
 
 // Throws InputError, naming `origin`, for an unknown key or a value that the model cannot use.
 void set_constant(Device& device, const Constant& constant, std::string_view origin);
+
+// With one constant multiplied, as nearly as its range allows.
+Device scaled(Device device, std::string_view key, double factor);
 
 const char* name(Generation generation);
 const char* name(Basis basis);

@@ -3,6 +3,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "planner/embedded.h"
@@ -28,6 +29,7 @@ class DeviceReader {
       if (key_of(entry.first) == "extends") device_ = base(text(entry.second, "extends"));
     }
     device_.name.clear();
+    device_.error.reset();  // it was found for other figures
     for (const auto& entry : root) read_top_level(key_of(entry.first), entry.second);
     check_complete();
     return device_;
@@ -73,11 +75,25 @@ class DeviceReader {
       if (!YAML::convert<bool>::decode(node, device_.saturate)) {
         throw InputError(field(key), "it is not a switch", "Write true or false");
       }
+    } else if (key == "error_percent") {
+      device_.error = read_error(node);
     } else if (key != "extends") {
       read_constants(key, node, Basis::kAssumed);
       return;
     }
     claim(key);
+  }
+
+  [[nodiscard]] Device::Error read_error(const YAML::Node& node) const {
+    std::map<std::string, double> figures;
+    for (const auto& entry : node.IsMap() ? node : YAML::Node()) {
+      figures[key_of(entry.first)] = to_real(entry.second.Scalar()).value_or(-1);
+    }
+    if (figures.size() != 2 || !(figures["mean"] > 0 && figures["worst"] >= figures["mean"])) {
+      throw InputError(field("error_percent"), "it needs a positive mean and a worst no smaller",
+                       "Write error_percent: {mean: 3.0, worst: 9.5}, or leave it out");
+    }
+    return {figures["mean"], figures["worst"]};
   }
 
   // A basis word marks everything below it, so both `cores: {documented: 48}` and

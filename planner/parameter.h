@@ -21,7 +21,8 @@ struct Parameter {
   std::int64_t least = 1;  // of an integer
   std::int64_t most = INT32_MAX;
   std::vector<std::string> choices{};
-  std::optional<Value> fallback{};  // an attribute without one is required
+  // An attribute without one is required. For a knob, it is what stock does without having it.
+  std::optional<Value> fallback{};
 };
 
 // Reads "KEY=VALUE" texts, in the order of `known`. `noun` is "attribute" or "knob".

@@ -70,6 +70,8 @@ std::optional<std::int64_t> to_integer(std::string_view text) {
 
 std::optional<double> to_real(std::string_view text) { return to_number<double>(text); }
 
+double to_decimal(float number) { return to_real(fmt::format("{:.9g}", number)).value_or(number); }
+
 std::string with_commas(std::int64_t number) { return fmt::to_string(fmt::group_digits(number)); }
 
 std::int64_t parse_byte_size(std::string_view text, std::string_view field) {

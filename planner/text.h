@@ -21,6 +21,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 std::optional<std::int64_t> to_integer(std::string_view text);
 std::optional<double> to_real(std::string_view text);
 
+// The nine digits that name a float, without the noise that widening it would add.
+double to_decimal(float number);
+
 // 196608 -> "196,608"
 std::string with_commas(std::int64_t number);
 

@@ -11,7 +11,7 @@ ub_bytes: {documented: 196608}
 
 launch:
   # Measured on the 910B4.
-  assumed: {fixed_us: 0.58, per_core_us: 0.042}
+  assumed: {fixed_us: 0.58, per_core_us: 0.042, framework_us: 1.8}
 
 memory:
   measured: {tb_per_s: 1.47, l2_tb_per_s: 6.0}

@@ -4,7 +4,7 @@ extends: ascend910b3
 
 clock_mhz: {documented: 1500}
 launch:
-  measured: {fixed_us: 0.58, per_core_us: 0.042}
+  measured: {fixed_us: 0.58, per_core_us: 0.042, framework_us: 1.8}
 memory:
   documented: {l2_bytes: 100663296}
   # It has half the memory of the other parts, so we guess half the bandwidth.

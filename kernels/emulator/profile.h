@@ -63,6 +63,7 @@ struct Slice {
   Cycles start;
   Cycles end;  // results are usable; the next instruction may have started earlier
   Site site;
+  bool waits;  // the scalar pipe stands still
 };
 
 class Observer {

@@ -47,7 +47,8 @@ void Timeline::hold_vector(RaiseTime raised) {
 void Timeline::wait(Pipe pipe, RaiseTime raised, Label label) {
   // A waiting scalar pipe issues nothing, so it holds up the vector pipe as well.
   if (pipe == Pipe::kScalar || pipe == Pipe::kVector) hold_vector(raised);
-  if (pipe == Pipe::kScalar && raised.cycle > now()) announce(pipe, now(), raised.cycle, label);
+  if (pipe == Pipe::kScalar && raised.cycle > now())
+    announce(pipe, now(), raised.cycle, label, true);
   free_[pipe] = std::max(free_[pipe], raised.cycle);
 }
 
@@ -59,7 +60,7 @@ void Timeline::drain_all(Label label) {
 }
 
 void Timeline::wait_for_other_cores(Cycles until, Label label) {
-  announce(Pipe::kScalar, now(), until, label);
+  announce(Pipe::kScalar, now(), until, label, true);
   hold_vector(until, StallCause::kOtherCores);
   free_[Pipe::kScalar] = until;
 }

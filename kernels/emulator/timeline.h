@@ -84,9 +84,9 @@ class Timeline {
   void stop_observing() { observer_ = nullptr; }
 
  private:
-  void announce(Pipe pipe, Cycles start, Cycles end, Label label) {
-    if (observer_ != nullptr)
-      observer_->on_slice({core_, pipe, label.name, start, end, label.site});
+  void announce(Pipe pipe, Cycles start, Cycles end, Label label, bool waits = false) {
+    if (observer_ == nullptr) return;
+    observer_->on_slice({core_, pipe, label.name, start, end, label.site, waits});
   }
 
   void occupy(Pipe pipe, Cycles start, Cycles free, Cycles complete, Label label) {

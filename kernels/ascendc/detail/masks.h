@@ -13,7 +13,7 @@ class Mask {
   template <class T, class = std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>>>
   Mask(T lanes) : argument_{MaskForm::kLanes, static_cast<uint64_t>(lanes), 0} {}
   // The high word of a 32-bit type is ignored, and some callers leave it out.
-  template <size_t kWords>
+  template <int kWords>
   Mask(const uint64_t (&bits)[kWords])
       : argument_{MaskForm::kBits, bits[0], kWords > 1 ? bits[kWords > 1 ? 1 : 0] : 0} {}
   template <class P, std::enable_if_t<std::is_pointer_v<P>, int> = 0>

@@ -1,0 +1,53 @@
+// A command declares its flags as data, so that only app.cpp depends on the parser.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+
+#include "cli/app.h"
+#include "results/document.h"
+
+namespace tiletune::cli {
+
+struct Flag {
+  // A bool is a switch, and a vector may be given several times.
+  using Target =
+      std::variant<bool*, std::string*, std::optional<std::string>*, std::vector<std::string>*>;
+
+  std::string name;  // "--top", or "OP" for a positional argument
+  std::string placeholder;
+  std::string help;
+  Target target;
+  bool required = false;
+};
+
+// What a command has to say, in both forms.
+struct Reply {
+  Json document;
+  std::string table;
+  std::string failure{};  // if not empty, it goes to stderr and the exit code is 1
+};
+
+class Command {
+ public:
+  struct About {
+    std::string name;
+    std::string summary;
+    std::string example;
+  };
+
+  virtual ~Command() = default;
+  [[nodiscard]] virtual About about() const = 0;
+  virtual std::vector<Flag> flags() = 0;
+  // Throws InputError.
+  virtual Reply run(const Console& console) = 0;
+};
+
+std::unique_ptr<Command> tune_command();
+std::unique_ptr<Command> tmp_size_command();
+std::unique_ptr<Command> plan_command();
+std::unique_ptr<Command> run_command();
+std::unique_ptr<Command> list_command();
+
+}  // namespace tiletune::cli

@@ -1,0 +1,96 @@
+#include <fmt/format.h>
+
+#include "cli/command.h"
+#include "cli/values.h"
+#include "planner/device_file.h"
+#include "planner/text.h"
+#include "results/report.h"
+#include "results/table.h"
+
+namespace tiletune::cli {
+namespace {
+
+std::string values_of(const Parameter& parameter) {
+  switch (parameter.kind) {
+    case Parameter::Kind::kInteger:
+      return parameter.most > 1024 ? fmt::format("{}..", parameter.least)
+                                   : fmt::format("{}..{}", parameter.least, parameter.most);
+    case Parameter::Kind::kSwitch:
+      return "0|1";
+    case Parameter::Kind::kPositiveReal:
+      return "> 0";
+    default:
+      return fmt::to_string(fmt::join(parameter.choices, "|"));
+  }
+}
+
+Json describe(const std::vector<Parameter>& parameters, bool are_attributes,
+              std::vector<Row>& rows) {
+  Json list = Json::array();
+  rows.push_back({are_attributes ? "  attributes" : "  knobs"});
+  for (const Parameter& parameter : parameters) {
+    Json& entry = list.emplace_back(Json{{"name", parameter.name},
+                                         {"values", values_of(parameter)},
+                                         {"meaning", parameter.meaning}});
+    std::string meaning = parameter.meaning;
+    if (are_attributes) {
+      entry["default"] = parameter.fallback ? to_json(*parameter.fallback) : Json();
+      meaning += parameter.fallback ? fmt::format("; default {}", to_string(*parameter.fallback))
+                                    : "; required";
+    }
+    rows.push_back({"    " + parameter.name, values_of(parameter), meaning});
+  }
+  return list;
+}
+
+Reply list_ops() {
+  Reply reply{{{"ops", Json::array()}}, ""};
+  for (const Op& op : all_ops()) {
+    std::vector<std::string> dtypes;
+    for (const DType type : op.planner.dtypes()) dtypes.emplace_back(name(type));
+    std::vector<Row> rows;
+    reply.document["ops"].push_back({{"name", op.planner.name()},
+                                     {"summary", op.planner.summary()},
+                                     {"dtypes", dtypes},
+                                     {"attributes", describe(op.planner.attributes(), true, rows)},
+                                     {"knobs", describe(op.planner.knobs(), false, rows)}});
+    reply.table += fmt::format("{} ({})\n  {}.\n{}", op.planner.name(), fmt::join(dtypes, ", "),
+                               op.planner.summary(), format_table(rows, "lll"));
+  }
+  return reply;
+}
+
+Reply list_devices() {
+  Json devices = Json::array();
+  std::vector<Row> rows{
+      {"name", "generation", "cores", "MHz", "UB bytes", "timing", "description"}};
+  for (const std::string& device_name : builtin_device_names()) {
+    const Device device = builtin_device(device_name);
+    devices.push_back(device_json(device));
+    rows.push_back({device.name, name(device.generation), fmt::to_string(device.cores),
+                    fmt::to_string(device.clock_mhz), with_commas(device.ub_bytes),
+                    device.error ? "calibrated" : "uncalibrated", device.description});
+  }
+  return {{{"devices", devices}}, format_table(rows, "llrrrll")};
+}
+
+class List final : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"list", "List the ops with their attributes and knobs, or the devices", "list ops"};
+  }
+  std::vector<Flag> flags() override { return {{"WHAT", "", "ops or devices", &what_, true}}; }
+
+  Reply run(const Console& /*console*/) override {
+    return parse_choice(what_, "list", {"ops", "devices"}) == 0 ? list_ops() : list_devices();
+  }
+
+ private:
+  std::string what_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> list_command() { return std::make_unique<List>(); }
+
+}  // namespace tiletune::cli

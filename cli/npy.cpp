@@ -1,0 +1,138 @@
+#include "cli/npy.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "kernels/emulator/numbers.h"
+#include "planner/arithmetic.h"
+#include "planner/errors.h"
+#include "planner/text.h"
+#include "tuner/element_codec.h"
+
+namespace tiletune::cli {
+namespace {
+
+constexpr std::string_view kMagic = "\x93NUMPY";
+constexpr std::string_view kSaveAgain = "Write it with numpy.save";
+
+class Header {
+ public:
+  // Leaves `bytes` at the data.
+  Header(std::string_view& bytes, std::string_view origin) : origin_(origin) {
+    constexpr std::size_t kLengthAt = 8;
+    if (!bytes.starts_with(kMagic) || bytes.size() < kLengthAt + 4) {
+      throw InputError(origin,
+                       bytes.starts_with("PK") ? "it is an .npz archive" : "it is no .npy file",
+                       kSaveAgain);
+    }
+    const std::size_t length_bytes = bytes[kMagic.size()] == 1 ? 2 : 4;
+    std::uint32_t length = 0;
+    std::memcpy(&length, &bytes[kLengthAt], length_bytes);
+    bytes.remove_prefix(kLengthAt + length_bytes);
+    if (length > bytes.size()) throw InputError(origin, "it ends inside its header", kSaveAgain);
+    text_ = bytes.substr(0, length);
+    bytes.remove_prefix(length);
+  }
+
+  // What follows "'key':", without its quotes or brackets.
+  [[nodiscard]] std::string_view value(std::string_view key) const {
+    const std::size_t colon = text_.find(':', text_.find(key));
+    const std::string_view rest =
+        colon == std::string_view::npos ? "" : trim(text_.substr(colon + 1));
+    if (rest.empty()) throw refusal(key, "it is missing", kSaveAgain);
+    if (rest[0] == '(') return trim(rest.substr(1, rest.find(')') - 1));
+    if (rest[0] == '\'' || rest[0] == '"') return rest.substr(1, rest.find(rest[0], 1) - 1);
+    return trim(rest.substr(0, rest.find_first_of(",}")));
+  }
+
+  [[nodiscard]] DType dtype() const {
+    // In the order of DType; NumPy has no bf16.
+    constexpr std::array kCodes{"f2", "?",  "f4", "i1", "u1", "i2",
+                                "u2", "i4", "u4", "i8", "u8", "f8"};
+    const std::string_view descr = value("descr");
+    const auto* code = std::ranges::find(kCodes, descr.substr(descr.empty() ? 0 : 1));
+    if (code == kCodes.end() || code == &kCodes[1]) {
+      throw refusal("descr", fmt::format("'{}' is no plain number type", descr.substr(0, 20)),
+                    "Convert the array with astype(numpy.float32)");
+    }
+    return static_cast<DType>(code - kCodes.begin());
+  }
+
+  [[nodiscard]] Shape shape() const {
+    if (value("shape").empty()) return {};
+    try {
+      return parse_shapes(fmt::format("({})", value("shape"))).at(0);
+    } catch (const InputError&) {
+      throw refusal("shape", "it is empty, too large or malformed", kSaveAgain);
+    }
+  }
+
+  [[nodiscard]] InputError refusal(std::string_view key, std::string_view cause,
+                                   std::string_view remedy) const {
+    return {fmt::format("{}: {}", origin_, key), cause, remedy};
+  }
+
+ private:
+  std::string_view origin_;
+  std::string_view text_;
+};
+
+// Where element `index` of the plain order lies in Fortran's.
+std::int64_t fortran_index(const Shape& shape, std::int64_t index) {
+  std::int64_t at = 0;
+  for (auto extent = shape.rbegin(); extent != shape.rend(); ++extent) {
+    at = at * *extent + index % *extent;
+    index /= *extent;
+  }
+  return at;
+}
+
+}  // namespace
+
+NpyArray parse_npy(std::string_view bytes, std::string_view origin) {
+  const Header header(bytes, origin);
+  const DType type = header.dtype();
+  const bool swapped = header.value("descr").starts_with('>');
+  const bool fortran = header.value("fortran_order") == "True";
+  NpyArray array{header.shape(), {}};
+  const std::int64_t count = element_count(array.shape);
+  const int step = size_bytes(type);
+  if (std::ssize(bytes) != count * step) {
+    throw header.refusal(
+        "shape",
+        fmt::format("{} takes {} B of data, but the file has {} B", to_string(array.shape),
+                    with_commas(count * step), with_commas(std::ssize(bytes))),
+        kSaveAgain);
+  }
+  array.values.resize(count);
+  for (std::int64_t i = 0; i < count; ++i) {
+    std::array<std::byte, 8> element{};
+    std::memcpy(element.data(), &bytes[(fortran ? fortran_index(array.shape, i) : i) * step], step);
+    if (swapped) std::reverse(element.begin(), element.begin() + step);
+    array.values[i] = static_cast<float>(emu::load_number(type, element.data()));
+  }
+  return array;
+}
+
+std::string npy_bytes(const Shape& shape, DType type, std::span<const float> values) {
+  constexpr std::int64_t kAlignment = 64;
+  constexpr std::int64_t kPreamble = 10;
+  if (type == DType::kBf16) type = DType::kF32;
+  std::string header =
+      fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                  size_bytes(type), fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+  header.resize(round_up(kPreamble + std::ssize(header) + 1, kAlignment) - kPreamble, ' ');
+  header.back() = '\n';
+  std::string bytes(kMagic);
+  bytes += {'\1', '\0', static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
+  bytes += header;
+  const std::size_t data_at = bytes.size();
+  bytes.resize(data_at + values.size() * size_bytes(type));
+  encode_elements(type, values, std::as_writable_bytes(std::span(bytes)).subspan(data_at).data());
+  return bytes;
+}
+
+}  // namespace tiletune::cli

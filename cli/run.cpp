@@ -1,0 +1,153 @@
+#include <fmt/format.h>
+
+#include "cli/arrays.h"
+#include "cli/problem_flags.h"
+#include "cli/progress_bar.h"
+#include "planner/errors.h"
+#include "planner/text.h"
+#include "results/explanation.h"
+#include "results/files.h"
+#include "results/report.h"
+#include "results/table.h"
+#include "results/trace.h"
+
+namespace tiletune::cli {
+namespace {
+
+// An outcome, or why there is none.
+using Choice = std::variant<Outcome, std::string>;
+
+class Run final : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"run", "Run one tiling on the emulator: the best, stock, or the one you choose",
+            "run groupnorm --shape 2x320x64x64 --dtype f16 --groups 32 --knob tile=4096 --trace "
+            "t.json"};
+  }
+
+  std::vector<Flag> flags() override {
+    return problem_.followed_by(
+        {{"--knob", "KEY=VALUE", "Fix a knob; the others are tuned. May be repeated", &knobs_},
+         {"--stock", "", "Run the vendor's tiling, even if it is unsound", &stock_},
+         {"--timing-only", "", "Compute no values", &timing_only_},
+         {"--input", "NAME=FILE.npy", "An input, in place of test data; may be repeated", &inputs_},
+         {"--save", "DIR", "Write the outputs there, the main one as out.npy", &save_},
+         {"--trace", "FILE.json", "Write a timeline that ui.perfetto.dev opens", &trace_}});
+  }
+
+  Reply run(const Console& console) override {
+    check_flags();
+    const Request request = problem_.read();
+    const Subject subject = request.subject();
+    const std::vector<TensorSpec> usual = request.op.kernels.tensors(request.problem, {});
+    if (has_arrays()) check_array_sizes(usual);
+    const NamedArrays inputs = read_inputs(inputs_, usual);
+
+    Choice choice = stock_ ? choose_stock(request) : choose_best(request, console);
+    if (const auto* why_none = std::get_if<std::string>(&choice)) {
+      return {{{"warnings", {*why_none}}}, "", *why_none};
+    }
+    auto& outcome = std::get<Outcome>(choice);
+    if (has_arrays()) {
+      run_on_arrays(subject, inputs, outcome);
+    } else if (!timing_only_ && outcome.verdict.verified == Verified::kNo) {
+      outcome.verdict = verify(subject, outcome.candidate);
+    }
+    if (trace_) write_trace(subject, *trace_, outcome.candidate);
+
+    std::string failure = outcome.verdict.failure;
+    if (failure.empty() && outcome.run.has_error()) failure = outcome.run.faults[0].message;
+    if (failure.empty()) failure = unsound_;
+    return {entry_json(subject, outcome), outcome_text(subject, outcome),
+            failure.empty() ? "" : "this tiling is wrong: " + failure};
+  }
+
+ private:
+  [[nodiscard]] bool has_arrays() const { return save_ || !inputs_.empty(); }
+
+  void check_flags() const {
+    if (stock_ && !knobs_.empty())
+      throw InputError("--stock", "stock has no knobs", "Leave out --stock or --knob");
+    if (timing_only_ && has_arrays()) {
+      throw InputError("--timing-only", "it computes nothing to read or save",
+                       "Leave it out, or --input and --save");
+    }
+  }
+
+  Choice choose_stock(const Request& request) {
+    Baseline baseline =
+        request.op.planner.baseline(request.problem, request.device, request.only_budget());
+    if (!baseline.candidate) return fmt::to_string(fmt::join(baseline.warnings, "; "));
+    if (!baseline.sound) unsound_ = baseline.warnings.at(0);
+    baseline.candidate->warnings = baseline.warnings;
+    return Outcome{*baseline.candidate, execute(request.subject(), *baseline.candidate, {}), {}};
+  }
+
+  [[nodiscard]] Choice choose_best(const Request& request, const Console& console) const {
+    std::vector<std::string> assignments;
+    for (const std::string& list : knobs_) {
+      for (const std::string_view knob : split(list, ",; ")) {
+        if (!knob.empty()) assignments.emplace_back(knob);
+      }
+    }
+    const ProgressBar bar(console);
+    const TuneOptions options{
+        .budgets = {request.only_budget()},
+        .search = {.top = 1,
+                   .verify = timing_only_ ? VerifyScope::kNone : VerifyScope::kBest,
+                   .progress = bar.callback()},
+        .space = {parse_assignments(assignments, request.op.planner.knobs(), "knob")},
+        .explain = false};
+    const Ranking ranking = tune(request.subject(), options)[0];
+    if (ranking.ranking.empty()) return ranking.why_none;
+
+    Outcome best = ranking.ranking[0];
+    if (timing_only_) best.verdict = {};
+    for (const Field& wish : options.space.pinned) {
+      const Value* used = best.candidate.knobs.find(wish.name);
+      if (used == nullptr || *used == wish.value) continue;
+      best.candidate.warnings.push_back(fmt::format("{}={} comes to {} for this problem and chip",
+                                                    wish.name, to_string(wish.value),
+                                                    to_string(*used)));
+    }
+    return best;
+  }
+
+  // The user's data may be as hard as any.
+  void run_on_arrays(const Subject& subject, const NamedArrays& inputs, Outcome& outcome) const {
+    const ValueResult result =
+        run_values(subject, outcome.candidate,
+                   {.kind = inputs.empty() ? DataKind::kPlain : DataKind::kHard,
+                    .inputs = inputs.empty() ? nullptr : &inputs,
+                    .keep_tensors = save_.has_value()});
+    outcome.verdict = verdict_of(result);
+    if (save_) {
+      save_arrays(*save_, subject.op.kernels.tensors(subject.problem, outcome.candidate),
+                  result.tensors, inputs);
+    }
+  }
+
+  static void write_trace(const Subject& subject, const std::string& path, Candidate& candidate) {
+    const Recording recording = record(subject, candidate);
+    write_atomically({{path, trace_text(subject.device, recording)}});
+    if (recording.truncated) {
+      candidate.warnings.push_back(fmt::format("the trace holds only the first {} slices",
+                                               with_commas(Recording::kMostSlices)));
+    }
+  }
+
+  ProblemFlags problem_;
+  std::vector<std::string> knobs_;
+  bool stock_ = false;
+  bool timing_only_ = false;
+  std::vector<std::string> inputs_;
+  std::optional<std::string> save_;
+  std::optional<std::string> trace_;
+  std::string unsound_;  // what the planner has against stock
+};
+
+}  // namespace
+
+std::unique_ptr<Command> run_command() { return std::make_unique<Run>(); }
+
+}  // namespace tiletune::cli

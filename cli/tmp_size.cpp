@@ -1,0 +1,42 @@
+#include "cli/problem_flags.h"
+#include "planner/text.h"
+#include "results/report.h"
+#include "results/table.h"
+
+namespace tiletune::cli {
+namespace {
+
+class TmpSize final : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"tmp-size", "Give the smallest and the largest temp buffer of one call",
+            "tmp-size groupnorm --shape 2x16x8x8 --dtype f16 --groups 4"};
+  }
+
+  std::vector<Flag> flags() override { return problem_.followed_by({}); }
+
+  Reply run(const Console& /*console*/) override {
+    const Request request = problem_.read();
+    const TempSizes sizes =
+        request.op.planner.temp_sizes(request.problem, request.device, request.only_budget());
+    std::vector<Row> rows{
+        {"", "sound", "vendor's"},
+        {"min_bytes", with_commas(sizes.sound.min_bytes), with_commas(sizes.stock.min_bytes)},
+        {"max_bytes", with_commas(sizes.sound.max_bytes), with_commas(sizes.stock.max_bytes)},
+        {"live_nodes", with_commas(sizes.live_nodes)},
+        {"extra_bytes", with_commas(sizes.extra_bytes)}};
+    if (sizes.max_tile_elements)
+      rows.push_back({"max_tile_elements", with_commas(*sizes.max_tile_elements)});
+    return {temp_sizes_json(sizes), problem_line(request.subject()) + "\n\n" +
+                                        format_table(rows, "lrr") + warning_lines(sizes.warnings)};
+  }
+
+ private:
+  ProblemFlags problem_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> tmp_size_command() { return std::make_unique<TmpSize>(); }
+
+}  // namespace tiletune::cli

@@ -1,0 +1,63 @@
+// An op as the tuner sees it: a planner, kernels to run, and the means to judge them.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "kernels/test_data.h"
+#include "planner/op_planner.h"
+
+namespace tiletune {
+
+struct TensorSpec {
+  enum class Role { kInput, kOutput, kWorkspace };
+
+  std::string name;
+  Role role;
+  DType dtype;
+  Shape shape;
+  // Unit u (a row or a group) owns this many elements, from u times as many. 0: all share them.
+  std::int64_t unit_elements = 0;
+  std::optional<float> neutral{};  // what an input is when the user gives only the others
+};
+
+// Fills in an input's elements from `first` on, exactly as the kernel sees them.
+using InputReader = std::function<void(std::size_t tensor, std::int64_t first, std::span<float>)>;
+
+// The right answers, in f64. It shares no code with the kernels.
+class Reference {
+ public:
+  virtual ~Reference() = default;
+  virtual void expect(std::size_t tensor, std::int64_t first, std::span<double> values) = 0;
+};
+
+class OpKernels {
+ public:
+  virtual ~OpKernels() = default;
+
+  // In the order of the kernel's arguments. The first output is the main one.
+  [[nodiscard]] virtual std::vector<TensorSpec> tensors(const Problem&, const Candidate&) const = 0;
+  // The kernel's entry, for one core.
+  virtual void run(const Problem&, const Candidate&, std::span<std::uint8_t* const>) const = 0;
+
+  virtual void generate(const Problem&, DataKind, std::size_t tensor, std::int64_t first,
+                        std::span<float> values) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Reference> reference(const Problem&, const Candidate&,
+                                                             InputReader) const = 0;
+};
+
+struct Op {
+  const OpPlanner& planner;
+  const OpKernels& kernels;
+};
+
+std::span<const Op> all_ops();
+
+// Throws InputError for an unknown name.
+const Op& find_op(std::string_view name);
+
+// Changes whenever the op's kernel sources do.
+std::string kernel_hash(const Op& op);
+
+}  // namespace tiletune

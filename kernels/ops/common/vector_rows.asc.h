@@ -1,0 +1,155 @@
+// Vector work on a matrix of floats whose rows start on blocks.
+//
+// One instruction can sweep either a whole row or 64 columns of many rows. Each helper takes
+// whichever needs fewer instructions, since the scalar unit pays for every one.
+#pragma once
+
+#include "kernel_operator.h"
+
+namespace tiletune::asc {
+
+using namespace AscendC;
+using Floats = LocalTensor<float>;
+
+constexpr uint32_t kBlockFloats = 8;
+constexpr uint32_t kRepeatFloats = 64;
+constexpr uint32_t kMostRepeats = 248;  // whole blocks of results
+constexpr uint32_t kMostRepeatStride = 255;
+
+__aicore__ inline uint32_t least(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
+// Lanes [begin, end) of a repeat.
+__aicore__ inline uint64_t lane_bits(uint32_t begin, uint32_t end) {
+  return (end == kRepeatFloats ? 0 : uint64_t{1} << end) - (uint64_t{1} << begin);
+}
+
+__aicore__ inline void set_count(uint32_t lanes) {
+  SetMaskCount();
+  SetVectorMask<float, MaskMode::COUNTER>(0, lanes);
+}
+
+template <class T>
+__aicore__ inline void widen(const Floats& to, const LocalTensor<T>& from, uint32_t count) {
+  Cast(to, from, RoundMode::CAST_NONE, count);
+}
+
+template <class T>
+__aicore__ inline void narrow(const LocalTensor<T>& to, const Floats& from, uint32_t count) {
+  if constexpr (IsSameType<T, float>::value) {
+    Adds(to, from, 0.0F, count);
+  } else {
+    Cast(to, from, RoundMode::CAST_RINT, count);
+  }
+}
+
+// A table: block i is filled with from[i]. Rounds the count up to a multiple of 8.
+__aicore__ inline void make_table(const Floats& table, const Floats& from, uint32_t count) {
+  for (uint32_t at = 0; at < count; at += kMostRepeats * kBlockFloats) {
+    const uint32_t repeats = least(kMostRepeats, DivCeil(count - at, kBlockFloats));
+    Brcb(table[at * kBlockFloats], from[at], repeats, BrcbRepeatParams(1, 8));
+  }
+}
+
+struct Matrix {
+  uint32_t rows;
+  uint32_t columns;
+  uint32_t pitch;
+
+  __aicore__ bool sweeps_columns() const { return DivCeil(columns, kRepeatFloats) <= rows; }
+};
+
+enum class RowOp { kAdd, kMul, kDiv };
+
+template <RowOp kOp>
+__aicore__ inline void issue(const Floats& to, const Floats& a, const Floats& b, uint32_t repeats,
+                             const BinaryRepeatParams& strides) {
+  if constexpr (kOp == RowOp::kAdd) Add<float, false>(to, a, b, MASK_PLACEHOLDER, repeats, strides);
+  if constexpr (kOp == RowOp::kMul) Mul<float, false>(to, a, b, MASK_PLACEHOLDER, repeats, strides);
+  if constexpr (kOp == RowOp::kDiv) Div<float, false>(to, a, b, MASK_PLACEHOLDER, repeats, strides);
+}
+
+// Combines every element of row i with entry i of a table. The rows are dense.
+template <RowOp kOp>
+__aicore__ inline void combine_rows(const Floats& to, const Floats& from, const Floats& table,
+                                    uint32_t rows, uint32_t columns) {
+  const uint32_t stride = columns / kBlockFloats;
+  if (stride == 1) {
+    set_count(rows * columns);
+    issue<kOp>(to, from, table, 1, BinaryRepeatParams());
+  } else if (Matrix{rows, columns, columns}.sweeps_columns() && stride <= kMostRepeatStride) {
+    for (uint32_t column = 0; column < columns; column += kRepeatFloats) {
+      SetVectorMask<float>(least(kRepeatFloats, columns - column));
+      for (uint32_t row = 0; row < rows; row += kMostRepeats) {
+        const uint32_t at = row * columns + column;
+        issue<kOp>(to[at], from[at], table[row * kBlockFloats], least(kMostRepeats, rows - row),
+                   BinaryRepeatParams(1, 1, 0, stride, stride, 1));
+      }
+    }
+  } else {
+    set_count(columns);
+    for (uint32_t row = 0; row < rows; ++row) {
+      issue<kOp>(to[row * columns], from[row * columns], table[row * kBlockFloats], 1,
+                 BinaryRepeatParams(1, 1, 0, 8, 8, 0));
+    }
+  }
+  SetMaskNorm();
+}
+
+// Zeroes the columns from `columns` up to the pitch, of which there are fewer than 16.
+__aicore__ inline void zero_padding(const Floats& data, Matrix m) {
+  const uint32_t first = m.columns / kBlockFloats * kBlockFloats;
+  const uint32_t stride = m.pitch / kBlockFloats;
+  const uint32_t step = stride <= kMostRepeatStride ? kMostRepeats : 1;
+  SetVectorMask<float>(0, lane_bits(m.columns - first, m.pitch - first));
+  for (uint32_t row = 0; row < m.rows; row += step) {
+    Duplicate<float, false>(data[row * m.pitch + first], 0.0F, MASK_PLACEHOLDER,
+                            least(step, m.rows - row), 1, step == 1 ? 0 : stride);
+  }
+}
+
+// Sums each block of 8. For f32 this runs seven times as fast as summing whole repeats.
+__aicore__ inline void fold(const Floats& to, const Floats& from, uint32_t count) {
+  set_count(count);
+  BlockReduceSum<float, false>(to, from, 1, MASK_PLACEHOLDER, 1, 1, 8);
+  SetMaskNorm();
+}
+
+// Returns the shape of the result.
+__aicore__ inline Matrix fold_rows(const Floats& to, const Floats& from, Matrix m) {
+  const uint32_t columns = DivCeil(m.columns, kBlockFloats);
+  const Matrix folded{m.rows, columns, AlignUp(columns, kBlockFloats)};
+  if (m.columns == m.pitch && m.columns % kRepeatFloats == 0) {
+    fold(to, from, m.rows * m.columns);
+  } else if (m.sweeps_columns()) {
+    for (uint32_t column = 0; column < m.columns; column += kRepeatFloats) {
+      for (uint32_t row = 0; row < m.rows; row += kMostRepeats) {
+        BlockReduceSum(to[row * folded.pitch + column / kBlockFloats], from[row * m.pitch + column],
+                       least(kMostRepeats, m.rows - row), least(kRepeatFloats, m.columns - column),
+                       folded.pitch / kBlockFloats, 1, m.pitch / kBlockFloats);
+      }
+    }
+  } else {
+    for (uint32_t row = 0; row < m.rows; ++row) {
+      fold(to[row * folded.pitch], from[row * m.pitch], m.columns);
+    }
+  }
+  return folded;
+}
+
+// One sum for each row of at most 64 columns.
+__aicore__ inline void sum_rows(const Floats& to, const Floats& from, Matrix m) {
+  if (m.columns == kBlockFloats && m.pitch == kBlockFloats) return fold(to, from, m.rows * m.pitch);
+  for (uint32_t row = 0; row < m.rows; row += kMostRepeats) {
+    WholeReduceSum(to[row], from[row * m.pitch], m.columns, least(kMostRepeats, m.rows - row), 1, 1,
+                   m.pitch / kBlockFloats);
+  }
+}
+
+// The mean of this many equal values is exact.
+__aicore__ inline uint32_t power_of_two_within(uint32_t limit) {
+  uint32_t power = 1;
+  while (2 * power <= limit) power *= 2;
+  return power;
+}
+
+}  // namespace tiletune::asc

@@ -1,0 +1,197 @@
+// What every GroupNorm kernel starts from: its tensors, its areas of UB and its share of the work.
+#pragma once
+
+#include "kernels/ops/common/rings.asc.h"
+#include "kernels/ops/common/vector_rows.asc.h"
+#include "planner/groupnorm/groupnorm_tiling.h"
+
+namespace tiletune::groupnorm {
+
+using namespace asc;
+
+struct Arguments {
+  GM_ADDR x;
+  GM_ADDR gamma;
+  GM_ADDR beta;
+  GM_ADDR y;
+  GM_ADDR mean;
+  GM_ADDR variance;
+  GM_ADDR workspace;
+};
+
+template <class T>
+struct Context {
+  static constexpr bool kIsFloat = IsSameType<T, float>::value;
+
+  __aicore__ Context(const Arguments& arguments, const Tiling& tiling)
+      : tiling(tiling), dims(tiling.dims) {
+    x.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.x));
+    gamma.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.gamma));
+    beta.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.beta));
+    y.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.y));
+    mean.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.mean));
+    variance.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.variance));
+    workspace.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(arguments.workspace));
+    if (tiling.bypass_l2 != 0) x.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
+  }
+
+  template <class U = float>
+  __aicore__ LocalTensor<U> area(AreaId id) const {
+    return LocalTensor<U>(TPosition::VECCALC, tiling.areas[id].at,
+                          tiling.areas[id].bytes / sizeof(U));
+  }
+
+  __aicore__ uint64_t first_item() const { return GetBlockIdx() * tiling.items_per_core; }
+  __aicore__ uint64_t end_item(uint64_t items) const {
+    return smaller(first_item() + tiling.items_per_core, items);
+  }
+  __aicore__ uint32_t first_channel(uint64_t group) const {
+    return group % dims.groups_per_sample * dims.channels_per_group;
+  }
+  __aicore__ Rows channels_of(uint32_t groups) const {
+    return {static_cast<uint32_t>(groups * dims.channels_per_group),
+            static_cast<uint32_t>(dims.channel_elements),
+            static_cast<uint32_t>(channel_pitch(dims))};
+  }
+
+  const Tiling& tiling;
+  const Dims& dims;
+  GlobalTensor<T> x, gamma, beta, y, mean, variance;
+  GlobalTensor<float> workspace;
+};
+
+// Some channels of gamma and beta in UB, as floats.
+template <class T>
+class ChannelWindow {
+ public:
+  __aicore__ explicit ChannelWindow(const Context<T>& context)
+      : gamma(context.area(Context<T>::kIsFloat ? kRawGamma : kGamma)),
+        beta(context.area(Context<T>::kIsFloat ? kRawBeta : kBeta)),
+        context_(context) {}
+
+  // Starts to load a window around the channel, without waiting for it.
+  __aicore__ void request(uint32_t channel) { load_from(window_start(context_.tiling, channel)); }
+
+  // Returns where the channel lies in the window, a multiple of `alignment`.
+  __aicore__ uint32_t cover(uint32_t channel, uint32_t count, uint32_t alignment = 1) {
+    settle();
+    if (channel < start_ || channel + count > start_ + count_ ||
+        (channel - start_) % alignment != 0) {
+      load_from(channel % alignment == 0 ? window_start(context_.tiling, channel) : channel);
+      settle();
+    }
+    return channel - start_;
+  }
+
+  const Floats gamma;
+  const Floats beta;
+
+ private:
+  __aicore__ void load_from(uint32_t start) {
+    if (count_ != 0) order<HardEvent::V_MTE2>();
+    start_ = start;
+    count_ = smaller(context_.tiling.window_channels, channel_count(context_.dims) - start);
+    load(context_.template area<T>(kRawGamma), context_.gamma[start], count_);
+    load(context_.template area<T>(kRawBeta), context_.beta[start], count_);
+    SetFlag<HardEvent::MTE2_V>(kSideEvent);
+    in_flight_ = true;
+  }
+
+  __aicore__ void settle() {
+    if (!in_flight_) return;
+    in_flight_ = false;
+    WaitFlag<HardEvent::MTE2_V>(kSideEvent);
+    if constexpr (!Context<T>::kIsFloat) {
+      widen(gamma, context_.template area<T>(kRawGamma), AlignUp(count_, kBlockFloats));
+      widen(beta, context_.template area<T>(kRawBeta), AlignUp(count_, kBlockFloats));
+    }
+    order<HardEvent::V_S>();
+  }
+
+  const Context<T>& context_;
+  uint32_t start_ = 0;
+  uint32_t count_ = 0;
+  bool in_flight_ = false;
+};
+
+// Collects the means and variances of consecutive groups: a short store is slow.
+template <class T>
+class StatisticsWriter {
+ public:
+  __aicore__ explicit StatisticsWriter(const Context<T>& context)
+      : context_(context), held_(context.area(kStatistics)) {}
+
+  __aicore__ void add(uint64_t group, float mean, float variance) {
+    if (count_ == kStatisticsBatch) flush();
+    if (count_ == 0) first_group_ = group;
+    held_.SetValue(count_, mean);
+    held_.SetValue(kStatisticsBatch + count_, variance);
+    ++count_;
+  }
+
+  __aicore__ void flush() {
+    if (count_ == 0) return;
+    const LocalTensor<T> leaving = held_[2 * kStatisticsBatch].template ReinterpretCast<T>();
+    if (has_stored_) order<HardEvent::MTE3_V>();
+    order<HardEvent::S_V>();
+    narrow(leaving, held_, count_);
+    narrow(leaving[kStatisticsBatch], held_[kStatisticsBatch], count_);
+    order<HardEvent::V_MTE3>();
+    store(context_.mean[first_group_], leaving, count_);
+    store(context_.variance[first_group_], leaving[kStatisticsBatch], count_);
+    if (count_ == kStatisticsBatch) order<HardEvent::V_S>();
+    has_stored_ = true;
+    count_ = 0;
+  }
+
+ private:
+  const Context<T>& context_;
+  Floats held_;
+  uint64_t first_group_ = 0;
+  uint32_t count_ = 0;
+  bool has_stored_ = false;
+};
+
+// Puts whole tensors in UB around the one call that is timed.
+template <class T>
+struct TensorsInUb {
+  __aicore__ explicit TensorsInUb(const Context<T>& context)
+      : x(context.template area<T>(kInput)),
+        y(context.template area<T>(kOutput)),
+        gamma(context.template area<T>(kRawGamma)),
+        beta(context.template area<T>(kRawBeta)),
+        statistics(context.template area<T>(kStatistics), 2),
+        context_(context) {}
+
+  __aicore__ void fill(uint64_t first_group, uint32_t groups, uint32_t channels) const {
+    load(gamma, context_.gamma[context_.first_channel(first_group)], channels);
+    load(beta, context_.beta[context_.first_channel(first_group)], channels);
+    load(x, context_.x[first_group * group_elements(context_.dims)], context_.channels_of(groups));
+  }
+
+  __aicore__ void empty(uint64_t first_group, uint32_t groups) const {
+    store(context_.y[first_group * group_elements(context_.dims)], y, context_.channels_of(groups));
+    store(context_.mean[first_group], statistics[0], groups);
+    store(context_.variance[first_group], statistics[1], groups);
+  }
+
+  __aicore__ void begin_call() const {
+    fill(0, group_count(context_.dims), channel_count(context_.dims));
+    PipeBarrier<PIPE_ALL>();
+    MetricsProfStart();
+  }
+
+  __aicore__ void end_call() const {
+    MetricsProfStop();
+    PipeBarrier<PIPE_ALL>();
+    empty(0, group_count(context_.dims));
+  }
+
+  LocalTensor<T> x, y, gamma, beta;
+  Slots<T> statistics;  // mean, variance
+
+ private:
+  const Context<T>& context_;
+};
+
+}  // namespace tiletune::groupnorm

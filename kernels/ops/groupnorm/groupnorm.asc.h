@@ -1,0 +1,35 @@
+// The entry of all GroupNorm kernels.
+#pragma once
+
+#include "kernels/ops/groupnorm/batch.asc.h"
+#include "kernels/ops/groupnorm/stock_api.asc.h"
+#include "kernels/ops/groupnorm/stock_operator.asc.h"
+#include "kernels/ops/groupnorm/stream.asc.h"
+
+namespace tiletune::groupnorm {
+
+template <class T>
+__aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& tiling) {
+  const Context<T> context(arguments, tiling);
+  if (TILING_KEY_IS(kStream)) {
+    Stream<T>(context).run();
+  } else if (TILING_KEY_IS(kBatch)) {
+    Batch<T>(context).run();
+  } else if (TILING_KEY_IS(kApi)) {
+    call_stock_api(context);
+  } else if (TILING_KEY_IS(kStockOperator)) {
+    StockOperator<T>(context).run();
+  } else {
+    const TensorsInUb<T> ub(context);
+    ub.begin_call();
+    if (TILING_KEY_IS(kBatchCall)) {
+      batch_call(context, ub);
+    } else {
+      StockApi<T>(ub, context.area(kWork0), tiling).run();
+    }
+    ub.end_call();
+  }
+  ResetMask();
+}
+
+}  // namespace tiletune::groupnorm

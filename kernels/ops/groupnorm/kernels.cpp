@@ -1,0 +1,60 @@
+#include "kernels/ops/groupnorm/kernels.h"
+
+#include "kernels/ops/groupnorm/groupnorm.asc.h"
+#include "kernels/ops/groupnorm/reference.h"
+#include "planner/groupnorm/groupnorm.h"
+
+namespace tiletune::groupnorm {
+namespace {
+
+class Kernels final : public OpKernels {
+ public:
+  [[nodiscard]] std::vector<TensorSpec> tensors(const Problem& problem,
+                                                const Candidate& candidate) const override {
+    using enum TensorSpec::Role;
+    const Shape& shape = problem.shapes[0];
+    const Shape groups{shape[0], problem.attrs.integer("groups")};
+    const std::int64_t group_size = element_count(shape) / element_count(groups);
+    const DType type = problem.dtype;
+    return {
+        {"x", kInput, type, shape, group_size},
+        {"gamma", kInput, type, {shape[1]}, 0, 1.0F},
+        {"beta", kInput, type, {shape[1]}, 0, 0.0F},
+        {"y", kOutput, type, shape, group_size},
+        {"mean", kOutput, type, groups, 1},
+        {candidate.tiling_key == kStockOperator ? "rstd" : "variance", kOutput, type, groups, 1},
+        {"workspace", kWorkspace, DType::kU8, {candidate.workspace_bytes}}};
+  }
+
+  void run(const Problem& problem, const Candidate& candidate,
+           std::span<std::uint8_t* const> at) const override {
+    const Arguments arguments{at[kX],    at[kGammaTensor], at[kBetaTensor], at[kY],
+                              at[kMean], at[kSpread],      at[kPartialSums]};
+    const Tiling& tiling = tiling_of(candidate);
+    if (problem.dtype == DType::kF16) run_schedule<half>(arguments, tiling);
+    if (problem.dtype == DType::kBf16) run_schedule<bfloat16_t>(arguments, tiling);
+    if (problem.dtype == DType::kF32) run_schedule<float>(arguments, tiling);
+  }
+
+  void generate(const Problem& problem, DataKind kind, std::size_t tensor, std::int64_t first,
+                std::span<float> values) const override {
+    if (tensor != kX) return fill_coefficients(tensor, first, values);
+    const auto group_size = static_cast<std::int64_t>(group_elements(dims_of(problem)));
+    UnitData{kind, problem.dtype, group_size}.fill(first, values);
+  }
+
+  [[nodiscard]] std::unique_ptr<Reference> reference(const Problem& problem,
+                                                     const Candidate& candidate,
+                                                     InputReader inputs) const override {
+    return make_reference(problem, candidate.tiling_key == kStockOperator, std::move(inputs));
+  }
+};
+
+}  // namespace
+
+const OpKernels& kernels() {
+  static const Kernels kKernels;
+  return kKernels;
+}
+
+}  // namespace tiletune::groupnorm

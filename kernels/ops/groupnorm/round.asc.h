@@ -1,0 +1,158 @@
+// GroupNorm of many whole groups that lie in UB, on the vector unit alone. Each instruction
+// serves all groups, so their number costs no barriers and no scalar reads.
+//
+// As in a stream, the sums are taken of d = x − K, where K is the mean of a group's first values.
+#pragma once
+
+#include "kernels/ops/groupnorm/context.asc.h"
+
+namespace tiletune::groupnorm {
+
+template <class T>
+class Round {
+  static constexpr bool kIsFloat = Context<T>::kIsFloat;
+
+ public:
+  __aicore__ explicit Round(const Context<T>& context)
+      : context_(context),
+        dims_(context.dims),
+        pitch_(group_pitch(context.dims)),
+        lanes_(AlignUp(context.tiling.round_groups, kBlockFloats)),
+        sums_(context.area(kTotals)),
+        squares_(sums_[lanes_]),
+        less_shift_(sums_[2 * lanes_]),
+        deviation_(sums_[3 * lanes_]),
+        less_offset_(sums_[4 * lanes_]),
+        mean_(sums_[5 * lanes_]),
+        tables_(sums_[kStatisticsVectors * lanes_], 2) {
+    // Tables are made from whole blocks, so the lanes after the last group must be defined.
+    if (context.tiling.round_groups % kBlockFloats != 0) {
+      Duplicate(sums_, 0.0F, kStatisticsVectors * lanes_);
+      PipeBarrier<PIPE_V>();
+    }
+  }
+
+  // After this x is no longer read.
+  __aicore__ void centre(const LocalTensor<T>& y, const LocalTensor<T>& x, uint32_t groups) {
+    const Rows channels = context_.channels_of(groups);
+    const bool padded = channels.length != channels.pitch;
+    const uint32_t samples =
+        power_of_two_within(least(padded ? channels.length : pitch_, kRepeatFloats));
+    groups_ = groups;
+    y_ = y;
+    Floats values;
+    if constexpr (kIsFloat) {
+      values = x;
+      work_ = y;
+    } else {
+      values = work_ = context_.area(kWork0);
+      widen(work_, x, groups * pitch_);
+      PipeBarrier<PIPE_V>();
+    }
+    sum_rows(less_shift_, values, {groups, samples, pitch_});
+    PipeBarrier<PIPE_V>();
+    Muls(less_shift_, less_shift_, -1.0F / static_cast<float>(static_cast<int32_t>(samples)),
+         groups);
+    PipeBarrier<PIPE_V>();
+    make_table(tables_[0], less_shift_, groups);
+    PipeBarrier<PIPE_V>();
+    combine_rows<RowOp::kAdd>(work_, values, tables_[0], groups, pitch_);
+    if (!padded) return;
+    PipeBarrier<PIPE_V>();
+    zero_padding(work_, {channels.count, channels.length, channels.pitch});
+  }
+
+  __aicore__ void measure(const LocalTensor<T>& mean, const LocalTensor<T>& variance) {
+    sum_both();
+    const float factor = 1.0F / static_cast<float>(static_cast<int32_t>(group_elements(dims_)));
+    PipeBarrier<PIPE_V>();
+    Muls(sums_, sums_, factor, groups_);
+    Muls(squares_, squares_, factor, groups_);
+    PipeBarrier<PIPE_V>();
+    Mul(deviation_, sums_, sums_, groups_);
+    Sub(mean_, sums_, less_shift_, groups_);
+    Muls(less_offset_, sums_, -1.0F, groups_);
+    PipeBarrier<PIPE_V>();
+    Sub(squares_, squares_, deviation_, groups_);
+    narrow(mean, mean_, groups_);
+    make_table(tables_[1], less_offset_, groups_);
+    PipeBarrier<PIPE_V>();
+    Maxs(squares_, squares_, 0.0F, groups_);
+    PipeBarrier<PIPE_V>();
+    Adds(deviation_, squares_, dims_.eps, groups_);
+    narrow(variance, squares_, groups_);
+  }
+
+  // `gamma` and `beta` hold the round's first channel at `at`; a new sample starts at their 0.
+  __aicore__ void normalise(const Floats& gamma, const Floats& beta, uint32_t at,
+                            uint32_t left_in_sample) {
+    const Rows channels = context_.channels_of(groups_);
+    const uint32_t lead = at % kBlockFloats;
+    const uint32_t group_floats = dims_.channels_per_group * kBlockFloats;
+    const Floats scale = context_.area(kScale)[lead * kBlockFloats];
+    const Floats shift = context_.area(kShift)[lead * kBlockFloats];
+    const Floats correction = context_.area(kWork1);
+    PipeBarrier<PIPE_V>();
+    Sqrt(deviation_, deviation_, groups_);
+    uint32_t done = least(channels.count, left_in_sample);
+    make_table(context_.area(kScale), gamma[at - lead], lead + done);
+    make_table(context_.area(kShift), beta[at - lead], lead + done);
+    while (done < channels.count) {
+      const uint32_t run = least(channels.count - done, channel_count(dims_));
+      PipeBarrier<PIPE_V>();
+      make_table(scale[done * kBlockFloats], gamma, run);
+      make_table(shift[done * kBlockFloats], beta, run);
+      done += run;
+    }
+    PipeBarrier<PIPE_V>();
+    make_table(tables_[0], deviation_, groups_);
+    PipeBarrier<PIPE_V>();
+    combine_rows<RowOp::kDiv>(scale, scale, tables_[0], groups_, group_floats);
+    PipeBarrier<PIPE_V>();
+    combine_rows<RowOp::kMul>(correction, scale, tables_[1], groups_, group_floats);
+    PipeBarrier<PIPE_V>();
+    Add(shift, shift, correction, channels.count * kBlockFloats);
+    combine_rows<RowOp::kMul>(work_, work_, scale, channels.count, channels.pitch);
+    PipeBarrier<PIPE_V>();
+    combine_rows<RowOp::kAdd>(work_, work_, shift, channels.count, channels.pitch);
+    if constexpr (!kIsFloat) {
+      PipeBarrier<PIPE_V>();
+      narrow(y_, work_, groups_ * pitch_);
+    }
+  }
+
+ private:
+  // Of d and of d², level by level side by side.
+  __aicore__ void sum_both() {
+    const Slots<float> folds(context_.area(kFolds), 2);
+    Floats from[2] = {work_, context_.area(kWork1)};
+    Matrix shape{groups_, pitch_, pitch_};
+    PipeBarrier<PIPE_V>();
+    Mul(from[1], work_, work_, groups_ * pitch_);
+    for (uint32_t used = 0; shape.columns > context_.tiling.reduce_mask;) {
+      PipeBarrier<PIPE_V>();
+      fold_rows(folds[0][used], from[0], shape);
+      shape = fold_rows(folds[1][used], from[1], shape);
+      from[0] = folds[0][used];
+      from[1] = folds[1][used];
+      used += shape.rows * shape.pitch;
+    }
+    PipeBarrier<PIPE_V>();
+    sum_rows(sums_, from[0], shape);
+    sum_rows(squares_, from[1], shape);
+  }
+
+  const Context<T>& context_;
+  const Dims& dims_;
+  uint32_t pitch_;
+  uint32_t lanes_;
+  // One lane for each group.
+  Floats sums_, squares_, less_shift_, deviation_, less_offset_, mean_;
+  Slots<float> tables_;
+
+  uint32_t groups_ = 0;
+  Floats work_;
+  LocalTensor<T> y_;
+};
+
+}  // namespace tiletune::groupnorm

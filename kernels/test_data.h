@@ -1,0 +1,32 @@
+// Test data is a hash of its index, so none is stored.
+//
+// On identically distributed data a kernel could use another row's statistics, or skip a tile, and
+// pass. So every unit has its own offset and scale, and so has every stretch within it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "planner/dtype.h"
+
+namespace tiletune {
+
+enum class DataKind {
+  kPlain,
+  // The mean is 1000 σ (f32), 100 σ (f16) or 10 σ (bf16). Of every eight units, one is constant,
+  // one holds a NaN and one an infinity.
+  kHard,
+};
+
+struct UnitData {
+  DataKind kind;
+  DType dtype;
+  std::int64_t unit_elements;
+
+  void fill(std::int64_t first, std::span<float> values) const;
+};
+
+// Of either sign, with magnitudes from 0.5 to 1.5.
+void fill_coefficients(std::uint64_t seed, std::int64_t first, std::span<float> values);
+
+}  // namespace tiletune

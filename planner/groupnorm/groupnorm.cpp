@@ -1,0 +1,287 @@
+#include "planner/groupnorm/groupnorm.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "planner/errors.h"
+#include "planner/groupnorm/candidates.h"
+#include "planner/groupnorm/stock_rule.h"
+#include "planner/text.h"
+
+namespace tiletune::groupnorm {
+namespace {
+
+using Kind = Parameter::Kind;
+
+// Kernels count within a group, and channels, in 32 bits.
+constexpr std::int64_t kMostInAGroup = std::int64_t{1} << 30;
+constexpr std::int64_t kMostTunedElements = std::int64_t{1} << 33;
+
+void warn_if_beyond_ub(const Setting& setting, std::int64_t temp_bytes,
+                       std::vector<std::string>& warnings) {
+  const std::int64_t tensors = call_tensor_bytes(setting.dims);
+  if (tensors + temp_bytes <= setting.device.ub_bytes) return;
+  warnings.push_back(fmt::format(
+      "this call does not fit UB: its tensors need {} B and the temp buffer {} B, and UB holds {} "
+      "B; `tiletune tune` finds a tiling for the whole operator",
+      with_commas(tensors), with_commas(temp_bytes), with_commas(setting.device.ub_bytes)));
+}
+
+void warn_if_foreign(const Setting& setting, std::vector<std::string>& warnings) {
+  if (setting.device.generation == Generation::kV200) {
+    warnings.emplace_back("the vendor documents GroupNorm as unsupported on v200");
+  }
+  if (setting.problem.dtype == DType::kBf16) {
+    warnings.emplace_back("the vendor's call has no bf16 form; these figures follow its f16 rule");
+  }
+}
+
+class Planner final : public OpPlanner {
+ public:
+  [[nodiscard]] std::string name() const override { return "groupnorm"; }
+  [[nodiscard]] std::string summary() const override {
+    return "Normalises groups of channels of an N x C x ... tensor; also gives their mean and "
+           "variance";
+  }
+  [[nodiscard]] std::vector<DType> dtypes() const override {
+    return {DType::kF16, DType::kBf16, DType::kF32};
+  }
+
+  [[nodiscard]] std::vector<Parameter> attributes() const override {
+    return {{.name = "groups", .meaning = "number of groups, a divisor of C"},
+            {.name = "eps",
+             .meaning = "term added to the variance",
+             .kind = Kind::kPositiveReal,
+             .fallback = 1e-5},
+            {.name = "reuse_source",
+             .meaning = "permission for a call to destroy x (f32 only)",
+             .kind = Kind::kSwitch,
+             .fallback = 0}};
+  }
+
+  [[nodiscard]] std::vector<Parameter> knobs() const override {
+    const auto choice = [](const char* name, const char* meaning, std::vector<std::string> words) {
+      const Value plain = words[0];
+      return Parameter{.name = name,
+                       .meaning = meaning,
+                       .kind = Kind::kChoice,
+                       .choices = std::move(words),
+                       .fallback = plain};
+    };
+    constexpr std::int64_t kLarge = 1 << 20;
+    return {
+        choice("schedule", "kernel: ours for large or for small groups, or the vendor's call",
+               {"stream", "batch", "api"}),
+        {"cores", "most cores to use", Kind::kInteger, 1, 1024},
+        {"tile", "elements worked on at a time", Kind::kInteger, 1, kLarge},
+        {"buffers", "input buffers in flight", Kind::kInteger, 1, 4},
+        {"resident",
+         "tiles that stay in UB between the passes (stream)",
+         Kind::kInteger,
+         0,
+         kLarge,
+         {},
+         0},
+        {"parts", "parts of a group, for several cores (stream)", Kind::kInteger, 1, 1024, {}, 1},
+        choice("apply", "form of each channel's scale and shift (stream)",
+               {"scalars", "broadcast", "elementwise"}),
+        {"fold", "block sums of a tile before it joins the totals (stream)", Kind::kInteger, 1, 3},
+        {"mask", "most lanes of the closing reduction (stream, batch)", Kind::kInteger, 8, 64},
+        {"round_groups", "groups in a round (batch, api)", Kind::kInteger, 1, kLarge},
+        {"small", "use of the small-shape path and its masks (api)", Kind::kSwitch},
+        choice("layout", "positions of the temp areas (api)", {"stock", "tight"}),
+        {"reuse_source", "use of x as a temp area (api)", Kind::kSwitch},
+        {"bypass_l2", "loads of x that skip L2 (stream, batch)", Kind::kSwitch, 0, 1, {}, 0}};
+  }
+
+  void check(const Problem& problem) const override {
+    const std::string field = fmt::format("shape '{}'", to_string(problem.shapes));
+    if (problem.shapes.size() != 1 || problem.shapes[0].size() < 2) {
+      throw InputError(field, "groupnorm takes one tensor of rank 2 or more",
+                       "Write N x C and any further axes, such as 2x320x64x64");
+    }
+    const std::int64_t channels = problem.shapes[0][1];
+    const std::int64_t groups = problem.attrs.integer("groups");
+    if (channels % groups == 0) return;
+    std::int64_t fewer = std::min({groups, channels, std::int64_t{1} << 16});
+    while (channels % fewer != 0) --fewer;
+    throw InputError("attribute 'groups'",
+                     fmt::format("{} channels are not divisible by {} groups", channels, groups),
+                     fmt::format("Choose a divisor of {}, such as {}", channels, fewer));
+  }
+
+  [[nodiscard]] TempSizes temp_sizes(const Problem& problem, const Device& device,
+                                     Budget budget) const override {
+    const Setting setting(problem, device);
+    const StockRule rule(setting.dims, setting.may_reuse_source());
+    TempSizes sizes;
+    sizes.sound = sizes.stock = rule.sizes();
+    sizes.live_nodes = rule.temp_areas() * 4 / size_bytes(problem.dtype);
+    sizes.extra_bytes = rule.statistics_bytes();
+    for (const auto& [which, bytes] :
+         {std::pair{"minimum", sizes.stock.min_bytes}, {"maximum", sizes.stock.max_bytes}}) {
+      const auto defect = rule.answer(bytes).defect;
+      if (!defect) continue;
+      sizes.warnings.push_back(fmt::format("at the vendor's {} of {} B its tiling is {}: {}", which,
+                                           with_commas(bytes), defect->status, defect->cause));
+      if (defect->status == "overflow" || setting.groups() == 1) break;
+    }
+
+    if (const auto sound = rule.sound_budgets()) {
+      sizes.sound = *sound;
+    } else if (sizes.stock.max_bytes <= UINT32_MAX) {
+      const Tiling ours = batch_tiling(setting.dims, {1, 1, 1, 64}, true, device.ub_bytes);
+      sizes.sound.min_bytes = std::max<std::int64_t>(sizes.stock.min_bytes, stack_bytes(ours));
+      sizes.sound.max_bytes = std::max(sizes.sound.min_bytes, sizes.stock.max_bytes);
+      sizes.warnings.emplace_back(
+          "the vendor's tiling is sound at no budget; min_bytes suffices for tiletune's own "
+          "kernel");
+    }
+    if (budget) {
+      sizes.max_tile_elements = rule.answer(*budget).round_groups * setting.group_size();
+      if (const auto defect = rule.answer(*budget).defect) {
+        sizes.warnings.push_back(fmt::format("at the budget of {} B the vendor's tiling is {}: {}",
+                                             with_commas(*budget), defect->status, defect->cause));
+      }
+    }
+    warn_if_beyond_ub(setting, sizes.sound.min_bytes, sizes.warnings);
+    warn_if_foreign(setting, sizes.warnings);
+    return sizes;
+  }
+
+  [[nodiscard]] StockPlan stock_plan(const Problem& problem, const Device& device,
+                                     Budget budget) const override {
+    const Setting setting(problem, device);
+    const StockRule rule(setting.dims, setting.may_reuse_source());
+    const std::int64_t left = device.ub_bytes - call_tensor_bytes(setting.dims);
+    const std::int64_t given = budget.value_or(left > 0 ? left : device.ub_bytes);
+    const StockRule::Answer answer = rule.answer(given);
+    StockPlan plan{std::nullopt, answer.defect ? answer.defect->status : "ok", {}};
+    if (answer.tiling) {
+      plan.tiling =
+          Fields{{"min_bytes", rule.sizes().min_bytes}, {"max_bytes", rule.sizes().max_bytes}};
+      for (const Field& field : to_fields(*answer.tiling))
+        plan.tiling->set(field.name, field.value);
+    }
+    if (answer.defect) {
+      plan.warnings.push_back(fmt::format("stock is {}: {}", plan.status, answer.defect->cause));
+      const auto sound = rule.sound_budgets();
+      plan.warnings.push_back(
+          sound ? fmt::format("the smallest budget with a sound stock tiling is {} B",
+                              with_commas(sound->min_bytes))
+                : "no budget gives a sound stock tiling for this shape");
+    }
+    warn_if_beyond_ub(setting, std::min(given, rule.sizes().max_bytes), plan.warnings);
+    warn_if_foreign(setting, plan.warnings);
+    return plan;
+  }
+
+  [[nodiscard]] Baseline baseline(const Problem& problem, const Device& device,
+                                  Budget budget) const override {
+    const Setting setting(problem, device);
+    check_runnable(setting);
+    return setting.in_ub() ? stock_call(setting, budget) : stock_operator(setting);
+  }
+
+  [[nodiscard]] Space enumerate(const Problem& problem, const Device& device,
+                                SpaceOptions options) const override {
+    const Setting setting(problem, device);
+    check_runnable(setting);
+    Space space(device, std::move(options));
+    add_streams(setting, space);
+    add_batches(setting, space);
+    add_drop_ins(setting, space);
+    space.drop_the_slowest_to_emulate();
+    return space;
+  }
+
+  [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const override {
+    const Setting setting(problem, device);
+    const PassCycles passes = least_pass_cycles(setting);
+    const double vector_cycles = static_cast<double>(setting.groups() * setting.group_size()) / 64 *
+                                 (passes.first + passes.second);
+    if (setting.in_ub()) return device.to_us(vector_cycles);
+
+    // What L2 cannot hold of y goes back to memory, and in a loop the same goes for x.
+    const double bytes = setting.tensor_bytes();
+    const double overflow = std::max(0.0, bytes - static_cast<double>(device.memory.l2_bytes));
+    const double moved = (problem.l2 == L2State::kCold ? bytes : overflow) + overflow;
+    const auto cores = static_cast<double>(device.cores);
+    return device.launch_us(1) +
+           device.to_us(std::max({moved / device.memory_bytes_per_cycle(),
+                                  bytes / cores / device.store.sustained_bytes_per_cycle,
+                                  vector_cycles / cores}));
+  }
+
+  [[nodiscard]] Fields tiling_fields(const Candidate& candidate) const override {
+    const Tiling& t = tiling_of(candidate);
+    if (candidate.tiling_key == kApi || candidate.tiling_key == kApiCall) return to_fields(t.api);
+    const auto number = [](std::uint64_t value) { return static_cast<std::int64_t>(value); };
+    return {{"groups", number(group_count(t.dims))},
+            {"channels_per_group", number(t.dims.channels_per_group)},
+            {"channel_elements", number(t.dims.channel_elements)},
+            {"items_per_core", number(t.items_per_core)},
+            {"parts", t.parts},
+            {"part_elements", t.part_elements},
+            {"tile_elements", t.tile_elements},
+            {"round_groups", t.round_groups},
+            {"input_slots", t.input_slots},
+            {"output_slots", t.output_slots},
+            {"resident_tiles", t.resident_tiles},
+            {"fold_depth", t.fold_depth},
+            {"reduce_mask", t.reduce_mask},
+            {"apply", t.apply},
+            {"window_channels", t.window_channels},
+            {"bypass_l2", t.bypass_l2}};
+  }
+
+  [[nodiscard]] std::vector<UbRegion> ub_map(const Candidate& candidate) const override {
+    return regions_of(tiling_of(candidate), static_cast<Schedule>(candidate.tiling_key));
+  }
+
+  [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {
+    const Tiling& t = tiling_of(candidate);
+    const auto items = static_cast<std::int64_t>(t.items_per_core * larger(t.api.meanVarSize, 1));
+    return {core * items / t.parts,
+            std::min<std::int64_t>(ceil_div((core + 1) * items, t.parts), group_count(t.dims))};
+  }
+
+ private:
+  static void check_runnable(const Setting& setting) {
+    if (setting.device.generation != Generation::kV220) {
+      throw InputError(
+          "device", fmt::format("groupnorm has no kernel for {}, a v200 chip", setting.device.name),
+          "Choose one of the 910B chips; tmp-size and plan answer for any device");
+    }
+    const std::string field = fmt::format("shape '{}'", to_string(setting.problem.shapes));
+    if (setting.group_size() > kMostInAGroup || setting.problem.shapes[0][1] > kMostInAGroup) {
+      throw InputError(field, "a group may hold 2^30 elements, and a sample 2^30 channels",
+                       "Use more groups, or a smaller tensor");
+    }
+    if (setting.groups() * setting.group_size() > kMostTunedElements) {
+      throw InputError(field, "it has more than 2^33 elements, which is the limit for emulation",
+                       "Tune a part of the batch");
+    }
+  }
+};
+
+}  // namespace
+
+const OpPlanner& planner() {
+  static const Planner kPlanner;
+  return kPlanner;
+}
+
+Dims dims_of(const Problem& problem) {
+  const Shape& shape = problem.shapes[0];
+  const std::int64_t groups = problem.attrs.integer("groups");
+  return {static_cast<std::uint64_t>(shape[0]),
+          static_cast<std::uint64_t>(groups),
+          static_cast<std::uint64_t>(shape[1] / groups),
+          static_cast<std::uint64_t>(element_count(shape) / shape[0] / shape[1]),
+          static_cast<std::uint64_t>(size_bytes(problem.dtype)),
+          static_cast<float>(problem.attrs.real("eps"))};
+}
+
+}  // namespace tiletune::groupnorm

@@ -1,0 +1,312 @@
+// GroupNorm's tilings, and the arithmetic from knobs to our own. C++11 with no dependencies, so
+// that host code outside tiletune can hold the same arithmetic.
+#pragma once
+
+#include <cstdint>
+
+namespace tiletune {
+namespace groupnorm {
+
+// The vendor API's tiling: 120 bytes, with the vendor's names. Sizes and positions count floats.
+struct GroupNormTiling {
+  uint32_t n, c, hw, g, d, hwAlignSize, dhwAlignSize, inputXSize, meanVarSize, numberOfTmpBuf;
+  uint32_t meanTmpTensorPos, meanTmpTensorSize, varianceTmpTensorPos, varianceTmpTensorSize;
+  uint32_t tmpBufSize, oneTmpSize, firstTmpStartPos, secondTmpStartPos, thirdTmpStartPos;
+  uint32_t loopRound, inputRoundSize, inputTailSize, inputTailPos;
+  uint32_t meanVarRoundSize, meanVarTailSize, meanVarTailPos, bshCurLength, bsCurLength;
+  float factor;
+  bool smallShape;
+};
+static_assert(sizeof(GroupNormTiling) == 120, "the vendor's kernel reads these bytes");
+
+// The tiling key.
+enum Schedule : uint32_t {
+  kStream,         // one group at a time, in tiles
+  kBatch,          // many whole groups at a time
+  kBatchCall,      // the same on tensors in UB
+  kApi,            // the vendor's API kernel between loads and stores
+  kApiCall,        // the same on tensors in UB
+  kStockOperator,  // the vendor's operator
+};
+
+// How a stream applies each channel's scale and shift.
+enum Apply : uint32_t {
+  kScalars,      // Muls and Adds for each channel
+  kBroadcast,    // tables of whole channels
+  kElementwise,  // every element is a channel
+};
+
+// Those before kRawGamma make up the temp buffer.
+enum AreaId : uint32_t {
+  kWork0,
+  kWork1,
+  kFolds,
+  kTotals,
+  kScale,
+  kShift,
+  kSpare,
+  kGamma,
+  kBeta,
+  kRawGamma,
+  kRawBeta,
+  kStatistics,
+  kPartials,
+  kInput,
+  kOutput,
+  kAreaCount,
+};
+
+// Bytes of UB. 64 bits, so that a layout that cannot fit still adds up.
+struct Area {
+  uint64_t at;
+  uint64_t bytes;
+};
+
+struct Dims {
+  uint64_t samples;
+  uint64_t groups_per_sample;
+  uint64_t channels_per_group;
+  uint64_t channel_elements;
+  uint64_t element_bytes;
+  float eps;
+};
+
+struct Tiling {
+  Dims dims;
+  // An item is a part of a group in a stream, a call of the API, or else a group.
+  uint64_t items_per_core;
+  uint32_t cores;
+  uint32_t parts;          // of a group
+  uint32_t part_elements;  // the last part may be shorter
+  uint32_t tile_elements;
+  uint32_t round_groups;  // that a batch takes at a time
+  uint32_t input_slots;
+  uint32_t output_slots;
+  uint32_t resident_tiles;   // stay in UB from the first pass to the second
+  uint32_t fold_depth;       // BlockReduceSums of a tile before it joins the running totals
+  uint32_t reduce_mask;      // lanes of the closing WholeReduceSum, at most
+  uint32_t apply;            // an Apply
+  uint32_t window_channels;  // of gamma and beta in UB at a time
+  uint32_t bypass_l2;
+  uint32_t reuse_source;
+  Area areas[kAreaCount];
+  GroupNormTiling api;
+};
+
+constexpr uint64_t kBlockBytes = 32;
+constexpr uint64_t kBankCycleBytes = 512;  // addresses this far apart share a bank group
+constexpr uint64_t kBankSectionBytes = 65536;
+constexpr uint64_t kLineBytes = 512;       // of L2
+constexpr uint64_t kMaxSplitItems = 32;    // of one core, when groups are split
+constexpr uint64_t kStatisticsBatch = 64;  // groups whose mean and variance leave together
+constexpr uint64_t kStatisticsVectors = 6;
+
+constexpr uint64_t div_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
+constexpr uint64_t align_up(uint64_t a, uint64_t b) { return div_up(a, b) * b; }
+constexpr uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
+constexpr uint64_t larger(uint64_t a, uint64_t b) { return a < b ? b : a; }
+
+constexpr uint64_t group_count(const Dims& d) { return d.samples * d.groups_per_sample; }
+constexpr uint64_t channel_count(const Dims& d) {
+  return d.groups_per_sample * d.channels_per_group;
+}
+constexpr uint64_t group_elements(const Dims& d) {
+  return d.channels_per_group * d.channel_elements;
+}
+// In a batch and in the API, each channel is padded with zeros to whole blocks.
+constexpr uint64_t channel_pitch(const Dims& d) {
+  return align_up(d.channel_elements, kBlockBytes / d.element_bytes);
+}
+constexpr uint64_t group_pitch(const Dims& d) { return d.channels_per_group * channel_pitch(d); }
+
+// A window of gamma and beta starts on an L2 line, unless it holds them whole.
+constexpr uint64_t window_start(const Tiling& t, uint64_t channel) {
+  return t.window_channels >= channel_count(t.dims)
+             ? 0
+             : channel - channel % (kLineBytes / t.dims.element_bytes);
+}
+
+// The vendor's small-shape path sums a group in pieces of this many blocks.
+constexpr uint32_t small_mask_blocks(uint64_t group_floats, uint32_t blocks = 8) {
+  return group_floats / 8 % blocks == 0 ? blocks : small_mask_blocks(group_floats, blocks - 1);
+}
+
+// Whether the vendor's operator puts several channels in a tile of its second pass.
+constexpr bool stock_packs_channels(const Dims& d) {
+  return d.channel_elements == 1 ||
+         (d.channel_elements == channel_pitch(d) && d.channel_elements <= 4096);
+}
+
+// Floats of one row after a BlockReduceSum.
+constexpr uint64_t folded_pitch(uint64_t floats) { return align_up(div_up(floats, 8), 8); }
+
+class Layout {
+ public:
+  explicit Layout(Tiling& tiling) : tiling_(tiling), end_(0) {}
+
+  void place(AreaId id, uint64_t bytes) {
+    tiling_.areas[id].at = end_;
+    tiling_.areas[id].bytes = align_up(bytes, kBlockBytes);
+    end_ += tiling_.areas[id].bytes;
+  }
+  // Moves on to the next address that is `phase` into a bank cycle.
+  void stagger(uint64_t phase) { end_ = align_up(end_ + phase, kBankCycleBytes) - phase; }
+  // A Cast within one bank section waits for its own writes, so leave the section if there is room.
+  void leave_section(uint64_t bytes_to_come, uint64_t ub_bytes) {
+    const uint64_t next = align_up(end_, kBankSectionBytes);
+    if (next + bytes_to_come <= ub_bytes) {
+      end_ = next;
+    } else {
+      stagger(0);
+    }
+  }
+
+  // f32 needs no converted copy of gamma and beta.
+  void place_window() {
+    const uint64_t channels = align_up(tiling_.window_channels, 16);
+    const uint64_t element_bytes = tiling_.dims.element_bytes;
+    place(kGamma, element_bytes == 4 ? 0 : 4 * channels);
+    place(kBeta, element_bytes == 4 ? 0 : 4 * channels);
+    place(kRawGamma, element_bytes * tiling_.window_channels);
+    place(kRawBeta, element_bytes * tiling_.window_channels);
+  }
+
+ private:
+  Tiling& tiling_;
+  uint64_t end_;
+};
+
+constexpr uint64_t stack_bytes(const Tiling& t) { return t.areas[kRawGamma].at; }
+
+inline uint64_t ub_bytes(const Tiling& t) {
+  uint64_t end = 0;
+  for (const Area& area : t.areas) end = larger(end, area.at + area.bytes);
+  return end;
+}
+
+// Cores take equal runs of items, the last one the rest.
+inline void deal(Tiling& t, uint64_t items, uint64_t most_cores) {
+  t.items_per_core = div_up(items, most_cores);
+  t.cores = static_cast<uint32_t>(div_up(items, t.items_per_core));
+}
+
+// Room for all channels of a core's share if that is modest, and always for `at_once`.
+inline void size_window(Tiling& t, uint64_t core_channels, uint64_t at_once) {
+  const uint64_t line = kLineBytes / t.dims.element_bytes;
+  const uint64_t wanted = align_up(larger(smaller(core_channels, 1024), at_once) + line - 1, line);
+  t.window_channels = static_cast<uint32_t>(smaller(wanted, channel_count(t.dims)));
+}
+
+struct StreamKnobs {
+  uint32_t cores, parts, tile, buffers, resident, fold, mask;
+  Apply apply;
+};
+
+// Parts and tiles start on multiples of this.
+inline uint64_t stream_granule(const Dims& dims, Apply apply) {
+  return apply == kBroadcast ? dims.channel_elements : 64;
+}
+
+inline Tiling stream_tiling(const Dims& dims, const StreamKnobs& knobs, uint64_t ub_capacity) {
+  Tiling t = Tiling();
+  t.dims = dims;
+  const uint64_t granule = knobs.apply == kBroadcast ? dims.channel_elements : 256;
+  const uint64_t elements = group_elements(dims);
+  t.part_elements =
+      static_cast<uint32_t>(smaller(elements, align_up(div_up(elements, knobs.parts), granule)));
+  t.parts = static_cast<uint32_t>(div_up(elements, t.part_elements));
+  deal(t, group_count(dims) * t.parts, knobs.cores);
+  t.tile_elements = knobs.tile;
+  t.fold_depth = knobs.fold;
+  t.reduce_mask = knobs.mask;
+  t.apply = knobs.apply;
+
+  const uint64_t item_tiles = div_up(t.part_elements, knobs.tile);
+  const uint64_t core_tiles = item_tiles * t.items_per_core;
+  t.resident_tiles =
+      static_cast<uint32_t>(smaller(knobs.resident, t.parts == 1 ? item_tiles : core_tiles));
+  const uint64_t reloads = t.parts == 1 ? (item_tiles - t.resident_tiles) * t.items_per_core
+                                        : core_tiles - t.resident_tiles;
+  t.input_slots =
+      static_cast<uint32_t>(smaller(t.resident_tiles + knobs.buffers, core_tiles + reloads));
+  t.output_slots = static_cast<uint32_t>(smaller(smaller(knobs.buffers, 2), core_tiles));
+  const uint64_t tile_channels = div_up(knobs.tile, dims.channel_elements) + 1;
+  size_window(t, div_up(t.items_per_core * t.part_elements, dims.channel_elements) + 1,
+              tile_channels);
+
+  const uint64_t tile_floats = align_up(knobs.tile, 64);
+  const uint64_t table_rows = knobs.apply == kBroadcast ? align_up(tile_channels, 8) + 8 : 0;
+  const uint64_t slot_bytes = align_up(knobs.tile * dims.element_bytes, kBankCycleBytes);
+  Layout layout(t);
+  layout.place(kWork0, 4 * tile_floats);
+  layout.stagger(kBankCycleBytes / 2);
+  layout.place(kWork1, 4 * larger(tile_floats, 2 * table_rows));
+  uint64_t total_floats = folded_pitch(tile_floats);
+  layout.place(kFolds, 8 * total_floats);
+  for (uint32_t level = 1; level < knobs.fold; ++level) total_floats = folded_pitch(total_floats);
+  layout.place(kTotals, 8 * total_floats + 2 * kBlockBytes);
+  layout.place(kScale, kBlockBytes * table_rows);
+  layout.place(kShift, kBlockBytes * table_rows);
+  layout.place_window();
+  layout.place(kStatistics, 2 * kStatisticsBatch * (4 + dims.element_bytes));
+  layout.place(kPartials, t.parts == 1 ? 0 : kBlockBytes * 2 * (t.items_per_core + t.parts));
+  layout.leave_section(slot_bytes * (t.input_slots + t.output_slots), ub_capacity);
+  layout.place(kOutput, slot_bytes * t.output_slots);
+  layout.place(kInput, slot_bytes * t.input_slots);
+  return t;
+}
+
+struct BatchKnobs {
+  uint32_t cores, round_groups, buffers, mask;
+};
+
+// Bytes of a mean or a variance vector for `groups`.
+constexpr uint64_t statistics_bytes(const Dims& dims, uint64_t groups) {
+  return align_up(groups * dims.element_bytes, kBlockBytes);
+}
+
+// With `in_ub`, every tensor lies whole in UB, and cores and buffers do not apply.
+inline Tiling batch_tiling(const Dims& dims, const BatchKnobs& knobs, bool in_ub,
+                           uint64_t ub_capacity) {
+  Tiling t = Tiling();
+  t.dims = dims;
+  t.parts = 1;
+  deal(t, group_count(dims), in_ub ? 1 : knobs.cores);
+  const uint64_t groups = smaller(knobs.round_groups, t.items_per_core);
+  t.round_groups = static_cast<uint32_t>(groups);
+  t.tile_elements = static_cast<uint32_t>(groups * group_elements(dims));
+  t.reduce_mask = knobs.mask;
+  t.input_slots = t.output_slots =
+      static_cast<uint32_t>(in_ub ? 1 : smaller(knobs.buffers, div_up(t.items_per_core, groups)));
+  const uint64_t channels = groups * dims.channels_per_group;
+  const bool crosses_samples =
+      dims.samples > 1 && (dims.groups_per_sample % groups != 0 || t.items_per_core % groups != 0);
+  size_window(t, t.items_per_core * dims.channels_per_group,
+              in_ub || crosses_samples ? channel_count(dims) : channels);
+
+  const uint64_t floats = groups * group_pitch(dims);
+  uint64_t fold_floats = 0;
+  for (uint64_t row = group_pitch(dims); row > knobs.mask; row = div_up(row, 8)) {
+    fold_floats += groups * folded_pitch(row);
+  }
+  Layout layout(t);
+  layout.place(kWork0, dims.element_bytes == 4 ? 0 : 4 * floats);  // f32 works in y
+  layout.stagger(0);
+  layout.place(kWork1, 4 * larger(floats, 8 * channels));
+  layout.place(kFolds, 8 * fold_floats);
+  layout.place(kTotals, 4 * (kStatisticsVectors + 16) * align_up(groups, 8));
+  layout.place(kScale, kBlockBytes * (channels + 16));
+  layout.place(kShift, kBlockBytes * (channels + 16));
+  layout.place(kSpare, in_ub ? 2 * statistics_bytes(dims, groups) : 0);
+  layout.place_window();
+  const uint64_t held_groups = in_ub ? group_count(dims) : groups;
+  const uint64_t slot_bytes = held_groups * group_pitch(dims) * dims.element_bytes;
+  layout.place(kStatistics, 2 * statistics_bytes(dims, held_groups) * t.output_slots);
+  if (!in_ub) layout.leave_section(2 * slot_bytes * t.input_slots, ub_capacity);
+  layout.place(kInput, slot_bytes * t.input_slots);
+  layout.place(kOutput, slot_bytes * t.output_slots);
+  return t;
+}
+
+}  // namespace groupnorm
+}  // namespace tiletune

@@ -1,0 +1,86 @@
+// What the planner knows about one op. It is all arithmetic: nothing here runs a kernel.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "planner/arithmetic.h"
+#include "planner/parameter.h"
+#include "planner/problem.h"
+#include "planner/space.h"
+
+namespace tiletune {
+
+struct SizeRange {
+  std::int64_t min_bytes = 0;
+  std::int64_t max_bytes = 0;
+};
+
+struct TempSizes {
+  SizeRange sound;  // sizes at which a kernel really runs
+  SizeRange stock;  // the vendor's answer, in 64 bits
+  // Temp bytes are live_nodes x the bytes of input worked on at once, plus extra_bytes.
+  std::int64_t live_nodes = 0;
+  std::int64_t extra_bytes = 0;
+  std::optional<std::int64_t> max_tile_elements;  // within a given budget
+  std::vector<std::string> warnings;
+};
+
+// What the vendor's host code answers for one call.
+struct StockPlan {
+  std::optional<Fields> tiling;
+  std::string status;  // "ok", or the name of the defect
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] bool sound() const { return status == "ok"; }
+};
+
+// What the user has without us.
+struct Baseline {
+  std::string name;
+  std::optional<Candidate> candidate;  // empty if it cannot run
+  bool sound = true;                   // as far as arithmetic can tell
+  std::vector<std::string> warnings;
+};
+
+class OpPlanner {
+ public:
+  virtual ~OpPlanner() = default;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  [[nodiscard]] virtual std::string summary() const = 0;
+  [[nodiscard]] virtual std::vector<DType> dtypes() const = 0;
+  [[nodiscard]] virtual std::vector<Parameter> attributes() const = 0;
+  [[nodiscard]] virtual std::vector<Parameter> knobs() const = 0;
+
+  // Throws InputError. The other calls take only problems that have passed.
+  virtual void check(const Problem& problem) const = 0;
+
+  [[nodiscard]] virtual TempSizes temp_sizes(const Problem&, const Device&, Budget) const = 0;
+  [[nodiscard]] virtual StockPlan stock_plan(const Problem&, const Device&, Budget) const = 0;
+  [[nodiscard]] virtual Baseline baseline(const Problem&, const Device&, Budget) const = 0;
+  // The same for every budget. Throws InputError if the op has no kernel for this device or size.
+  [[nodiscard]] virtual Space enumerate(const Problem&, const Device&, SpaceOptions) const = 0;
+  // No candidate and no baseline is faster.
+  [[nodiscard]] virtual double floor_us(const Problem&, const Device&) const = 0;
+
+  [[nodiscard]] virtual Fields tiling_fields(const Candidate&) const = 0;
+  [[nodiscard]] virtual std::vector<UbRegion> ub_map(const Candidate&) const = 0;
+  // The rows or groups that a core contributes to. They are independent of each other.
+  [[nodiscard]] virtual Range units_of_core(const Candidate&, std::int64_t core) const = 0;
+};
+
+// The problem as a user typed it.
+struct ProblemText {
+  std::string op;
+  std::string shape;
+  std::string dtype;
+  std::vector<std::string> attrs{};  // KEY=VALUE
+  std::string scope = "operator";
+  std::string l2 = "cold";
+};
+
+// Parses, fills in default attributes and checks. Throws InputError.
+Problem make_problem(const OpPlanner& planner, const ProblemText& text);
+
+}  // namespace tiletune

@@ -1,0 +1,25 @@
+// A ranking in plain words.
+#pragma once
+
+#include "tuner/tune.h"
+
+namespace tiletune {
+
+// A few lines on the winner: what limits it, and why it beats stock.
+std::vector<std::string> explain(const Subject& subject, const Ranking& ranking);
+
+// The first of those lines and the UB map, for any outcome.
+std::vector<std::string> describe(const Subject& subject, const Outcome& outcome);
+
+std::string accuracy_statement(const Device& device);
+
+// Empty unless stock is a valid baseline.
+std::optional<double> speedup(const Ranking& ranking, const Outcome& outcome);
+
+// The gap between the two is smaller than the model's mean error.
+bool is_near_tie(const Device& device, const Outcome& best, const Outcome& other);
+
+const std::vector<emu::Fault>& faults_of(const Outcome& outcome);
+std::vector<std::string> warnings_of(const Device& device, const Outcome& outcome);
+
+}  // namespace tiletune

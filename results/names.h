@@ -1,0 +1,30 @@
+// What reports call the pipes and the causes of stalls.
+#pragma once
+
+#include <algorithm>
+
+#include "kernels/emulator/profile.h"
+
+namespace tiletune {
+
+inline constexpr std::array kReportedPipes{emu::Pipe::kVector, emu::Pipe::kScalar, emu::Pipe::kLoad,
+                                           emu::Pipe::kStore};
+
+// As in the vendor profiler's columns aiv_vec_time, aiv_scalar_time and so on.
+inline const char* key(emu::Pipe pipe) {
+  constexpr std::array kKeys{"scalar", "vec", "mte2", "mte3"};
+  return kKeys.at(static_cast<std::size_t>(pipe));
+}
+
+inline const char* key(emu::StallCause cause) {
+  constexpr std::array kKeys{"bank_conflict",    "barrier",   "scalar_wait",
+                             "transfer_latency", "bandwidth", "other_cores"};
+  return kKeys.at(static_cast<std::size_t>(cause));
+}
+
+inline emu::Pipe busiest_pipe(const emu::CoreProfile& core) {
+  return std::ranges::max(kReportedPipes, {},
+                          [&](emu::Pipe pipe) { return core.busy_cycles[pipe]; });
+}
+
+}  // namespace tiletune

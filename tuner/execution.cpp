@@ -1,0 +1,49 @@
+#include "tuner/execution.h"
+
+namespace tiletune {
+
+emu::RunResult execute(const Subject& subject, const Candidate& candidate, const Execution& how) {
+  using Role = TensorSpec::Role;
+  const std::vector<TensorSpec> tensors = subject.op.kernels.tensors(subject.problem, candidate);
+  emu::GlobalMemory memory;
+  std::vector<std::uint8_t*> arguments;
+  for (const TensorSpec& tensor : tensors) {
+    emu::Contents* contents = how.contents.empty() ? nullptr : how.contents[arguments.size()].get();
+    arguments.push_back(memory.allocate(tensor.name,
+                                        element_count(tensor.shape) * size_bytes(tensor.dtype),
+                                        tensor.role != Role::kInput, contents));
+  }
+
+  emu::Chip& chip = emu::this_threads_chip();
+  emu::RunResult result =
+      chip.run({.device = &subject.device,
+                .memory = &memory,
+                .kernel = [&] { subject.op.kernels.run(subject.problem, candidate, arguments); },
+                .block_dim = candidate.block_dim,
+                .depth = how.contents.empty() ? emu::Depth::kTiming : emu::Depth::kValues,
+                .classes = how.cores,
+                .l2 = subject.problem.l2,
+                .observer = how.observer,
+                .tiling_key = candidate.tiling_key});
+
+  // The vendor's kernels clear areas that they then overwrite, whatever the tiling.
+  if (candidate.drop_in) {
+    std::erase_if(result.faults,
+                  [](const auto& f) { return f.code == emu::FaultCode::kDeadWrite; });
+  }
+  for (std::size_t i = 0; i < tensors.size() && how.cores.empty() && result.finished; ++i) {
+    if (tensors[i].role != Role::kOutput) continue;
+    const Range all = memory.allocations()[i].addresses;
+    if (const auto gap = chip.first_unwritten(all)) {
+      result.faults.push_back(
+          {emu::FaultCode::kUninit,
+           emu::Severity::kError,
+           {},
+           fmt::format("bytes {}..{} of the output {} are never written", gap->begin - all.begin,
+                       gap->end - all.begin, tensors[i].name)});
+    }
+  }
+  return result;
+}
+
+}  // namespace tiletune

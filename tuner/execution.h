@@ -1,0 +1,30 @@
+// Launches one candidate on the emulator.
+#pragma once
+
+#include "kernels/emulator/chip.h"
+#include "kernels/op.h"
+
+namespace tiletune {
+
+// What stays the same while candidates change.
+struct Subject {
+  const Op& op;
+  const Problem& problem;
+  const Device& device;
+};
+
+struct Execution {
+  std::vector<CoreClass> cores{};  // empty: all, which also proves every output byte written
+  // One for each tensor makes it a value run.
+  std::span<const std::unique_ptr<emu::Contents>> contents{};
+  emu::Observer* observer = nullptr;
+};
+
+emu::RunResult execute(const Subject& subject, const Candidate& candidate, const Execution& how);
+
+// A timing run of one core from each class.
+inline emu::RunResult time_candidate(const Subject& subject, const Candidate& candidate) {
+  return execute(subject, candidate, {.cores = candidate.classes});
+}
+
+}  // namespace tiletune

@@ -1,0 +1,91 @@
+#include "tuner/pool.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace tiletune {
+namespace {
+
+// Runs differ a thousandfold in length, so each is a task of its own.
+template <class Work>
+void for_each_in_parallel(std::span<const Pool::Id> ids, Work work) {
+  tbb::parallel_for(
+      std::size_t{0}, ids.size(), [&](std::size_t i) { work(ids[i]); }, tbb::simple_partitioner());
+}
+
+}  // namespace
+
+Pool::Pool(const Subject& subject, std::vector<Candidate> candidates)
+    : subject_(subject), by_bound_(candidates.size()) {
+  outcomes_.reserve(candidates.size());
+  for (Candidate& candidate : candidates) add(std::move(candidate));
+  std::iota(by_bound_.begin(), by_bound_.end(), 0);
+  std::ranges::stable_sort(by_bound_, {},
+                           [&](Id id) { return outcomes_[id].candidate.lower_bound_us; });
+}
+
+Pool::Id Pool::add(Candidate candidate) {
+  outcomes_.push_back({std::move(candidate), {}, {}});
+  timed_.push_back(0);
+  return outcomes_.size() - 1;
+}
+
+std::vector<Pool::Id> Pool::select(const Filter& filter) const {
+  std::vector<Id> ids;
+  std::ranges::copy_if(by_bound_, std::back_inserter(ids),
+                       [&](Id id) { return filter(outcomes_[id].candidate); });
+  return ids;
+}
+
+void Pool::time(std::span<const Id> ids) {
+  for_each_in_parallel(ids, [&](Id id) {
+    if (std::exchange(timed_[id], 1) != 0) return;
+    outcomes_[id].run = time_candidate(subject_, outcomes_[id].candidate);
+  });
+}
+
+void Pool::verify(std::span<const Id> ids) {
+  std::vector<Id> open;
+  for (const Id id : ids) {
+    if (outcomes_[id].verdict.verified == Verified::kNo && std::ranges::count(open, id) == 0) {
+      open.push_back(id);
+    }
+  }
+  for_each_in_parallel(open, [&](Id id) {
+    outcomes_[id].verdict = tiletune::verify(subject_, outcomes_[id].candidate);
+  });
+}
+
+bool Pool::is_ruled_out(Id id) const {
+  return outcomes_[id].run.has_error() || outcomes_[id].verdict.rules_out();
+}
+
+bool Pool::precedes(Id a, Id b) const {
+  const auto key = [&](Id id) {
+    const Outcome& outcome = outcomes_[id];
+    return std::tuple(outcome.run.time_us, outcome.candidate.stack_bytes,
+                      outcome.candidate.ub_bytes, id);
+  };
+  return key(a) < key(b);
+}
+
+std::optional<Pool::Id> Pool::best_where(const Filter& filter) {
+  constexpr std::size_t kSmallBatch = 8;
+  const std::vector<Id> ids = select(filter);
+  std::optional<Id> best;
+  for (std::span<const Id> rest = ids; !rest.empty();) {
+    if (best && outcomes_[rest[0]].candidate.lower_bound_us > outcomes_[*best].run.time_us) break;
+    const auto batch = rest.first(std::min(kSmallBatch, rest.size()));
+    time(batch);
+    for (const Id id : batch) {
+      if (!is_ruled_out(id) && (!best || precedes(id, *best))) best = id;
+    }
+    rest = rest.subspan(batch.size());
+  }
+  return best;
+}
+
+}  // namespace tiletune

@@ -1,0 +1,133 @@
+#include "tuner/search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace tiletune {
+namespace {
+
+using Id = Pool::Id;
+
+// Times within one step count as equal on the front.
+std::int64_t percent_step(double time_us) {
+  return static_cast<std::int64_t>(std::floor(std::log(std::max(time_us, 1e-9)) / std::log(1.01)));
+}
+
+class Search {
+ public:
+  Search(Pool& pool, std::vector<Id> entrants, const SearchOptions& options)
+      : pool_(pool), options_(options), waiting_(std::move(entrants)) {}
+
+  Standings run() {
+    do {
+      time_those_that_matter();
+      report("verifying", 1);
+      pool_.verify(to_verify());
+    } while (drop_the_wrong());
+
+    Standings standings{top(),        front_,     best_drop_in_,
+                        std::nullopt, ruled_out_, std::ssize(ranked_) + std::ssize(ruled_out_)};
+    if (ranked_.empty()) return standings;
+    if (candidate(ranked_[0]).crosses_cores) standings.best_without_sync = best_without_sync_;
+    if (front_.back() != ranked_[0]) standings.pareto.push_back(ranked_[0]);
+    return standings;
+  }
+
+ private:
+  [[nodiscard]] const Candidate& candidate(Id id) const { return pool_[id].candidate; }
+  [[nodiscard]] double time_us(Id id) const { return pool_[id].run.time_us; }
+
+  void report(std::string_view what, double done) const {
+    if (options_.progress) options_.progress(what, done);
+  }
+
+  void time_those_that_matter() {
+    const std::vector<Id> queue = std::exchange(waiting_, {});
+    std::vector<Id> batch;
+    for (std::size_t i = 0; i < queue.size(); ++i) {
+      (may_matter(candidate(queue[i])) ? batch : waiting_).push_back(queue[i]);
+      if (batch.size() < Pool::kBatch && i + 1 < queue.size()) continue;
+      report("timing", static_cast<double>(i) / static_cast<double>(queue.size()));
+      pool_.time(batch);
+      ranked_.insert(ranked_.end(), batch.begin(), batch.end());
+      drop_the_wrong();
+      batch.clear();
+    }
+  }
+
+  // Also brings the order and the front up to date.
+  bool drop_the_wrong() {
+    const auto dropped = std::erase_if(ranked_, [&](Id id) {
+      if (pool_.is_ruled_out(id)) ruled_out_.push_back(id);
+      return pool_.is_ruled_out(id);
+    });
+    std::ranges::sort(ranked_, [&](Id a, Id b) { return pool_.precedes(a, b); });
+
+    std::vector<Id> by_stack = ranked_;
+    std::ranges::stable_sort(by_stack, {}, [&](Id id) { return candidate(id).stack_bytes; });
+    front_.clear();
+    for (const Id id : by_stack) {
+      if (front_.empty() || percent_step(time_us(id)) < percent_step(time_us(front_.back()))) {
+        front_.push_back(id);
+      }
+    }
+    best_drop_in_ = first_where([](const Candidate& c) { return c.drop_in; });
+    best_without_sync_ = first_where([](const Candidate& c) { return !c.crosses_cores; });
+    return dropped != 0;
+  }
+
+  [[nodiscard]] std::optional<Id> first_where(const Pool::Filter& filter) const {
+    const auto found = std::ranges::find_if(ranked_, [&](Id id) { return filter(candidate(id)); });
+    return found == ranked_.end() ? std::nullopt : std::optional(*found);
+  }
+
+  [[nodiscard]] bool may_matter(const Candidate& c) const {
+    if (options_.exhaustive || options_.verify == VerifyScope::kAll) return true;
+    const auto may_beat = [&](std::optional<Id> id) {
+      return !id || c.lower_bound_us <= time_us(*id);
+    };
+    if (ranked_.size() < options_.top || may_beat(ranked_[options_.top - 1])) return true;
+    if (c.drop_in && may_beat(best_drop_in_)) return true;
+    if (!c.crosses_cores && may_beat(best_without_sync_)) return true;
+
+    const auto above = std::ranges::upper_bound(front_, c.stack_bytes, {},
+                                                [&](Id id) { return candidate(id).stack_bytes; });
+    if (above == front_.begin()) return true;
+    const Id rival = *(above - 1);
+    if (candidate(rival).stack_bytes == c.stack_bytes) return may_beat(rival);
+    return percent_step(c.lower_bound_us) < percent_step(time_us(rival));
+  }
+
+  [[nodiscard]] std::vector<Id> top() const {
+    const auto best = std::span(ranked_).first(std::min(options_.top, ranked_.size()));
+    return {best.begin(), best.end()};
+  }
+
+  [[nodiscard]] std::vector<Id> to_verify() const {
+    if (options_.verify == VerifyScope::kNone) return {};
+    if (options_.verify == VerifyScope::kAll || ranked_.empty()) return ranked_;
+    std::vector<Id> ids = options_.verify == VerifyScope::kTop ? top() : std::vector{ranked_[0]};
+    for (const auto id : {best_drop_in_, best_without_sync_}) {
+      if (id) ids.push_back(*id);
+    }
+    return ids;
+  }
+
+  Pool& pool_;
+  const SearchOptions& options_;
+  std::vector<Id> waiting_;
+  std::vector<Id> ranked_;
+  std::vector<Id> ruled_out_;
+  std::vector<Id> front_;
+  std::optional<Id> best_drop_in_;
+  std::optional<Id> best_without_sync_;
+};
+
+}  // namespace
+
+Standings search(Pool& pool, std::vector<Pool::Id> entrants, const SearchOptions& options) {
+  return Search(pool, std::move(entrants), options).run();
+}
+
+}  // namespace tiletune
