@@ -59,3 +59,8 @@ add_custom_command(
 target_sources(tiletune_planner PRIVATE embedded.cpp)
 set_source_files_properties(embedded.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 target_include_directories(tiletune_kernels PUBLIC kernels/ascendc)
+
+if(TILETUNE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -27,4 +27,10 @@ inline emu::RunResult time_candidate(const Subject& subject, const Candidate& ca
   return execute(subject, candidate, {.cores = candidate.classes});
 }
 
+// A run of the first core alone. The others can only add to its time, so this is a lower bound,
+// and a close one.
+inline double probe_us(const Subject& subject, const Candidate& candidate) {
+  return execute(subject, candidate, {.cores = {{0, 1}}}).time_us;
+}
+
 }  // namespace tiletune

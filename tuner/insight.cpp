@@ -76,12 +76,24 @@ std::vector<Sensitivity> sensitivities(Pool& pool, Pool::Id winner, const Pool::
   }
   if (rivals.empty()) return {};
 
+  // Where many cores differ a little, the first one shows the trend.
+  constexpr std::size_t kFewClasses = 3;
+  std::map<Pool::Id, double> first_core_us;
+  rivals.insert(winner);
+  for (const Pool::Id id : rivals) {
+    if (pool[id].candidate.classes.size() <= kFewClasses) continue;
+    first_core_us[id] = probe_us(pool.subject(), pool[id].candidate);
+  }
+  rivals.erase(winner);
+
   const std::vector<Perturbation> changes = perturbations(pool.subject().device);
   std::vector<Sensitivity> found(changes.size());
   tbb::parallel_for(std::size_t{0}, changes.size(), [&](std::size_t i) {
     const Subject changed{pool.subject().op, pool.subject().problem, changes[i].device};
     const auto time_us = [&](Pool::Id id) {
-      return time_candidate(changed, pool[id].candidate).time_us;
+      const Candidate& candidate = pool[id].candidate;
+      if (!first_core_us.contains(id)) return time_candidate(changed, candidate).time_us;
+      return pool[id].run.time_us * probe_us(changed, candidate) / first_core_us.at(id);
     };
     const double winner_us = time_us(winner);
     found[i] = {changes[i].constant, changes[i].factor, 0, {}};

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -30,6 +31,7 @@ Pool::Pool(const Subject& subject, std::vector<Candidate> candidates)
 Pool::Id Pool::add(Candidate candidate) {
   outcomes_.push_back({std::move(candidate), {}, {}});
   timed_.push_back(0);
+  probed_us_.push_back(0);
   return outcomes_.size() - 1;
 }
 
@@ -45,6 +47,18 @@ void Pool::time(std::span<const Id> ids) {
     if (std::exchange(timed_[id], 1) != 0) return;
     outcomes_[id].run = time_candidate(subject_, outcomes_[id].candidate);
   });
+}
+
+std::vector<Pool::Id> Pool::time_if(std::vector<Id> ids, const Matters& matters) {
+  constexpr std::size_t kWorthProbing = 3;
+  for_each_in_parallel(ids, [&](Id id) {
+    const Candidate& candidate = outcomes_[id].candidate;
+    if (probed_us_[id] != 0 || candidate.classes.size() < kWorthProbing) return;
+    probed_us_[id] = probe_us(subject_, candidate);
+  });
+  std::erase_if(ids, [&](Id id) { return !matters(outcomes_[id].candidate, probed_us_[id]); });
+  time(ids);
+  return ids;
 }
 
 void Pool::verify(std::span<const Id> ids) {
@@ -79,8 +93,9 @@ std::optional<Pool::Id> Pool::best_where(const Filter& filter) {
   for (std::span<const Id> rest = ids; !rest.empty();) {
     if (best && outcomes_[rest[0]].candidate.lower_bound_us > outcomes_[*best].run.time_us) break;
     const auto batch = rest.first(std::min(kSmallBatch, rest.size()));
-    time(batch);
-    for (const Id id : batch) {
+    const double best_us = best ? outcomes_[*best].run.time_us : HUGE_VAL;
+    const auto may_win = [&](const Candidate&, double bound_us) { return bound_us <= best_us; };
+    for (const Id id : time_if({batch.begin(), batch.end()}, may_win)) {
       if (!is_ruled_out(id) && (!best || precedes(id, *best))) best = id;
     }
     rest = rest.subspan(batch.size());

@@ -22,7 +22,7 @@ class Pool {
   using Id = std::size_t;
   using Filter = std::function<bool(const Candidate&)>;
   // The same on any machine, so that what is skipped does not depend on the number of threads.
-  static constexpr std::size_t kBatch = 48;
+  static constexpr std::size_t kBatch = 24;
 
   Pool(const Subject& subject, std::vector<Candidate> candidates);
 
@@ -32,6 +32,11 @@ class Pool {
 
   // Of the enumerated ones, by lower bound.
   [[nodiscard]] std::vector<Id> select(const Filter& filter) const;
+
+  // Times those whose bound lets them matter, and returns them. Where cores differ, the first
+  // one runs alone to sharpen the bound.
+  using Matters = std::function<bool(const Candidate&, double bound_us)>;
+  std::vector<Id> time_if(std::vector<Id> ids, const Matters& matters);
 
   // Both work in parallel.
   void time(std::span<const Id> ids);
@@ -50,6 +55,7 @@ class Pool {
   std::vector<Outcome> outcomes_;
   std::vector<Id> by_bound_;
   std::vector<char> timed_;
+  std::vector<double> probed_us_;  // 0: not yet
 };
 
 }  // namespace tiletune

@@ -43,17 +43,24 @@ class Search {
   }
 
   void time_those_that_matter() {
-    const std::vector<Id> queue = std::exchange(waiting_, {});
+    const auto matters = [this](const Candidate& c, double bound_us) {
+      return may_matter(c, bound_us);
+    };
+    std::vector<Id> timed;
     std::vector<Id> batch;
-    for (std::size_t i = 0; i < queue.size(); ++i) {
-      (may_matter(candidate(queue[i])) ? batch : waiting_).push_back(queue[i]);
-      if (batch.size() < Pool::kBatch && i + 1 < queue.size()) continue;
-      report("timing", static_cast<double>(i) / static_cast<double>(queue.size()));
-      pool_.time(batch);
-      ranked_.insert(ranked_.end(), batch.begin(), batch.end());
+    for (std::size_t i = 0; i < waiting_.size(); ++i) {
+      const Candidate& next = candidate(waiting_[i]);
+      if (may_matter(next, next.lower_bound_us)) batch.push_back(waiting_[i]);
+      if (batch.size() < Pool::kBatch && i + 1 < waiting_.size()) continue;
+      report("timing", static_cast<double>(i) / static_cast<double>(waiting_.size()));
+      for (const Id id : pool_.time_if(std::exchange(batch, {}), matters)) {
+        ranked_.push_back(id);
+        timed.push_back(id);
+      }
       drop_the_wrong();
-      batch.clear();
     }
+    std::ranges::sort(timed);
+    std::erase_if(waiting_, [&](Id id) { return std::ranges::binary_search(timed, id); });
   }
 
   // Also brings the order and the front up to date.
@@ -82,11 +89,9 @@ class Search {
     return found == ranked_.end() ? std::nullopt : std::optional(*found);
   }
 
-  [[nodiscard]] bool may_matter(const Candidate& c) const {
+  [[nodiscard]] bool may_matter(const Candidate& c, double bound_us) const {
     if (options_.exhaustive || options_.verify == VerifyScope::kAll) return true;
-    const auto may_beat = [&](std::optional<Id> id) {
-      return !id || c.lower_bound_us <= time_us(*id);
-    };
+    const auto may_beat = [&](std::optional<Id> id) { return !id || bound_us <= time_us(*id); };
     if (ranked_.size() < options_.top || may_beat(ranked_[options_.top - 1])) return true;
     if (c.drop_in && may_beat(best_drop_in_)) return true;
     if (!c.crosses_cores && may_beat(best_without_sync_)) return true;
@@ -96,7 +101,7 @@ class Search {
     if (above == front_.begin()) return true;
     const Id rival = *(above - 1);
     if (candidate(rival).stack_bytes == c.stack_bytes) return may_beat(rival);
-    return percent_step(c.lower_bound_us) < percent_step(time_us(rival));
+    return percent_step(bound_us) < percent_step(time_us(rival));
   }
 
   [[nodiscard]] std::vector<Id> top() const {

@@ -66,10 +66,13 @@ std::vector<std::int64_t> core_counts(const Setting& setting, const Space& space
 }
 
 std::vector<std::int64_t> bypass_choices(const Setting& setting, const Space& space) {
-  const bool overflows =
-      2 * setting.tensor_bytes() > static_cast<double>(setting.device.memory.l2_bytes);
-  return space.values("bypass_l2",
-                      overflows ? std::vector<std::int64_t>{0, 1} : std::vector<std::int64_t>{0});
+  const double overflow =
+      2 - static_cast<double>(setting.device.memory.l2_bytes) / setting.tensor_bytes();
+  std::vector<std::int64_t> choices{0};
+  if (overflow > 0 && overflow < 1)
+    choices.push_back(std::llround(std::ceil(overflow * kBypassPeriod)));
+  if (overflow > 0) choices.push_back(kBypassPeriod);
+  return space.values("bypass_l2", choices);
 }
 
 PassCycles least_pass_cycles(const Setting& setting) {

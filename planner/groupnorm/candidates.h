@@ -43,7 +43,7 @@ Candidate candidate_of(const Tiling& tiling, Schedule schedule, Fields knobs);
 // The core counts worth trying for `items` equal pieces of work.
 std::vector<std::int64_t> core_counts(const Setting& setting, const Space& space,
                                       std::int64_t items);
-// Skipping L2 can only pay when the tensors overflow it.
+// Skipping L2 can only pay when x and y overflow it: none of x, just enough, or all.
 std::vector<std::int64_t> bypass_choices(const Setting& setting, const Space& space);
 
 // Vector cycles for every 64 elements that no schedule avoids, pass by pass.

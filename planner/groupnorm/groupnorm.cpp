@@ -92,7 +92,13 @@ class Planner final : public OpPlanner {
         {"small", "use of the small-shape path and its masks (api)", Kind::kSwitch},
         choice("layout", "positions of the temp areas (api)", {"stock", "tight"}),
         {"reuse_source", "use of x as a temp area (api)", Kind::kSwitch},
-        {"bypass_l2", "loads of x that skip L2 (stream, batch)", Kind::kSwitch, 0, 1, {}, 0}};
+        {"bypass_l2",
+         "sixteenths of x that are loaded past L2 (stream, batch)",
+         Kind::kInteger,
+         0,
+         kBypassPeriod,
+         {},
+         0}};
   }
 
   void check(const Problem& problem) const override {

@@ -87,7 +87,7 @@ struct Tiling {
   uint32_t reduce_mask;      // lanes of the closing WholeReduceSum, at most
   uint32_t apply;            // an Apply
   uint32_t window_channels;  // of gamma and beta in UB at a time
-  uint32_t bypass_l2;
+  uint32_t bypass_l2;        // so many of every kBypassPeriod tiles are loaded past L2
   uint32_t reuse_source;
   Area areas[kAreaCount];
   GroupNormTiling api;
@@ -100,6 +100,7 @@ constexpr uint64_t kLineBytes = 512;       // of L2
 constexpr uint64_t kMaxSplitItems = 32;    // of one core, when groups are split
 constexpr uint64_t kStatisticsBatch = 64;  // groups whose mean and variance leave together
 constexpr uint64_t kStatisticsVectors = 6;
+constexpr uint32_t kBypassPeriod = 16;
 
 constexpr uint64_t div_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 constexpr uint64_t align_up(uint64_t a, uint64_t b) { return div_up(a, b) * b; }
@@ -142,7 +143,7 @@ constexpr uint64_t folded_pitch(uint64_t floats) { return align_up(div_up(floats
 
 class Layout {
  public:
-  explicit Layout(Tiling& tiling) : tiling_(tiling), end_(0) {}
+  explicit Layout(Tiling& tiling, uint64_t start = 0) : tiling_(tiling), end_(start) {}
 
   void place(AreaId id, uint64_t bytes) {
     tiling_.areas[id].at = end_;
@@ -176,7 +177,9 @@ class Layout {
   uint64_t end_;
 };
 
-constexpr uint64_t stack_bytes(const Tiling& t) { return t.areas[kRawGamma].at; }
+constexpr uint64_t stack_bytes(const Tiling& t) {
+  return t.areas[kRawGamma].at - t.areas[kWork0].at;
+}
 
 inline uint64_t ub_bytes(const Tiling& t) {
   uint64_t end = 0;
@@ -207,6 +210,32 @@ inline uint64_t stream_granule(const Dims& dims, Apply apply) {
   return apply == kBroadcast ? dims.channel_elements : 64;
 }
 
+constexpr uint64_t tile_channels(const Tiling& t) {
+  return div_up(t.tile_elements, t.dims.channel_elements) + 1;
+}
+
+inline void lay_out_stream(Tiling& t, uint64_t start) {
+  const uint64_t tile_floats = align_up(t.tile_elements, 64);
+  const uint64_t table_rows = t.apply == kBroadcast ? align_up(tile_channels(t), 8) + 8 : 0;
+  const uint64_t slot_bytes = align_up(t.tile_elements * t.dims.element_bytes, kBankCycleBytes);
+  Layout layout(t, start);
+  layout.place(kWork0, 4 * tile_floats);
+  layout.stagger(kBankCycleBytes / 2);
+  layout.place(kWork1, 4 * larger(tile_floats, 2 * table_rows));
+  uint64_t total_floats = folded_pitch(tile_floats);
+  layout.place(kFolds, 8 * total_floats);
+  for (uint32_t level = 1; level < t.fold_depth; ++level) total_floats = folded_pitch(total_floats);
+  layout.place(kTotals, 8 * total_floats + 2 * kBlockBytes);
+  layout.place(kScale, kBlockBytes * table_rows);
+  layout.place(kShift, kBlockBytes * table_rows);
+  layout.place_window();
+  layout.place(kStatistics, 2 * kStatisticsBatch * (4 + t.dims.element_bytes));
+  layout.place(kPartials, t.parts == 1 ? 0 : kBlockBytes * 2 * (t.items_per_core + t.parts));
+  layout.stagger(0);
+  layout.place(kOutput, slot_bytes * t.output_slots);
+  layout.place(kInput, slot_bytes * t.input_slots);
+}
+
 inline Tiling stream_tiling(const Dims& dims, const StreamKnobs& knobs, uint64_t ub_capacity) {
   Tiling t = Tiling();
   t.dims = dims;
@@ -230,29 +259,14 @@ inline Tiling stream_tiling(const Dims& dims, const StreamKnobs& knobs, uint64_t
   t.input_slots =
       static_cast<uint32_t>(smaller(t.resident_tiles + knobs.buffers, core_tiles + reloads));
   t.output_slots = static_cast<uint32_t>(smaller(smaller(knobs.buffers, 2), core_tiles));
-  const uint64_t tile_channels = div_up(knobs.tile, dims.channel_elements) + 1;
   size_window(t, div_up(t.items_per_core * t.part_elements, dims.channel_elements) + 1,
-              tile_channels);
+              tile_channels(t));
 
-  const uint64_t tile_floats = align_up(knobs.tile, 64);
-  const uint64_t table_rows = knobs.apply == kBroadcast ? align_up(tile_channels, 8) + 8 : 0;
-  const uint64_t slot_bytes = align_up(knobs.tile * dims.element_bytes, kBankCycleBytes);
-  Layout layout(t);
-  layout.place(kWork0, 4 * tile_floats);
-  layout.stagger(kBankCycleBytes / 2);
-  layout.place(kWork1, 4 * larger(tile_floats, 2 * table_rows));
-  uint64_t total_floats = folded_pitch(tile_floats);
-  layout.place(kFolds, 8 * total_floats);
-  for (uint32_t level = 1; level < knobs.fold; ++level) total_floats = folded_pitch(total_floats);
-  layout.place(kTotals, 8 * total_floats + 2 * kBlockBytes);
-  layout.place(kScale, kBlockBytes * table_rows);
-  layout.place(kShift, kBlockBytes * table_rows);
-  layout.place_window();
-  layout.place(kStatistics, 2 * kStatisticsBatch * (4 + dims.element_bytes));
-  layout.place(kPartials, t.parts == 1 ? 0 : kBlockBytes * 2 * (t.items_per_core + t.parts));
-  layout.leave_section(slot_bytes * (t.input_slots + t.output_slots), ub_capacity);
-  layout.place(kOutput, slot_bytes * t.output_slots);
-  layout.place(kInput, slot_bytes * t.input_slots);
+  // The first work area is best alone at the end of a bank section: then nothing that is read
+  // while it is written, or written while it is read, shares a bank with it.
+  const uint64_t work_bytes = 4 * align_up(knobs.tile, 128);
+  lay_out_stream(t, kBankSectionBytes - smaller(work_bytes, kBankSectionBytes));
+  if (ub_bytes(t) > ub_capacity) lay_out_stream(t, 0);
   return t;
 }
 

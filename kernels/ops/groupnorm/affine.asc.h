@@ -40,12 +40,16 @@ class Affine {
   __aicore__ Affine(const Context<T>& context, ChannelWindow<T>& window)
       : context_(context), window_(window), channel_elements_(context.dims.channel_elements) {}
 
+  __aicore__ ChannelUse use_of(TileSpan span) const {
+    return {span.first_channel, DivCeil(span.into_channel + span.count, channel_elements_),
+            context_.tiling.apply == kElementwise ? kBlockFloats : 1};
+  }
+
   __aicore__ void apply(const Floats& to, const LocalTensor<T>& tile, TileSpan span,
                         Normal normal) {
-    const uint32_t channels = DivCeil(span.into_channel + span.count, channel_elements_);
     const uint32_t mode = context_.tiling.apply;
-    const uint32_t at =
-        window_.cover(span.first_channel, channels, mode == kElementwise ? kBlockFloats : 1);
+    const uint32_t channels = use_of(span).count;
+    const uint32_t at = window_.cover(use_of(span));
     to_ = to;
     if constexpr (kIsFloat) {
       from_ = tile;

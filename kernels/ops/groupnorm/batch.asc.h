@@ -19,15 +19,16 @@ class Batch {
         next_load_(context.first_item()) {}
 
   __aicore__ void run() {
-    window_.request(context_.first_channel(context_.first_item()));
+    const uint32_t first_channel = context_.first_channel(context_.first_item());
+    window_.request(first_channel, {first_channel, 1, 1});
     load_ahead();
-    Round<T> round(context_);
+    Round<T> round(context_, groups_from(context_.first_item()));
     for (uint64_t group = context_.first_item(); group < end_; group += tiling_.round_groups) {
       const uint32_t groups = groups_from(group);
       const Rows channels = context_.channels_of(groups);
       const uint32_t channel = context_.first_channel(group);
       const uint32_t left_in_sample = channel_count(context_.dims) - channel;
-      const uint32_t at = window_.cover(channel, least(channels.count, left_in_sample));
+      const uint32_t at = window_.cover({channel, least(channels.count, left_in_sample), 1});
       const LocalTensor<T> mean = statistics_[2 * outputs_.turn()];
       const LocalTensor<T> variance = statistics_[2 * outputs_.turn() + 1];
       const LocalTensor<T> y = outputs_.acquire();
@@ -55,7 +56,8 @@ class Batch {
 
   __aicore__ void load_ahead() {
     for (; next_load_ < end_ && inputs_.has_room(); next_load_ += tiling_.round_groups) {
-      load(inputs_.begin_load(), context_.x[next_load_ * group_elements(context_.dims)],
+      load(inputs_.begin_load(),
+           context_.x_for(rounds_loaded_++)[next_load_ * group_elements(context_.dims)],
            context_.channels_of(groups_from(next_load_)));
       inputs_.end_load();
     }
@@ -69,6 +71,7 @@ class Batch {
   Slots<T> statistics_;
   uint64_t end_;
   uint64_t next_load_;
+  uint32_t rounds_loaded_ = 0;
 };
 
 // Takes what the vendor's GroupNorm call takes; the areas before kRawGamma are its temp buffer.
@@ -90,7 +93,7 @@ __aicore__ inline void batch_call(const Context<T>& context, const TensorsInUb<T
     widen(beta, ub.beta, AlignUp(channels, kBlockFloats));
   }
 
-  Round<T> round(context);
+  Round<T> round(context, context.tiling.round_groups);
   for (uint32_t group = 0; group < all_groups; group += context.tiling.round_groups) {
     const uint32_t groups = least(context.tiling.round_groups, all_groups - group);
     const uint32_t channel = context.first_channel(group);

@@ -32,7 +32,13 @@ struct Context {
     mean.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.mean));
     variance.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.variance));
     workspace.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(arguments.workspace));
-    if (tiling.bypass_l2 != 0) x.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
+    x_past_l2 = x;
+    x_past_l2.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
+  }
+
+  // The tiles that bypass L2 are spread out, so that their misses hide behind the others' work.
+  __aicore__ const GlobalTensor<T>& x_for(uint32_t tile) const {
+    return tile * tiling.bypass_l2 % kBypassPeriod < tiling.bypass_l2 ? x_past_l2 : x;
   }
 
   template <class U = float>
@@ -56,8 +62,14 @@ struct Context {
 
   const Tiling& tiling;
   const Dims& dims;
-  GlobalTensor<T> x, gamma, beta, y, mean, variance;
+  GlobalTensor<T> x, x_past_l2, gamma, beta, y, mean, variance;
   GlobalTensor<float> workspace;
+};
+
+struct ChannelUse {
+  uint32_t first;
+  uint32_t count;
+  uint32_t alignment;  // of the first within the window
 };
 
 // Some channels of gamma and beta in UB, as floats.
@@ -69,30 +81,44 @@ class ChannelWindow {
         beta(context.area(Context<T>::kIsFloat ? kRawBeta : kBeta)),
         context_(context) {}
 
-  // Starts to load a window around the channel, without waiting for it.
-  __aicore__ void request(uint32_t channel) { load_from(window_start(context_.tiling, channel)); }
+  // Starts to load, without waiting: from `lowest` on if that serves the first use too.
+  __aicore__ void request(uint32_t lowest, ChannelUse first_use) {
+    aim_at(start_for({lowest, 1, first_use.alignment}));
+    if (!serves(first_use)) aim_at(start_for(first_use));
+    fetch();
+  }
 
-  // Returns where the channel lies in the window, a multiple of `alignment`.
-  __aicore__ uint32_t cover(uint32_t channel, uint32_t count, uint32_t alignment = 1) {
+  // Returns where the first channel lies in the window.
+  __aicore__ uint32_t cover(ChannelUse use) {
     settle();
-    if (channel < start_ || channel + count > start_ + count_ ||
-        (channel - start_) % alignment != 0) {
-      load_from(channel % alignment == 0 ? window_start(context_.tiling, channel) : channel);
+    if (!serves(use)) {
+      order<HardEvent::V_MTE2>();
+      aim_at(start_for(use));
+      fetch();
       settle();
     }
-    return channel - start_;
+    return use.first - start_;
   }
 
   const Floats gamma;
   const Floats beta;
 
  private:
-  __aicore__ void load_from(uint32_t start) {
-    if (count_ != 0) order<HardEvent::V_MTE2>();
+  __aicore__ bool serves(ChannelUse use) const {
+    return use.first >= start_ && use.first + use.count <= start_ + count_ &&
+           (use.first - start_) % use.alignment == 0;
+  }
+  __aicore__ uint32_t start_for(ChannelUse use) const {
+    return use.alignment == 1 ? window_start(context_.tiling, use.first) : use.first;
+  }
+  __aicore__ void aim_at(uint32_t start) {
     start_ = start;
     count_ = smaller(context_.tiling.window_channels, channel_count(context_.dims) - start);
-    load(context_.template area<T>(kRawGamma), context_.gamma[start], count_);
-    load(context_.template area<T>(kRawBeta), context_.beta[start], count_);
+  }
+
+  __aicore__ void fetch() {
+    load(context_.template area<T>(kRawGamma), context_.gamma[start_], count_);
+    load(context_.template area<T>(kRawBeta), context_.beta[start_], count_);
     SetFlag<HardEvent::MTE2_V>(kSideEvent);
     in_flight_ = true;
   }

@@ -13,7 +13,7 @@ class Round {
   static constexpr bool kIsFloat = Context<T>::kIsFloat;
 
  public:
-  __aicore__ explicit Round(const Context<T>& context)
+  __aicore__ Round(const Context<T>& context, uint32_t first_groups)
       : context_(context),
         dims_(context.dims),
         pitch_(group_pitch(context.dims)),
@@ -26,7 +26,7 @@ class Round {
         mean_(sums_[5 * lanes_]),
         tables_(sums_[kStatisticsVectors * lanes_], 2) {
     // Tables are made from whole blocks, so the lanes after the last group must be defined.
-    if (context.tiling.round_groups % kBlockFloats != 0) {
+    if (first_groups < lanes_) {
       Duplicate(sums_, 0.0F, kStatisticsVectors * lanes_);
       PipeBarrier<PIPE_V>();
     }

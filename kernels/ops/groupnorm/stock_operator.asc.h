@@ -27,7 +27,8 @@ class StockOperator {
   }
 
   __aicore__ void run() {
-    window_.request(context_.first_channel(context_.first_item()));
+    const uint32_t first_channel = context_.first_channel(context_.first_item());
+    window_.request(first_channel, {first_channel, 1, alignment()});
     const uint64_t end = context_.end_item(group_count(context_.dims));
     for (uint64_t group = context_.first_item(); group < end; ++group) {
       const Normal normal = first_pass(group * elements_);
@@ -38,6 +39,8 @@ class StockOperator {
   }
 
  private:
+  __aicore__ uint32_t alignment() const { return channel_elements_ == 1 ? kBlockFloats : 1; }
+
   __aicore__ LocalTensor<T> fetch(uint64_t index, uint32_t count) {
     const LocalTensor<T> tile = inputs_.template AllocTensor<T>();
     load(tile, context_.x[index], count);
@@ -105,8 +108,8 @@ class StockOperator {
     for (uint32_t channel = 0; channel < channels; channel += step) {
       const uint32_t count = least(step, channels - channel);
       const uint32_t length = count * channel_elements_;
-      const uint32_t at = window_.cover(context_.first_channel(group) + channel, count,
-                                        channel_elements_ == 1 ? kBlockFloats : 1);
+      const uint32_t at =
+          window_.cover({context_.first_channel(group) + channel, count, alignment()});
       const uint64_t start = group * elements_ + uint64_t{channel} * channel_elements_;
       for (uint32_t done = 0; done < length; done += tile_) {
         write_tile(start + done, least(tile_, length - done), at, normal);

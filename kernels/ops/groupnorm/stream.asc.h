@@ -43,7 +43,9 @@ class Stream {
   }
 
   __aicore__ void run() {
-    window_.request(span_of({first_, 0}).first_channel);
+    Cursor first_use{first_, 0};
+    for (uint32_t tile = 0; tile < reloads_ % spell_tiles_; ++tile) advance(first_use);
+    window_.request(span_of({first_, 0}).first_channel, affine_.use_of(span_of(first_use)));
     load_ahead();
     for (uint64_t spell = first_; spell < end_; spell += spell_items_) {
       Cursor resident = gather(spell);
@@ -87,7 +89,8 @@ class Stream {
 
   __aicore__ void load_ahead() {
     while (load_spell_ < end_ && inputs_.has_room()) {
-      load(inputs_.begin_load(), context_.x[index_of(load_at_)], count_at(load_at_));
+      load(inputs_.begin_load(), context_.x_for(spell_loads_ % spell_tiles_)[index_of(load_at_)],
+           count_at(load_at_));
       inputs_.end_load();
       advance(load_at_);
       if (++spell_loads_ == spell_tiles_ + reloads_) {

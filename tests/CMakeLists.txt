@@ -1,0 +1,30 @@
+find_package(benchmark REQUIRED)
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+set(TILETUNE_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
+    "Reference data for the conformance tests; they are skipped without it")
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC tiletune_cli csv)
+target_compile_definitions(test_support PUBLIC TILETUNE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               TILETUNE_SHARED_DIR="${TILETUNE_SHARED_DIR}")
+
+# The reference's instruction cases hold C++ statements, so they are compiled.
+set(cases ${TILETUNE_SHARED_DIR}/data/ascend/instruction-cases.json)
+file(GLOB cases_if_present CONFIGURE_DEPENDS ${cases})
+add_custom_command(
+  OUTPUT case_programs.cpp
+  COMMAND ${CMAKE_COMMAND} -DCASES=${cases} -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/case_programs.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/case_programs.cmake
+  DEPENDS ${cases_if_present} ${PROJECT_SOURCE_DIR}/cmake/case_programs.cmake
+  VERBATIM)
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
+add_executable(tiletune_tests main.cpp ${tests} case_programs.cpp)
+# The work is in the libraries, and optimising the tests would double the build.
+target_compile_options(tiletune_tests PRIVATE -O0)
+target_link_libraries(tiletune_tests PRIVATE test_support GTest::gmock rapidcheck)
+gtest_discover_tests(tiletune_tests)

@@ -1,0 +1,73 @@
+#include "tests/support/cases.h"
+
+#include <csv.h>
+
+#include <cstdlib>
+
+#include "planner/text.h"
+#include "results/files.h"
+
+namespace tiletune::test {
+
+Case::Case(const ProblemText& text, std::string_view device_name)
+    : op(find_op(text.op)),
+      problem(make_problem(op.planner, text)),
+      device(builtin_device(device_name)) {}
+
+Space Case::space(Fields pinned) const {
+  return op.planner.enumerate(problem, device, {std::move(pinned)});
+}
+
+Ranking Case::tuned(const TuneOptions& options) const { return tune(subject(), options)[0]; }
+
+Case groupnorm_case(const std::string& shape, const std::string& dtype, std::int64_t groups,
+                    const std::string& scope) {
+  return Case({"groupnorm", shape, dtype, {fmt::format("groups={}", groups)}, scope});
+}
+
+std::vector<CsvRow> read_csv(const std::filesystem::path& path) {
+  using Lines = std::vector<std::vector<std::string>>;
+  const std::string text = read_file(path, 1 << 24) + '\n';
+  Lines lines(1);
+  csv_parser parser{};
+  csv_init(&parser, CSV_APPEND_NULL);
+  csv_parse(
+      &parser, text.data(), text.size(),
+      [](void* cell, std::size_t, void* to) {
+        static_cast<Lines*>(to)->back().emplace_back(static_cast<char*>(cell));
+      },
+      [](int, void* to) { static_cast<Lines*>(to)->emplace_back(); }, &lines);
+  csv_free(&parser);
+
+  std::vector<CsvRow> rows;
+  for (std::size_t line = 1; line + 1 < lines.size(); ++line) {
+    CsvRow& row = rows.emplace_back();
+    for (std::size_t i = 0; i < lines[0].size(); ++i) row[lines[0][i]] = lines[line].at(i);
+  }
+  return rows;
+}
+
+ProblemText problem_text(const CsvRow& row) {
+  const std::vector<std::string_view> attrs = split(row.at("attrs"), ";");
+  return {row.at("op"), row.at("shape"), row.at("dtype"), {attrs.begin(), attrs.end()}};
+}
+
+std::vector<ProblemText> model_problems() {
+  std::vector<ProblemText> problems;
+  for (const CsvRow& row : read_csv(kSharedData / "model-shapes.csv")) {
+    if (row.at("op") == "groupnorm") problems.push_back(problem_text(row));
+  }
+  return problems;
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "tiletune-XXXXXX";
+  path = mkdtemp(name.data());
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path, ignored);
+}
+
+}  // namespace tiletune::test

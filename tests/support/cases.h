@@ -1,0 +1,52 @@
+// Problems for tests, and the reference data when it is there.
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "planner/device_file.h"
+#include "tuner/tune.h"
+
+namespace tiletune::test {
+
+struct Case {
+  explicit Case(const ProblemText& text, std::string_view device_name = "ascend910b1");
+
+  [[nodiscard]] Subject subject() const { return {op, problem, device}; }
+  [[nodiscard]] Space space(Fields pinned = {}) const;
+  [[nodiscard]] Ranking tuned(const TuneOptions& options = {.explain = false}) const;
+
+  const Op& op;
+  Problem problem;
+  Device device;
+};
+
+Case groupnorm_case(const std::string& shape, const std::string& dtype, std::int64_t groups,
+                    const std::string& scope = "operator");
+
+using CsvRow = std::map<std::string, std::string>;
+std::vector<CsvRow> read_csv(const std::filesystem::path& path);
+
+inline const std::filesystem::path kSourceDir = TILETUNE_SOURCE_DIR;
+inline const std::filesystem::path kSharedData = TILETUNE_SHARED_DIR "/data";
+inline bool has_shared_data() { return std::filesystem::exists(kSharedData); }
+
+// From columns named as in a workload.
+ProblemText problem_text(const CsvRow& row);
+
+// The GroupNorm layers of real models, from the reference data.
+std::vector<ProblemText> model_problems();
+
+// A fresh folder that goes away with the object.
+struct ScratchFolder {
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] std::string operator/(const std::string& name) const { return path / name; }
+
+  std::filesystem::path path;
+};
+
+}  // namespace tiletune::test
