@@ -12,6 +12,13 @@ target_link_libraries(test_support PUBLIC tiletune_cli csv)
 target_compile_definitions(test_support PUBLIC TILETUNE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                TILETUNE_SHARED_DIR="${TILETUNE_SHARED_DIR}")
 
+file(GLOB replays CONFIGURE_DEPENDS accuracy/*.cpp)
+list(FILTER replays EXCLUDE REGEX "(/main|_test)\\.cpp$")
+add_library(accuracy STATIC ${replays})
+target_link_libraries(accuracy PUBLIC test_support)
+add_executable(tiletune_accuracy accuracy/main.cpp)
+target_link_libraries(tiletune_accuracy PRIVATE accuracy)
+
 # The reference's instruction cases hold C++ statements, so they are compiled.
 set(cases ${TILETUNE_SHARED_DIR}/data/ascend/instruction-cases.json)
 file(GLOB cases_if_present CONFIGURE_DEPENDS ${cases})
@@ -26,5 +33,5 @@ file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(tiletune_tests main.cpp ${tests} case_programs.cpp)
 # The work is in the libraries, and optimising the tests would double the build.
 target_compile_options(tiletune_tests PRIVATE -O0)
-target_link_libraries(tiletune_tests PRIVATE test_support GTest::gmock rapidcheck)
+target_link_libraries(tiletune_tests PRIVATE accuracy GTest::gmock rapidcheck)
 gtest_discover_tests(tiletune_tests)

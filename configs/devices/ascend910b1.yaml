@@ -2,6 +2,8 @@
 # assumed: our guess. docs/devices.md explains the keys and names the sources.
 name: ascend910b1
 description: Ascend 910B1 (Atlas A2 training)
+# Of task times, on the published kernels of the 910B chips together (docs/accuracy.md).
+error_percent: {mean: 2.9, worst: 14.5}
 generation: v220
 saturate: false
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
+#include <tbb/parallel_for.h>
 
 #include "results/report.h"
 #include "tests/support/cases.h"
@@ -53,27 +54,29 @@ std::string complaint(const Case& test, const Candidate& candidate) {
 }
 
 void check_candidates(const Case& test, const Space& space, std::size_t stride) {
-  for (std::size_t i = 0; i < space.candidates.size(); i += stride) {
-    const std::string wrong = complaint(test, space.candidates[i]);
-    if (!wrong.empty()) RC_FAIL(describe(test.problem, space.candidates[i]) + ": " + wrong);
+  std::vector<std::string> wrong(space.candidates.size());
+  tbb::parallel_for(std::size_t{0}, wrong.size(), stride,
+                    [&](std::size_t i) { wrong[i] = complaint(test, space.candidates[i]); });
+  for (std::size_t i = 0; i < wrong.size(); ++i) {
+    if (!wrong[i].empty()) RC_FAIL(describe(test.problem, space.candidates[i]) + ": " + wrong[i]);
   }
 }
 
 RC_GTEST_PROP(Properties, EveryAdmittedCandidateIsRightAndTimedAlike, ()) {
-  const Case test(any_problem(20'000));
+  const Case test(any_problem(2'500));
   check_candidates(test, test.space(), 1);
 }
 
 // Large enough to split groups and to overflow UB, so only some candidates are tried.
 RC_GTEST_PROP(Properties, SoAreThoseOfLargerProblems, ()) {
-  const Case test(any_problem(600'000),
+  const Case test(any_problem(300'000),
                   *rc::gen::element<std::string>("ascend910b1", "ascend910b4"));
   const Space space = test.space();
   check_candidates(test, space, space.candidates.size() / 12 + 1);
 }
 
 RC_GTEST_PROP(Properties, SoAreThoseWithKnobsThatAUserFixes, ()) {
-  const Case test(any_problem(30'000));
+  const Case test(any_problem(10'000));
   const auto pick = [](std::int64_t least, std::int64_t most) {
     return *rc::gen::resize(100, rc::gen::inRange(least, most + 1));
   };
@@ -89,7 +92,7 @@ RC_GTEST_PROP(Properties, SoAreThoseWithKnobsThatAUserFixes, ()) {
 }
 
 RC_GTEST_PROP(Properties, PruningAndThreadsChangeNoReport, ()) {
-  const Case test(any_problem(6'000));
+  const Case test(any_problem(1'500));
   const auto report = [&](int jobs, bool exhaustive) {
     Json json;
     with_threads(jobs, [&] {

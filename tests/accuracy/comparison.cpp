@@ -1,0 +1,48 @@
+#include "tests/accuracy/comparison.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace tiletune::accuracy {
+namespace {
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+}  // namespace
+
+Comparisons only(const Comparisons& all, std::string Comparison::*field, std::string_view value) {
+  Comparisons some = all;
+  std::erase_if(some, [&](const Comparison& one) { return one.*field != value; });
+  return some;
+}
+
+Errors errors_of(const Comparisons& comparisons) {
+  if (comparisons.empty()) return {NAN, NAN, NAN, NAN};
+  std::vector<double> errors;
+  std::vector<double> sizes;
+  for (const Comparison& one : comparisons) {
+    errors.push_back(one.error_percent());
+    sizes.push_back(std::abs(one.error_percent()));
+  }
+  return {std::reduce(sizes.begin(), sizes.end()) / static_cast<double>(sizes.size()),
+          median(sizes), std::ranges::max(sizes), median(errors)};
+}
+
+Order order_of(const Comparisons& comparisons) {
+  Order order;
+  for (const Comparison& fast : comparisons) {
+    for (const Comparison& slow : comparisons) {
+      if (fast.family != slow.family || fast.figure != slow.figure) continue;
+      if (slow.measured <= 1.1 * fast.measured) continue;
+      ++order.pairs;
+      order.right += fast.modelled < slow.modelled ? 1 : 0;
+    }
+  }
+  return order;
+}
+
+}  // namespace tiletune::accuracy

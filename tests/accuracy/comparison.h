@@ -1,0 +1,47 @@
+// The model's figures beside those that others measured on silicon.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace tiletune::accuracy {
+
+struct Comparison {
+  std::string family;
+  std::string name;
+  std::string figure;  // "task_us"
+  double measured;
+  double modelled;
+
+  [[nodiscard]] double error_percent() const { return 100 * (modelled / measured - 1); }
+};
+
+using Comparisons = std::vector<Comparison>;
+
+Comparisons only(const Comparisons& all, std::string Comparison::*field, std::string_view value);
+
+// Of the errors' magnitudes, in percent.
+struct Errors {
+  double mean = 0;
+  double median = 0;
+  double worst = 0;
+  double signed_median = 0;  // negative: the model is too fast
+};
+Errors errors_of(const Comparisons& comparisons);
+
+// Of the pairs of one family and figure that measured over 10% apart.
+struct Order {
+  int pairs = 0;
+  int right = 0;
+};
+Order order_of(const Comparisons& comparisons);
+
+// Whole kernels. A case that no kernel here describes is named in `skipped`.
+Comparisons replay_scenarios(const std::filesystem::path& file, std::vector<std::string>& skipped);
+// Single instructions, transfers and empty launches, from a folder of tables.
+Comparisons replay_tables(const std::filesystem::path& folder);
+// Our stock operators beside the vendor library's, for the ops that tiletune has.
+Comparisons replay_library(const std::filesystem::path& folder);
+
+}  // namespace tiletune::accuracy
