@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(tiletune VERSION 0.1.0 LANGUAGES CXX)
 
 option(TILETUNE_WERROR "Treat warnings as errors" OFF)
+option(TILETUNE_UNITY "Compile each folder's files together" ON)
 option(TILETUNE_TESTS "Build the tests and the benchmarks" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -27,12 +28,25 @@ add_compile_options(-ffp-contract=off -fno-strict-aliasing)
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${TILETUNE_WERROR}>:-Werror>)
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
+# Reading the libraries' headers is most of the work of the compiler and of clang-tidy, so it is
+# done once a folder. File-local names must therefore differ within a folder.
+function(compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TILETUNE_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+endfunction()
+
 # One library for each folder. It links, and includes from, only those before it.
 function(tiletune_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(tiletune_${folder} STATIC ${sources})
   target_link_libraries(tiletune_${folder} PUBLIC ${ARGN})
+  compile_by_folder(tiletune_${folder})
 endfunction()
 
 tiletune_library(planner fmt::fmt yaml-cpp)
@@ -41,6 +55,9 @@ tiletune_library(tuner tiletune_kernels TBB::tbb)
 tiletune_library(results tiletune_tuner nlohmann_json::nlohmann_json)
 tiletune_library(cli tiletune_results CLI11::CLI11)
 target_compile_definitions(tiletune_results PUBLIC TILETUNE_VERSION="${PROJECT_VERSION}")
+# These two only format text, and take half as long to compile this way.
+target_compile_options(tiletune_results PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(tiletune_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(tiletune cli/main.cpp)
 target_link_libraries(tiletune PRIVATE tiletune_cli)
@@ -58,6 +75,8 @@ add_custom_command(
   VERBATIM)
 target_sources(tiletune_planner PRIVATE embedded.cpp)
 set_source_files_properties(embedded.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+# Highway includes this file again for each instruction set.
+set_source_files_properties(kernels/emulator/lane_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(tiletune_kernels PUBLIC kernels/ascendc)
 
 if(TILETUNE_TESTS)

@@ -13,6 +13,9 @@ constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) {
 constexpr std::int64_t round_up(std::int64_t a, std::int64_t b) { return ceil_div(a, b) * b; }
 constexpr std::int64_t round_down(std::int64_t a, std::int64_t b) { return a / b * b; }
 
+// For knobs and tiling fields, whose range has been checked.
+constexpr std::uint32_t u32(std::int64_t number) { return static_cast<std::uint32_t>(number); }
+
 constexpr std::optional<std::int64_t> checked_product(std::int64_t a, std::int64_t b) {
   std::int64_t product = 0;
   if (__builtin_mul_overflow(a, b, &product)) return std::nullopt;

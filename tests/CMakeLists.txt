@@ -33,5 +33,17 @@ file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(tiletune_tests main.cpp ${tests} case_programs.cpp)
 # The work is in the libraries, and optimising the tests would double the build.
 target_compile_options(tiletune_tests PRIVATE -O0)
+target_compile_options(test_support PRIVATE -O0)
 target_link_libraries(tiletune_tests PRIVATE accuracy GTest::gmock rapidcheck)
 gtest_discover_tests(tiletune_tests)
+
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(tiletune_bench ${benchmarks})
+target_link_libraries(tiletune_bench PRIVATE test_support benchmark::benchmark_main)
+target_compile_definitions(tiletune_bench PRIVATE TILETUNE_PROGRAM="$<TARGET_FILE:tiletune>")
+add_dependencies(tiletune_bench tiletune)
+set_source_files_properties(bench/plain_loops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+foreach(target test_support accuracy tiletune_tests tiletune_bench)
+  compile_by_folder(${target})
+endforeach()

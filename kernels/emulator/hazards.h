@@ -57,9 +57,8 @@ class HazardTracker {
     std::size_t compact_at = kLeastCapacity;
 
     [[nodiscard]] const Record* find(const Span& span, Epoch known) const {
-      for (auto record = records.rbegin(); record != records.rend(); ++record) {
-        if (record->epoch <= known) break;
-        if (record->span.overlaps(span)) return &*record;
+      for (std::size_t i = records.size(); i-- > 0 && records[i].epoch > known;) {
+        if (records[i].span.overlaps(span)) return &records[i];
       }
       return nullptr;
     }

@@ -9,8 +9,6 @@ namespace {
 
 using Values = std::vector<std::int64_t>;
 
-std::uint32_t u32(std::int64_t number) { return static_cast<std::uint32_t>(number); }
-
 // Rounds of even size, and those that divide a sample, since they need less of gamma and beta.
 Values round_sizes(const Setting& setting, Space& space, std::int64_t core_groups) {
   if (space.is_pinned("tile")) {

@@ -13,8 +13,6 @@ constexpr std::int64_t kLanes = 64;
 constexpr std::int64_t kMostRepeats = 255;
 
 std::int64_t wide(std::uint64_t number) { return static_cast<std::int64_t>(number); }
-std::uint32_t u32(std::uint64_t number) { return static_cast<std::uint32_t>(number); }
-
 }  // namespace
 
 StockRule::StockRule(const Dims& dims, bool reuse_source)

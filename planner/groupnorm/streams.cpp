@@ -11,8 +11,6 @@ constexpr std::array kApplyNames{"scalars", "broadcast", "elementwise"};
 constexpr std::int64_t kLargestTile = 16384;
 constexpr std::int64_t kLeastPart = 2048;
 
-std::uint32_t u32(std::int64_t number) { return static_cast<std::uint32_t>(number); }
-
 // The core's share of the items, and of the elements.
 struct Share {
   Range items;

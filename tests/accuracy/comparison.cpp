@@ -20,6 +20,14 @@ Comparisons only(const Comparisons& all, std::string Comparison::*field, std::st
   return some;
 }
 
+std::vector<std::string> distinct(const Comparisons& all, std::string Comparison::*field) {
+  std::vector<std::string> values;
+  for (const Comparison& one : all) {
+    if (std::ranges::count(values, one.*field) == 0) values.push_back(one.*field);
+  }
+  return values;
+}
+
 Errors errors_of(const Comparisons& comparisons) {
   if (comparisons.empty()) return {NAN, NAN, NAN, NAN};
   std::vector<double> errors;

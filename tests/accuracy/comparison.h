@@ -20,6 +20,7 @@ struct Comparison {
 using Comparisons = std::vector<Comparison>;
 
 Comparisons only(const Comparisons& all, std::string Comparison::*field, std::string_view value);
+std::vector<std::string> distinct(const Comparisons& all, std::string Comparison::*field);
 
 // Of the errors' magnitudes, in percent.
 struct Errors {

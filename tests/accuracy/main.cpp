@@ -4,20 +4,10 @@
 //   tiletune_accuracy FILE.yaml  the scenarios of one file
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "tests/accuracy/comparison.h"
 
 namespace tiletune::accuracy {
 namespace {
-
-std::vector<std::string> distinct(const Comparisons& all, std::string Comparison::*field) {
-  std::vector<std::string> values;
-  for (const Comparison& one : all) {
-    if (std::ranges::count(values, one.*field) == 0) values.push_back(one.*field);
-  }
-  return values;
-}
 
 void print_cases(const Comparisons& all) {
   fmt::print("\n| Case | Figure | Measured | Model | Error |\n|---|---|--:|--:|--:|\n");

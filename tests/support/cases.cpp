@@ -52,10 +52,10 @@ ProblemText problem_text(const CsvRow& row) {
   return {row.at("op"), row.at("shape"), row.at("dtype"), {attrs.begin(), attrs.end()}};
 }
 
-std::vector<ProblemText> model_problems() {
+std::vector<ProblemText> model_problems(std::string_view op) {
   std::vector<ProblemText> problems;
   for (const CsvRow& row : read_csv(kSharedData / "model-shapes.csv")) {
-    if (row.at("op") == "groupnorm") problems.push_back(problem_text(row));
+    if (row.at("op") == op) problems.push_back(problem_text(row));
   }
   return problems;
 }

@@ -34,8 +34,8 @@ inline bool has_shared_data() { return std::filesystem::exists(kSharedData); }
 // From columns named as in a workload.
 ProblemText problem_text(const CsvRow& row);
 
-// The GroupNorm layers of real models, from the reference data.
-std::vector<ProblemText> model_problems();
+// One op's layers in real models, from the reference data.
+std::vector<ProblemText> model_problems(std::string_view op);
 
 // A fresh folder that goes away with the object.
 struct ScratchFolder {

@@ -62,9 +62,18 @@ void check_candidates(const Case& test, const Space& space, std::size_t stride) 
   }
 }
 
+// Thousands of tiny groups make thousands of instructions for every candidate.
+bool is_quick(const Space& space) {
+  std::int64_t steps = 0;
+  for (const Candidate& one : space.candidates) steps += one.steps * one.block_dim;
+  return steps < 600'000;
+}
+
 RC_GTEST_PROP(Properties, EveryAdmittedCandidateIsRightAndTimedAlike, ()) {
-  const Case test(any_problem(2'500));
-  check_candidates(test, test.space(), 1);
+  const Case test(any_problem(20'000));
+  const Space space = test.space();
+  RC_PRE(is_quick(space));
+  check_candidates(test, space, 1);
 }
 
 // Large enough to split groups and to overflow UB, so only some candidates are tried.
@@ -92,7 +101,8 @@ RC_GTEST_PROP(Properties, SoAreThoseWithKnobsThatAUserFixes, ()) {
 }
 
 RC_GTEST_PROP(Properties, PruningAndThreadsChangeNoReport, ()) {
-  const Case test(any_problem(1'500));
+  const Case test(any_problem(6'000));
+  RC_PRE(is_quick(test.space()));
   const auto report = [&](int jobs, bool exhaustive) {
     Json json;
     with_threads(jobs, [&] {

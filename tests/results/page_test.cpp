@@ -1,0 +1,72 @@
+// report.html, in a real browser.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include "results/files.h"
+#include "tests/support/cases.h"
+#include "tests/support/console.h"
+
+namespace tiletune::test {
+namespace {
+
+// Uses the page as a reader would, and leaves what it saw in the title.
+constexpr std::string_view kReader = R"js(<script>
+const all = selector => [...document.querySelectorAll(selector)];
+const stacks = () => all(".ranking td:nth-child(4)").map(cell => +cell.textContent.replace(/,/g, ""));
+const seen = {heading: all("h1")[0].textContent, stacks: stacks()};
+for (const key of ["ascending", "descending"]) {
+  all(".ranking th")[3].click();
+  seen[key] = stacks();
+}
+for (const part of [".pareto circle.best", ".pareto circle.stock", ".timeline path", ".ub-map rect.best",
+                    ".rejections tbody tr", "[src], [href], img"]) seen[part] = all(part).length;
+seen.broken = /NaN|undefined/.test(all("main")[0].innerHTML);
+Object.assign(all("select")[0], {selectedIndex: 1}).dispatchEvent(new Event("change"));
+seen.second = all("h2")[0].textContent;
+document.title = JSON.stringify(seen).replace(/[<>&]/g, c => "\\u00" + c.charCodeAt().toString(16));
+</script>)js";
+
+Json read_in_browser(const ScratchFolder& folder) {
+  write_atomically(
+      {{folder / "read.html", contents(folder / "report.html") + std::string(kReader)}});
+  const std::string browser = fmt::format(
+      "cd '{}' && timeout 60 chromium --headless --disable-gpu --disable-background-networking "
+      "--disable-component-update --no-first-run --user-data-dir=profile {} --dump-dom read.html "
+      ">dom.html 2>browser.log",
+      folder.path.string(), geteuid() == 0 ? "--no-sandbox" : "");
+  EXPECT_EQ(std::system(browser.c_str()), 0) << contents(folder / "browser.log");
+  const std::string dom = contents(folder / "dom.html");
+  const std::size_t start = dom.find("<title>") + 7;
+  return Json::parse(dom.substr(start, dom.find("</title>") - start));
+}
+
+TEST(Page, DrawsTheReportSortsItAndKeepsNamesAsText) {
+  const ScratchFolder folder;
+  const std::string name = "</script><img src=x> & \"chip\"";
+  write_atomically({{folder / "chip.yaml", fmt::format("extends: ascend910b1\nname: '{}'", name)}});
+  const Json result =
+      json_of(fmt::format("tune groupnorm --shape 2x64x64x64 --dtype f16 --groups 8 --stack-budget "
+                          "128KiB,32 --device {} --out {}",
+                          folder / "chip.yaml", folder / ""))["results"][0];
+  const Json seen = read_in_browser(folder);
+
+  EXPECT_EQ(seen["heading"], "tiletune on " + name);
+  EXPECT_EQ(seen["[src], [href], img"], 0);
+  EXPECT_EQ(seen["broken"], false);
+  std::vector<int> stacks = seen["stacks"];
+  EXPECT_EQ(stacks.at(0), result["best"]["stack_bytes"]);
+  std::ranges::sort(stacks);
+  EXPECT_EQ(seen["ascending"], stacks);
+  std::ranges::reverse(stacks);
+  EXPECT_EQ(seen["descending"], stacks);
+  EXPECT_EQ(seen[".pareto circle.best"], result["pareto"].size());
+  EXPECT_EQ(seen[".pareto circle.stock"], 1);
+  EXPECT_EQ(seen[".timeline path"], 8);
+  EXPECT_EQ(seen[".ub-map rect.best"], result["best"]["ub_map"].size());
+  EXPECT_EQ(seen[".rejections tbody tr"], result["candidates"]["rejected"].size());
+  EXPECT_THAT(seen["second"], testing::HasSubstr("stack budget 32 B"));
+}
+
+}  // namespace
+}  // namespace tiletune::test

@@ -1,0 +1,43 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "tests/support/cases.h"
+
+namespace tiletune::test {
+namespace {
+
+TEST(ModelShapes, GroupNormGetsVerifiedWinnersThatBeatStock) {
+  if (!has_shared_data()) GTEST_SKIP() << "no reference data";
+  const std::vector<ProblemText> problems = model_problems("groupnorm");
+  ASSERT_EQ(problems.size(), 40U);
+  double log_sum = 0;
+  for (const ProblemText& text : problems) {
+    SCOPED_TRACE(text.shape);
+    const Ranking ranking = Case(text).tuned({.search = {.top = 1}, .explain = false});
+    ASSERT_EQ(ranking.why_none, "");
+    ASSERT_TRUE(ranking.stock_is_baseline);
+    const Outcome& best = ranking.ranking[0];
+    EXPECT_TRUE(best.verdict.verified == Verified::kFull ||
+                best.verdict.verified == Verified::kSampled);
+    EXPECT_LE(best.run.time_us, ranking.stock->run.time_us);
+    EXPECT_GE(best.run.time_us, ranking.floor_us);
+    log_sum += std::log(ranking.stock->run.time_us / best.run.time_us);
+  }
+  EXPECT_GE(std::exp(log_sum / 40), 1.25);
+}
+
+TEST(ModelShapes, SmallGroupNormCallsAreTwiceAsFastAsTheVendors) {
+  for (const auto& [shape, groups] :
+       {std::pair{"2x16x8x8", 4}, {"2x16x9x9", 4}, {"1x64x16x16", 8}, {"1x64x8x8", 32}}) {
+    for (const char* dtype : {"f16", "f32"}) {
+      const Ranking ranking = groupnorm_case(shape, dtype, groups, "call").tuned();
+      ASSERT_TRUE(ranking.stock_is_baseline) << shape << dtype;
+      EXPECT_GE(ranking.stock->run.time_us / ranking.ranking.at(0).run.time_us, 2)
+          << shape << dtype;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tiletune::test
