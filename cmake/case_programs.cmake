@@ -34,5 +34,6 @@ endif()
 file(WRITE "${OUTPUT}" "#include \"tests/kernels/case_programs.h\"
 namespace tiletune::test {
 using namespace AscendC;
+// NOLINTNEXTLINE(readability-function-size): it is all data
 CasePrograms case_programs() { return {\n${entries}}; }
 }\n")

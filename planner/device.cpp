@@ -1,6 +1,7 @@
 #include "planner/device.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <variant>
 
@@ -17,6 +18,7 @@ struct Slot {
   double least = 1e-3;  // never zero: the search would exploit a free operation
   double most = 1e6;
   double step = 0;
+  bool power_of_two = false;
 };
 
 constexpr std::array<const char*, static_cast<std::size_t>(CostClass::kCount)> kCostClassNames{
@@ -46,13 +48,13 @@ std::vector<Slot> slots(Device& d) {
       {"memory.tb_per_s", &d.memory.tb_per_s},
       {"memory.l2_tb_per_s", &d.memory.l2_tb_per_s},
       {"memory.l2_bytes", &d.memory.l2_bytes, 65536, 0x1p40},
-      {"memory.line_bytes", &d.memory.line_bytes, 32, 4096, 32},
+      {"memory.line_bytes", &d.memory.line_bytes, 32, 4096, 32, true},
       {"load.least_cycles", &d.load.least_cycles},
       {"load.bytes_per_cycle", &d.load.bytes_per_cycle},
       {"load.hit_cycles", &d.load.hit_cycles},
       {"load.miss_ns", &d.load.miss_ns},
       {"load.requests_in_flight", &d.load.requests_in_flight, 1},
-      {"load.aligned_bytes", &d.load.aligned_bytes, 32, 4096, 32},
+      {"load.aligned_bytes", &d.load.aligned_bytes, 32, 4096, 32, true},
       {"load.unaligned_efficiency", &d.load.unaligned_efficiency, 0.01, 1},
       {"load.same_address_slowdown", &d.load.same_address_slowdown},
       {"store.least_cycles", &d.store.least_cycles},
@@ -121,6 +123,9 @@ void set_constant(Device& device, const Constant& constant, std::string_view ori
         field, fmt::format("{} is out of range", value),
         fmt::format("Give a value from {} to {}{}", slot->least, slot->most,
                     slot->step == 0 ? "" : fmt::format(" in steps of {}", slot->step)));
+  }
+  if (slot->power_of_two && !std::has_single_bit(static_cast<std::uint64_t>(value))) {
+    throw InputError(field, fmt::format("{} is no power of two", value), "Give one such as 512");
   }
   std::visit([&]<class T>(T* target) { *target = static_cast<T>(value); }, slot->target);
 

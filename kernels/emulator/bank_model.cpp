@@ -66,13 +66,13 @@ Cycles read_cycles(const BankPattern& pattern, unsigned repeat, Cycles start,
 
 // Only the group and the section of a block matter, so an operand that stays inside one section
 // can be moved to that section's start. Many more patterns then look alike.
-void move_to_section_start(BankStream& stream, unsigned repeats) {
+std::uint64_t moved_to_section_start(BankStream stream, unsigned repeats) {
+  const auto bits = std::bit_cast<std::uint64_t>(stream);
   const std::uint64_t last = stream.first_block +
                              std::uint64_t{repeats - 1} * stream.repeat_stride +
                              std::uint64_t{stream.blocks - 1U} * stream.block_stride;
-  if (last / kBlocksPerSection == stream.first_block / kBlocksPerSection) {
-    stream.first_block &= static_cast<std::uint16_t>(~(kBlocksPerSection - kGroups));
-  }
+  const bool one_section = (last ^ stream.first_block) < kBlocksPerSection;
+  return one_section ? bits & ~std::uint64_t{kBlocksPerSection - kGroups} : bits;
 }
 
 }  // namespace
@@ -97,15 +97,23 @@ Cycles simulate_banks(const BankPattern& pattern) {
   return now;
 }
 
-Cycles BankModel::cycles(BankPattern pattern) {
-  move_to_section_start(pattern.write, pattern.repeats);
-  for (BankStream& source : pattern.reads) move_to_section_start(source, pattern.repeats);
-
-  const auto key = std::bit_cast<Key>(pattern);
-  std::uint64_t hash = 0;
-  for (const std::uint64_t word : key) hash = (std::rotl(hash, 29) ^ word) * 0x9e3779b97f4a7c15;
+Cycles BankModel::cycles(const BankPattern& pattern) {
+  const auto word = [&](BankStream stream) {
+    return stream.blocks == 0 ? 0 : moved_to_section_start(stream, pattern.repeats);
+  };
+  const Key key{word(pattern.write), word(pattern.reads[0]), word(pattern.reads[1]),
+                word(pattern.reads[2]),
+                std::uint64_t{pattern.repeats} << 32 | pattern.base_cycles << 16 |
+                    pattern.reads_multiply << 8 | pattern.write_delay_cycles};
+  const std::uint64_t hash =
+      (key[0] ^ std::rotl(key[1], 5) ^ std::rotl(key[2], 10) ^ key[3] * 3 ^ std::rotl(key[4], 22)) *
+      0x9e3779b97f4a7c15;
   Entry& entry = entries_[hash >> (64 - kEntriesLog2)];
-  if (entry.key != key) entry = {key, simulate_banks(pattern)};
+  const Key& held = entry.key;
+  if (((held[0] ^ key[0]) | (held[1] ^ key[1]) | (held[2] ^ key[2]) | (held[3] ^ key[3]) |
+       (held[4] ^ key[4])) != 0) {
+    entry = {key, simulate_banks(pattern)};
+  }
   return entry.cycles;
 }
 

@@ -17,17 +17,20 @@ namespace tiletune::emu {
 
 // One operand's blocks. The mask plays no part: a partly masked repeat costs a full one.
 struct BankStream {
-  std::uint16_t first_block = 0;
-  std::uint16_t block_stride = 0;
-  std::uint16_t repeat_stride = 0;
-  std::uint16_t blocks = 0;  // per repeat; 0: no such operand
+  // Bit fields, so that the compiler keeps a stream in one register.
+  std::uint64_t first_block : 16 = 0;
+  std::uint64_t block_stride : 16 = 0;
+  std::uint64_t repeat_stride : 16 = 0;
+  std::uint64_t blocks : 16 = 0;  // per repeat; 0: no such operand
 
   static BankStream of(const Strided& operand, int lanes_per_repeat) {
-    const int blocks = lanes_per_repeat * operand.lane_bytes / kBlockBytes;
-    return {static_cast<std::uint16_t>(operand.address / kBlockBytes),
-            static_cast<std::uint16_t>(operand.block_stride),
-            static_cast<std::uint16_t>(operand.repeat_stride),
-            static_cast<std::uint16_t>(operand.block_stride == 0 ? 1 : blocks)};
+    const auto field = [](std::int64_t value, int shift) {
+      return (static_cast<std::uint64_t>(value) & 0xffff) << shift;
+    };
+    const int blocks = operand.block_stride == 0 ? 1 : lanes_per_repeat * operand.lane_bytes >> 5;
+    return std::bit_cast<BankStream>(field(operand.address >> 5, 0) |
+                                     field(operand.block_stride, 16) |
+                                     field(operand.repeat_stride, 32) | field(blocks, 48));
   }
 };
 
@@ -41,12 +44,12 @@ struct BankPattern {
 };
 
 // Cycles for all repeats, worked out afresh.
-Cycles simulate_banks(const BankPattern& pattern);
+[[gnu::noinline]] Cycles simulate_banks(const BankPattern& pattern);
 
 // The same, remembered: kernels repeat a few patterns many times.
 class BankModel {
  public:
-  Cycles cycles(BankPattern pattern);
+  Cycles cycles(const BankPattern& pattern);
 
  private:
   using Key = std::array<std::uint64_t, sizeof(BankPattern) / sizeof(std::uint64_t)>;

@@ -1,5 +1,5 @@
 #include "kernels/emulator/instructions.h"
-#include "kernels/emulator/numbers.h"
+#include "kernels/emulator/lane_kernels.h"
 #include "kernels/emulator/opcodes.h"
 #include "kernels/emulator/overlap.h"
 #include "kernels/emulator/packed_repeat.h"
@@ -12,31 +12,14 @@ constexpr std::int64_t kSelectScratchBytes = 128;
 
 bool is_set(UbView view) { return view.buffer != UbView::kUnset; }
 
-bool holds(Relation relation, Number a, Number b) {
-  switch (relation) {
-    case Relation::kLt:
-      return a < b;
-    case Relation::kGt:
-      return a > b;
-    case Relation::kEq:
-      return a == b;
-    case Relation::kLe:
-      return a <= b;
-    case Relation::kGe:
-      return a >= b;
-    default:
-      return a != b;
-  }
-}
-
 // The second operand: a tensor's repeat, or the scalar in every lane.
 void pack_second(CoreState& core, const Operand& operand, std::uint64_t scalar_bits,
                  const Lanes& lanes, std::int64_t repeat, PackedRepeat& to) {
   const int lane_bytes = kRepeatBytes / lanes.per_repeat;
   if (is_set(operand.view)) return pack(core.ub, {operand, lane_bytes}, lanes, repeat, to.data());
-  for (int at = 0; at < kRepeatBytes; at += lane_bytes) {
-    std::memcpy(&to[at], &scalar_bits, lane_bytes);
-  }
+  compute_lanes(
+      Opcode::kDuplicate, lane_bytes == 2 ? DType::kU16 : DType::kU32, {},
+      {to.data(), to.data(), nullptr, scalar_bits, static_cast<std::size_t>(lanes.per_repeat)});
 }
 
 BankPattern read_sources(VectorIssue& issue, const Operand& first, const Operand& second,
@@ -73,6 +56,18 @@ Lanes compared_lanes(CoreState& core, const Comparison& in, Label label) {
   return Lanes::masked(~LaneBits{0}, repeats, per_repeat);
 }
 
+LaneBits compare_repeat(const Comparison& in, const PackedRepeat& a, const PackedRepeat& b) {
+  if (in.type != DType::kF16) return compare_lanes(in.relation, in.type, a.data(), b.data());
+  std::array<float, 2 * kLaneGranule> left;
+  std::array<float, 2 * kLaneGranule> right;
+  widen_lanes(in.type, a.data(), left.data(), left.size());
+  widen_lanes(in.type, b.data(), right.data(), right.size());
+  const auto from = [&](std::size_t lane) {
+    return LaneBits{compare_lanes(in.relation, DType::kF32, &left[lane], &right[lane])} << lane;
+  };
+  return from(0) | from(kLaneGranule);
+}
+
 void compare_values(CoreState& core, const Comparison& in, const Lanes& lanes) {
   const int lane_bytes = size_bytes(in.type);
   const int result_bytes = lanes.per_repeat / 8;
@@ -81,13 +76,7 @@ void compare_values(CoreState& core, const Comparison& in, const Lanes& lanes) {
   for (std::int64_t repeat = 0; repeat < lanes.repeats; ++repeat) {
     pack(core.ub, {in.src0, lane_bytes}, lanes, repeat, a.data());
     pack_second(core, in.src1, in.scalar_bits, lanes, repeat, b);
-    LaneBits result = 0;
-    for (int lane = 0, at = 0; lane < lanes.per_repeat; ++lane, at += lane_bytes) {
-      if (holds(in.relation, load_number(in.type, &a[at]), load_number(in.type, &b[at]))) {
-        result |= LaneBits{1} << lane;
-      }
-    }
-    result &= lanes.of(repeat);
+    const LaneBits result = compare_repeat(in, a, b) & lanes.of(repeat);
     std::memcpy(is_set(in.bits) ? core.ub.at(in.bits.address + repeat * result_bytes)
                                 : core.compare_register.data(),
                 &result, result_bytes);
@@ -114,12 +103,11 @@ void select_values(CoreState& core, const Selection& in, UbView bits, const Lane
     pack_second(core, in.src1, scalar_bits, lanes, repeat, result);
     const std::byte* choices = is_set(bits) ? core.ub.at(bits.address + repeat * step_bytes)
                                             : core.compare_register.data();
-    for_each_lane_run(lanes.of(repeat), [&](Range run) {
-      for (std::int64_t lane = run.begin; lane < run.end; ++lane) {
-        if ((std::to_integer<int>(choices[lane / 8]) >> lane % 8 & 1) == 0) continue;
-        std::memcpy(&result[lane * lane_bytes], &first[lane * lane_bytes], lane_bytes);
-      }
-    });
+    for (int lane = 0; lane < lanes.per_repeat; lane += kLaneGranule) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, choices + lane / 8, sizeof word);
+      choose_lanes(lane_bytes, word, &first[lane * lane_bytes], &result[lane * lane_bytes]);
+    }
     unpack(core.ub, {in.dst, lane_bytes}, lanes, repeat, result.data());
   }
 }
@@ -190,7 +178,8 @@ void run(CoreState& core, const Selection& instruction) {
 
 void run_compare_register_move(CoreState& core, UbView tensor, Access access, Site site) {
   const Label label{access == Access::kRead ? "SetCmpMask" : "GetCmpMask", site};
-  begin_vector_call(core, label, true, DType::kU8);
+  core.issue(core.call_cycles, label);
+  ++core.timeline.counts().other_syncs;
   check_tensor(core, tensor, kBlockBytes, label);
   VectorIssue issue(core, label);
   auto& held = core.compare_register;

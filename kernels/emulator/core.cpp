@@ -138,7 +138,7 @@ void Core::issue_sync(Label label) {
   ++state_.timeline.counts().other_syncs;
 }
 
-void Core::barrier(Pipe pipe, Site site) {
+[[gnu::flatten]] void Core::barrier(Pipe pipe, Site site) {
   const Label label{"PipeBarrier", site};
   if (pipe == Pipe::kVector) {
     state_.issue(state_.device->scalar.sync_cycles, label);
@@ -153,12 +153,12 @@ void Core::barrier(Pipe pipe, Site site) {
   }
 }
 
-void Core::set_flag(Event event, int id, Site site) {
+[[gnu::flatten]] void Core::set_flag(Event event, int id, Site site) {
   issue_sync({"SetFlag", site});
   state_.flags.set(event, id, site);
 }
 
-void Core::wait_flag(Event event, int id, Site site) {
+[[gnu::flatten]] void Core::wait_flag(Event event, int id, Site site) {
   issue_sync({"WaitFlag", site});
   state_.flags.wait(event, id, site);
 }

@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::int64_t kMaxCopyRepeatStride = 4095;
 
-void check_overlap(CoreState& core, const Elementwise& in, const Operand& source,
-                   const Lanes& lanes) {
+[[gnu::noinline]] void check_overlap(CoreState& core, const Elementwise& in, const Operand& source,
+                                     const Lanes& lanes) {
   const Strided dst(in.dst, size_bytes(in.dst_type));
   const Strided src(source, size_bytes(in.src_type));
   const bool fed_back = &source == &in.src1 && may_feed_back(in.opcode, in.dst_type) &&
@@ -34,7 +34,7 @@ void check_overlap(CoreState& core, const Elementwise& in, const Operand& source
   }
 }
 
-void run_lanes(CoreState& core, const Elementwise& in, const Lanes& lanes) {
+[[gnu::flatten]] void run_lanes(CoreState& core, const Elementwise& in, const Lanes& lanes) {
   if (lanes.repeats == 0) return;
   const OpcodeInfo& opcode = info(in.opcode);
   const Label label{opcode.name, in.site};
@@ -61,14 +61,18 @@ void run_lanes(CoreState& core, const Elementwise& in, const Lanes& lanes) {
   }
   const Range written = issue.touch(Access::kWrite, in.dst, dst_bytes, lanes);
   for (int i = 0; i < opcode.sources; ++i) {
-    if (written.overlaps(read[i])) check_overlap(core, in, *sources[i], lanes);
+    const bool in_place = written == read[i] && lanes.prefix != 0 && dst_bytes == src_bytes &&
+                          Strided(*sources[i], src_bytes).is_dense(lanes) &&
+                          Strided(in.dst, dst_bytes).is_dense(lanes);
+    if (!in_place && written.overlaps(read[i])) check_overlap(core, in, *sources[i], lanes);
   }
   issue.run({opcode.cost, std::max(dst_bytes, src_bytes), banks});
   if (core.computes()) compute(core, in, lanes);
 }
 
 // In counter mode Copy's count holds for each repeat.
-void run_counted_copy(CoreState& core, const Elementwise& in, const Lanes& lanes) {
+[[gnu::noinline]] void run_counted_copy(CoreState& core, const Elementwise& in,
+                                        const Lanes& lanes) {
   Elementwise row = in;
   row.dst.repeat_stride = kBlocksPerRepeat * in.dst.block_stride;
   row.src0.repeat_stride = kBlocksPerRepeat * in.src0.block_stride;
@@ -81,7 +85,7 @@ void run_counted_copy(CoreState& core, const Elementwise& in, const Lanes& lanes
 
 }  // namespace
 
-void run(CoreState& core, const Elementwise& instruction) {
+[[gnu::flatten]] void run(CoreState& core, const Elementwise& instruction) {
   const Opcode opcode = instruction.opcode;
   const Label label{info(opcode).name, instruction.site};
   begin_vector_call(core, label, is_supported(instruction, core.device->generation),

@@ -59,6 +59,12 @@ class Evaluator {
     if (from == DType::kF32 && is_short_float(to) && in_.rounding <= Rounding::kRint) {
       return narrow_lanes(to, static_cast<const float*>(op.a), dst, op.count, saturate_);
     }
+    const bool to_integral = from == DType::kF32 && (to == DType::kF32 || to == DType::kI32) &&
+                             in_.rounding != Rounding::kRound;
+    if (to_integral ||
+        (from == DType::kI32 && to == DType::kF32 && in_.rounding <= Rounding::kRint)) {
+      return convert_lanes(from, to, in_.rounding, op);
+    }
     const bool scaled = from == DType::kI32 && to == DType::kF16;
     for (std::size_t i = 0; i < op.count; ++i) {
       Number value = load_number(from, bytes_of(op.a) + i * size_bytes(from));

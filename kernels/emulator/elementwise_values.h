@@ -5,6 +5,6 @@
 
 namespace tiletune::emu {
 
-void compute(CoreState& core, const Elementwise& instruction, const Lanes& lanes);
+[[gnu::noinline]] void compute(CoreState& core, const Elementwise& instruction, const Lanes& lanes);
 
 }  // namespace tiletune::emu

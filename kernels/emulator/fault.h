@@ -47,8 +47,8 @@ struct Fault {
 
 const char* name(FaultCode code);
 const char* name(Pipe pipe);
-std::string to_string(Event event);  // "MTE2_V"
-std::string to_string(Site site);    // "kernel.h:12"
+[[gnu::noinline]] std::string to_string(Event event);  // "MTE2_V"
+[[gnu::noinline]] std::string to_string(Site site);    // "kernel.h:12"
 
 // Thrown when a core cannot sensibly go on. The chip catches it.
 struct KernelAborted {};
@@ -78,8 +78,8 @@ class FaultLog {
   std::vector<Fault> take();
 
  private:
-  [[gnu::cold]] void add(FaultCode code, Severity severity, Site site, fmt::string_view text,
-                         fmt::format_args args);
+  [[gnu::cold, gnu::noinline]] void add(FaultCode code, Severity severity, Site site,
+                                        fmt::string_view text, fmt::format_args args);
 
   std::vector<Fault> faults_;
 };

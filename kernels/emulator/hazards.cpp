@@ -5,8 +5,6 @@
 namespace tiletune::emu {
 namespace {
 
-constexpr std::array kWorkerPipes{Pipe::kVector, Pipe::kLoad, Pipe::kStore};
-
 const char* verb(Access access) { return access == Access::kRead ? "read" : "write"; }
 
 }  // namespace
@@ -19,6 +17,7 @@ void HazardTracker::reset(FaultLog& faults) {
     for (Logs& logs : space) {
       for (Log* log : {&logs.reads, &logs.writes}) {
         log->records.clear();
+        log->unordered = {};
         log->compact_at = Log::kLeastCapacity;
       }
     }
@@ -41,34 +40,39 @@ void HazardTracker::learn(Pipe pipe, const Knowledge& knowledge) {
   }
 }
 
-void HazardTracker::touch(const Touch& touch) {
-  const bool writing = touch.access == Access::kWrite;
+const HazardTracker::Record* HazardTracker::Log::find(const Span& span, Cells cells, Pipe asker,
+                                                      Epoch known) {
+  if ((unordered[asker] & cells) == 0) return nullptr;
+  Cells seen = 0;
+  for (std::size_t i = records.size(); i-- > 0 && records[i].epoch > known;) {
+    if ((records[i].cells & cells) != 0 && records[i].span.overlaps(span)) return &records[i];
+    seen |= records[i].cells;
+  }
+  unordered[asker] = seen;
+  return nullptr;
+}
+
+void HazardTracker::check(Touch touch, Cells cells) {
   for (const Pipe other : kWorkerPipes) {
     // The compiler orders vector instructions among themselves, but not transfers.
     if (other == Pipe::kVector && touch.pipe == Pipe::kVector) continue;
-    const Logs& logs = logs_[touch.space][other];
+    Logs& logs = logs_[touch.space][other];
     const Epoch known = known_[touch.pipe][other];
-    if (const Record* record = logs.writes.find(touch.span, known)) {
-      report(touch, other, Access::kWrite, *record);
-    } else if (record = writing ? logs.reads.find(touch.span, known) : nullptr; record != nullptr) {
-      report(touch, other, Access::kRead, *record);
+    if (const Record* written = logs.writes.find(touch.span, cells, touch.pipe, known)) {
+      report(touch, other, Access::kWrite, *written);
+    } else if (touch.access == Access::kWrite) {
+      const Record* read = logs.reads.find(touch.span, cells, touch.pipe, known);
+      if (read != nullptr) report(touch, other, Access::kRead, *read);
     }
   }
-  remember(touch);
 }
 
-void HazardTracker::remember(const Touch& touch) {
-  Logs& logs = logs_[touch.space][touch.pipe];
-  Log& log = touch.access == Access::kWrite ? logs.writes : logs.reads;
-  log.records.push_back({touch.span, current_[touch.pipe], touch.site});
-  if (log.records.size() < log.compact_at) return;
-
-  Epoch known_to_all = current_[touch.pipe];
+void HazardTracker::compact(Space space, Pipe owner, Log& log) {
+  Epoch known_to_all = current_[owner];
   for (const Pipe pipe : kPipes) {
-    const bool checks = touch.space == Space::kUb
-                            ? pipe != Pipe::kVector || touch.pipe != Pipe::kVector
-                            : pipe == Pipe::kLoad || pipe == Pipe::kStore;
-    if (checks) known_to_all = std::min(known_to_all, known_[pipe][touch.pipe]);
+    const bool checks = space == Space::kUb ? pipe != Pipe::kVector || owner != Pipe::kVector
+                                            : pipe == Pipe::kLoad || pipe == Pipe::kStore;
+    if (checks) known_to_all = std::min(known_to_all, known_[pipe][owner]);
   }
   log.compact(known_to_all);
 }
@@ -91,11 +95,14 @@ void HazardTracker::Log::compact(Epoch known_to_all) {
   compact_at = std::max(kLeastCapacity, 3 * records.size());
 }
 
-bool HazardTracker::scalar_must_wait(Pipe pipe, Access access, const Span& ub_span) const {
-  const Logs& logs = logs_[Space::kUb][pipe];
+bool HazardTracker::scalar_must_wait(Pipe pipe, Access access, const Span& ub_span) {
+  Logs& logs = logs_[Space::kUb][pipe];
+  const Cells cells = cells_of(ub_span);
+  if ((logs.suspects(Pipe::kScalar, access) & cells) == 0) return false;
   const Epoch known = known_[Pipe::kScalar][pipe];
-  return logs.writes.find(ub_span, known) != nullptr ||
-         (access == Access::kWrite && logs.reads.find(ub_span, known) != nullptr);
+  return logs.writes.find(ub_span, cells, Pipe::kScalar, known) != nullptr ||
+         (access == Access::kWrite &&
+          logs.reads.find(ub_span, cells, Pipe::kScalar, known) != nullptr);
 }
 
 void HazardTracker::report(const Touch& touch, Pipe other, Access other_access,

@@ -87,9 +87,15 @@ HWY_INLINE void for_each_lane(const LaneOperands& op, Rule rule) {
   const auto* a = static_cast<const T*>(op.a);
   const auto* b = static_cast<const T*>(op.b);
   const std::size_t count = op.count;
-  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
-    const auto second = b != nullptr ? hn::LoadU(d, b + i) : hn::Set(d, scalar);
-    hn::StoreU(rule(hn::LoadU(d, a + i), second, hn::LoadU(d, dst + i)), d, dst + i);
+  const auto sweep = [&](auto second) HWY_ATTR {
+    for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+      hn::StoreU(rule(hn::LoadU(d, a + i), second(i), hn::LoadU(d, dst + i)), d, dst + i);
+    }
+  };
+  if (b != nullptr) {
+    sweep([=](std::size_t i) HWY_ATTR { return hn::LoadU(d, b + i); });
+  } else {
+    sweep([=](std::size_t) HWY_ATTR { return hn::Set(d, scalar); });
   }
 }
 
@@ -210,6 +216,60 @@ void compute(Opcode opcode, DType type, Rounding rounding, const LaneOperands& o
   }
 }
 
+void convert(DType from, DType to, Rounding rounding, const LaneOperands& op) {
+  using V = Floats;
+  const Tag<float> d;
+  const hn::RebindToSigned<decltype(d)> di;
+  const auto integral = [&](V v) HWY_ATTR {
+    if (rounding == Rounding::kFloor) return hn::CopySign(hn::Floor(v), v);
+    if (rounding == Rounding::kCeil) return hn::CopySign(hn::Ceil(v), v);
+    return rounding == Rounding::kTrunc ? hn::CopySign(hn::Trunc(v), v) : hn::Round(v);
+  };
+  for_each_lane<float>(op, [&](V v, V, V) HWY_ATTR {
+    if (from == DType::kI32) return hn::ConvertTo(d, hn::BitCast(di, v));
+    if (to == DType::kF32) return integral(v);
+    return hn::BitCast(d, hn::ConvertTo(di, hn::IfThenZeroElse(hn::IsNaN(v), integral(v))));
+  });
+}
+
+std::uint64_t compare(Relation relation, DType type, const void* first, const void* second) {
+  const Tag<float> d;
+  const hn::RebindToSigned<decltype(d)> di;
+  std::uint64_t all = 0;
+  for (std::size_t i = 0; i < kLaneGranule; i += hn::Lanes(d)) {
+    const Floats a = hn::LoadU(d, static_cast<const float*>(first) + i);
+    const Floats b = hn::LoadU(d, static_cast<const float*>(second) + i);
+    auto holds = type == DType::kF32
+                     ? hn::Eq(a, b)
+                     : hn::RebindMask(d, hn::Eq(hn::BitCast(di, a), hn::BitCast(di, b)));
+    if (relation == Relation::kNe) holds = hn::Not(holds);
+    if (relation == Relation::kLt) holds = hn::Lt(a, b);
+    if (relation == Relation::kGt) holds = hn::Gt(a, b);
+    if (relation == Relation::kLe) holds = hn::Le(a, b);
+    if (relation == Relation::kGe) holds = hn::Ge(a, b);
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(d, holds, reinterpret_cast<std::uint8_t*>(&bits));
+    all |= bits << i;
+  }
+  return all;
+}
+
+template <class T>
+void blend(std::uint64_t choices, const void* from, void* to) {
+  const Tag<T> d;
+  for (std::size_t i = 0; i < kLaneGranule; i += hn::Lanes(d)) {
+    const std::uint64_t bits = choices >> i;
+    T* at = static_cast<T*>(to) + i;
+    hn::StoreU(hn::IfThenElse(hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&bits)),
+                              hn::LoadU(d, static_cast<const T*>(from) + i), hn::LoadU(d, at)),
+               d, at);
+  }
+}
+
+void choose(int lane_bytes, std::uint64_t choices, const void* from, void* to) {
+  (lane_bytes == 2 ? blend<std::uint16_t> : blend<std::uint32_t>)(choices, from, to);
+}
+
 void transcend(Opcode opcode, const float* from, double* to, std::size_t count) {
   const Tag<double> d;
   const bool exp = opcode == Opcode::kExp;
@@ -245,6 +305,9 @@ namespace tiletune::emu {
 HWY_EXPORT(widen);
 HWY_EXPORT(narrow);
 HWY_EXPORT(compute);
+HWY_EXPORT(convert);
+HWY_EXPORT(compare);
+HWY_EXPORT(choose);
 HWY_EXPORT(transcend);
 HWY_EXPORT(add_pairs);
 
@@ -258,6 +321,18 @@ void narrow_lanes(DType type, const float* from, std::byte* to, std::size_t coun
 
 void compute_lanes(Opcode opcode, DType type, Rounding rounding, const LaneOperands& operands) {
   HWY_DYNAMIC_DISPATCH(compute)(opcode, type, rounding, operands);
+}
+
+void convert_lanes(DType from, DType to, Rounding rounding, const LaneOperands& operands) {
+  HWY_DYNAMIC_DISPATCH(convert)(from, to, rounding, operands);
+}
+
+std::uint64_t compare_lanes(Relation relation, DType type, const void* a, const void* b) {
+  return HWY_DYNAMIC_DISPATCH(compare)(relation, type, a, b);
+}
+
+void choose_lanes(int lane_bytes, std::uint64_t choices, const void* from, void* to) {
+  HWY_DYNAMIC_DISPATCH(choose)(lane_bytes, choices, from, to);
 }
 
 void transcend_lanes(Opcode opcode, const float* from, double* to, std::size_t count) {

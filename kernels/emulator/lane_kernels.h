@@ -28,6 +28,15 @@ struct LaneOperands {
 // significant bits.
 void compute_lanes(Opcode opcode, DType type, Rounding rounding, const LaneOperands& operands);
 
+// f32 to f32 or i32, with any rounding up to kTrunc but kRound; or i32 to the nearest f32.
+void convert_lanes(DType from, DType to, Rounding rounding, const LaneOperands& operands);
+
+// One bit for each of 64 lanes of f32, or of i32 for equality.
+std::uint64_t compare_lanes(Relation relation, DType type, const void* a, const void* b);
+
+// Copies those of 64 lanes whose bit is set.
+void choose_lanes(int lane_bytes, std::uint64_t choices, const void* from, void* to);
+
 // Exp or Ln to within a few units of a double, so that rounding it gives the right float.
 void transcend_lanes(Opcode opcode, const float* from, double* to, std::size_t count);
 

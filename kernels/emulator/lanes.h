@@ -16,7 +16,10 @@ namespace tiletune::emu {
 __extension__ using LaneBits = unsigned __int128;
 
 constexpr LaneBits lowest_lanes(std::int64_t count) {
-  return count >= 128 ? ~LaneBits{0} : (LaneBits{1} << count) - 1;
+  if (count < 64) return (std::uint64_t{1} << count) - 1;
+  const std::uint64_t high =
+      count >= 128 ? ~std::uint64_t{0} : (std::uint64_t{1} << (count - 64)) - 1;
+  return LaneBits{high} << 64 | ~std::uint64_t{0};
 }
 
 // 128 if no lane is on.

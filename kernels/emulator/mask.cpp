@@ -27,11 +27,8 @@ void MaskState::write(MaskArgument mask, int lanes_per_repeat, Site site) {
   bits_ = lowest_lanes(std::min<std::int64_t>(checked_count(mask.low, site), lanes_per_repeat));
 }
 
-Lanes MaskState::select(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat, Site site) {
-  if (mask.form == Form::kCount) {
-    reset();
-    return Lanes::counted(checked_count(mask.low, site), lanes_per_repeat);
-  }
+Lanes MaskState::select_by_register(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat,
+                                    Site site) {
   if (mask.form != Form::kCurrent) {
     write(mask, lanes_per_repeat, site);
   } else if (!specified_) {

@@ -21,7 +21,12 @@ class MaskState {
   void write(MaskArgument mask, int lanes_per_repeat, Site site);
 
   // Applies a call's mask argument to the state and says which lanes the call works on.
-  Lanes select(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat, Site site);
+  Lanes select(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat, Site site) {
+    if (mask.form != MaskArgument::Form::kCount)
+      return select_by_register(mask, repeats, lanes_per_repeat, site);
+    reset();
+    return Lanes::counted(checked_count(mask.low, site), lanes_per_repeat);
+  }
 
   void reset_register() {
     bits_ = ~LaneBits{0};
@@ -38,6 +43,8 @@ class MaskState {
   }
 
  private:
+  Lanes select_by_register(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat,
+                           Site site);
   [[nodiscard]] std::int64_t checked_count(std::uint64_t count, Site site) const;
 
   FaultLog* faults_ = nullptr;

@@ -41,13 +41,13 @@ void MemoryModel::allocate(Range addresses, double new_bytes) {
 
 void MemoryModel::demand_burst(Range burst, bool bypass_l2, Demand& demand) {
   const std::int64_t line_bytes = device_->memory.line_bytes;
-  const Range lines{round_down(burst.begin, line_bytes), round_up(burst.end, line_bytes)};
+  const Range lines{burst.begin & -line_bytes, (burst.end + line_bytes - 1) & -line_bytes};
   const double own_bytes = real(burst.size());
-  demand.lines += real(lines.size() / line_bytes);
+  demand.lines += real(lines.size()) / real(line_bytes);
 
   // An unaligned burst pays for whole lines, up to a limit, and leaves nothing for its neighbour.
   const std::int64_t granule = device_->load.aligned_bytes;
-  const bool aligned = burst.begin % granule == 0 && burst.size() % granule == 0;
+  const bool aligned = ((burst.begin | burst.end) & (granule - 1)) == 0;
   const double charged_bytes =
       aligned ? own_bytes
               : std::min(real(lines.size()), own_bytes / device_->load.unaligned_efficiency);

@@ -1,5 +1,5 @@
 // One element of any type, to and from a number that holds them all exactly. The plain, slow
-// route: rare casts, atomics and comparisons take it, bulk arithmetic takes lane_kernels.h.
+// route: rare casts and atomics take it, bulk arithmetic takes lane_kernels.h.
 #pragma once
 
 #include <cstddef>

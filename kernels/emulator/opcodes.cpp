@@ -84,6 +84,15 @@ constexpr auto kCastPairs = std::to_array<CastPair>({
     {kI64, kF32, kFive, 0},
 });
 
+constexpr auto kCastTable = [] {
+  constexpr std::size_t kTypes = static_cast<std::size_t>(kF64) + 1;
+  std::array<std::array<CastPair, kTypes>, kTypes> table{};
+  for (const CastPair& pair : kCastPairs) {
+    table[static_cast<std::size_t>(pair.from)][static_cast<std::size_t>(pair.to)] = pair;
+  }
+  return table;
+}();
+
 }  // namespace
 
 const OpcodeInfo& info(Opcode opcode) { return kOpcodes[static_cast<std::size_t>(opcode)]; }
@@ -94,10 +103,8 @@ bool is_supported(const Elementwise& instruction, Generation generation) {
   const DType to = instruction.dst_type;
   const bool v200 = generation == Generation::kV200;
   if (opcode == Opcode::kCast) {
-    return std::ranges::any_of(kCastPairs, [&](const CastPair& pair) {
-      return pair.from == from && pair.to == to &&
-             ((v200 ? pair.v200_modes : pair.v220_modes) & mode(instruction.rounding)) != 0;
-    });
+    const CastPair& pair = kCastTable[static_cast<std::size_t>(from)][static_cast<std::size_t>(to)];
+    return ((v200 ? pair.v200_modes : pair.v220_modes) & mode(instruction.rounding)) != 0;
   }
   if (v200 && (to == kBf16 || opcode == Opcode::kCopy || opcode == Opcode::kShiftLeft ||
                opcode == Opcode::kShiftRight)) {

@@ -9,10 +9,11 @@ namespace tiletune::emu {
 bool coincide_or_avoid(const Strided& dst, const Strided& src, const Lanes& lanes);
 
 // Some repeat reads what an earlier one wrote.
-bool reads_earlier_result(const Strided& dst, const Strided& src, const Lanes& lanes);
+[[gnu::noinline]] bool reads_earlier_result(const Strided& dst, const Strided& src,
+                                            const Lanes& lanes);
 
 // The same for a reduction, whose repeat r writes `first` moved on by r pitches.
-bool reads_earlier_result(Range first, std::int64_t pitch_bytes, const Strided& src,
-                          const Lanes& lanes);
+[[gnu::noinline]] bool reads_earlier_result(Range first, std::int64_t pitch_bytes,
+                                            const Strided& src, const Lanes& lanes);
 
 }  // namespace tiletune::emu

@@ -172,7 +172,7 @@ UbView Queues::stack_buffer() const {
   return {used_bytes_, std::max(used_bytes_, device_->ub_bytes - guard), UbView::kUnpooled};
 }
 
-void Queues::report_not_held(UbView tensor, Site site) const {
+[[gnu::noinline]] void Queues::report_not_held(UbView tensor, Site site) const {
   if (tensor.buffer == UbView::kUnset) {
     faults_->abort(FaultCode::kLifetime, site, "a tensor is used before it is given a buffer");
   }

@@ -59,9 +59,11 @@ struct Results {
 
   // A result with no lane on is not written.
   [[nodiscard]] LaneBits written(LaneBits lanes) const {
+    const int width_log2 = std::countr_zero(static_cast<unsigned>(width));
     LaneBits results = 0;
     for_each_lane_run(lanes, [&](Range run) {
-      results |= lowest_lanes(ceil_div(run.end, width)) & ~lowest_lanes(run.begin / width);
+      results |=
+          lowest_lanes(((run.end - 1) >> width_log2) + 1) & ~lowest_lanes(run.begin >> width_log2);
     });
     return results;
   }
@@ -78,7 +80,8 @@ void store_extreme(CoreState& core, const Reducer& reducer, Reducer::Extreme ext
   }
 }
 
-void store_results(CoreState& core, const Reduction& in, const Lanes& lanes, Results results) {
+[[gnu::noinline]] void store_results(CoreState& core, const Reduction& in, const Lanes& lanes,
+                                     Results results) {
   Reducer reducer(core, in, lanes);
   if (in.kind == Kind::kSum) reducer.fold(results.width);
   const SlotOrder order = in.over == Over::kRepeat ? in.order : SlotOrder::kOnlyValue;
@@ -99,7 +102,8 @@ void store_results(CoreState& core, const Reduction& in, const Lanes& lanes, Res
   }
 }
 
-void reduce_each_repeat(CoreState& core, const Reduction& in, const Lanes& lanes, Label label) {
+[[gnu::flatten]] void reduce_each_repeat(CoreState& core, const Reduction& in, const Lanes& lanes,
+                                         Label label) {
   const Results results(in);
   const std::int64_t pitch_bytes = in.dst_repeat_stride * results.bytes();
   check_tensor(core, in.dst, std::min<std::int64_t>(results.bytes(), kBlockBytes), label);

@@ -32,7 +32,8 @@ void spend(CoreState& core, Access access, Label label) {
 
 }  // namespace
 
-void access_local(CoreState& core, UbView element, int bytes, Access access, Site site) {
+[[gnu::flatten]] void access_local(CoreState& core, UbView element, int bytes, Access access,
+                                   Site site) {
   const Label label = label_of(access, site);
   const Span span = Span::dense(element.address, bytes);
   check_tensor(core, element, bytes, label);

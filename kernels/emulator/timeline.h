@@ -43,6 +43,7 @@ class Timeline {
 
   [[nodiscard]] Cycles now() const { return free_[Pipe::kScalar]; }
   [[nodiscard]] Cycles next_start(Pipe pipe) const { return std::max(now(), free_[pipe]); }
+  [[nodiscard]] bool is_drained(Pipe pipe) const { return next_start(pipe) >= done_[pipe]; }
 
   void spend_scalar(Cycles cycles, Label label) {
     announce(Pipe::kScalar, now(), now() + cycles, label);
@@ -85,7 +86,8 @@ class Timeline {
 
  private:
   void announce(Pipe pipe, Cycles start, Cycles end, Label label, bool waits = false) {
-    if (observer_ == nullptr) return;
+    if (observer_ == nullptr) [[likely]]
+      return;
     observer_->on_slice({core_, pipe, label.name, start, end, label.site, waits});
   }
 

@@ -5,7 +5,8 @@ namespace {
 
 constexpr std::int64_t kScratchBytes = 8192;
 
-void track_scratch(CoreState& core, Access access, const Span& span, Label label) {
+[[gnu::noinline]] void track_scratch(CoreState& core, Access access, const Span& span,
+                                     Label label) {
   span.for_each_run([&](Range run) {
     if (!core.destroyed.touches(run)) return;
     if (access == Access::kWrite) {
@@ -22,7 +23,8 @@ void track_scratch(CoreState& core, Access access, const Span& span, Label label
   });
 }
 
-void track_history(CoreState& core, Access access, const Span& span, Label label) {
+[[gnu::noinline]] void track_history(CoreState& core, Access access, const Span& span,
+                                     Label label) {
   if (access == Access::kRead) {
     if (core.ub.note_read(span)) return;
     core.faults->warn(FaultCode::kUninit, label.site,
@@ -71,7 +73,12 @@ void destroy_scratch(CoreState& core, std::int64_t bytes) {
 
 VectorIssue::VectorIssue(CoreState& core, Label label) : core_(core), label_(label) {
   const Cycles start = core.timeline.next_start(Pipe::kVector);
-  std::erase_if(core.unfinished_writes, [&](const auto& write) { return write.complete <= start; });
+  if (core.timeline.is_drained(Pipe::kVector)) {
+    core.unfinished_writes.clear();
+  } else {
+    std::erase_if(core.unfinished_writes,
+                  [&](const auto& write) { return write.complete <= start; });
+  }
   earlier_writes_ = core.unfinished_writes.size();
 }
 
@@ -86,6 +93,16 @@ void VectorIssue::touch(Access access, UbView tensor, const Span& span) {
 Range VectorIssue::touch(Access access, const Operand& operand, int lane_bytes,
                          const Lanes& lanes) {
   check_tensor(core_, operand.view, kBlockBytes, label_);
+  if (lanes.prefix == 0 || !Strided(operand, lane_bytes).is_dense(lanes)) {
+    return touch_scattered(access, operand, lane_bytes, lanes);
+  }
+  const Span span = Span::dense(operand.view.address, lanes.prefix * lane_bytes);
+  touch(access, operand.view, span);
+  return span.hull();
+}
+
+Range VectorIssue::touch_scattered(Access access, const Operand& operand, int lane_bytes,
+                                   const Lanes& lanes) {
   Range hull{INT64_MAX, 0};
   Strided(operand, lane_bytes).for_each_span(lanes, [&](const Span& span) {
     touch(access, operand.view, span);
@@ -94,7 +111,7 @@ Range VectorIssue::touch(Access access, const Operand& operand, int lane_bytes,
   return hull;
 }
 
-void VectorIssue::run(Work work) {
+void VectorIssue::run(Work&& work) {
   const Device::Vector& unit = core_.device->vector;
   const VectorCost& cost = core_.device->cost(work.cost, work.lane_bytes);
   work.banks.base_cycles = static_cast<std::uint16_t>(cost.repeat_cycles);

@@ -31,9 +31,12 @@ class VectorIssue {
     BankPattern banks;  // run() fills in what the device decides
     Cycles extra_cycles = 0;
   };
-  void run(Work work);
+  void run(Work&& work);
 
  private:
+  [[gnu::noinline]] Range touch_scattered(Access access, const Operand& operand, int lane_bytes,
+                                          const Lanes& lanes);
+
   CoreState& core_;
   Label label_;
   std::size_t earlier_writes_;

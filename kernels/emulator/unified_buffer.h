@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/emulator/byte_set.h"
 #include "kernels/emulator/span.h"
 
 namespace tiletune::emu {
@@ -28,12 +29,10 @@ class UnifiedBuffer {
   void poison(Range bytes);
 
  private:
-  using Bits = std::vector<std::uint64_t>;
-
   std::vector<std::byte> storage_;
   std::byte* base_ = nullptr;  // on a cache line, as blocks are on the chip
-  Bits defined_;
-  Bits unread_;
+  ByteSet defined_;
+  ByteSet unread_;
 };
 
 }  // namespace tiletune::emu

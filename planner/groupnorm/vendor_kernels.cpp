@@ -182,7 +182,19 @@ Baseline stock_call(const Setting& setting, Budget budget) {
         with_commas(call_tensor_bytes(setting.dims)), with_commas(setting.device.ub_bytes)));
     return baseline;
   }
-  const std::int64_t given = std::min(budget.value_or(left), left);
+  std::int64_t given = std::min(budget.value_or(left), left);
+  if (const auto defect = rule.answer(given).defect; defect && !budget) {
+    const std::int64_t step =
+        4 * rule.temp_areas() * static_cast<std::int64_t>(group_pitch(setting.dims));
+    while (given > 0 && rule.answer(given).defect) given -= step;
+    if (given <= 0) {
+      given = left;
+    } else {
+      baseline.warnings.push_back(
+          fmt::format("with all the UB that is left, stock is {}, so it is given {} B",
+                      defect->status, with_commas(given)));
+    }
+  }
   const StockRule::Answer answer = rule.answer(given);
   baseline.sound = !answer.defect;
   if (answer.defect) {

@@ -68,19 +68,20 @@ __aicore__ inline void store(const GlobalTensor<T>& to, const LocalTensor<T>& fr
 template <class T>
 class Slots {
  public:
-  __aicore__ Slots(const LocalTensor<T>& area, uint32_t count) : area_(area), count_(count) {}
+  __aicore__ Slots(const LocalTensor<T>& area, uint32_t count)
+      : area_(area), count_(count), size_(area.GetSize() / count) {}
 
   __aicore__ uint32_t count() const { return count_; }
-  __aicore__ LocalTensor<T> operator[](uint64_t turn) const {
-    const uint32_t size = area_.GetSize() / count_;
-    LocalTensor<T> slot = area_[turn % count_ * size];
-    slot.SetSize(size);
+  __aicore__ LocalTensor<T> operator[](uint32_t turn) const {
+    LocalTensor<T> slot = area_[turn % count_ * size_];
+    slot.SetSize(size_);
     return slot;
   }
 
  private:
   LocalTensor<T> area_;
   uint32_t count_;
+  uint32_t size_;
 };
 
 // Slots are loaded, taken and released in the same order.
@@ -108,9 +109,9 @@ class LoadRing {
 
  private:
   Slots<T> slots_;
-  uint64_t loaded_ = 0;
-  uint64_t taken_ = 0;
-  uint64_t released_ = 0;
+  uint32_t loaded_ = 0;
+  uint32_t taken_ = 0;
+  uint32_t released_ = 0;
 };
 
 // At most kRingEvents slots.
@@ -119,7 +120,7 @@ class StoreRing {
  public:
   __aicore__ explicit StoreRing(const Slots<T>& slots) : slots_(slots) {}
 
-  __aicore__ uint64_t turn() const { return stored_; }
+  __aicore__ uint32_t turn() const { return stored_; }
   __aicore__ LocalTensor<T> acquire() {
     if (stored_ >= slots_.count()) WaitFlag<HardEvent::MTE3_V>(stored_ % slots_.count());
     return slots_[stored_];
@@ -134,7 +135,7 @@ class StoreRing {
 
  private:
   Slots<T> slots_;
-  uint64_t stored_ = 0;
+  uint32_t stored_ = 0;
 };
 
 }  // namespace tiletune::asc
