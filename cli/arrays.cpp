@@ -50,8 +50,9 @@ NamedArrays read_inputs(const std::vector<std::string>& texts,
     if (arrays.contains(name))
       throw InputError("--input", name + " is given twice", "Give it once");
     const std::string path = text.substr(equals + 1);
-    NpyArray array = parse_npy(read_file(path, kMostBytes), path);
-    const Shape& wanted = std::ranges::find(tensors, name, &TensorSpec::name)->shape;
+    const TensorSpec& tensor = *std::ranges::find(tensors, name, &TensorSpec::name);
+    NpyArray array = parse_npy(read_file(path, kMostBytes), path, tensor.dtype);
+    const Shape& wanted = tensor.shape;
     if (!matches(array.shape, wanted)) {
       throw InputError(
           path + ": shape",

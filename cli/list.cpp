@@ -19,6 +19,10 @@ std::string values_of(const Parameter& parameter) {
       return "0|1";
     case Parameter::Kind::kPositiveReal:
       return "> 0";
+    case Parameter::Kind::kReal:
+      return "number";
+    case Parameter::Kind::kText:
+      return "text";
     default:
       return fmt::to_string(fmt::join(parameter.choices, "|"));
   }
@@ -35,28 +39,46 @@ Json describe(const std::vector<Parameter>& parameters, bool are_attributes,
     std::string meaning = parameter.meaning;
     if (are_attributes) {
       entry["default"] = parameter.fallback ? to_json(*parameter.fallback) : Json();
-      meaning += parameter.fallback ? fmt::format("; default {}", to_string(*parameter.fallback))
-                                    : "; required";
+      meaning += parameter.fallback   ? fmt::format("; default {}", to_string(*parameter.fallback))
+                 : parameter.optional ? ""
+                                      : "; required";
     }
     rows.push_back({"    " + parameter.name, values_of(parameter), meaning});
   }
   return list;
 }
 
+Json op_json(const SizedOp& op, bool tunable, std::vector<Row>& rows) {
+  std::vector<std::string> dtypes;
+  for (const DType type : op.dtypes()) dtypes.emplace_back(name(type));
+  return {{"name", op.name()},
+          {"summary", op.summary()},
+          {"tunable", tunable},
+          {"dtypes", dtypes},
+          {"attributes", describe(op.attributes(), true, rows)},
+          {"knobs", Json::array()}};
+}
+
 Reply list_ops() {
-  Reply reply{{{"ops", Json::array()}}, ""};
+  Reply reply{{{"ops", Json::array()}}, "These can be tuned:\n\n"};
   for (const Op& op : all_ops()) {
-    std::vector<std::string> dtypes;
-    for (const DType type : op.planner.dtypes()) dtypes.emplace_back(name(type));
     std::vector<Row> rows;
-    reply.document["ops"].push_back({{"name", op.planner.name()},
-                                     {"summary", op.planner.summary()},
-                                     {"dtypes", dtypes},
-                                     {"attributes", describe(op.planner.attributes(), true, rows)},
-                                     {"knobs", describe(op.planner.knobs(), false, rows)}});
-    reply.table += fmt::format("{} ({})\n  {}.\n{}", op.planner.name(), fmt::join(dtypes, ", "),
+    Json& entry = reply.document["ops"].emplace_back(op_json(op.planner, true, rows));
+    entry["knobs"] = describe(op.planner.knobs(), false, rows);
+    reply.table += fmt::format("{} ({})\n  {}.\n{}\n", op.planner.name(),
+                               fmt::join(entry["dtypes"].get<std::vector<std::string>>(), ", "),
                                op.planner.summary(), format_table(rows, "lll"));
   }
+  std::vector<std::string> names;
+  for (const SizedOp* op : ops_that_are_only_sized()) {
+    std::vector<Row> unused;
+    reply.document["ops"].push_back(op_json(*op, false, unused));
+    names.push_back(op->name());
+  }
+  reply.table +=
+      wrapped(fmt::format("These can only be sized, with tmp-size (--format yaml gives their types "
+                          "and attributes): {}.",
+                          fmt::join(names, ", ")));
   return reply;
 }
 

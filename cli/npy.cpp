@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <cstring>
 
 #include "kernels/emulator/numbers.h"
@@ -92,7 +94,7 @@ std::int64_t fortran_index(const Shape& shape, std::int64_t index) {
 
 }  // namespace
 
-NpyArray parse_npy(std::string_view bytes, std::string_view origin) {
+NpyArray parse_npy(std::string_view bytes, std::string_view origin, DType wanted) {
   const Header header(bytes, origin);
   const DType type = header.dtype();
   const bool swapped = header.value("descr").starts_with('>');
@@ -112,7 +114,15 @@ NpyArray parse_npy(std::string_view bytes, std::string_view origin) {
     std::array<std::byte, 8> element{};
     std::memcpy(element.data(), &bytes[(fortran ? fortran_index(array.shape, i) : i) * step], step);
     if (swapped) std::reverse(element.begin(), element.begin() + step);
-    array.values[i] = static_cast<float>(emu::load_number(type, element.data()));
+    const emu::Number value = emu::load_number(type, element.data());
+    if (wanted != DType::kI32) {
+      array.values[i] = static_cast<float>(value);
+    } else if (value >= INT32_MIN && value <= INT32_MAX && value == std::floor(value)) {
+      array.values[i] = std::bit_cast<float>(static_cast<std::int32_t>(value));
+    } else {
+      throw header.refusal(fmt::format("element {}", i), fmt::format("{} is no i32", value),
+                           "Convert the array with astype(numpy.int32)");
+    }
   }
   return array;
 }
@@ -121,9 +131,9 @@ std::string npy_bytes(const Shape& shape, DType type, std::span<const float> val
   constexpr std::int64_t kAlignment = 64;
   constexpr std::int64_t kPreamble = 10;
   if (type == DType::kBf16) type = DType::kF32;
-  std::string header =
-      fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                  size_bytes(type), fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+  std::string header = fmt::format(
+      "{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}{}), }}", is_float(type) ? 'f' : 'i',
+      size_bytes(type), fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   header.resize(round_up(kPreamble + std::ssize(header) + 1, kAlignment) - kPreamble, ' ');
   header.back() = '\n';
   std::string bytes(kMagic);

@@ -54,7 +54,7 @@ class Plan final : public Command {
     std::vector<Row> rows{{"status", plan.status}, {"sound", plan.sound() ? "yes" : "no"}};
     for (const Field& field : plan.tiling.value_or(Fields()))
       rows.push_back({field.name, to_string(field.value)});
-    Reply reply{plan_json(plan), problem_line(request.subject()) + "\n\n" +
+    Reply reply{plan_json(plan), problem_line(request.problem, request.device) + "\n\n" +
                                      format_table(rows, "lr") + warning_lines(plan.warnings)};
     if (all_) add_space(request, reply);
     return reply;

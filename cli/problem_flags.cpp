@@ -38,7 +38,7 @@ std::vector<Budget> parse_budgets(const std::vector<std::string>& lists) {
 
 }  // namespace
 
-Budget Request::only_budget() const {
+Budget Question::only_budget() const {
   if (budgets.size() == 1) return budgets[0];
   throw InputError("--stack-budget", "only tune takes several budgets", "Give one");
 }
@@ -47,7 +47,7 @@ std::vector<Flag> ProblemFlags::followed_by(const std::vector<Flag>& own) {
   std::vector<Flag> flags{
       {"OP", "", "The op; `tiletune list ops` names them", &text_.op, true},
       {"--shape", "AxBxC", "Extents, outermost first", &text_.shape, true},
-      {"--dtype", "TYPE", "f16, bf16 or f32", &text_.dtype, true},
+      {"--dtype", "TYPE", "f16, bf16, f32 or i32", &text_.dtype, true},
       {"--attr", "KEY=VALUE", "An attribute of the op; may be repeated", &text_.attrs},
       {"--groups", "N", "Short for --attr groups=N", &groups_},
       {"--eps", "X", "Short for --attr eps=X", &eps_},
@@ -63,16 +63,14 @@ std::vector<Flag> ProblemFlags::followed_by(const std::vector<Flag>& own) {
 
 Request ProblemFlags::read() const {
   const Op& op = find_op(text_.op);
+  return {read_for(op.planner), op};
+}
+
+Question ProblemFlags::read_for(const SizedOp& op) const {
   ProblemText text = text_;
-  text.attrs.clear();
-  for (const std::string& list : text_.attrs) {
-    for (const std::string_view attr : split(list, ";,")) {
-      if (!attr.empty()) text.attrs.emplace_back(attr);
-    }
-  }
   if (groups_) text.attrs.push_back("groups=" + *groups_);
   if (eps_) text.attrs.push_back("eps=" + *eps_);
-  return {op, make_problem(op.planner, text), load_device(device_), parse_budgets(budgets_)};
+  return {make_problem(op, text), load_device(device_), parse_budgets(budgets_)};
 }
 
 Device load_device(const std::string& name_or_path) {

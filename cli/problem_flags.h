@@ -6,15 +6,20 @@
 
 namespace tiletune::cli {
 
-struct Request {
-  const Op& op;
+struct Question {
   Problem problem;
   Device device;
   std::vector<Budget> budgets;  // at least one
 
-  [[nodiscard]] Subject subject() const { return {op, problem, device}; }
   // For commands that take no list. Throws InputError.
   [[nodiscard]] Budget only_budget() const;
+};
+
+// About an op that has kernels.
+struct Request : Question {
+  const Op& op;
+
+  [[nodiscard]] Subject subject() const { return {op, problem, device}; }
 };
 
 class ProblemFlags {
@@ -22,6 +27,8 @@ class ProblemFlags {
   // These flags, and then the command's own.
   std::vector<Flag> followed_by(const std::vector<Flag>& own);
   [[nodiscard]] Request read() const;
+  [[nodiscard]] const std::string& op_name() const { return text_.op; }
+  [[nodiscard]] Question read_for(const SizedOp& op) const;
 
  private:
   ProblemText text_;

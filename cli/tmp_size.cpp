@@ -16,18 +16,18 @@ class TmpSize final : public Command {
   std::vector<Flag> flags() override { return problem_.followed_by({}); }
 
   Reply run(const Console& /*console*/) override {
-    const Request request = problem_.read();
-    const TempSizes sizes =
-        request.op.planner.temp_sizes(request.problem, request.device, request.only_budget());
+    const SizedOp& op = find_sized_op(problem_.op_name());
+    const Question asked = problem_.read_for(op);
+    const TempSizes sizes = op.temp_sizes(asked.problem, asked.device, asked.only_budget());
     std::vector<Row> rows{
         {"", "sound", "vendor's"},
         {"min_bytes", with_commas(sizes.sound.min_bytes), with_commas(sizes.stock.min_bytes)},
         {"max_bytes", with_commas(sizes.sound.max_bytes), with_commas(sizes.stock.max_bytes)},
-        {"live_nodes", with_commas(sizes.live_nodes)},
+        {"live_nodes", sizes.live_nodes ? with_commas(*sizes.live_nodes) : "-"},
         {"extra_bytes", with_commas(sizes.extra_bytes)}};
     if (sizes.max_tile_elements)
       rows.push_back({"max_tile_elements", with_commas(*sizes.max_tile_elements)});
-    return {temp_sizes_json(sizes), problem_line(request.subject()) + "\n\n" +
+    return {temp_sizes_json(sizes), problem_line(asked.problem, asked.device) + "\n\n" +
                                         format_table(rows, "lrr") + warning_lines(sizes.warnings)};
   }
 

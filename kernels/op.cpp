@@ -1,11 +1,18 @@
 #include "kernels/op.h"
 
+#include <algorithm>
 #include <array>
+#include <bit>
 
 #include "kernels/ops/groupnorm/kernels.h"
+#include "kernels/ops/mean/kernels.h"
+#include "kernels/ops/power/kernels.h"
 #include "planner/embedded.h"
 #include "planner/errors.h"
 #include "planner/groupnorm/groupnorm.h"
+#include "planner/mean/mean.h"
+#include "planner/power/power.h"
+#include "planner/size_table.h"
 #include "planner/text.h"
 
 namespace tiletune {
@@ -13,17 +20,58 @@ namespace tiletune {
 std::span<const Op> all_ops() {
   static const std::array kOps{
       Op{groupnorm::planner(), groupnorm::kernels()},
+      Op{mean::planner(), mean::kernels()},
+      Op{power::planner(), power::kernels()},
   };
   return kOps;
 }
 
-const Op& find_op(std::string_view name) {
+namespace {
+
+const Op* tunable(std::string_view name) {
+  const auto ops = all_ops();
+  const auto op =
+      std::ranges::find(ops, canonical(name), [](const Op& one) { return one.planner.name(); });
+  return op == ops.end() ? nullptr : &*op;
+}
+
+}  // namespace
+
+std::vector<const SizedOp*> ops_that_are_only_sized() {
+  std::vector<const SizedOp*> ops = size_table();
+  std::erase_if(ops, [](const SizedOp* op) { return tunable(op->name()) != nullptr; });
+  return ops;
+}
+
+const SizedOp& find_sized_op(std::string_view name) {
+  if (const Op* op = tunable(name)) return op->planner;
   std::vector<std::string> known;
-  for (const Op& op : all_ops()) {
-    known.push_back(op.planner.name());
-    if (known.back() == canonical(name)) return op;
+  for (const Op& op : all_ops()) known.push_back(op.planner.name());
+  for (const SizedOp* op : ops_that_are_only_sized()) {
+    if (known.emplace_back(op->name()) == canonical(name)) return *op;
   }
   throw InputError("op", fmt::format("'{}' is unknown", name), suggest(name, known));
+}
+
+const Op& find_op(std::string_view name) {
+  if (const Op* op = tunable(name)) return *op;
+  throw InputError(
+      "op",
+      fmt::format("{} has no kernel here, so it can only be sized", find_sized_op(name).name()),
+      "Use tmp-size, or see `tiletune list ops`");
+}
+
+Tolerance usual_tolerance(DType type, DataKind kind) {
+  if (type == DType::kF32) return {kind == DataKind::kHard ? 1e-3 : 1e-4};
+  return {type == DType::kF16 ? 1e-3 : 8e-3};
+}
+
+double unit_in_last_place(DType type, double value) {
+  const int fraction_bits = type == DType::kF32 ? 23 : type == DType::kF16 ? 10 : 7;
+  const double least_normal = type == DType::kF16 ? 0x1p-14 : 0x1p-126;
+  constexpr std::uint64_t kExponentBits = std::uint64_t{0x7ff} << 52;
+  const auto power = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & kExponentBits);
+  return std::max(power, least_normal) / (1 << fraction_bits);
 }
 
 std::string kernel_hash(const Op& op) {
@@ -31,7 +79,7 @@ std::string kernel_hash(const Op& op) {
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const EmbeddedFile& file : embedded_files()) {
     const bool own = file.path.find("/" + op.planner.name() + "/") != std::string_view::npos;
-    if (!own && !file.path.starts_with("kernels/ops/common/")) continue;
+    if (!own && file.path.find("/common") == std::string_view::npos) continue;
     for (const char c : file.text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
   }
   return fmt::format("{:016x}", hash);

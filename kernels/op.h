@@ -22,15 +22,33 @@ struct TensorSpec {
   std::optional<float> neutral{};  // what an input is when the user gives only the others
 };
 
-// Fills in an input's elements from `first` on, exactly as the kernel sees them.
+// Fills in an input's elements from `first` on, exactly as the kernel sees them. Wherever
+// elements travel as floats, an i32 is the float with the same bits.
 using InputReader = std::function<void(std::size_t tensor, std::int64_t first, std::span<float>)>;
+
+// The same for test data, before it is rounded to the input's type.
+using Generator = InputReader;
+
+// An element passes if |error| <= limit x its scale.
+struct Tolerance {
+  double limit;
+  // Otherwise NaN and inf count as one: which of them a sum becomes depends on its order.
+  bool exact_specials = false;
+};
 
 // The right answers, in f64. It shares no code with the kernels.
 class Reference {
  public:
   virtual ~Reference() = default;
-  virtual void expect(std::size_t tensor, std::int64_t first, std::span<double> values) = 0;
+  virtual void expect(std::size_t tensor, std::int64_t first, std::span<double> values,
+                      std::span<double> scales) = 0;
+  [[nodiscard]] virtual Tolerance tolerance(DataKind kind) const = 0;
 };
+
+// For the scale 1 + |reference|.
+Tolerance usual_tolerance(DType type, DataKind kind);
+// The gap between neighbouring numbers of a float type near `value`.
+double unit_in_last_place(DType type, double value);
 
 class OpKernels {
  public:
@@ -41,8 +59,7 @@ class OpKernels {
   // The kernel's entry, for one core.
   virtual void run(const Problem&, const Candidate&, std::span<std::uint8_t* const>) const = 0;
 
-  virtual void generate(const Problem&, DataKind, std::size_t tensor, std::int64_t first,
-                        std::span<float> values) const = 0;
+  [[nodiscard]] virtual Generator generator(const Problem&, DataKind) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Reference> reference(const Problem&, const Candidate&,
                                                              InputReader) const = 0;
 };
@@ -54,8 +71,12 @@ struct Op {
 
 std::span<const Op> all_ops();
 
-// Throws InputError for an unknown name.
+// Both throw InputError for an unknown name.
 const Op& find_op(std::string_view name);
+const SizedOp& find_sized_op(std::string_view name);
+
+// Those of the temp-size table that have no kernels.
+std::vector<const SizedOp*> ops_that_are_only_sized();
 
 // Changes whenever the op's kernel sources do.
 std::string kernel_hash(const Op& op);

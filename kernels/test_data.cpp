@@ -37,8 +37,8 @@ void fill_stretch(const UnitData& data, std::int64_t unit, std::int64_t at,
       0.5F * signed_fraction(mix(seed + 1, at >> 14));
   const float scale = 1.1F + 0.2F * signed_fraction(stretch_seed);
   for (float& value : values) {
-    const float noise = 1 + 0.25F * signed_fraction((stretch_seed | 1) * (at + 1) * (at + 7));
-    value = unit_scale * (offset + ((at++ & 1) == 0 ? scale : -scale) * noise);
+    const float wobble = 1 + 0.25F * signed_fraction((stretch_seed | 1) * (at + 1) * (at + 7));
+    value = unit_scale * (offset + ((at++ & 1) == 0 ? scale : -scale) * wobble);
   }
 }
 
@@ -70,6 +70,8 @@ void UnitData::fill(std::int64_t first, std::span<float> values) const {
     }
   }
 }
+
+float noise(std::uint64_t seed, std::uint64_t index) { return signed_fraction(mix(seed, index)); }
 
 void fill_coefficients(std::uint64_t seed, std::int64_t first, std::span<float> values) {
   for (float& value : values) {

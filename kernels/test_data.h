@@ -26,6 +26,9 @@ struct UnitData {
   void fill(std::int64_t first, std::span<float> values) const;
 };
 
+// From -1 to 1, and unrelated to that of any other seed or index.
+float noise(std::uint64_t seed, std::uint64_t index);
+
 // Of either sign, with magnitudes from 0.5 to 1.5.
 void fill_coefficients(std::uint64_t seed, std::int64_t first, std::span<float> values);
 

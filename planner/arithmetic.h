@@ -15,6 +15,7 @@ constexpr std::int64_t round_down(std::int64_t a, std::int64_t b) { return a / b
 
 // For knobs and tiling fields, whose range has been checked.
 constexpr std::uint32_t u32(std::int64_t number) { return static_cast<std::uint32_t>(number); }
+constexpr std::int64_t i64(std::uint64_t number) { return static_cast<std::int64_t>(number); }
 
 constexpr std::optional<std::int64_t> checked_product(std::int64_t a, std::int64_t b) {
   std::int64_t product = 0;

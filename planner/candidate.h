@@ -22,6 +22,19 @@ struct UbRegion {
   std::int64_t bytes;
 };
 
+// For a kernel whose loops depend on its data, which it reads as floats at one address of UB. A
+// timing run has no data, so it is told what the costliest data of the problem would give.
+struct Probe {
+  struct Answer {
+    float value;
+    std::int64_t times;
+  };
+
+  std::int64_t address = -1;
+  std::vector<Answer> answers{};  // in turn, over and over
+  std::int64_t most_reads = 0;    // of one core; a value run that reads more is cut off
+};
+
 struct Candidate {
   Fields knobs;
   std::any tiling;  // the op's own struct
@@ -34,6 +47,7 @@ struct Candidate {
   std::int64_t ub_bytes = 0;
 
   std::vector<CoreClass> classes;
+  Probe probe;
   double lower_bound_us = 0;  // no run is faster
   std::int64_t steps = 0;     // roughly, the instructions of the busiest core
   std::vector<std::string> warnings;

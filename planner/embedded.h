@@ -1,6 +1,7 @@
 // Files of the source tree that the build compiles into the binary, so that it runs from anywhere.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 
@@ -13,5 +14,10 @@ struct EmbeddedFile {
 
 // Sorted by path. Defined in a file that cmake/embed.cmake generates.
 std::span<const EmbeddedFile> embedded_files();
+
+// The file must be among them.
+inline std::string_view embedded_text(std::string_view path) {
+  return std::ranges::find(embedded_files(), path, &EmbeddedFile::path)->text;
+}
 
 }  // namespace tiletune

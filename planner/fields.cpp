@@ -30,7 +30,10 @@ std::int64_t Fields::integer(std::string_view name) const {
   return std::get<std::int64_t>(at(name));
 }
 
-double Fields::real(std::string_view name) const { return std::get<double>(at(name)); }
+double Fields::real(std::string_view name) const {
+  const auto* word = std::get_if<std::string>(&at(name));  // "inf" or "nan"
+  return word != nullptr ? std::stod(*word) : std::get<double>(at(name));
+}
 
 const std::string& Fields::text(std::string_view name) const {
   return std::get<std::string>(at(name));

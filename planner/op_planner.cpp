@@ -5,10 +5,32 @@
 #include <algorithm>
 
 #include "planner/errors.h"
+#include "planner/text.h"
 
 namespace tiletune {
 
-Problem make_problem(const OpPlanner& planner, const ProblemText& text) {
+namespace {
+
+// A piece with no '=' goes on with a list, as in "axes=2,3".
+std::vector<std::string> assignments_in(const std::vector<std::string>& lists) {
+  std::vector<std::string> assignments;
+  for (const std::string& list : lists) {
+    const std::size_t earlier = assignments.size();
+    for (const std::string_view piece : split(list, ";,")) {
+      if (piece.empty()) continue;
+      if (assignments.size() > earlier && piece.find('=') == std::string_view::npos) {
+        assignments.back() += fmt::format(",{}", piece);
+      } else {
+        assignments.emplace_back(piece);
+      }
+    }
+  }
+  return assignments;
+}
+
+}  // namespace
+
+Problem make_problem(const SizedOp& planner, const ProblemText& text) {
   Problem problem{planner.name(),          parse_shapes(text.shape), parse_dtype(text.dtype), {},
                   parse_scope(text.scope), parse_l2_state(text.l2)};
   const std::vector<DType> dtypes = planner.dtypes();
@@ -21,20 +43,43 @@ Problem make_problem(const OpPlanner& planner, const ProblemText& text) {
   }
 
   const std::vector<Parameter> attributes = planner.attributes();
-  const Fields given = parse_assignments(text.attrs, attributes, "attribute");
+  const Fields given = parse_assignments(assignments_in(text.attrs), attributes, "attribute");
   for (const Parameter& attribute : attributes) {
     if (const Value* value = given.find(attribute.name)) {
       problem.attrs.set(attribute.name, *value);
     } else if (attribute.fallback) {
       problem.attrs.set(attribute.name, *attribute.fallback);
-    } else {
+    } else if (!attribute.optional) {
       throw InputError(
           fmt::format("attribute '{}'", attribute.name), "it is missing",
           fmt::format("Give the {} with --attr {}=VALUE", attribute.meaning, attribute.name));
     }
   }
-  planner.check(problem);
+  planner.complete(problem);
   return problem;
+}
+
+void warn_if_beyond_ub(const Device& device, std::int64_t tensor_bytes, std::int64_t temp_bytes,
+                       std::vector<std::string>& warnings) {
+  if (tensor_bytes + temp_bytes <= device.ub_bytes) return;
+  warnings.push_back(fmt::format(
+      "this call does not fit UB: its tensors need {} B and the temp buffer {} B, and UB holds {} "
+      "B; the operator must work in tiles",
+      with_commas(tensor_bytes), with_commas(temp_bytes), with_commas(device.ub_bytes)));
+}
+
+void adopt(Baseline& baseline, Candidate candidate, const std::vector<UbRegion>& regions,
+           const Device& device) {
+  constexpr std::int64_t kMostSteps = std::int64_t{1} << 23;
+  if (candidate.ub_bytes > device.ub_bytes) {
+    baseline.warnings.push_back("stock cannot run: " + ub_arithmetic(regions, device.ub_bytes));
+  } else if (candidate.steps > kMostSteps / candidate.block_dim) {
+    baseline.warnings.push_back(
+        fmt::format("stock was not emulated: it takes about {} instructions a core",
+                    with_commas(candidate.steps)));
+  } else {
+    baseline.candidate = std::move(candidate);
+  }
 }
 
 }  // namespace tiletune

@@ -20,7 +20,7 @@ struct TempSizes {
   SizeRange sound;  // sizes at which a kernel really runs
   SizeRange stock;  // the vendor's answer, in 64 bits
   // Temp bytes are live_nodes x the bytes of input worked on at once, plus extra_bytes.
-  std::int64_t live_nodes = 0;
+  std::optional<std::int64_t> live_nodes;  // empty: the vendor has no such query for the op
   std::int64_t extra_bytes = 0;
   std::optional<std::int64_t> max_tile_elements;  // within a given budget
   std::vector<std::string> warnings;
@@ -43,20 +43,28 @@ struct Baseline {
   std::vector<std::string> warnings;
 };
 
-class OpPlanner {
+// An op whose temp buffer can be sized.
+class SizedOp {
  public:
-  virtual ~OpPlanner() = default;
+  virtual ~SizedOp() = default;
 
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual std::string summary() const = 0;
   [[nodiscard]] virtual std::vector<DType> dtypes() const = 0;
   [[nodiscard]] virtual std::vector<Parameter> attributes() const = 0;
-  [[nodiscard]] virtual std::vector<Parameter> knobs() const = 0;
 
-  // Throws InputError. The other calls take only problems that have passed.
-  virtual void check(const Problem& problem) const = 0;
+  // Fills in what follows from the rest, or throws InputError. The other calls take only problems
+  // that have passed.
+  virtual void complete(Problem& problem) const = 0;
 
   [[nodiscard]] virtual TempSizes temp_sizes(const Problem&, const Device&, Budget) const = 0;
+};
+
+// One that can be tuned as well.
+class OpPlanner : public SizedOp {
+ public:
+  [[nodiscard]] virtual std::vector<Parameter> knobs() const = 0;
+
   [[nodiscard]] virtual StockPlan stock_plan(const Problem&, const Device&, Budget) const = 0;
   [[nodiscard]] virtual Baseline baseline(const Problem&, const Device&, Budget) const = 0;
   // The same for every budget. Throws InputError if the op has no kernel for this device or size.
@@ -75,12 +83,20 @@ struct ProblemText {
   std::string op;
   std::string shape;
   std::string dtype;
-  std::vector<std::string> attrs{};  // KEY=VALUE
+  std::vector<std::string> attrs{};  // KEY=VALUE, or several with ';' or ',' between them
   std::string scope = "operator";
   std::string l2 = "cold";
 };
 
 // Parses, fills in default attributes and checks. Throws InputError.
-Problem make_problem(const OpPlanner& planner, const ProblemText& text);
+Problem make_problem(const SizedOp& planner, const ProblemText& text);
+
+// For tmp-size and plan, which answer for any shape.
+void warn_if_beyond_ub(const Device& device, std::int64_t tensor_bytes, std::int64_t temp_bytes,
+                       std::vector<std::string>& warnings);
+
+// Takes the candidate as the baseline's, unless it exceeds UB or would take too long to emulate.
+void adopt(Baseline& baseline, Candidate candidate, const std::vector<UbRegion>& regions,
+           const Device& device);
 
 }  // namespace tiletune

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cfloat>
+#include <cmath>
 
+#include "planner/common_tiling.h"
 #include "planner/errors.h"
+#include "planner/problem.h"
 #include "planner/text.h"
 
 namespace tiletune {
@@ -29,14 +32,55 @@ Value parse_value(const Parameter& parameter, std::string_view text, std::string
     case Parameter::Kind::kPositiveReal:
       if (const auto x = to_real(word); x && *x >= FLT_MIN && *x <= FLT_MAX) return *x;
       throw refuse("a positive number that f32 can hold", "Write one such as 1e-5");
+    case Parameter::Kind::kReal:
+      // JSON has no number for inf and NaN.
+      if (const auto x = to_real(word))
+        return std::isfinite(*x) ? Value(*x) : Value(fmt::format("{}", *x));
+      throw refuse("a number", "Write one such as 2.5, or inf or nan");
+    case Parameter::Kind::kText:
+      return word;
     case Parameter::Kind::kChoice:
       if (std::ranges::count(parameter.choices, word) != 0) return word;
+      for (const std::string& choice : parameter.choices) {
+        if (const auto type = dtype_named(word); type && choice == name(*type)) return choice;
+      }
       break;
   }
   throw refuse("one of its values", suggest(word, parameter.choices));
 }
 
 }  // namespace
+
+Parameter choice_of(std::string name, std::string meaning, std::vector<std::string> words) {
+  const Value first = words[0];
+  return {.name = std::move(name),
+          .meaning = std::move(meaning),
+          .kind = Parameter::Kind::kChoice,
+          .choices = std::move(words),
+          .fallback = first};
+}
+
+Parameter switch_of(std::string name, std::string meaning, std::int64_t fallback) {
+  return {.name = std::move(name),
+          .meaning = std::move(meaning),
+          .kind = Parameter::Kind::kSwitch,
+          .fallback = fallback};
+}
+
+Parameter cores_knob() { return {.name = "cores", .meaning = "most cores to use", .most = 1024}; }
+Parameter tile_knob() {
+  return {.name = "tile", .meaning = "elements worked on at a time", .most = 1 << 20};
+}
+Parameter buffers_knob() {
+  return {.name = "buffers", .meaning = "input buffers in flight", .most = 4};
+}
+Parameter bypass_knob() {
+  return {.name = "bypass_l2",
+          .meaning = "sixteenths of the input that are loaded past L2",
+          .least = 0,
+          .most = tiling::kBypassPeriod,
+          .fallback = 0};
+}
 
 Fields parse_assignments(std::span<const std::string> assignments, std::span<const Parameter> known,
                          std::string_view noun) {
@@ -46,7 +90,11 @@ Fields parse_assignments(std::span<const std::string> assignments, std::span<con
   Fields given;
   for (const std::string_view assignment : assignments) {
     const auto equals = assignment.find('=');
-    const std::string key = canonical(assignment.substr(0, equals));
+    std::string key = canonical(assignment.substr(0, equals));
+    if (const auto other = std::ranges::find(known, key, &Parameter::alias);
+        !key.empty() && other != known.end()) {
+      key = other->name;
+    }
     const std::string field = fmt::format("{} '{}'", noun, key);
     const auto parameter = std::ranges::find(known, key, &Parameter::name);
     if (parameter == known.end()) {

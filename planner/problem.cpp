@@ -83,15 +83,21 @@ std::vector<Shape> parse_shapes(std::string_view text) {
   return shapes;
 }
 
-DType parse_dtype(std::string_view text) {
+std::optional<DType> dtype_named(std::string_view text) {
   const std::string word = canonical(text);
-  std::vector<std::string> known;
-  for (const auto& spellings : kDTypeSpellings) {
-    if (std::ranges::any_of(spellings, [&](const char* s) { return s != nullptr && word == s; })) {
-      return static_cast<DType>(known.size());
-    }
-    known.emplace_back(spellings[0]);
+  for (std::size_t i = 0; i < kDTypeSpellings.size(); ++i) {
+    const auto matches = [&](const char* spelling) {
+      return spelling != nullptr && word == spelling;
+    };
+    if (std::ranges::any_of(kDTypeSpellings[i], matches)) return static_cast<DType>(i);
   }
+  return std::nullopt;
+}
+
+DType parse_dtype(std::string_view text) {
+  if (const auto type = dtype_named(text)) return *type;
+  std::vector<std::string> known;
+  for (const auto& spellings : kDTypeSpellings) known.emplace_back(spellings[0]);
   throw InputError("dtype", fmt::format("'{}' is unknown", text), suggest(text, known));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,7 @@ struct Problem {
 
 // "2x320x64x64", "2,320,64,64" or "[2, 320, 64, 64]"; ':' separates inputs.
 std::vector<Shape> parse_shapes(std::string_view text);
+std::optional<DType> dtype_named(std::string_view text);
 DType parse_dtype(std::string_view text);
 Scope parse_scope(std::string_view text);
 L2State parse_l2_state(std::string_view text);

@@ -52,9 +52,14 @@ std::vector<std::int64_t> Space::ladder(std::int64_t least, std::int64_t most) c
   return rungs;
 }
 
-bool Space::fits(const Fields& knobs, const std::vector<UbRegion>& regions) {
-  if (end_of(regions) <= ub_bytes_) return true;
-  reject("does not fit UB", knobs, ub_arithmetic(regions, ub_bytes_));
+bool Space::fits(const Fields& knobs, const std::vector<UbRegion>& regions,
+                 std::int64_t reserved_bytes) {
+  if (end_of(regions) <= ub_bytes_ - reserved_bytes) return true;
+  reject("does not fit UB", knobs,
+         ub_arithmetic(regions, ub_bytes_) +
+             (reserved_bytes == 0
+                  ? ""
+                  : fmt::format(", of which {} B are scratch", with_commas(reserved_bytes))));
   return false;
 }
 

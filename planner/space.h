@@ -52,7 +52,8 @@ class Space {
   // False if these knobs have been seen: several wishes often round to one tiling.
   bool is_new(const Fields& knobs) { return seen_.insert(to_string(knobs)).second; }
   // Rejects the knobs unless the regions fit UB.
-  bool fits(const Fields& knobs, const std::vector<UbRegion>& regions);
+  bool fits(const Fields& knobs, const std::vector<UbRegion>& regions,
+            std::int64_t reserved_bytes = 0);
   void add(Candidate candidate) { candidates.push_back(std::move(candidate)); }
   void reject(std::string reason, Fields knobs, std::string arithmetic);
 

@@ -47,8 +47,7 @@ std::string page_text(const Subject& subject, const std::vector<Ranking>& rankin
     data += c == '<' ? std::string("\\u003c") : std::string(1, c);
   }
   constexpr std::string_view kSlot = "REPORT_JSON";
-  std::string page(
-      std::ranges::find(embedded_files(), "results/page.html", &EmbeddedFile::path)->text);
+  std::string page(embedded_text("results/page.html"));
   return page.replace(page.find(kSlot), kSlot.size(), data);
 }
 

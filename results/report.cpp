@@ -189,7 +189,7 @@ Json temp_sizes_json(const TempSizes& sizes) {
   Json json{
       {"min_bytes", sizes.sound.min_bytes},
       {"max_bytes", sizes.sound.max_bytes},
-      {"live_nodes", sizes.live_nodes},
+      {"live_nodes", or_null(sizes.live_nodes)},
       {"extra_bytes", sizes.extra_bytes},
       {"stock", {{"min_bytes", sizes.stock.min_bytes}, {"max_bytes", sizes.stock.max_bytes}}}};
   if (sizes.max_tile_elements) json["max_tile_elements"] = *sizes.max_tile_elements;

@@ -109,14 +109,13 @@ std::string warning_lines(const std::vector<std::string>& warnings) {
   return text;
 }
 
-std::string problem_line(const Subject& subject) {
-  const Problem& problem = subject.problem;
+std::string problem_line(const Problem& problem, const Device& device) {
   return fmt::format("{} {} {} {} on {}", problem.op, to_string(problem.shapes),
-                     name(problem.dtype), to_string(problem.attrs), subject.device.name);
+                     name(problem.dtype), to_string(problem.attrs), device.name);
 }
 
 std::string ranking_text(const Subject& subject, const Ranking& ranking) {
-  std::string text = problem_line(subject) + ", ";
+  std::string text = problem_line(subject.problem, subject.device) + ", ";
   text += subject.problem.scope == Scope::kCall ? "one call"
                                                 : fmt::format("{} L2", name(subject.problem.l2));
   if (ranking.stack_budget)
@@ -149,7 +148,7 @@ std::string outcome_text(const Subject& subject, const Outcome& outcome) {
   std::string verified = name(verdict.verified);
   if (verdict.verified != Verified::kNo)
     verified += fmt::format(", largest error {:.2g}", verdict.max_error);
-  std::string text = problem_line(subject) + "\n\n";
+  std::string text = problem_line(subject.problem, subject.device) + "\n\n";
   text += format_table({{"knobs", to_string(outcome.candidate.knobs)},
                         {"time_us", fmt::format("{:.2f}", outcome.run.time_us)},
                         {"stack_bytes", with_commas(outcome.candidate.stack_bytes)},

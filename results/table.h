@@ -17,7 +17,7 @@ std::string format_table(const std::vector<Row>& rows, std::string_view alignmen
 std::string wrapped(std::string_view text);
 std::string warning_lines(const std::vector<std::string>& warnings);
 
-std::string problem_line(const Subject& subject);
+std::string problem_line(const Problem& problem, const Device& device);
 std::string ranking_text(const Subject& subject, const Ranking& ranking);
 std::string outcome_text(const Subject& subject, const Outcome& outcome);
 

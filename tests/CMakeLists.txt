@@ -30,7 +30,7 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
-add_executable(tiletune_tests main.cpp ${tests} case_programs.cpp)
+add_executable(tiletune_tests main.cpp tuner/random_problems.cpp ${tests} case_programs.cpp)
 # The work is in the libraries, and optimising the tests would double the build.
 target_compile_options(tiletune_tests PRIVATE -O0)
 target_compile_options(test_support PRIVATE -O0)

@@ -11,7 +11,7 @@ namespace tiletune {
 using emu::kLaneGranule;
 
 void encode_elements(DType type, std::span<const float> from, std::byte* to) {
-  if (type == DType::kF32) {
+  if (size_bytes(type) == 4) {
     std::ranges::copy(std::as_bytes(from), to);
     return;
   }
@@ -25,7 +25,7 @@ void encode_elements(DType type, std::span<const float> from, std::byte* to) {
 }
 
 void decode_elements(DType type, const std::byte* from, std::span<float> to) {
-  if (type == DType::kF32) {
+  if (size_bytes(type) == 4) {
     std::memcpy(to.data(), from, to.size_bytes());
     return;
   }

@@ -14,6 +14,8 @@ emu::RunResult execute(const Subject& subject, const Candidate& candidate, const
                                         tensor.role != Role::kInput, contents));
   }
 
+  Probe probe = candidate.probe;
+  probe.most_reads += how.extra_probe_reads;
   emu::Chip& chip = emu::this_threads_chip();
   emu::RunResult result =
       chip.run({.device = &subject.device,
@@ -24,12 +26,15 @@ emu::RunResult execute(const Subject& subject, const Candidate& candidate, const
                 .classes = how.cores,
                 .l2 = subject.problem.l2,
                 .observer = how.observer,
-                .tiling_key = candidate.tiling_key});
+                .tiling_key = candidate.tiling_key,
+                .probe = probe});
 
-  // The vendor's kernels clear areas that they then overwrite, whatever the tiling.
+  // The vendor's kernels clear areas that they then overwrite, and compare lanes that they then
+  // ignore, whatever the tiling.
   if (candidate.drop_in) {
-    std::erase_if(result.faults,
-                  [](const auto& f) { return f.code == emu::FaultCode::kDeadWrite; });
+    std::erase_if(result.faults, [](const auto& f) {
+      return f.code == emu::FaultCode::kDeadWrite || f.code == emu::FaultCode::kUninit;
+    });
   }
   for (std::size_t i = 0; i < tensors.size() && how.cores.empty() && result.finished; ++i) {
     if (tensors[i].role != Role::kOutput) continue;

@@ -18,6 +18,7 @@ struct Execution {
   // One for each tensor makes it a value run.
   std::span<const std::unique_ptr<emu::Contents>> contents{};
   emu::Observer* observer = nullptr;
+  std::int64_t extra_probe_reads = 0;
 };
 
 emu::RunResult execute(const Subject& subject, const Candidate& candidate, const Execution& how);

@@ -109,7 +109,7 @@ class Tuner {
                                 stock.verdict.failure);
     } else if (!stock.verdict.hard_failure.empty()) {
       result.warnings.push_back(
-          "stock fails hard data, with a mean far from zero, but stays the "
+          "stock fails hard data, such as special values or a mean far from zero, but stays the "
           "baseline: " +
           stock.verdict.hard_failure);
     }

@@ -1,7 +1,6 @@
 #include "tuner/value_run.h"
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
 
 #include "tuner/element_codec.h"
@@ -20,17 +19,19 @@ void for_each_sampled(const Sample& sample, const TensorSpec& spec, Range elemen
     }
   };
   if (sample.units.empty() || spec.unit_elements == 0) return in_chunks(elements);
-  auto unit = std::ranges::lower_bound(sample.units, elements.begin / spec.unit_elements);
-  for (; unit != sample.units.end() && *unit * spec.unit_elements < elements.end; ++unit) {
-    in_chunks({std::max(elements.begin, *unit * spec.unit_elements),
-               std::min(elements.end, (*unit + 1) * spec.unit_elements)});
+  for (const Range units : sample.units) {
+    in_chunks({std::max(elements.begin, units.begin * spec.unit_elements),
+               std::min(elements.end, units.end * spec.unit_elements)});
   }
 }
 
 class Input final : public emu::Contents {
  public:
   Input(const Subject& subject, const ValueRequest& request, const TensorSpec& spec, std::size_t id)
-      : subject_(subject), request_(request), spec_(spec), id_(id) {
+      : generate_(subject.op.kernels.generator(subject.problem, request.kind)),
+        request_(request),
+        spec_(spec),
+        id_(id) {
     if (request.inputs != nullptr && request.inputs->contains(spec.name)) {
       given_ = &request.inputs->at(spec.name);
     }
@@ -61,12 +62,12 @@ class Input final : public emu::Contents {
     if (request_.inputs != nullptr && spec_.neutral) {
       std::ranges::fill(values, *spec_.neutral);
     } else {
-      subject_.op.kernels.generate(subject_.problem, request_.kind, id_, part.begin, values);
+      generate_(id_, part.begin, values);
     }
     return values;
   }
 
-  const Subject& subject_;
+  Generator generate_;
   const ValueRequest& request_;
   const TensorSpec& spec_;
   std::size_t id_;
@@ -78,8 +79,13 @@ class Input final : public emu::Contents {
 class Output final : public emu::Contents {
  public:
   Output(Reference& reference, const ValueRequest& request, const TensorSpec& spec, std::size_t id,
-         ValueResult& result)
-      : reference_(reference), request_(request), spec_(spec), id_(id), result_(result) {
+         bool saturate, ValueResult& result)
+      : reference_(reference),
+        request_(request),
+        spec_(spec),
+        id_(id),
+        judge_(spec, reference.tolerance(request.kind), saturate),
+        result_(result) {
     if (request.keep_tensors) result.tensors[spec.name].assign(element_count(spec.shape), NAN);
   }
 
@@ -94,8 +100,9 @@ class Output final : public emu::Contents {
     for_each_sampled(request_.sample, spec_, elements, [&](Range part) {
       const std::span<float> got = std::span(got_).first(part.size());
       decode_elements(spec_.dtype, &from[(part.begin - elements.begin) * step], got);
-      reference_.expect(id_, part.begin, std::span(expected_).first(part.size()));
-      judge(part);
+      reference_.expect(id_, part.begin, std::span(expected_).first(part.size()),
+                        std::span(scales_).first(part.size()));
+      judge_.compare(part.begin, got, expected_.data(), scales_.data(), result_);
       if (request_.keep_tensors) {
         std::ranges::copy(got, result_.tensors[spec_.name].begin() + part.begin);
       }
@@ -103,40 +110,18 @@ class Output final : public emu::Contents {
   }
 
  private:
-  void judge(Range part) {
-    const double limit = tolerance(spec_.dtype, request_.kind);
-    const double largest = spec_.dtype == DType::kF16 ? 65504 : FLT_MAX;
-    for (std::int64_t i = 0; i < part.size(); ++i) {
-      const double expected = expected_[i];
-      const double gap = std::abs(got_[i] - expected);
-      if (gap <= std::min(result_.max_error, limit) * (1 + std::abs(expected)) && gap < largest)
-        continue;
-      // NaN and inf spoil a result; which of the two it becomes depends on the order of the sums.
-      if (!std::isfinite(got_[i]) && !(std::abs(expected) <= largest)) continue;
-      const double error = gap < HUGE_VAL ? gap / (1 + std::abs(expected)) : FLT_MAX;
-      result_.max_error = std::max(result_.max_error, error);
-      if (error > limit && result_.mismatch.empty()) {
-        result_.mismatch = fmt::format("{}[{}] is {:.7g}, not {:.7g} (tolerance {})", spec_.name,
-                                       part.begin + i, got_[i], expected, limit);
-      }
-    }
-  }
-
   Reference& reference_;
   const ValueRequest& request_;
   const TensorSpec& spec_;
   std::size_t id_;
+  Judge judge_;
   ValueResult& result_;
   std::array<float, kChunkElements> got_{};
   std::array<double, kChunkElements> expected_{};
+  std::array<double, kChunkElements> scales_{};
 };
 
 }  // namespace
-
-double tolerance(DType type, DataKind kind) {
-  if (type == DType::kF32) return kind == DataKind::kHard ? 1e-3 : 1e-4;
-  return type == DType::kF16 ? 1e-3 : 8e-3;
-}
 
 ValueResult run_values(const Subject& subject, const Candidate& candidate,
                        const ValueRequest& request) {
@@ -151,7 +136,8 @@ ValueResult run_values(const Subject& subject, const Candidate& candidate,
   for (const TensorSpec& spec : specs) {
     const std::size_t id = contents.size();
     if (spec.role == TensorSpec::Role::kOutput) {
-      contents.push_back(std::make_unique<Output>(*reference, request, spec, id, result));
+      contents.push_back(
+          std::make_unique<Output>(*reference, request, spec, id, subject.device.saturate, result));
     } else if (spec.role == TensorSpec::Role::kWorkspace) {
       const std::int64_t bytes = element_count(spec.shape) * size_bytes(spec.dtype);
       contents.push_back(std::make_unique<emu::StoredContents>(std::vector(bytes, emu::kPoison)));
@@ -162,7 +148,11 @@ ValueResult run_values(const Subject& subject, const Candidate& candidate,
       read(id, 0, result.tensors[spec.name]);
     }
   }
-  result.run = execute(subject, candidate, {.cores = request.sample.cores, .contents = contents});
+  // The user's data may lie well outside the range that was costed.
+  const std::int64_t patience = request.inputs != nullptr ? 1 << 15 : 0;
+  result.run =
+      execute(subject, candidate,
+              {.cores = request.sample.cores, .contents = contents, .extra_probe_reads = patience});
   return result;
 }
 

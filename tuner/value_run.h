@@ -7,6 +7,7 @@
 #include <map>
 
 #include "tuner/execution.h"
+#include "tuner/judge.h"
 
 namespace tiletune {
 
@@ -14,7 +15,7 @@ using NamedArrays = std::map<std::string, std::vector<float>>;
 
 // Some rows or groups, with every core that contributes to them.
 struct Sample {
-  std::vector<std::int64_t> units;  // ascending; empty: all
+  std::vector<Range> units;  // ascending and apart; empty: all
   std::vector<CoreClass> cores;
 };
 
@@ -25,10 +26,8 @@ struct ValueRequest {
   bool keep_tensors = false;
 };
 
-struct ValueResult {
+struct ValueResult : Finding {
   emu::RunResult run;
-  double max_error = 0;  // |error| / (1 + |reference|)
-  std::string mismatch;  // empty if every element is within the tolerance
   NamedArrays tensors;
 
   [[nodiscard]] bool passed() const { return mismatch.empty() && !run.has_error(); }
@@ -36,7 +35,5 @@ struct ValueResult {
 
 ValueResult run_values(const Subject& subject, const Candidate& candidate,
                        const ValueRequest& request);
-
-double tolerance(DType type, DataKind kind);
 
 }  // namespace tiletune

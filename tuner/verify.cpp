@@ -3,7 +3,6 @@
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
-#include <set>
 
 namespace tiletune {
 namespace {
@@ -38,26 +37,34 @@ Sample choose_sample(const Subject& subject, const Candidate& candidate) {
     return subject.op.planner.units_of_core(candidate, core);
   };
 
-  // The first and the last unit of a core meet every kind of tail that the core has.
-  std::set<std::int64_t> units;
-  for (const std::int64_t core : {std::int64_t{0}, candidate.block_dim - 1}) {
-    units.insert({units_of(core).begin, units_of(core).end - 1});
-  }
+  // The two ends of a core's share meet every kind of tail that the core has.
+  constexpr std::int64_t kEndElements = 1 << 16;
+  const std::int64_t reach = ceil_div(kEndElements, main.unit_elements);
+  emu::IntervalMap<bool> chosen;
+  std::int64_t elements = 0;
+  const auto choose = [&](Range units) {
+    chosen.assign(units, true);
+    elements += units.size() * main.unit_elements;
+  };
+  const auto choose_ends = [&](std::int64_t core) {
+    const Range share = units_of(core);
+    choose({share.begin, std::min(share.end, share.begin + reach)});
+    choose({std::max(share.begin, share.end - reach), share.end});
+  };
+  choose_ends(0);
+  choose_ends(candidate.block_dim - 1);
   // Within a modest cost, add the special units of hard data and the cores that differ.
-  std::vector<std::int64_t> wishes{1, 2, 3, 4, 5};
-  for (const CoreClass& cores : candidate.classes) {
-    wishes.insert(wishes.end(), {units_of(cores.core).begin, units_of(cores.core).end - 1});
+  for (std::int64_t unit = reach; unit < std::min<std::int64_t>(6, all_units); ++unit) {
+    if (elements < kFullElements / 2) choose({unit, unit + 1});
   }
-  for (const std::int64_t unit : wishes) {
-    if (std::ssize(units) * main.unit_elements < kFullElements / 2 && unit < all_units) {
-      units.insert(unit);
-    }
+  for (const CoreClass& cores : candidate.classes) {
+    if (elements < kFullElements / 4) choose_ends(cores.core);
   }
 
-  Sample sample{{units.begin(), units.end()}, {}};
+  Sample sample;
+  chosen.for_each_in({0, all_units}, [&](Range units, bool) { sample.units.push_back(units); });
   for (std::int64_t core = 0; core < candidate.block_dim; ++core) {
-    const auto next = units.lower_bound(units_of(core).begin);
-    if (next != units.end() && *next < units_of(core).end) sample.cores.push_back({core, 1});
+    if (chosen.touches(units_of(core))) sample.cores.push_back({core, 1});
   }
   return sample;
 }
@@ -85,9 +92,13 @@ Verdict verify(const Subject& subject, const Candidate& candidate) {
       });
   Verdict verdict = verdict_of(plain);
   if (!sample.units.empty() && verdict.failure.empty()) verdict.verified = Verified::kSampled;
-  add_faults(verdict, hard.run);
   add_faults(verdict, all_cores);
   verdict.hard_failure = hard.mismatch;
+  if (plain.run.finished && !hard.run.finished) {
+    verdict.hard_failure = hard.run.faults.back().message;  // only the data can have stopped it
+  } else {
+    add_faults(verdict, hard.run);
+  }
   return verdict;
 }
 

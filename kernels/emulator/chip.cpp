@@ -136,7 +136,9 @@ class Chip::Pass {
   void run(std::vector<Task>& tasks) {
     if (launch_.observer != nullptr) launch_.observer->on_restart();
     chip_.races_.reset();
-    for (Task& task : tasks) start(task);
+    for (Task& task : tasks) {
+      if (finished) start(task);
+    }
     const auto waits = [](const Task& task) { return static_cast<bool>(task.fiber); };
     while (std::ranges::any_of(tasks, waits)) {
       if (const auto gone = std::ranges::find_if_not(tasks, waits);
@@ -168,7 +170,8 @@ class Chip::Pass {
     if (chip_.idle_cores_.empty()) chip_.idle_cores_.push_back(std::make_unique<Core>());
     task.core = std::move(chip_.idle_cores_.back());
     chip_.idle_cores_.pop_back();
-    task.running = {task.core.get(), nullptr, launch_.tiling_key};
+    task.running = {task.core.get(), nullptr, launch_.tiling_key,
+                    launch_.device->generation == Generation::kV220 ? 220 : 200};
     task.fiber = context::fiber(std::allocator_arg, context::fixedsize_stack(kStackBytes),
                                 [this, &task](context::fiber&& scheduler) {
                                   run_kernel(task, scheduler);
@@ -189,7 +192,8 @@ class Chip::Pass {
         depth_,
         task.stands_for.core,
         launch_.static_arguments ? device.scalar.static_call_cycles : device.scalar.call_cycles,
-        task.surroundings};
+        task.surroundings,
+        launch_.probe.answers.empty() ? nullptr : &launch_.probe};
     try {
       task.core->start(setup, [&](Cycles arrival, Site site) {
         if (launch_.block_dim > device.cores) {

@@ -28,6 +28,7 @@ struct Launch {
   bool static_arguments = false;  // the calls' arguments are known at compile time
   Observer* observer = nullptr;
   std::uint64_t tiling_key = 0;
+  Probe probe{};
 };
 
 struct RunResult {

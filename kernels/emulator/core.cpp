@@ -2,9 +2,11 @@
 
 #include <exception>
 
+#include "kernels/emulator/gm_access.h"
 #include "kernels/emulator/instructions.h"
 #include "kernels/emulator/opcodes.h"
 #include "kernels/emulator/scalar_unit.h"
+#include "kernels/emulator/ub_access.h"
 
 namespace tiletune::emu {
 namespace {
@@ -36,6 +38,7 @@ void Core::start(const CoreSetup& setup, Rendezvous rendezvous) {
   rendezvous_ = std::move(rendezvous);
   stopped_profile_.reset();
   profiled_ = false;
+  probe_reads_ = 0;
 }
 
 void Core::check_exit() {
@@ -94,9 +97,26 @@ void Core::set_atomic(Atomic atomic, DType type, Site site) {
 
 void* Core::local_element(UbView at, int bytes, Access access, Site site) {
   access_local(state_, at, bytes, access, site);
+  const bool probes = state_.probe != nullptr && at.address == state_.probe->address;
+  spare_cell_ = probes ? std::bit_cast<std::uint32_t>(answer_probe(site)) : 0;
   if (state_.computes()) return state_.ub.at(at.address);
-  spare_cell_ = 0;
   return &spare_cell_;
+}
+
+float Core::answer_probe(Site site) {
+  const Probe& probe = *state_.probe;
+  if (probe_reads_ == probe.most_reads) {
+    state_.faults->abort(FaultCode::kDeadlock, site,
+                         "the run was cut off after {} turns of a loop that depends on the data; "
+                         "for this data it is very long or never ends",
+                         probe_reads_);
+  }
+  std::int64_t period = 0;
+  for (const Probe::Answer& answer : probe.answers) period += answer.times;
+  std::int64_t turn = probe_reads_++ % period;
+  const Probe::Answer* answer = probe.answers.data();
+  for (; turn >= answer->times; ++answer) turn -= answer->times;
+  return answer->value;
 }
 
 void* Core::global_element(std::uintptr_t address, int bytes, Site site) {
@@ -174,11 +194,30 @@ void Core::release_event_id(Event event, int id, Site site) {
 }
 
 void Core::sync_all(Site site) {
+  if (!state_.is_v220()) {
+    state_.faults->abort(FaultCode::kUnsupported, site,
+                         "v200 has SyncAll only in the form that takes a workspace");
+  }
+  meet_other_cores({"SyncAll", site});
+}
+
+void Core::sync_through_memory(std::uintptr_t flags, UbView in_core, Site site) {
   const Label label{"SyncAll", site};
+  const int bytes = kBlockBytes * static_cast<int>(block_num);
+  locate(state_, element_at(flags, bytes), Access::kWrite, sizeof(std::int32_t), label);
+  check_tensor(state_, in_core, kBlockBytes, label);
+  if (in_core.end - in_core.address < bytes) {
+    state_.faults->error(FaultCode::kBounds, site, "SyncAll needs {} B of UB, 32 for each core",
+                         bytes);
+  }
+  meet_other_cores(label);
+}
+
+void Core::meet_other_cores(Label label) {
   issue_sync(label);
   ++state_.timeline.counts().cross_core;
   state_.flags.drain_all(label);
-  state_.timeline.wait_for_other_cores(rendezvous_(state_.timeline.now(), site), label);
+  state_.timeline.wait_for_other_cores(rendezvous_(state_.timeline.now(), label.site), label);
 }
 
 void Core::open_pipe(Site site) { state_.queues.open_pipe(site); }

@@ -49,6 +49,7 @@ class Core final : public Machine {
   int free_event_id(Event event, bool reserve, Site site) override;
   void release_event_id(Event event, int id, Site site) override;
   void sync_all(Site site) override;
+  void sync_through_memory(std::uintptr_t flags, UbView in_core, Site site) override;
 
   void open_pipe(Site site) override;
   void reset_pipe(Site site) override;
@@ -69,6 +70,8 @@ class Core final : public Machine {
 
  private:
   void issue_sync(Label label);
+  void meet_other_cores(Label label);
+  float answer_probe(Site site);
   void issue_queue_operation(Label label);
 
   CoreState state_;
@@ -76,6 +79,7 @@ class Core final : public Machine {
   std::optional<CoreProfile> stopped_profile_;
   bool profiled_ = false;
   std::uint64_t spare_cell_ = 0;
+  std::int64_t probe_reads_ = 0;
 };
 
 }  // namespace tiletune::emu

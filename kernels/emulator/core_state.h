@@ -11,6 +11,7 @@
 #include "kernels/emulator/queues.h"
 #include "kernels/emulator/races.h"
 #include "kernels/emulator/unified_buffer.h"
+#include "planner/candidate.h"
 
 namespace tiletune::emu {
 
@@ -31,6 +32,7 @@ struct CoreSetup {
   std::int64_t index = 0;
   Cycles call_cycles = 0;
   Surroundings surroundings;
+  const Probe* probe = nullptr;
 };
 
 enum class LineState : std::uint8_t { kAbsent, kClean, kDirty, kStale };

@@ -265,6 +265,7 @@ class Machine {
   virtual int free_event_id(Event event, bool reserve, Site site) = 0;
   virtual void release_event_id(Event event, int id, Site site) = 0;
   virtual void sync_all(Site site) = 0;
+  virtual void sync_through_memory(std::uintptr_t flags, UbView in_core, Site site) = 0;
 
   virtual void open_pipe(Site site) = 0;
   virtual void reset_pipe(Site site) = 0;
@@ -293,6 +294,7 @@ struct RunningCore {
   Machine* machine = nullptr;
   void* pipe = nullptr;
   std::uint64_t tiling_key = 0;
+  int aicore = 0;  // 220 or 200
 };
 inline thread_local RunningCore running_core;
 

@@ -11,68 +11,25 @@ std::vector<UbRegion> regions_of(const Tiling& tiling, Schedule schedule) {
   std::array<std::string, kAreaCount> names{"work 0",      "work 1",      "folds", "totals",
                                             "scale table", "shift table", "spare", "gamma f32",
                                             "beta f32",    "gamma",       "beta",  "statistics",
-                                            "partials",    "x",           "y"};
+                                            "partials",    "flags",       "x",     "y"};
   if (schedule == kApi || schedule == kApiCall) names[kWork0] = "temp";
   if (schedule == kStockOperator) names[kFolds] = "work 2";
-  if (tiling.input_slots > 1) names[kInput] = fmt::format("x ({} buffers)", tiling.input_slots);
-  if (tiling.output_slots > 1) names[kOutput] = fmt::format("y ({} buffers)", tiling.output_slots);
-
-  std::vector<UbRegion> regions;
-  for (std::size_t id = 0; id < kAreaCount; ++id) {
-    const Area area = tiling.areas[id];
-    if (area.bytes == 0) continue;
-    regions.push_back(
-        {names[id], static_cast<std::int64_t>(area.at), static_cast<std::int64_t>(area.bytes)});
-  }
-  std::ranges::sort(regions, {}, &UbRegion::address);
-  return regions;
+  names[kInput] = buffered("x", tiling.input_slots);
+  names[kOutput] = buffered("y", tiling.output_slots);
+  return named_regions(tiling.areas, names);
 }
 
 Candidate candidate_of(const Tiling& tiling, Schedule schedule, Fields knobs) {
-  Candidate candidate;
-  candidate.knobs = std::move(knobs);
-  candidate.tiling = tiling;
-  candidate.tiling_key = schedule;
+  Candidate candidate = candidate_with(tiling, schedule, tiling.cores, std::move(knobs));
   candidate.drop_in = schedule == kApi || schedule == kApiCall || schedule == kStockOperator;
-  candidate.block_dim = tiling.cores;
-  candidate.stack_bytes = static_cast<std::int64_t>(stack_bytes(tiling));
-  candidate.ub_bytes = static_cast<std::int64_t>(ub_bytes(tiling));
-  if (tiling.bypass_l2 != 0) {
-    candidate.warnings.emplace_back(
-        "bypass_l2 keeps x out of L2, so a later kernel that reads x pays for it again");
-  }
+  candidate.crosses_cores = candidate.workspace_bytes != 0;
+  flag_side_effects(candidate, tiling.bypass_l2 != 0, tiling.relays != 0);
   return candidate;
 }
 
-std::vector<std::int64_t> core_counts(const Setting& setting, const Space& space,
-                                      std::int64_t items) {
-  // Even work of T us is done soonest by sqrt(T / launch cost of a core) cores.
-  constexpr double kLeeway = 2;
-  const Device& device = setting.device;
-  const PassCycles passes = least_pass_cycles(setting);
-  const auto repeats = static_cast<double>(setting.groups() * setting.group_size()) / 64;
-  const double balanced =
-      std::sqrt(device.to_us(repeats * (passes.first + passes.second)) / device.launch.per_core_us);
-  const std::int64_t most = std::min(items, device.cores);
-  const auto least =
-      static_cast<std::int64_t>(std::min(balanced, static_cast<double>(most)) / kLeeway);
-
-  std::vector<std::int64_t> counts;
-  for (const std::int64_t cores : space.values("cores", space.ladder(std::max(least, 1L), most))) {
-    const std::int64_t used = ceil_div(items, ceil_div(items, std::min(cores, device.cores)));
-    if (counts.empty() || counts.back() != used) counts.push_back(used);
-  }
-  return counts;
-}
-
-std::vector<std::int64_t> bypass_choices(const Setting& setting, const Space& space) {
-  const double overflow =
-      2 - static_cast<double>(setting.device.memory.l2_bytes) / setting.tensor_bytes();
-  std::vector<std::int64_t> choices{0};
-  if (overflow > 0 && overflow < 1)
-    choices.push_back(std::llround(std::ceil(overflow * kBypassPeriod)));
-  if (overflow > 0) choices.push_back(kBypassPeriod);
-  return space.values("bypass_l2", choices);
+bool can_store(const Setting& setting, const Tiling& tiling, std::uint64_t elements) {
+  return !setting.target.whole_blocks || tiling.cores == 1 || elements == 0 ||
+         elements * tiling.dims.element_bytes >= kBlockBytes;
 }
 
 PassCycles least_pass_cycles(const Setting& setting) {
@@ -86,22 +43,10 @@ PassCycles least_pass_cycles(const Setting& setting) {
           cost(CostClass::kMul) + cost(CostClass::kAdd) + cast};
 }
 
-double lower_bound_us(const Setting& setting, std::int64_t cores, CoreWork work) {
-  const Device& device = setting.device;
-  if (setting.in_ub()) return device.to_us(std::max(work.vector_cycles, work.scalar_cycles));
-
-  const auto bytes = static_cast<double>(work.elements * setting.dims.element_bytes);
-  const bool cold = setting.problem.l2 == L2State::kCold;
-  const double chip_rate =
-      cold ? device.memory_bytes_per_cycle()
-           : std::max(device.memory_bytes_per_cycle(), device.l2_bytes_per_cycle());
-  const double first_load = std::min(device.load.hit_cycles, device.miss_cycles());
-  const auto last_store = static_cast<double>(device.store.latency_cycles);
-  const double cycles = std::max(
-      {first_load + work.vector_cycles + last_store, work.scalar_cycles,
-       bytes * static_cast<double>(cores) / chip_rate + work.after_last_miss_cycles + last_store,
-       first_load + bytes / device.store.sustained_bytes_per_cycle});
-  return device.launch_us(cores) + device.to_us(cycles);
+Work whole_work(const Setting& setting) {
+  const PassCycles passes = least_pass_cycles(setting);
+  const auto repeats = static_cast<double>(setting.groups() * setting.group_size()) / 64;
+  return {setting.tensor_bytes(), setting.tensor_bytes(), repeats * (passes.first + passes.second)};
 }
 
 std::int64_t window_key(const Tiling& tiling, Range channels, std::int64_t at_once) {

@@ -1,18 +1,26 @@
 // The families of GroupNorm candidates, and what they share.
 #pragma once
 
+#include "planner/areas.h"
+#include "planner/bounds.h"
 #include "planner/groupnorm/groupnorm.h"
 
 namespace tiletune::groupnorm {
 
 struct Setting {
   Setting(const Problem& problem, const Device& device)
-      : problem(problem), device(device), dims(dims_of(problem)) {}
+      : problem(problem), device(device), dims(dims_of(problem)), target(target_of(device)) {
+    target.ub_bytes -= reserved_bytes();
+  }
 
   const Problem& problem;
   const Device& device;
   Dims dims;
+  Target target;
 
+  [[nodiscard]] std::int64_t reserved_bytes() const {
+    return target.whole_blocks ? kScratchBytes : 0;
+  }
   [[nodiscard]] bool is_float() const { return dims.element_bytes == 4; }
   [[nodiscard]] bool in_ub() const { return problem.scope == Scope::kCall; }
   [[nodiscard]] bool may_reuse_source() const { return problem.attrs.integer("reuse_source") != 0; }
@@ -40,11 +48,9 @@ std::int64_t call_tensor_bytes(const Dims& dims);
 std::vector<UbRegion> regions_of(const Tiling& tiling, Schedule schedule);
 Candidate candidate_of(const Tiling& tiling, Schedule schedule, Fields knobs);
 
-// The core counts worth trying for `items` equal pieces of work.
-std::vector<std::int64_t> core_counts(const Setting& setting, const Space& space,
-                                      std::int64_t items);
-// Skipping L2 can only pay when x and y overflow it: none of x, just enough, or all.
-std::vector<std::int64_t> bypass_choices(const Setting& setting, const Space& space);
+// Whether the chip can store a piece of this many elements. v200 leaves one of less than a block
+// to the scalar unit, which writes back whole cache lines and so must have no neighbour.
+bool can_store(const Setting& setting, const Tiling& tiling, std::uint64_t elements);
 
 // Vector cycles for every 64 elements that no schedule avoids, pass by pass.
 struct PassCycles {
@@ -52,15 +58,7 @@ struct PassCycles {
   double second;
 };
 PassCycles least_pass_cycles(const Setting& setting);
-
-// What the busiest core cannot avoid, in cycles.
-struct CoreWork {
-  std::int64_t elements;
-  double vector_cycles;
-  double scalar_cycles;
-  double after_last_miss_cycles;  // vector work that needs every first load to have arrived
-};
-double lower_bound_us(const Setting& setting, std::int64_t cores, CoreWork work);
+Work whole_work(const Setting& setting);
 
 // Equal for cores whose use of gamma and beta takes the same time. `at_once` is the most channels
 // that one vector instruction reads, or 0 if the scalar unit reads them.

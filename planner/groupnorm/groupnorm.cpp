@@ -16,17 +16,6 @@ using Kind = Parameter::Kind;
 
 // Kernels count within a group, and channels, in 32 bits.
 constexpr std::int64_t kMostInAGroup = std::int64_t{1} << 30;
-constexpr std::int64_t kMostTunedElements = std::int64_t{1} << 33;
-
-void warn_if_beyond_ub(const Setting& setting, std::int64_t temp_bytes,
-                       std::vector<std::string>& warnings) {
-  const std::int64_t tensors = call_tensor_bytes(setting.dims);
-  if (tensors + temp_bytes <= setting.device.ub_bytes) return;
-  warnings.push_back(fmt::format(
-      "this call does not fit UB: its tensors need {} B and the temp buffer {} B, and UB holds {} "
-      "B; `tiletune tune` finds a tiling for the whole operator",
-      with_commas(tensors), with_commas(temp_bytes), with_commas(setting.device.ub_bytes)));
-}
 
 void warn_if_foreign(const Setting& setting, std::vector<std::string>& warnings) {
   if (setting.device.generation == Generation::kV200) {
@@ -54,28 +43,17 @@ class Planner final : public OpPlanner {
              .meaning = "term added to the variance",
              .kind = Kind::kPositiveReal,
              .fallback = 1e-5},
-            {.name = "reuse_source",
-             .meaning = "permission for a call to destroy x (f32 only)",
-             .kind = Kind::kSwitch,
-             .fallback = 0}};
+            switch_of("reuse_source", "permission for a call to destroy x (f32 only)")};
   }
 
   [[nodiscard]] std::vector<Parameter> knobs() const override {
-    const auto choice = [](const char* name, const char* meaning, std::vector<std::string> words) {
-      const Value plain = words[0];
-      return Parameter{.name = name,
-                       .meaning = meaning,
-                       .kind = Kind::kChoice,
-                       .choices = std::move(words),
-                       .fallback = plain};
-    };
     constexpr std::int64_t kLarge = 1 << 20;
     return {
-        choice("schedule", "kernel: ours for large or for small groups, or the vendor's call",
-               {"stream", "batch", "api"}),
-        {"cores", "most cores to use", Kind::kInteger, 1, 1024},
-        {"tile", "elements worked on at a time", Kind::kInteger, 1, kLarge},
-        {"buffers", "input buffers in flight", Kind::kInteger, 1, 4},
+        choice_of("schedule", "kernel: ours for large or for small groups, or the vendor's call",
+                  {"stream", "batch", "api"}),
+        cores_knob(),
+        tile_knob(),
+        buffers_knob(),
         {"resident",
          "tiles that stay in UB between the passes (stream)",
          Kind::kInteger,
@@ -84,24 +62,18 @@ class Planner final : public OpPlanner {
          {},
          0},
         {"parts", "parts of a group, for several cores (stream)", Kind::kInteger, 1, 1024, {}, 1},
-        choice("apply", "form of each channel's scale and shift (stream)",
-               {"scalars", "broadcast", "elementwise"}),
+        choice_of("apply", "form of each channel's scale and shift (stream)",
+                  {"scalars", "broadcast", "elementwise"}),
         {"fold", "block sums of a tile before it joins the totals (stream)", Kind::kInteger, 1, 3},
         {"mask", "most lanes of the closing reduction (stream, batch)", Kind::kInteger, 8, 64},
         {"round_groups", "groups in a round (batch, api)", Kind::kInteger, 1, kLarge},
         {"small", "use of the small-shape path and its masks (api)", Kind::kSwitch},
-        choice("layout", "positions of the temp areas (api)", {"stock", "tight"}),
+        choice_of("layout", "positions of the temp areas (api)", {"stock", "tight"}),
         {"reuse_source", "use of x as a temp area (api)", Kind::kSwitch},
-        {"bypass_l2",
-         "sixteenths of x that are loaded past L2 (stream, batch)",
-         Kind::kInteger,
-         0,
-         kBypassPeriod,
-         {},
-         0}};
+        bypass_knob()};
   }
 
-  void check(const Problem& problem) const override {
+  void complete(Problem& problem) const override {
     const std::string field = fmt::format("shape '{}'", to_string(problem.shapes));
     if (problem.shapes.size() != 1 || problem.shapes[0].size() < 2) {
       throw InputError(field, "groupnorm takes one tensor of rank 2 or more",
@@ -151,7 +123,8 @@ class Planner final : public OpPlanner {
                                              with_commas(*budget), defect->status, defect->cause));
       }
     }
-    warn_if_beyond_ub(setting, sizes.sound.min_bytes, sizes.warnings);
+    warn_if_beyond_ub(device, call_tensor_bytes(setting.dims), sizes.sound.min_bytes,
+                      sizes.warnings);
     warn_if_foreign(setting, sizes.warnings);
     return sizes;
   }
@@ -178,7 +151,8 @@ class Planner final : public OpPlanner {
                               with_commas(sound->min_bytes))
                 : "no budget gives a sound stock tiling for this shape");
     }
-    warn_if_beyond_ub(setting, std::min(given, rule.sizes().max_bytes), plan.warnings);
+    warn_if_beyond_ub(device, call_tensor_bytes(setting.dims),
+                      std::min(given, rule.sizes().max_bytes), plan.warnings);
     warn_if_foreign(setting, plan.warnings);
     return plan;
   }
@@ -187,6 +161,12 @@ class Planner final : public OpPlanner {
                                   Budget budget) const override {
     const Setting setting(problem, device);
     check_runnable(setting);
+    if (setting.target.whole_blocks) {
+      return {"none",
+              std::nullopt,
+              false,
+              {"there is no stock: the vendor documents GroupNorm as unsupported on v200"}};
+    }
     return setting.in_ub() ? stock_call(setting, budget) : stock_operator(setting);
   }
 
@@ -197,37 +177,22 @@ class Planner final : public OpPlanner {
     Space space(device, std::move(options));
     add_streams(setting, space);
     add_batches(setting, space);
-    add_drop_ins(setting, space);
+    if (!setting.target.whole_blocks) add_drop_ins(setting, space);
     space.drop_the_slowest_to_emulate();
     return space;
   }
 
   [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const override {
-    const Setting setting(problem, device);
-    const PassCycles passes = least_pass_cycles(setting);
-    const double vector_cycles = static_cast<double>(setting.groups() * setting.group_size()) / 64 *
-                                 (passes.first + passes.second);
-    if (setting.in_ub()) return device.to_us(vector_cycles);
-
-    // What L2 cannot hold of y goes back to memory, and in a loop the same goes for x.
-    const double bytes = setting.tensor_bytes();
-    const double overflow = std::max(0.0, bytes - static_cast<double>(device.memory.l2_bytes));
-    const double moved = (problem.l2 == L2State::kCold ? bytes : overflow) + overflow;
-    const auto cores = static_cast<double>(device.cores);
-    return device.launch_us(1) +
-           device.to_us(std::max({moved / device.memory_bytes_per_cycle(),
-                                  bytes / cores / device.store.sustained_bytes_per_cycle,
-                                  vector_cycles / cores}));
+    return floor_of(problem, device, whole_work(Setting(problem, device)));
   }
 
   [[nodiscard]] Fields tiling_fields(const Candidate& candidate) const override {
     const Tiling& t = tiling_of(candidate);
     if (candidate.tiling_key == kApi || candidate.tiling_key == kApiCall) return to_fields(t.api);
-    const auto number = [](std::uint64_t value) { return static_cast<std::int64_t>(value); };
-    return {{"groups", number(group_count(t.dims))},
-            {"channels_per_group", number(t.dims.channels_per_group)},
-            {"channel_elements", number(t.dims.channel_elements)},
-            {"items_per_core", number(t.items_per_core)},
+    return {{"groups", i64(group_count(t.dims))},
+            {"channels_per_group", i64(t.dims.channels_per_group)},
+            {"channel_elements", i64(t.dims.channel_elements)},
+            {"items_per_core", i64(t.items_per_core)},
             {"parts", t.parts},
             {"part_elements", t.part_elements},
             {"tile_elements", t.tile_elements},
@@ -239,7 +204,8 @@ class Planner final : public OpPlanner {
             {"reduce_mask", t.reduce_mask},
             {"apply", t.apply},
             {"window_channels", t.window_channels},
-            {"bypass_l2", t.bypass_l2}};
+            {"bypass_l2", t.bypass_l2},
+            {"relays", t.relays}};
   }
 
   [[nodiscard]] std::vector<UbRegion> ub_map(const Candidate& candidate) const override {
@@ -255,19 +221,11 @@ class Planner final : public OpPlanner {
 
  private:
   static void check_runnable(const Setting& setting) {
-    if (setting.device.generation != Generation::kV220) {
-      throw InputError(
-          "device", fmt::format("groupnorm has no kernel for {}, a v200 chip", setting.device.name),
-          "Choose one of the 910B chips; tmp-size and plan answer for any device");
-    }
+    check_emulable(setting.problem, setting.device);
     const std::string field = fmt::format("shape '{}'", to_string(setting.problem.shapes));
     if (setting.group_size() > kMostInAGroup || setting.problem.shapes[0][1] > kMostInAGroup) {
       throw InputError(field, "a group may hold 2^30 elements, and a sample 2^30 channels",
                        "Use more groups, or a smaller tensor");
-    }
-    if (setting.groups() * setting.group_size() > kMostTunedElements) {
-      throw InputError(field, "it has more than 2^33 elements, which is the limit for emulation",
-                       "Tune a part of the batch");
     }
   }
 };

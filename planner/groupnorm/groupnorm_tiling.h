@@ -1,11 +1,13 @@
-// GroupNorm's tilings, and the arithmetic from knobs to our own. C++11 with no dependencies, so
+// GroupNorm's tilings, and the arithmetic from knobs to our own. C++11 with no libraries, so
 // that host code outside tiletune can hold the same arithmetic.
 #pragma once
 
-#include <cstdint>
+#include "planner/common_tiling.h"
 
 namespace tiletune {
 namespace groupnorm {
+
+using namespace tiling;
 
 // The vendor API's tiling: 120 bytes, with the vendor's names. Sizes and positions count floats.
 struct GroupNormTiling {
@@ -51,15 +53,10 @@ enum AreaId : uint32_t {
   kRawBeta,
   kStatistics,
   kPartials,
+  kSync,
   kInput,
   kOutput,
   kAreaCount,
-};
-
-// Bytes of UB. 64 bits, so that a layout that cannot fit still adds up.
-struct Area {
-  uint64_t at;
-  uint64_t bytes;
 };
 
 struct Dims {
@@ -89,23 +86,14 @@ struct Tiling {
   uint32_t window_channels;  // of gamma and beta in UB at a time
   uint32_t bypass_l2;        // so many of every kBypassPeriod tiles are loaded past L2
   uint32_t reuse_source;
+  uint32_t relays;  // means and variances reach their stores through the workspace
   Area areas[kAreaCount];
   GroupNormTiling api;
 };
 
-constexpr uint64_t kBlockBytes = 32;
-constexpr uint64_t kBankCycleBytes = 512;  // addresses this far apart share a bank group
-constexpr uint64_t kBankSectionBytes = 65536;
-constexpr uint64_t kLineBytes = 512;       // of L2
 constexpr uint64_t kMaxSplitItems = 32;    // of one core, when groups are split
 constexpr uint64_t kStatisticsBatch = 64;  // groups whose mean and variance leave together
 constexpr uint64_t kStatisticsVectors = 6;
-constexpr uint32_t kBypassPeriod = 16;
-
-constexpr uint64_t div_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
-constexpr uint64_t align_up(uint64_t a, uint64_t b) { return div_up(a, b) * b; }
-constexpr uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
-constexpr uint64_t larger(uint64_t a, uint64_t b) { return a < b ? b : a; }
 
 constexpr uint64_t group_count(const Dims& d) { return d.samples * d.groups_per_sample; }
 constexpr uint64_t channel_count(const Dims& d) {
@@ -138,54 +126,21 @@ constexpr bool stock_packs_channels(const Dims& d) {
          (d.channel_elements == channel_pitch(d) && d.channel_elements <= 4096);
 }
 
-// Floats of one row after a BlockReduceSum.
-constexpr uint64_t folded_pitch(uint64_t floats) { return align_up(div_up(floats, 8), 8); }
-
-class Layout {
- public:
-  explicit Layout(Tiling& tiling, uint64_t start = 0) : tiling_(tiling), end_(start) {}
-
-  void place(AreaId id, uint64_t bytes) {
-    tiling_.areas[id].at = end_;
-    tiling_.areas[id].bytes = align_up(bytes, kBlockBytes);
-    end_ += tiling_.areas[id].bytes;
-  }
-  // Moves on to the next address that is `phase` into a bank cycle.
-  void stagger(uint64_t phase) { end_ = align_up(end_ + phase, kBankCycleBytes) - phase; }
-  // A Cast within one bank section waits for its own writes, so leave the section if there is room.
-  void leave_section(uint64_t bytes_to_come, uint64_t ub_bytes) {
-    const uint64_t next = align_up(end_, kBankSectionBytes);
-    if (next + bytes_to_come <= ub_bytes) {
-      end_ = next;
-    } else {
-      stagger(0);
-    }
-  }
-
-  // f32 needs no converted copy of gamma and beta.
-  void place_window() {
-    const uint64_t channels = align_up(tiling_.window_channels, 16);
-    const uint64_t element_bytes = tiling_.dims.element_bytes;
-    place(kGamma, element_bytes == 4 ? 0 : 4 * channels);
-    place(kBeta, element_bytes == 4 ? 0 : 4 * channels);
-    place(kRawGamma, element_bytes * tiling_.window_channels);
-    place(kRawBeta, element_bytes * tiling_.window_channels);
-  }
-
- private:
-  Tiling& tiling_;
-  uint64_t end_;
-};
+// f32 needs no converted copy of gamma and beta.
+inline void place_window(Layout& layout, const Tiling& t) {
+  const uint64_t channels = align_up(t.window_channels, 16);
+  const uint64_t element_bytes = t.dims.element_bytes;
+  layout.place(kGamma, element_bytes == 4 ? 0 : 4 * channels);
+  layout.place(kBeta, element_bytes == 4 ? 0 : 4 * channels);
+  layout.place(kRawGamma, element_bytes * t.window_channels);
+  layout.place(kRawBeta, element_bytes * t.window_channels);
+}
 
 constexpr uint64_t stack_bytes(const Tiling& t) {
   return t.areas[kRawGamma].at - t.areas[kWork0].at;
 }
 
-inline uint64_t ub_bytes(const Tiling& t) {
-  uint64_t end = 0;
-  for (const Area& area : t.areas) end = larger(end, area.at + area.bytes);
-  return end;
-}
+inline uint64_t ub_bytes(const Tiling& t) { return end_of(t.areas); }
 
 // Cores take equal runs of items, the last one the rest.
 inline void deal(Tiling& t, uint64_t items, uint64_t most_cores) {
@@ -218,7 +173,7 @@ inline void lay_out_stream(Tiling& t, uint64_t start) {
   const uint64_t tile_floats = align_up(t.tile_elements, 64);
   const uint64_t table_rows = t.apply == kBroadcast ? align_up(tile_channels(t), 8) + 8 : 0;
   const uint64_t slot_bytes = align_up(t.tile_elements * t.dims.element_bytes, kBankCycleBytes);
-  Layout layout(t, start);
+  Layout layout(t.areas, start);
   layout.place(kWork0, 4 * tile_floats);
   layout.stagger(kBankCycleBytes / 2);
   layout.place(kWork1, 4 * larger(tile_floats, 2 * table_rows));
@@ -228,15 +183,17 @@ inline void lay_out_stream(Tiling& t, uint64_t start) {
   layout.place(kTotals, 8 * total_floats + 2 * kBlockBytes);
   layout.place(kScale, kBlockBytes * table_rows);
   layout.place(kShift, kBlockBytes * table_rows);
-  layout.place_window();
+  place_window(layout, t);
   layout.place(kStatistics, 2 * kStatisticsBatch * (4 + t.dims.element_bytes));
-  layout.place(kPartials, t.parts == 1 ? 0 : kBlockBytes * 2 * (t.items_per_core + t.parts));
+  const uint64_t partials = t.parts == 1 ? 0 : 2 * (t.items_per_core + t.parts);
+  layout.place(kPartials, kBlockBytes * larger(partials, t.relays != 0 ? kStatisticsBatch : 0));
+  layout.place(kSync, t.relays != 0 ? kBlockBytes * t.cores : 0);
   layout.stagger(0);
   layout.place(kOutput, slot_bytes * t.output_slots);
   layout.place(kInput, slot_bytes * t.input_slots);
 }
 
-inline Tiling stream_tiling(const Dims& dims, const StreamKnobs& knobs, uint64_t ub_capacity) {
+inline Tiling stream_tiling(const Dims& dims, const StreamKnobs& knobs, const Target& target) {
   Tiling t = Tiling();
   t.dims = dims;
   const uint64_t granule = knobs.apply == kBroadcast ? dims.channel_elements : 256;
@@ -245,6 +202,9 @@ inline Tiling stream_tiling(const Dims& dims, const StreamKnobs& knobs, uint64_t
       static_cast<uint32_t>(smaller(elements, align_up(div_up(elements, knobs.parts), granule)));
   t.parts = static_cast<uint32_t>(div_up(elements, t.part_elements));
   deal(t, group_count(dims) * t.parts, knobs.cores);
+  const uint64_t last_share = group_count(dims) * t.parts - (t.cores - 1) * t.items_per_core;
+  t.relays = target.whole_blocks &&
+             (t.parts > 1 || (t.cores > 1 && last_share * dims.element_bytes < kBlockBytes));
   t.tile_elements = knobs.tile;
   t.fold_depth = knobs.fold;
   t.reduce_mask = knobs.mask;
@@ -266,8 +226,19 @@ inline Tiling stream_tiling(const Dims& dims, const StreamKnobs& knobs, uint64_t
   // while it is written, or written while it is read, shares a bank with it.
   const uint64_t work_bytes = 4 * align_up(knobs.tile, 128);
   lay_out_stream(t, kBankSectionBytes - smaller(work_bytes, kBankSectionBytes));
-  if (ub_bytes(t) > ub_capacity) lay_out_stream(t, 0);
+  if (ub_bytes(t) > target.ub_bytes) lay_out_stream(t, 0);
   return t;
+}
+
+// The workspace holds a line for each part, then a block for each relayed group, then the flags.
+constexpr uint64_t relay_offset_bytes(const Tiling& t) {
+  return t.parts == 1 ? 0 : group_count(t.dims) * t.parts * kLineBytes;
+}
+constexpr uint64_t flags_offset_bytes(const Tiling& t) {
+  return relay_offset_bytes(t) + (t.relays != 0 ? group_count(t.dims) * kBlockBytes : 0);
+}
+constexpr uint64_t workspace_bytes(const Tiling& t) {
+  return flags_offset_bytes(t) + t.areas[kSync].bytes;
 }
 
 struct BatchKnobs {
@@ -303,7 +274,7 @@ inline Tiling batch_tiling(const Dims& dims, const BatchKnobs& knobs, bool in_ub
   for (uint64_t row = group_pitch(dims); row > knobs.mask; row = div_up(row, 8)) {
     fold_floats += groups * folded_pitch(row);
   }
-  Layout layout(t);
+  Layout layout(t.areas);
   layout.place(kWork0, dims.element_bytes == 4 ? 0 : 4 * floats);  // f32 works in y
   layout.stagger(0);
   layout.place(kWork1, 4 * larger(floats, 8 * channels));
@@ -312,7 +283,7 @@ inline Tiling batch_tiling(const Dims& dims, const BatchKnobs& knobs, bool in_ub
   layout.place(kScale, kBlockBytes * (channels + 16));
   layout.place(kShift, kBlockBytes * (channels + 16));
   layout.place(kSpare, in_ub ? 2 * statistics_bytes(dims, groups) : 0);
-  layout.place_window();
+  place_window(layout, t);
   const uint64_t held_groups = in_ub ? group_count(dims) : groups;
   const uint64_t slot_bytes = held_groups * group_pitch(dims) * dims.element_bytes;
   layout.place(kStatistics, 2 * statistics_bytes(dims, held_groups) * t.output_slots);

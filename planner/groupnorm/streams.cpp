@@ -36,8 +36,11 @@ class StreamFamily {
     for (const Apply apply : {kScalars, kBroadcast, kElementwise}) {
       if (!space_.allows("apply", kApplyNames[apply]) || !suits(apply)) continue;
       for (const std::int64_t parts : part_counts()) {
-        std::vector<std::int64_t> cores = core_counts(setting_, space_, setting_.groups() * parts);
+        std::vector<std::int64_t> cores =
+            core_counts(setting_.device, space_, whole_work(setting_), setting_.groups() * parts);
         if (parts > 1 && !space_.dense()) cores = {cores.back()};
+        const bool needs_one_core = setting_.target.whole_blocks && setting_.group_size() < 64;
+        if (needs_one_core && !space_.is_pinned("cores")) cores.push_back(1);
         for (const std::int64_t count : cores) {
           add_tiles({u32(count), u32(parts), 0, 0, 0, 0, 0, apply}, count == cores.back());
         }
@@ -75,7 +78,7 @@ class StreamFamily {
 
   void add_tiles(StreamKnobs knobs, bool most_cores) {
     knobs.tile = knobs.buffers = 1;
-    const Tiling dealt = stream_tiling(setting_.dims, knobs, setting_.device.ub_bytes);
+    const Tiling dealt = stream_tiling(setting_.dims, knobs, setting_.target);
     const std::int64_t part = dealt.part_elements;
     const auto granule = static_cast<std::int64_t>(stream_granule(setting_.dims, knobs.apply));
     const std::int64_t largest = std::min(kLargestTile, round_up(part, granule));
@@ -108,7 +111,9 @@ class StreamFamily {
           for (const std::int64_t resident :
                space_.values("resident", residencies(knobs, is_large))) {
             knobs.resident = u32(resident);
-            for (const std::int64_t bypass : bypass_choices(setting_, space_)) add(knobs, bypass);
+            for (const std::int64_t bypass :
+                 bypass_choices(setting_.device, space_, whole_work(setting_)))
+              add(knobs, bypass);
           }
         }
       }
@@ -117,9 +122,9 @@ class StreamFamily {
 
   // None, or as many tiles as UB holds.
   [[nodiscard]] std::vector<std::int64_t> residencies(StreamKnobs knobs, bool is_large) const {
-    const std::int64_t capacity = setting_.device.ub_bytes;
+    const std::int64_t capacity = i64(setting_.target.ub_bytes);
     knobs.resident = u32(capacity / kBankCycleBytes);
-    const Tiling all = stream_tiling(setting_.dims, knobs, 0);
+    const Tiling all = stream_tiling(setting_.dims, knobs, {0, 0, setting_.target.whole_blocks});
     const auto slot_bytes = static_cast<std::int64_t>(all.areas[kInput].bytes / all.input_slots);
     const std::int64_t excess = static_cast<std::int64_t>(ub_bytes(all)) - capacity;
     if (excess <= 0) return {0, all.resident_tiles};
@@ -129,7 +134,7 @@ class StreamFamily {
   }
 
   void add(const StreamKnobs& wish, std::int64_t bypass) {
-    Tiling t = stream_tiling(setting_.dims, wish, setting_.device.ub_bytes);
+    Tiling t = stream_tiling(setting_.dims, wish, setting_.target);
     t.bypass_l2 = u32(bypass);
     Fields knobs{{"schedule", "stream"},
                  {"cores", t.cores},
@@ -152,12 +157,19 @@ class StreamFamily {
           "too many parts a core", knobs,
           fmt::format("{} parts; a core keeps {}", t.items_per_core, kMaxSplitItems));
     }
-    if (!space_.fits(knobs, regions_of(t, kStream))) return;
+    const std::uint64_t last_part =
+        group_elements(t.dims) - std::uint64_t{t.parts - 1} * t.part_elements;
+    for (const std::uint64_t piece :
+         {smaller(t.tile_elements, t.part_elements),
+          std::uint64_t{t.part_elements % t.tile_elements}, last_part % t.tile_elements}) {
+      if (can_store(setting_, t, piece)) continue;
+      return space_.reject(
+          "cores would share a block", knobs,
+          fmt::format("a tile of {} elements is less than the 32 B that v200 stores", piece));
+    }
+    if (!space_.fits(knobs, regions_of(t, kStream), setting_.reserved_bytes())) return;
 
     Candidate candidate = candidate_of(t, kStream, std::move(knobs));
-    candidate.crosses_cores = t.parts > 1;
-    if (t.parts > 1)
-      candidate.workspace_bytes = setting_.groups() * t.parts * std::int64_t{kLineBytes};
     candidate.classes = classify_cores(t.cores, [&](std::int64_t core) { return key_of(t, core); });
     estimate(t, candidate);
     space_.add(std::move(candidate));
@@ -170,7 +182,8 @@ class StreamFamily {
     const std::int64_t at_once = t.apply == kScalars ? 0 : t.tile_elements / size;
     return {share.items.size(), share.items.begin % t.parts,
             static_cast<std::int64_t>(share.elements.begin * t.dims.element_bytes % kLineBytes),
-            window_key(t, channels, t.apply == kElementwise ? INT32_MAX : at_once), 0};
+            window_key(t, channels, t.apply == kElementwise ? INT32_MAX : at_once),
+            setting_.target.whole_blocks ? core : 0};  // its relays and its tails differ
   }
 
   void estimate(const Tiling& t, Candidate& candidate) const {
@@ -200,10 +213,11 @@ class StreamFamily {
     const Cycles scalar_cycles =
         (8 * tiles + 2 * channels) * device.scalar.call_cycles +
         2 * channels * std::min(device.scalar.read_cycles, device.scalar.first_read_cycles);
+    const auto bytes = static_cast<double>(elements * t.dims.element_bytes);
     candidate.lower_bound_us =
-        lower_bound_us(setting_, t.cores,
-                       {elements, first + barrier + second(1), static_cast<double>(scalar_cycles),
-                        barrier + second(last_spell)});
+        bound_of(setting_.problem, device, t.cores,
+                 {bytes, bytes, first + barrier + second(1), static_cast<double>(scalar_cycles),
+                  barrier + second(last_spell)});
     candidate.steps = 30 * tiles + 4 * channels + 20 * static_cast<std::int64_t>(t.items_per_core);
   }
 

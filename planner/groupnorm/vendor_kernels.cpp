@@ -24,7 +24,7 @@ Tiling around_call(const Dims& whole, const Dims& call, const ApiTiling& api, bo
   t.items_per_core = t.cores = t.parts = t.input_slots = t.output_slots = 1;
   t.window_channels = static_cast<std::uint32_t>(channel_count(call));
   const std::uint64_t x_bytes = group_count(call) * group_pitch(call) * call.element_bytes;
-  Layout layout(t);
+  Layout layout(t.areas);
   layout.place(kWork0, api.temp_bytes);
   layout.place(kRawGamma, channel_count(call) * call.element_bytes);
   layout.place(kRawBeta, channel_count(call) * call.element_bytes);
@@ -66,10 +66,11 @@ Candidate api_candidate(const Setting& setting, const Tiling& t, Fields knobs) {
   const PassCycles passes = least_pass_cycles(setting);
   const Cycles scalar_cycles =
       (2 * channels + groups) * (scalar.first_read_cycles + scalar.call_cycles);
+  const auto bytes = static_cast<double>(elements * setting.dims.element_bytes);
   candidate.lower_bound_us =
-      lower_bound_us(setting, t.cores,
-                     {elements, static_cast<double>(elements) / 64 * (passes.first + passes.second),
-                      static_cast<double>(scalar_cycles), 0});
+      bound_of(setting.problem, setting.device, t.cores,
+               {bytes, bytes, static_cast<double>(elements) / 64 * (passes.first + passes.second),
+                static_cast<double>(scalar_cycles)});
   candidate.steps = 9 * channels + 30 * groups;
   return candidate;
 }
@@ -125,7 +126,8 @@ class DropInFamily {
         if (!exists || !space_.allows("layout", tight ? "tight" : "stock")) continue;
         const ApiChoice choice{round_groups, small != 0, tight};
         for (const std::int64_t cores :
-             setting_.in_ub() ? Values{1} : core_counts(setting_, space_, calls)) {
+             setting_.in_ub() ? Values{1}
+                              : core_counts(setting_.device, space_, whole_work(setting_), calls)) {
           const ApiTiling api = rule.tiling(choice);
           Tiling t = around_call(setting_.dims, call, api, rule.reuses_source());
           deal(t, calls, cores);
@@ -214,7 +216,6 @@ Baseline stock_call(const Setting& setting, Budget budget) {
 }
 
 Baseline stock_operator(const Setting& setting) {
-  constexpr std::int64_t kMostSteps = std::int64_t{1} << 23;
   Baseline baseline{"the vendor's GroupNormSilu operator", std::nullopt, true, {}};
   const Dims& dims = setting.dims;
   const bool one_core =
@@ -233,12 +234,12 @@ Baseline stock_operator(const Setting& setting) {
         "reloads gamma and beta as needed");
   }
 
-  Layout layout(t);
+  Layout layout(t.areas);
   for (const AreaId work : {kWork0, kWork1, kFolds}) {
     layout.place(work, setting.is_float() && work != kWork0 ? 0 : 4 * kStockTile);
   }
   layout.place(kTotals, 2 * kBlockBytes);
-  layout.place_window();
+  place_window(layout, t);
   layout.place(kStatistics, 2 * kStatisticsBatch * (4 + dims.element_bytes));
   layout.stagger(0);
   layout.place(kInput, 2 * dims.element_bytes * kStockTile);
@@ -250,16 +251,7 @@ Baseline stock_operator(const Setting& setting) {
   const std::uint64_t channels = dims.channel_elements == 1 ? 1 : dims.channels_per_group;
   candidate.steps = static_cast<std::int64_t>(
       t.items_per_core * (40 + 15 * channels + 30 * group_elements(dims) / kStockTile));
-  if (candidate.ub_bytes > setting.device.ub_bytes) {
-    baseline.warnings.push_back("stock cannot run: " + ub_arithmetic(regions_of(t, kStockOperator),
-                                                                     setting.device.ub_bytes));
-  } else if (candidate.steps * t.cores > kMostSteps) {
-    baseline.warnings.push_back(
-        fmt::format("stock was not emulated: it takes about {} instructions",
-                    with_commas(candidate.steps * t.cores)));
-  } else {
-    baseline.candidate = std::move(candidate);
-  }
+  adopt(baseline, std::move(candidate), regions_of(t, kStockOperator), setting.device);
   return baseline;
 }
 

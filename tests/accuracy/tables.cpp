@@ -120,11 +120,12 @@ Comparisons replay_library(const std::filesystem::path& folder) {
     text.l2 = "warm";  // a benchmark loop
     const test::Case one(text, "ascend" + row.at("chip"));
     const Baseline stock = one.op.planner.baseline(one.problem, one.device, {});
-    all.push_back({text.op,
-                   fmt::format("{} {} {}", text.shape, name(one.problem.dtype), text.attrs[0]),
-                   "task_us", real(row, "task_us"),
-                   time_candidate(one.subject(), stock.candidate.value()).time_us +
-                       one.device.launch.framework_us});
+    all.push_back(
+        {text.op,
+         fmt::format("{} {} {}", text.shape, name(one.problem.dtype), split(text.attrs[0], ";")[0]),
+         "task_us", real(row, "task_us"),
+         time_candidate(one.subject(), stock.candidate.value()).time_us +
+             one.device.launch.framework_us});
   }
   return all;
 }

@@ -94,6 +94,8 @@ void once(benchmark::internal::Benchmark* one) {
 }
 
 BENCHMARK_CAPTURE(winners, groupnorm, "groupnorm")->Apply(once);
+BENCHMARK_CAPTURE(winners, mean, "mean")->Apply(once);
+BENCHMARK_CAPTURE(winners, power, "power")->Apply(once);
 BENCHMARK_CAPTURE(density, groupnorm, "groupnorm")->Apply(once);
 BENCHMARK_CAPTURE(robustness, groupnorm, "groupnorm")->Apply(once);
 

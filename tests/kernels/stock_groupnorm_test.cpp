@@ -46,7 +46,7 @@ TEST(StockGroupNorm, TheEmulatorExposesEachDefect) {
   };
   for (const Defective& known :
        std::vector<Defective>{{"65x1x9x8", "f32", {}, "unsafe_groups", ", not "},
-                              {"65x1x1x8", "f32", {}, "unsafe_groups", ", not "},
+                              {"65x1x1x8", "f32", 65536, "unsafe_groups", ", not "},
                               {"17x1x1x16", "f16", 384, "unsafe_lanes", "BOUNDS"},
                               {"3x1x1x16", "f16", 448, "unsafe_tail", "BOUNDS"},
                               {"3x1x1x7", "f32", 192, "unsafe_tail", ", not "},

@@ -20,6 +20,18 @@ Space Case::space(Fields pinned) const {
 
 Ranking Case::tuned(const TuneOptions& options) const { return tune(subject(), options)[0]; }
 
+ValueResult Case::best_on(const NamedArrays& inputs, Fields pinned) const {
+  const Ranking ranking =
+      tuned({.search = {.top = 1}, .space = {std::move(pinned)}, .explain = false});
+  return run_values(subject(), ranking.ranking.at(0).candidate,
+                    {.inputs = &inputs, .keep_tensors = true});
+}
+
+ValueResult Case::stock_on(const NamedArrays& inputs, Budget budget) const {
+  return run_values(subject(), op.planner.baseline(problem, device, budget).candidate.value(),
+                    {.inputs = &inputs, .keep_tensors = true});
+}
+
 Case groupnorm_case(const std::string& shape, const std::string& dtype, std::int64_t groups,
                     const std::string& scope) {
   return Case({"groupnorm", shape, dtype, {fmt::format("groups={}", groups)}, scope});
@@ -48,8 +60,7 @@ std::vector<CsvRow> read_csv(const std::filesystem::path& path) {
 }
 
 ProblemText problem_text(const CsvRow& row) {
-  const std::vector<std::string_view> attrs = split(row.at("attrs"), ";");
-  return {row.at("op"), row.at("shape"), row.at("dtype"), {attrs.begin(), attrs.end()}};
+  return {row.at("op"), row.at("shape"), row.at("dtype"), {row.at("attrs")}};
 }
 
 std::vector<ProblemText> model_problems(std::string_view op) {

@@ -15,6 +15,9 @@ struct Case {
   [[nodiscard]] Subject subject() const { return {op, problem, device}; }
   [[nodiscard]] Space space(Fields pinned = {}) const;
   [[nodiscard]] Ranking tuned(const TuneOptions& options = {.explain = false}) const;
+  // The winner, or stock, on these inputs. The outputs are in the result.
+  [[nodiscard]] ValueResult best_on(const NamedArrays& inputs, Fields pinned = {}) const;
+  [[nodiscard]] ValueResult stock_on(const NamedArrays& inputs, Budget budget = {}) const;
 
   const Op& op;
   Problem problem;

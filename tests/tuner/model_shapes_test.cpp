@@ -1,4 +1,4 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <cmath>
 
@@ -36,6 +36,45 @@ TEST(ModelShapes, SmallGroupNormCallsAreTwiceAsFastAsTheVendors) {
       EXPECT_GE(ranking.stock->run.time_us / ranking.ranking.at(0).run.time_us, 2)
           << shape << dtype;
     }
+  }
+}
+
+void expect_verified_winner(const ProblemText& text, const char* chip) {
+  SCOPED_TRACE(text.op + ' ' + text.shape + ' ' + text.dtype + ' ' + chip);
+  const Ranking ranking = Case(text, chip).tuned({.search = {.top = 1}, .explain = false});
+  ASSERT_EQ(ranking.why_none, "");
+  const Outcome& best = ranking.ranking[0];
+  EXPECT_TRUE(best.verdict.verified == Verified::kFull ||
+              best.verdict.verified == Verified::kSampled);
+  EXPECT_THAT(ranking.warnings,
+              testing::Not(testing::Contains(testing::HasSubstr("were removed"))));
+  ASSERT_TRUE(ranking.stock_is_baseline);
+  EXPECT_LE(best.run.time_us, ranking.stock->run.time_us);
+}
+
+TEST(ModelShapes, MeanAndPowerGetVerifiedWinnersOnBothGenerations) {
+  std::vector<ProblemText> problems;
+  for (const char* shape : {"1x1", "5000x3", "131x49", "3x70001", "1x5000000"}) {
+    problems.insert(problems.end(), {{"mean", shape, "f16"},
+                                     {"mean", shape, "f32"},
+                                     {"power", shape, "f16", {"exponent=2.5"}}});
+  }
+  for (const char* op : {"mean", "power"}) {
+    if (has_shared_data()) std::ranges::copy(model_problems(op), std::back_inserter(problems));
+  }
+  for (const ProblemText& text : problems) {
+    for (const char* chip : {"ascend910b1", "ascend310p3"}) expect_verified_winner(text, chip);
+  }
+}
+
+TEST(ModelShapes, MeanAndPowerCallsBeatTheVendors) {
+  for (const auto& [text, least] : std::vector<std::pair<ProblemText, double>>{
+           {{"mean", "256x49", "f16", {}, "call"}, 3},
+           {{"mean", "128x196", "f16", {}, "call"}, 3},
+           {{"power", "4096", "f32", {"exponent=2.5"}, "call"}, 2}}) {
+    const Ranking ranking = Case(text).tuned();
+    ASSERT_TRUE(ranking.stock_is_baseline) << text.shape;
+    EXPECT_GE(ranking.stock->run.time_us / ranking.ranking.at(0).run.time_us, least) << text.shape;
   }
 }
 

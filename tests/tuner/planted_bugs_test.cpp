@@ -23,9 +23,8 @@ class PlainKernels final : public OpKernels {
                                                 const Candidate& c) const override {
     return groupnorm::kernels().tensors(p, c);
   }
-  void generate(const Problem& p, DataKind kind, std::size_t tensor, std::int64_t first,
-                std::span<float> values) const override {
-    groupnorm::kernels().generate(p, kind, tensor, first, values);
+  [[nodiscard]] Generator generator(const Problem& p, DataKind kind) const override {
+    return groupnorm::kernels().generator(p, kind);
   }
   [[nodiscard]] std::unique_ptr<Reference> reference(const Problem& p, const Candidate& c,
                                                      InputReader inputs) const override {

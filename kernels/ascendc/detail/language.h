@@ -17,13 +17,16 @@
 // Not a typedef: `const GM_ADDR` must point to const.
 #define GM_ADDR uint8_t*
 
-#ifndef __NPU_ARCH__
-#define __NPU_ARCH__ 2201
-#endif
+// The built-in kernels name no generation and are compiled once for both.
+#ifdef __NPU_ARCH__
 #define __CCE_AICORE__ (__NPU_ARCH__ / 10)
+#else
+#define __NPU_ARCH__ 2201
+#define __CCE_AICORE__ (tiletune::emu::running_core.aicore)
+#endif
 
-#define ASCEND_IS_AIV constexpr(__CCE_AICORE__ == 220)
-#define ASCEND_IS_NOT_AIV constexpr(__CCE_AICORE__ != 220)
+#define ASCEND_IS_AIV constexpr(__NPU_ARCH__ == 2201)
+#define ASCEND_IS_NOT_AIV constexpr(__NPU_ARCH__ != 2201)
 #define ASCEND_IS_AIC constexpr(false)
 #define ASCEND_IS_NOT_AIC constexpr(true)
 

@@ -30,6 +30,12 @@ void SyncAll(Site site = Site::here()) {
   core().sync_all(site);
 }
 
+template <bool isAIVOnly = true>
+void SyncAll(Global<int32_t> flags, Local<int32_t> inCore, int32_t /*usedCores*/ = 0,
+             Site site = Site::here()) {
+  core().sync_through_memory(flags.address(), inCore.view(), site);
+}
+
 template <class T>
 void SetAtomicAdd(Site site = Site::here()) {
   core().set_atomic(emu::Atomic::kAdd, dtype_of<T>(), site);
@@ -69,6 +75,9 @@ constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
 
 inline float ToFloat(bfloat16_t value) { return value; }
 inline bfloat16_t ToBfloat16(float value) { return value; }
+
+template <bool kFirst, class A, class B>
+struct Conditional : std::conditional<kFirst, A, B> {};
 
 template <class A, class B>
 struct IsSameType : std::is_same<A, B> {};

@@ -2,67 +2,9 @@
 // scalar unit 15 cycles a call and cannot keep a tensor from one pass to the next.
 #pragma once
 
-#include "kernel_operator.h"
+#include "kernels/ops/common/transfers.asc.h"
 
 namespace tiletune::asc {
-
-using namespace AscendC;
-
-// Ids 6 and 7 are left to the runtime.
-constexpr int32_t kRingEvents = 4;
-constexpr int32_t kSideEvent = 4;  // for one transfer outside the rings
-constexpr int32_t kOrderEvent = 5;
-
-// Later work of the second pipe waits for all earlier work of the first.
-template <HardEvent kEvent>
-__aicore__ inline void order() {
-  SetFlag<kEvent>(kOrderEvent);
-  WaitFlag<kEvent>(kOrderEvent);
-}
-
-template <class T>
-__aicore__ inline void load(const LocalTensor<T>& to, const GlobalTensor<T>& from, uint32_t count) {
-  DataCopyPad(to, from, DataCopyExtParams(1, count * sizeof(T), 0, 0, 0),
-              DataCopyPadExtParams<T>());
-}
-
-template <class T>
-__aicore__ inline void store(const GlobalTensor<T>& to, const LocalTensor<T>& from,
-                             uint32_t count) {
-  DataCopyPad(to, from, DataCopyExtParams(1, count * sizeof(T), 0, 0, 0));
-}
-
-// Rows that are packed in global memory and padded with zeros to whole blocks in UB.
-struct Rows {
-  static constexpr uint32_t kMostAtOnce = 4095;
-
-  uint32_t count;
-  uint32_t length;
-  uint32_t pitch;
-};
-
-template <class T>
-__aicore__ inline void load(const LocalTensor<T>& to, const GlobalTensor<T>& from, Rows rows) {
-  if (rows.length == rows.pitch) return load(to, from, rows.count * rows.length);
-  const DataCopyPadExtParams<T> zeros(true, 0, rows.pitch - rows.length, T(0));
-  for (uint32_t row = 0; row < rows.count; row += Rows::kMostAtOnce) {
-    const uint32_t count =
-        rows.count - row < Rows::kMostAtOnce ? rows.count - row : Rows::kMostAtOnce;
-    DataCopyPad(to[row * rows.pitch], from[uint64_t{row} * rows.length],
-                DataCopyExtParams(count, rows.length * sizeof(T), 0, 0, 0), zeros);
-  }
-}
-
-template <class T>
-__aicore__ inline void store(const GlobalTensor<T>& to, const LocalTensor<T>& from, Rows rows) {
-  if (rows.length == rows.pitch) return store(to, from, rows.count * rows.length);
-  for (uint32_t row = 0; row < rows.count; row += Rows::kMostAtOnce) {
-    const uint32_t count =
-        rows.count - row < Rows::kMostAtOnce ? rows.count - row : Rows::kMostAtOnce;
-    DataCopyPad(to[uint64_t{row} * rows.length], from[row * rows.pitch],
-                DataCopyExtParams(count, rows.length * sizeof(T), 0, 0, 0));
-  }
-}
 
 // Equal slots of one area, used in turn.
 template <class T>

@@ -18,6 +18,8 @@ constexpr uint32_t kMostRepeatStride = 255;
 
 __aicore__ inline uint32_t least(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
+__aicore__ inline void barrier() { PipeBarrier<PIPE_V>(); }
+
 // Lanes [begin, end) of a repeat.
 __aicore__ inline uint64_t lane_bits(uint32_t begin, uint32_t end) {
   return (end == kRepeatFloats ? 0 : uint64_t{1} << end) - (uint64_t{1} << begin);
@@ -33,12 +35,17 @@ __aicore__ inline void widen(const Floats& to, const LocalTensor<T>& from, uint3
   Cast(to, from, RoundMode::CAST_NONE, count);
 }
 
+// Both round ties to even, but v200 has only the first and bf16 only the second.
+template <class T>
+constexpr RoundMode kToNearest =
+    IsSameType<T, half>::value ? RoundMode::CAST_NONE : RoundMode::CAST_RINT;
+
 template <class T>
 __aicore__ inline void narrow(const LocalTensor<T>& to, const Floats& from, uint32_t count) {
   if constexpr (IsSameType<T, float>::value) {
     Adds(to, from, 0.0F, count);
   } else {
-    Cast(to, from, RoundMode::CAST_RINT, count);
+    Cast(to, from, kToNearest<T>, count);
   }
 }
 

@@ -57,7 +57,7 @@ class Batch {
   __aicore__ void load_ahead() {
     for (; next_load_ < end_ && inputs_.has_room(); next_load_ += tiling_.round_groups) {
       load(inputs_.begin_load(),
-           context_.x_for(rounds_loaded_++)[next_load_ * group_elements(context_.dims)],
+           context_.source.for_tile(rounds_loaded_++)[next_load_ * group_elements(context_.dims)],
            context_.channels_of(groups_from(next_load_)));
       inputs_.end_load();
     }

@@ -24,28 +24,23 @@ struct Context {
   static constexpr bool kIsFloat = IsSameType<T, float>::value;
 
   __aicore__ Context(const Arguments& arguments, const Tiling& tiling)
-      : tiling(tiling), dims(tiling.dims) {
-    x.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.x));
-    gamma.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.gamma));
-    beta.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.beta));
-    y.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.y));
-    mean.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.mean));
-    variance.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(arguments.variance));
-    workspace.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(arguments.workspace));
-    x_past_l2 = x;
-    x_past_l2.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
-  }
-
-  // The tiles that bypass L2 are spread out, so that their misses hide behind the others' work.
-  __aicore__ const GlobalTensor<T>& x_for(uint32_t tile) const {
-    return tile * tiling.bypass_l2 % kBypassPeriod < tiling.bypass_l2 ? x_past_l2 : x;
-  }
+      : tiling(tiling),
+        dims(tiling.dims),
+        x(bind<T>(arguments.x, group_count(dims) * group_elements(dims))),
+        gamma(bind<T>(arguments.gamma, channel_count(dims))),
+        beta(bind<T>(arguments.beta, channel_count(dims))),
+        y(bind<T>(arguments.y, x.GetSize())),
+        mean(bind<T>(arguments.mean, group_count(dims))),
+        variance(bind<T>(arguments.variance, group_count(dims))),
+        workspace(bind<float>(arguments.workspace, flags_offset_bytes(tiling) / sizeof(float))),
+        source(x, tiling.bypass_l2),
+        flags(arguments.workspace + flags_offset_bytes(tiling)) {}
 
   template <class U = float>
   __aicore__ LocalTensor<U> area(AreaId id) const {
-    return LocalTensor<U>(TPosition::VECCALC, tiling.areas[id].at,
-                          tiling.areas[id].bytes / sizeof(U));
+    return in_ub<U>(tiling.areas[id]);
   }
+  __aicore__ void sync() const { sync_cores(flags, tiling.areas[kSync]); }
 
   __aicore__ uint64_t first_item() const { return GetBlockIdx() * tiling.items_per_core; }
   __aicore__ uint64_t end_item(uint64_t items) const {
@@ -62,8 +57,10 @@ struct Context {
 
   const Tiling& tiling;
   const Dims& dims;
-  GlobalTensor<T> x, x_past_l2, gamma, beta, y, mean, variance;
+  GlobalTensor<T> x, gamma, beta, y, mean, variance;
   GlobalTensor<float> workspace;
+  Source<T> source;
+  GM_ADDR flags;
 };
 
 struct ChannelUse {
@@ -140,44 +137,6 @@ class ChannelWindow {
   bool in_flight_ = false;
 };
 
-// Collects the means and variances of consecutive groups: a short store is slow.
-template <class T>
-class StatisticsWriter {
- public:
-  __aicore__ explicit StatisticsWriter(const Context<T>& context)
-      : context_(context), held_(context.area(kStatistics)) {}
-
-  __aicore__ void add(uint64_t group, float mean, float variance) {
-    if (count_ == kStatisticsBatch) flush();
-    if (count_ == 0) first_group_ = group;
-    held_.SetValue(count_, mean);
-    held_.SetValue(kStatisticsBatch + count_, variance);
-    ++count_;
-  }
-
-  __aicore__ void flush() {
-    if (count_ == 0) return;
-    const LocalTensor<T> leaving = held_[2 * kStatisticsBatch].template ReinterpretCast<T>();
-    if (has_stored_) order<HardEvent::MTE3_V>();
-    order<HardEvent::S_V>();
-    narrow(leaving, held_, count_);
-    narrow(leaving[kStatisticsBatch], held_[kStatisticsBatch], count_);
-    order<HardEvent::V_MTE3>();
-    store(context_.mean[first_group_], leaving, count_);
-    store(context_.variance[first_group_], leaving[kStatisticsBatch], count_);
-    if (count_ == kStatisticsBatch) order<HardEvent::V_S>();
-    has_stored_ = true;
-    count_ = 0;
-  }
-
- private:
-  const Context<T>& context_;
-  Floats held_;
-  uint64_t first_group_ = 0;
-  uint32_t count_ = 0;
-  bool has_stored_ = false;
-};
-
 // Puts whole tensors in UB around the one call that is timed.
 template <class T>
 struct TensorsInUb {
@@ -193,6 +152,11 @@ struct TensorsInUb {
     load(gamma, context_.gamma[context_.first_channel(first_group)], channels);
     load(beta, context_.beta[context_.first_channel(first_group)], channels);
     load(x, context_.x[first_group * group_elements(context_.dims)], context_.channels_of(groups));
+    if (is_v220()) return;
+    const Rows rows = context_.channels_of(groups);
+    for (uint32_t at = 0; at < rows.count * rows.pitch; ++at) {
+      if (at % rows.pitch >= rows.length) x.SetValue(at, 0);
+    }
   }
 
   __aicore__ void empty(uint64_t first_group, uint32_t groups) const {
@@ -203,13 +167,11 @@ struct TensorsInUb {
 
   __aicore__ void begin_call() const {
     fill(0, group_count(context_.dims), channel_count(context_.dims));
-    PipeBarrier<PIPE_ALL>();
-    MetricsProfStart();
+    asc::begin_call();
   }
 
   __aicore__ void end_call() const {
-    MetricsProfStop();
-    PipeBarrier<PIPE_ALL>();
+    asc::end_call();
     empty(0, group_count(context_.dims));
   }
 

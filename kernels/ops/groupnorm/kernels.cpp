@@ -36,11 +36,11 @@ class Kernels final : public OpKernels {
     if (problem.dtype == DType::kF32) run_schedule<float>(arguments, tiling);
   }
 
-  void generate(const Problem& problem, DataKind kind, std::size_t tensor, std::int64_t first,
-                std::span<float> values) const override {
-    if (tensor != kX) return fill_coefficients(tensor, first, values);
-    const auto group_size = static_cast<std::int64_t>(group_elements(dims_of(problem)));
-    UnitData{kind, problem.dtype, group_size}.fill(first, values);
+  [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {
+    const UnitData x{kind, problem.dtype, i64(group_elements(dims_of(problem)))};
+    return [x](std::size_t tensor, std::int64_t first, std::span<float> values) {
+      tensor == kX ? x.fill(first, values) : fill_coefficients(tensor, first, values);
+    };
   }
 
   [[nodiscard]] std::unique_ptr<Reference> reference(const Problem& problem,

@@ -13,18 +13,29 @@ class Definition final : public Reference {
  public:
   Definition(const Problem& problem, bool gives_rstd, InputReader inputs)
       : inputs_(std::move(inputs)),
+        dtype_(problem.dtype),
         gives_rstd_(gives_rstd),
         eps_(problem.attrs.real("eps")),
         channels_(problem.shapes[0][1]),
         channel_size_(element_count(problem.shapes[0]) / problem.shapes[0][0] / channels_),
         group_size_(channel_size_ * channels_ / problem.attrs.integer("groups")) {}
 
-  void expect(std::size_t tensor, std::int64_t first, std::span<double> values) override {
-    if (tensor == kY) return expect_y(first, values);
-    for (double& value : values) {
-      const Statistics& group = statistics(first++);
-      value = tensor == kMean ? group.mean : gives_rstd_ ? group.rstd : group.variance;
+  void expect(std::size_t tensor, std::int64_t first, std::span<double> values,
+              std::span<double> scales) override {
+    if (tensor == kY) {
+      expect_y(first, values);
+    } else {
+      for (double& value : values) {
+        const Statistics& group = statistics(first++);
+        value = tensor == kMean ? group.mean : gives_rstd_ ? group.rstd : group.variance;
+      }
     }
+    std::ranges::transform(values, scales.begin(),
+                           [](double value) { return 1 + std::abs(value); });
+  }
+
+  [[nodiscard]] Tolerance tolerance(DataKind kind) const override {
+    return usual_tolerance(dtype_, kind);
   }
 
  private:
@@ -83,6 +94,7 @@ class Definition final : public Reference {
   }
 
   InputReader inputs_;
+  DType dtype_;
   bool gives_rstd_;
   double eps_;
   std::int64_t channels_;

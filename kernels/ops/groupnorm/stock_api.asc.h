@@ -45,8 +45,6 @@ class StockApi {
   }
 
  private:
-  __aicore__ static void barrier() { PipeBarrier<PIPE_V>(); }
-
   // The general path shifts its mask by the group's number, which wraps at 64.
   __aicore__ uint32_t lane_base(uint32_t group) const {
     return t_.smallShape ? group / 64 * 64 : 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/ops/groupnorm/affine.asc.h"
+#include "kernels/ops/groupnorm/statistics.asc.h"
 
 namespace tiletune::groupnorm {
 
@@ -35,7 +36,6 @@ class StockOperator {
       statistics_.add(group, normal.mean, normal.inverse_deviation);
       second_pass(group, normal);
     }
-    statistics_.flush();
   }
 
  private:

@@ -8,6 +8,7 @@
 
 #include "kernels/ops/groupnorm/affine.asc.h"
 #include "kernels/ops/groupnorm/moments.asc.h"
+#include "kernels/ops/groupnorm/statistics.asc.h"
 
 namespace tiletune::groupnorm {
 
@@ -60,6 +61,7 @@ class Stream {
       }
     }
     outputs_.finish();
+    statistics_.finish();
   }
 
  private:
@@ -89,7 +91,8 @@ class Stream {
 
   __aicore__ void load_ahead() {
     while (load_spell_ < end_ && inputs_.has_room()) {
-      load(inputs_.begin_load(), context_.x_for(spell_loads_ % spell_tiles_)[index_of(load_at_)],
+      load(inputs_.begin_load(),
+           context_.source.for_tile(spell_loads_ % spell_tiles_)[index_of(load_at_)],
            count_at(load_at_));
       inputs_.end_load();
       advance(load_at_);
@@ -121,7 +124,7 @@ class Stream {
   // Replaces each part's moments by those of its whole group.
   __aicore__ void exchange() {
     const uint32_t parts = tiling_.parts;
-    const uint32_t gap_bytes = kLineBytes - kBlockBytes;
+    const uint32_t gap_blocks = kLineBytes / kBlockBytes - 1;
     const Floats partials = context_.area(kPartials);
     Duplicate(partials, 0.0F, spell_items_ * kBlockFloats);
     order<HardEvent::V_S>();
@@ -130,14 +133,13 @@ class Stream {
       partials.SetValue(i * kBlockFloats + 1, moments_[i].spread);
     }
     order<HardEvent::S_MTE3>();
-    DataCopyPad(context_.workspace[first_ * kPartialPitch], partials,
-                DataCopyExtParams(spell_items_, kBlockBytes, 0, gap_bytes, 0));
-    SyncAll();
+    DataCopy(context_.workspace[first_ * kPartialPitch], partials,
+             DataCopyParams(spell_items_, 1, 0, gap_blocks));
+    context_.sync();
 
     const uint64_t begin = first_ / parts * parts;
-    DataCopyPad(partials, context_.workspace[begin * kPartialPitch],
-                DataCopyExtParams(align_up(end_, parts) - begin, kBlockBytes, gap_bytes, 0, 0),
-                DataCopyPadExtParams<float>());
+    DataCopy(partials, context_.workspace[begin * kPartialPitch],
+             DataCopyParams(align_up(end_, parts) - begin, 1, gap_blocks, 0));
     order<HardEvent::MTE2_S>();
     for (uint32_t i = 0; i < spell_items_; ++i) {
       const uint32_t part = (first_ + i) % parts;
@@ -171,7 +173,6 @@ class Stream {
         statistics_.add((spell + i) / tiling_.parts, moments_[i].mean, variance);
       }
     }
-    if (spell + spell_items_ == end_) statistics_.flush();
   }
 
   __aicore__ void normalise(const LocalTensor<T>& tile, Cursor at, Normal normal) {

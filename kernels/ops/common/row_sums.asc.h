@@ -1,0 +1,91 @@
+// One sum for each row of a matrix of floats, at about one cycle for every 64 elements.
+#pragma once
+
+#include "kernels/ops/common/vector_rows.asc.h"
+#include "planner/common_tiling.h"
+
+namespace tiletune::asc {
+
+// Folds rows that start anywhere within a block, as when they are loaded with no padding. The
+// starts repeat every few rows, so each of those phases is a matrix whose rows do start on blocks,
+// with some lanes in front that the mask leaves out.
+__aicore__ inline Matrix fold_packed_rows(const Floats& to, const Floats& from, Matrix m) {
+  const uint32_t period = kBlockFloats / tiling::common_divisor(m.pitch, kBlockFloats);
+  const uint32_t pitch = tiling::first_fold_pitch(m.columns);
+  Duplicate(to, 0.0F, m.rows * pitch);
+  barrier();
+  for (uint32_t phase = 0; phase < least(period, m.rows); ++phase) {
+    const uint32_t lead = phase * m.pitch % kBlockFloats;
+    const uint32_t lanes = lead + m.columns;
+    const uint32_t rows = DivCeil(m.rows - phase, period);
+    const bool by_strips = DivCeil(lanes, kRepeatFloats) <= rows + 1;
+    const Floats source = from[phase * m.pitch - lead];
+    const Floats target = to[phase * pitch];
+    for (uint32_t lane = 0; lane < (by_strips ? lanes : 1); lane += kRepeatFloats) {
+      SetVectorMask<float>(0, lane_bits(lane == 0 ? lead : 0, least(kRepeatFloats, lanes - lane)));
+      for (uint32_t row = 0; row < rows; row += kMostRepeats) {
+        BlockReduceSum<float, false>(
+            target[row * period * pitch + lane / kBlockFloats],
+            source[row * period * m.pitch + lane], least(kMostRepeats, rows - row),
+            MASK_PLACEHOLDER, period * pitch / kBlockFloats, 1, period * m.pitch / kBlockFloats);
+      }
+    }
+    for (uint32_t row = 0; row < rows && !by_strips; ++row) {
+      fold(target[row * period * pitch + kBlockFloats],
+           source[row * period * m.pitch + kRepeatFloats], lanes - kRepeatFloats);
+    }
+  }
+  return {m.rows, DivCeil(m.columns + kBlockFloats - 1, kBlockFloats), pitch};
+}
+
+// Rows of at most one block, eight of them in a repeat.
+__aicore__ inline void sum_blocks(const Floats& to, const Floats& from, Matrix m) {
+  constexpr uint64_t kEveryBlock = 0x0101010101010101;
+  const uint32_t stride = m.pitch / kBlockFloats;
+  for (uint32_t row = 0; row < m.rows;) {
+    const uint32_t repeats = least(kMostRepeats, (m.rows - row) / kBlockFloats);
+    const uint32_t blocks = repeats == 0 ? m.rows - row : kBlockFloats;
+    SetVectorMask<float>(
+        0, lane_bits(0, m.columns) * kEveryBlock & lane_bits(0, blocks * kBlockFloats));
+    BlockReduceSum<float, false>(to[row], from[row * m.pitch], repeats == 0 ? 1 : repeats,
+                                 MASK_PLACEHOLDER, 1, stride, kBlockFloats * stride);
+    row += repeats == 0 ? blocks : repeats * kBlockFloats;
+  }
+}
+
+// The sums go to to[at] and on. `scratch` has fold_bytes(rows, columns). No barrier follows.
+__aicore__ inline void sum_each_row(const Floats& to, uint32_t at, Floats from, Matrix m,
+                                    const Floats& scratch) {
+  // A whole-repeat sum takes 7 cycles a row, but no further level and no aligned target.
+  const bool by_blocks = m.rows >= kBlockFloats && at % kBlockFloats == 0;
+  const uint32_t second_level = m.rows * tiling::first_fold_pitch(m.columns);
+  if (m.rows == 1) m.pitch = AlignUp(m.pitch, kBlockFloats);
+  for (uint32_t level = 0;
+       m.pitch % kBlockFloats != 0 || m.columns > (by_blocks ? kBlockFloats : kRepeatFloats);
+       ++level) {
+    const Floats folded = scratch[level % 2 * second_level];
+    m = m.pitch % kBlockFloats != 0 ? fold_packed_rows(folded, from, m)
+                                    : fold_rows(folded, from, m);
+    from = folded;
+    barrier();
+  }
+  if (by_blocks) return sum_blocks(to[at], from, m);
+  for (uint32_t row = 0; row < m.rows; row += kMostRepeats) {
+    WholeReduceSum(to[at + row], from[row * m.pitch], m.columns, least(kMostRepeats, m.rows - row),
+                   1, 1, m.pitch / kBlockFloats);
+  }
+}
+
+// `from` itself for f32, or else its copy in `work`, with a barrier.
+template <class T>
+__aicore__ inline Floats as_floats(const Floats& work, const LocalTensor<T>& from, uint32_t count) {
+  if constexpr (IsSameType<T, float>::value) {
+    return from;
+  } else {
+    widen(work, from, count);
+    barrier();
+    return work;
+  }
+}
+
+}  // namespace tiletune::asc

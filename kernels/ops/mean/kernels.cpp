@@ -1,0 +1,62 @@
+#include "kernels/ops/mean/kernels.h"
+
+#include <algorithm>
+
+#include "kernels/ops/mean/mean.asc.h"
+#include "kernels/ops/mean/reference.h"
+#include "planner/mean/mean.h"
+
+namespace tiletune::mean {
+namespace {
+
+class Kernels final : public OpKernels {
+ public:
+  [[nodiscard]] std::vector<TensorSpec> tensors(const Problem& problem,
+                                                const Candidate& candidate) const override {
+    using enum TensorSpec::Role;
+    return {{"x", kInput, problem.dtype, problem.shapes[0], i64(dims_of(problem).length)},
+            {"y", kOutput, problem.dtype, output_shape(problem), 1},
+            {"workspace", kWorkspace, DType::kU8, {candidate.workspace_bytes}}};
+  }
+
+  void run(const Problem& problem, const Candidate& candidate,
+           std::span<std::uint8_t* const> at) const override {
+    const auto entry = problem.dtype == DType::kF32   ? run_schedule<float>
+                       : problem.dtype == DType::kF16 ? run_schedule<half>
+                                                      : run_schedule<bfloat16_t>;
+    entry(at[0], at[1], at[2], tiling_of(candidate));
+  }
+
+  [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {
+    const UnitData data{kind, problem.dtype, i64(dims_of(problem).length)};
+    // One element hardly moves the mean of a long row, so the last one, which tails lose, is large.
+    // Hard rows are large throughout, as f16 sums overflow.
+    const float last = kind == DataKind::kPlain
+                           ? std::clamp(static_cast<float>(data.unit_elements) / 16, 1.0F, 4096.0F)
+                           : 1;
+    return [=](std::size_t /*tensor*/, std::int64_t first, std::span<float> values) {
+      data.fill(first, values);
+      for (std::int64_t at = data.unit_elements - 1 - first % data.unit_elements;
+           at < std::ssize(values); at += data.unit_elements) {
+        values[at] *= last;
+      }
+      if (kind == DataKind::kHard)
+        std::ranges::for_each(values, [](float& value) { value *= 200; });
+    };
+  }
+
+  [[nodiscard]] std::unique_ptr<Reference> reference(const Problem& problem,
+                                                     const Candidate& /*candidate*/,
+                                                     InputReader inputs) const override {
+    return make_reference(problem, std::move(inputs));
+  }
+};
+
+}  // namespace
+
+const OpKernels& kernels() {
+  static const Kernels kKernels;
+  return kKernels;
+}
+
+}  // namespace tiletune::mean

@@ -1,0 +1,104 @@
+#include "kernels/ops/power/kernels.h"
+
+#include <bit>
+#include <cfloat>
+#include <cmath>
+
+#include "kernels/ops/power/power.asc.h"
+#include "kernels/ops/power/reference.h"
+#include "planner/power/power.h"
+
+namespace tiletune::power {
+namespace {
+
+// Hard data starts with every pair of these, and then has one in every few elements.
+constexpr auto kSpecialReals = std::to_array<float>(
+    {-2,    -0.0F, -HUGE_VALF, NAN, 1e-9F, 0,       1,         -1,       HUGE_VALF, 0.5F,
+     -0.5F, 2,     3,          -3,  2.5F,  0x1p32F, 0x1p-149F, -FLT_MAX, 16777215,  1e-20F});
+constexpr auto kSpecialIntegers = std::to_array<std::int32_t>(
+    {INT32_MAX, -2, 0, 1, -1, 2, 3, -3, 31, 32, 1023, (1 << 26) - 2, INT32_MIN});
+
+template <class T, std::size_t kSize>
+std::optional<T> special(const std::array<T, kSize>& table, bool is_exponent, std::uint64_t index) {
+  constexpr std::uint64_t kPairs = kSize * kSize;
+  if (index >= kPairs && index % 7 != 0) return std::nullopt;
+  const std::uint64_t pair = index < kPairs ? index : index / 7;
+  return table[(is_exponent ? pair + pair / kSize + 1 : pair) % kSize];
+}
+
+struct TestData {
+  Dims dims;
+  Exponents exponents;
+  bool hard;
+
+  [[nodiscard]] float real(bool is_exponent, std::uint64_t index) const {
+    const float random = noise(is_exponent ? 1 : 2, index);
+    if (const auto value = hard ? special(kSpecialReals, is_exponent, index) : std::nullopt)
+      return *value;
+    if (is_exponent) return hard && index % 2 == 0 ? std::round(20 * random) : 3 * random;
+    return hard ? 40 * random : 1.75F + 1.5F * random;
+  }
+
+  // Every pass starts with the exponents that cost the most.
+  [[nodiscard]] std::int32_t integer(bool is_exponent, std::uint64_t index) const {
+    const double random = noise(is_exponent ? 1 : 2, index);
+    if (const auto value = hard ? special(kSpecialIntegers, is_exponent, index) : std::nullopt)
+      return *value;
+    if (!is_exponent) return static_cast<std::int32_t>(random * (hard ? 2e9 : 10));
+    const std::array costliest{exponents.most, exponents.longest(),
+                               exponents.furthest_from_a_power_of_two()};
+    const auto within = static_cast<std::int64_t>(
+        (random + 1) / 2 * static_cast<double>(exponents.most - exponents.least));
+    return static_cast<std::int32_t>(index % 8 < costliest.size() ? costliest[index % 8]
+                                                                  : exponents.least + within);
+  }
+
+  void operator()(std::size_t tensor, std::int64_t first, std::span<float> values) const {
+    const bool is_exponent = tensor == 1 || dims.mode == kScalarTensor;
+    for (float& value : values) {
+      value = dims.is_integer != 0 ? std::bit_cast<float>(integer(is_exponent, first++))
+                                   : real(is_exponent, first++);
+    }
+  }
+};
+
+class Kernels final : public OpKernels {
+ public:
+  [[nodiscard]] std::vector<TensorSpec> tensors(const Problem& problem,
+                                                const Candidate& /*candidate*/) const override {
+    using enum TensorSpec::Role;
+    const std::string& mode = problem.attrs.text("mode");
+    std::vector<TensorSpec> all;
+    if (mode != "st") all.push_back({"x", kInput, problem.dtype, problem.shapes[0], 1});
+    if (mode != "ts") all.push_back({"y", kInput, problem.dtype, problem.shapes[0], 1});
+    all.push_back({"z", kOutput, problem.dtype, problem.shapes[0], 1});
+    return all;
+  }
+
+  void run(const Problem& problem, const Candidate& candidate,
+           std::span<std::uint8_t* const> at) const override {
+    const auto entry = problem.dtype == DType::kF32   ? run_schedule<float>
+                       : problem.dtype == DType::kF16 ? run_schedule<half>
+                                                      : run_schedule<std::int32_t>;
+    entry(at[0], at[at.size() - 2], at.back(), tiling_of(candidate));
+  }
+
+  [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {
+    return TestData{dims_of(problem), exponents_of(problem), kind == DataKind::kHard};
+  }
+
+  [[nodiscard]] std::unique_ptr<Reference> reference(const Problem& problem,
+                                                     const Candidate& /*candidate*/,
+                                                     InputReader inputs) const override {
+    return make_reference(problem, std::move(inputs));
+  }
+};
+
+}  // namespace
+
+const OpKernels& kernels() {
+  static const Kernels kKernels;
+  return kKernels;
+}
+
+}  // namespace tiletune::power

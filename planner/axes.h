@@ -1,0 +1,14 @@
+#pragma once
+
+#include "planner/arithmetic.h"
+#include "planner/problem.h"
+
+namespace tiletune {
+
+// The neighbouring axes that an attribute lists, such as "-1" or "2:3". Throws InputError.
+Range axes_of(const Problem& problem, std::string_view attribute);
+
+// The product of some extents.
+std::int64_t extent_of(const Shape& shape, Range axes);
+
+}  // namespace tiletune

@@ -1,0 +1,35 @@
+// Times that no NPU kernel can beat, from the work that it cannot avoid.
+#pragma once
+
+#include "planner/problem.h"
+#include "planner/space.h"
+
+namespace tiletune {
+
+struct Work {
+  double loaded_bytes = 0;
+  double stored_bytes = 0;
+  double vector_cycles = 0;
+  double scalar_cycles = 0;
+  double after_last_miss_cycles = 0;  // vector work that needs every first load to have arrived
+};
+
+// For the whole problem, on any number of cores.
+double floor_of(const Problem& problem, const Device& device, const Work& whole);
+// For one candidate, from the work of its first core.
+double bound_of(const Problem& problem, const Device& device, std::int64_t cores,
+                const Work& first);
+
+// The numbers of cores worth trying for `items` equal pieces of work.
+std::vector<std::int64_t> core_counts(const Device& device, const Space& space, const Work& whole,
+                                      std::int64_t items);
+
+// Skipping L2 can only pay when inputs and outputs overflow it: for none of the inputs, for just
+// enough, or for all. In sixteenths.
+std::vector<std::int64_t> bypass_choices(const Device& device, const Space& space,
+                                         const Work& whole);
+
+// The shortest wait at a barrier after any vector instruction.
+double least_drain_cycles(const Device& device);
+
+}  // namespace tiletune

@@ -1,0 +1,269 @@
+#include "planner/mean/candidates.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "planner/areas.h"
+#include "planner/size_table.h"
+#include "planner/text.h"
+
+namespace tiletune::mean {
+namespace {
+
+using Values = std::vector<std::int64_t>;
+
+constexpr std::array kScheduleNames{"batch",      "stream", "split", "api",
+                                    "api_chunks", "batch",  "api"};
+
+bool is_vendors(std::uint32_t schedule) {
+  return schedule == kApi || schedule == kApiChunks || schedule == kApiCall;
+}
+
+// Vector cycles for every 64 elements.
+double repeat_cycles(const Dims& dims, const Device& device, CostClass sum) {
+  return static_cast<double>(
+      (dims.element_bytes == 4 ? 0 : device.cost(CostClass::kCast).repeat_cycles) +
+      device.cost(sum).repeat_cycles);
+}
+
+Fields knobs_of(const Tiling& t) {
+  Fields knobs{
+      {"schedule", kScheduleNames[t.schedule]},
+      {"cores", i64(t.deal.cores)},
+      {"tile", i64(takes_whole_rows(t.schedule) ? t.tile_rows * t.dims.length : t.tile_elements)},
+      {"buffers", t.input_slots}};
+  if (t.schedule == kSplit) knobs.set("parts", t.parts);
+  if (t.half_sums != 0) knobs.set("acc_dtype", "f16");
+  return knobs;
+}
+
+Candidate candidate_of(const Problem& problem, const Device& device, const Tiling& t) {
+  Candidate candidate = candidate_with(t, t.schedule, t.deal.cores, knobs_of(t));
+  candidate.drop_in = is_vendors(t.schedule);
+  candidate.crosses_cores = t.schedule == kSplit;
+  flag_side_effects(candidate, false, t.areas[kSync].bytes != 0);
+  const auto start_of = [&](std::uint64_t item) {
+    return item / t.parts * t.dims.length + item % t.parts * t.part_elements;
+  };
+  candidate.classes =
+      t.schedule != kSplit
+          ? classes_of(t.deal, t.dims.length * t.dims.element_bytes)
+          : classify_cores(candidate.block_dim, [&](std::uint64_t core) {
+              const std::uint64_t first = first_item(t.deal, core);
+              const std::uint64_t end = end_item(t.deal, core);
+              return CoreKey{i64(end - first), i64(start_of(end) - start_of(first)),
+                             i64(start_of(first) * t.dims.element_bytes % kLineBytes),
+                             t.deal.per_core == 1 ? 0 : i64(first % t.parts),
+                             core == 0             ? 1
+                             : end == t.deal.items ? 2
+                                                   : 0};
+            });
+
+  const std::int64_t items = i64(end_item(t.deal, 0));
+  const auto elements = static_cast<double>(start_of(items));
+  const std::int64_t tiles = takes_whole_rows(t.schedule)
+                                 ? ceil_div(items, t.tile_rows)
+                                 : std::max(items, i64(start_of(items) / t.tile_elements));
+  const bool by_row = t.schedule == kApi || t.schedule == kApiCall;
+  const double barrier = t.schedule == kSplit ? device.sync.all_cores_us * device.clock_mhz : 0;
+  const double vector_cycles =
+      elements / 64 *
+          repeat_cycles(t.dims, device,
+                        candidate.drop_in ? CostClass::kRepeatSum : CostClass::kBlockSum) /
+          (1 + t.half_sums * 3) +
+      static_cast<double>(by_row && t.dims.length > 128 ? items : tiles) *
+          least_drain_cycles(device);
+  candidate.lower_bound_us = bound_of(
+      problem, device, candidate.block_dim,
+      {elements * static_cast<double>(t.dims.element_bytes), 0, vector_cycles + barrier,
+       static_cast<double>((by_row ? items : tiles) * device.scalar.call_cycles), barrier});
+  candidate.steps = 20 * tiles + (by_row ? 12 * items : 0);
+  return candidate;
+}
+
+class Family {
+ public:
+  Family(const Problem& problem, const Device& device, Space& space)
+      : problem_(problem),
+        device_(device),
+        space_(space),
+        dims_(dims_of(problem)),
+        target_(target_of(device)),
+        rows_(i64(dims_.rows)),
+        length_(i64(dims_.length)),
+        whole_(whole_work(problem, device)) {}
+
+  void add_all() {
+    if (problem_.scope == Scope::kCall) {
+      if (wants(kBatchCall)) add_tiles({kBatchCall, 1, 0, 0, 1, 0});
+      if (wants(kApiCall)) add({kApiCall, 1, 0, 1, 1, 0});
+      return;
+    }
+    for (const Schedule schedule : {kBatch, kApi, kStream}) {
+      // Rows that fit a tile are no work for a stream.
+      if (!wants(schedule) ||
+          (schedule == kStream && length_ <= 1024 && !space_.is_pinned("schedule")))
+        continue;
+      for (const std::int64_t cores : core_counts(device_, space_, whole_, rows_))
+        add_tiles({schedule, u32(cores), 0, 0, 1, 0});
+    }
+    if (!wants(kSplit, true)) return;
+    for (const std::int64_t parts : part_counts()) {
+      const Values cores = core_counts(device_, space_, whole_, rows_ * parts);
+      add_tiles({kSplit, u32(cores.back()), 0, 0, u32(parts), 0});
+    }
+  }
+
+ private:
+  [[nodiscard]] bool wants(Schedule schedule, bool has_parts = false) const {
+    return space_.allows("schedule", kScheduleNames[schedule]) &&
+           (has_parts || space_.values("parts", {1})[0] == 1);
+  }
+
+  // A split pays for a barrier, so it is for long rows that whole ones deal out badly.
+  [[nodiscard]] Values part_counts() const {
+    const std::int64_t granule = target_.whole_blocks ? i64(block_elements(dims_)) : 1;
+    const bool worthwhile = length_ >= 4096 && rows_ < 4 * granule * device_.cores;
+    if (!worthwhile && !space_.is_pinned("schedule"))
+      return space_.is_pinned("parts") ? space_.values("parts", {}) : Values{};
+    const std::int64_t most = std::min({device_.cores, length_ / 2048, 4 * device_.cores / rows_});
+    return space_.values("parts", space_.ladder(1, std::max<std::int64_t>(most, 1)));
+  }
+
+  void add_tiles(Knobs knobs) {
+    knobs.tile = knobs.buffers = 1;
+    const Tiling dealt = make_tiling(dims_, knobs, target_);
+    const bool whole_rows = takes_whole_rows(knobs.schedule);
+    const std::int64_t unit = whole_rows ? length_ : 1;
+    const std::int64_t all = whole_rows ? i64(end_item(dealt.deal, 0)) : i64(dealt.part_elements);
+    const std::int64_t room = device_.ub_bytes / (dims_.element_bytes == 4 ? 4 : 6) /
+                              (whole_rows ? std::max<std::int64_t>(length_, 8) : 1);
+    const std::int64_t most = std::clamp<std::int64_t>(room, 1, all);
+    const std::int64_t least = std::max<std::int64_t>(
+        is_call(knobs.schedule) ? 1 : std::min(most / 16, 512 / unit), whole_rows ? 1 : 64);
+    Values tiles;
+    for (const std::int64_t wish : space_.ladder(least, most)) {
+      // Even tiles, and a whole number of blocks of results or of L2 lines where that costs little.
+      const std::int64_t step = !whole_rows  ? (wish >= 2048 ? 256 : 64)
+                                : wish >= 24 ? i64(block_elements(dims_))
+                                             : 1;
+      tiles.push_back(unit * round_up(ceil_div(all, ceil_div(all, wish)), step));
+    }
+    for (const std::int64_t tile : space_.values("tile", tiles)) {
+      for (const std::int64_t buffers :
+           space_.values("buffers", knobs.schedule == kApi ? Values{2} : Values{1, 2, 3})) {
+        knobs.tile = u32(std::min<std::int64_t>(tile, UINT32_MAX));
+        knobs.buffers = u32(buffers);
+        add(knobs);
+      }
+    }
+  }
+
+  void add(const Knobs& wish) {
+    const Tiling t = make_tiling(dims_, wish, target_);
+    const Fields knobs = knobs_of(t);
+    if (!space_.is_new(knobs) || !space_.fits(knobs, regions_of(t))) return;
+    if (t.schedule == kSplit && t.deal.items > kMostParts) {
+      return space_.reject(
+          "too many parts", knobs,
+          fmt::format("{} parts; the first core can add up {}", t.deal.items, kMostParts));
+    }
+    if (t.schedule == kApi && !can_store_each_call(t, target_)) {
+      return space_.reject(
+          "cores would share a block", knobs,
+          fmt::format("the results of {} rows are not two or more of the blocks that v200 stores",
+                      t.tile_rows));
+    }
+    space_.add(candidate_of(problem_, device_, t));
+  }
+
+  const Problem& problem_;
+  const Device& device_;
+  Space& space_;
+  Dims dims_;
+  Target target_;
+  std::int64_t rows_;
+  std::int64_t length_;
+  Work whole_;
+};
+
+}  // namespace
+
+bool has_half_sums(const Problem& problem) { return problem.attrs.text("acc_dtype") == "f16"; }
+
+Work whole_work(const Problem& problem, const Device& device) {
+  const Dims dims = dims_of(problem);
+  const auto elements = static_cast<double>(dims.rows * dims.length);
+  const auto bytes = static_cast<double>(dims.element_bytes);
+  const double cycles = std::min(repeat_cycles(dims, device, CostClass::kBlockSum),
+                                 repeat_cycles(dims, device, CostClass::kRepeatSum));
+  return {elements * bytes, static_cast<double>(dims.rows) * bytes, elements / 64 * cycles};
+}
+
+std::vector<UbRegion> regions_of(const Tiling& tiling) {
+  const std::array<std::string, kAreaCount> names{is_vendors(tiling.schedule) ? "temp" : "work",
+                                                  "folds",
+                                                  "sums",
+                                                  "partials",
+                                                  "flags",
+                                                  buffered("y", is_call(tiling.schedule) ? 1 : 2),
+                                                  buffered("x", tiling.input_slots)};
+  return named_regions(tiling.areas, names);
+}
+
+void add_candidates(const Problem& problem, const Device& device, Space& space) {
+  Family(problem, device, space).add_all();
+  if (has_half_sums(problem) && space.pins_only({})) {
+    space.reject(
+        "fails hard data", {{"schedule", "api"}, {"acc_dtype", "f16"}},
+        "an f16 sum overflows on the row (40000, 40000), and 2049 ones average to 0.99951; "
+        "every candidate sums in f32");
+  }
+}
+
+Baseline stock_call(const Problem& problem, const Device& device, Budget budget) {
+  Baseline baseline{"the vendor's Mean call", std::nullopt, true, {}};
+  Tiling t = make_tiling(dims_of(problem), {kApiCall, 1, 0, 1, 1, has_half_sums(problem)},
+                         target_of(device));
+  const std::int64_t needed = i64(t.areas[kWork].bytes);
+  if (budget && *budget < needed) {
+    baseline.sound = false;
+    baseline.warnings.push_back(fmt::format("stock is undersized at {} B: its kernel uses {} B",
+                                            with_commas(*budget), with_commas(needed)));
+    t.areas[kWork].bytes = *budget;
+  }
+  adopt(baseline, candidate_of(problem, device, t), regions_of(t), device);
+  return baseline;
+}
+
+Baseline stock_operator(const Problem& problem, const Device& device) {
+  Baseline baseline{"the vendor's Mean call in a double-buffered loop", std::nullopt, true, {}};
+  const Dims dims = dims_of(problem);
+  const Target target = target_of(device);
+  const auto with = [&](Schedule schedule, std::int64_t tile) {
+    return make_tiling(
+        dims, {schedule, target.cores, u32(tile), 2, 1, schedule == kApi && has_half_sums(problem)},
+        target);
+  };
+  // It reserves both input buffers even where one would do.
+  const auto fits = [&](const Tiling& t) {
+    return end_of(t.areas) + (t.input_slots == 1 ? t.areas[kInput].bytes : 0) <=
+           target.ub_bytes - kScratchBytes;
+  };
+  const std::int64_t length = i64(dims.length);
+  std::int64_t rows = largest_passing(device.ub_bytes / length,
+                                      [&](std::int64_t n) { return fits(with(kApi, n * length)); });
+  if (!can_store_each_call(with(kApi, rows * length), target))
+    rows = round_down(rows, i64(block_elements(dims)));
+  Tiling t = with(kApi, rows * length);
+  if (rows == 0 || !can_store_each_call(t, target)) {
+    t = with(kApiChunks, 64 * largest_passing(device.ub_bytes / 64, [&](std::int64_t n) {
+                           return fits(with(kApiChunks, 64 * n));
+                         }));
+  }
+  adopt(baseline, candidate_of(problem, device, t), regions_of(t), device);
+  return baseline;
+}
+
+}  // namespace tiletune::mean

@@ -1,0 +1,17 @@
+// Mean's candidates and baselines.
+#pragma once
+
+#include "planner/bounds.h"
+#include "planner/mean/mean.h"
+
+namespace tiletune::mean {
+
+void add_candidates(const Problem& problem, const Device& device, Space& space);
+Baseline stock_call(const Problem& problem, const Device& device, Budget budget);
+Baseline stock_operator(const Problem& problem, const Device& device);
+
+bool has_half_sums(const Problem& problem);
+Work whole_work(const Problem& problem, const Device& device);
+std::vector<UbRegion> regions_of(const Tiling& tiling);
+
+}  // namespace tiletune::mean

@@ -1,0 +1,221 @@
+#include "planner/mean/mean.h"
+
+#include "planner/areas.h"
+#include "planner/axes.h"
+#include "planner/errors.h"
+#include "planner/mean/candidates.h"
+#include "planner/size_table.h"
+#include "planner/text.h"
+
+namespace tiletune::mean {
+namespace {
+
+// The vendor's size counts partial sums rather than their bytes.
+struct StockSizes {
+  explicit StockSizes(const Problem& problem) : dims(dims_of(problem)) {
+    const bool half_sums = has_half_sums(problem);
+    const std::int64_t per_repeat = half_sums ? 128 : 64;
+    const bool widens = dims.element_bytes == 2 && !half_sums;
+    bytes = round_up(ceil_div(i64(dims.length), per_repeat), 32) +
+            (widens ? 4 * i64(padded_length(dims)) : 0);
+    needed_bytes = i64(api_temp_bytes(dims, half_sums));
+    wraps = i64(dims.length) + per_repeat - 1 > UINT32_MAX || bytes > UINT32_MAX;
+  }
+
+  Dims dims;
+  std::int64_t bytes;
+  std::int64_t needed_bytes;
+  bool wraps;
+};
+
+std::vector<std::string> stock_warnings(const Problem& problem, const Device& device,
+                                        Budget budget) {
+  const StockSizes stock(problem);
+  std::vector<std::string> warnings;
+  if (stock.wraps)
+    warnings.emplace_back(
+        "the vendor computes in 32 bits, and its size overflows for rows this long");
+  if (stock.bytes < stock.needed_bytes) {
+    warnings.push_back(
+        fmt::format("the vendor's size of {} B is undersized: it counts partial sums, not their "
+                    "bytes, and the kernel uses {} B",
+                    with_commas(stock.bytes), with_commas(stock.needed_bytes)));
+  }
+  if (budget && *budget < stock.needed_bytes) {
+    warnings.push_back(fmt::format("the budget is too small: the kernel uses {} B",
+                                   with_commas(stock.needed_bytes)));
+  }
+  if (has_half_sums(problem))
+    warnings.emplace_back("f16 sums are coarse, and overflow once a row adds up to 65504");
+  if (problem.attrs.integer("reuse_source") != 0)
+    warnings.emplace_back("reuse_source saves nothing for mean");
+  if (problem.dtype == DType::kBf16)
+    warnings.emplace_back("the vendor's call has no bf16 form; these figures follow its f16 rule");
+  const std::uint64_t elements = stock.dims.rows * padded_length(stock.dims) +
+                                 align_up(stock.dims.rows, block_elements(stock.dims));
+  warn_if_beyond_ub(device, i64(elements * stock.dims.element_bytes), stock.needed_bytes, warnings);
+  return warnings;
+}
+
+class Planner final : public OpPlanner {
+ public:
+  [[nodiscard]] std::string name() const override { return "mean"; }
+  [[nodiscard]] std::string summary() const override { return "Averages over the trailing axes"; }
+  [[nodiscard]] std::vector<DType> dtypes() const override {
+    return {DType::kF16, DType::kBf16, DType::kF32};
+  }
+
+  [[nodiscard]] std::vector<Parameter> attributes() const override {
+    return {{.name = "axes",
+             .meaning = "axes to average over, such as 2:3",
+             .kind = Parameter::Kind::kText,
+             .fallback = "-1",
+             .alias = "axis"},
+            switch_of("keepdims", "keeping of those axes, with extent 1"),
+            choice_of("acc_dtype", "type in which the vendor's call sums", {"f32", "f16"}),
+            switch_of("reuse_source", "permission for a call to destroy x")};
+  }
+
+  [[nodiscard]] std::vector<Parameter> knobs() const override {
+    return {choice_of("schedule",
+                      "kernel: ours for short rows, long rows or few rows, or the vendor's call",
+                      {"batch", "stream", "split", "api"}),
+            cores_knob(),
+            tile_knob(),
+            buffers_knob(),
+            {.name = "parts",
+             .meaning = "parts of a row, for several cores (split)",
+             .most = 1024,
+             .fallback = 1}};
+  }
+
+  void complete(Problem& problem) const override {
+    if (problem.shapes.size() != 1) {
+      throw InputError(fmt::format("shape '{}'", to_string(problem.shapes)),
+                       "mean takes one tensor", "Give one shape, such as 4096x768");
+    }
+    const Shape& shape = problem.shapes[0];
+    if (extent_of(shape, {axes_of(problem, "axes").end, std::ssize(shape)}) != 1) {
+      throw InputError("attribute 'axes'", "mean averages only over trailing axes",
+                       "Include the last axis");
+    }
+    if (has_half_sums(problem) && problem.dtype != DType::kF16) {
+      throw InputError(
+          "attribute 'acc_dtype'",
+          fmt::format("{} data cannot be summed in f16", tiletune::name(problem.dtype)),
+          "Leave it at f32");
+    }
+  }
+
+  [[nodiscard]] TempSizes temp_sizes(const Problem& problem, const Device& device,
+                                     Budget budget) const override {
+    const StockSizes stock(problem);
+    const std::int64_t safe = std::max(stock.bytes, stock.needed_bytes);
+    TempSizes sizes{{safe, safe},
+                    {stock.bytes, stock.bytes},
+                    1,
+                    0,
+                    {},
+                    stock_warnings(problem, device, budget)};
+    if (!budget) return sizes;
+    // The vendor's live_nodes is no guide here, and the number of rows plays no part.
+    sizes.max_tile_elements =
+        largest_passing(device.ub_bytes / size_bytes(problem.dtype), [&](std::uint64_t length) {
+          return i64(api_temp_bytes({1, length, stock.dims.element_bytes},
+                                    has_half_sums(problem))) <= *budget;
+        });
+    return sizes;
+  }
+
+  [[nodiscard]] StockPlan stock_plan(const Problem& problem, const Device& device,
+                                     Budget budget) const override {
+    const StockSizes stock(problem);
+    const bool undersized = budget.value_or(stock.bytes) < stock.needed_bytes;
+    return {Fields{{"min_bytes", stock.bytes},
+                   {"max_bytes", stock.bytes},
+                   {"outter", i64(stock.dims.rows)},
+                   {"inner", i64(padded_length(stock.dims))},
+                   {"n", i64(stock.dims.length)},
+                   {"maxLiveNodeCount", 1},
+                   {"extraBuffer", 0},
+                   {"needed_bytes", stock.needed_bytes}},
+            stock.wraps  ? "overflow"
+            : undersized ? "undersized"
+                         : "ok",
+            stock_warnings(problem, device, budget)};
+  }
+
+  [[nodiscard]] Baseline baseline(const Problem& problem, const Device& device,
+                                  Budget budget) const override {
+    check_emulable(problem, device);
+    return problem.scope == Scope::kCall ? stock_call(problem, device, budget)
+                                         : stock_operator(problem, device);
+  }
+
+  [[nodiscard]] Space enumerate(const Problem& problem, const Device& device,
+                                SpaceOptions options) const override {
+    check_emulable(problem, device);
+    Space space(device, std::move(options));
+    add_candidates(problem, device, space);
+    space.drop_the_slowest_to_emulate();
+    return space;
+  }
+
+  [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const override {
+    return floor_of(problem, device, whole_work(problem, device));
+  }
+
+  [[nodiscard]] Fields tiling_fields(const Candidate& candidate) const override {
+    const Tiling& t = tiling_of(candidate);
+    if (t.schedule == kApi || t.schedule == kApiCall) {
+      return {{"outter", t.tile_rows},
+              {"inner", i64(padded_length(t.dims))},
+              {"n", i64(t.dims.length)},
+              {"rows_per_core", i64(t.deal.per_core)},
+              {"temp_bytes", i64(t.areas[kWork].bytes)}};
+    }
+    return {{"rows", i64(t.dims.rows)},
+            {"length", i64(t.dims.length)},
+            {"items_per_core", i64(t.deal.per_core)},
+            {"parts", t.parts},
+            {"part_elements", i64(t.part_elements)},
+            {"tile_rows", t.tile_rows},
+            {"tile_elements", t.tile_elements},
+            {"input_slots", t.input_slots},
+            {"flush_rows", t.flush_rows}};
+  }
+
+  [[nodiscard]] std::vector<UbRegion> ub_map(const Candidate& candidate) const override {
+    return regions_of(tiling_of(candidate));
+  }
+
+  [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {
+    const Tiling& t = tiling_of(candidate);
+    if (t.schedule == kSplit && core == 0) return {0, i64(t.dims.rows)};
+    return {i64(first_item(t.deal, core) / t.parts), i64(div_up(end_item(t.deal, core), t.parts))};
+  }
+};
+
+}  // namespace
+
+const OpPlanner& planner() {
+  static const Planner kPlanner;
+  return kPlanner;
+}
+
+Dims dims_of(const Problem& problem) {
+  const auto length =
+      static_cast<std::uint64_t>(extent_of(problem.shapes[0], axes_of(problem, "axes")));
+  return {element_count(problem.shapes[0]) / length, length,
+          static_cast<std::uint64_t>(size_bytes(problem.dtype))};
+}
+
+Shape output_shape(const Problem& problem) {
+  const Range axes = axes_of(problem, "axes");
+  Shape shape = problem.shapes[0];
+  const auto gap = shape.erase(shape.begin() + axes.begin, shape.begin() + axes.end);
+  shape.insert(gap, problem.attrs.integer("keepdims") * axes.size(), 1);
+  return shape;
+}
+
+}  // namespace tiletune::mean

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "planner/mean/mean_tiling.h"
+#include "planner/op_planner.h"
+
+namespace tiletune::mean {
+
+const OpPlanner& planner();
+
+Dims dims_of(const Problem& problem);
+Shape output_shape(const Problem& problem);
+inline const Tiling& tiling_of(const Candidate& candidate) {
+  return std::any_cast<const Tiling&>(candidate.tiling);
+}
+
+}  // namespace tiletune::mean

@@ -1,0 +1,332 @@
+#include "planner/power/candidates.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "planner/areas.h"
+#include "planner/text.h"
+
+namespace tiletune::power {
+namespace {
+
+using Values = std::vector<std::int64_t>;
+
+std::int64_t bit_length(std::int64_t number) {
+  return i64(std::bit_width(static_cast<std::uint64_t>(std::abs(number))));
+}
+
+// At least what one pass takes.
+struct PassCost {
+  std::int64_t instructions;  // each on all its elements
+  std::int64_t barriers;
+  std::vector<Probe::Answer> answers{};
+};
+
+PassCost cost_of(const Problem& problem, const Tiling& t) {
+  const Exponents exponents = exponents_of(problem);
+  if (t.method == kApi && t.dims.is_integer != 0) {
+    const std::int64_t rest = std::abs(exponents.furthest_from_a_power_of_two());
+    const std::int64_t squarings = std::max<std::int64_t>(bit_length(exponents.longest()) - 1, 0);
+    const std::int64_t products = rest - i64(std::bit_floor(static_cast<std::uint64_t>(rest)));
+    return {26 + 8 * squarings + 7 * products,
+            23 + 7 * (squarings + products),
+            {{1, squarings}, {0, 1}, {1, products}, {0, 1}}};
+  }
+  switch (t.method) {
+    case kApi:
+      return {33, 36};
+    case kGeneral:
+      return {23, 12};
+    case kBits: {
+      const std::int64_t largest =
+          std::max<std::int64_t>(exponents.most, exponents.longest() < 0 ? 1 : 0);
+      return {14 + 5 * bit_length(largest),
+              10 + 4 * bit_length(largest),
+              {{static_cast<float>(largest), 1}}};
+    }
+    case kChain: {
+      const std::int64_t squarings =
+          bit_length(std::llround(t.dims.real)) - (t.dims.is_integer != 0 ? 2 : 1);
+      return {std::max<std::int64_t>(squarings, 1), 0};
+    }
+    case kRoot:
+    case kLog:
+    case kUnits:
+      return {5, 4};
+    default:
+      return {1, 0};
+  }
+}
+
+Fields knobs_of(const Tiling& t) {
+  Fields knobs{{"schedule", kMethodNames[t.method]},
+               {"cores", i64(t.deal.cores)},
+               {"tile", t.tile_elements},
+               {"buffers", t.input_slots},
+               {"pass", t.pass_elements}};
+  if (t.in_ub == 0) knobs.set("bypass_l2", t.bypass_l2);
+  return knobs;
+}
+
+Candidate candidate_of(const Problem& problem, const Device& device, const Tiling& t) {
+  Candidate candidate = candidate_with(t, t.method, t.deal.cores, knobs_of(t));
+  candidate.drop_in = t.method >= kApi;
+  candidate.classes = classes_of(t.deal, t.dims.element_bytes);
+  flag_side_effects(candidate, t.bypass_l2 != 0, false);
+
+  const PassCost cost = cost_of(problem, t);
+  const std::int64_t elements = i64(end_item(t.deal, 0));
+  const std::int64_t passes = ceil_div(elements, t.pass_elements);
+  const std::int64_t most_passes = ceil_div(i64(largest_share(t.deal)), t.tile_elements) *
+                                   ceil_div(t.tile_elements, t.pass_elements);
+  const auto bytes = static_cast<double>(elements * t.dims.element_bytes);
+  const double repeats =
+      works_in_half(t.dims, t.method) ? bytes / 256 : static_cast<double>(elements) / 64;
+  candidate.lower_bound_us =
+      bound_of(problem, device, candidate.block_dim,
+               {bytes * static_cast<double>(input_count(t.dims)), bytes,
+                repeats * static_cast<double>(cost.instructions) +
+                    static_cast<double>(passes * cost.barriers) * least_drain_cycles(device),
+                static_cast<double>(passes * cost.instructions) *
+                    static_cast<double>(device.scalar.call_cycles)});
+  candidate.steps =
+      passes * (cost.instructions + cost.barriers + 4) + 10 * ceil_div(elements, t.tile_elements);
+  if (!cost.answers.empty()) {
+    constexpr std::int64_t kSpareReads = 64;
+    candidate.probe = {i64(probe_address(t)), cost.answers, kSpareReads};
+    for (const Probe::Answer& answer : cost.answers)
+      candidate.probe.most_reads += most_passes * answer.times;
+  }
+  return candidate;
+}
+
+class Family {
+ public:
+  Family(const Problem& problem, const Device& device, Space& space, Method method)
+      : problem_(problem),
+        device_(device),
+        space_(space),
+        method_(method),
+        dims_(dims_of(problem)),
+        target_(target_of(device)) {}
+
+  void add_all() {
+    if (!space_.allows("schedule", kMethodNames[method_])) return;
+    const std::int64_t elements = i64(dims_.elements);
+    if (problem_.scope == Scope::kCall)
+      return add_passes({method_, 0, 0, 1, 0, 0}, round_up(elements, 64), true);
+
+    Work work = whole_work(problem_);
+    work.vector_cycles *= static_cast<double>(
+        cost_of(problem_, make_tiling(dims_, {method_, 1, 64, 1, 64, 0}, target_)).instructions);
+    const Values cores = core_counts(device_, space_, work, ceil_div(elements, 64));
+    for (const std::int64_t count : cores) {
+      const std::int64_t share =
+          i64(make_tiling(dims_, {method_, u32(count), 64, 1, 64, 0}, target_).deal.per_core);
+      for (const std::int64_t buffers : space_.values("buffers", {1, 2, 3})) {
+        for (const std::int64_t bypass : bypass_choices(device_, space_, work)) {
+          add_tiles({method_, u32(count), 0, u32(buffers), 0, u32(bypass)}, share,
+                    count == cores.back() && buffers <= 2);
+        }
+      }
+    }
+  }
+
+ private:
+  void add_tiles(Knobs knobs, std::int64_t share, bool with_small_passes) {
+    const std::int64_t buffer_bytes =
+        dims_.element_bytes * i64(input_count(dims_) * knobs.buffers + smaller(knobs.buffers, 2));
+    const std::int64_t most = std::min(share, device_.ub_bytes / buffer_bytes);
+    Values tiles;
+    for (const std::int64_t wish : space_.ladder(std::max<std::int64_t>(most / 8, 64), most)) {
+      tiles.push_back(round_up(ceil_div(share, ceil_div(share, wish)), wish >= 1024 ? 256 : 64));
+    }
+    for (const std::int64_t tile : space_.values("tile", tiles)) {
+      knobs.tile = u32(tile);
+      add_passes(
+          knobs, tile,
+          with_small_passes && (space_.is_pinned("tile") || tile == tiles[tiles.size() * 3 / 4]));
+    }
+  }
+
+  // A pass shorter than the tile saves temp bytes, which matters to small budgets.
+  void add_passes(Knobs knobs, std::int64_t tile, bool with_small_ones) {
+    knobs.pass = 64;
+    const std::uint64_t least_temp = stack_bytes(make_tiling(dims_, knobs, target_));
+    Values passes{tile};
+    if (least_temp > 2 * kBlockBytes) {
+      const std::int64_t least = with_small_ones ? (method_ == kApi ? 32 : 64) : tile / 2;
+      passes = with_small_ones ? space_.ladder(least, std::min(tile, device_.ub_bytes / 4))
+                               : Values{least, tile};
+    }
+    for (const std::int64_t pass : space_.values("pass", passes)) {
+      const bool exact = space_.is_pinned("pass") || pass <= 64;
+      knobs.pass = u32(exact ? pass : round_up(ceil_div(tile, ceil_div(tile, pass)), 64));
+      const Tiling t = make_tiling(dims_, knobs, target_);
+      if (space_.is_new(knobs_of(t)) &&
+          space_.fits(knobs_of(t), regions_of(t), i64(reserved_bytes(t)))) {
+        space_.add(candidate_of(problem_, device_, t));
+      }
+    }
+  }
+
+  const Problem& problem_;
+  const Device& device_;
+  Space& space_;
+  Method method_;
+  Dims dims_;
+  Target target_;
+};
+
+bool has_shortcut(const Dims& dims) {
+  if (dims.mode != kTensorScalar) return false;
+  if (dims.is_integer != 0) return dims.integer == 1 || dims.integer == 2;
+  return std::ranges::count(std::array{1.0F, 2.0F, 3.0F, 0.5F, -0.5F, -1.0F, -2.0F}, dims.real) !=
+         0;
+}
+
+void adopt_tiling(Baseline& baseline, const Problem& problem, const Device& device,
+                  const Tiling& t) {
+  // Values are computed for up to 2^22 elements, and each instruction of a pass sweeps them all.
+  constexpr std::int64_t kMostRepeats = std::int64_t{1} << 24;
+  if (t.method == kApi) {
+    for (const std::string& defect : api_defects(problem, device))
+      baseline.warnings.push_back("stock has a defect: " + defect);
+  }
+  const std::int64_t instructions = cost_of(problem, t).instructions;
+  if (instructions * ceil_div(i64(smaller(t.dims.elements, 1 << 22)), 64) > kMostRepeats ||
+      (t.dims.is_integer != 0 && t.method == kApi && exponents_of(problem).least == INT32_MIN)) {
+    baseline.warnings.push_back(
+        fmt::format("stock was cut off: its time grows with the exponent itself, and for {} it is "
+                    "very long or never ends",
+                    exponents_of(problem).least == INT32_MIN
+                        ? INT32_MIN
+                        : exponents_of(problem).furthest_from_a_power_of_two()));
+    return;
+  }
+  adopt(baseline, candidate_of(problem, device, t), regions_of(t), device);
+}
+
+}  // namespace
+
+std::vector<std::string> api_defects(const Problem& problem, const Device& device) {
+  const Dims dims = dims_of(problem);
+  const bool v200 = device.generation == Generation::kV200;
+  const bool any_exponent = dims.mode != kTensorScalar;
+  const float size = std::abs(dims.real);
+  std::vector<std::string> defects;
+  if (dims.is_integer != 0) {
+    if (any_exponent || dims.integer < 0) {
+      defects.emplace_back(
+          "a negative exponent inverts the wrapped power, so 2147483647^-2 gives 1, not 0");
+    }
+    if (any_exponent || dims.integer == INT32_MIN)
+      defects.emplace_back("for the exponent INT_MIN it never ends");
+    if (v200 && (any_exponent || std::abs(std::int64_t{dims.integer}) >= (1 << 26) - 2)) {
+      defects.emplace_back(
+          "on v200 its shift is inexact, and from the exponent 2^26 - 2 on it may never end");
+    }
+  } else if (dims.element_bytes == 4 && (dims.mode != kScalarTensor || std::signbit(dims.real))) {
+    if (any_exponent || (size != 0 && size < 1e-8F)) {
+      defects.emplace_back("an exponent under 1e-8 counts as whole, so (-2)^1e-9 gives 1, not NaN");
+    }
+    if (v200 && (any_exponent || (size > 0x1p31F && std::isfinite(size)))) {
+      defects.emplace_back(
+          "on v200 an exponent over 2^31 counts as a fraction, so (-1)^(2^32) gives NaN, not 1");
+    }
+  }
+  return defects;
+}
+
+std::int64_t api_pass(const Dims& dims, const Device& device, std::int64_t temp_bytes) {
+  const std::uint64_t nodes = api_live_nodes(dims, device.generation == Generation::kV200);
+  return round_down(std::max<std::int64_t>(temp_bytes - i64(api_extra_bytes(dims)), 0) /
+                        i64(nodes * dims.element_bytes),
+                    32);
+}
+
+Work whole_work(const Problem& problem) {
+  const Dims dims = dims_of(problem);
+  const auto bytes = static_cast<double>(dims.elements * dims.element_bytes);
+  return {bytes * static_cast<double>(input_count(dims)), bytes, bytes / 256};
+}
+
+std::vector<UbRegion> regions_of(const Tiling& tiling) {
+  const std::array<std::string, kAreaCount> names{tiling.method == kApi ? "temp" : "work 0",
+                                                  "work 1",
+                                                  "work 2",
+                                                  "base",
+                                                  "exponent",
+                                                  "result f32",
+                                                  "masks",
+                                                  "constant",
+                                                  buffered("z", tiling.output_slots),
+                                                  buffered("inputs", tiling.input_slots)};
+  return named_regions(tiling.areas, names);
+}
+
+void add_candidates(const Problem& problem, const Device& device, Space& space) {
+  const Dims dims = dims_of(problem);
+  const Method general = dims.is_integer != 0 ? kBits : kGeneral;
+  Family(problem, device, space, best_method(dims)).add_all();
+  if (space.is_pinned("schedule") && best_method(dims) != general)
+    Family(problem, device, space, general).add_all();
+  if (const std::vector<std::string> defects = api_defects(problem, device); !defects.empty()) {
+    if (space.allows("schedule", "api"))
+      space.reject("fails hard data", {{"schedule", "api"}}, defects[0]);
+  } else if (dims.is_integer == 0 || std::abs(dims.real) < 256) {
+    Family(problem, device, space, kApi).add_all();
+  } else if (space.allows("schedule", "api")) {
+    space.reject("too many instructions", {{"schedule", "api"}},
+                 fmt::format("its time grows with the exponent, {}", dims.integer));
+  }
+}
+
+Baseline stock_call(const Problem& problem, const Device& device, Budget budget) {
+  Baseline baseline{"the vendor's Power call", std::nullopt, true, {}};
+  const Dims dims = dims_of(problem);
+  const std::int64_t tensors =
+      round_up(i64(dims.elements), 64) * i64(dims.element_bytes * (input_count(dims) + 1));
+  const std::int64_t left = device.ub_bytes - i64(kScratchBytes) - tensors;
+  const std::int64_t pass = api_pass(dims, device, std::min(budget.value_or(left), left));
+  if (pass == 0) {
+    baseline.warnings.push_back(fmt::format(
+        "stock cannot run: its tensors need {} B of UB, and no pass fits the temp buffer",
+        with_commas(tensors)));
+  } else {
+    adopt_tiling(baseline, problem, device,
+                 make_tiling(dims, {kApi, 0, 0, 1, u32(pass), 0}, target_of(device)));
+  }
+  return baseline;
+}
+
+Baseline stock_operator(const Problem& problem, const Device& device) {
+  const Dims dims = dims_of(problem);
+  const Target target = target_of(device);
+  const bool shortcut = has_shortcut(dims);
+  Baseline baseline{
+      shortcut ? "the vendor's Pows operator" : "the vendor's Power call in a double-buffered loop",
+      std::nullopt,
+      true,
+      {}};
+  const std::uint64_t nodes =
+      2 * (input_count(dims) + 1) + api_live_nodes(dims, target.whole_blocks);
+  const std::int64_t tile =
+      shortcut ? round_down(device.ub_bytes / (dims.element_bytes == 4 ? 12 : 14), 256)
+               : round_down(i64((target.ub_bytes - kScratchBytes - api_extra_bytes(dims)) /
+                                (nodes * dims.element_bytes)),
+                            64);
+  const Knobs knobs{shortcut ? kShortcut : kApi,
+                    dims.elements < 4096 ? 1 : target.cores,
+                    u32(tile),
+                    2,
+                    u32(tile),
+                    0};
+  adopt_tiling(baseline, problem, device, make_tiling(dims, knobs, target));
+  return baseline;
+}
+
+}  // namespace tiletune::power

@@ -1,0 +1,301 @@
+#include "planner/power/power.h"
+
+#include <bit>
+#include <cmath>
+
+#include "planner/areas.h"
+#include "planner/errors.h"
+#include "planner/power/candidates.h"
+#include "planner/size_table.h"
+#include "planner/text.h"
+
+namespace tiletune::power {
+namespace {
+
+const std::vector<std::string> kModeNames{"tt", "ts", "st"};
+
+const char* scalar_name(std::string_view mode) { return mode == "ts" ? "exponent" : "base"; }
+
+// The scalar has the tensor's type, as in the vendor's call.
+float rounded_to(DType type, double value) {
+  if (type != DType::kF16 || !std::isfinite(value) || value == 0) return static_cast<float>(value);
+  const double unit = std::ldexp(1.0, std::max(std::ilogb(value), -14) - 10);
+  const double nearest = std::nearbyint(value / unit) * unit;
+  return static_cast<float>(std::abs(nearest) > 65504 ? nearest * HUGE_VAL : nearest);
+}
+
+void check_runnable(const Problem& problem, const Device& device) {
+  check_emulable(problem, device);
+  const std::string& mode = problem.attrs.text("mode");
+  if (mode == "tt" || problem.attrs.find(scalar_name(mode)) != nullptr) return;
+  throw InputError(fmt::format("attribute '{}'", scalar_name(mode)),
+                   fmt::format("mode {} needs it to choose a kernel", mode),
+                   fmt::format("Add --attr {}=VALUE", scalar_name(mode)));
+}
+
+struct StockSizes {
+  StockSizes(const Problem& problem, const Device& device)
+      : dims(dims_of(problem)),
+        elements(i64(dims.elements)),
+        nodes(i64(api_live_nodes(dims, device.generation == Generation::kV200))) {
+    // The vendor takes the shape [1] for a scalar.
+    ambiguous = dims.mode == kTensorTensor && problem.shapes[0] == Shape{1};
+    const std::int64_t counted = nodes + (ambiguous && dims.element_bytes == 4 ? 1 : 0);
+    bytes = {for_pass(64, counted), for_pass(std::max<std::int64_t>(elements, 64), counted)};
+  }
+
+  [[nodiscard]] std::int64_t for_pass(std::int64_t pass, std::int64_t live_nodes) const {
+    return pass * dims.element_bytes * live_nodes + i64(api_extra_bytes(dims));
+  }
+  [[nodiscard]] std::int64_t tensor_bytes() const {
+    return round_up(elements * dims.element_bytes, 32) * i64(input_count(dims) + 1);
+  }
+
+  Dims dims;
+  std::int64_t elements;
+  std::int64_t nodes;
+  bool ambiguous;
+  SizeRange bytes;
+};
+
+std::vector<std::string> stock_warnings(const Problem& problem, const Device& device,
+                                        std::int64_t temp_bytes) {
+  const StockSizes stock(problem, device);
+  std::vector<std::string> warnings;
+  warn_if_wrapped(stock.bytes, warnings);
+  if (stock.ambiguous)
+    warnings.emplace_back("the vendor takes a tensor of shape [1] for a scalar, and sizes it so");
+  if (stock.elements > 64 && stock.elements % 32 != 0) {
+    warnings.push_back(
+        fmt::format("at the vendor's max_bytes it takes two passes; one needs {} B",
+                    with_commas(stock.for_pass(round_up(stock.elements, 32), stock.nodes))));
+  }
+  if (problem.attrs.integer("reuse_source") != 0)
+    warnings.emplace_back("reuse_source saves nothing for power");
+  for (const std::string& defect : api_defects(problem, device))
+    warnings.push_back("stock has a defect: " + defect);
+  warn_if_beyond_ub(device, stock.tensor_bytes(), temp_bytes, warnings);
+  return warnings;
+}
+
+class Planner final : public OpPlanner {
+ public:
+  [[nodiscard]] std::string name() const override { return "power"; }
+  [[nodiscard]] std::string summary() const override {
+    return "Raises x to the power y, element by element; either may be a scalar";
+  }
+  [[nodiscard]] std::vector<DType> dtypes() const override {
+    return {DType::kF16, DType::kF32, DType::kI32};
+  }
+
+  [[nodiscard]] std::vector<Parameter> attributes() const override {
+    using Kind = Parameter::Kind;
+    return {{.name = "exponent",
+             .meaning = "scalar exponent, which makes the mode ts",
+             .kind = Kind::kReal,
+             .optional = true},
+            {.name = "base",
+             .meaning = "scalar base, which makes the mode st",
+             .kind = Kind::kReal,
+             .optional = true},
+            {.name = "exponent_range",
+             .meaning = "LO:HI, the exponents that i32 is costed for (0:15)",
+             .kind = Kind::kText,
+             .optional = true},
+            {.name = "mode",
+             .meaning = "which operands are tensors",
+             .kind = Kind::kChoice,
+             .choices = kModeNames,
+             .optional = true},
+            switch_of("reuse_source", "permission for a call to destroy x")};
+  }
+
+  [[nodiscard]] std::vector<Parameter> knobs() const override {
+    return {choice_of("schedule",
+                      "kernel: the one of ours that suits the operands, or the vendor's call",
+                      {kMethodNames.begin(), kMethodNames.begin() + kShortcut}),
+            cores_knob(),
+            tile_knob(),
+            buffers_knob(),
+            {.name = "pass",
+             .meaning = "elements that go through the temp buffer at a time",
+             .most = 1 << 20},
+            bypass_knob()};
+  }
+
+  void complete(Problem& problem) const override {
+    if (problem.shapes.size() == 2 && problem.shapes[0] == problem.shapes[1])
+      problem.shapes.pop_back();
+    if (problem.shapes.size() != 1) {
+      throw InputError(fmt::format("shape '{}'", to_string(problem.shapes)),
+                       "power takes one shape, which its tensors share",
+                       "Give a scalar operand as --attr exponent=VALUE or base=VALUE");
+    }
+    for (const std::string mode : {"ts", "st"}) {
+      const char* scalar = scalar_name(mode);
+      if (problem.attrs.find(scalar) == nullptr) continue;
+      const std::string field = fmt::format("attribute '{}'", scalar);
+      if (const Value* other = problem.attrs.find("mode");
+          other != nullptr && *other != Value(mode)) {
+        throw InputError(field,
+                         fmt::format("it makes the mode {}, not {}", mode, to_string(*other)),
+                         "Give either exponent or base, and no mode");
+      }
+      problem.attrs.set("mode", mode);
+      const double value = problem.attrs.real(scalar);
+      if (problem.dtype == DType::kI32 &&
+          !(value >= INT32_MIN && value <= INT32_MAX && value == std::floor(value))) {
+        throw InputError(field, fmt::format("{} is no i32", value),
+                         "Give a whole number, or use a float type");
+      }
+    }
+    if (problem.attrs.find("mode") == nullptr) problem.attrs.set("mode", "tt");
+    if (problem.dtype == DType::kI32 && problem.attrs.text("mode") != "ts" &&
+        problem.attrs.find("exponent_range") == nullptr) {
+      problem.attrs.set("exponent_range", "0:15");
+    }
+    exponents_of(problem);
+  }
+
+  [[nodiscard]] TempSizes temp_sizes(const Problem& problem, const Device& device,
+                                     Budget budget) const override {
+    const StockSizes stock(problem, device);
+    const std::int64_t one_pass = stock.for_pass(round_up(stock.elements, 32), stock.nodes);
+    TempSizes sizes{{stock.bytes.min_bytes, std::max(stock.bytes.max_bytes, one_pass)},
+                    stock.bytes,
+                    stock.nodes,
+                    i64(api_extra_bytes(stock.dims)),
+                    {},
+                    stock_warnings(problem, device, stock.bytes.min_bytes)};
+    if (budget)
+      sizes.max_tile_elements = std::min(api_pass(stock.dims, device, *budget), kLongestApiPass);
+    return sizes;
+  }
+
+  [[nodiscard]] StockPlan stock_plan(const Problem& problem, const Device& device,
+                                     Budget budget) const override {
+    const StockSizes stock(problem, device);
+    const std::int64_t left = device.ub_bytes - i64(kScratchBytes) - stock.tensor_bytes();
+    const std::int64_t given = budget.value_or(left > 0 ? left : device.ub_bytes);
+    const std::int64_t pass = api_pass(stock.dims, device, given);
+    StockPlan plan{Fields{{"min_bytes", stock.bytes.min_bytes},
+                          {"max_bytes", stock.bytes.max_bytes},
+                          {"maxLiveNodeCount", stock.nodes},
+                          {"extraBuffer", i64(api_extra_bytes(stock.dims))},
+                          {"splitSize", pass},
+                          {"loopCount", pass == 0 ? 0 : stock.elements / pass},
+                          {"calcTail", pass == 0 ? 0 : stock.elements % pass}},
+                   "ok", stock_warnings(problem, device, std::min(given, stock.bytes.max_bytes))};
+    const auto note = [&](const char* status, const std::string& warning) {
+      if (plan.sound()) plan.status = status;
+      if (!warning.empty()) plan.warnings.push_back(warning);
+    };
+    if (stock.bytes.max_bytes > UINT32_MAX) note("overflow", "");
+    if (stock.ambiguous) note("ambiguous", "");
+    if (pass == 0) {
+      plan.tiling.reset();
+      note("refused",
+           fmt::format("the budget is too small for one pass; the vendor's minimum is {} B",
+                       with_commas(stock.bytes.min_bytes)));
+    } else if (given < stock.bytes.min_bytes) {
+      note("under_min",
+           "the budget is under the vendor's minimum, although a pass of 32 elements works");
+    }
+    if (std::min(pass, stock.elements) > kLongestApiPass)
+      note("unsafe_repeat", "a pass of over 16,320 elements wraps Compare's repeat count");
+    return plan;
+  }
+
+  [[nodiscard]] Baseline baseline(const Problem& problem, const Device& device,
+                                  Budget budget) const override {
+    check_runnable(problem, device);
+    return problem.scope == Scope::kCall ? stock_call(problem, device, budget)
+                                         : stock_operator(problem, device);
+  }
+
+  [[nodiscard]] Space enumerate(const Problem& problem, const Device& device,
+                                SpaceOptions options) const override {
+    check_runnable(problem, device);
+    Space space(device, std::move(options));
+    add_candidates(problem, device, space);
+    space.drop_the_slowest_to_emulate();
+    return space;
+  }
+
+  [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const override {
+    return floor_of(problem, device, whole_work(problem));
+  }
+
+  [[nodiscard]] Fields tiling_fields(const Candidate& candidate) const override {
+    const Tiling& t = tiling_of(candidate);
+    Fields fields{{"elements", i64(t.dims.elements)},
+                  {"elements_per_core", i64(t.deal.per_core)},
+                  {"tile_elements", t.tile_elements},
+                  {t.method == kApi ? "splitSize" : "pass_elements", t.pass_elements},
+                  {"input_slots", t.input_slots},
+                  {"output_slots", t.output_slots},
+                  {"bypass_l2", t.bypass_l2}};
+    if (t.method == kApi) fields.set("temp_bytes", candidate.stack_bytes);
+    return fields;
+  }
+
+  [[nodiscard]] std::vector<UbRegion> ub_map(const Candidate& candidate) const override {
+    return regions_of(tiling_of(candidate));
+  }
+
+  [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {
+    const Deal& deal = tiling_of(candidate).deal;
+    return {i64(first_item(deal, core)), i64(end_item(deal, core))};
+  }
+};
+
+}  // namespace
+
+const OpPlanner& planner() {
+  static const Planner kPlanner;
+  return kPlanner;
+}
+
+Dims dims_of(const Problem& problem) {
+  const std::string& mode = problem.attrs.text("mode");
+  const bool integer = problem.dtype == DType::kI32;
+  const double scalar =
+      problem.attrs.find(scalar_name(mode)) == nullptr ? 0 : problem.attrs.real(scalar_name(mode));
+  const float real = rounded_to(problem.dtype, scalar);
+  return {static_cast<std::uint64_t>(element_count(problem.shapes[0])),
+          u32(size_bytes(problem.dtype)),
+          integer,
+          u32(std::ranges::find(kModeNames, mode) - kModeNames.begin()),
+          integer ? static_cast<std::int32_t>(scalar) : 0,
+          real,
+          real > 0 ? static_cast<float>(std::log(double{real})) : 0};
+}
+
+std::int64_t Exponents::furthest_from_a_power_of_two() const {
+  const auto rest = [](std::int64_t y) {
+    return std::abs(y) - i64(std::bit_floor(static_cast<std::uint64_t>(std::abs(y))));
+  };
+  const std::int64_t before_power =
+      (longest() < 0 ? -1 : 1) *
+      std::max<std::int64_t>(std::abs(longest()) - rest(longest()) - 1, 0);
+  return std::ranges::max({least, most, std::clamp(before_power, least, most)}, {}, rest);
+}
+
+Exponents exponents_of(const Problem& problem) {
+  if (problem.attrs.find("exponent_range") == nullptr || problem.attrs.text("mode") == "ts") {
+    const std::int64_t scalar = dims_of(problem).integer;
+    return {scalar, scalar};
+  }
+  const std::string& text = problem.attrs.text("exponent_range");
+  const std::vector<std::string_view> ends = split(text, ":,");
+  const auto least = to_integer(ends.front());
+  const auto most = to_integer(ends.back());
+  if (ends.size() != 2 || !least || !most || *least > *most || *least < INT32_MIN ||
+      *most > INT32_MAX) {
+    throw InputError("attribute 'exponent_range'", fmt::format("'{}' is no range of i32", text),
+                     "Write the least and the most, as in -3:20");
+  }
+  return {*least, *most};
+}
+
+}  // namespace tiletune::power

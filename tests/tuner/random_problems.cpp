@@ -1,0 +1,75 @@
+#include "tests/tuner/random_problems.h"
+
+#include <fmt/core.h>
+#include <rapidcheck.h>
+
+namespace tiletune::test {
+namespace {
+
+std::int64_t any_of(std::vector<std::int64_t> values) {
+  return *rc::gen::elementOf(std::move(values));
+}
+std::string any_word(std::vector<std::string> words) {
+  return *rc::gen::elementOf(std::move(words));
+}
+
+std::int64_t any_length() {
+  return any_of(
+      {1, 1, 2, 7, 8, 12, 16, 24, 49, 64, 65, 81, 196, 256, 513, 1000, 2049, 9000, 70001});
+}
+
+// Odd sizes, one group, one channel a group, more than 64 groups, rank 2.
+void fill_groupnorm(ProblemText& text) {
+  const std::int64_t groups = any_of({1, 1, 2, 3, 8, 32, 67});
+  Shape shape{any_of({1, 1, 2, 3, 7, 70}), groups * any_of({1, 1, 2, 5, 16, 300}), any_length()};
+  if (shape[2] == 1) shape.pop_back();
+  text.shape = to_string(shape);
+  text.attrs = {fmt::format("groups={};reuse_source={}", groups, any_of({0, 1}))};
+}
+
+void fill_rows(ProblemText& text) {
+  text.shape = to_string(Shape{any_of({1, 2, 3, 8, 17, 33, 100, 131, 600, 2500}), any_length()});
+}
+
+void fill_power(ProblemText& text) {
+  text.shape = std::to_string(any_length() * any_of({1, 1, 3}));
+  text.dtype = any_word({"f16", "f32", "i32"});
+  const std::string scalar = text.dtype == "i32"
+                                 ? any_word({"0", "1", "2", "5", "-1", "-2", "77"})
+                                 : any_word({"0", "1", "2", "3", "-1", "-2", "-7", "0.5", "-0.5",
+                                             "2.5", "-1e-3", "2001", "inf", "-inf", "nan"});
+  text.attrs = {
+      any_word({"mode=tt", "exponent=" + scalar, "exponent=" + scalar, "base=" + scalar})};
+}
+
+}  // namespace
+
+Case any_case(const std::string& op, std::int64_t most_elements) {
+  while (true) {
+    ProblemText text{op,
+                     "",
+                     any_word({"f16", "bf16", "f32"}),
+                     {},
+                     any_word({"operator", "operator", "call"}),
+                     any_word({"cold", "warm"})};
+    (op == "groupnorm" ? fill_groupnorm : op == "power" ? fill_power : fill_rows)(text);
+    if (element_count(parse_shapes(text.shape)[0]) > most_elements) continue;
+    return Case(text,
+                any_word({"ascend910b1", text.dtype == "bf16" ? "ascend910b4" : "ascend310p3"}));
+  }
+}
+
+Fields any_knobs(const Op& op) {
+  const std::map<std::string, std::int64_t> most{{"cores", 60}, {"tile", 3000},    {"buffers", 4},
+                                                 {"mask", 64},  {"parts", 5},      {"resident", 6},
+                                                 {"fold", 3},   {"bypass_l2", 16}, {"pass", 500}};
+  Fields pinned;
+  for (const Parameter& knob : op.planner.knobs()) {
+    if (!most.contains(knob.name) || (knob.name != "cores" && any_of({0, 1, 1}) == 0)) continue;
+    pinned.set(knob.name,
+               *rc::gen::resize(100, rc::gen::inRange(knob.least, most.at(knob.name) + 1)));
+  }
+  return pinned;
+}
+
+}  // namespace tiletune::test

@@ -1,0 +1,14 @@
+// Generators for the property tests. They work inside rc::check.
+#pragma once
+
+#include "tests/support/cases.h"
+
+namespace tiletune::test {
+
+// Of any type, scope and chip, and mostly of awkward sizes.
+Case any_case(const std::string& op, std::int64_t most_elements);
+
+// Some of the op's numeric knobs, with values that no search would choose.
+Fields any_knobs(const Op& op);
+
+}  // namespace tiletune::test
