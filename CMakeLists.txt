@@ -19,8 +19,11 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
 
 include_directories(${PROJECT_SOURCE_DIR})
 # The chip rounds after every operation, and kernels read indices through pointer casts.
@@ -49,11 +52,11 @@ function(tiletune_library folder)
   compile_by_folder(tiletune_${folder})
 endfunction()
 
-tiletune_library(planner fmt::fmt yaml-cpp)
-tiletune_library(kernels tiletune_planner hwy::hwy Boost::context)
-tiletune_library(tuner tiletune_kernels TBB::tbb)
-tiletune_library(results tiletune_tuner nlohmann_json::nlohmann_json)
-tiletune_library(cli tiletune_results CLI11::CLI11)
+tiletune_library(planner fmt::fmt yaml-cpp ZLIB::ZLIB)
+tiletune_library(kernels tiletune_planner hwy::hwy Boost::context OpenCL::OpenCL TBB::tbb)
+tiletune_library(tuner tiletune_kernels)
+tiletune_library(results tiletune_tuner nlohmann_json::nlohmann_json SQLite::SQLite3)
+tiletune_library(cli tiletune_results CLI11::CLI11 csv)
 target_compile_definitions(tiletune_results PUBLIC TILETUNE_VERSION="${PROJECT_VERSION}")
 # Unrolls the short loops over pipes and operands, which every emulated instruction passes.
 target_compile_options(tiletune_kernels PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
@@ -67,13 +70,17 @@ install(TARGETS tiletune)
 install(DIRECTORY configs/schemas DESTINATION share/tiletune)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     configs/*.yaml results/*.html kernels/ops/*.asc.h planner/*_tiling.h)
+     configs/*.yaml results/*.html results/templates/* kernels/ops/*.asc.h kernels/gpu/*.cl
+     planner/*_tiling.h planner/*_lookup.h kernels/*.asc)
+# What decides a result, so that a cache can tell one build from another.
+file(GLOB_RECURSE model CONFIGURE_DEPENDS planner/* kernels/* tuner/* results/*)
+string(REPLACE ";" "," model_list "${model}")
 string(REPLACE ";" "," embedded_list "${embedded}")
 add_custom_command(
   OUTPUT embedded.cpp
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFILES=${embedded_list}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFILES=${embedded_list} -DMODEL=${model_list}
           -DOUTPUT=${PROJECT_BINARY_DIR}/embedded.cpp -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${embedded} cmake/embed.cmake cmake/embedded.cpp.in
+  DEPENDS ${embedded} ${model} cmake/embed.cmake cmake/embedded.cpp.in
   VERBATIM)
 target_sources(tiletune_planner PRIVATE embedded.cpp)
 set_source_files_properties(embedded.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)

@@ -3,7 +3,6 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/command.h"
-#include "cli/values.h"
 #include "planner/errors.h"
 #include "planner/text.h"
 
@@ -15,6 +14,7 @@ void declare(CLI::App& app, const Flag& flag) {
     if constexpr (std::is_same_v<T, bool>) {
       return app.add_flag(flag.name, *target, flag.help);
     } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+      if (!flag.name.starts_with('-')) return app.add_option(flag.name, *target, flag.help);
       // One value for each use, and no splitting of "[a,b]".
       return app
           .add_option_function<std::string>(
@@ -38,14 +38,17 @@ ExitCode answer(Command& command, const std::string& format, const Console& cons
     throw InputError("stdout", "it cannot be written", "Check where it leads");
   if (reply.failure.empty()) return kDone;
   console.err << "tiletune: " << reply.failure << ".\n";
-  return kNoSoundTiling;
+  return reply.interrupted ? kInterrupted : kNoSoundTiling;
 }
 
 ExitCode dispatch(std::vector<std::string> arguments, const Console& console) {
-  const std::array commands{tune_command(), tmp_size_command(), plan_command(), run_command(),
-                            list_command()};
-  CLI::App app("Finds, verifies and ranks tilings of Ascend vector kernels, without the chip.",
-               "tiletune");
+  const std::array commands{tune_command(),    tmp_size_command(), plan_command(),
+                            run_command(),     export_command(),   import_command(),
+                            measure_command(), merge_command(),    list_command()};
+  CLI::App app(
+      "Finds, verifies and ranks tilings of Ascend vector kernels and GPU copies, without the "
+      "chip.",
+      "tiletune");
   app.set_version_flag("--version", TILETUNE_VERSION)->ignore_case();
   app.require_subcommand(1)->ignore_case();
   app.footer("Start with:\n  tiletune " + commands[0]->about().example +
@@ -89,8 +92,11 @@ ExitCode run_app(std::vector<std::string> arguments, const Console& console) {
     return dispatch(std::move(arguments), console);
   } catch (const InputError& error) {
     console.err << "tiletune: " << error.what() << '\n';
-    return kBadInput;
+  } catch (const Json::exception& error) {
+    console.err << "tiletune: report: it is not as tiletune wrote it (" << error.what()
+                << "). Tune again.\n";
   }
+  return kBadInput;
 }
 
 }  // namespace tiletune::cli

@@ -10,6 +10,7 @@ enum ExitCode : int {
   kDone = 0,
   kNoSoundTiling = 1,  // or a kernel fault; the report is still written
   kBadInput = 2,
+  kInterrupted = 130,  // by Ctrl-C; what was finished is still written
 };
 
 struct Console {

@@ -1,10 +1,12 @@
 #include "cli/arrays.h"
 
-#include "cli/npy.h"
-#include "cli/values.h"
+#include <cstring>
+
 #include "planner/errors.h"
 #include "planner/text.h"
 #include "results/files.h"
+#include "results/npy.h"
+#include "tuner/element_codec.h"
 
 namespace tiletune::cli {
 namespace {
@@ -16,6 +18,24 @@ bool matches(Shape given, Shape wanted) {
   std::erase(given, 1);
   std::erase(wanted, 1);
   return given == wanted || (given.size() == 1 && given[0] == element_count(wanted));
+}
+
+void save_arrays(const std::filesystem::path& folder, const std::vector<TensorSpec>& tensors,
+                 const NamedBytes& given,
+                 const std::function<void(std::size_t, std::byte*)>& fill) {
+  const TensorSpec* main = &*std::ranges::find(tensors, Role::kOutput, &TensorSpec::role);
+  std::vector<FileText> files;
+  for (const TensorSpec& tensor : tensors) {
+    if (tensor.role == Role::kWorkspace || given.contains(tensor.name)) continue;
+    // Made-up inputs get a prefix, so that they never replace the user's own x.npy.
+    const std::string name =
+        &tensor == main ? "out" : (tensor.role == Role::kInput ? "input_" : "") + tensor.name;
+    NpyArray array{tensor.shape,
+                   std::vector<std::byte>(element_count(tensor.shape) * size_bytes(tensor.dtype))};
+    fill(&tensor - tensors.data(), array.bytes.data());
+    files.push_back({folder / (name + ".npy"), npy_bytes(array, tensor.dtype)});
+  }
+  write_atomically(files);
 }
 
 }  // namespace
@@ -32,14 +52,14 @@ void check_array_sizes(const std::vector<TensorSpec>& tensors) {
   }
 }
 
-NamedArrays read_inputs(const std::vector<std::string>& texts,
-                        const std::vector<TensorSpec>& tensors) {
+NamedBytes read_inputs(const std::vector<std::string>& texts,
+                       const std::vector<TensorSpec>& tensors) {
   constexpr std::int64_t kMostBytes = (std::int64_t{1} << 30) + 65536;
   std::vector<std::string> names;
   for (const TensorSpec& tensor : tensors) {
     if (tensor.role == Role::kInput) names.push_back(tensor.name);
   }
-  NamedArrays arrays;
+  NamedBytes arrays;
   for (const std::string& text : texts) {
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos) {
@@ -59,24 +79,71 @@ NamedArrays read_inputs(const std::vector<std::string>& texts,
           fmt::format("it is ({}), but {} is {}", to_string(array.shape), name, to_string(wanted)),
           "Reshape the array, or change --shape");
     }
-    arrays[name] = std::move(array.values);
+    arrays[name] = std::move(array.bytes);
   }
   return arrays;
 }
 
-void save_arrays(const std::filesystem::path& folder, const std::vector<TensorSpec>& tensors,
-                 const NamedArrays& arrays, const NamedArrays& given) {
-  const TensorSpec* main = &*std::ranges::find(tensors, Role::kOutput, &TensorSpec::role);
-  std::vector<FileText> files;
+std::vector<TensorSpec> tensors_of(const gpu::Copy& copy) {
+  std::vector<TensorSpec> tensors;
+  for (const gpu::Buffer& source : copy.sources)
+    tensors.push_back({source.name, Role::kInput, source.dtype, source.shape});
+  tensors.push_back(
+      {copy.destination.name, Role::kOutput, copy.destination.dtype, copy.destination.shape});
+  return tensors;
+}
+
+// The user's data may be as hard as any.
+Verdict run_on_arrays(const Subject& subject, const Candidate& candidate, const NamedBytes& inputs,
+                      const Folder& save) {
+  const std::vector<TensorSpec> tensors = subject.op.kernels->tensors(subject.problem, candidate);
+  NamedArrays given;
   for (const TensorSpec& tensor : tensors) {
-    if (tensor.role == Role::kWorkspace || given.contains(tensor.name)) continue;
-    // Made-up inputs get a prefix, so that they never replace the user's own x.npy.
-    const std::string name =
-        &tensor == main ? "out" : (tensor.role == Role::kInput ? "input_" : "") + tensor.name;
-    files.push_back(
-        {folder / (name + ".npy"), npy_bytes(tensor.shape, tensor.dtype, arrays.at(tensor.name))});
+    if (!inputs.contains(tensor.name)) continue;
+    given[tensor.name].resize(element_count(tensor.shape));
+    decode_elements(tensor.dtype, inputs.at(tensor.name).data(), given[tensor.name]);
   }
-  write_atomically(files);
+  const ValueResult result =
+      run_values(subject, candidate,
+                 {.kind = inputs.empty() ? DataKind::kPlain : DataKind::kHard,
+                  .inputs = inputs.empty() ? nullptr : &given,
+                  .keep_tensors = save.has_value()});
+  if (save) {
+    save_arrays(*save, tensors, inputs, [&](std::size_t id, std::byte* to) {
+      encode_elements(tensors[id].dtype, result.tensors.at(tensors[id].name), to);
+    });
+  }
+  return verdict_of(result);
+}
+
+Verdict run_on_arrays(const gpu::Copy& copy, const Candidate& candidate, const NamedBytes& inputs,
+                      const Folder& save) {
+  const std::vector<TensorSpec> tensors = tensors_of(copy);
+  std::map<int, gpu::Words> given;
+  for (std::size_t id = 0; id < copy.sources.size(); ++id) {
+    if (!inputs.contains(tensors[id].name)) continue;
+    gpu::Words& words = given[static_cast<int>(id)] =
+        gpu::Words(copy.sources[id].stored_elements,
+                   ~std::uint64_t{0} >> (64 - 8 * size_bytes(tensors[id].dtype)));
+    const std::int64_t step = size_bytes(tensors[id].dtype);
+    for (std::int64_t i = 0; i < element_count(tensors[id].shape); ++i)
+      std::memcpy(&words[copy.stored_at(id, i)], &inputs.at(tensors[id].name)[i * step], step);
+  }
+  const gpu::Checked checked =
+      check(copy, gpu::tiling_of(candidate), {.inputs = &given, .keeps_output = save.has_value()});
+  if (save) {
+    save_arrays(*save, tensors, inputs, [&](std::size_t id, std::byte* to) {
+      const std::int64_t step = size_bytes(tensors[id].dtype);
+      for (std::int64_t i = 0; i < element_count(tensors[id].shape); ++i) {
+        const std::int64_t at = copy.stored_at(id, i);
+        const std::uint64_t bits = id == copy.sources.size()
+                                       ? checked.output[at]
+                                       : copy.test_bits({static_cast<int>(id), at}, false);
+        std::memcpy(to + i * step, &bits, step);
+      }
+    });
+  }
+  return verdict_of(checked);
 }
 
 }  // namespace tiletune::cli

@@ -27,6 +27,7 @@ struct Reply {
   Json document;
   std::string table;
   std::string failure{};  // if not empty, it goes to stderr and the exit code is 1
+  bool interrupted = false;
 };
 
 class Command {
@@ -48,6 +49,13 @@ std::unique_ptr<Command> tune_command();
 std::unique_ptr<Command> tmp_size_command();
 std::unique_ptr<Command> plan_command();
 std::unique_ptr<Command> run_command();
+std::unique_ptr<Command> export_command();
+std::unique_ptr<Command> import_command();
+std::unique_ptr<Command> measure_command();
+std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> list_command();
+
+// Prints a report, and writes its files if there is a folder.
+Reply reply_with(Json report, const std::optional<std::string>& folder, const Console& console);
 
 }  // namespace tiletune::cli

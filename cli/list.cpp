@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/command.h"
-#include "cli/values.h"
+#include "kernels/gpu/opencl.h"
 #include "planner/device_file.h"
 #include "planner/text.h"
 #include "results/report.h"
@@ -90,10 +90,30 @@ Reply list_devices() {
     const Device device = builtin_device(device_name);
     devices.push_back(device_json(device));
     rows.push_back({device.name, name(device.generation), fmt::to_string(device.cores),
-                    fmt::to_string(device.clock_mhz), with_commas(device.ub_bytes),
+                    fmt::to_string(device.clock_mhz),
+                    device.is_gpu() ? "-" : with_commas(device.ub_bytes),
                     device.error ? "calibrated" : "uncalibrated", device.description});
   }
-  return {{{"devices", devices}}, format_table(rows, "llrrrll")};
+  Json present = Json::array();
+  std::vector<Row> real{{"", "name", "platform", "units", "MHz", "group", "line B", "cache B"}};
+  for (const gpu::Present& one : gpu::opencl_devices()) {
+    real.push_back({fmt::to_string(present.size()), one.name, one.platform,
+                    fmt::to_string(one.compute_units), fmt::to_string(one.clock_mhz),
+                    fmt::to_string(one.max_work_group), fmt::to_string(one.line_bytes),
+                    with_commas(one.cache_bytes)});
+    present.push_back({{"name", one.name},
+                       {"platform", one.platform},
+                       {"compute_units", one.compute_units},
+                       {"clock_mhz", one.clock_mhz},
+                       {"max_work_group", one.max_work_group},
+                       {"line_bytes", one.line_bytes},
+                       {"cache_bytes", one.cache_bytes}});
+  }
+  return {{{"devices", devices}, {"opencl", present}},
+          format_table(rows, "llrrrll") +
+              (present.empty()
+                   ? "\nNo OpenCL device is present for `measure`.\n"
+                   : "\nOpenCL devices, for `measure`:\n" + format_table(real, "lllrrrrr"))};
 }
 
 class List final : public Command {

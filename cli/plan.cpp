@@ -47,7 +47,7 @@ class Plan final : public Command {
     const Request request = problem_.read();
     const Budget budget = request.only_budget();
     StockPlan plan = request.op.planner.stock_plan(request.problem, request.device, budget);
-    if (budget > request.device.ub_bytes) {
+    if (!request.op.on_gpu() && budget > request.device.ub_bytes) {
       plan.warnings.push_back(fmt::format("the budget is taken as given, but UB holds only {} B",
                                           with_commas(request.device.ub_bytes)));
     }
@@ -55,7 +55,7 @@ class Plan final : public Command {
     for (const Field& field : plan.tiling.value_or(Fields()))
       rows.push_back({field.name, to_string(field.value)});
     Reply reply{plan_json(plan), problem_line(request.problem, request.device) + "\n\n" +
-                                     format_table(rows, "lr") + warning_lines(plan.warnings)};
+                                     format_table(rows, "ll") + warning_lines(plan.warnings)};
     if (all_) add_space(request, reply);
     return reply;
   }

@@ -6,11 +6,9 @@
 #include "results/files.h"
 
 namespace tiletune::cli {
-namespace {
-
-constexpr std::size_t kMostBudgets = 64;
 
 std::vector<Budget> parse_budgets(const std::vector<std::string>& lists) {
+  constexpr std::size_t kMostBudgets = 64;
   constexpr std::string_view kField = "--stack-budget";
   std::vector<Budget> budgets;
   for (const std::string& list : lists) {
@@ -36,41 +34,67 @@ std::vector<Budget> parse_budgets(const std::vector<std::string>& lists) {
   return budgets;
 }
 
-}  // namespace
-
 Budget Question::only_budget() const {
   if (budgets.size() == 1) return budgets[0];
   throw InputError("--stack-budget", "only tune takes several budgets", "Give one");
 }
 
+std::vector<Flag> AttributeFlags::flags() {
+  return {{"--attr", "KEY=VALUE", "An attribute of the op; may be repeated", &attrs_},
+          {"--groups", "N", "Short for --attr groups=N", &groups_},
+          {"--eps", "X", "Short for --attr eps=X", &eps_}};
+}
+
+std::vector<std::string> AttributeFlags::assignments() const {
+  std::vector<std::string> all = attrs_;
+  if (groups_) all.push_back("groups=" + *groups_);
+  if (eps_) all.push_back("eps=" + *eps_);
+  return all;
+}
+
 std::vector<Flag> ProblemFlags::followed_by(const std::vector<Flag>& own) {
   std::vector<Flag> flags{
-      {"OP", "", "The op; `tiletune list ops` names them", &text_.op, true},
-      {"--shape", "AxBxC", "Extents, outermost first", &text_.shape, true},
-      {"--dtype", "TYPE", "f16, bf16, f32 or i32", &text_.dtype, true},
-      {"--attr", "KEY=VALUE", "An attribute of the op; may be repeated", &text_.attrs},
-      {"--groups", "N", "Short for --attr groups=N", &groups_},
-      {"--eps", "X", "Short for --attr eps=X", &eps_},
-      {"--device", "NAME|FILE", "A built-in chip or a device file (ascend910b1)", &device_},
+      {"OP", "", "The op; `tiletune list ops` names them", &text.op},
+      {"--shape", "AxBxC", "Extents, outermost first; : separates inputs", &text.shape},
+      {"--dtype", "TYPE", "f16, bf16, f32, i32, ...", &text.dtype},
+      {"--device", "NAME|FILE", "A built-in device or a device file (ascend910b1 for NPU ops)",
+       &devices},
       {"--stack-budget", "SIZE,...", "Cap on the temp buffer, such as 16KiB (what UB has left)",
-       &budgets_},
+       &budgets},
       {"--scope", "operator|call", "Tensors in global memory, or in one core's UB (operator)",
-       &text_.scope},
-      {"--l2", "cold|warm", "A step of a model, or a benchmark loop (cold)", &text_.l2}};
+       &text.scope},
+      {"--l2", "cold|warm", "A step of a model, or a benchmark loop (cold)", &text.l2}};
+  const std::vector<Flag> attrs = attributes.flags();
+  flags.insert(flags.begin() + 3, attrs.begin(), attrs.end());
   flags.insert(flags.end(), own.begin(), own.end());
   return flags;
 }
 
 Request ProblemFlags::read() const {
-  const Op& op = find_op(text_.op);
-  return {read_for(op.planner), op};
+  const Op& op = find_op(text.op);
+  Request request{read_for(op.planner), op};
+  check_request(op, request.problem, request.device);
+  return request;
 }
 
 Question ProblemFlags::read_for(const SizedOp& op) const {
-  ProblemText text = text_;
-  if (groups_) text.attrs.push_back("groups=" + *groups_);
-  if (eps_) text.attrs.push_back("eps=" + *eps_);
-  return {make_problem(op, text), load_device(device_), parse_budgets(budgets_)};
+  for (const auto& [flag, value] : {std::pair{"--shape", &text.shape}, {"--dtype", &text.dtype}}) {
+    if (value->empty())
+      throw InputError(flag, "it is required",
+                       "Name the problem as in --shape 2x320x64x64 --dtype f16");
+  }
+  if (devices.size() > 1)
+    throw InputError("--device", "one problem takes one device", "Give it once");
+  ProblemText whole = text;
+  whole.attrs = attributes.assignments();
+  return {make_problem(op, whole), load_device(devices.empty() ? op.default_device() : devices[0]),
+          parse_budgets(budgets)};
+}
+
+void check_request(const Op& op, const Problem& problem, const Device& device) {
+  check_device_kind(op, device);
+  if (op.on_gpu() && problem.scope == Scope::kCall)
+    throw InputError("scope", "a GPU has no UB to hold a call", "Leave it at operator");
 }
 
 Device load_device(const std::string& name_or_path) {

@@ -22,23 +22,34 @@ struct Request : Question {
   [[nodiscard]] Subject subject() const { return {op, problem, device}; }
 };
 
-class ProblemFlags {
+class AttributeFlags {
  public:
-  // These flags, and then the command's own.
-  std::vector<Flag> followed_by(const std::vector<Flag>& own);
-  [[nodiscard]] Request read() const;
-  [[nodiscard]] const std::string& op_name() const { return text_.op; }
-  [[nodiscard]] Question read_for(const SizedOp& op) const;
+  std::vector<Flag> flags();
+  [[nodiscard]] std::vector<std::string> assignments() const;
 
  private:
-  ProblemText text_;
+  std::vector<std::string> attrs_;
   std::optional<std::string> groups_;
   std::optional<std::string> eps_;
-  std::string device_ = "ascend910b1";
-  std::vector<std::string> budgets_;
 };
 
-// A built-in name, or the path of a device file.
+struct ProblemFlags {
+  // The op's name, these flags, and then the command's own.
+  std::vector<Flag> followed_by(const std::vector<Flag>& own);
+
+  // Both throw InputError.
+  [[nodiscard]] Request read() const;
+  [[nodiscard]] Question read_for(const SizedOp& op) const;
+
+  ProblemText text;
+  AttributeFlags attributes;
+  std::vector<std::string> devices;
+  std::vector<std::string> budgets;
+};
+
+// These throw InputError too. A device is a built-in name, or the path of a file.
 Device load_device(const std::string& name_or_path);
+std::vector<Budget> parse_budgets(const std::vector<std::string>& lists);
+void check_request(const Op& op, const Problem& problem, const Device& device);
 
 }  // namespace tiletune::cli

@@ -39,9 +39,15 @@ class Run final : public Command {
     check_flags();
     const Request request = problem_.read();
     const Subject subject = request.subject();
-    const std::vector<TensorSpec> usual = request.op.kernels.tensors(request.problem, {});
+    const bool on_gpu = request.op.on_gpu();
+    if (on_gpu && trace_)
+      throw InputError("--trace", "a GPU's time is a sum of terms, with no timeline",
+                       "Leave it out");
+    const std::unique_ptr<gpu::Copy> copy = on_gpu ? request.op.copy(request.problem) : nullptr;
+    const std::vector<TensorSpec> usual =
+        on_gpu ? tensors_of(*copy) : request.op.kernels->tensors(request.problem, {});
     if (has_arrays()) check_array_sizes(usual);
-    const NamedArrays inputs = read_inputs(inputs_, usual);
+    const NamedBytes inputs = read_inputs(inputs_, usual);
 
     Choice choice = stock_ ? choose_stock(request) : choose_best(request, console);
     if (const auto* why_none = std::get_if<std::string>(&choice)) {
@@ -49,7 +55,8 @@ class Run final : public Command {
     }
     auto& outcome = std::get<Outcome>(choice);
     if (has_arrays()) {
-      run_on_arrays(subject, inputs, outcome);
+      outcome.verdict = on_gpu ? run_on_arrays(*copy, outcome.candidate, inputs, save_)
+                               : run_on_arrays(subject, outcome.candidate, inputs, save_);
     } else if (!timing_only_ && outcome.verdict.verified == Verified::kNo) {
       outcome.verdict = verify(subject, outcome.candidate);
     }
@@ -80,7 +87,10 @@ class Run final : public Command {
     if (!baseline.candidate) return fmt::to_string(fmt::join(baseline.warnings, "; "));
     if (!baseline.sound) unsound_ = baseline.warnings.at(0);
     baseline.candidate->warnings = baseline.warnings;
-    return Outcome{*baseline.candidate, execute(request.subject(), *baseline.candidate, {}), {}};
+    return Outcome{*baseline.candidate,
+                   request.op.on_gpu() ? time_candidate(request.subject(), *baseline.candidate)
+                                       : execute(request.subject(), *baseline.candidate, {}),
+                   {}};
   }
 
   [[nodiscard]] Choice choose_best(const Request& request, const Console& console) const {
@@ -111,20 +121,6 @@ class Run final : public Command {
                                                     to_string(*used)));
     }
     return best;
-  }
-
-  // The user's data may be as hard as any.
-  void run_on_arrays(const Subject& subject, const NamedArrays& inputs, Outcome& outcome) const {
-    const ValueResult result =
-        run_values(subject, outcome.candidate,
-                   {.kind = inputs.empty() ? DataKind::kPlain : DataKind::kHard,
-                    .inputs = inputs.empty() ? nullptr : &inputs,
-                    .keep_tensors = save_.has_value()});
-    outcome.verdict = verdict_of(result);
-    if (save_) {
-      save_arrays(*save_, subject.op.kernels.tensors(subject.problem, outcome.candidate),
-                  result.tensors, inputs);
-    }
   }
 
   static void write_trace(const Subject& subject, const std::string& path, Candidate& candidate) {

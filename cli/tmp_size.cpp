@@ -1,4 +1,5 @@
 #include "cli/problem_flags.h"
+#include "planner/errors.h"
 #include "planner/text.h"
 #include "results/report.h"
 #include "results/table.h"
@@ -16,8 +17,12 @@ class TmpSize final : public Command {
   std::vector<Flag> flags() override { return problem_.followed_by({}); }
 
   Reply run(const Console& /*console*/) override {
-    const SizedOp& op = find_sized_op(problem_.op_name());
+    const SizedOp& op = find_sized_op(problem_.text.op);
     const Question asked = problem_.read_for(op);
+    if (asked.device.is_gpu() != !op.default_device().starts_with("ascend")) {
+      throw InputError("device", fmt::format("{} does not run on {}", op.name(), asked.device.name),
+                       "Choose one such as " + op.default_device());
+    }
     const TempSizes sizes = op.temp_sizes(asked.problem, asked.device, asked.only_budget());
     std::vector<Row> rows{
         {"", "sound", "vendor's"},

@@ -1,10 +1,10 @@
-#include "cli/problem_flags.h"
+#include "cli/interrupt.h"
+#include "cli/jobs.h"
 #include "cli/progress_bar.h"
-#include "cli/values.h"
-#include "results/files.h"
-#include "results/page.h"
+#include "planner/errors.h"
+#include "planner/text.h"
 #include "results/report.h"
-#include "results/table.h"
+#include "results/stored.h"
 
 namespace tiletune::cli {
 namespace {
@@ -12,62 +12,127 @@ namespace {
 class Tune final : public Command {
  public:
   [[nodiscard]] About about() const override {
-    return {"tune", "Find, verify and rank the tilings of a problem",
+    return {"tune", "Find, verify and rank the tilings of a problem, or of a whole workload",
             "tune groupnorm --shape 2x320x64x64 --dtype f16 --groups 32 --out out/"};
   }
 
   std::vector<Flag> flags() override {
-    return problem_.followed_by(
+    std::vector<Flag> all = problem_.followed_by(
         {{"--top", "N", "Ranks to show (10)", &top_},
          {"--out", "DIR", "Write report.json, report.yaml, report.html and tuned.yaml there",
           &out_},
-         {"--jobs", "N", "Threads (all cores); the report does not depend on them", &jobs_},
+         {"--jobs", "N", "Threads (all cores); the report does not depend on them", &threads_},
          {"--verify", "best|top|all", "Which candidates get value runs (best)", &verify_},
-         {"--exhaustive", "", "Execute every candidate; the answer is the same", &exhaustive_}});
+         {"--exhaustive", "", "Execute every candidate; the answer is the same", &exhaustive_},
+         {"--time-limit", "90s|5m", "End with the best so far after this long", &time_limit_},
+         {"--shard", "I/N", "Tune the I-th of N parts of a workload, counted from 1", &shard_},
+         {"--cache", "FILE", "Keep results there (tiletune/results.sqlite under XDG_CACHE_HOME)",
+          &cache_},
+         {"--no-cache", "", "Neither read nor keep results", &no_cache_}});
+    all[0] = {"OP|WORKLOAD", "",
+              "An op, or files of problems: workloads, profiles, benchdnn batches", &what_};
+    return all;
   }
 
   Reply run(const Console& console) override {
-    const Request request = problem_.read();
-    const Subject subject = request.subject();
-    TuneOptions options{.budgets = request.budgets};
-    options.search.top = parse_count(top_, "--top", 100'000);
-    options.search.exhaustive = exhaustive_;
-    options.search.verify =
-        static_cast<VerifyScope>(parse_choice(verify_, "--verify", {"best", "top", "all"}));
-    const auto jobs = static_cast<int>(jobs_ ? parse_count(*jobs_, "--jobs", 1024) : 0);
+    const Interrupt interrupt;
+    TuneOptions options = read_options();
+    const bool one_problem = names_an_op();
+    Jobs jobs = one_problem ? only_job() : workload_jobs();
     if (out_) make_folder(*out_);
-
-    std::vector<Ranking> rankings;
-    with_threads(jobs, [&] {
-      const ProgressBar bar(console);
-      options.search.progress = bar.callback();
-      rankings = tune(subject, options);
+    Cache cache(cache_path(), [&](const std::string& text) {
+      console.err << "tiletune: warning: " << text << ".\n";
     });
 
-    Reply reply{report_json(subject, rankings), ""};
-    for (const Ranking& ranking : rankings) {
-      reply.table += (reply.table.empty() ? "" : "\n") + ranking_text(subject, ranking);
-      if (reply.failure.empty()) reply.failure = ranking.why_none;
-    }
-    if (out_) {
-      const std::filesystem::path folder = *out_;
-      write_atomically({{folder / "report.json", as_json_text(reply.document)},
-                        {folder / "report.yaml", as_yaml_text(reply.document)},
-                        {folder / "report.html", page_text(subject, rankings, reply.document)},
-                        {folder / "tuned.yaml", as_yaml_text(tuned_json(reply.document))}});
-      console.err << "Wrote report.json, report.yaml, report.html and tuned.yaml to " << *out_
-                  << "\n";
-    }
+    Json results;
+    with_threads(static_cast<int>(threads_ ? parse_count(*threads_, "--jobs", 1024) : 0), [&] {
+      const ProgressBar bar(console);
+      options.search.progress = bar.callback();
+      results =
+          one_problem ? run_job(jobs.list[0], options, cache) : run_jobs(jobs, options, cache);
+    });
+    Json devices = Json::array();
+    for (const Device& device : jobs.devices) devices.push_back(device_json(device));
+    Json report = report_of(devices, std::move(results), std::move(jobs.skipped), !one_problem);
+    if (shard_) report["shard"] = std::string(trim(*shard_));
+
+    Reply reply = reply_with(std::move(report), out_, console);
+    if (options.search.must_stop() && !Interrupt::raised())
+      console.err << "tiletune: the time limit was reached; this is the best so far.\n";
+    if (reply.document["results"].empty() && !shard_ && !options.search.must_stop())
+      reply.failure = "nothing could be tuned; the report lists why";
+    reply.interrupted = Interrupt::raised();
+    if (reply.interrupted) reply.failure = "interrupted; the report holds what was finished";
     return reply;
   }
 
  private:
+  [[nodiscard]] TuneOptions read_options() const {
+    TuneOptions options;
+    options.search.top = parse_count(top_, "--top", 100'000);
+    options.search.exhaustive = exhaustive_;
+    options.search.verify =
+        static_cast<VerifyScope>(parse_choice(verify_, "--verify", {"best", "top", "all"}));
+    const std::chrono::duration<double> limit(
+        time_limit_ ? parse_seconds(*time_limit_, "--time-limit") : 1e9);
+    options.search.must_stop = [deadline = std::chrono::steady_clock::now() + limit] {
+      return Interrupt::raised() || std::chrono::steady_clock::now() > deadline;
+    };
+    return options;
+  }
+
+  [[nodiscard]] bool names_an_op() const {
+    if (what_.empty() || !problem_.text.shape.empty() || !problem_.text.dtype.empty()) return true;
+    return std::ranges::count(all_ops(), canonical(what_[0]),
+                              [](const Op& op) { return op.planner.name(); }) != 0;
+  }
+
+  Jobs only_job() {
+    if (what_.size() > 1 || shard_)
+      throw InputError("arguments", "an op takes no workload and no --shard",
+                       "Give either OP --shape ..., or files");
+    problem_.text.op = what_.empty() ? "" : what_[0];
+    const Request request = problem_.read();
+    Jobs jobs;
+    jobs.list.push_back({&request.op, request.problem, &jobs.devices.emplace_back(request.device),
+                         request.budgets});
+    return jobs;
+  }
+
+  [[nodiscard]] Jobs workload_jobs() const {
+    Workload workload = read_workloads(what_);
+    supply_attributes(workload, problem_.attributes.assignments());
+    parse_scope(problem_.text.scope);
+    parse_l2_state(problem_.text.l2);
+    Jobs jobs = jobs_of(workload, problem_);
+    if (!shard_) return jobs;
+    const std::vector<std::string_view> numbers = split(*shard_, "/");
+    if (numbers.size() != 2)
+      throw InputError("--shard", fmt::format("'{}' is not I/N", *shard_), "Write one such as 3/8");
+    const std::int64_t shards = parse_count(numbers[1], "--shard", 100'000);
+    const std::int64_t shard = parse_count(numbers[0], "--shard", shards);
+    std::vector<Job> own;
+    for (std::size_t i = shard - 1; i < jobs.list.size(); i += shards) own.push_back(jobs.list[i]);
+    jobs.list = std::move(own);
+    if (shard != 1) jobs.skipped.clear();
+    return jobs;
+  }
+
+  [[nodiscard]] std::optional<std::filesystem::path> cache_path() const {
+    if (no_cache_ && cache_)
+      throw InputError("--no-cache", "it contradicts --cache", "Give one of them");
+    if (cache_) return *cache_;
+    const auto folder = no_cache_ ? std::nullopt : Cache::usual_folder();
+    return folder ? std::optional(*folder / "results.sqlite") : std::nullopt;
+  }
+
+  std::vector<std::string> what_;
   ProblemFlags problem_;
   std::string top_ = "10";
-  std::optional<std::string> out_;
-  std::optional<std::string> jobs_;
   std::string verify_ = "best";
+  std::optional<std::string> out_, threads_, time_limit_, shard_, cache_;
   bool exhaustive_ = false;
+  bool no_cache_ = false;
 };
 
 }  // namespace

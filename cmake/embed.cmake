@@ -1,10 +1,17 @@
-# Writes OUTPUT, which defines embedded_files() over FILES (paths below ROOT, joined by commas).
+# Writes OUTPUT, which defines embedded_files() over FILES (paths below ROOT, joined by commas),
+# and model_hash() over the files of MODEL.
 string(REPLACE "," ";" files "${FILES}")
 list(SORT files)
 set(entries "")
 foreach(path IN LISTS files)
   file(READ "${ROOT}/${path}" text)
   string(APPEND entries "    {\"${path}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+string(REPLACE "," ";" model "${MODEL}")
+set(model_hash "")
+foreach(path IN LISTS model)
+  file(SHA256 "${path}" one)
+  string(SHA256 model_hash "${model_hash}${one}")
 endforeach()
 configure_file("${CMAKE_CURRENT_LIST_DIR}/embedded.cpp.in" "${OUTPUT}" @ONLY)
 file(TOUCH "${OUTPUT}")

@@ -4,14 +4,17 @@
 #include <array>
 #include <bit>
 
+#include "kernels/ops/copies/references.h"
 #include "kernels/ops/groupnorm/kernels.h"
 #include "kernels/ops/mean/kernels.h"
 #include "kernels/ops/power/kernels.h"
+#include "planner/concat/concat.h"
 #include "planner/embedded.h"
 #include "planner/errors.h"
 #include "planner/groupnorm/groupnorm.h"
 #include "planner/mean/mean.h"
 #include "planner/power/power.h"
+#include "planner/reshape/reshape.h"
 #include "planner/size_table.h"
 #include "planner/text.h"
 
@@ -19,9 +22,11 @@ namespace tiletune {
 
 std::span<const Op> all_ops() {
   static const std::array kOps{
-      Op{groupnorm::planner(), groupnorm::kernels()},
-      Op{mean::planner(), mean::kernels()},
-      Op{power::planner(), power::kernels()},
+      Op{groupnorm::planner(), &groupnorm::kernels()},
+      Op{mean::planner(), &mean::kernels()},
+      Op{power::planner(), &power::kernels()},
+      Op{concat::planner(), nullptr, gpu::concat_copy},
+      Op{reshape::planner(), nullptr, gpu::reshape_copy},
   };
   return kOps;
 }
@@ -50,7 +55,8 @@ const SizedOp& find_sized_op(std::string_view name) {
   for (const SizedOp* op : ops_that_are_only_sized()) {
     if (known.emplace_back(op->name()) == canonical(name)) return *op;
   }
-  throw InputError("op", fmt::format("'{}' is unknown", name), suggest(name, known));
+  throw InputError("op", name.empty() ? "it is missing" : fmt::format("'{}' is unknown", name),
+                   suggest(name, known));
 }
 
 const Op& find_op(std::string_view name) {
@@ -59,6 +65,14 @@ const Op& find_op(std::string_view name) {
       "op",
       fmt::format("{} has no kernel here, so it can only be sized", find_sized_op(name).name()),
       "Use tmp-size, or see `tiletune list ops`");
+}
+
+void check_device_kind(const Op& op, const Device& device) {
+  if (op.on_gpu() == device.is_gpu()) return;
+  throw InputError("device",
+                   fmt::format("{} runs on {}, and {} is none", op.planner.name(),
+                               op.on_gpu() ? "GPUs" : "NPUs", device.name),
+                   fmt::format("Choose one such as {}", op.planner.default_device()));
 }
 
 Tolerance usual_tolerance(DType type, DataKind kind) {
@@ -78,8 +92,10 @@ std::string kernel_hash(const Op& op) {
   // FNV-1a: unlike std::hash, it is the same in every build.
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const EmbeddedFile& file : embedded_files()) {
-    const bool own = file.path.find("/" + op.planner.name() + "/") != std::string_view::npos;
-    if (!own && file.path.find("/common") == std::string_view::npos) continue;
+    const bool own =
+        file.path.find(fmt::format("/{}/", op.planner.family())) != std::string_view::npos;
+    const bool shared = file.path.find(op.on_gpu() ? "/gpu/" : "/common") != std::string_view::npos;
+    if (!own && !shared) continue;
     for (const char c : file.text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
   }
   return fmt::format("{:016x}", hash);

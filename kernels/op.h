@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "kernels/gpu/copy.h"
 #include "kernels/test_data.h"
 #include "planner/op_planner.h"
 
@@ -66,7 +67,11 @@ class OpKernels {
 
 struct Op {
   const OpPlanner& planner;
-  const OpKernels& kernels;
+  // An op has one of these two.
+  const OpKernels* kernels = nullptr;  // on an NPU
+  gpu::CopyMaker copy = nullptr;       // on a GPU, with a gpu::Planner
+
+  [[nodiscard]] bool on_gpu() const { return copy != nullptr; }
 };
 
 std::span<const Op> all_ops();
@@ -77,6 +82,9 @@ const SizedOp& find_sized_op(std::string_view name);
 
 // Those of the temp-size table that have no kernels.
 std::vector<const SizedOp*> ops_that_are_only_sized();
+
+// Throws InputError if the op is for NPUs and the device is a GPU, or the other way round.
+void check_device_kind(const Op& op, const Device& device);
 
 // Changes whenever the op's kernel sources do.
 std::string kernel_hash(const Op& op);

@@ -71,6 +71,8 @@ void UnitData::fill(std::int64_t first, std::span<float> values) const {
   }
 }
 
+std::uint64_t scrambled(std::uint64_t seed, std::uint64_t index) { return mix(seed, index); }
+
 float noise(std::uint64_t seed, std::uint64_t index) { return signed_fraction(mix(seed, index)); }
 
 void fill_coefficients(std::uint64_t seed, std::int64_t first, std::span<float> values) {

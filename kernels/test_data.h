@@ -26,7 +26,8 @@ struct UnitData {
   void fill(std::int64_t first, std::span<float> values) const;
 };
 
-// From -1 to 1, and unrelated to that of any other seed or index.
+// Unrelated to those of any other seed or index: 64 bits, and a number from -1 to 1.
+std::uint64_t scrambled(std::uint64_t seed, std::uint64_t index);
 float noise(std::uint64_t seed, std::uint64_t index);
 
 // Of either sign, with magnitudes from 0.5 to 1.5.

@@ -8,7 +8,7 @@ namespace tiletune {
 
 tiling::Target target_of(const Device& device) {
   return {u32(device.cores), static_cast<std::uint64_t>(device.ub_bytes),
-          device.generation == Generation::kV200};
+          device.generation == Generation::kV200, device.saturate};
 }
 
 std::vector<UbRegion> named_regions(std::span<const tiling::Area> areas,

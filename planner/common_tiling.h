@@ -27,6 +27,7 @@ struct Target {
   uint32_t cores;
   uint64_t ub_bytes;
   bool whole_blocks;  // v200: a copy cannot store part of a block
+  bool saturates;     // 16-bit arithmetic gives no inf and no NaN
 };
 
 // Bytes of UB. 64 bits, so that a layout that cannot fit still adds up.

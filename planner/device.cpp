@@ -26,7 +26,26 @@ constexpr std::array<const char*, static_cast<std::size_t>(CostClass::kCount)> k
     "move",    "compare",    "select",     "exp",       "sqrt",       "ln",        "div",
     "mul_add", "repeat_sum", "repeat_max", "block_sum", "block_max",  "pair_sum",  "gather"};
 
-std::vector<Slot> slots(Device& d) {
+std::vector<Slot> gpu_slots(Device& d) {
+  return {{"cores", &d.cores, 1, 4096},
+          {"clock_mhz", &d.clock_mhz, 1},
+          {"threads_per_core", &d.gpu.threads_per_core, 1, 1024},
+          {"lanes", &d.gpu.lanes, 1, 64},
+          {"max_work_group", &d.gpu.max_work_group, 256, 4096},
+          {"load_store_units", &d.gpu.load_store_units},
+          {"integer_lanes", &d.gpu.integer_lanes},
+          {"wide_index_factor", &d.gpu.wide_index_factor, 1},
+          {"launch_us", &d.gpu.launch_us},
+          {"group_start_cycles", &d.gpu.group_start_cycles},
+          {"memory.gb_per_s", &d.gpu.gb_per_s},
+          {"memory.latency_ns", &d.gpu.latency_ns},
+          {"memory.cache_bytes", &d.gpu.cache_bytes, 1024, 0x1p40},
+          {"memory.line_bytes", &d.gpu.line_bytes, 16, 256, 16, true},
+          {"onednn.threads", &d.gpu.onednn_threads},
+          {"onednn.sub_group", &d.gpu.onednn_sub_group, 16, 32, 16}};
+}
+
+std::vector<Slot> npu_slots(Device& d) {
   std::vector<Slot> all{
       {"cores", &d.cores, 1, 1024},
       {"clock_mhz", &d.clock_mhz, 1},
@@ -75,6 +94,11 @@ std::vector<Slot> slots(Device& d) {
     all.push_back({row + "drain_32", &d.vector.wide[i].drain_cycles, 1, 1000});
     all.push_back({row + "drain_16", &d.vector.narrow[i].drain_cycles, 1, 1000});
   }
+  return all;
+}
+
+std::vector<Slot> slots(Device& device) {
+  std::vector<Slot> all = device.is_gpu() ? gpu_slots(device) : npu_slots(device);
   for (Slot& slot : all) {
     if (std::holds_alternative<std::int64_t*>(slot.target)) {
       slot.least = std::max(slot.least, 1.0);
@@ -85,8 +109,8 @@ std::vector<Slot> slots(Device& d) {
 }
 
 // The keys beside `key`, so that a typo is answered with a short list.
-std::vector<std::string> neighbours(std::string_view key) {
-  std::vector<std::string> keys = constant_keys();
+std::vector<std::string> neighbours(std::string_view key, Generation generation) {
+  std::vector<std::string> keys = constant_keys(generation);
   for (auto dot = key.rfind('.'); dot != std::string_view::npos; dot = key.rfind('.')) {
     key = key.substr(0, dot);
     const auto outside = [&](const std::string& other) { return !other.starts_with(key); };
@@ -102,19 +126,23 @@ std::vector<std::string> neighbours(std::string_view key) {
 
 }  // namespace
 
-std::vector<std::string> constant_keys() {
+std::vector<std::string> constant_keys(Generation generation) {
   Device blank;
+  blank.generation = generation;
   std::vector<std::string> keys;
   for (Slot& slot : slots(blank)) keys.push_back(std::move(slot.key));
   return keys;
 }
 
-void set_constant(Device& device, const Constant& constant, std::string_view origin) {
+namespace {
+
+void set_in(const std::vector<Slot>& all, Device& device, const Constant& constant,
+            std::string_view origin) {
   const std::string field = fmt::format("{}: {}", origin, constant.key);
-  const std::vector<Slot> all = slots(device);
   const auto slot = std::ranges::find(all, constant.key, &Slot::key);
   if (slot == all.end()) {
-    throw InputError(field, "unknown key", suggest(constant.key, neighbours(constant.key)));
+    throw InputError(field, "unknown key",
+                     suggest(constant.key, neighbours(constant.key, device.generation)));
   }
   const double value = constant.value;
   if (!(value >= slot->least && value <= slot->most) ||
@@ -137,6 +165,20 @@ void set_constant(Device& device, const Constant& constant, std::string_view ori
   }
 }
 
+}  // namespace
+
+void set_constants(Device& device, const std::vector<Constant>& constants,
+                   std::string_view origin) {
+  const std::vector<Slot> all = slots(device);
+  for (const Constant& constant : constants) set_in(all, device, constant, origin);
+  for (const Slot& slot : all) {
+    if (std::ranges::count(device.constants, slot.key, &Constant::key) != 0) continue;
+    throw InputError(fmt::format("{}: {}", origin, slot.key), "it is missing",
+                     fmt::format("Add it, or inherit the rest with 'extends: {}'",
+                                 device.is_gpu() ? "arc-a770" : "ascend910b1"));
+  }
+}
+
 Device scaled(Device device, std::string_view key, double factor) {
   const std::vector<Slot> all = slots(device);
   const Slot& slot = *std::ranges::find(all, key, &Slot::key);
@@ -144,12 +186,12 @@ Device scaled(Device device, std::string_view key, double factor) {
   constant.value *= factor;
   if (slot.step != 0) constant.value = std::ceil(constant.value / slot.step) * slot.step;
   constant.value = std::clamp(constant.value, slot.least, slot.most);
-  set_constant(device, constant, device.name);
+  set_in(all, device, constant, device.name);
   return device;
 }
 
 const char* name(Generation generation) {
-  return generation == Generation::kV200 ? "v200" : "v220";
+  return kGenerationNames.at(static_cast<std::size_t>(generation));
 }
 
 const char* name(Basis basis) {

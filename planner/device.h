@@ -13,7 +13,8 @@ namespace tiletune {
 
 using Cycles = std::int64_t;
 
-enum class Generation { kV200, kV220 };
+enum class Generation { kV200, kV220, kXe, kMali, kOtherGpu };
+inline constexpr std::array kGenerationNames{"v200", "v220", "xe", "mali", "gpu"};
 
 // Vector instructions that share one row of costs.
 enum class CostClass : std::uint8_t {
@@ -130,9 +131,29 @@ struct Device {
     double atomic_factor = 0;
   } store;
 
-  // The figures above as the file gave them. Change them through set_constant only.
+  // A GPU has these, cores and clock_mhz, and nothing else.
+  struct Gpu {
+    std::int64_t threads_per_core = 0;
+    std::int64_t lanes = 0;  // of a thread, unless a kernel requires a sub-group size
+    std::int64_t max_work_group = 0;
+    std::int64_t line_bytes = 0;
+    std::int64_t cache_bytes = 0;
+    double gb_per_s = 0;
+    double load_store_units = 0;
+    double integer_lanes = 0;
+    double wide_index_factor = 0;
+    double latency_ns = 0;
+    double launch_us = 0;
+    double group_start_cycles = 0;
+    // What oneDNN's concat plans for.
+    std::int64_t onednn_threads = 0;
+    std::int64_t onednn_sub_group = 0;
+  } gpu;
+
+  // The figures above as the file gave them. Change them through set_constants only.
   std::vector<Constant> constants;
 
+  [[nodiscard]] bool is_gpu() const { return generation >= Generation::kXe; }
   [[nodiscard]] const VectorCost& cost(CostClass which, int lane_bytes = 4) const {
     return (lane_bytes <= 2 ? vector.narrow : vector.wide)[static_cast<std::size_t>(which)];
   }
@@ -147,10 +168,11 @@ struct Device {
 };
 
 // Every key that a device must define.
-std::vector<std::string> constant_keys();
+std::vector<std::string> constant_keys(Generation generation);
 
-// Throws InputError, naming `origin`, for an unknown key or a value that the model cannot use.
-void set_constant(Device& device, const Constant& constant, std::string_view origin);
+// Throws InputError, naming `origin`, for an unknown key, a value that the model cannot use, or a
+// key that the device still lacks afterwards.
+void set_constants(Device& device, const std::vector<Constant>& constants, std::string_view origin);
 
 // With one constant multiplied, as nearly as its range allows.
 Device scaled(Device device, std::string_view key, double factor);

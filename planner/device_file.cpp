@@ -31,7 +31,8 @@ class DeviceReader {
     device_.name.clear();
     device_.error.reset();  // it was found for other figures
     for (const auto& entry : root) read_top_level(key_of(entry.first), entry.second);
-    check_complete();
+    check_named();
+    set_constants(device_, constants_, origin_);
     return device_;
   }
 
@@ -66,11 +67,10 @@ class DeviceReader {
     } else if (key == "description") {
       device_.description = text(node, key);
     } else if (key == "generation") {
-      const std::string word = canonical(text(node, key));
-      if (word != "v200" && word != "v220") {
-        throw InputError(field(key), fmt::format("'{}' is unknown", word), "Write v220 or v200");
-      }
-      device_.generation = word == "v200" ? Generation::kV200 : Generation::kV220;
+      const bool was_gpu = device_.is_gpu();
+      device_.generation = static_cast<Generation>(parse_choice(
+          text(node, key), field(key), {kGenerationNames.begin(), kGenerationNames.end()}));
+      if (device_.is_gpu() != was_gpu) device_.constants.clear();
     } else if (key == "saturate") {
       if (!YAML::convert<bool>::decode(node, device_.saturate)) {
         throw InputError(field(key), "it is not a switch", "Write true or false");
@@ -115,7 +115,7 @@ class DeviceReader {
                        "Write digits with a decimal point, and no unit or separators");
     }
     claim(key);
-    set_constant(device_, {key, *value, basis}, origin_);
+    constants_.push_back({key, *value, basis});
   }
 
   static std::optional<Basis> basis_named(std::string_view word) {
@@ -125,20 +125,15 @@ class DeviceReader {
     return std::nullopt;
   }
 
-  void check_complete() const {
+  void check_named() const {
     if (device_.name.empty()) {
       throw InputError(field("name"), "it is missing", "Add a line such as 'name: my-chip'");
-    }
-    for (const std::string& key : constant_keys()) {
-      if (std::ranges::count(device_.constants, key, &Constant::key) == 0) {
-        throw InputError(field(key), "it is missing",
-                         "Add it, or inherit the rest with 'extends: ascend910b1'");
-      }
     }
   }
 
   std::string_view origin_;
   Device device_;
+  std::vector<Constant> constants_;
   std::set<std::string> seen_;
 };
 

@@ -18,12 +18,16 @@ enum class DType : std::uint8_t {
   kI64,
   kU64,
   kF64,
+  kF8E4M3,
+  kF8E5M2,
 };
 
 constexpr int size_bytes(DType type) {
   switch (type) {
     case DType::kI8:
     case DType::kU8:
+    case DType::kF8E4M3:
+    case DType::kF8E5M2:
       return 1;
     case DType::kF16:
     case DType::kBf16:
@@ -39,7 +43,7 @@ constexpr int size_bytes(DType type) {
   }
 }
 
-constexpr bool is_float(DType type) { return type <= DType::kF32 || type == DType::kF64; }
+constexpr bool is_float(DType type) { return type <= DType::kF32 || type >= DType::kF64; }
 
 const char* name(DType type);
 

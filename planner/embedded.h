@@ -15,6 +15,9 @@ struct EmbeddedFile {
 // Sorted by path. Defined in a file that cmake/embed.cmake generates.
 std::span<const EmbeddedFile> embedded_files();
 
+// Changes with any source file that can change a result.
+std::string_view model_hash();
+
 // The file must be among them.
 inline std::string_view embedded_text(std::string_view path) {
   return std::ranges::find(embedded_files(), path, &EmbeddedFile::path)->text;

@@ -9,9 +9,6 @@
 
 namespace tiletune {
 
-namespace {
-
-// A piece with no '=' goes on with a list, as in "axes=2,3".
 std::vector<std::string> assignments_in(const std::vector<std::string>& lists) {
   std::vector<std::string> assignments;
   for (const std::string& list : lists) {
@@ -28,10 +25,9 @@ std::vector<std::string> assignments_in(const std::vector<std::string>& lists) {
   return assignments;
 }
 
-}  // namespace
-
 Problem make_problem(const SizedOp& planner, const ProblemText& text) {
-  Problem problem{planner.name(),          parse_shapes(text.shape), parse_dtype(text.dtype), {},
+  Problem problem{planner.name(),          parse_shapes(text.shape, planner.takes_empty_tensors()),
+                  parse_dtype(text.dtype), {},
                   parse_scope(text.scope), parse_l2_state(text.l2)};
   const std::vector<DType> dtypes = planner.dtypes();
   if (std::ranges::count(dtypes, problem.dtype) == 0) {

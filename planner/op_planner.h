@@ -5,6 +5,7 @@
 #include <span>
 
 #include "planner/arithmetic.h"
+#include "planner/members.h"
 #include "planner/parameter.h"
 #include "planner/problem.h"
 #include "planner/space.h"
@@ -41,6 +42,7 @@ struct Baseline {
   std::optional<Candidate> candidate;  // empty if it cannot run
   bool sound = true;                   // as far as arithmetic can tell
   std::vector<std::string> warnings;
+  bool may_win = true;  // false: it is known to fail on some data, which a small test might miss
 };
 
 // An op whose temp buffer can be sized.
@@ -52,6 +54,9 @@ class SizedOp {
   [[nodiscard]] virtual std::string summary() const = 0;
   [[nodiscard]] virtual std::vector<DType> dtypes() const = 0;
   [[nodiscard]] virtual std::vector<Parameter> attributes() const = 0;
+  // A GPU's or an NPU's, which also says what kind of device the op needs.
+  [[nodiscard]] virtual std::string default_device() const { return "ascend910b1"; }
+  [[nodiscard]] virtual bool takes_empty_tensors() const { return false; }
 
   // Fills in what follows from the rest, or throws InputError. The other calls take only problems
   // that have passed.
@@ -74,6 +79,12 @@ class OpPlanner : public SizedOp {
 
   [[nodiscard]] virtual Fields tiling_fields(const Candidate&) const = 0;
   [[nodiscard]] virtual std::vector<UbRegion> ub_map(const Candidate&) const = 0;
+  // The folder of its sources, and their namespace. Ops that share their kernels share it.
+  [[nodiscard]] virtual std::string family() const { return name(); }
+  // Of an NPU op's tiling struct.
+  [[nodiscard]] virtual std::optional<Members> members(const Candidate&) const {
+    return std::nullopt;
+  }
   // The rows or groups that a core contributes to. They are independent of each other.
   [[nodiscard]] virtual Range units_of_core(const Candidate&, std::int64_t core) const = 0;
 };
@@ -87,6 +98,9 @@ struct ProblemText {
   std::string scope = "operator";
   std::string l2 = "cold";
 };
+
+// Each KEY=VALUE on its own. A piece with no '=' goes on with a list, as in "axes=2,3".
+std::vector<std::string> assignments_in(const std::vector<std::string>& lists);
 
 // Parses, fills in default attributes and checks. Throws InputError.
 Problem make_problem(const SizedOp& planner, const ProblemText& text);

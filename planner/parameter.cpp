@@ -38,7 +38,7 @@ Value parse_value(const Parameter& parameter, std::string_view text, std::string
         return std::isfinite(*x) ? Value(*x) : Value(fmt::format("{}", *x));
       throw refuse("a number", "Write one such as 2.5, or inf or nan");
     case Parameter::Kind::kText:
-      return word;
+      return std::string(text);
     case Parameter::Kind::kChoice:
       if (std::ranges::count(parameter.choices, word) != 0) return word;
       for (const std::string& choice : parameter.choices) {

@@ -14,7 +14,7 @@ namespace tiletune {
 namespace {
 
 // In the order of DType; the first spelling is the one we print.
-constexpr std::array<std::array<const char*, 5>, 12> kDTypeSpellings{{
+constexpr std::array<std::array<const char*, 5>, 14> kDTypeSpellings{{
     {"f16", "fp16", "float16", "half"},
     {"bf16", "bfloat16", "dt_bf16"},
     {"f32", "fp32", "float32", "float"},
@@ -27,9 +27,11 @@ constexpr std::array<std::array<const char*, 5>, 12> kDTypeSpellings{{
     {"i64", "int64", "s64"},
     {"u64", "uint64"},
     {"f64", "fp64", "float64", "double"},
+    {"f8_e4m3"},
+    {"f8_e5m2"},
 }};
 
-Shape parse_shape(std::string_view text) {
+Shape parse_shape(std::string_view text, bool may_be_empty) {
   const std::string field = fmt::format("shape '{}'", text);
   if ((text.starts_with('[') && text.ends_with(']')) ||
       (text.starts_with('(') && text.ends_with(')'))) {
@@ -51,11 +53,12 @@ Shape parse_shape(std::string_view text) {
           field, fmt::format("dimension {} ('{}') is not a whole number", shape.size() + 1, piece),
           "Write the extents outermost first, such as 2x320x64x64");
     }
-    if (extent && *extent <= 0) {
+    if (extent && *extent < (may_be_empty ? 0 : 1)) {
       throw InputError(field, fmt::format("dimension {} is {}", shape.size() + 1, *extent),
                        "Every dimension must be positive; give a dynamic one its real extent");
     }
-    const auto product = extent ? checked_product(elements, *extent) : std::nullopt;
+    const auto product =
+        extent ? checked_product(elements, std::max<std::int64_t>(*extent, 1)) : std::nullopt;
     if (!product || *product > kMaxElements) {
       throw InputError(field, "it is too large: the element count overflows the limit of 2^48",
                        "Check the dimensions");
@@ -77,9 +80,10 @@ Enum parse_either(std::string_view text, std::string_view field, Enum first, Enu
 
 }  // namespace
 
-std::vector<Shape> parse_shapes(std::string_view text) {
+std::vector<Shape> parse_shapes(std::string_view text, bool may_be_empty) {
   std::vector<Shape> shapes;
-  for (const std::string_view piece : split(text, ":")) shapes.push_back(parse_shape(piece));
+  for (const std::string_view piece : split(text, ":"))
+    shapes.push_back(parse_shape(piece, may_be_empty));
   return shapes;
 }
 

@@ -39,7 +39,7 @@ struct Problem {
 };
 
 // "2x320x64x64", "2,320,64,64" or "[2, 320, 64, 64]"; ':' separates inputs.
-std::vector<Shape> parse_shapes(std::string_view text);
+std::vector<Shape> parse_shapes(std::string_view text, bool may_be_empty = false);
 std::optional<DType> dtype_named(std::string_view text);
 DType parse_dtype(std::string_view text);
 Scope parse_scope(std::string_view text);

@@ -31,6 +31,11 @@ std::vector<std::int64_t> Space::values(std::string_view knob,
   return usual;
 }
 
+std::vector<std::string> Space::words(std::string_view knob, std::vector<std::string> usual) const {
+  if (is_pinned(knob)) return {options_.pinned.text(knob)};
+  return usual;
+}
+
 bool Space::allows(std::string_view knob, std::string_view word) const {
   return !is_pinned(knob) || options_.pinned.text(knob) == word;
 }

@@ -41,6 +41,8 @@ class Space {
   // The values to try for a knob: the pinned one, or else those given.
   [[nodiscard]] std::vector<std::int64_t> values(std::string_view knob,
                                                  std::vector<std::int64_t> usual) const;
+  [[nodiscard]] std::vector<std::string> words(std::string_view knob,
+                                               std::vector<std::string> usual) const;
   // False if a knob is pinned to another word.
   [[nodiscard]] bool allows(std::string_view knob, std::string_view word) const;
   // False if a knob is pinned that is not among these.
@@ -62,6 +64,7 @@ class Space {
 
   std::vector<Candidate> candidates;
   std::vector<Rejection> rejections;
+  std::vector<std::string> warnings;
 
  private:
   std::int64_t ub_bytes_;

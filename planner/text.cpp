@@ -106,6 +106,35 @@ std::int64_t parse_byte_size(std::string_view text, std::string_view field) {
   return static_cast<std::int64_t>(bytes);
 }
 
+std::size_t parse_choice(std::string_view text, std::string_view field,
+                         const std::vector<std::string>& words) {
+  const auto found = std::ranges::find(words, canonical(text));
+  if (found == words.end())
+    throw InputError(field, fmt::format("'{}' is unknown", text), suggest(text, words));
+  return found - words.begin();
+}
+
+std::int64_t parse_count(std::string_view text, std::string_view field, std::int64_t most) {
+  if (const auto count = to_integer(text); count && *count >= 1 && *count <= most) return *count;
+  throw InputError(field, fmt::format("'{}' is out of range", text),
+                   fmt::format("Give a whole number from 1 to {}", with_commas(most)));
+}
+
+double parse_seconds(std::string_view text, std::string_view field) {
+  const std::string lower = canonical(text);
+  const auto unit_at = std::min(lower.find_first_not_of(".0123456789"), lower.size());
+  const std::string unit = canonical(lower.substr(unit_at));
+  const double scale = unit.empty() || unit == "s"    ? 1
+                       : unit == "ms"                 ? 1e-3
+                       : unit == "m" || unit == "min" ? 60
+                       : unit == "h"                  ? 3600
+                                                      : 0;
+  const double seconds = to_real(lower.substr(0, unit_at)).value_or(0) * scale;
+  if (seconds > 0 && seconds < 1e8) return seconds;
+  throw InputError(field, fmt::format("'{}' is no span of time", text),
+                   "Write one such as 90s, 5m or 2h");
+}
+
 std::string suggest(std::string_view name, const std::vector<std::string>& known) {
   constexpr std::size_t kMostEdits = 2;
   constexpr std::size_t kLongestName = 64;

@@ -30,6 +30,17 @@ std::string with_commas(std::int64_t number);
 // "4096", "16KiB", "1.5 MB". K and M alone are binary. Throws InputError naming `field`.
 std::int64_t parse_byte_size(std::string_view text, std::string_view field);
 
+// These two throw InputError, naming `field`.
+// Returns the index of the word. Letter case does not matter.
+std::size_t parse_choice(std::string_view text, std::string_view field,
+                         const std::vector<std::string>& words);
+
+// From 1 to `most`.
+std::int64_t parse_count(std::string_view text, std::string_view field, std::int64_t most);
+
+// "90", "90s", "5m" or "2h". Throws InputError naming `field`.
+double parse_seconds(std::string_view text, std::string_view field);
+
 // "Did you mean 'x'? Choose from: ..." for a name that is not in `known`.
 std::string suggest(std::string_view name, const std::vector<std::string>& known);
 

@@ -58,7 +58,7 @@ std::string floor_line(const Subject& subject, const Ranking& ranking) {
   std::string line =
       fmt::format("Floor: {:.2f} us is {:.2f}x the floor of {:.2f} us", best.run.time_us,
                   best.run.time_us / ranking.floor_us, ranking.floor_us);
-  if (subject.problem.scope == Scope::kCall) return line + '.';
+  if (subject.problem.scope == Scope::kCall || subject.op.on_gpu()) return line + '.';
   return line + fmt::format("; launching {} cores takes {:.2f} us of it.", best.candidate.block_dim,
                             subject.device.launch_us(best.candidate.block_dim));
 }
@@ -86,9 +86,23 @@ void add_stock_lines(const Ranking& ranking, const Outcome& stock,
       fmt::format("Knobs, each alone put back to stock's value: {}.", fmt::join(parts, ", ")));
 }
 
+std::vector<std::string> gpu_lines(const Subject& subject, const Outcome& outcome) {
+  std::vector<emu::CostTerm> terms = outcome.run.terms;
+  std::ranges::stable_sort(terms, std::greater{}, &emu::CostTerm::us);
+  std::vector<std::string> others;
+  for (const emu::CostTerm& term : std::span(terms).subspan(1))
+    others.push_back(fmt::format("{} {:.2f}", term.name, term.us));
+  return {fmt::format("Limit: {} takes {:.2f} us, after {:.2f} us to launch; {}.", terms[0].name,
+                      terms[0].us, outcome.run.time_us - terms[0].us, fmt::join(others, ", ")),
+          fmt::format("Threads: {:.0f}% occupancy and {:.0f}% of lanes in use; {}.",
+                      100 * outcome.run.occupancy, 100 * outcome.run.lane_use,
+                      to_string(subject.op.planner.tiling_fields(outcome.candidate)))};
+}
+
 }  // namespace
 
 std::vector<std::string> describe(const Subject& subject, const Outcome& outcome) {
+  if (subject.op.on_gpu()) return gpu_lines(subject, outcome);
   return {limit_line(outcome.run.slowest), stall_line(outcome.run.slowest),
           map_line(subject, outcome.candidate)};
 }
@@ -96,8 +110,9 @@ std::vector<std::string> describe(const Subject& subject, const Outcome& outcome
 std::vector<std::string> explain(const Subject& subject, const Ranking& ranking) {
   if (ranking.ranking.empty()) return {};
   const Outcome& best = ranking.ranking[0];
-  std::vector<std::string> lines{limit_line(best.run.slowest), stall_line(best.run.slowest),
-                                 floor_line(subject, ranking)};
+  std::vector<std::string> lines = describe(subject, best);
+  lines.resize(2);
+  lines.push_back(floor_line(subject, ranking));
   if (ranking.stock && ranking.stock_is_baseline) add_stock_lines(ranking, *ranking.stock, lines);
   if (const double left = best.run.traffic.stored_bytes - best.run.written_back_bytes;
       left >= 1 << 20) {
@@ -106,11 +121,18 @@ std::vector<std::string> explain(const Subject& subject, const Ranking& ranking)
         "fall to a later kernel.",
         left / (1 << 20), subject.device.to_us(left / subject.device.memory_bytes_per_cycle())));
   }
-  lines.push_back(map_line(subject, best.candidate));
+  if (!subject.op.planner.ub_map(best.candidate).empty())
+    lines.push_back(map_line(subject, best.candidate));
   return lines;
 }
 
 std::string accuracy_statement(const Device& device) {
+  if (device.is_gpu()) {
+    return fmt::format(
+        "Times are estimates from an assumed model, and {} is uncalibrated; `tiletune measure` "
+        "times the finalists on a real device.",
+        device.name);
+  }
   if (!device.error) {
     return fmt::format("Times are estimates, and {} is uncalibrated: no measurement checks them.",
                        device.name);
@@ -124,11 +146,6 @@ std::string accuracy_statement(const Device& device) {
 std::optional<double> speedup(const Ranking& ranking, const Outcome& outcome) {
   if (!ranking.stock || !ranking.stock_is_baseline) return std::nullopt;
   return ranking.stock->run.time_us / outcome.run.time_us;
-}
-
-bool is_near_tie(const Device& device, const Outcome& best, const Outcome& other) {
-  return device.error &&
-         100 * std::abs(other.run.time_us / best.run.time_us - 1) < device.error->mean_percent;
 }
 
 const std::vector<emu::Fault>& faults_of(const Outcome& outcome) {

@@ -16,9 +16,6 @@ std::string accuracy_statement(const Device& device);
 // Empty unless stock is a valid baseline.
 std::optional<double> speedup(const Ranking& ranking, const Outcome& outcome);
 
-// The gap between the two is smaller than the model's mean error.
-bool is_near_tie(const Device& device, const Outcome& best, const Outcome& other);
-
 const std::vector<emu::Fault>& faults_of(const Outcome& outcome);
 std::vector<std::string> warnings_of(const Device& device, const Outcome& outcome);
 

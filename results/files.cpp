@@ -45,6 +45,7 @@ struct Draft {
 void make_folder(const fs::path& folder) {
   std::error_code error;
   if (!folder.empty()) fs::create_directories(folder, error);
+  if (!error && !folder.empty() && access(folder.c_str(), W_OK) != 0) error = last_error();
   if (error) throw cannot_write(folder, error);
 }
 
@@ -84,6 +85,25 @@ std::string read_file(const fs::path& path, std::int64_t most_bytes) {
                      "Give the path of a file");
   }
   return bytes;
+}
+
+std::string read_text(const fs::path& path, std::int64_t most_bytes) {
+  std::string text = read_file(path, most_bytes);
+  if (text.find('\0') != std::string::npos)
+    throw InputError(path.string(), "it is no UTF-8 text", "Save it as CSV or text in UTF-8");
+  return text.erase(0, text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
+ScratchFolder::ScratchFolder() {
+  std::error_code ignored;
+  std::string name = fs::temp_directory_path(ignored) / "tiletune-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw cannot_write(name, last_error());
+  path = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path, ignored);
 }
 
 }  // namespace tiletune

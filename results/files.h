@@ -21,4 +21,19 @@ void make_folder(const std::filesystem::path& folder);
 // Throws InputError, also if the file is larger than `most_bytes`.
 std::string read_file(const std::filesystem::path& path, std::int64_t most_bytes);
 
+// The same for UTF-8 text, without a byte-order mark.
+std::string read_text(const std::filesystem::path& path, std::int64_t most_bytes);
+
+// A fresh folder that goes away with the object.
+struct ScratchFolder {
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] std::string operator/(const std::string& name) const { return path / name; }
+
+  std::filesystem::path path;
+};
+
 }  // namespace tiletune

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "results/document.h"
-#include "tuner/tune.h"
 
 namespace tiletune {
 
-std::string page_text(const Subject& subject, const std::vector<Ranking>& rankings, Json report);
+std::string page_text(const Json& report);
 
 }  // namespace tiletune

@@ -4,6 +4,7 @@
 
 #include "results/explanation.h"
 #include "results/names.h"
+#include "results/timeline.h"
 
 namespace tiletune {
 namespace {
@@ -14,16 +15,6 @@ double rounded(double value) { return std::round(value * 1e4) / 1e4; }
 template <class T>
 Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
-}
-
-Json problem_json(const Problem& problem) {
-  return {{"op", problem.op},
-          {"shape", to_string(problem.shapes)},
-          {"dtype", name(problem.dtype)},
-          {"attrs", to_json(problem.attrs)},
-          {"scope", name(problem.scope)},
-          {"l2", name(problem.l2)},
-          {"count", 1}};
 }
 
 Json candidates_json(const Ranking& ranking) {
@@ -58,14 +49,82 @@ void add_insight(const Ranking& ranking, Json& result) {
   }
 }
 
+// What only the entries that a reader will look into carry.
+void add_details(const Subject& subject, const Outcome& outcome, Json& entry) {
+  if (subject.op.on_gpu()) return;
+  const emu::CoreProfile& core = outcome.run.slowest;
+  for (const emu::StallCause cause : emu::kStallCauses)
+    entry["stalls"][key(cause)] = core.stall_cycles[cause];
+  entry["instructions"] = {{"vector", core.counts.vector},
+                           {"transfers", core.counts.transfers},
+                           {"vector_barriers", core.counts.vector_barriers},
+                           {"scalar_reads", core.counts.scalar_reads}};
+  entry["ub_map"] = Json::array();
+  for (const UbRegion& region : subject.op.planner.ub_map(outcome.candidate)) {
+    entry["ub_map"].push_back(
+        {{"name", region.name}, {"address", region.address}, {"bytes", region.bytes}});
+  }
+}
+
+void add_costs(const Subject& subject, const emu::RunResult& run, Json& entry) {
+  entry["time_us"] = rounded(run.time_us);
+  entry["cycles"] = run.slowest.cycles;
+  if (!subject.op.on_gpu()) {
+    for (const emu::Pipe pipe : kReportedPipes)
+      entry["pipes"][key(pipe)] = run.slowest.busy_cycles[pipe];
+    entry["bottleneck"] = key(busiest_pipe(run.slowest));
+    return;
+  }
+  for (const emu::CostTerm& term : run.terms)
+    entry["pipes"][term.name] = std::llround(term.us * subject.device.clock_mhz);
+  entry["bottleneck"] = std::ranges::max(run.terms, {}, &emu::CostTerm::us).name;
+  entry["occupancy"] = rounded(run.occupancy);
+  entry["lane_use"] = rounded(run.lane_use);
+}
+
+Json brief_entry(const Subject& subject, const Outcome& outcome, const std::string& hash) {
+  Json entry = candidate_json(subject, outcome.candidate);
+  entry["kernel_hash"] = hash;
+  add_costs(subject, outcome.run, entry);
+  entry["verified"] = name(outcome.verdict.verified);
+  entry["max_error"] =
+      outcome.verdict.verified == Verified::kNo ? Json() : Json(outcome.verdict.max_error);
+  entry["faults"] = Json::array();
+  for (const emu::Fault& fault : faults_of(outcome)) {
+    entry["faults"].push_back(
+        {{"code", name(fault.code)},
+         {"message", fault.message},
+         {"severity", fault.severity == emu::Severity::kError ? "error" : "warning"}});
+  }
+  entry["warnings"] = warnings_of(subject.device, outcome);
+  return entry;
+}
+
+}  // namespace
+
+Json problem_json(const Problem& problem) {
+  return {{"op", problem.op},
+          {"shape", to_string(problem.shapes)},
+          {"dtype", name(problem.dtype)},
+          {"attrs", to_json(problem.attrs)},
+          {"scope", name(problem.scope)},
+          {"l2", name(problem.l2)},
+          {"count", 1}};
+}
+
 Json result_json(const Subject& subject, const Ranking& ranking) {
+  const std::string hash = kernel_hash(subject.op);
   const auto entry = [&](const Outcome& outcome) {
-    Json json = entry_json(subject, outcome);
+    Json json = brief_entry(subject, outcome, hash);
     if (const auto gain = speedup(ranking, outcome)) json["speedup"] = rounded(*gain);
     return json;
   };
-  const auto optional_entry = [&](const std::optional<Outcome>& outcome) {
-    return outcome ? entry(*outcome) : Json();
+  const auto detailed = [&](const std::optional<Outcome>& outcome, bool with_timeline) {
+    if (!outcome) return Json();
+    Json json = entry(*outcome);
+    add_details(subject, *outcome, json);
+    if (with_timeline && !subject.op.on_gpu()) json["timeline"] = timeline_json(subject, *outcome);
+    return json;
   };
   const auto entries = [&](const std::vector<Outcome>& outcomes) {
     Json list = Json::array();
@@ -73,23 +132,23 @@ Json result_json(const Subject& subject, const Ranking& ranking) {
     return list;
   };
   Json result{{"problem", problem_json(subject.problem)},
+              {"device", subject.device.name},
               {"stack_budget", or_null(ranking.stack_budget)},
               {"candidates", candidates_json(ranking)},
               {"floor_us", rounded(ranking.floor_us)},
               {"stock_name", ranking.stock_name},
-              {"stock", optional_entry(ranking.stock)},
-              {"best", ranking.ranking.empty() ? Json() : entry(ranking.ranking[0])},
-              {"best_drop_in", optional_entry(ranking.best_drop_in)},
-              {"best_without_sync", optional_entry(ranking.best_without_sync)},
+              {"stock", detailed(ranking.stock, true)},
+              {"best", ranking.ranking.empty() ? Json() : detailed(ranking.ranking[0], true)},
+              {"best_drop_in", detailed(ranking.best_drop_in, false)},
+              {"best_without_sync", detailed(ranking.best_without_sync, false)},
               {"ranking", entries(ranking.ranking)},
               {"pareto", entries(ranking.pareto)},
               {"explanation", explain(subject, ranking)}};
   add_insight(ranking, result);
   result["warnings"] = ranking.warnings;
+  if (ranking.stopped) result["stopped_early"] = true;
   return result;
 }
-
-}  // namespace
 
 Json device_json(const Device& device) {
   Json constants = Json::object();
@@ -128,61 +187,9 @@ Json candidate_json(const Subject& subject, const Candidate& candidate) {
 }
 
 Json entry_json(const Subject& subject, const Outcome& outcome) {
-  const emu::CoreProfile& core = outcome.run.slowest;
-  Json entry = candidate_json(subject, outcome.candidate);
-  entry["kernel_hash"] = kernel_hash(subject.op);
-  entry["time_us"] = rounded(outcome.run.time_us);
-  entry["cycles"] = core.cycles;
-  for (const emu::Pipe pipe : kReportedPipes) entry["pipes"][key(pipe)] = core.busy_cycles[pipe];
-  entry["bottleneck"] = key(busiest_pipe(core));
-  for (const emu::StallCause cause : emu::kStallCauses) {
-    entry["stalls"][key(cause)] = core.stall_cycles[cause];
-  }
-  entry["instructions"] = {{"vector", core.counts.vector},
-                           {"transfers", core.counts.transfers},
-                           {"vector_barriers", core.counts.vector_barriers},
-                           {"scalar_reads", core.counts.scalar_reads}};
-  entry["ub_map"] = Json::array();
-  for (const UbRegion& region : subject.op.planner.ub_map(outcome.candidate)) {
-    entry["ub_map"].push_back(
-        {{"name", region.name}, {"address", region.address}, {"bytes", region.bytes}});
-  }
-  entry["verified"] = name(outcome.verdict.verified);
-  entry["max_error"] =
-      outcome.verdict.verified == Verified::kNo ? Json() : Json(outcome.verdict.max_error);
-  entry["faults"] = Json::array();
-  for (const emu::Fault& fault : faults_of(outcome)) {
-    entry["faults"].push_back(
-        {{"code", name(fault.code)},
-         {"message", fault.message},
-         {"severity", fault.severity == emu::Severity::kError ? "error" : "warning"}});
-  }
-  entry["warnings"] = warnings_of(subject.device, outcome);
+  Json entry = brief_entry(subject, outcome, kernel_hash(subject.op));
+  add_details(subject, outcome, entry);
   return entry;
-}
-
-Json report_json(const Subject& subject, const std::vector<Ranking>& rankings) {
-  Json results = Json::array();
-  for (const Ranking& ranking : rankings) results.push_back(result_json(subject, ranking));
-  return {{"format_version", kFormatVersion},
-          {"tool_version", TILETUNE_VERSION},
-          {"device", device_json(subject.device)},
-          {"results", results},
-          {"skipped", Json::array()}};
-}
-
-Json tuned_json(const Json& report) {
-  Json tuned{{"format_version", report["format_version"]},
-             {"tool_version", report["tool_version"]},
-             {"results", Json::array()},
-             {"device", report["device"]}};
-  for (const Json& result : report["results"]) {
-    Json& chosen = tuned["results"].emplace_back();
-    for (const char* field : {"problem", "stack_budget", "best", "best_drop_in"}) {
-      chosen[field] = result[field];
-    }
-  }
-  return tuned;
 }
 
 Json temp_sizes_json(const TempSizes& sizes) {

@@ -1,4 +1,4 @@
-// The documents that tiletune prints and stores. configs/schemas describes each of them.
+// The parts of what tiletune prints and stores. configs/schemas describes each of them.
 #pragma once
 
 #include "results/document.h"
@@ -6,13 +6,10 @@
 
 namespace tiletune {
 
-inline constexpr int kFormatVersion = 1;
-
 Json device_json(const Device& device);
 Json entry_json(const Subject& subject, const Outcome& outcome);
-Json report_json(const Subject& subject, const std::vector<Ranking>& rankings);
-// The chosen configs of a report.
-Json tuned_json(const Json& report);
+Json problem_json(const Problem& problem);
+Json result_json(const Subject& subject, const Ranking& ranking);
 
 Json temp_sizes_json(const TempSizes& sizes);
 Json plan_json(const StockPlan& plan);

@@ -18,7 +18,6 @@ std::string wrapped(std::string_view text);
 std::string warning_lines(const std::vector<std::string>& warnings);
 
 std::string problem_line(const Problem& problem, const Device& device);
-std::string ranking_text(const Subject& subject, const Ranking& ranking);
 std::string outcome_text(const Subject& subject, const Outcome& outcome);
 
 }  // namespace tiletune

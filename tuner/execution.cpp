@@ -1,10 +1,12 @@
 #include "tuner/execution.h"
 
+#include "kernels/gpu/cost.h"
+
 namespace tiletune {
 
 emu::RunResult execute(const Subject& subject, const Candidate& candidate, const Execution& how) {
   using Role = TensorSpec::Role;
-  const std::vector<TensorSpec> tensors = subject.op.kernels.tensors(subject.problem, candidate);
+  const std::vector<TensorSpec> tensors = subject.op.kernels->tensors(subject.problem, candidate);
   emu::GlobalMemory memory;
   std::vector<std::uint8_t*> arguments;
   for (const TensorSpec& tensor : tensors) {
@@ -20,7 +22,7 @@ emu::RunResult execute(const Subject& subject, const Candidate& candidate, const
   emu::RunResult result =
       chip.run({.device = &subject.device,
                 .memory = &memory,
-                .kernel = [&] { subject.op.kernels.run(subject.problem, candidate, arguments); },
+                .kernel = [&] { subject.op.kernels->run(subject.problem, candidate, arguments); },
                 .block_dim = candidate.block_dim,
                 .depth = how.contents.empty() ? emu::Depth::kTiming : emu::Depth::kValues,
                 .classes = how.cores,
@@ -49,6 +51,12 @@ emu::RunResult execute(const Subject& subject, const Candidate& candidate, const
     }
   }
   return result;
+}
+
+emu::RunResult time_candidate(const Subject& subject, const Candidate& candidate) {
+  if (!subject.op.on_gpu()) return execute(subject, candidate, {.cores = candidate.classes});
+  const std::unique_ptr<gpu::Copy> copy = subject.op.copy(subject.problem);
+  return gpu::estimate(*copy, gpu::tiling_of(candidate), subject.device);
 }
 
 }  // namespace tiletune

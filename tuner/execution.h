@@ -23,10 +23,8 @@ struct Execution {
 
 emu::RunResult execute(const Subject& subject, const Candidate& candidate, const Execution& how);
 
-// A timing run of one core from each class.
-inline emu::RunResult time_candidate(const Subject& subject, const Candidate& candidate) {
-  return execute(subject, candidate, {.cores = candidate.classes});
-}
+// On an NPU, a timing run of one core from each class. On a GPU, a trace of some threads.
+emu::RunResult time_candidate(const Subject& subject, const Candidate& candidate);
 
 // A run of the first core alone. The others can only add to its time, so this is a lower bound,
 // and a close one.

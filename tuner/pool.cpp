@@ -80,7 +80,9 @@ bool Pool::is_ruled_out(Id id) const {
 bool Pool::precedes(Id a, Id b) const {
   const auto key = [&](Id id) {
     const Outcome& outcome = outcomes_[id];
-    return std::tuple(outcome.run.time_us, outcome.candidate.stack_bytes,
+    double all_terms_us = 0;
+    for (const emu::CostTerm& term : outcome.run.terms) all_terms_us += term.us;
+    return std::tuple(outcome.run.time_us, all_terms_us, outcome.candidate.stack_bytes,
                       outcome.candidate.ub_bytes, id);
   };
   return key(a) < key(b);

@@ -44,7 +44,7 @@ class Pool {
 
   // For timed candidates.
   [[nodiscard]] bool is_ruled_out(Id id) const;
-  // Faster; then less memory; then knob order.
+  // Faster; then, on a GPU, the smaller sum of its terms; then less memory; then knob order.
   [[nodiscard]] bool precedes(Id a, Id b) const;
 
   // The fastest that passes the filter and is not known to be wrong.

@@ -27,7 +27,8 @@ class Search {
     } while (drop_the_wrong());
 
     Standings standings{top(),        front_,     best_drop_in_,
-                        std::nullopt, ruled_out_, std::ssize(ranked_) + std::ssize(ruled_out_)};
+                        std::nullopt, ruled_out_, std::ssize(ranked_) + std::ssize(ruled_out_),
+                        stopped_};
     if (ranked_.empty()) return standings;
     if (candidate(ranked_[0]).crosses_cores) standings.best_without_sync = best_without_sync_;
     if (front_.back() != ranked_[0]) standings.pareto.push_back(ranked_[0]);
@@ -52,6 +53,8 @@ class Search {
       const Candidate& next = candidate(waiting_[i]);
       if (may_matter(next, next.lower_bound_us)) batch.push_back(waiting_[i]);
       if (batch.size() < Pool::kBatch && i + 1 < waiting_.size()) continue;
+      stopped_ = !batch.empty() && !ranked_.empty() && options_.must_stop && options_.must_stop();
+      if (stopped_) break;
       report("timing", static_cast<double>(i) / static_cast<double>(waiting_.size()));
       for (const Id id : pool_.time_if(std::exchange(batch, {}), matters)) {
         ranked_.push_back(id);
@@ -127,6 +130,7 @@ class Search {
   std::vector<Id> front_;
   std::optional<Id> best_drop_in_;
   std::optional<Id> best_without_sync_;
+  bool stopped_ = false;
 };
 
 }  // namespace

@@ -16,6 +16,8 @@ struct SearchOptions {
   bool exhaustive = false;
   VerifyScope verify = VerifyScope::kBest;
   Progress progress{};
+  // Asked between batches. Once it says yes, the best so far is verified and that is the answer.
+  std::function<bool()> must_stop{};
 };
 
 struct Standings {
@@ -25,6 +27,7 @@ struct Standings {
   std::optional<Pool::Id> best_without_sync;  // only if the best needs SyncAll or atomics
   std::vector<Pool::Id> ruled_out;
   std::int64_t executed = 0;
+  bool stopped = false;
 };
 
 // `entrants` must be in order of their lower bounds.

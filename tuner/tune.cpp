@@ -44,11 +44,13 @@ class Tuner {
       : subject_(subject),
         options_(options),
         rejections_(std::move(space.rejections)),
+        warnings_(std::move(space.warnings)),
         pool_(subject, std::move(space.candidates)) {}
 
   Ranking rank(Budget budget) {
     Ranking result;
-    if (budget && *budget > subject_.device.ub_bytes) {
+    result.warnings = warnings_;
+    if (budget && !subject_.op.on_gpu() && *budget > subject_.device.ub_bytes) {
       result.warnings.push_back(fmt::format("the budget of {} B is capped at the {} B of UB",
                                             with_commas(*budget),
                                             with_commas(subject_.device.ub_bytes)));
@@ -67,11 +69,14 @@ class Tuner {
     result.executed = standings.executed;
     result.pruned = std::ssize(entrants) - standings.executed;
     copy_outcomes(standings, result);
+    result.stopped = standings.stopped;
+    if (result.stopped)
+      result.warnings.emplace_back("the search was stopped early; this is the best so far");
 
     if (standings.ranking.empty()) {
       result.why_none = why_none(result, limit);
       result.warnings.push_back(result.why_none);
-    } else if (options_.explain) {
+    } else if (options_.explain && !result.stopped && !subject_.op.on_gpu()) {
       explain(standings.ranking[0], affordable, result);
     }
     return result;
@@ -116,7 +121,7 @@ class Tuner {
     if (!affordable(stock.candidate)) {
       result.warnings.push_back(fmt::format("stock uses {} B of stack, which is over this budget",
                                             with_commas(stock.candidate.stack_bytes)));
-    } else if (baseline.sound && !stock.verdict.rules_out()) {
+    } else if (baseline.sound && baseline.may_win && !stock.verdict.rules_out()) {
       std::erase_if(entrants,
                     [&](Id twin) { return pool_[twin].candidate.knobs == stock.candidate.knobs; });
       entrants.insert(entrants.begin(), id[0]);
@@ -187,6 +192,7 @@ class Tuner {
   const Subject& subject_;
   const TuneOptions& options_;
   std::vector<Rejection> rejections_;
+  std::vector<std::string> warnings_;
   Pool pool_;
   std::map<std::string, Id> stocks_;
 };

@@ -26,6 +26,8 @@ struct Ranking {
   std::int64_t pruned = 0;
   std::int64_t executed = 0;
 
+  bool stopped = false;  // early, so some of the pruned might have won
+
   double floor_us = 0;
   std::string stock_name;
   std::optional<Outcome> stock;

@@ -28,7 +28,7 @@ void for_each_sampled(const Sample& sample, const TensorSpec& spec, Range elemen
 class Input final : public emu::Contents {
  public:
   Input(const Subject& subject, const ValueRequest& request, const TensorSpec& spec, std::size_t id)
-      : generate_(subject.op.kernels.generator(subject.problem, request.kind)),
+      : generate_(subject.op.kernels->generator(subject.problem, request.kind)),
         request_(request),
         spec_(spec),
         id_(id) {
@@ -125,13 +125,13 @@ class Output final : public emu::Contents {
 
 ValueResult run_values(const Subject& subject, const Candidate& candidate,
                        const ValueRequest& request) {
-  const std::vector<TensorSpec> specs = subject.op.kernels.tensors(subject.problem, candidate);
+  const std::vector<TensorSpec> specs = subject.op.kernels->tensors(subject.problem, candidate);
   ValueResult result;
   std::vector<std::unique_ptr<emu::Contents>> contents;
   const InputReader read = [&](std::size_t id, std::int64_t first, std::span<float> values) {
     static_cast<Input&>(*contents[id]).read_values(first, values);
   };
-  const auto reference = subject.op.kernels.reference(subject.problem, candidate, read);
+  const auto reference = subject.op.kernels->reference(subject.problem, candidate, read);
 
   for (const TensorSpec& spec : specs) {
     const std::size_t id = contents.size();

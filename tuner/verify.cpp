@@ -30,7 +30,7 @@ const char* name(Verified verified) {
 }
 
 Sample choose_sample(const Subject& subject, const Candidate& candidate) {
-  const TensorSpec main = subject.op.kernels.tensors(subject.problem, candidate)[0];
+  const TensorSpec main = subject.op.kernels->tensors(subject.problem, candidate)[0];
   const std::int64_t all_units = element_count(main.shape) / main.unit_elements;
   if (element_count(main.shape) <= kFullElements) return {};
   const auto units_of = [&](std::int64_t core) {
@@ -75,7 +75,22 @@ Verdict verdict_of(const ValueResult& result) {
   return verdict;
 }
 
+Verdict verdict_of(const gpu::Checked& checked) {
+  Verdict verdict{
+      checked.sampled ? Verified::kSampled : Verified::kFull, 0, checked.mismatch, {}, {}};
+  emu::RunResult run;
+  run.faults = checked.faults;
+  add_faults(verdict, run);
+  return verdict;
+}
+
 Verdict verify(const Subject& subject, const Candidate& candidate) {
+  if (subject.op.on_gpu()) {
+    const std::unique_ptr<gpu::Copy> copy = subject.op.copy(subject.problem);
+    Verdict verdict = verdict_of(check(*copy, gpu::tiling_of(candidate), {}));
+    verdict.hard_failure = check(*copy, gpu::tiling_of(candidate), {.hard = true}).mismatch;
+    return verdict;
+  }
   const Sample sample = choose_sample(subject, candidate);
   ValueResult plain;
   ValueResult hard;

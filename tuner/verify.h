@@ -2,6 +2,7 @@
 // that shows every output byte written and none raced for.
 #pragma once
 
+#include "kernels/gpu/check.h"
 #include "tuner/value_run.h"
 
 namespace tiletune {
@@ -24,6 +25,7 @@ Verdict verify(const Subject& subject, const Candidate& candidate);
 
 // The verdict of one value run of all cores.
 Verdict verdict_of(const ValueResult& result);
+Verdict verdict_of(const gpu::Checked& checked);
 
 // Empty, meaning everything, up to 2^22 elements.
 Sample choose_sample(const Subject& subject, const Candidate& candidate);

@@ -31,6 +31,11 @@ struct Launch {
   Probe probe{};
 };
 
+struct CostTerm {
+  const char* name;
+  double us;
+};
+
 struct RunResult {
   double time_us = 0;  // with the launch, unless the kernel marks what to profile
   CoreProfile slowest;
@@ -41,6 +46,11 @@ struct RunResult {
   double written_back_bytes = 0;
   std::vector<Fault> faults;
   bool finished = true;  // false: a fault stopped a core, and the times mean nothing
+
+  // Of a GPU, whose time is its launches and the largest term.
+  std::vector<CostTerm> terms;
+  double occupancy = 0;
+  double lane_use = 0;
 
   [[nodiscard]] bool has_error() const;
 };

@@ -159,11 +159,16 @@ void run(CoreState& core, const Selection& instruction) {
     check_tensor(core, bits, kBlockBytes, label);
     issue.touch(Access::kRead, bits, Span::dense(bits.address, ceil_div(used_bits, 8)));
   }
-  issue.touch(Access::kWrite, instruction.dst, lane_bytes, lanes);
+  const Range written = issue.touch(Access::kWrite, instruction.dst, lane_bytes, lanes);
   const Strided dst(instruction.dst, lane_bytes);
   for (const Operand& source : {instruction.src0, instruction.src1}) {
     const Strided src(source, lane_bytes);
-    if (is_set(source.view) &&
+    const bool apart = src.address >= written.end ||
+                       src.repeat_address(lanes.repeats - 1) + std::int64_t{kBlocksPerRepeat} *
+                                                                   std::max(src.block_stride, 1) *
+                                                                   kBlockBytes <=
+                           written.begin;
+    if (is_set(source.view) && !apart &&
         (!coincide_or_avoid(dst, src, lanes) || reads_earlier_result(dst, src, lanes))) {
       core.faults->error(FaultCode::kOverlap, label.site,
                          "Select writes at UB byte {} and reads at {}, and the two partly overlap",

@@ -281,7 +281,13 @@ void transcend(Opcode opcode, const float* from, double* to, std::size_t count) 
   }
   // Highway's functions know nothing of NaN, inf or overflow.
   for (std::size_t i = 0; i < count; ++i) {
-    if (!in_domain(from[i])) to[i] = exp ? std::exp(double{from[i]}) : std::log(double{from[i]});
+    const double x = from[i];
+    if (in_domain(from[i])) continue;
+    if (exp) {
+      to[i] = x < 0 ? 0 : x * HUGE_VAL;
+    } else {
+      to[i] = x < 0 ? NAN : x == 0 ? -HUGE_VAL : x;
+    }
   }
 }
 

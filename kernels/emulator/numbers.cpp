@@ -67,6 +67,32 @@ double round_to_grid(Number value, FloatGrid grid, Narrowing how) {
   return static_cast<double>(std::copysign(towards_zero ? grid.largest : HUGE_VALL, value));
 }
 
+// E4M3 has no infinity, and only its last code is NaN.
+Number decode_f8(DType type, int code, bool as_if_finite = false) {
+  const bool e4m3 = type == DType::kF8E4M3;
+  const int fraction_bits = e4m3 ? 3 : 2;
+  const int size = code & 0x7f;
+  const int exponent = size >> fraction_bits;
+  const int significand = size - (std::max(exponent - 1, 0) << fraction_bits);
+  Number value =
+      std::ldexp(Number(significand), std::max(exponent, 1) - (e4m3 ? 7 : 15) - fraction_bits);
+  if (!as_if_finite && size >= (e4m3 ? 0x7f : 0x7c)) value = size == 0x7c ? HUGE_VAL : NAN;
+  return code < 0x80 ? value : -value;
+}
+
+std::uint8_t encode_f8(DType type, Number value) {
+  if (std::isnan(value)) return type == DType::kF8E4M3 ? 0x7f : 0x7e;
+  const int past_finite = type == DType::kF8E4M3 ? 0x7f : 0x7c;
+  int code = 0;
+  for (int step = 64; step != 0; step /= 2) {
+    const int next = code + step;
+    if (next > past_finite) continue;
+    const Number border = (decode_f8(type, next - 1, true) + decode_f8(type, next, true)) / 2;
+    if (std::abs(value) > border || (std::abs(value) == border && next % 2 == 0)) code = next;
+  }
+  return static_cast<std::uint8_t>(code == 0x7f || !std::signbit(value) ? code : code | 0x80);
+}
+
 }  // namespace
 
 Number round_to_integral(Number value, Rounding rounding) {
@@ -89,6 +115,7 @@ Number round_to_integral(Number value, Rounding rounding) {
 }
 
 Number load_number(DType type, const std::byte* from) {
+  if (type > DType::kF64) return decode_f8(type, load<std::uint8_t>(from));
   switch (type) {
     case DType::kF16:
       return HalfFormat::decode(load<std::uint16_t>(from));
@@ -104,6 +131,7 @@ Number load_number(DType type, const std::byte* from) {
 }
 
 void store_number(DType type, Number value, Narrowing how, std::byte* to) {
+  if (type > DType::kF64) return store(encode_f8(type, value), to);
   switch (type) {
     case DType::kF16:
       return store(HalfFormat::encode(round_to_grid(value, kHalfGrid, how)), to);

@@ -61,7 +61,7 @@ void touch_ub(CoreState& core, Pipe pipe, Access access, UbView tensor, const Sp
                        span.begin, span.end, tensor.end);
   }
   if (pipe != Pipe::kScalar) core.hazards.touch({pipe, Space::kUb, access, span, label.site});
-  if (!core.destroyed.empty()) track_scratch(core, access, span, label);
+  if (span.end > core.device->ub_bytes - kScratchBytes) track_scratch(core, access, span, label);
   if (core.computes()) track_history(core, access, span, label);
 }
 

@@ -106,15 +106,14 @@ class Planner final : public OpPlanner {
       if (defect->status == "overflow" || setting.groups() == 1) break;
     }
 
-    if (const auto sound = rule.sound_budgets()) {
+    if (const auto sound = rule.sound_budgets(); sound && !setting.target.whole_blocks) {
       sizes.sound = *sound;
     } else if (sizes.stock.max_bytes <= UINT32_MAX) {
       const Tiling ours = batch_tiling(setting.dims, {1, 1, 1, 64}, true, device.ub_bytes);
       sizes.sound.min_bytes = std::max<std::int64_t>(sizes.stock.min_bytes, stack_bytes(ours));
       sizes.sound.max_bytes = std::max(sizes.sound.min_bytes, sizes.stock.max_bytes);
       sizes.warnings.emplace_back(
-          "the vendor's tiling is sound at no budget; min_bytes suffices for tiletune's own "
-          "kernel");
+          "the vendor's call is sound at no budget; min_bytes suffices for tiletune's own kernel");
     }
     if (budget) {
       sizes.max_tile_elements = rule.answer(*budget).round_groups * setting.group_size();
@@ -210,6 +209,26 @@ class Planner final : public OpPlanner {
 
   [[nodiscard]] std::vector<UbRegion> ub_map(const Candidate& candidate) const override {
     return regions_of(tiling_of(candidate), static_cast<Schedule>(candidate.tiling_key));
+  }
+
+  [[nodiscard]] std::optional<Members> members(const Candidate& candidate) const override {
+    const Tiling& t = tiling_of(candidate);
+    Members all(t);
+    TILETUNE_ADD_MEMBERS(all, t.dims.samples, t.dims.groups_per_sample, t.dims.channels_per_group,
+                         t.dims.channel_elements, t.dims.element_bytes, t.dims.eps,
+                         t.items_per_core, t.cores, t.parts, t.part_elements, t.tile_elements,
+                         t.round_groups, t.input_slots, t.output_slots, t.resident_tiles,
+                         t.fold_depth, t.reduce_mask, t.apply, t.window_channels, t.bypass_l2,
+                         t.reuse_source, t.relays, t.areas);
+    TILETUNE_ADD_MEMBERS(
+        all, t.api.n, t.api.c, t.api.hw, t.api.g, t.api.d, t.api.hwAlignSize, t.api.dhwAlignSize,
+        t.api.inputXSize, t.api.meanVarSize, t.api.numberOfTmpBuf, t.api.meanTmpTensorPos,
+        t.api.meanTmpTensorSize, t.api.varianceTmpTensorPos, t.api.varianceTmpTensorSize,
+        t.api.tmpBufSize, t.api.oneTmpSize, t.api.firstTmpStartPos, t.api.secondTmpStartPos,
+        t.api.thirdTmpStartPos, t.api.loopRound, t.api.inputRoundSize, t.api.inputTailSize,
+        t.api.inputTailPos, t.api.meanVarRoundSize, t.api.meanVarTailSize, t.api.meanVarTailPos,
+        t.api.bshCurLength, t.api.bsCurLength, t.api.factor, t.api.smallShape);
+    return all;
   }
 
   [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {

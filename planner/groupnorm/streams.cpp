@@ -124,7 +124,8 @@ class StreamFamily {
   [[nodiscard]] std::vector<std::int64_t> residencies(StreamKnobs knobs, bool is_large) const {
     const std::int64_t capacity = i64(setting_.target.ub_bytes);
     knobs.resident = u32(capacity / kBankCycleBytes);
-    const Tiling all = stream_tiling(setting_.dims, knobs, {0, 0, setting_.target.whole_blocks});
+    const Tiling all =
+        stream_tiling(setting_.dims, knobs, {0, 0, setting_.target.whole_blocks, false});
     const auto slot_bytes = static_cast<std::int64_t>(all.areas[kInput].bytes / all.input_slots);
     const std::int64_t excess = static_cast<std::int64_t>(ub_bytes(all)) - capacity;
     if (excess <= 0) return {0, all.resident_tiles};

@@ -27,6 +27,16 @@ double repeat_cycles(const Dims& dims, const Device& device, CostClass sum) {
       device.cost(sum).repeat_cycles);
 }
 
+// What the vendor's call waits out at the barriers of each row.
+Cycles row_drain_cycles(const Tiling& t, const Device& device) {
+  const auto drain = [&](CostClass which) { return device.cost(which).drain_cycles; };
+  const Cycles sums = (t.dims.length > 64 ? 2 : 0) * drain(CostClass::kRepeatSum);
+  if (t.half_sums != 0) return 0;
+  if (t.dims.element_bytes == 4) return sums;
+  return std::max(sums, drain(CostClass::kRepeatSum)) + 2 * drain(CostClass::kCast) +
+         drain(CostClass::kMul);
+}
+
 Fields knobs_of(const Tiling& t) {
   Fields knobs{
       {"schedule", kScheduleNames[t.schedule]},
@@ -72,8 +82,10 @@ Candidate candidate_of(const Problem& problem, const Device& device, const Tilin
           repeat_cycles(t.dims, device,
                         candidate.drop_in ? CostClass::kRepeatSum : CostClass::kBlockSum) /
           (1 + t.half_sums * 3) +
-      static_cast<double>(by_row && t.dims.length > 128 ? items : tiles) *
-          least_drain_cycles(device);
+      static_cast<double>(by_row ? items * row_drain_cycles(t, device)
+                                 : tiles * (t.dims.element_bytes == 4
+                                                ? 0
+                                                : device.cost(CostClass::kCast).drain_cycles));
   candidate.lower_bound_us = bound_of(
       problem, device, candidate.block_dim,
       {elements * static_cast<double>(t.dims.element_bytes), 0, vector_cycles + barrier,
@@ -143,7 +155,12 @@ class Family {
     const std::int64_t least = std::max<std::int64_t>(
         is_call(knobs.schedule) ? 1 : std::min(most / 16, 512 / unit), whole_rows ? 1 : 64);
     Values tiles;
-    for (const std::int64_t wish : space_.ladder(least, most)) {
+    // The vendor's call works row by row, so its tile hardly matters.
+    const bool coarse = knobs.schedule == kApi && !space_.dense();
+    const std::int64_t fitting = std::max<std::int64_t>(std::min(most, room / 2), 1);
+    for (const std::int64_t wish : coarse
+                                       ? Values{ceil_div(fitting, 8), ceil_div(fitting, 3), fitting}
+                                       : space_.ladder(least, most)) {
       // Even tiles, and a whole number of blocks of results or of L2 lines where that costs little.
       const std::int64_t step = !whole_rows  ? (wish >= 2048 ? 256 : 64)
                                 : wish >= 24 ? i64(block_elements(dims_))
@@ -223,7 +240,7 @@ void add_candidates(const Problem& problem, const Device& device, Space& space) 
 }
 
 Baseline stock_call(const Problem& problem, const Device& device, Budget budget) {
-  Baseline baseline{"the vendor's Mean call", std::nullopt, true, {}};
+  Baseline baseline{"the vendor's Mean call", std::nullopt, true, {}, !has_half_sums(problem)};
   Tiling t = make_tiling(dims_of(problem), {kApiCall, 1, 0, 1, 1, has_half_sums(problem)},
                          target_of(device));
   const std::int64_t needed = i64(t.areas[kWork].bytes);
@@ -238,7 +255,11 @@ Baseline stock_call(const Problem& problem, const Device& device, Budget budget)
 }
 
 Baseline stock_operator(const Problem& problem, const Device& device) {
-  Baseline baseline{"the vendor's Mean call in a double-buffered loop", std::nullopt, true, {}};
+  Baseline baseline{"the vendor's Mean call in a double-buffered loop",
+                    std::nullopt,
+                    true,
+                    {},
+                    !has_half_sums(problem)};
   const Dims dims = dims_of(problem);
   const Target target = target_of(device);
   const auto with = [&](Schedule schedule, std::int64_t tile) {

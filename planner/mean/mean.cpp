@@ -189,6 +189,15 @@ class Planner final : public OpPlanner {
     return regions_of(tiling_of(candidate));
   }
 
+  [[nodiscard]] std::optional<Members> members(const Candidate& candidate) const override {
+    const Tiling& t = tiling_of(candidate);
+    Members all(t);
+    TILETUNE_ADD_MEMBERS(all, t.dims.rows, t.dims.length, t.dims.element_bytes, t.deal,
+                         t.part_elements, t.schedule, t.parts, t.tile_rows, t.tile_elements,
+                         t.input_slots, t.flush_rows, t.half_sums, t.areas);
+    return all;
+  }
+
   [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {
     const Tiling& t = tiling_of(candidate);
     if (t.schedule == kSplit && core == 0) return {0, i64(t.dims.rows)};

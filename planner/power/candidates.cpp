@@ -79,12 +79,12 @@ Candidate candidate_of(const Problem& problem, const Device& device, const Tilin
 
   const PassCost cost = cost_of(problem, t);
   const std::int64_t elements = i64(end_item(t.deal, 0));
-  const std::int64_t passes = ceil_div(elements, t.pass_elements);
+  const std::int64_t passes =
+      ceil_div(elements, t.method == kOnes || t.in_half != 0 ? t.tile_elements : t.pass_elements);
   const std::int64_t most_passes = ceil_div(i64(largest_share(t.deal)), t.tile_elements) *
                                    ceil_div(t.tile_elements, t.pass_elements);
   const auto bytes = static_cast<double>(elements * t.dims.element_bytes);
-  const double repeats =
-      works_in_half(t.dims, t.method) ? bytes / 256 : static_cast<double>(elements) / 64;
+  const double repeats = t.in_half != 0 ? bytes / 256 : static_cast<double>(elements) / 64;
   candidate.lower_bound_us =
       bound_of(problem, device, candidate.block_dim,
                {bytes * static_cast<double>(input_count(t.dims)), bytes,
@@ -196,6 +196,10 @@ void adopt_tiling(Baseline& baseline, const Problem& problem, const Device& devi
     for (const std::string& defect : api_defects(problem, device))
       baseline.warnings.push_back("stock has a defect: " + defect);
   }
+  const bool takes_root = t.method == kShortcut && std::abs(t.dims.real) == 0.5F;
+  if (takes_root)
+    baseline.warnings.emplace_back("stock has a defect: its square root is wrong for -0 and -inf");
+  baseline.may_win = baseline.warnings.empty();
   const std::int64_t instructions = cost_of(problem, t).instructions;
   if (instructions * ceil_div(i64(smaller(t.dims.elements, 1 << 22)), 64) > kMostRepeats ||
       (t.dims.is_integer != 0 && t.method == kApi && exponents_of(problem).least == INT32_MIN)) {
@@ -289,7 +293,7 @@ Baseline stock_call(const Problem& problem, const Device& device, Budget budget)
   Baseline baseline{"the vendor's Power call", std::nullopt, true, {}};
   const Dims dims = dims_of(problem);
   const std::int64_t tensors =
-      round_up(i64(dims.elements), 64) * i64(dims.element_bytes * (input_count(dims) + 1));
+      (round_up(i64(dims.elements), 64) + 32) * i64(dims.element_bytes * (input_count(dims) + 1));
   const std::int64_t left = device.ub_bytes - i64(kScratchBytes) - tensors;
   const std::int64_t pass = api_pass(dims, device, std::min(budget.value_or(left), left));
   if (pass == 0) {

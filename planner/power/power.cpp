@@ -243,6 +243,16 @@ class Planner final : public OpPlanner {
     return regions_of(tiling_of(candidate));
   }
 
+  [[nodiscard]] std::optional<Members> members(const Candidate& candidate) const override {
+    const Tiling& t = tiling_of(candidate);
+    Members all(t);
+    TILETUNE_ADD_MEMBERS(all, t.dims.elements, t.dims.element_bytes, t.dims.is_integer, t.dims.mode,
+                         t.dims.integer, t.dims.real, t.dims.log_base, t.deal, t.method, t.in_ub,
+                         t.in_half, t.tile_elements, t.pass_elements, t.input_slots, t.output_slots,
+                         t.bypass_l2, t.areas);
+    return all;
+  }
+
   [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {
     const Deal& deal = tiling_of(candidate).deal;
     return {i64(first_item(deal, core)), i64(end_item(deal, core))};

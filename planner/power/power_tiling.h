@@ -64,6 +64,7 @@ struct Tiling {
   Deal deal;
   uint32_t method;
   uint32_t in_ub;
+  uint32_t in_half;
   uint32_t tile_elements;
   uint32_t pass_elements;
   uint32_t input_slots;
@@ -92,9 +93,10 @@ inline Method best_method(const Dims& d) {
   return scalar == 0.5F || scalar == -0.5F ? kRoot : kLog;
 }
 
-// One f16 multiplication rounds only once, so these need no f32.
-constexpr bool works_in_half(const Dims& d, uint32_t method) {
-  return method == kOnes || (method == kChain && (d.real == 1 || d.real == 2));
+// These round only once, so f16 needs no f32 for them.
+constexpr bool rounds_once(const Dims& d, uint32_t method, const Target& target) {
+  return method == kOnes || (method == kChain && (d.real == 1 || d.real == 2)) ||
+         (method == kRoot && d.real > 0 && !target.saturates);
 }
 
 // The vendor's temp buffer is this many times the bytes of a pass, and a few constants.
@@ -118,7 +120,7 @@ constexpr uint64_t workspace_bytes(const Tiling& /*t*/) { return 0; }
 inline void place_temp(Layout& layout, const Tiling& t, const Target& target) {
   const Dims& d = t.dims;
   const uint64_t lanes = align_up(t.pass_elements, 64);
-  const bool widens = d.element_bytes == 2 && !works_in_half(d, t.method);
+  const bool widens = d.element_bytes == 2 && t.in_half == 0;
   const bool general = t.method == kGeneral || t.method == kBits;
   if (t.method == kApi) {
     layout.place(kWork0,
@@ -149,6 +151,7 @@ inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& targe
   t.dims = d;
   t.method = knobs.method;
   t.in_ub = knobs.cores == 0;
+  t.in_half = d.element_bytes == 2 && rounds_once(d, t.method, target);
   t.bypass_l2 = knobs.bypass_l2;
   const bool vendors = t.method >= kApi;
   const uint64_t block = kBlockBytes / d.element_bytes;
@@ -164,8 +167,9 @@ inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& targe
   t.input_slots = static_cast<uint32_t>(smaller(knobs.buffers, div_up(share, tile)));
   t.output_slots = static_cast<uint32_t>(t.method == kShortcut ? 1 : smaller(t.input_slots, 2));
 
-  const uint64_t tile_bytes =
-      vendors ? tile * d.element_bytes : align_up(tile * d.element_bytes, kBankCycleBytes);
+  const uint64_t overhang = t.pass_elements % 64;
+  const uint64_t tile_bytes = vendors ? (tile + overhang) * d.element_bytes
+                                      : align_up(tile * d.element_bytes, kBankCycleBytes);
   Layout layout(t.areas);
   place_temp(layout, t, target);
   if (!vendors) layout.stagger(kBankCycleBytes / 2);

@@ -35,7 +35,7 @@ std::optional<double> spawn(const std::string& line) {
 
 // OUT stands for a scratch folder.
 void program(benchmark::State& state, std::string line) {
-  const test::ScratchFolder folder;
+  const ScratchFolder folder;
   if (const auto at = line.find("OUT"); at != std::string::npos) line.replace(at, 3, folder.path);
   for ([[maybe_unused]] auto turn : state) {
     const auto peak_mb = spawn(line);
@@ -48,7 +48,8 @@ void wall_clock(benchmark::internal::Benchmark* one) {
   one->UseRealTime()->Unit(benchmark::kMillisecond);
 }
 
-const std::string kMainJob = "tune groupnorm --shape 2x320x64x64 --dtype f16 --groups 32";
+const std::string kMainJob =
+    "tune groupnorm --shape 2x320x64x64 --dtype f16 --groups 32 --no-cache";
 BENCHMARK_CAPTURE(program, main_job, kMainJob + " --out OUT")->Apply(wall_clock);
 BENCHMARK_CAPTURE(program, one_thread, kMainJob + " --jobs 1")->Apply(wall_clock)->MinTime(3);
 BENCHMARK_CAPTURE(program, two_threads, kMainJob + " --jobs 2")->Apply(wall_clock)->MinTime(3);

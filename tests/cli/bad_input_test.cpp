@@ -32,7 +32,7 @@ TEST(BadInput, ExitsWithTwoAndNamesTheCauseAndTheRemedy) {
            {"tune groupnorm --shape 2x4 --dtype f17", "'f17' is unknown", "Choose from"},
            {"tune groupnorm --shape 2x4 --dtype i32", "does not take i32", "f16, bf16, f32"},
            {"tune groupnorm --shape 2x4 --dtype f16", "'groups': it is missing", "--attr groups="},
-           {"tune groupnorm --dtype f16", "--shape is required", "tiletune tune --help"},
+           {"tune groupnorm --dtype f16", "--shape: it is required", "as in --shape"},
            {good + "--attr epz=1", "no such attribute", "'eps'?"},
            {good + "--attr groups=4", "both 4 and 2", "Give it once"},
            {good + "--eps 0", "not a positive number", "such as 1e-5"},

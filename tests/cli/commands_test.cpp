@@ -30,7 +30,7 @@ TEST(Commands, TuneWritesReportsThatAgreeAndFollowTheSchemas) {
 
   Json& tight = report["results"][0];
   const Json& roomy = report["results"][1];
-  EXPECT_EQ(tuned["results"][1]["best"], roomy["best"]);
+  EXPECT_EQ(tuned["results"][1]["best"]["tiling"], roomy["best"]["tiling"]);
   EXPECT_EQ(roomy["best"]["verified"], "full");
   EXPECT_LE(tight["best"]["stack_bytes"], 16384);
   EXPECT_GT(tight["best"]["time_us"], roomy["best"]["time_us"]);
@@ -88,8 +88,8 @@ TEST(Commands, AWinnerThatRestsOnAnAssumedConstantIsFlagged) {
 }
 
 TEST(Commands, ProgressShowsOnlyOnATerminalAndClearsItself) {
-  EXPECT_EQ(command("tune " + kSmall).err, "");
-  const std::string shown = command("tune " + kSmall, true).err;
+  EXPECT_EQ(command("tune " + kSmall + " --no-cache").err, "");
+  const std::string shown = command("tune " + kSmall + " --no-cache", true).err;
   EXPECT_THAT(shown, HasSubstr("] timing"));
   EXPECT_THAT(shown, testing::EndsWith("\r\033[K"));
 }

@@ -71,14 +71,4 @@ std::vector<ProblemText> model_problems(std::string_view op) {
   return problems;
 }
 
-ScratchFolder::ScratchFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "tiletune-XXXXXX";
-  path = mkdtemp(name.data());
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path, ignored);
-}
-
 }  // namespace tiletune::test

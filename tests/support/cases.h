@@ -5,6 +5,7 @@
 #include <map>
 
 #include "planner/device_file.h"
+#include "results/files.h"
 #include "tuner/tune.h"
 
 namespace tiletune::test {
@@ -39,17 +40,5 @@ ProblemText problem_text(const CsvRow& row);
 
 // One op's layers in real models, from the reference data.
 std::vector<ProblemText> model_problems(std::string_view op);
-
-// A fresh folder that goes away with the object.
-struct ScratchFolder {
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  [[nodiscard]] std::string operator/(const std::string& name) const { return path / name; }
-
-  std::filesystem::path path;
-};
 
 }  // namespace tiletune::test

@@ -1,7 +1,6 @@
 #include "tests/support/schema.h"
 
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 
 #include <valijson/adapters/nlohmann_json_adapter.hpp>
 #include <valijson/schema.hpp>
@@ -12,23 +11,6 @@
 #include "tests/support/console.h"
 
 namespace tiletune::test {
-namespace {
-
-Json typed(const YAML::Node& node) {
-  if (node.IsNull()) return nullptr;
-  if (node.IsScalar()) return node.Tag() == "!" ? Json(node.Scalar()) : Json::parse(node.Scalar());
-  Json json = node.IsMap() ? Json::object() : Json::array();
-  for (const auto& child : node) {
-    if (node.IsMap()) {
-      json[child.first.Scalar()] = typed(child.second);
-    } else {
-      json.push_back(typed(child));
-    }
-  }
-  return json;
-}
-
-}  // namespace
 
 std::string schema_errors(const std::string& schema_name, const Json& document) {
   using Adapter = valijson::adapters::NlohmannJsonAdapter;
@@ -51,7 +33,5 @@ std::string schema_errors(const std::string& schema_name, const Json& document) 
   }
   return errors;
 }
-
-Json yaml_as_json(const std::string& text) { return typed(YAML::Load(text)); }
 
 }  // namespace tiletune::test

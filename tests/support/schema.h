@@ -7,7 +7,6 @@ namespace tiletune::test {
 // What a schema of configs/schemas has against the document; empty if it is valid.
 std::string schema_errors(const std::string& schema_name, const Json& document);
 
-// As a YAML reader would type its scalars.
-Json yaml_as_json(const std::string& text);
+inline Json yaml_as_json(const std::string& text) { return parse_document(text, "test.yaml"); }
 
 }  // namespace tiletune::test

@@ -107,7 +107,7 @@ class PlainKernels final : public OpKernels {
 
 Verdict verdict_with(Bug bug, const Case& test) {
   const PlainKernels kernels([=](const Candidate&) { return bug; });
-  const Op op{test.op.planner, kernels};
+  const Op op{test.op.planner, &kernels};
   return verify({op, test.problem, test.device}, test.space({{"parts", 1}}).candidates.at(0));
 }
 
@@ -130,7 +130,7 @@ TEST(PlantedBugs, AFasterButWrongCandidateGivesWayToARightOne) {
   const Case test = groupnorm_case("1x16x256", "f32", 4);
   const PlainKernels kernels(
       [](const Candidate& c) { return c.block_dim > 1 ? Bug::kTileNotSummed : Bug::kNone; });
-  const Op op{test.op.planner, kernels};
+  const Op op{test.op.planner, &kernels};
   const Ranking ranking = tune({op, test.problem, test.device},
                                {.space = {{{"schedule", "batch"}}}, .explain = false})[0];
   ASSERT_FALSE(ranking.ranking.empty());

@@ -93,7 +93,8 @@ TEST_P(Properties, PruningAndThreadsChangeNoReport) {
       with_threads(jobs, [&] {
         const TuneOptions options{.budgets = {8192, std::nullopt},
                                   .search = {.top = 3, .exhaustive = exhaustive}};
-        json = report_json(test.subject(), tune(test.subject(), options));
+        for (const Ranking& ranking : tune(test.subject(), options))
+          json.push_back(result_json(test.subject(), ranking));
       });
       return json;
     };
@@ -101,7 +102,7 @@ TEST_P(Properties, PruningAndThreadsChangeNoReport) {
     RC_ASSERT(pruned.dump() == report(3, false).dump());
     Json exhaustive = report(2, true);
     for (Json* json : {&pruned, &exhaustive}) {
-      for (Json& result : (*json)["results"]) result.erase("candidates");
+      for (Json& result : *json) result.erase("candidates");
     }
     RC_ASSERT(Json::diff(pruned, exhaustive).dump() == "[]");
   }));

@@ -64,9 +64,28 @@ class StockCall {
     Muls<T, false>(y_, y_, T(reciprocal_), MASK_PLACEHOLDER, 1, UnaryRepeatParams());
   }
 
+  // A sum of one element moves it to a place that need not start a block. bf16 has no sum, so there
+  // the two steps change places.
+  __aicore__ void place(uint32_t row, const Floats& mean) const {
+    const UnaryRepeatParams narrowing(1, 1, 4, 8);
+    if constexpr (IsSameType<T, half>::value) {
+      Cast<T, float, false>(mean.ReinterpretCast<T>(), mean, kToNearest<T>, MASK_PLACEHOLDER, 1,
+                            narrowing);
+      barrier();
+      sum(y_[row], mean.ReinterpretCast<T>());
+    } else {
+      const uint32_t lane = row % kPerBlock<T>;
+      sum(temp_[lane], mean);
+      barrier();
+      SetMaskNorm();
+      SetVectorMask<float>(0, uint64_t{1} << lane);
+      Cast<T, float, false>(y_[row - lane], temp_, kToNearest<T>, MASK_PLACEHOLDER, 1, narrowing);
+      SetMaskCount();
+    }
+  }
+
   __aicore__ void in_float() const {
     const Floats total = temp_[p_.inner];
-    const LocalTensor<T> narrowed = total.template ReinterpretCast<T>();
     for (uint32_t row = 0; row < p_.outter; ++row) {
       count(p_.n);
       Cast<float, T, false>(temp_, x_[row * p_.inner], RoundMode::CAST_NONE, MASK_PLACEHOLDER, 1,
@@ -78,11 +97,7 @@ class StockCall {
       count(1);
       Muls<float, false>(total, total, reciprocal_, MASK_PLACEHOLDER, 1, UnaryRepeatParams());
       barrier();
-      Cast<T, float, false>(narrowed, total, kToNearest<T>, MASK_PLACEHOLDER, 1,
-                            UnaryRepeatParams(1, 1, 4, 8));
-      barrier();
-      // A sum of one element only moves its bits, to a place that need not start a block.
-      sum(y_[row].template ReinterpretCast<half>(), narrowed.template ReinterpretCast<half>());
+      place(row, total);
     }
   }
 

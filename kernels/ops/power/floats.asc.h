@@ -5,6 +5,27 @@
 
 namespace tiletune::power {
 
+// Turns -inf into +inf and keeps every other sign. With a fractional exponent a finite negative
+// base must give NaN, as its logarithm does, but -inf must not.
+template <class T>
+__aicore__ inline void lift_minus_infinity(const LocalTensor<T>& to, const LocalTensor<T>& x,
+                                           int32_t count) {
+  Muls(to, x, T(-0.5F), count);
+  barrier();
+  Adds(to, to, T(sizeof(T) == 2 ? -65504.0F : -3.40282347e38F), count);
+  barrier();
+  Max(to, to, x, count);
+  barrier();
+}
+
+template <class T>
+__aicore__ inline void square_root(const Pass<T>& p) {
+  lift_minus_infinity(p.z, p.x, p.count);
+  Sqrt(p.z, p.z, p.count);
+  barrier();
+  Adds(p.z, p.z, T(0), p.count);  // the root of -0 is -0, where pow gives +0
+}
+
 class FloatMethods {
  public:
   __aicore__ explicit FloatMethods(const Tiling& tiling)
@@ -22,10 +43,7 @@ class FloatMethods {
     if (t_.method == kChain) {
       multiply_out(p, static_cast<uint32_t>(static_cast<int32_t>(scalar < 0 ? -scalar : scalar)));
     } else if (t_.method == kRoot) {
-      lift_minus_infinity(p.z, p.x, p.count);
-      Sqrt(p.z, p.z, p.count);
-      barrier();
-      Adds(p.z, p.z, 0.0F, p.count);  // the root of -0 is -0, where pow gives +0
+      square_root(p);
     } else {
       if (t_.method == kLog) {
         lift_minus_infinity(p.z, p.x, p.count);
@@ -47,17 +65,6 @@ class FloatMethods {
   }
 
  private:
-  // Turns -inf into +inf and keeps every other sign. With a fractional exponent a finite negative
-  // base must give NaN, as its logarithm does, but -inf must not.
-  __aicore__ static void lift_minus_infinity(const Floats& to, const Floats& x, int32_t count) {
-    Muls(to, x, -0.5F, count);
-    barrier();
-    Adds(to, to, -kLargestFloat, count);
-    barrier();
-    Max(to, to, x, count);
-    barrier();
-  }
-
   // The distance from |y| to the nearest even number: 0 if y is even, and 1 if it is odd. From 2^24
   // on, floats are 2 apart, so adding that rounds to even on either generation.
   __aicore__ static void measure_parity(const Floats& distance, const Floats& size, int32_t count) {

@@ -11,8 +11,6 @@ using namespace asc;
 using Ints = LocalTensor<int32_t>;
 using Bits = LocalTensor<uint8_t>;
 
-constexpr float kLargestFloat = 3.40282347e38F;
-
 template <class T>
 struct Pass {
   LocalTensor<T> z, x, y;

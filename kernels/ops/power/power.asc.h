@@ -33,7 +33,10 @@ class Call {
                              const LocalTensor<T>& y, int32_t count) const {
     if (t_.method == kApi) return Vendors(t_).call({z, x, y, count});
     if (t_.method == kOnes) return Duplicate(z, T(1), count);
-    if (works_in_half(t_.dims, t_.method) || (kIsInteger && t_.method == kShortcut)) {
+    if constexpr (sizeof(T) == 2) {
+      if (t_.in_half != 0 && t_.method == kRoot) return square_root(Pass<T>{z, x, y, count});
+    }
+    if (t_.in_half != 0 || (kIsInteger && t_.method == kShortcut)) {
       return multiply_out(Pass<T>{z, x, y, count}, t_.dims.real == 1 ? 1 : 2);
     }
     for (int32_t at = 0; at < count; at += t_.pass_elements) {

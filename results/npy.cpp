@@ -1,29 +1,26 @@
-#include "cli/npy.h"
+#include "results/npy.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cmath>
 #include <cstring>
 
 #include "kernels/emulator/numbers.h"
 #include "planner/arithmetic.h"
 #include "planner/errors.h"
 #include "planner/text.h"
-#include "tuner/element_codec.h"
 
-namespace tiletune::cli {
+namespace tiletune {
 namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr std::string_view kSaveAgain = "Write it with numpy.save";
 
-class Header {
+class NpyHeader {
  public:
   // Leaves `bytes` at the data.
-  Header(std::string_view& bytes, std::string_view origin) : origin_(origin) {
+  NpyHeader(std::string_view& bytes, std::string_view origin) : origin_(origin) {
     constexpr std::size_t kLengthAt = 8;
     if (!bytes.starts_with(kMagic) || bytes.size() < kLengthAt + 4) {
       throw InputError(origin,
@@ -66,9 +63,9 @@ class Header {
   [[nodiscard]] Shape shape() const {
     if (value("shape").empty()) return {};
     try {
-      return parse_shapes(fmt::format("({})", value("shape"))).at(0);
+      return parse_shapes(fmt::format("({})", value("shape")), true).at(0);
     } catch (const InputError&) {
-      throw refusal("shape", "it is empty, too large or malformed", kSaveAgain);
+      throw refusal("shape", "it is too large or malformed", kSaveAgain);
     }
   }
 
@@ -95,7 +92,7 @@ std::int64_t fortran_index(const Shape& shape, std::int64_t index) {
 }  // namespace
 
 NpyArray parse_npy(std::string_view bytes, std::string_view origin, DType wanted) {
-  const Header header(bytes, origin);
+  const NpyHeader header(bytes, origin);
   const DType type = header.dtype();
   const bool swapped = header.value("descr").starts_with('>');
   const bool fortran = header.value("fortran_order") == "True";
@@ -109,40 +106,46 @@ NpyArray parse_npy(std::string_view bytes, std::string_view origin, DType wanted
                     with_commas(count * step), with_commas(std::ssize(bytes))),
         kSaveAgain);
   }
-  array.values.resize(count);
+  array.bytes.resize(count * size_bytes(wanted));
   for (std::int64_t i = 0; i < count; ++i) {
     std::array<std::byte, 8> element{};
     std::memcpy(element.data(), &bytes[(fortran ? fortran_index(array.shape, i) : i) * step], step);
     if (swapped) std::reverse(element.begin(), element.begin() + step);
+    std::byte* to = &array.bytes[i * size_bytes(wanted)];
+    if (type == wanted) {
+      std::copy_n(element.begin(), step, to);
+      continue;
+    }
     const emu::Number value = emu::load_number(type, element.data());
-    if (wanted != DType::kI32) {
-      array.values[i] = static_cast<float>(value);
-    } else if (value >= INT32_MIN && value <= INT32_MAX && value == std::floor(value)) {
-      array.values[i] = std::bit_cast<float>(static_cast<std::int32_t>(value));
-    } else {
-      throw header.refusal(fmt::format("element {}", i), fmt::format("{} is no i32", value),
-                           "Convert the array with astype(numpy.int32)");
+    emu::store_number(wanted, value, {}, to);
+    if (!is_float(wanted) && emu::load_number(wanted, to) != value) {
+      throw header.refusal(fmt::format("element {}", i),
+                           fmt::format("{} is no {}", value, name(wanted)),
+                           "Convert the array with astype");
     }
   }
   return array;
 }
 
-std::string npy_bytes(const Shape& shape, DType type, std::span<const float> values) {
+std::string npy_bytes(const NpyArray& array, DType type) {
   constexpr std::int64_t kAlignment = 64;
   constexpr std::int64_t kPreamble = 10;
-  if (type == DType::kBf16) type = DType::kF32;
+  const DType saved = type == DType::kBf16 || type > DType::kF64 ? DType::kF32 : type;
   std::string header = fmt::format(
-      "{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}{}), }}", is_float(type) ? 'f' : 'i',
-      size_bytes(type), fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+      "{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}{}), }}", name(saved)[0],
+      size_bytes(saved), fmt::join(array.shape, ", "), array.shape.size() == 1 ? "," : "");
   header.resize(round_up(kPreamble + std::ssize(header) + 1, kAlignment) - kPreamble, ' ');
   header.back() = '\n';
   std::string bytes(kMagic);
   bytes += {'\1', '\0', static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
   bytes += header;
-  const std::size_t data_at = bytes.size();
-  bytes.resize(data_at + values.size() * size_bytes(type));
-  encode_elements(type, values, std::as_writable_bytes(std::span(bytes)).subspan(data_at).data());
+  if (saved == type)
+    return bytes.append(reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size());
+  for (std::size_t at = 0; at < array.bytes.size(); at += size_bytes(type)) {
+    const auto value = static_cast<float>(emu::load_number(type, &array.bytes[at]));
+    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+  }
   return bytes;
 }
 
-}  // namespace tiletune::cli
+}  // namespace tiletune

@@ -1,0 +1,150 @@
+#include "cli/jobs.h"
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <atomic>
+#include <cmath>
+
+#include "planner/embedded.h"
+#include "planner/errors.h"
+#include "planner/text.h"
+#include "results/report.h"
+
+namespace tiletune::cli {
+namespace {
+
+std::vector<const Device*> devices_for(const Op& op, std::size_t given,
+                                       std::deque<Device>& devices) {
+  std::vector<const Device*> found;
+  for (std::size_t i = 0; i < given; ++i) {
+    if (devices[i].is_gpu() == op.on_gpu()) found.push_back(&devices[i]);
+  }
+  if (!found.empty()) return found;
+  const auto usual = std::ranges::find(devices, op.planner.default_device(), &Device::name);
+  return {usual != devices.end() ? &*usual
+                                 : &devices.emplace_back(load_device(op.planner.default_device()))};
+}
+
+void add_devices(const std::vector<std::string>& names, std::deque<Device>& devices) {
+  const std::deque<Device> earlier = devices;
+  for (const std::string& name : names) {
+    Device device = load_device(name);
+    const bool overridden = std::ranges::count(earlier, device.is_gpu(), &Device::is_gpu) != 0;
+    if (!overridden && std::ranges::count(devices, device.name, &Device::name) == 0)
+      devices.push_back(std::move(device));
+  }
+}
+
+std::string budgets_text(const std::vector<Budget>& budgets) {
+  std::string text;
+  for (const Budget budget : budgets) text += fmt::format(" {}", budget.value_or(-1));
+  return text;
+}
+
+}  // namespace
+
+Jobs jobs_of(const Workload& workload, const ProblemFlags& flags) {
+  Jobs jobs{{}, {}, workload.skipped};
+  add_devices(flags.devices, jobs.devices);
+  add_devices(workload.devices, jobs.devices);
+  const std::size_t given = jobs.devices.size();
+  const std::vector<Budget> usual_budgets = parse_budgets(flags.budgets);
+  std::map<std::string, std::size_t> index;
+  for (const WorkloadRow& row : workload.rows) {
+    try {
+      const Op& op = find_op(row.problem.op);
+      ProblemText text = row.problem;
+      if (text.scope.empty()) text.scope = op.on_gpu() ? "operator" : flags.text.scope;
+      if (text.l2.empty()) text.l2 = flags.text.l2;
+      const Problem problem = make_problem(op.planner, text);
+      const std::int64_t count = parse_count(row.count, "count", INT32_MAX);
+      const auto budgets = !row.stack_budget.empty() ? parse_budgets({row.stack_budget})
+                           : op.on_gpu()             ? parse_budgets({})
+                                                     : usual_budgets;
+      for (const Device* device : devices_for(op, given, jobs.devices)) {
+        check_request(op, problem, *device);
+        const auto [entry, is_new] =
+            index.try_emplace(problem_json(problem).dump() + device->name, jobs.list.size());
+        Job& job = is_new ? jobs.list.emplace_back(Job{&op, problem, device, {}, row.title(), 0})
+                          : jobs.list[entry->second];
+        for (const Budget budget : budgets) {
+          if (std::ranges::count(job.budgets, budget) == 0) job.budgets.push_back(budget);
+        }
+        job.count += count;
+        job.profiled_calls += row.profile_us ? count : 0;
+        job.profile_total_us += static_cast<double>(count) * row.profile_us.value_or(0);
+        if (job.assumed.empty()) job.assumed = row.assumed;
+      }
+    } catch (const InputError& error) {
+      jobs.skipped.push_back(
+          {{"problem", fmt::format("{}: {}", row.where, row.title())}, {"reason", error.what()}});
+    }
+  }
+  if (jobs.devices.empty()) jobs.devices.push_back(load_device("ascend910b1"));
+  return jobs;
+}
+
+Json run_job(const Job& job, TuneOptions options, Cache& cache) {
+  const Subject subject{*job.op, job.problem, *job.device};
+  const std::string key =
+      fmt::format("{} {} {:016x} {} {} {}{}", model_hash(), problem_json(job.problem).dump(),
+                  std::hash<std::string>()(as_json_text(device_json(*job.device))),
+                  options.search.top, options.search.exhaustive,
+                  static_cast<int>(options.search.verify), budgets_text(job.budgets));
+  std::optional<Json> results = cache.find(key);
+  if (!results) {
+    options.budgets = job.budgets;
+    const std::vector<Ranking> rankings = tune(subject, options);
+    results.emplace(Json::value_t::array);
+    for (const Ranking& ranking : rankings) results->push_back(result_json(subject, ranking));
+    if (std::ranges::none_of(rankings, &Ranking::stopped)) cache.store(key, *results);
+  }
+  for (Json& result : *results) {
+    Json& problem = result["problem"];
+    problem["count"] = job.count;
+    if (job.profiled_calls != 0)
+      problem["profile_us"] =
+          std::round(job.profile_total_us / static_cast<double>(job.profiled_calls) * 1e3) / 1e3;
+    if (!job.assumed.empty()) problem["assumed"] = job.assumed;
+  }
+  return *std::move(results);
+}
+
+Json run_jobs(Jobs& jobs, const TuneOptions& options, Cache& cache) {
+  std::vector<Json> answers(jobs.list.size());  // results, or the reason why there are none
+  std::atomic<std::size_t> next = 0;
+  std::mutex drawing;
+  TuneOptions quiet = options;
+  quiet.search.progress = nullptr;
+  tbb::parallel_for(0, tbb::this_task_arena::max_concurrency(), [&](int /*worker*/) {
+    for (std::size_t i = next++; i < answers.size(); i = next++) {
+      if (const std::unique_lock lock(drawing, std::try_to_lock); lock) {
+        options.search.progress(fmt::format("{} of {}", i + 1, answers.size()),
+                                static_cast<double>(i) / static_cast<double>(answers.size()));
+      }
+      try {
+        // Isolated, or a thread that waits for its batch would take on a whole other problem.
+        answers[i] = options.search.must_stop()
+                         ? Json("the run was stopped before it began. Run again to go on.")
+                         : tbb::this_task_arena::isolate(
+                               [&] { return run_job(jobs.list[i], quiet, cache); });
+      } catch (const InputError& error) {
+        answers[i] = error.what();
+      }
+    }
+  });
+  Json results = Json::array();
+  for (std::size_t i = 0; i < answers.size(); ++i) {
+    if (answers[i].is_string()) {
+      jobs.skipped.push_back(
+          {{"problem", fmt::format("{} on {}", jobs.list[i].title, jobs.list[i].device->name)},
+           {"reason", answers[i]}});
+    } else {
+      for (Json& result : answers[i]) results.push_back(std::move(result));
+    }
+  }
+  return results;
+}
+
+}  // namespace tiletune::cli

@@ -1,0 +1,45 @@
+# The vector ops of one step of the Stable Diffusion 1.5 UNet at 512x512, batch 2.
+# Traced from one forward pass: diffusers 0.35.2 UNet2DConditionModel. Counts are calls in that pass.
+problems:
+  - {op: groupnorm, shape: 2x320x64x64, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 8}
+  - {op: groupnorm, shape: 2x320x64x64, dtype: f16, attrs: {groups: 32, eps: 1e-6}, count: 5}
+  - {op: groupnorm, shape: 2x320x32x32, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 1}
+  - {op: groupnorm, shape: 2x640x32x32, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 6}
+  - {op: groupnorm, shape: 2x640x32x32, dtype: f16, attrs: {groups: 32, eps: 1e-6}, count: 5}
+  - {op: groupnorm, shape: 2x640x16x16, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 1}
+  - {op: groupnorm, shape: 2x1280x16x16, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 6}
+  - {op: groupnorm, shape: 2x1280x16x16, dtype: f16, attrs: {groups: 32, eps: 1e-6}, count: 5}
+  - {op: groupnorm, shape: 2x1280x8x8, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 11}
+  - {op: groupnorm, shape: 2x1280x8x8, dtype: f16, attrs: {groups: 32, eps: 1e-6}, count: 1}
+  - {op: groupnorm, shape: 2x2560x8x8, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 3}
+  - {op: groupnorm, shape: 2x2560x16x16, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 2}
+  - {op: groupnorm, shape: 2x1920x16x16, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 1}
+  - {op: groupnorm, shape: 2x1920x32x32, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 1}
+  - {op: groupnorm, shape: 2x1280x32x32, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 1}
+  - {op: groupnorm, shape: 2x960x32x32, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 1}
+  - {op: groupnorm, shape: 2x960x64x64, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 1}
+  - {op: groupnorm, shape: 2x640x64x64, dtype: f16, attrs: {groups: 32, eps: 1e-5}, count: 2}
+  - {op: layernorm, shape: 2x4096x320, dtype: f16, attrs: {axis: -1, eps: 1e-5}, count: 15}
+  - {op: layernorm, shape: 2x1024x640, dtype: f16, attrs: {axis: -1, eps: 1e-5}, count: 15}
+  - {op: layernorm, shape: 2x256x1280, dtype: f16, attrs: {axis: -1, eps: 1e-5}, count: 15}
+  - {op: layernorm, shape: 2x64x1280, dtype: f16, attrs: {axis: -1, eps: 1e-5}, count: 3}
+  - {op: softmax, shape: 16x4096x4096, dtype: f16, attrs: {axis: -1}, count: 5}
+  - {op: softmax, shape: 16x4096x77, dtype: f16, attrs: {axis: -1}, count: 5}
+  - {op: softmax, shape: 16x1024x1024, dtype: f16, attrs: {axis: -1}, count: 5}
+  - {op: softmax, shape: 16x1024x77, dtype: f16, attrs: {axis: -1}, count: 5}
+  - {op: softmax, shape: 16x256x256, dtype: f16, attrs: {axis: -1}, count: 5}
+  - {op: softmax, shape: 16x256x77, dtype: f16, attrs: {axis: -1}, count: 5}
+  - {op: softmax, shape: 16x64x64, dtype: f16, attrs: {axis: -1}, count: 1}
+  - {op: softmax, shape: 16x64x77, dtype: f16, attrs: {axis: -1}, count: 1}
+  - {op: add, shape: "2x320x64x64:2x320x1x1", dtype: f16, count: 5}
+  - {op: add, shape: "2x320x64x64:2x320x64x64", dtype: f16, count: 10}
+  - {op: add, shape: "2x4096x320:2x4096x320", dtype: f16, count: 15}
+  - {op: add, shape: "2x640x32x32:2x640x1x1", dtype: f16, count: 5}
+  - {op: add, shape: "2x640x32x32:2x640x32x32", dtype: f16, count: 10}
+  - {op: add, shape: "2x1024x640:2x1024x640", dtype: f16, count: 15}
+  - {op: add, shape: "2x1280x16x16:2x1280x1x1", dtype: f16, count: 5}
+  - {op: add, shape: "2x1280x16x16:2x1280x16x16", dtype: f16, count: 10}
+  - {op: add, shape: "2x256x1280:2x256x1280", dtype: f16, count: 15}
+  - {op: add, shape: "2x1280x8x8:2x1280x1x1", dtype: f16, count: 7}
+  - {op: add, shape: "2x1280x8x8:2x1280x8x8", dtype: f16, count: 8}
+  - {op: add, shape: "2x64x1280:2x64x1280", dtype: f16, count: 3}

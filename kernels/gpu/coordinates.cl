@@ -1,0 +1,60 @@
+// Concat for any layouts, element by element. With RAW off it is a model of oneDNN 3.12's Xe
+// kernel, written from a description: lane l of a sub-group moves the l-th of its channels.
+//
+// slots has three numbers for each dimension: its launch axis, its stride there, and its count.
+// layouts has five for each dimension of each tensor, the destination last: the size of its blocks
+// together, its outer stride, the size of its inner block, and the strides of its two blocks.
+
+FUNCTION index_t offset_in(int tensor, const index_t* c, index_t start) {
+  index_t offset = 0;
+  UNROLLED for (int d = 0; d < RANK; ++d) {
+    const int row = 5 * (tensor * RANK + d);
+    const index_t x = d == AXIS ? c[d] - start : c[d];
+    offset = offset + x / layouts[row] * layouts[row + 1];
+    if (layouts[row] == 1) continue;
+    const index_t inner = x % layouts[row];
+    offset = offset + inner / layouts[row + 2] * layouts[row + 3];
+    offset = offset + inner % layouts[row + 2] * layouts[row + 4];
+  }
+  return offset;
+}
+
+FUNCTION dst_bits element_at(const source_t* sources, const index_t* c) {
+  UNROLLED for (int d = 0; d < RANK; ++d) {
+    const bool padded = extents[d] % layouts[5 * (INPUT_COUNT * RANK + d)] != 0;
+    if (padded && c[d] >= extents[d]) return 0;
+  }
+  UNROLLED for (int i = 0; i < INPUT_COUNT; ++i) {
+    if (i == INPUT_COUNT - 1 || c[AXIS] < starts[i + 1]) {
+      return converted(load_one(sources[i], offset_in(i, c, starts[i])), scale_bits[i]);
+    }
+  }
+  return 0;
+}
+
+FUNCTION void work_item(target_t dst, const source_t* sources) {
+  UNROLLED for (int axis = 0; axis < 3; ++axis) {
+    if (global_id(axis) >= globals[axis]) return;
+  }
+  index_t c[ROOM_FOR(RANK)];
+  UNROLLED for (int d = 0; d < RANK; ++d) {
+    c[d] = global_id((int)slots[3 * d]) / slots[3 * d + 1] % slots[3 * d + 2];
+  }
+  c[WALKED] = c[WALKED] * CHUNK;
+  const index_t left = parts[WALKED] - c[WALKED];
+  c[AXIS] = c[AXIS] + starts[0];
+  for (int step = steps(CHUNK == 1 || left > CHUNK ? (index_t)CHUNK : left); step > 0; --step) {
+    store_one(dst, offset_in(INPUT_COUNT, c, 0), element_at(sources, c));
+    c[WALKED] = c[WALKED] + 1;
+  }
+}
+
+#ifdef __OPENCL_VERSION__
+#define INPUT(i) , source_t src##i
+__kernel void coordinates(target_t dst INPUTS) {
+#undef INPUT
+#define INPUT(i) src##i,
+  const source_t sources[] = {INPUTS};
+  work_item(dst, sources);
+}
+#endif

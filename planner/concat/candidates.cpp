@@ -1,0 +1,264 @@
+#include "planner/concat/candidates.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "planner/errors.h"
+#include "planner/text.h"
+
+namespace tiletune::concat {
+namespace {
+
+using gpu::Numbers;
+
+// "dc/b/a": the dimensions of each launch axis, the fastest first.
+std::string slots_text(const Walk& walk, std::size_t rank) {
+  std::array<std::string, 3> axes;
+  for (const Slot slot : walk.slots) {
+    if (slot.dimension < rank) axes[slot.launch_axis] += static_cast<char>('a' + slot.dimension);
+  }
+  const std::string text = fmt::to_string(fmt::join(axes, "/"));
+  return text.substr(0, text.find_last_not_of('/') + 1);
+}
+
+std::vector<Slot> parse_slots(const std::string& text, std::size_t rank) {
+  std::vector<Slot> slots;
+  std::size_t axis = 0;
+  for (const char c : canonical(text)) {
+    if (c != '/') slots.push_back({static_cast<std::size_t>(c - 'a'), axis});
+    axis += c == '/' ? 1 : 0;
+  }
+  for (std::size_t d = 0; d < rank; ++d) {
+    if (axis <= 2 && slots.size() == rank && std::ranges::count(slots, d, &Slot::dimension) == 1)
+      continue;
+    throw InputError(
+        "knob 'slots'",
+        fmt::format("'{}' does not place each of the {} dimensions once", text, rank),
+        "Write their letters, the fastest first, with / between launch axes, as in dc/b/a");
+  }
+  for (std::size_t d = rank; d < 6; ++d) slots.push_back({d, 2});
+  return slots;
+}
+
+std::string innermost_first(const TensorLayout& layout) {
+  std::string text;
+  for (auto axis = layout.axes.rbegin(); axis != layout.axes.rend(); ++axis) {
+    const char letter = static_cast<char>('a' + axis->dimension);
+    if (text.find(letter) == std::string::npos) text += letter;
+  }
+  return text;
+}
+
+void append_layout(Numbers& table, const TensorLayout& layout) {
+  for (std::size_t d = 0; d < layout.extents.size(); ++d) {
+    std::vector<MemoryAxis> blocks = layout.blocks_of(d);
+    blocks.resize(2, {d, 1});
+    table.insert(table.end(), {layout.block_of(d),
+                               layout.padded[d] == layout.block_of(d) ? 0 : layout.outer(d).stride,
+                               blocks[1].block, blocks[0].stride, blocks[1].stride});
+  }
+}
+
+// One launch for as many inputs as it can take, over their part of the axis.
+gpu::Tiling walking(const Concat& concat, const Walk& walk, bool as_vendor) {
+  gpu::Tiling tiling{{}, {{"large_index", walk.wide_index ? 1 : 0}}};
+  const std::int64_t count = std::ssize(concat.sources);
+  for (std::int64_t first = 0, at = 0; first < count; first += gpu::kMostInputs) {
+    const Range inputs{first, std::min(first + gpu::kMostInputs, count)};
+    Numbers starts{at};
+    Numbers layouts;
+    for (std::int64_t i = inputs.begin; i < inputs.end; ++i) {
+      starts.push_back(at += concat.sources[i].extents[concat.axis]);
+      append_layout(layouts, concat.sources[i]);
+    }
+    append_layout(layouts, concat.destination);
+    Shape part = concat.destination.padded;
+    part[concat.axis] = (inputs.end == count ? part[concat.axis] : at) - starts[0];
+    Numbers slots(3 * concat.rank());
+    gpu::Grid strides{1, 1, 1};
+    for (const auto [d, axis] : walk.slots) {
+      if (d >= concat.rank()) continue;
+      std::ranges::copy(std::array{i64(axis), strides[axis], walk.count_of(part, d)},
+                        &slots[3 * d]);
+      strides[axis] *= walk.count_of(part, d);
+    }
+    gpu::Launch launch{"coordinates",
+                       {{"RANK", {i64(concat.rank())}},
+                        {"AXIS", {i64(concat.axis)}},
+                        {"WALKED", {i64(walk.dimension)}},
+                        {"CHUNK", {walk.chunk}},
+                        {"WIDE", {walk.wide_index}},
+                        {"GLOBAL_LIST", {strides.begin(), strides.end()}},
+                        {"EXTENT_LIST", concat.destination.extents},
+                        {"PART_LIST", part},
+                        {"START_LIST", starts},
+                        {"SLOT_LIST", slots},
+                        {"LAYOUT_LIST", layouts}},
+                       strides,
+                       walk.local,
+                       inputs,
+                       {},
+                       walk.sub_group};
+    gpu::set_types(launch, concat.conversion, as_vendor, 1);
+    if (part[concat.axis] != 0) tiling.launches.push_back(std::move(launch));
+  }
+  return tiling;
+}
+
+Fields knobs_of(const Concat& concat, const Walk& walk, bool as_vendor) {
+  Fields knobs{{"schedule", as_vendor ? "xe" : "coordinates"},
+               {"lws", gpu::to_string(walk.local)},
+               {"slots", slots_text(walk, concat.rank())},
+               {"iter_dim", i64(walk.dimension)},
+               {"chunk", walk.chunk}};
+  if (as_vendor) knobs.set("sub_group", walk.sub_group);
+  return knobs;
+}
+
+// Empty unless every input is whole runs of the destination, which has no padding.
+std::optional<gpu::Runs> runs_of(const Concat& concat) {
+  const TensorLayout& to = concat.destination;
+  const MemoryAxis& joined = to.outer(concat.axis);
+  gpu::Runs runs{element_count(to.padded) / (joined.length * joined.stride), {}};
+  for (const TensorLayout& source : concat.sources) {
+    const TensorLayout alike(to.axes, source.extents);
+    const auto moves = [](const TensorLayout& layout) {
+      std::vector<std::array<std::int64_t, 3>> axes;
+      for (const MemoryAxis& axis : layout.axes) {
+        if (axis.length > 1) axes.push_back({i64(axis.dimension), axis.length, axis.weight});
+      }
+      return axes;
+    };
+    const bool empty = source.extents[concat.axis] == 0;
+    if (!empty && (alike.padded != source.extents || moves(alike) != moves(source)))
+      return std::nullopt;
+    runs.lengths.push_back(element_count(source.extents) / runs.rows);
+  }
+  return runs;
+}
+
+class WalkFamily {
+ public:
+  WalkFamily(const Concat& concat, const Device& device, Space& space, bool as_vendor)
+      : concat_(concat),
+        device_(device),
+        space_(space),
+        as_vendor_(as_vendor),
+        padded_(concat.destination.padded) {}
+
+  void add_all() {
+    if (!space_.allows("schedule", as_vendor_ ? "xe" : "coordinates") ||
+        !space_.pins_only({"schedule", "lws", "slots", "iter_dim", "chunk", "sub_group"}))
+      return;
+    Numbers dimensions;
+    for (std::size_t d = 0; d < concat_.rank(); ++d) {
+      if (padded_[d] > 1) dimensions.push_back(i64(d));
+    }
+    if (dimensions.empty()) dimensions.push_back(0);
+    const std::int64_t wide = device_.gpu.onednn_sub_group;
+    const bool has_sub_groups = as_vendor_ && device_.generation == Generation::kXe;
+    for (const std::string& slots : space_.words("slots", {innermost_first(concat_.destination),
+                                                           innermost_first(concat_.sources[0])})) {
+      for (const std::int64_t sub_group : space_.values(
+               "sub_group",
+               has_sub_groups && allows_sub_group(concat_, wide) ? Numbers{1, wide} : Numbers{1})) {
+        for (const std::int64_t d : space_.values("iter_dim", dimensions)) {
+          for (const std::int64_t chunk : space_.values("chunk", {1, 2, 4, 16})) {
+            if (d >= i64(concat_.rank()) ||
+                (chunk == 1 && d != dimensions[0] && !space_.is_pinned("iter_dim")))
+              continue;
+            add_groups({sub_group,
+                        static_cast<std::size_t>(d),
+                        std::min(chunk, padded_[d]),
+                        parse_slots(slots, concat_.rank()),
+                        {},
+                        element_count(padded_) + chunk + device_.gpu.max_work_group > INT32_MAX});
+          }
+        }
+      }
+    }
+  }
+
+ private:
+  void add_groups(Walk walk) {
+    const gpu::Grid global = walk.global(padded_);
+    std::vector<gpu::Grid> usual;
+    for (const std::int64_t items : {128, 256, 1024}) {
+      const std::int64_t most = std::min(items, device_.gpu.max_work_group);
+      const std::int64_t dividing =
+          walk.sub_group * gpu::largest_divisor(global[0] / walk.sub_group, most / walk.sub_group);
+      usual.push_back({as_vendor_ ? dividing : most, 1, 1});
+    }
+    for (const gpu::Grid local : gpu::group_choices(space_, usual)) {
+      walk.local = local;
+      Fields knobs = knobs_of(concat_, walk, as_vendor_);
+      if (!space_.is_new(knobs)) continue;
+      if (const char* objection = as_vendor_ ? vendor_objection(walk) : nullptr) {
+        space_.reject("the vendor's kernel cannot run it", std::move(knobs), objection);
+      } else {
+        gpu::add_candidate(device_, space_, std::move(knobs), walking(concat_, walk, as_vendor_),
+                           as_vendor_);
+      }
+    }
+  }
+
+  [[nodiscard]] const char* vendor_objection(const Walk& walk) const {
+    if (walk.local == gpu::kAutomatic) return "it is built for one size of group";
+    const gpu::Grid global = walk.global(padded_);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (global[axis] % walk.local[axis] != 0)
+        return "it has no range guard, so lws must divide gws";
+    }
+    if (walk.sub_group == 1) return nullptr;
+    const std::int64_t wide = device_.gpu.onednn_sub_group;
+    if ((walk.sub_group != wide && walk.sub_group != wide / 2) ||
+        !allows_sub_group(concat_, walk.sub_group)) {
+      return "the device, the channels or the layouts do not suit that sub-group";
+    }
+    const auto slot = std::ranges::find(walk.slots, 1U, &Slot::dimension);
+    const bool leads = slot == walk.slots.begin() || (slot - 1)->launch_axis != slot->launch_axis;
+    const bool lanes_are_channels =
+        leads && walk.local[slot->launch_axis] % walk.sub_group == 0 &&
+        std::all_of(walk.local.begin(), walk.local.begin() + slot->launch_axis,
+                    [](std::int64_t n) { return n == 1; });
+    return walk.dimension != 1 && lanes_are_channels
+               ? nullptr
+               : "the lanes of a sub-group must be neighbouring channels";
+  }
+
+  const Concat& concat_;
+  const Device& device_;
+  Space& space_;
+  bool as_vendor_;
+  const Shape& padded_;
+};
+
+}  // namespace
+
+void add_candidates(const Concat& concat, const Device& device, Space& space) {
+  const std::optional<gpu::Runs> runs = runs_of(concat);
+  if (runs) gpu::add_run_copies(device, *runs, concat.conversion, space);
+  if (!runs || space.is_pinned("schedule")) WalkFamily(concat, device, space, false).add_all();
+  if (!stock_answer(concat, device).walk) return;
+  if (!concat.copies_integers()) {
+    WalkFamily(concat, device, space, true).add_all();
+  } else if (space.allows("schedule", "xe")) {
+    space.reject("fails hard data", {{"schedule", "xe"}},
+                 "i32 passes through f32, so 16777217 comes out as 16777216");
+  }
+}
+
+Candidate vendor_candidate(const Concat& concat, const Walk& walk) {
+  return gpu::candidate_of(knobs_of(concat, walk, true), walking(concat, walk, true), true);
+}
+
+Walk walk_of(const Concat& concat, const Candidate& candidate) {
+  const Fields& knobs = candidate.knobs;
+  const gpu::Tiling& tiling = gpu::tiling_of(candidate);
+  return {knobs.integer("sub_group"), static_cast<std::size_t>(knobs.integer("iter_dim")),
+          knobs.integer("chunk"),     parse_slots(knobs.text("slots"), concat.rank()),
+          tiling.launches[0].local,   tiling.fields.integer("large_index") != 0};
+}
+
+}  // namespace tiletune::concat

@@ -1,0 +1,103 @@
+#include "planner/concat/layout.h"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "planner/arithmetic.h"
+#include "planner/errors.h"
+#include "planner/text.h"
+
+namespace tiletune::concat {
+namespace {
+
+std::vector<MemoryAxis> parse_tag(std::string_view tag, std::size_t rank, std::string_view field) {
+  constexpr std::int64_t kLargestBlock = 1024;
+  const auto refusal = [&](std::string_view cause) {
+    return InputError(field, fmt::format("the layout '{}' {}", tag, cause),
+                      "Write a tag such as abcd, acdb, axb, nchw or aBcd16b");
+  };
+  std::string letters = std::string("abcdefghijklmnop").substr(0, rank);
+  if (tag.find_first_of("nN") != std::string_view::npos && rank <= 5)
+    letters = rank < 2 ? "n" : "nc" + std::string("dhw").substr(5 - rank);
+
+  std::vector<MemoryAxis> axes;
+  std::int64_t block = 0;
+  for (const char c : tag) {
+    const std::size_t dimension =
+        letters.find(static_cast<char>(std::tolower(static_cast<unsigned char>(c))));
+    if (c >= '0' && c <= '9') {
+      block = 10 * block + (c - '0');
+      if (block == 0 || block > kLargestBlock) throw refusal("has a block outside 1 to 1024");
+    } else if (c == 'x' && block == 0) {
+      for (std::size_t d = 2; d < rank; ++d) axes.push_back({d, 0});
+    } else if (dimension != std::string::npos) {
+      axes.push_back({dimension, std::exchange(block, 0)});
+    } else if (c != 'b' || rank != 1) {
+      throw refusal(fmt::format("names '{}', which a tensor of rank {} does not have", c, rank));
+    }
+  }
+  for (std::size_t d = 0; d < rank; ++d) {
+    const auto count = [&](bool blocks) {
+      return std::ranges::count_if(axes, [&](const MemoryAxis& axis) {
+        return axis.dimension == d && (axis.block != 0) == blocks;
+      });
+    };
+    if (count(false) != 1 || count(true) > 2)
+      throw refusal("must name each dimension once, with at most two blocks");
+  }
+  if (block != 0 ||
+      !std::ranges::is_partitioned(axes, [](const MemoryAxis& axis) { return axis.block == 0; })) {
+    throw refusal("must end in its blocks, each a size and a letter");
+  }
+  return axes;
+}
+
+}  // namespace
+
+TensorLayout::TensorLayout(std::string_view tag, const Shape& extents, std::string_view field)
+    : TensorLayout(parse_tag(tag, extents.size(), field), extents) {}
+
+TensorLayout::TensorLayout(std::vector<MemoryAxis> order, Shape shape)
+    : axes(std::move(order)), extents(std::move(shape)) {
+  Shape weights(extents.size(), 1);
+  std::int64_t stride = 1;
+  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+    axis->weight = weights[axis->dimension];
+    axis->length =
+        axis->block != 0 ? axis->block : ceil_div(extents[axis->dimension], axis->weight);
+    axis->stride = stride;
+    weights[axis->dimension] *= axis->length;
+    stride = checked_product(stride, std::max<std::int64_t>(axis->length, 1)).value_or(INT64_MAX);
+    if (stride > kMaxElements)
+      throw InputError("layout", "with its padding the tensor passes 2^48 elements",
+                       "Use smaller blocks");
+  }
+  padded = weights;
+}
+
+std::int64_t TensorLayout::block_of(std::size_t dimension) const { return outer(dimension).weight; }
+
+const MemoryAxis& TensorLayout::outer(std::size_t dimension) const {
+  return *std::ranges::find(axes, dimension, &MemoryAxis::dimension);
+}
+
+std::vector<MemoryAxis> TensorLayout::blocks_of(std::size_t dimension) const {
+  std::vector<MemoryAxis> blocks = axes;
+  std::erase_if(blocks, [&](const MemoryAxis& axis) {
+    return axis.dimension != dimension || axis.block == 0;
+  });
+  return blocks;
+}
+
+std::string TensorLayout::tag() const {
+  std::string text;
+  for (const MemoryAxis& axis : axes) {
+    if (axis.block != 0) text += std::to_string(axis.block);
+    text += static_cast<char>((axis.block == 0 && !blocks_of(axis.dimension).empty() ? 'A' : 'a') +
+                              axis.dimension);
+  }
+  return text;
+}
+
+}  // namespace tiletune::concat

@@ -1,0 +1,23 @@
+// NumPy's .npy format, versions 1 to 3.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "planner/problem.h"
+
+namespace tiletune {
+
+struct NpyArray {
+  Shape shape;
+  std::vector<std::byte> bytes;  // in plain order, whatever the file's
+};
+
+// Takes floats and integers of either byte order, and converts them to `wanted`. Throws InputError,
+// naming `origin`, also for a value that a wanted integer type does not hold.
+NpyArray parse_npy(std::string_view bytes, std::string_view origin, DType wanted);
+
+// Types that NumPy lacks travel as f32.
+std::string npy_bytes(const NpyArray& array, DType type);
+
+}  // namespace tiletune

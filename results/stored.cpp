@@ -1,0 +1,259 @@
+#include "results/stored.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "planner/errors.h"
+#include "planner/text.h"
+#include "results/page.h"
+
+namespace tiletune {
+namespace {
+
+double time_of(const Json& result, const char* entry) {
+  return result.contains(entry) && !result[entry].is_null()
+             ? result[entry].at("time_us").get<double>()
+             : 0;
+}
+
+Json totals_of(const Json& devices, const Json& results) {
+  std::map<std::string, const Json*> fastest;  // of each problem's budgets
+  for (const Json& result : results) {
+    const Json*& held = fastest[problem_key(result)];
+    if (held == nullptr || time_of(*held, "best") == 0 ||
+        (time_of(result, "best") != 0 && time_of(result, "best") < time_of(*held, "best")))
+      held = &result;
+  }
+  Json totals = Json::array();
+  for (const Json& device : devices) {
+    double stock_us = 0, tuned_us = 0;
+    int problems = 0, without_baseline = 0;
+    for (const auto& [unused, result] : fastest) {
+      if (result->at("device") != device.at("name")) continue;
+      const bool compared =
+          time_of(*result, "stock") != 0 && result->at("best").contains("speedup");
+      ++(compared ? problems : without_baseline);
+      const double count = compared ? result->at("problem").at("count").get<double>() : 0;
+      stock_us += count * time_of(*result, "stock");
+      tuned_us += count * time_of(*result, "best");
+    }
+    totals.push_back({{"device", device.at("name")},
+                      {"problems", problems},
+                      {"without_baseline", without_baseline},
+                      {"stock_us", std::round(stock_us * 100) / 100},
+                      {"tuned_us", std::round(tuned_us * 100) / 100}});
+  }
+  return totals;
+}
+
+Device device_from(const Json& json) {
+  Device device;
+  device.name = json.at("name");
+  device.description = json.at("description");
+  device.saturate = json.at("saturate");
+  device.generation = static_cast<Generation>(
+      parse_choice(json.at("generation").get<std::string>(), "device: generation",
+                   {kGenerationNames.begin(), kGenerationNames.end()}));
+  if (const Json& error = json.at("error_percent"); !error.is_null())
+    device.error = {error.at("mean"), error.at("worst")};
+  std::vector<Constant> constants;
+  for (const auto& [key, constant] : json.at("constants").items()) {
+    const auto basis = parse_choice(constant.at("basis").get<std::string>(), key,
+                                    {"measured", "documented", "assumed"});
+    constants.push_back({key, constant.at("value"), static_cast<Basis>(basis)});
+  }
+  set_constants(device, constants, "device");
+  return device;
+}
+
+Problem problem_from(const Op& op, const Json& json) {
+  return make_problem(op.planner, {json.at("op"),
+                                   json.at("shape"),
+                                   json.at("dtype"),
+                                   {text_of(json.at("attrs"), ";")},
+                                   json.at("scope"),
+                                   json.at("l2")});
+}
+
+}  // namespace
+
+std::string problem_key(const Json& result) {
+  const Json& p = result.at("problem");
+  return text_of(Json{p.at("op"), p.at("shape"), p.at("dtype"), text_of(p.at("attrs")),
+                      p.at("scope"), p.at("l2"), result.at("device")});
+}
+
+Json report_of(const Json& devices, Json results, Json skipped, bool by_weight) {
+  if (by_weight) {
+    std::vector<std::tuple<double, std::string, std::int64_t, std::size_t>> keys;
+    for (const Json& result : results) {
+      const double weight = result["problem"]["count"].get<double>() *
+                            std::max(time_of(result, "stock"), time_of(result, "best"));
+      keys.emplace_back(
+          -weight, problem_key(result),
+          result["stack_budget"].is_null() ? INT64_MAX : result["stack_budget"].get<std::int64_t>(),
+          keys.size());
+    }
+    std::ranges::sort(keys);
+    Json sorted = Json::array();
+    for (const auto& key : keys) sorted.push_back(std::move(results[std::get<3>(key)]));
+    results = std::move(sorted);
+    std::sort(skipped.begin(), skipped.end());
+  }
+  Json report{{"format_version", kFormatVersion},
+              {"tool_version", TILETUNE_VERSION},
+              {"device", devices.at(0)},
+              {"devices", devices},
+              {"totals", totals_of(devices, results)},
+              {"skipped", std::move(skipped)}};
+  report["results"] = std::move(results);
+  return report;
+}
+
+Json tuned_json(const Json& report) {
+  Json tuned{{"format_version", report["format_version"]},
+             {"tool_version", report["tool_version"]},
+             {"results", Json::array()},
+             {"device", report["device"]},
+             {"devices", report["devices"]}};
+  for (const Json& result : report["results"]) {
+    Json& chosen = tuned["results"].emplace_back();
+    for (const char* field : {"problem", "device", "stack_budget", "best", "best_drop_in"})
+      chosen[field] = result.at(field);
+    if (!chosen["best"].is_null()) chosen["best"].erase("timeline");
+  }
+  return tuned;
+}
+
+std::vector<FileText> report_files(const std::filesystem::path& folder, const Json& report) {
+  return {{folder / "report.json", as_json_text(report)},
+          {folder / "report.yaml", as_yaml_text(report)},
+          {folder / "report.html", page_text(report)},
+          {folder / "tuned.yaml", as_yaml_text(tuned_json(report))}};
+}
+
+Json read_report(std::filesystem::path path) {
+  constexpr std::int64_t kMostBytes = 256 << 20;
+  std::error_code unknown;
+  if (std::filesystem::is_directory(path, unknown)) path /= "report.json";
+  Json report = parse_document(read_file(path, kMostBytes), path.string());
+  if (!report.contains("format_version") || !report.contains("results") ||
+      !report.contains("devices")) {
+    throw InputError(
+        path.string(), "it is no report",
+        "Give a report.json, report.yaml or tuned.yaml that `tiletune tune --out` wrote");
+  }
+  if (report["format_version"] != kFormatVersion) {
+    throw InputError(path.string() + ": format_version",
+                     fmt::format("it is {}, and this tiletune reads {}",
+                                 report["format_version"].dump(), kFormatVersion),
+                     "Use a newer tiletune");
+  }
+  for (const Json& result : report["results"]) {
+    for (const char* field : {"problem", "device", "stack_budget", "best", "best_drop_in"}) {
+      if (!result.contains(field))
+        throw InputError(fmt::format("{}: {}", path.string(), field), "a result lacks it",
+                         "Tune again");
+    }
+  }
+  return report;
+}
+
+Json merged(const std::vector<Json>& reports) {
+  Json devices = Json::array();
+  Json results = Json::array();
+  Json skipped = Json::array();
+  std::set<std::string> seen;
+  for (const Json& report : reports) {
+    for (const Json& device : report["devices"]) {
+      const auto known = std::ranges::find(devices, device.at("name"),
+                                           [](const Json& other) { return other["name"]; });
+      if (known == devices.end()) {
+        devices.push_back(device);
+      } else if (*known != device) {
+        throw InputError("device " + device["name"].dump(), "the reports give it different figures",
+                         "Tune them with one device file, or rename one");
+      }
+    }
+    for (const Json& result : report["results"]) {
+      if (seen.insert(problem_key(result) + result["stack_budget"].dump()).second)
+        results.push_back(result);
+    }
+    for (const Json& row : report.value("skipped", Json::array())) {
+      if (seen.insert(row.dump()).second) skipped.push_back(row);
+    }
+  }
+  return report_of(devices, std::move(results), std::move(skipped), true);
+}
+
+const Json& device_of(const Json& report, const Json& result) {
+  for (const Json& device : report["devices"]) {
+    if (device.at("name") == result["device"]) return device;
+  }
+  throw InputError("device " + result["device"].dump(), "the report does not hold it",
+                   "Tune again");
+}
+
+Restored::Restored(const Json& report, const Json& result)
+    : op(find_op(result["problem"].at("op").get<std::string>())),
+      problem(problem_from(op, result["problem"])),
+      device(device_from(device_of(report, result))),
+      budget(result["stack_budget"].is_null() ? Budget()
+                                              : result["stack_budget"].get<std::int64_t>()) {
+  check_device_kind(op, device);
+}
+
+Candidate Restored::stock() const {
+  const Baseline baseline = op.planner.baseline(problem, device, budget);
+  if (!baseline.candidate)
+    throw InputError("stock", "this tiletune has none for the problem", "Tune again");
+  return *baseline.candidate;
+}
+
+// The usual list has it, unless the user fixed knobs or the planner has changed.
+Candidate Restored::candidate(const Json& entry) const {
+  const auto matches = [&](const Candidate& one) {
+    return to_json(one.knobs) == entry.at("knobs") && one.stack_bytes == entry.at("stack_bytes");
+  };
+  Space space = op.planner.enumerate(problem, device, {});
+  if (const auto found = std::ranges::find_if(space.candidates, matches);
+      found != space.candidates.end())
+    return *found;
+  if (const auto own = op.planner.baseline(problem, device, budget).candidate; own && matches(*own))
+    return *own;
+  const std::string knobs = text_of(entry.at("knobs"));
+  const std::vector<std::string_view> pieces = split(knobs, " ");
+  const std::vector<std::string> assignments(pieces.begin(), pieces.end());
+  space = op.planner.enumerate(problem, device,
+                               {parse_assignments(assignments, op.planner.knobs(), "knob")});
+  if (const auto found = std::ranges::find_if(space.candidates, matches);
+      found != space.candidates.end())
+    return *found;
+  throw InputError(fmt::format("{} {}", problem.op, to_string(problem.shapes)),
+                   fmt::format("no tiling has the knobs {} and its stack bytes", knobs),
+                   "Tune again");
+}
+
+Candidate Restored::verified_candidate(const Json& entry) const {
+  const std::string field = fmt::format("{} {}: verified", problem.op, to_string(problem.shapes));
+  if (entry.at("verified") != "full" && entry.at("verified") != "sampled") {
+    throw InputError(
+        field,
+        fmt::format("it is {}, and only a verified tiling is exported", entry["verified"].dump()),
+        "Tune again");
+  }
+  Candidate found = candidate(entry);
+  if (entry.at("kernel_hash") == kernel_hash(op) &&
+      to_json(op.planner.tiling_fields(found)) == entry.at("tiling"))
+    return found;
+  if (const Verdict verdict = verify(subject(), found); verdict.rules_out()) {
+    throw InputError(field,
+                     fmt::format("the kernels have changed, and now it fails: {}{}",
+                                 verdict.failure, verdict.hard_failure),
+                     "Tune again");
+  }
+  return found;
+}
+
+}  // namespace tiletune

@@ -1,0 +1,79 @@
+#include "tuner/process.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+namespace tiletune {
+
+std::string describe_exit(int status) {
+  if (WIFSIGNALED(status))
+    return fmt::format("it was ended by a signal ({})", strsignal(WTERMSIG(status)));
+  return WEXITSTATUS(status) == 0 ? "" : fmt::format("it exited with {}", WEXITSTATUS(status));
+}
+
+Exited run_program(const std::vector<std::string>& arguments, std::chrono::duration<double> limit) {
+  constexpr std::size_t kMostBytes = 1 << 20;
+  constexpr int kPollMs = 10;
+  std::vector<char*> words(arguments.size() + 1);
+  for (std::size_t i = 0; i < arguments.size(); ++i)
+    words[i] = const_cast<char*>(arguments[i].c_str());
+  std::array<pollfd, 2> streams{};
+  std::array<int, 2> write_ends{};
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  for (int i = 0; i < 2; ++i) {
+    std::array<int, 2> ends{-1, -1};
+    if (pipe2(ends.data(), O_CLOEXEC) == 0)
+      posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO + i);
+    streams[i] = {ends[0], POLLIN, 0};
+    write_ends[i] = ends[1];
+  }
+  posix_spawnattr_t own_group;
+  posix_spawnattr_init(&own_group);
+  posix_spawnattr_setflags(&own_group, POSIX_SPAWN_SETPGROUP);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, words[0], &actions, &own_group, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&own_group);
+  for (const int end : write_ends) close(end);
+
+  Exited exited;
+  if (error != 0)
+    exited.failure = fmt::format("{} cannot be started ({})", arguments[0], std::strerror(error));
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  int status = 0;
+  for (bool running = error == 0, reading = running; running || reading;) {
+    running = running && waitpid(child, &status, WNOHANG) == 0;
+    reading = poll(streams.data(), streams.size(), running ? kPollMs : 0) > 0;
+    for (pollfd& stream : streams) {
+      if (stream.revents == 0) continue;
+      std::array<char, 65536> buffer;
+      const ssize_t got = read(stream.fd, buffer.data(), buffer.size());
+      std::string& text = &stream == streams.data() ? exited.output : exited.errors;
+      if (got > 0 && text.size() < kMostBytes) text.append(buffer.data(), got);
+      if (got <= 0) close(std::exchange(stream.fd, -1));
+    }
+    if (std::chrono::steady_clock::now() < deadline) continue;
+    kill(-child, SIGKILL);
+    if (running) {
+      waitpid(child, &status, 0);
+      exited.failure = fmt::format("it was stopped after {} s", limit.count());
+    }
+    break;
+  }
+  for (const pollfd& stream : streams) close(stream.fd);
+  if (exited.failure.empty()) exited.failure = describe_exit(status);
+  return exited;
+}
+
+}  // namespace tiletune
