@@ -10,6 +10,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC tiletune_cli csv)
 target_compile_definitions(test_support PUBLIC TILETUNE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               TILETUNE_BINARY_DIR="${PROJECT_BINARY_DIR}"
                                                TILETUNE_SHARED_DIR="${TILETUNE_SHARED_DIR}")
 
 file(GLOB replays CONFIGURE_DEPENDS accuracy/*.cpp)
@@ -35,12 +36,12 @@ add_executable(tiletune_tests main.cpp tuner/random_problems.cpp ${tests} case_p
 target_compile_options(tiletune_tests PRIVATE -O0)
 target_compile_options(test_support PRIVATE -O0)
 target_link_libraries(tiletune_tests PRIVATE accuracy GTest::gmock rapidcheck)
+add_dependencies(tiletune_tests tiletune)
 gtest_discover_tests(tiletune_tests)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tiletune_bench ${benchmarks})
 target_link_libraries(tiletune_bench PRIVATE test_support benchmark::benchmark_main)
-target_compile_definitions(tiletune_bench PRIVATE TILETUNE_PROGRAM="$<TARGET_FILE:tiletune>")
 add_dependencies(tiletune_bench tiletune)
 set_source_files_properties(bench/plain_loops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -87,6 +87,9 @@ void set_types(Launch& launch, const Conversion& conversion, bool through_float,
 
 namespace {
 
+// Each may take a register. With more, an H100 ran up to twice as long or refused large groups.
+constexpr std::int64_t kMostHeldElements = 32;
+
 struct RunKnobs {
   std::int64_t vector;
   std::int64_t unroll;
@@ -157,6 +160,10 @@ void add_run_copies(const Device& device, const Runs& runs, const Conversion& co
               group[0] != volume(group) || group == kAutomatic) {
             space.reject("knobs do not go together", knobs,
                          "runs needs a power of two for vector, and a group along x alone");
+          } else if (vector * unroll > kMostHeldElements) {
+            space.reject("too many registers", knobs,
+                         fmt::format("{} x {} elements of a work item are more than {}", vector,
+                                     unroll, kMostHeldElements));
           } else if (inputs < count && !aligned) {
             space.reject("launches would share a vector", knobs,
                          fmt::format("not every run is a multiple of {} elements", vector));

@@ -15,7 +15,7 @@ namespace {
 // Returns its peak memory in MB, or nothing if it fails.
 std::optional<double> spawn(const std::string& line) {
   const std::vector<std::string_view> pieces = split(line, " ");
-  std::vector<std::string> words{TILETUNE_PROGRAM};
+  std::vector<std::string> words{TILETUNE_BINARY_DIR "/tiletune"};
   words.insert(words.end(), pieces.begin(), pieces.end());
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });

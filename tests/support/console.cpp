@@ -5,6 +5,7 @@
 #include "cli/app.h"
 #include "planner/text.h"
 #include "results/files.h"
+#include "tuner/process.h"
 
 namespace tiletune::test {
 
@@ -17,6 +18,13 @@ Finished command(const std::string& line, bool terminal) {
 }
 
 Json json_of(const std::string& line) { return Json::parse(command(line + " --format json").out); }
+
+Finished shell(const std::filesystem::path& folder, const std::string& script) {
+  const Exited exited = run_program(
+      {"bash", "-ec", "PATH=$1:$PATH; cd \"$2\"\n" + script, "bash", TILETUNE_BINARY_DIR, folder},
+      std::chrono::minutes(5));
+  return {exited.failure.empty() ? 0 : 1, exited.output, exited.errors + exited.failure};
+}
 
 std::string contents(const std::string& path) { return read_file(path, 1 << 30); }
 

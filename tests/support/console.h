@@ -1,6 +1,7 @@
 // The command line, in the test's own process.
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "results/document.h"
@@ -18,6 +19,9 @@ Finished command(const std::string& line, bool terminal = false);
 
 // What it prints with --format json.
 Json json_of(const std::string& line);
+
+// Runs a bash script in a folder, with the built program on the path as `tiletune`.
+Finished shell(const std::filesystem::path& folder, const std::string& script);
 
 std::string contents(const std::string& path);
 

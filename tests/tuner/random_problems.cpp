@@ -42,7 +42,47 @@ void fill_power(ProblemText& text) {
       any_word({"mode=tt", "exponent=" + scalar, "exponent=" + scalar, "base=" + scalar})};
 }
 
+ProblemText any_concat() {
+  Shape shape{any_of({1, 2, 3}), any_of({1, 3, 16, 24, 32}), any_of({1, 2, 5}), any_of({1, 4, 7})};
+  const std::int64_t axis = any_of({0, 1, 1, 2, 3});
+  const std::vector<std::string> tags{"abcd", "acdb", "aBcd16b", "aBcd8b", "ABcd4a4b"};
+  const std::vector<std::string> types{"f32", "f16", "bf16", "i8", "u8", "i32"};
+  std::string shapes = to_string(shape);
+  std::string layouts = any_word(tags);
+  const bool mixed = any_of({0, 0, 1}) != 0;
+  for (std::int64_t more = any_of({0, 1, 1, 2}); more > 0; --more) {
+    shape[axis] = any_of({0, 1, 3, 16, shape[axis]});
+    shapes += ':' + to_string(shape);
+    if (mixed) layouts += ':' + any_word(tags);
+  }
+  const std::string dtype = any_word(types);
+  return {"concat",
+          shapes,
+          dtype,
+          {fmt::format("axis={};layout={};dst_layout={};dst_dtype={};scales_mask={}", axis, layouts,
+                       any_word({"any", any_word(tags)}), any_word({dtype, any_word(types)}),
+                       any_of({0, 0, 1}))}};
+}
+
+ProblemText any_reshape() {
+  const Shape shape{any_of({1, 2, 5}), any_of({1, 3, 4, 8}), any_of({1, 2, 3, 7, 16, 33})};
+  const Shape to =
+      *rc::gen::element(Shape{shape[2], shape[0], shape[1]}, Shape{shape[0], shape[1] * shape[2]},
+                        Shape{shape[1], shape[0], shape[2]});
+  const std::vector<std::string> paddings{"0:0:0:0", "0:0:0:0", "0:3:0:0", "1:2:1:1"};
+  return {"reshape",
+          to_string(shape),
+          any_word({"u8", "f16", "f32", "i64"}),
+          {fmt::format("to={};src_padding={};dst_padding={}", to_string(to), any_word(paddings),
+                       any_word(paddings))}};
+}
+
 }  // namespace
+
+Case any_copy() {
+  const ProblemText text = any_of({0, 0, 1}) == 0 ? any_concat() : any_reshape();
+  return Case(text, any_word({"arc-a770", "mali-g78", "h100"}));
+}
 
 Case any_case(const std::string& op, std::int64_t most_elements) {
   while (true) {

@@ -8,6 +8,9 @@ namespace tiletune::test {
 // Of any type, scope and chip, and mostly of awkward sizes.
 Case any_case(const std::string& op, std::int64_t most_elements);
 
+// A small concat or reshape, with any layouts, types, scales and padding.
+Case any_copy();
+
 // Some of the op's numeric knobs, with values that no search would choose.
 Fields any_knobs(const Op& op);
 

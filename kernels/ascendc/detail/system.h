@@ -61,6 +61,9 @@ void DataCacheCleanAndInvalid(Global<T> tensor) {
   core().flush_scalar_cache(tensor.address(), kLines == CacheLine::ENTIRE_DATA_CACHE);
 }
 
+// On the chip the vendor's libraries keep the start of the workspace. Here there are none.
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace; }
+
 inline int64_t GetBlockIdx() { return block_idx; }
 inline int64_t GetBlockNum() { return block_num; }
 inline int64_t GetSystemCycle() { return core().system_ticks(); }
