@@ -62,11 +62,13 @@ TensorLayout::TensorLayout(std::vector<MemoryAxis> order, Shape shape)
     : axes(std::move(order)), extents(std::move(shape)) {
   Shape weights(extents.size(), 1);
   std::int64_t stride = 1;
+  bool inside_is_empty = false;
   for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
     axis->weight = weights[axis->dimension];
     axis->length =
         axis->block != 0 ? axis->block : ceil_div(extents[axis->dimension], axis->weight);
-    axis->stride = stride;
+    axis->stride = inside_is_empty ? 0 : stride;
+    inside_is_empty = inside_is_empty || axis->length == 0;
     weights[axis->dimension] *= axis->length;
     stride = checked_product(stride, std::max<std::int64_t>(axis->length, 1)).value_or(INT64_MAX);
     if (stride > kMaxElements)

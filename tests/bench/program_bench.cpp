@@ -54,5 +54,9 @@ BENCHMARK_CAPTURE(program, main_job, kMainJob + " --out OUT")->Apply(wall_clock)
 BENCHMARK_CAPTURE(program, one_thread, kMainJob + " --jobs 1")->Apply(wall_clock)->MinTime(3);
 BENCHMARK_CAPTURE(program, two_threads, kMainJob + " --jobs 2")->Apply(wall_clock)->MinTime(3);
 
+const std::string kModelShapes =
+    "tune " TILETUNE_SHARED_DIR "/data/model-shapes.csv --cache OUT/cache";
+BENCHMARK_CAPTURE(program, model_shapes, kModelShapes)->Apply(wall_clock)->Iterations(1);
+
 }  // namespace
 }  // namespace tiletune::bench

@@ -28,7 +28,7 @@ TEST(Mean, StockRunsAtOurMinimumAndOverrunsTheVendors) {
   EXPECT_EQ(command("run " + problem + " --stock --stack-budget 64").code, 0);
   const Finished overrun = command("run " + problem + " --stock --stack-budget 32");
   EXPECT_EQ(overrun.code, 1);
-  EXPECT_THAT(overrun.err, HasSubstr("writes UB bytes 0..36, but its tensor ends at 32"));
+  EXPECT_THAT(overrun.err, HasSubstr("writes UB bytes 32..36, but its tensor ends at 32"));
   EXPECT_EQ(command("tune " + problem + " --stack-budget 32").code, 1);
 }
 

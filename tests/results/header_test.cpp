@@ -21,7 +21,6 @@ groupnorm,4x64x8x8,f32,groups=8
 mean,65536x128,f32,
 mean,65536x256,f32,
 mean,8x4096,f16,
-mean,8388624x256,bf16,
 power,300000,f32,exponent=2
 power,20000,f16,exponent=2.5
 )";
@@ -75,7 +74,8 @@ Answered next_answer(const std::string& op, std::string_view& bytes) {
   return {head[0] != 0, head[1] != 0, c};
 }
 
-std::vector<Answered> ask(const std::vector<Question>& questions) {
+std::vector<Answered> ask(const std::vector<Question>& questions,
+                          const std::string& more_rows = "") {
   std::string program(kAsker);
   for (const Question& q : questions) {
     const Shape shape = parse_shapes(q.text.shape)[0];
@@ -85,8 +85,8 @@ std::vector<Answered> ask(const std::vector<Question>& questions) {
         q.cores, q.ub_bytes);
   }
   const ScratchFolder folder;
-  write_atomically(
-      {{folder / "model.csv", std::string(kTunedModel)}, {folder / "ask.cpp", program + "}\n"}});
+  write_atomically({{folder / "model.csv", std::string(kTunedModel) + more_rows},
+                    {folder / "ask.cpp", program + "}\n"}});
   const Finished done = shell(folder.path, R"(
       tiletune tune model.csv --top 1 --out out >&2
       tiletune export out/tuned.yaml --as header --out . >&2
@@ -152,7 +152,7 @@ TEST(ExportedHeader, GivesTunedShapesTheirOwnTilingAndNobodyElse) {
       {{"mean", "65536x192", "f32"}, ""},
       {{"mean", "8388624x256", "bf16"}, "", 8},
       {{"groupnorm", "2x321x8", "f16"}, ", 32"}};
-  const std::vector<Answered> answers = ask(questions);
+  const std::vector<Answered> answers = ask(questions, "mean,8388624x256,bf16,\n");
   for (std::size_t i = 0; i < 5; ++i) {
     expect_sound(questions[i], answers[i]);
     EXPECT_EQ(answers[i].fallback, i >= 3) << i;
