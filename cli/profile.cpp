@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "planner/errors.h"
@@ -105,6 +106,9 @@ WorkloadRow row_of(const Task& task, const std::string& op) {
     throw InputError("operands", "they are absent, or in a blocked format",
                      "Only plain tensors are tuned");
   }
+  if (const std::string us = task.cell({"task duration(us)", "duration(us)"});
+      !us.empty() && !std::isfinite(task.duration_us().value_or(NAN)))
+    throw InputError("duration", "it is no number", "Export the profile again");
   const auto text = [](const Shape& shape) { return shape.empty() ? "1" : to_string(shape); };
   WorkloadRow row{"", {op, text(in[0]), name(parse_dtype(split(types, ";")[0])), {}, "", ""}};
   const auto set = [&](const char* key, const std::string& value, bool assumed) {

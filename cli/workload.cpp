@@ -22,13 +22,19 @@ const std::vector<std::string> kRowKeys{"op",           "shape", "dtype", "attrs
                                         "stack_budget", "scope", "l2",    "profile_us", "assumed",
                                         "name",         "model", "source"};
 
+// A spreadsheet may write 2 as 2.0 or 2E+00.
+std::string count_in(const std::string& cell) {
+  const std::optional<double> number = to_real(cell);
+  return cell.empty() ? "1" : number ? fmt::to_string(*number) : cell;
+}
+
 // Fields that a row leaves out stay empty, and the command line's flags fill them.
 WorkloadRow row_from(std::string where, const Cells& cells) {
   const auto cell = [&](const char* key) { return cells.contains(key) ? cells.at(key) : ""; };
   WorkloadRow row{
       std::move(where),
       {cell("op"), cell("shape"), cell("dtype"), {cell("attrs")}, cell("scope"), cell("l2")},
-      cell("count").empty() ? "1" : cell("count"),
+      count_in(cell("count")),
       cell("stack_budget"),
       to_real(cell("profile_us"))};
   const std::string assumed = cell("assumed");
@@ -139,6 +145,8 @@ void Workload::add(WorkloadRow row) {
   constexpr std::size_t kMostRows = 200'000;
   if (rows.size() == kMostRows)
     throw InputError(row.where, "the workload passes 200,000 problems", "Split the file");
+  if (row.problem.op.empty() || row.problem.shape.empty() || row.problem.dtype.empty())
+    return skip(row.where, "it lacks an op, a shape or a dtype. Give all three.");
   rows.push_back(std::move(row));
 }
 

@@ -17,7 +17,7 @@ std::string figure(const Json& object, const char* key, const char* unit = "") {
   return object.contains(key) ? fmt::format("{:.2f}{}", object[key].get<double>(), unit) : "-";
 }
 
-std::string shortened(std::string text, std::size_t most) {
+std::string shortened(const std::string& text, std::size_t most) {
   return text.size() <= most ? text : text.substr(0, most - 3) + "...";
 }
 

@@ -29,7 +29,7 @@ std::vector<cl::Device> all_devices() {
     platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
     all.insert(all.end(), devices.begin(), devices.end());
   }
-  std::ranges::stable_partition(all, [](const cl::Device& device) {
+  std::stable_partition(all.begin(), all.end(), [](const cl::Device& device) {
     return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
   });
   return all;

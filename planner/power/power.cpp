@@ -288,7 +288,7 @@ std::int64_t Exponents::furthest_from_a_power_of_two() const {
   const std::int64_t before_power =
       (longest() < 0 ? -1 : 1) *
       std::max<std::int64_t>(std::abs(longest()) - rest(longest()) - 1, 0);
-  return std::ranges::max({least, most, std::clamp(before_power, least, most)}, {}, rest);
+  return std::ranges::max(std::array{least, most, std::clamp(before_power, least, most)}, {}, rest);
 }
 
 Exponents exponents_of(const Problem& problem) {

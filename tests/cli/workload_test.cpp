@@ -37,7 +37,7 @@ TEST(Workloads, EveryWayOfSavingGivesTheSameProblems) {
   ASSERT_EQ(clean["problems"].size(), 1U);
   for (const char* text :
        {"\xEF\xBB\xBFMy model\r\n\r\nOp;Shape;DType;Count\r\n;;;\r\nmean;9x70;f16;2\r\n",
-        "count\top\tshape\tdtype\n2\tmean\t9x70\tf16",
+        "count\top\tshape\tdtype\n2.0\tmean\t9x70\tf16",
         "problems:\n- {op: mean, shape: [9, 70], dtype: f16, count: 2}\n",
         R"([{"op": "mean", "shape": "9x70", "dtype": "f16", "count": 2}])"})
     EXPECT_EQ(answer_for_file("import", text), clean) << text;

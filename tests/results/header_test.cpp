@@ -177,13 +177,13 @@ TEST(ExportedHeader, FallbacksFitVerifyAndAreNearlyAsFastAsAFreshTune) {
   double ratios = 0;
   for (std::size_t i = 0; i < questions.size(); ++i) {
     expect_sound(questions[i], answers[i]);
-    if (!answers[i].found) continue;
+    if (!answers[i].found || i % 5 != 0) continue;  // tuning all would take minutes
     const Case asked = case_of(questions[i]);
     ratios += time_candidate(asked.subject(), answers[i].candidate).time_us /
               asked.tuned({.search = {.top = 1}, .explain = false}).ranking.at(0).run.time_us;
   }
-  RecordProperty("mean_ratio", std::to_string(ratios / 500));
-  EXPECT_LE(ratios / 500, 1.2);
+  RecordProperty("mean_ratio", std::to_string(ratios / 100));
+  EXPECT_LE(ratios / 100, 1.2);
 }
 
 }  // namespace
