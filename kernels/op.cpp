@@ -55,8 +55,11 @@ const SizedOp& find_sized_op(std::string_view name) {
   for (const SizedOp* op : ops_that_are_only_sized()) {
     if (known.emplace_back(op->name()) == canonical(name)) return *op;
   }
+  std::string remedy = suggest(name, known);
+  if (remedy.starts_with("Choose"))
+    remedy = "See `tiletune list ops`";  // there are too many to list
   throw InputError("op", name.empty() ? "it is missing" : fmt::format("'{}' is unknown", name),
-                   suggest(name, known));
+                   remedy);
 }
 
 const Op& find_op(std::string_view name) {

@@ -43,3 +43,44 @@ problems:
   - {op: add, shape: "2x1280x8x8:2x1280x1x1", dtype: f16, count: 7}
   - {op: add, shape: "2x1280x8x8:2x1280x8x8", dtype: f16, count: 8}
   - {op: add, shape: "2x64x1280:2x64x1280", dtype: f16, count: 3}
+
+  # Copies, which go to a GPU
+  - {op: concat, shape: "2x160:2x160", dtype: f32, attrs: {axis: 1}, count: 2}
+  - {op: concat, shape: "2x1280x8x8:2x1280x8x8", dtype: f16, attrs: {axis: 1}, count: 3}
+  - {op: concat, shape: "2x1280x16x16:2x1280x16x16", dtype: f16, attrs: {axis: 1}, count: 2}
+  - {op: concat, shape: "2x1280x16x16:2x640x16x16", dtype: f16, attrs: {axis: 1}, count: 1}
+  - {op: concat, shape: "2x1280x32x32:2x640x32x32", dtype: f16, attrs: {axis: 1}, count: 1}
+  - {op: concat, shape: "2x640x32x32:2x640x32x32", dtype: f16, attrs: {axis: 1}, count: 1}
+  - {op: concat, shape: "2x640x32x32:2x320x32x32", dtype: f16, attrs: {axis: 1}, count: 1}
+  - {op: concat, shape: "2x640x64x64:2x320x64x64", dtype: f16, attrs: {axis: 1}, count: 1}
+  - {op: concat, shape: "2x320x64x64:2x320x64x64", dtype: f16, attrs: {axis: 1}, count: 2}
+  - {op: reshape, shape: 2x64x64x320, dtype: f16, attrs: {to: 2x4096x320}, count: 5}
+  - {op: reshape, shape: 2x4096x320, dtype: f16, attrs: {to: 2x4096x8x40}, count: 20}
+  - {op: reshape, shape: 2x8x4096x40, dtype: f16, attrs: {to: 16x4096x40}, count: 20}
+  - {op: reshape, shape: 16x4096x40, dtype: f16, attrs: {to: 2x8x4096x40}, count: 10}
+  - {op: reshape, shape: 2x4096x8x40, dtype: f16, attrs: {to: 2x4096x320}, count: 10}
+  - {op: reshape, shape: 2x77x320, dtype: f16, attrs: {to: 2x77x8x40}, count: 10}
+  - {op: reshape, shape: 2x8x77x40, dtype: f16, attrs: {to: 16x77x40}, count: 10}
+  - {op: reshape, shape: 2x4096x320, dtype: f16, attrs: {to: 2x64x64x320}, count: 5}
+  - {op: reshape, shape: 2x32x32x640, dtype: f16, attrs: {to: 2x1024x640}, count: 5}
+  - {op: reshape, shape: 2x1024x640, dtype: f16, attrs: {to: 2x1024x8x80}, count: 20}
+  - {op: reshape, shape: 2x8x1024x80, dtype: f16, attrs: {to: 16x1024x80}, count: 20}
+  - {op: reshape, shape: 16x1024x80, dtype: f16, attrs: {to: 2x8x1024x80}, count: 10}
+  - {op: reshape, shape: 2x1024x8x80, dtype: f16, attrs: {to: 2x1024x640}, count: 10}
+  - {op: reshape, shape: 2x77x640, dtype: f16, attrs: {to: 2x77x8x80}, count: 10}
+  - {op: reshape, shape: 2x8x77x80, dtype: f16, attrs: {to: 16x77x80}, count: 10}
+  - {op: reshape, shape: 2x1024x640, dtype: f16, attrs: {to: 2x32x32x640}, count: 5}
+  - {op: reshape, shape: 2x16x16x1280, dtype: f16, attrs: {to: 2x256x1280}, count: 5}
+  - {op: reshape, shape: 2x256x1280, dtype: f16, attrs: {to: 2x256x8x160}, count: 20}
+  - {op: reshape, shape: 2x8x256x160, dtype: f16, attrs: {to: 16x256x160}, count: 20}
+  - {op: reshape, shape: 16x256x160, dtype: f16, attrs: {to: 2x8x256x160}, count: 10}
+  - {op: reshape, shape: 2x256x8x160, dtype: f16, attrs: {to: 2x256x1280}, count: 10}
+  - {op: reshape, shape: 2x77x1280, dtype: f16, attrs: {to: 2x77x8x160}, count: 12}
+  - {op: reshape, shape: 2x8x77x160, dtype: f16, attrs: {to: 16x77x160}, count: 12}
+  - {op: reshape, shape: 2x256x1280, dtype: f16, attrs: {to: 2x16x16x1280}, count: 5}
+  - {op: reshape, shape: 2x8x8x1280, dtype: f16, attrs: {to: 2x64x1280}, count: 1}
+  - {op: reshape, shape: 2x64x1280, dtype: f16, attrs: {to: 2x64x8x160}, count: 4}
+  - {op: reshape, shape: 2x8x64x160, dtype: f16, attrs: {to: 16x64x160}, count: 4}
+  - {op: reshape, shape: 16x64x160, dtype: f16, attrs: {to: 2x8x64x160}, count: 2}
+  - {op: reshape, shape: 2x64x8x160, dtype: f16, attrs: {to: 2x64x1280}, count: 2}
+  - {op: reshape, shape: 2x64x1280, dtype: f16, attrs: {to: 2x8x8x1280}, count: 1}

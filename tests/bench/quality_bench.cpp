@@ -1,7 +1,9 @@
 // How good the winners are on the layers of real models. The counters are estimates of the model.
 #include <benchmark/benchmark.h>
+#include <tbb/parallel_for_each.h>
 
 #include <cmath>
+#include <mutex>
 #include <numeric>
 
 #include "tests/support/cases.h"
@@ -74,14 +76,16 @@ void robustness(benchmark::State& state, const char* op) {
   std::map<std::string, double> worst;
   for_each_layer(state, op, [&](const test::Case& layer) {
     const Candidate winner = fastest(layer.subject(), layer.space()).candidate;
-    for (const Perturbation& change : perturbations(layer.device)) {
+    std::mutex adding;
+    tbb::parallel_for_each(perturbations(layer.device), [&](const Perturbation& change) {
       const Subject changed{layer.op, layer.problem, change.device};
-      const double old_us = execute(changed, winner, {}).time_us;
+      const double old_us = time_candidate(changed, winner).time_us;
       const Space space = layer.op.planner.enumerate(layer.problem, change.device, {});
       const double regret = std::max(1.0, old_us / fastest(changed, space).run.time_us);
+      const std::scoped_lock lock(adding);
       all.add(regret);
       worst[change.constant] = std::max(worst[change.constant], regret);
-    }
+    });
   });
   all.report(state, "regret");
   for (const auto& [constant, regret] : worst) {

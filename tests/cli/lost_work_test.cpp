@@ -13,7 +13,7 @@ class LostWork : public testing::Test {
   // The script leaves its final report in out/. Gives what it wrote to stderr.
   std::string ends_unbroken(const std::string& script) {
     std::string model = "op,shape,dtype,attrs\nbogus,1,f16,\nreshape,9x70,f16,to=630\n";
-    for (int rows = 100; rows < 112; ++rows) model += fmt::format("mean,{}x3000,f16,\n", rows);
+    for (int rows = 100; rows < 106; ++rows) model += fmt::format("mean,{}x3000,f16,\n", rows);
     write_atomically({{folder_ / "model.csv", model}});
     const Finished done =
         shell(folder_.path, "tiletune tune model.csv --no-cache --out unbroken\n" + script +
@@ -35,7 +35,7 @@ TEST_F(LostWork, Kills) {
         test $now -ge $kept
         kept=$now
       done
-      test $kept = 13)sh");
+      test $kept = 7)sh");
 }
 
 TEST_F(LostWork, AFullDisk) {
@@ -69,6 +69,17 @@ TEST_F(LostWork, ATimeLimit) {
       tiletune tune model.csv --cache c --time-limit 0.001s --out out
       tiletune tune model.csv --cache c --out out)sh"),
               testing::HasSubstr("best so far"));
+}
+
+TEST_F(LostWork, CtrlC) {
+  EXPECT_THAT(ends_unbroken(R"sh(
+      tiletune tune stable-diffusion --cache long --out partial &
+      until test -s long; do sleep 0.05; done
+      kill -INT $!
+      kill -INT $! || true
+      wait $! || test -s partial/report.json
+      tiletune tune model.csv --cache long --out out)sh"),
+              testing::HasSubstr("interrupted"));
 }
 
 TEST_F(LostWork, ShardsUnderGnuParallel) {

@@ -56,6 +56,10 @@ b,GroupNormSilu,AI_VECTOR_CORE,14,"""2,16,8,8;16;16""",FLOAT16;FLOAT16;FLOAT16,N
   EXPECT_EQ(problem["attrs"]["groups"], 4);
 }
 
+TEST(Workloads, TheShippedLlamaHasTunableRows) {
+  EXPECT_EQ(json_of("tune llama --top 1")["results"].size(), 10U);
+}
+
 TEST(Workloads, BenchdnnOptionsMultiply) {
   const Json workload = answer_for_file(
       "import", "--reset\n--sdt=f32,s8 --stag=abx:abx,axb:axb --axis=1\n2x3x4:2x5x4\n");
