@@ -56,8 +56,7 @@ const SizedOp& find_sized_op(std::string_view name) {
     if (known.emplace_back(op->name()) == canonical(name)) return *op;
   }
   std::string remedy = suggest(name, known);
-  if (remedy.starts_with("Choose"))
-    remedy = "See `tiletune list ops`";  // there are too many to list
+  remedy.replace(remedy.find("Choose from"), std::string::npos, "See `tiletune list ops`");
   throw InputError("op", name.empty() ? "it is missing" : fmt::format("'{}' is unknown", name),
                    remedy);
 }

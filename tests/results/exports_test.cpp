@@ -25,7 +25,7 @@ reshape,6x35,f16,to=2x7x15;src_padding=0:3:0:0
       tiletune export out --as opencl --out .
       cc -Wall -Werror host.c -lOpenCL -o host
       ./host
-      export OCLGRIND_BUILD_OPTIONS='-cl-opt-disable -Drestrict='
+      export OCLGRIND_BUILD_OPTIONS='-Dalways_inline=noinline'
       oclgrind --data-races --uniform-writes --check-api --log findings ./host
       oclgrind --data-races --log more tiletune measure out --runs 1 --out measured)");
   ASSERT_EQ(done.code, 0) << done.err;
