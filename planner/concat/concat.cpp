@@ -156,22 +156,23 @@ class Planner final : public gpu::Planner {
                                      Budget /*budget*/) const override {
     const Concat concat(problem);
     const auto [status, cause, walk] = stock_answer(concat, device);
-    if (status != "ok")
-      return {std::nullopt, status, {"the stock xe kernel refuses this problem: " + cause}};
+    StockPlan plan{std::nullopt, status, {}};
+    if (walk) {
+      plan.tiling = Fields{{"sub_group_size", walk->sub_group},
+                           {"iter_dim", i64(walk->dimension)},
+                           {"iter_chunk", walk->chunk}};
+    }
+    if (!plan.sound()) {
+      plan.warnings.push_back("the stock xe kernel refuses this problem: " + cause);
+      return plan;
+    }
     const std::string options = vendor_options(concat, *walk);
-    StockPlan plan{
-        Fields{{"sub_group_size", walk->sub_group},
-               {"iter_dim", i64(walk->dimension)},
-               {"iter_chunk", walk->chunk},
-               {"gws", gpu::to_string(walk->global(concat.destination.padded))},
-               {"lws", gpu::to_string(walk->local)},
-               {"large_index", walk->wide_index ? 1 : 0},
-               {"options_crc32",
-                fmt::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(options.data()),
-                                              options.size()))},
-               {"build_options", options}},
-        status,
-        {}};
+    const auto crc = crc32_z(0, reinterpret_cast<const Bytef*>(options.data()), options.size());
+    plan.tiling->set("gws", gpu::to_string(walk->global(concat.destination.padded)));
+    plan.tiling->set("lws", gpu::to_string(walk->local));
+    plan.tiling->set("large_index", walk->wide_index ? 1 : 0);
+    plan.tiling->set("options_crc32", fmt::format("{:08x}", crc));
+    plan.tiling->set("build_options", options);
     if (!walk->wide_index && element_count(concat.destination.padded) > INT32_MAX) {
       plan.warnings.emplace_back(
           "stock takes 32-bit offsets, although with its padding the destination needs more");

@@ -35,6 +35,7 @@ Mean,9x70,FP16,,98
 TEST(Workloads, EveryWayOfSavingGivesTheSameProblems) {
   const Json clean = answer_for_file("import", "op,shape,dtype,count\nmean,9x70,f16,2\n");
   ASSERT_EQ(clean["problems"].size(), 1U);
+  EXPECT_EQ(schema_errors("workload", clean), "");
   for (const char* text :
        {"\xEF\xBB\xBFMy model\r\n\r\nOp;Shape;DType;Count\r\n;;;\r\nmean;9x70;f16;2\r\n",
         "count\top\tshape\tdtype\n2.0\tmean\t9x70\tf16",

@@ -14,8 +14,10 @@ void expect_plan(const std::string& line, const CsvRow& row, const std::vector<s
   ASSERT_EQ(done.code, 0) << done.err;
   Json stock = Json::parse(done.out)["stock"];
   EXPECT_EQ(stock["status"], row.at("stock_status"));
-  if (row.at("stock_status") != "ok") return;
-  for (const std::string& key : keys) EXPECT_EQ(text_of(stock["tiling"][key]), row.at(key)) << key;
+  for (const std::string& key : keys) {
+    const Json value = stock["tiling"][key];
+    EXPECT_EQ(value.is_null() ? "" : text_of(value), row.at(key)) << key;
+  }
 }
 
 TEST(Conformance, ConcatGivesEveryRowOfOneDnnsPlans) {
