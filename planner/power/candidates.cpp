@@ -87,7 +87,7 @@ Candidate candidate_of(const Problem& problem, const Device& device, const Tilin
   const double repeats = t.in_half != 0 ? bytes / 256 : static_cast<double>(elements) / 64;
   candidate.lower_bound_us =
       bound_of(problem, device, candidate.block_dim,
-               {bytes * static_cast<double>(input_count(t.dims)), bytes,
+               {bytes * static_cast<double>(inputs_read(t.dims, t.method)), bytes,
                 repeats * static_cast<double>(cost.instructions) +
                     static_cast<double>(passes * cost.barriers) * least_drain_cycles(device),
                 static_cast<double>(passes * cost.instructions) *
@@ -255,7 +255,7 @@ std::int64_t api_pass(const Dims& dims, const Device& device, std::int64_t temp_
 Work whole_work(const Problem& problem) {
   const Dims dims = dims_of(problem);
   const auto bytes = static_cast<double>(dims.elements * dims.element_bytes);
-  return {bytes * static_cast<double>(input_count(dims)), bytes, bytes / 256};
+  return {bytes * static_cast<double>(inputs_read(dims, best_method(dims))), bytes, bytes / 256};
 }
 
 std::vector<UbRegion> regions_of(const Tiling& tiling) {

@@ -76,6 +76,9 @@ struct Tiling {
 constexpr float kLongestChain = 1024;  // its rounding errors add up to 6e-5
 
 constexpr uint64_t input_count(const Dims& d) { return d.mode == kTensorTensor ? 2 : 1; }
+constexpr uint64_t inputs_read(const Dims& d, uint32_t method) {
+  return method == kOnes ? 0 : input_count(d);
+}
 constexpr bool is_finite(float x) { return x - x == 0; }  // NOLINT(misc-redundant-expression)
 constexpr bool is_whole(float x) {
   return x >= 8388608.0F || x <= -8388608.0F || x == static_cast<float>(static_cast<int32_t>(x));

@@ -86,6 +86,17 @@ TEST(Power, OursMatchesCOnTheSpecialValuesAndWrapsExactly) {
   }
 }
 
+TEST(Power, AResultOfAllOnesLoadsNothing) {
+  const Case ones({"power", "9000", "f32", {"exponent=0"}});
+  const Space space = ones.space({{"schedule", "ones"}, {"cores", 1}, {"tile", 1280}});
+  ASSERT_FALSE(space.candidates.empty());
+  for (const Candidate& candidate : space.candidates) {
+    const Verdict verdict = verify(ones.subject(), candidate);
+    EXPECT_FALSE(verdict.rules_out());
+    EXPECT_TRUE(verdict.faults.empty());
+  }
+}
+
 TEST(Power, TheDefectsOfStockAreShownAndNotInherited) {
   const auto compare = [](const char* dtype, const char* chip, float x, float y,
                           const char* wrong) {

@@ -9,7 +9,7 @@ template <class T>
 struct TileLoop {
   Source<T> first;
   Source<T> second;
-  bool has_second;
+  uint32_t inputs_read;  // 0 to 2
   GlobalTensor<T> output;
   Slots<T> input_slots;  // each holds a tile of the first input, then one of the second
   Slots<T> output_slots;
@@ -20,7 +20,7 @@ struct TileLoop {
   template <class Compute>
   __aicore__ void run(Compute compute) const {
     const uint64_t end = end_item(deal, GetBlockIdx());
-    const uint32_t second_at = has_second ? input_slots[0].GetSize() / 2 : 0;
+    const uint32_t second_at = inputs_read == 2 ? input_slots[0].GetSize() / 2 : 0;
     const auto count_at = [&](uint64_t at) { return next_piece<T>(end - at, tile); };
     LoadRing<T> inputs(input_slots);
     StoreRing<T> outputs(output_slots);
@@ -29,8 +29,8 @@ struct TileLoop {
     for (uint64_t at = next; at < end; at += count_at(at)) {
       for (; next < end && inputs.has_room(); next += count_at(next), ++loaded) {
         const LocalTensor<T> slot = inputs.begin_load();
-        load(slot, first.for_tile(loaded)[next], count_at(next));
-        if (has_second) load(slot[second_at], second.for_tile(loaded)[next], count_at(next));
+        if (inputs_read != 0) load(slot, first.for_tile(loaded)[next], count_at(next));
+        if (inputs_read == 2) load(slot[second_at], second.for_tile(loaded)[next], count_at(next));
         inputs.end_load();
       }
       const LocalTensor<T> slot = inputs.take();

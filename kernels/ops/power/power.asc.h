@@ -84,7 +84,7 @@ __aicore__ inline void run_schedule(GM_ADDR first, GM_ADDR second, GM_ADDR resul
   const uint64_t elements = t.dims.elements;
   const TileLoop<T> loop{Source<T>(bind<T>(first, elements), t.bypass_l2),
                          Source<T>(bind<T>(second, elements), t.bypass_l2),
-                         t.dims.mode == kTensorTensor,
+                         static_cast<uint32_t>(inputs_read(t.dims, t.method)),
                          bind<T>(result, elements),
                          Slots<T>(in_ub<T>(t.areas[kInput]), t.input_slots),
                          Slots<T>(in_ub<T>(t.areas[kOutput]), t.output_slots),
