@@ -71,7 +71,8 @@ install(DIRECTORY configs/schemas DESTINATION share/tiletune)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      configs/*.yaml results/*.html results/templates/* kernels/ops/*.asc.h kernels/gpu/*.cl
-     planner/*_tiling.h planner/*_lookup.h kernels/*.asc)
+     planner/*_tiling.h planner/*_lookup.h kernels/*.asc kernels/ascendc/*.h
+     kernels/emulator/isa.h kernels/emulator/float_formats.h planner/dtype.h)
 # What decides a result, so that a cache can tell one build from another.
 file(GLOB_RECURSE model CONFIGURE_DEPENDS planner/* kernels/* tuner/* results/*)
 string(REPLACE ";" "," model_list "${model}")
@@ -87,6 +88,10 @@ set_source_files_properties(embedded.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlen
 # Highway includes this file again for each instruction set.
 set_source_files_properties(kernels/emulator/lane_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(tiletune_kernels PUBLIC kernels/ascendc)
+# A user's kernel is loaded as a library, and must see the program's per-core variables.
+foreach(symbol block_idx block_num _ZN8tiletune3emu12running_coreE)
+  target_link_options(tiletune_kernels INTERFACE LINKER:--export-dynamic-symbol=${symbol})
+endforeach()
 
 if(TILETUNE_TESTS)
   enable_testing()

@@ -2,9 +2,9 @@
 
 #include <cstring>
 
+#include "kernels/host/files.h"
 #include "planner/errors.h"
 #include "planner/text.h"
-#include "results/files.h"
 #include "results/npy.h"
 #include "tuner/element_codec.h"
 
@@ -12,13 +12,6 @@ namespace tiletune::cli {
 namespace {
 
 using Role = TensorSpec::Role;
-
-// Axes of extent 1 change nothing, and a flat array can mean only one thing.
-bool matches(Shape given, Shape wanted) {
-  std::erase(given, 1);
-  std::erase(wanted, 1);
-  return given == wanted || (given.size() == 1 && given[0] == element_count(wanted));
-}
 
 void save_arrays(const std::filesystem::path& folder, const std::vector<TensorSpec>& tensors,
                  const NamedBytes& given,
@@ -54,7 +47,6 @@ void check_array_sizes(const std::vector<TensorSpec>& tensors) {
 
 NamedBytes read_inputs(const std::vector<std::string>& texts,
                        const std::vector<TensorSpec>& tensors) {
-  constexpr std::int64_t kMostBytes = (std::int64_t{1} << 30) + 65536;
   std::vector<std::string> names;
   for (const TensorSpec& tensor : tensors) {
     if (tensor.role == Role::kInput) names.push_back(tensor.name);
@@ -69,17 +61,8 @@ NamedBytes read_inputs(const std::vector<std::string>& texts,
     const std::string& name = names[parse_choice(text.substr(0, equals), "--input", names)];
     if (arrays.contains(name))
       throw InputError("--input", name + " is given twice", "Give it once");
-    const std::string path = text.substr(equals + 1);
     const TensorSpec& tensor = *std::ranges::find(tensors, name, &TensorSpec::name);
-    NpyArray array = parse_npy(read_file(path, kMostBytes), path, tensor.dtype);
-    const Shape& wanted = tensor.shape;
-    if (!matches(array.shape, wanted)) {
-      throw InputError(
-          path + ": shape",
-          fmt::format("it is ({}), but {} is {}", to_string(array.shape), name, to_string(wanted)),
-          "Reshape the array, or change --shape");
-    }
-    arrays[name] = std::move(array.bytes);
+    arrays[name] = read_npy(text.substr(equals + 1), name, tensor.dtype, tensor.shape);
   }
   return arrays;
 }
@@ -144,6 +127,21 @@ Verdict run_on_arrays(const gpu::Copy& copy, const Candidate& candidate, const N
     });
   }
   return verdict_of(checked);
+}
+
+void save_results(const user::Spec& spec, const std::vector<std::string>& bytes,
+                  const std::filesystem::path& folder) {
+  std::vector<FileText> files;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const user::Argument& argument = spec.arguments[i];
+    const auto add = [&](const std::string& name, std::span<const std::byte> held) {
+      files.push_back({folder / (name + ".npy"),
+                       npy_bytes({argument.shape, {held.begin(), held.end()}}, argument.dtype)});
+    };
+    if (argument.is_read()) add("input_" + argument.name, argument.initial);
+    if (argument.is_result()) add(argument.name, std::as_bytes(std::span(bytes[i])));
+  }
+  write_atomically(files);
 }
 
 }  // namespace tiletune::cli

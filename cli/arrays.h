@@ -1,6 +1,7 @@
 // The user's arrays: --input and --save. All calls throw InputError.
 #pragma once
 
+#include "planner/user/spec.h"
 #include "tuner/verify.h"
 
 namespace tiletune::cli {
@@ -23,5 +24,9 @@ Verdict run_on_arrays(const Subject& subject, const Candidate& candidate, const 
                       const Folder& save);
 Verdict run_on_arrays(const gpu::Copy& copy, const Candidate& candidate, const NamedBytes& inputs,
                       const Folder& save);
+
+// Of a user's kernel: each output as NAME.npy, from the bytes of each argument.
+void save_results(const user::Spec& spec, const std::vector<std::string>& bytes,
+                  const std::filesystem::path& folder);
 
 }  // namespace tiletune::cli

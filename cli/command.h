@@ -53,6 +53,7 @@ std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> import_command();
 std::unique_ptr<Command> measure_command();
 std::unique_ptr<Command> merge_command();
+std::unique_ptr<Command> init_command();
 std::unique_ptr<Command> list_command();
 
 // Prints a report, and writes its files if there is a folder.

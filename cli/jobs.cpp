@@ -10,6 +10,7 @@
 #include "planner/errors.h"
 #include "planner/text.h"
 #include "results/report.h"
+#include "tuner/user_kernel.h"
 
 namespace tiletune::cli {
 namespace {
@@ -86,19 +87,20 @@ Jobs jobs_of(const Workload& workload, const ProblemFlags& flags) {
 }
 
 Json run_job(const Job& job, TuneOptions options, Cache& cache) {
-  const Subject subject{*job.op, job.problem, *job.device};
+  const Subject subject{*job.op, job.problem, *job.device, job.user.get()};
   const std::string key =
       fmt::format("{} {} {:016x} {} {} {}{}", model_hash(), problem_json(job.problem).dump(),
                   std::hash<std::string>()(as_json_text(device_json(*job.device))),
                   options.search.top, options.search.exhaustive,
                   static_cast<int>(options.search.verify), budgets_text(job.budgets));
-  std::optional<Json> results = cache.find(key);
+  std::optional<Json> results = job.user ? std::nullopt : cache.find(key);
   if (!results) {
     options.budgets = job.budgets;
-    const std::vector<Ranking> rankings = tune(subject, options);
+    const std::vector<Ranking> rankings =
+        job.user ? job.user->tune(options) : tune(subject, options);
     results.emplace(Json::value_t::array);
     for (const Ranking& ranking : rankings) results->push_back(result_json(subject, ranking));
-    if (std::ranges::none_of(rankings, &Ranking::stopped)) cache.store(key, *results);
+    if (!job.user && std::ranges::none_of(rankings, &Ranking::stopped)) cache.store(key, *results);
   }
   for (Json& result : *results) {
     Json& problem = result["problem"];

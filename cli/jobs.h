@@ -20,6 +20,7 @@ struct Job {
   std::int64_t profiled_calls = 0;
   double profile_total_us = 0;
   std::vector<std::string> assumed{};
+  std::shared_ptr<UserKernel> user{};  // its builds are kept, but not its results
 };
 
 struct Jobs {

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "cli/command.h"
+#include "kernels/host/process.h"
 #include "planner/errors.h"
 #include "planner/text.h"
 #include "results/exports.h"
 #include "results/measured.h"
-#include "tuner/process.h"
 
 namespace tiletune::cli {
 namespace {

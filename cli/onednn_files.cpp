@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "kernels/host/files.h"
 #include "planner/errors.h"
 #include "planner/text.h"
-#include "results/files.h"
 
 namespace tiletune::cli {
 namespace {

@@ -24,7 +24,7 @@ void add_space(const Request& request, Reply& reply) {
                   name(request.problem.scope), format_table(rows, "rrl"), space.rejections.size());
   reply.document["candidates"] = std::move(candidates);
   reply.document["rejections"] = Json::array();
-  for (const auto& [reason, knobs, arithmetic] : space.rejections) {
+  for (const auto& [reason, knobs, arithmetic, count] : space.rejections) {
     reply.document["rejections"].push_back(
         {{"knobs", to_json(knobs)}, {"reason", reason}, {"arithmetic", arithmetic}});
     reply.table += fmt::format("{}: {}: {}\n", to_string(knobs), reason, arithmetic);

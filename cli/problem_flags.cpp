@@ -1,9 +1,9 @@
 #include "cli/problem_flags.h"
 
+#include "kernels/host/files.h"
 #include "planner/device_file.h"
 #include "planner/errors.h"
 #include "planner/text.h"
-#include "results/files.h"
 
 namespace tiletune::cli {
 

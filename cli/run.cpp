@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
 #include "cli/arrays.h"
-#include "cli/problem_flags.h"
+#include "cli/kernel_flags.h"
 #include "cli/progress_bar.h"
+#include "kernels/host/files.h"
 #include "planner/errors.h"
 #include "planner/text.h"
 #include "results/explanation.h"
-#include "results/files.h"
 #include "results/report.h"
 #include "results/table.h"
 #include "results/trace.h"
@@ -27,7 +27,8 @@ class Run final : public Command {
 
   std::vector<Flag> flags() override {
     return problem_.followed_by(
-        {{"--knob", "KEY=VALUE", "Fix a knob; the others are tuned. May be repeated", &knobs_},
+        {kernel_.flag(),
+         {"--knob", "KEY=VALUE", "Fix a knob; the others are tuned. May be repeated", &knobs_},
          {"--stock", "", "Run the vendor's tiling, even if it is unsound", &stock_},
          {"--timing-only", "", "Compute no values", &timing_only_},
          {"--input", "NAME=FILE.npy", "An input, in place of test data; may be repeated", &inputs_},
@@ -37,6 +38,7 @@ class Run final : public Command {
 
   Reply run(const Console& console) override {
     check_flags();
+    if (kernel_.spec) return run_users_kernel();
     const Request request = problem_.read();
     const Subject subject = request.subject();
     const bool on_gpu = request.op.on_gpu();
@@ -50,9 +52,7 @@ class Run final : public Command {
     const NamedBytes inputs = read_inputs(inputs_, usual);
 
     Choice choice = stock_ ? choose_stock(request) : choose_best(request, console);
-    if (const auto* why_none = std::get_if<std::string>(&choice)) {
-      return {{{"warnings", {*why_none}}}, "", *why_none};
-    }
+    if (const auto* why_none = std::get_if<std::string>(&choice)) return refusal(*why_none);
     auto& outcome = std::get<Outcome>(choice);
     if (has_arrays()) {
       outcome.verdict = on_gpu ? run_on_arrays(*copy, outcome.candidate, inputs, save_)
@@ -60,16 +60,46 @@ class Run final : public Command {
     } else if (!timing_only_ && outcome.verdict.verified == Verified::kNo) {
       outcome.verdict = verify(subject, outcome.candidate);
     }
-    if (trace_) write_trace(subject, *trace_, outcome.candidate);
+    return reply_about(subject, outcome);
+  }
+
+ private:
+  static Reply refusal(const std::string& why) { return {{{"warnings", {why}}}, "", why}; }
+
+  Reply reply_about(const Subject& subject, Outcome& outcome) const {
+    if (trace_ && outcome.run.finished) write_trace(subject, *trace_, outcome.candidate);
 
     std::string failure = outcome.verdict.failure;
-    if (failure.empty() && outcome.run.has_error()) failure = outcome.run.faults[0].message;
+    if (failure.empty() && outcome.run.has_error())
+      failure = verdict_of(ValueResult{{}, outcome.run, {}}).failure;
     if (failure.empty()) failure = unsound_;
     return {entry_json(subject, outcome), outcome_text(subject, outcome),
             failure.empty() ? "" : "this tiling is wrong: " + failure};
   }
 
- private:
+  Reply run_users_kernel() {
+    const std::unique_ptr<UserKernel> user = kernel_.read(problem_, true, inputs_);
+    const Subject subject = user->subject();
+    const OpPlanner& planner = subject.op.planner;
+    if (save_) make_folder(*save_);
+    std::optional<Candidate> chosen =
+        planner.baseline(subject.problem, subject.device, {}).candidate;
+    if (!knobs_.empty() || !chosen) {
+      TuneOptions options = options_for(
+          planner,
+          Question{subject.problem, subject.device, parse_budgets(problem_.budgets)}.only_budget());
+      const Space space = planner.enumerate(subject.problem, subject.device, options.space);
+      const Ranking ranking = space.candidates.size() == 1 ? Ranking() : user->tune(options)[0];
+      if (space.candidates.empty()) return refusal(ranking.why_none);
+      chosen = ranking.ranking.empty() ? space.candidates[0] : ranking.ranking[0].candidate;
+    }
+    UserKernel::Shown shown = timing_only_
+                                  ? UserKernel::Shown{user->time(subject.device, *chosen), {}}
+                                  : user->show(*chosen);
+    if (save_) save_results(user->spec(), shown.bytes, *save_);
+    return reply_about(subject, shown.outcome);
+  }
+
   [[nodiscard]] bool has_arrays() const { return save_ || !inputs_.empty(); }
 
   void check_flags() const {
@@ -93,21 +123,23 @@ class Run final : public Command {
                    {}};
   }
 
-  [[nodiscard]] Choice choose_best(const Request& request, const Console& console) const {
+  [[nodiscard]] TuneOptions options_for(const OpPlanner& planner, Budget budget) const {
     std::vector<std::string> assignments;
     for (const std::string& list : knobs_) {
       for (const std::string_view knob : split(list, ",; ")) {
         if (!knob.empty()) assignments.emplace_back(knob);
       }
     }
+    return {.budgets = {budget},
+            .search = {.top = 1, .verify = timing_only_ ? VerifyScope::kNone : VerifyScope::kBest},
+            .space = {parse_assignments(assignments, planner.knobs(), "knob")},
+            .explain = false};
+  }
+
+  [[nodiscard]] Choice choose_best(const Request& request, const Console& console) const {
     const ProgressBar bar(console);
-    const TuneOptions options{
-        .budgets = {request.only_budget()},
-        .search = {.top = 1,
-                   .verify = timing_only_ ? VerifyScope::kNone : VerifyScope::kBest,
-                   .progress = bar.callback()},
-        .space = {parse_assignments(assignments, request.op.planner.knobs(), "knob")},
-        .explain = false};
+    TuneOptions options = options_for(request.op.planner, request.only_budget());
+    options.search.progress = bar.callback();
     const Ranking ranking = tune(request.subject(), options)[0];
     if (ranking.ranking.empty()) return ranking.why_none;
 
@@ -133,6 +165,7 @@ class Run final : public Command {
   }
 
   ProblemFlags problem_;
+  KernelFlags kernel_;
   std::vector<std::string> knobs_;
   bool stock_ = false;
   bool timing_only_ = false;

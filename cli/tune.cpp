@@ -1,5 +1,6 @@
 #include "cli/interrupt.h"
 #include "cli/jobs.h"
+#include "cli/kernel_flags.h"
 #include "cli/progress_bar.h"
 #include "planner/errors.h"
 #include "planner/text.h"
@@ -18,7 +19,8 @@ class Tune final : public Command {
 
   std::vector<Flag> flags() override {
     std::vector<Flag> all = problem_.followed_by(
-        {{"--top", "N", "Ranks to show (10)", &top_},
+        {kernel_.flag(),
+         {"--top", "N", "Ranks to show (10)", &top_},
          {"--out", "DIR", "Write report.json, report.yaml, report.html and tuned.yaml there",
           &out_},
          {"--jobs", "N", "Threads (all cores); the report does not depend on them", &threads_},
@@ -37,7 +39,7 @@ class Tune final : public Command {
   Reply run(const Console& console) override {
     const Interrupt interrupt;
     TuneOptions options = read_options();
-    const bool one_problem = names_an_op();
+    const bool one_problem = kernel_.spec || names_an_op();
     Jobs jobs = one_problem ? only_job() : workload_jobs();
     if (out_) make_folder(*out_);
     Cache cache(cache_path(), [&](const std::string& text) {
@@ -83,8 +85,7 @@ class Tune final : public Command {
 
   [[nodiscard]] bool names_an_op() const {
     if (what_.empty() || !problem_.text.shape.empty() || !problem_.text.dtype.empty()) return true;
-    return std::ranges::count(all_ops(), canonical(what_[0]),
-                              [](const Op& op) { return op.planner.name(); }) != 0;
+    return tunable(what_[0]) != nullptr;
   }
 
   Jobs only_job() {
@@ -92,8 +93,16 @@ class Tune final : public Command {
       throw InputError("arguments", "an op takes no workload and no --shard",
                        "Give either OP --shape ..., or files");
     problem_.text.op = what_.empty() ? "" : what_[0];
-    const Request request = problem_.read();
     Jobs jobs;
+    if (kernel_.spec) {
+      const std::shared_ptr<UserKernel> user = kernel_.read(problem_, !no_cache_);
+      const Subject subject = user->subject();
+      jobs.list.push_back({&subject.op, subject.problem, &jobs.devices.emplace_back(subject.device),
+                           parse_budgets(problem_.budgets)});
+      jobs.list[0].user = user;
+      return jobs;
+    }
+    const Request request = problem_.read();
     jobs.list.push_back({&request.op, request.problem, &jobs.devices.emplace_back(request.device),
                          request.budgets});
     return jobs;
@@ -128,6 +137,7 @@ class Tune final : public Command {
 
   std::vector<std::string> what_;
   ProblemFlags problem_;
+  KernelFlags kernel_;
   std::string top_ = "10";
   std::string verify_ = "best";
   std::optional<std::string> out_, threads_, time_limit_, shard_, cache_;

@@ -173,9 +173,8 @@ void supply_attributes(Workload& workload, const std::vector<std::string>& assig
   for (const std::string& assignment : assignments_in(assignments)) {
     bool known = false;
     for (WorkloadRow& row : workload.rows) {
-      const auto op = std::ranges::find(all_ops(), canonical(row.problem.op),
-                                        [](const Op& one) { return one.planner.name(); });
-      if (op == all_ops().end()) continue;
+      const Op* op = tunable(row.problem.op);
+      if (op == nullptr) continue;
       const std::vector<Parameter> attributes = op->planner.attributes();
       const auto attribute = std::ranges::find_if(attributes, [&](const Parameter& p) {
         return p.name == key_of(assignment) || p.alias == key_of(assignment);

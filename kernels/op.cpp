@@ -31,16 +31,12 @@ std::span<const Op> all_ops() {
   return kOps;
 }
 
-namespace {
-
 const Op* tunable(std::string_view name) {
   const auto ops = all_ops();
   const auto op =
       std::ranges::find(ops, canonical(name), [](const Op& one) { return one.planner.name(); });
   return op == ops.end() ? nullptr : &*op;
 }
-
-}  // namespace
 
 std::vector<const SizedOp*> ops_that_are_only_sized() {
   std::vector<const SizedOp*> ops = size_table();
@@ -55,10 +51,8 @@ const SizedOp& find_sized_op(std::string_view name) {
   for (const SizedOp* op : ops_that_are_only_sized()) {
     if (known.emplace_back(op->name()) == canonical(name)) return *op;
   }
-  std::string remedy = suggest(name, known);
-  remedy.replace(remedy.find("Choose from"), std::string::npos, "See `tiletune list ops`");
   throw InputError("op", name.empty() ? "it is missing" : fmt::format("'{}' is unknown", name),
-                   remedy);
+                   suggest(name, known, "See `tiletune list ops`"));
 }
 
 const Op& find_op(std::string_view name) {
@@ -91,14 +85,12 @@ double unit_in_last_place(DType type, double value) {
 }
 
 std::string kernel_hash(const Op& op) {
-  // FNV-1a: unlike std::hash, it is the same in every build.
-  std::uint64_t hash = 0xcbf29ce484222325;
+  std::uint64_t hash = stable_hash("");
   for (const EmbeddedFile& file : embedded_files()) {
     const bool own =
         file.path.find(fmt::format("/{}/", op.planner.family())) != std::string_view::npos;
     const bool shared = file.path.find(op.on_gpu() ? "/gpu/" : "/common") != std::string_view::npos;
-    if (!own && !shared) continue;
-    for (const char c : file.text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+    if (own || shared) hash = stable_hash(file.text, hash);
   }
   return fmt::format("{:016x}", hash);
 }

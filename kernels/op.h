@@ -60,6 +60,11 @@ class OpKernels {
   // The kernel's entry, for one core.
   virtual void run(const Problem&, const Candidate&, std::span<std::uint8_t* const>) const = 0;
 
+  // The exported entry is the same for all problems, so it may have an input that this one lacks.
+  [[nodiscard]] virtual std::optional<std::size_t> unused_argument(const Problem&) const {
+    return std::nullopt;
+  }
+
   [[nodiscard]] virtual Generator generator(const Problem&, DataKind) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Reference> reference(const Problem&, const Candidate&,
                                                              InputReader) const = 0;
@@ -67,7 +72,7 @@ class OpKernels {
 
 struct Op {
   const OpPlanner& planner;
-  // An op has one of these two.
+  // A built-in op has one of these two.
   const OpKernels* kernels = nullptr;  // on an NPU
   gpu::CopyMaker copy = nullptr;       // on a GPU, with a gpu::Planner
 
@@ -76,6 +81,8 @@ struct Op {
 
 std::span<const Op> all_ops();
 
+// Null if there is none of that name.
+const Op* tunable(std::string_view name);
 // Both throw InputError for an unknown name.
 const Op& find_op(std::string_view name);
 const SizedOp& find_sized_op(std::string_view name);

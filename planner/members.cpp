@@ -18,7 +18,7 @@ std::string Members::next_name(std::string_view& names) {
 void Members::note(const std::string& name, const void* at, std::size_t size,
                    const std::string& literal) {
   std::memcpy(&bytes[static_cast<const char*>(at) - start_], at, size);
-  if (literal != "0") assignments.push_back(fmt::format("{} = {};", name, literal));
+  if (literal != "0") literals.emplace_back(name, literal);
 }
 
 std::string Members::literal_of(float value) {

@@ -22,13 +22,15 @@ class Members {
     (add_one(next_name(names), members), ...);
   }
 
-  std::vector<std::string> assignments;  // of those that are not zero: "t.deal.cores = 19;"
-  std::string bytes;                     // with zeros for padding
+  static std::string literal_of(float value);
+
+  // Of those that are not zero: "t.deal.cores", "19".
+  std::vector<std::pair<std::string, std::string>> literals;
+  std::string bytes;  // with zeros for padding
 
  private:
   static std::string next_name(std::string_view& names);
   void note(const std::string& name, const void* at, std::size_t size, const std::string& literal);
-  static std::string literal_of(float value);
 
   template <class Number>
   void add_one(const std::string& name, const Number& member) {

@@ -9,6 +9,14 @@
 
 namespace tiletune {
 
+TempSizes SizedOp::temp_sizes(const Problem&, const Device&, Budget) const {
+  throw InputError("op", name() + " has no temp buffer", "Use tune or run");
+}
+
+StockPlan OpPlanner::stock_plan(const Problem&, const Device&, Budget) const {
+  throw InputError("op", name() + " has no vendor's rule", "Use tune or run");
+}
+
 std::vector<std::string> assignments_in(const std::vector<std::string>& lists) {
   std::vector<std::string> assignments;
   for (const std::string& list : lists) {

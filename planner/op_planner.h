@@ -62,7 +62,8 @@ class SizedOp {
   // that have passed.
   virtual void complete(Problem& problem) const = 0;
 
-  [[nodiscard]] virtual TempSizes temp_sizes(const Problem&, const Device&, Budget) const = 0;
+  // Throws InputError if the vendor has no such call.
+  [[nodiscard]] virtual TempSizes temp_sizes(const Problem&, const Device&, Budget) const;
 };
 
 // One that can be tuned as well.
@@ -70,7 +71,7 @@ class OpPlanner : public SizedOp {
  public:
   [[nodiscard]] virtual std::vector<Parameter> knobs() const = 0;
 
-  [[nodiscard]] virtual StockPlan stock_plan(const Problem&, const Device&, Budget) const = 0;
+  [[nodiscard]] virtual StockPlan stock_plan(const Problem&, const Device&, Budget) const;
   [[nodiscard]] virtual Baseline baseline(const Problem&, const Device&, Budget) const = 0;
   // The same for every budget. Throws InputError if the op has no kernel for this device or size.
   [[nodiscard]] virtual Space enumerate(const Problem&, const Device&, SpaceOptions) const = 0;
@@ -86,7 +87,9 @@ class OpPlanner : public SizedOp {
     return std::nullopt;
   }
   // The rows or groups that a core contributes to. They are independent of each other.
-  [[nodiscard]] virtual Range units_of_core(const Candidate&, std::int64_t core) const = 0;
+  [[nodiscard]] virtual Range units_of_core(const Candidate&, std::int64_t /*core*/) const {
+    return {};
+  }
 };
 
 // The problem as a user typed it.

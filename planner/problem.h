@@ -36,6 +36,7 @@ struct Problem {
   Fields attrs;
   Scope scope = Scope::kOperator;
   L2State l2 = L2State::kCold;
+  std::string spec{};  // the path of a user's kernel spec
 };
 
 // "2x320x64x64", "2,320,64,64" or "[2, 320, 64, 64]"; ':' separates inputs.

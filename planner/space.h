@@ -17,6 +17,7 @@ struct Rejection {
   std::string reason;  // a few words that many rejections share
   Fields knobs;
   std::string arithmetic;
+  std::int64_t count = 1;  // of candidates that it stands for
 };
 
 using Budget = std::optional<std::int64_t>;  // of stack bytes; empty: what UB has left

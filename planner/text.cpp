@@ -135,7 +135,24 @@ double parse_seconds(std::string_view text, std::string_view field) {
                    "Write one such as 90s, 5m or 2h");
 }
 
-std::string suggest(std::string_view name, const std::vector<std::string>& known) {
+std::string c_string(std::string_view text) {
+  std::string literal = "\"";
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool plain = std::isalnum(byte) != 0 ||
+                       std::string_view(" _-+=.,:;()").find(c) != std::string_view::npos;
+    literal += plain ? std::string(1, c) : fmt::format("\\{:03o}", byte);
+  }
+  return literal + '"';
+}
+
+std::uint64_t stable_hash(std::string_view text, std::uint64_t hash) {
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  return hash;
+}
+
+std::string suggest(std::string_view name, const std::vector<std::string>& known,
+                    std::string_view instead) {
   constexpr std::size_t kMostEdits = 2;
   constexpr std::size_t kLongestName = 64;
   const std::string typed = canonical(name.substr(0, kLongestName));
@@ -143,8 +160,9 @@ std::string suggest(std::string_view name, const std::vector<std::string>& known
   const auto nearest = std::ranges::min_element(known, {}, distance);
   const bool close = nearest != known.end() && distance(*nearest) <= kMostEdits &&
                      distance(*nearest) < typed.size();
-  return fmt::format("{}Choose from: {}", close ? fmt::format("Did you mean '{}'? ", *nearest) : "",
-                     fmt::join(known, ", "));
+  const std::string guess = close ? fmt::format("Did you mean '{}'? ", *nearest) : "";
+  return guess + (instead.empty() ? fmt::format("Choose from: {}", fmt::join(known, ", "))
+                                  : std::string(instead));
 }
 
 }  // namespace tiletune

@@ -41,7 +41,15 @@ std::int64_t parse_count(std::string_view text, std::string_view field, std::int
 // "90", "90s", "5m" or "2h". Throws InputError naming `field`.
 double parse_seconds(std::string_view text, std::string_view field);
 
-// "Did you mean 'x'? Choose from: ..." for a name that is not in `known`.
-std::string suggest(std::string_view name, const std::vector<std::string>& known);
+// FNV-1a: unlike std::hash, it is the same in every build.
+std::uint64_t stable_hash(std::string_view text, std::uint64_t hash = 0xcbf29ce484222325);
+
+// With its quotes, and fit for a comment too: only plain characters stay as they are.
+std::string c_string(std::string_view text);
+
+// "Did you mean 'x'? Choose from: ..." for a name that is not in `known`. `instead` replaces a
+// list that would be too long.
+std::string suggest(std::string_view name, const std::vector<std::string>& known,
+                    std::string_view instead = "");
 
 }  // namespace tiletune

@@ -4,10 +4,12 @@
 #include <set>
 
 #include "planner/areas.h"
+#include "planner/device_file.h"
 #include "planner/embedded.h"
 #include "planner/errors.h"
 #include "planner/text.h"
 #include "results/exports.h"
+#include "tuner/user_kernel.h"
 
 namespace tiletune {
 namespace {
@@ -24,6 +26,9 @@ std::vector<Tuned> npu_entries(const Json& report) {
   for (const Json& result : report["results"]) {
     const Restored restored(report, result);
     if (restored.op.on_gpu()) continue;
+    if (restored.user)
+      throw InputError("--as", "the report holds a kernel of yours, which needs only its numbers",
+                       "Export it alone, as header, json or yaml");
     for (const bool drop_in : {false, true}) {
       const Json& entry = result[drop_in ? "best_drop_in" : "best"];
       if (!entry.is_null())
@@ -69,7 +74,8 @@ std::string table_row(const Tuned& tuned) {
       std::min(c.ub_bytes + i64(tiling::kScratchBytes), tuned.restored.device.ub_bytes);
   const Members members = tuned.restored.op.planner.members(c).value();
   std::string fields;
-  for (std::size_t column = 100; const std::string& assignment : members.assignments) {
+  for (std::size_t column = 100; const auto& [member, literal] : members.literals) {
+    const std::string assignment = fmt::format("{} = {};", member, literal);
     if (column + assignment.size() > 90) {
       fields += "\n        ";
       column = 0;
@@ -122,9 +128,79 @@ std::string header_text(const std::vector<Tuned>& entries) {
                   {"UB_BYTES", std::to_string(device.ub_bytes)}});
 }
 
+// So that `run --kernel` can take the exported source, and any change to it.
+std::string spec_text(const Tuned& tuned) {
+  constexpr std::array kRoles{"input", "output", "workspace"};
+  const Restored& restored = tuned.restored;
+  const Candidate& candidate = tuned.candidate;
+  Json arguments = Json::array();
+  for (const TensorSpec& tensor : restored.op.kernels->tensors(restored.problem, candidate)) {
+    if (tensor.role == TensorSpec::Role::kWorkspace) continue;
+    arguments.push_back(Json{{"name", tensor.name},
+                             {"role", kRoles[static_cast<int>(tensor.role)]},
+                             {"dtype", name(tensor.dtype)},
+                             {"shape", tensor.shape}});
+  }
+  if (const auto unused = restored.op.kernels->unused_argument(restored.problem)) {
+    arguments.insert(arguments.begin() + i64(*unused), Json{{"name", "unused"},
+                                                            {"role", "input"},
+                                                            {"dtype", name(restored.problem.dtype)},
+                                                            {"shape", 1}});
+  }
+  arguments.push_back(
+      {{"name", "workspace"}, {"role", "workspace"}, {"bytes", candidate.workspace_bytes}});
+  arguments.push_back({{"name", "tiling"}, {"role", "tiling"}});
+  Json tiling = Json::object();
+  const Members members = restored.op.planner.members(candidate).value();
+  for (const auto& [member, literal] : members.literals)
+    tiling[member.substr(2)] =
+        canonical(literal.ends_with('F') ? literal.substr(0, literal.size() - 1) : literal);
+  const std::string& op = restored.problem.op;
+  Json spec{{"kernel", fmt::format("../op_kernel/{}_custom.cpp", op)},
+            {"entry", op + "_custom"},
+            {"arguments", arguments},
+            {"block_dim", candidate.block_dim},
+            {"tiling_key", candidate.tiling_key},
+            {"stack_bytes", candidate.stack_bytes},
+            {"tiling", tiling}};
+  if (std::ranges::count(builtin_device_names(), restored.device.name) != 0)
+    spec["device"] = restored.device.name;
+  return as_yaml_text(spec);
+}
+
+std::string users_header_text(const Json& report, const Json& result) {
+  if (result["best"].is_null())
+    throw InputError("--as", "the report has no tiling", "Mend the kernel, and tune again");
+  const Restored restored(report, result);
+  const Candidate best = restored.verified_candidate(result["best"]);
+  const auto constants = [](const Fields& fields) {
+    std::string text;
+    for (Field field : fields) {
+      std::ranges::replace_if(
+          field.name, [](char c) { return c == '.' || c == '[' || c == ']'; }, '_');
+      const auto* real = std::get_if<double>(&field.value);
+      text +=
+          fmt::format("constexpr {} {} = {};\n", real != nullptr ? "double" : "int64_t", field.name,
+                      real != nullptr ? Members::literal_of(static_cast<float>(*real))
+                                      : to_string(field.value));
+    }
+    return text;
+  };
+  return filled_template("users.h",
+                         {{"PROBLEM", c_string(title_of(result) + " on " + restored.device.name)},
+                          {"ENTRY", entry_name(restored.user->spec())},
+                          {"LAUNCH", constants({{"block_dim", best.block_dim},
+                                                {"tiling_key", i64(best.tiling_key)},
+                                                {"workspace_bytes", best.workspace_bytes}})},
+                          {"KNOBS", constants(best.knobs)},
+                          {"TILING", constants(restored.op.planner.tiling_fields(best))}});
+}
+
 }  // namespace
 
 std::vector<FileText> export_header(const Json& report) {
+  if (report["results"].size() == 1 && report["results"][0]["problem"].contains("spec"))
+    return {{"tiletune_tuned.h", users_header_text(report, report["results"][0])}};
   return {{"tiletune_tuned.h", header_text(npu_entries(report))}};
 }
 
@@ -144,9 +220,11 @@ std::vector<FileText> export_ascendc(const Json& report) {
         });
     files.push_back({fmt::format("op_host/{}_custom_tiling.cpp", op),
                      filled_template("tiling_func.cpp", {{"OP", op}})});
-    for (const Tuned* tuned : group) {
-      if (!tuned->as_drop_in)
-        problems += fmt::format("    {}\n", c_string(title_of(*tuned->result)));
+    for (int number = 0; const Tuned* tuned : group) {
+      if (tuned->as_drop_in) continue;
+      const std::string spec = fmt::format("specs/{}_{}.yaml", op, ++number);
+      problems += fmt::format("    {}  {}\n", spec, c_string(title_of(*tuned->result)));
+      files.push_back({spec, spec_text(*tuned)});
     }
   }
   files.push_back(

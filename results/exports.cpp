@@ -2,22 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
-
 #include "planner/embedded.h"
 
 namespace tiletune {
-
-std::string c_string(std::string_view text) {
-  std::string literal = "\"";
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    const bool plain = std::isalnum(byte) != 0 ||
-                       std::string_view(" _-+=.,:;()").find(c) != std::string_view::npos;
-    literal += plain ? std::string(1, c) : fmt::format("\\{:03o}", byte);
-  }
-  return literal + '"';
-}
 
 std::string filled_template(std::string_view name,
                             const std::map<std::string, std::string>& values) {

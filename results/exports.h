@@ -11,8 +11,6 @@ std::vector<FileText> export_ascendc(const Json& report);
 std::vector<FileText> export_opencl(const Json& report);
 std::vector<FileText> export_t4(const Json& report);
 
-// With its quotes, and fit for a comment too: only plain characters stay as they are.
-std::string c_string(std::string_view text);
 // A file of results/templates with each @NAME@ replaced, once and for all.
 std::string filled_template(std::string_view name,
                             const std::map<std::string, std::string>& values);

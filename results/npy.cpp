@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "kernels/emulator/numbers.h"
+#include "kernels/host/files.h"
 #include "planner/arithmetic.h"
 #include "planner/errors.h"
 #include "planner/text.h"
@@ -49,6 +50,7 @@ class NpyHeader {
 
   [[nodiscard]] DType dtype() const {
     // In the order of DType; NumPy has no bf16.
+    if (value("descr").ends_with("b1")) return DType::kU8;
     constexpr std::array kCodes{"f2", "?",  "f4", "i1", "u1", "i2",
                                 "u2", "i4", "u4", "i8", "u8", "f8"};
     const std::string_view descr = value("descr");
@@ -89,6 +91,13 @@ std::int64_t fortran_index(const Shape& shape, std::int64_t index) {
   return at;
 }
 
+// Axes of extent 1 change nothing, and a flat array can mean only one thing.
+bool matches(Shape given, Shape wanted) {
+  std::erase(given, 1);
+  std::erase(wanted, 1);
+  return given == wanted || (given.size() == 1 && given[0] == element_count(wanted));
+}
+
 }  // namespace
 
 NpyArray parse_npy(std::string_view bytes, std::string_view origin, DType wanted) {
@@ -125,6 +134,17 @@ NpyArray parse_npy(std::string_view bytes, std::string_view origin, DType wanted
     }
   }
   return array;
+}
+
+std::vector<std::byte> read_npy(const std::string& path, std::string_view tensor, DType type,
+                                const Shape& shape) {
+  constexpr std::int64_t kMostBytes = (std::int64_t{1} << 30) + 65536;
+  NpyArray array = parse_npy(read_file(path, kMostBytes), path, type);
+  if (matches(array.shape, shape)) return std::move(array.bytes);
+  throw InputError(
+      path + ": shape",
+      fmt::format("it is ({}), but {} is {}", to_string(array.shape), tensor, to_string(shape)),
+      "Reshape the array, or change the tensor's shape");
 }
 
 std::string npy_bytes(const NpyArray& array, DType type) {

@@ -17,6 +17,10 @@ struct NpyArray {
 // naming `origin`, also for a value that a wanted integer type does not hold.
 NpyArray parse_npy(std::string_view bytes, std::string_view origin, DType wanted);
 
+// The same from a file, which must hold the named tensor's shape.
+std::vector<std::byte> read_npy(const std::string& path, std::string_view tensor, DType type,
+                                const Shape& shape);
+
 // Types that NumPy lacks travel as f32.
 std::string npy_bytes(const NpyArray& array, DType type);
 

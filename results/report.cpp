@@ -103,17 +103,19 @@ Json brief_entry(const Subject& subject, const Outcome& outcome, const std::stri
 }  // namespace
 
 Json problem_json(const Problem& problem) {
-  return {{"op", problem.op},
-          {"shape", to_string(problem.shapes)},
-          {"dtype", name(problem.dtype)},
-          {"attrs", to_json(problem.attrs)},
-          {"scope", name(problem.scope)},
-          {"l2", name(problem.l2)},
-          {"count", 1}};
+  Json json{{"op", problem.op},
+            {"shape", to_string(problem.shapes)},
+            {"dtype", name(problem.dtype)},
+            {"attrs", to_json(problem.attrs)},
+            {"scope", name(problem.scope)},
+            {"l2", name(problem.l2)},
+            {"count", 1}};
+  if (!problem.spec.empty()) json["spec"] = problem.spec;
+  return json;
 }
 
 Json result_json(const Subject& subject, const Ranking& ranking) {
-  const std::string hash = kernel_hash(subject.op);
+  const std::string hash = kernel_hash(subject);
   const auto entry = [&](const Outcome& outcome) {
     Json json = brief_entry(subject, outcome, hash);
     if (const auto gain = speedup(ranking, outcome)) json["speedup"] = rounded(*gain);
@@ -123,7 +125,8 @@ Json result_json(const Subject& subject, const Ranking& ranking) {
     if (!outcome) return Json();
     Json json = entry(*outcome);
     add_details(subject, *outcome, json);
-    if (with_timeline && !subject.op.on_gpu()) json["timeline"] = timeline_json(subject, *outcome);
+    if (with_timeline && !subject.op.on_gpu() && outcome->run.finished)
+      json["timeline"] = timeline_json(subject, *outcome);
     return json;
   };
   const auto entries = [&](const std::vector<Outcome>& outcomes) {
@@ -187,7 +190,7 @@ Json candidate_json(const Subject& subject, const Candidate& candidate) {
 }
 
 Json entry_json(const Subject& subject, const Outcome& outcome) {
-  Json entry = brief_entry(subject, outcome, kernel_hash(subject.op));
+  Json entry = brief_entry(subject, outcome, kernel_hash(subject));
   add_details(subject, outcome, entry);
   return entry;
 }

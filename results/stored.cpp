@@ -6,6 +6,8 @@
 
 #include "planner/errors.h"
 #include "planner/text.h"
+#include "results/cache.h"
+#include "results/kernel_spec.h"
 #include "results/page.h"
 
 namespace tiletune {
@@ -76,12 +78,19 @@ Problem problem_from(const Op& op, const Json& json) {
                                    json.at("l2")});
 }
 
+std::shared_ptr<UserKernel> user_kernel_of(const Json& problem, const Device& device) {
+  if (!problem.contains("spec")) return nullptr;
+  return read_kernel(text_of(problem["spec"]),
+                     {device, parse_l2_state(text_of(problem.at("l2"))), Cache::usual_folder()});
+}
+
 }  // namespace
 
 std::string problem_key(const Json& result) {
   const Json& p = result.at("problem");
   return text_of(Json{p.at("op"), p.at("shape"), p.at("dtype"), text_of(p.at("attrs")),
-                      p.at("scope"), p.at("l2"), result.at("device")});
+                      p.at("scope"), p.at("l2"), result.at("device")}) +
+         p.value("spec", "");
 }
 
 Json report_of(const Json& devices, Json results, Json skipped, bool by_weight) {
@@ -196,9 +205,10 @@ const Json& device_of(const Json& report, const Json& result) {
 }
 
 Restored::Restored(const Json& report, const Json& result)
-    : op(find_op(result["problem"].at("op").get<std::string>())),
-      problem(problem_from(op, result["problem"])),
-      device(device_from(device_of(report, result))),
+    : device(device_from(device_of(report, result))),
+      user(user_kernel_of(result["problem"], device)),
+      op(user ? user->subject().op : find_op(result["problem"].at("op").get<std::string>())),
+      problem(user ? user->subject().problem : problem_from(op, result["problem"])),
       budget(result["stack_budget"].is_null() ? Budget()
                                               : result["stack_budget"].get<std::int64_t>()) {
   check_device_kind(op, device);
@@ -244,7 +254,7 @@ Candidate Restored::verified_candidate(const Json& entry) const {
         "Tune again");
   }
   Candidate found = candidate(entry);
-  if (entry.at("kernel_hash") == kernel_hash(op) &&
+  if (entry.at("kernel_hash") == kernel_hash(subject()) &&
       to_json(op.planner.tiling_fields(found)) == entry.at("tiling"))
     return found;
   if (const Verdict verdict = verify(subject(), found); verdict.rules_out()) {

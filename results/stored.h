@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
+#include "kernels/host/files.h"
 #include "results/document.h"
-#include "results/files.h"
 #include "tuner/pool.h"
 
 namespace tiletune {
@@ -31,15 +31,16 @@ const Json& device_of(const Json& report, const Json& result);
 struct Restored {
   Restored(const Json& report, const Json& result);
 
-  [[nodiscard]] Subject subject() const { return {op, problem, device}; }
+  [[nodiscard]] Subject subject() const { return {op, problem, device, user.get()}; }
   [[nodiscard]] Candidate candidate(const Json& entry) const;
   [[nodiscard]] Candidate stock() const;
   // Refuses an entry that was not verified, and verifies it again if the kernels have changed.
   [[nodiscard]] Candidate verified_candidate(const Json& entry) const;
 
+  Device device;
+  std::shared_ptr<UserKernel> user;
   const Op& op;
   Problem problem;
-  Device device;
   Budget budget;
 };
 

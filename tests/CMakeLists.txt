@@ -20,18 +20,8 @@ target_link_libraries(accuracy PUBLIC test_support)
 add_executable(tiletune_accuracy accuracy/main.cpp)
 target_link_libraries(tiletune_accuracy PRIVATE accuracy)
 
-# The reference's instruction cases hold C++ statements, so they are compiled.
-set(cases ${TILETUNE_SHARED_DIR}/data/ascend/instruction-cases.json)
-file(GLOB cases_if_present CONFIGURE_DEPENDS ${cases})
-add_custom_command(
-  OUTPUT case_programs.cpp
-  COMMAND ${CMAKE_COMMAND} -DCASES=${cases} -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/case_programs.cpp
-          -P ${PROJECT_SOURCE_DIR}/cmake/case_programs.cmake
-  DEPENDS ${cases_if_present} ${PROJECT_SOURCE_DIR}/cmake/case_programs.cmake
-  VERBATIM)
-
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
-add_executable(tiletune_tests main.cpp tuner/random_problems.cpp ${tests} case_programs.cpp)
+add_executable(tiletune_tests main.cpp tuner/random_problems.cpp ${tests})
 # The work is in the libraries, and optimising the tests would double the build.
 target_compile_options(tiletune_tests PRIVATE -O0)
 target_compile_options(test_support PRIVATE -O0)

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "results/files.h"
+#include "kernels/host/files.h"
 
 int main(int argc, char** argv) {
   // Properties see the same cases in every run, unless the caller asks for others.

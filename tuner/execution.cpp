@@ -1,6 +1,7 @@
 #include "tuner/execution.h"
 
 #include "kernels/gpu/cost.h"
+#include "tuner/user_kernel.h"
 
 namespace tiletune {
 
@@ -53,7 +54,12 @@ emu::RunResult execute(const Subject& subject, const Candidate& candidate, const
   return result;
 }
 
+std::string kernel_hash(const Subject& subject) {
+  return subject.user != nullptr ? subject.user->hash() : kernel_hash(subject.op);
+}
+
 emu::RunResult time_candidate(const Subject& subject, const Candidate& candidate) {
+  if (subject.user != nullptr) return subject.user->time(subject.device, candidate).run;
   if (!subject.op.on_gpu()) return execute(subject, candidate, {.cores = candidate.classes});
   const std::unique_ptr<gpu::Copy> copy = subject.op.copy(subject.problem);
   return gpu::estimate(*copy, gpu::tiling_of(candidate), subject.device);

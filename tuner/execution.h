@@ -6,12 +6,18 @@
 
 namespace tiletune {
 
+class UserKernel;
+
 // What stays the same while candidates change.
 struct Subject {
   const Op& op;
   const Problem& problem;
   const Device& device;
+  UserKernel* user = nullptr;  // it runs and judges its own candidates
 };
+
+// Changes whenever the kernel's sources do.
+std::string kernel_hash(const Subject& subject);
 
 struct Execution {
   std::vector<CoreClass> cores{};  // empty: all, which also proves every output byte written

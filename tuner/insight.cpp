@@ -23,7 +23,8 @@ std::optional<double> time_with(const Subject& subject, const Fields& knobs, boo
         .candidates;
   };
   std::vector<Candidate> candidates = enumerate(knobs);
-  if (candidates.empty() && tile_may_move) candidates = enumerate(without(knobs, "tile"));
+  if (candidates.empty() && tile_may_move && subject.user == nullptr)
+    candidates = enumerate(without(knobs, "tile"));
   Pool pool(subject, std::move(candidates));
   const auto best = pool.best_where([](const Candidate&) { return true; });
   return best ? std::optional(pool[*best].run.time_us) : std::nullopt;
@@ -89,7 +90,8 @@ std::vector<Sensitivity> sensitivities(Pool& pool, Pool::Id winner, const Pool::
   const std::vector<Perturbation> changes = perturbations(pool.subject().device);
   std::vector<Sensitivity> found(changes.size());
   tbb::parallel_for(std::size_t{0}, changes.size(), [&](std::size_t i) {
-    const Subject changed{pool.subject().op, pool.subject().problem, changes[i].device};
+    const Subject changed{pool.subject().op, pool.subject().problem, changes[i].device,
+                          pool.subject().user};
     const auto time_us = [&](Pool::Id id) {
       const Candidate& candidate = pool[id].candidate;
       if (!first_core_us.contains(id)) return time_candidate(changed, candidate).time_us;

@@ -7,6 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "tuner/user_kernel.h"
+
 namespace tiletune {
 namespace {
 
@@ -45,7 +47,12 @@ std::vector<Pool::Id> Pool::select(const Filter& filter) const {
 void Pool::time(std::span<const Id> ids) {
   for_each_in_parallel(ids, [&](Id id) {
     if (std::exchange(timed_[id], 1) != 0) return;
-    outcomes_[id].run = time_candidate(subject_, outcomes_[id].candidate);
+    Outcome& outcome = outcomes_[id];
+    if (subject_.user != nullptr) {
+      outcome = subject_.user->time(subject_.device, outcome.candidate);
+    } else {
+      outcome.run = time_candidate(subject_, outcome.candidate);
+    }
   });
 }
 

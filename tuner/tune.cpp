@@ -20,10 +20,19 @@ constexpr double kNotableRegret = 0.03;
 
 void count(Ranking& ranking, const Rejection& rejection) {
   RejectionCount& entry = ranking.rejected[rejection.reason];
-  if (entry.count++ == 0) {
+  if (entry.count == 0) {
     entry.example = fmt::format("{}: {}", to_string(rejection.knobs), rejection.arithmetic);
   }
-  ++ranking.enumerated;
+  entry.count += rejection.count;
+  ranking.enumerated += rejection.count;
+}
+
+// That of a fault starts with its code.
+std::string cause_of_failure(const Outcome& outcome) {
+  const Verdict& verdict = outcome.verdict;
+  if (verdict.rules_out())
+    return verdict.failure.empty() ? "on hard data, " + verdict.hard_failure : verdict.failure;
+  return verdict_of(ValueResult{{}, outcome.run, {}}).failure;
 }
 
 void check_effort(const Problem& problem, const Space& space) {
@@ -133,15 +142,17 @@ class Tuner {
     for (const Id id : standings.pareto) result.pareto.push_back(pool_[id]);
     if (standings.best_drop_in) result.best_drop_in = pool_[*standings.best_drop_in];
     if (standings.best_without_sync) result.best_without_sync = pool_[*standings.best_without_sync];
-    if (standings.ruled_out.empty()) return;
-    const Outcome& first = pool_[standings.ruled_out[0]];
-    const Verdict& verdict = first.verdict;
-    const std::string cause = !verdict.rules_out()      ? first.run.faults[0].message
-                              : verdict.failure.empty() ? "on hard data, " + verdict.hard_failure
-                                                        : verdict.failure;
-    result.warnings.push_back(fmt::format("{} candidates failed and were removed, such as {}: {}",
-                                          standings.ruled_out.size(),
-                                          to_string(first.candidate.knobs), cause));
+    std::map<std::string, std::vector<Id>> by_kind;
+    for (const Id id : standings.ruled_out) {
+      const std::string cause = cause_of_failure(pool_[id]);
+      by_kind[cause[0] <= 'Z' ? cause.substr(0, cause.find(':')) : ""].push_back(id);
+    }
+    for (const auto& [kind, ids] : by_kind) {
+      const Outcome& first = pool_[ids[0]];
+      result.warnings.push_back(fmt::format("{} candidates failed and were removed, such as {}: {}",
+                                            ids.size(), to_string(first.candidate.knobs),
+                                            cause_of_failure(first)));
+    }
   }
 
   void explain(Id winner, const Pool::Filter& affordable, Ranking& result) {
@@ -183,6 +194,8 @@ class Tuner {
     for (const auto& [reason, rejected] : result.rejected) {
       why += fmt::format("; {} ({})", reason, rejected.example);
     }
+    if (subject_.user != nullptr)
+      return why + (result.executed == 0 ? "" : "; the warnings say why each failed");
     if (!options_.space.pinned.empty()) {
       return why + "; change the knobs (`tiletune list ops` says which go together)";
     }

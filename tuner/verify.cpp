@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "tuner/user_kernel.h"
+
 namespace tiletune {
 namespace {
 
@@ -85,6 +87,7 @@ Verdict verdict_of(const gpu::Checked& checked) {
 }
 
 Verdict verify(const Subject& subject, const Candidate& candidate) {
+  if (subject.user != nullptr) return subject.user->verify(candidate);
   if (subject.op.on_gpu()) {
     const std::unique_ptr<gpu::Copy> copy = subject.op.copy(subject.problem);
     Verdict verdict = verdict_of(check(*copy, gpu::tiling_of(candidate), {}));

@@ -9,5 +9,8 @@
 #include "kernels/ascendc/detail/elementwise.h"
 #include "kernels/ascendc/detail/language.h"
 #include "kernels/ascendc/detail/pipe.h"
+#include "kernels/ascendc/detail/printing.h"
 #include "kernels/ascendc/detail/reductions.h"
+#include "kernels/ascendc/detail/scalars.h"
+#include "kernels/ascendc/detail/shuffles.h"
 #include "kernels/ascendc/detail/system.h"

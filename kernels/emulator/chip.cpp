@@ -5,6 +5,7 @@
 #include <cmath>
 #include <exception>
 #include <map>
+#include <utility>
 
 namespace tiletune::emu {
 namespace {
@@ -18,10 +19,11 @@ struct Task {
   CoreClass stands_for;
   Surroundings surroundings;
   std::unique_ptr<Core> core{};
-  context::fiber fiber{};  // set while the core waits at a barrier
+  context::fiber fiber{};  // set while the core waits for others
+  context::fiber scheduler{};
   RunningCore running{};
-  Cycles arrival = 0;
-  Site barrier_site{};
+  std::function<bool()> may_go_on{};
+  Label waiting_at{};
   CoreProfile profile{};
   Traffic traffic{};
   std::uint64_t load_signature = 0;
@@ -125,69 +127,122 @@ void summarise(const Launch& launch, const std::vector<Task>& tasks, bool profil
                    device.to_us(static_cast<double>(result.slowest.cycles));
 }
 
-}  // namespace
-
 // Runs every task once, from start to end.
-class Chip::Pass {
+class Pass final : OtherCores {
  public:
-  Pass(Chip& chip, const Launch& launch, Depth depth)
-      : chip_(chip), launch_(launch), depth_(depth) {}
+  Pass(Chip::Parts& chip, const Launch& launch, Depth depth, std::vector<Task>& tasks)
+      : chip_(chip), launch_(launch), depth_(depth), tasks_(tasks) {}
 
-  void run(std::vector<Task>& tasks) {
+  void run() {
     if (launch_.observer != nullptr) launch_.observer->on_restart();
-    chip_.races_.reset();
-    for (Task& task : tasks) {
+    chip_.races.reset();
+    for (Task& task : tasks_) {
       if (finished) start(task);
     }
-    const auto waits = [](const Task& task) { return static_cast<bool>(task.fiber); };
-    while (std::ranges::any_of(tasks, waits)) {
-      if (const auto gone = std::ranges::find_if_not(tasks, waits);
-          gone != tasks.end() && finished) {
-        const Task& waiting = *std::ranges::find_if(tasks, waits);
-        faults.error(FaultCode::kDeadlock, waiting.barrier_site,
-                     "core {} waits at SyncAll, but core {} has ended without reaching it",
-                     waiting.stands_for.core, gone->stands_for.core);
-        finished = false;
+    while (std::ranges::any_of(tasks_, waits)) {
+      bool moved = false;
+      for (Task& task : tasks_) {
+        if (!waits(task) || (finished && !task.may_go_on())) continue;
+        moved = true;
+        resume(task);
       }
-      const Device& device = *launch_.device;
-      release_ = std::ranges::max_element(tasks, {}, &Task::arrival)->arrival +
-                 static_cast<Cycles>(device.sync.all_cores_us * device.clock_mhz);
-      chip_.races_.start_phase();
-      for (Task& task : tasks) {
-        if (waits(task)) resume(task);
-      }
+      if (!moved) report_deadlock();
     }
     running_core = {};
     if (escaped_) std::rethrow_exception(escaped_);
   }
 
+  std::vector<Placement> placements;
   FaultLog faults;
   bool finished = true;
   bool profiled = false;
 
  private:
+  struct Sent {
+    Cycles at;
+    RaceTracker::Known known;
+  };
+
+  static bool waits(const Task& task) { return static_cast<bool>(task.fiber); }
+
+  void report_deadlock() {
+    const Task& waiting = *std::ranges::find_if(tasks_, waits);
+    const auto gone = std::ranges::find_if_not(tasks_, waits);
+    faults.error(FaultCode::kDeadlock, waiting.waiting_at.site, "core {} waits at {}, but {}",
+                 waiting.stands_for.core, waiting.waiting_at.name,
+                 gone == tasks_.end()
+                     ? "all other cores wait too"
+                     : fmt::format("core {} has ended without answering", gone->stands_for.core));
+    finished = false;
+  }
+
+  void suspend(Label label, std::function<bool()> until) {
+    Task& task = *current_;
+    task.may_go_on = std::move(until);
+    task.waiting_at = label;
+    task.scheduler = std::move(task.scheduler).resume();
+    if (!finished) throw KernelAborted{};
+  }
+
+  [[nodiscard]] Cycles crossing_cycles() const {
+    return static_cast<Cycles>(launch_.device->sync.all_cores_us * launch_.device->clock_mhz);
+  }
+
+  Cycles meet(std::int64_t cores, Cycles now, Site site) override {
+    if (cores > launch_.device->cores) {
+      faults.abort(FaultCode::kDeadlock, site, "SyncAll among {} blocks on {} cores would hang",
+                   cores, launch_.device->cores);
+    }
+    const std::size_t meeting = releases_.size();
+    last_arrival_ = std::max(last_arrival_, now);
+    if (++arrivals_ >= std::min(cores, std::ssize(tasks_))) {
+      releases_.push_back(std::exchange(last_arrival_, 0) + crossing_cycles());
+      arrivals_ = 0;
+      chip_.races.start_phase();
+    }
+    suspend({"SyncAll", site}, [=, this] { return releases_.size() > meeting; });
+    return releases_[meeting];
+  }
+
+  // A signal is one flag, so it can be sent again only once it has been taken.
+  Cycles signal(Signal signal, Cycles now, Site site) override {
+    const std::pair key(signal.core, signal.id);
+    if (sent_.contains(key)) suspend({"IBSet", site}, [=, this] { return !sent_.contains(key); });
+    sent_[key] = {now + crossing_cycles(), chip_.races.send(block_idx)};
+    return now;
+  }
+
+  Cycles await(Signal signal, Cycles now, Site site) override {
+    const std::pair key(signal.core, signal.id);
+    suspend({"IBWait", site}, [=, this] { return sent_.contains(key); });
+    const Sent sent = std::move(sent_.extract(key).mapped());
+    chip_.races.receive(block_idx, sent.known);
+    return std::max(now, sent.at);
+  }
+
   void start(Task& task) {
-    if (chip_.idle_cores_.empty()) chip_.idle_cores_.push_back(std::make_unique<Core>());
-    task.core = std::move(chip_.idle_cores_.back());
-    chip_.idle_cores_.pop_back();
+    if (chip_.idle_cores.empty()) chip_.idle_cores.push_back(std::make_unique<Core>());
+    task.core = std::move(chip_.idle_cores.back());
+    chip_.idle_cores.pop_back();
     task.running = {task.core.get(), nullptr, launch_.tiling_key,
                     launch_.device->generation == Generation::kV220 ? 220 : 200};
     task.fiber = context::fiber(std::allocator_arg, context::fixedsize_stack(kStackBytes),
                                 [this, &task](context::fiber&& scheduler) {
-                                  run_kernel(task, scheduler);
-                                  return std::move(scheduler);
+                                  task.scheduler = std::move(scheduler);
+                                  run_kernel(task);
+                                  return std::move(task.scheduler);
                                 });
     resume(task);
   }
 
-  void run_kernel(Task& task, context::fiber& scheduler) {
+  void run_kernel(Task& task) {
     const Device& device = *launch_.device;
     const CoreSetup setup{
         &device,
         launch_.memory,
         &faults,
-        &chip_.banks_,
-        launch_.classes.empty() ? &chip_.races_ : nullptr,
+        &chip_.banks,
+        launch_.classes.empty() ? &chip_.races : nullptr,
         launch_.observer,
         depth_,
         task.stands_for.core,
@@ -195,17 +250,7 @@ class Chip::Pass {
         task.surroundings,
         launch_.probe.answers.empty() ? nullptr : &launch_.probe};
     try {
-      task.core->start(setup, [&](Cycles arrival, Site site) {
-        if (launch_.block_dim > device.cores) {
-          faults.abort(FaultCode::kDeadlock, site, "SyncAll among {} blocks on {} cores would hang",
-                       launch_.block_dim, device.cores);
-        }
-        task.arrival = arrival;
-        task.barrier_site = site;
-        scheduler = std::move(scheduler).resume();
-        if (!finished) throw KernelAborted{};
-        return release_;
-      });
+      task.core->start(setup, *this);
       launch_.kernel();
       task.core->check_exit();
     } catch (const KernelAborted&) {
@@ -217,6 +262,7 @@ class Chip::Pass {
   }
 
   void resume(Task& task) {
+    current_ = &task;
     running_core = task.running;
     block_idx = task.stands_for.core;
     block_num = launch_.block_dim;
@@ -226,16 +272,25 @@ class Chip::Pass {
     task.profile = task.core->profile();
     task.traffic = task.core->transfers().traffic();
     task.load_signature = task.core->transfers().load_signature();
+    if (used_bytes(task.core->placements()) > used_bytes(placements))
+      placements = task.core->placements();
     profiled = profiled || task.core->was_profiled();
-    chip_.idle_cores_.push_back(std::move(task.core));
+    chip_.idle_cores.push_back(std::move(task.core));
   }
 
-  Chip& chip_;
+  Chip::Parts& chip_;
   const Launch& launch_;
   Depth depth_;
-  Cycles release_ = 0;
+  std::vector<Task>& tasks_;
+  Task* current_ = nullptr;
+  std::int64_t arrivals_ = 0;
+  Cycles last_arrival_ = 0;
+  std::vector<Cycles> releases_;  // of each SyncAll so far
+  std::map<std::pair<int, int>, Sent> sent_;
   std::exception_ptr escaped_;
 };
+
+}  // namespace
 
 bool RunResult::has_error() const {
   return std::ranges::count(faults, Severity::kError, &Fault::severity) != 0;
@@ -243,13 +298,15 @@ bool RunResult::has_error() const {
 
 RunResult Chip::run(const Launch& launch) {
   std::vector<Task> tasks = tasks_of(launch);
-  Pass first(*this, launch, launch.depth);
-  first.run(tasks);
+  Pass first(parts_, launch, launch.depth, tasks);
+  first.run();
   RunResult result;
   result.faults = first.faults.take();
   result.finished = first.finished;
+  result.placements = std::move(first.placements);
   while (first.finished && !first.profiled && correct_surroundings(launch, tasks)) {
-    Pass(*this, launch, Depth::kTiming).run(tasks);
+    if (launch.restore_memory) launch.restore_memory();
+    Pass(parts_, launch, launch.restore_memory ? launch.depth : Depth::kTiming, tasks).run();
   }
   summarise(launch, tasks, first.profiled, result);
   return result;

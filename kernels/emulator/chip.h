@@ -1,8 +1,8 @@
 // Launches a kernel on the cores of one chip.
 //
-// Cores run one after another on the calling thread, each as far as its next SyncAll. A launch
-// first assumes that L2 holds all it is given and that no cores read in step. If the traffic shows
-// otherwise, the clocks are run a second time.
+// Cores run one after another on the calling thread, each until it has to wait for another. A
+// launch first assumes that L2 holds all it is given and that no cores read in step. If the traffic
+// shows otherwise, the clocks are run a second time.
 #pragma once
 
 #include <functional>
@@ -29,6 +29,8 @@ struct Launch {
   Observer* observer = nullptr;
   std::uint64_t tiling_key = 0;
   Probe probe{};
+  // If set, a second pass calls it and then runs as deep as the first.
+  std::function<void()> restore_memory{};
 };
 
 struct CostTerm {
@@ -45,7 +47,8 @@ struct RunResult {
   Traffic traffic;                // of the whole chip
   double written_back_bytes = 0;
   std::vector<Fault> faults;
-  bool finished = true;  // false: a fault stopped a core, and the times mean nothing
+  std::vector<Placement> placements;  // of the core that took most of UB
+  bool finished = true;               // false: a fault stopped a core, and the times mean nothing
 
   // Of a GPU, whose time is its launches and the largest term.
   std::vector<CostTerm> terms;
@@ -58,19 +61,21 @@ struct RunResult {
 // Keeps its cores and the bank memo from launch to launch. Use one for each thread.
 class Chip {
  public:
+  struct Parts {
+    std::vector<std::unique_ptr<Core>> idle_cores;
+    BankModel banks;
+    RaceTracker races;
+  };
+
   RunResult run(const Launch& launch);
 
   // After a launch of every core.
   [[nodiscard]] std::optional<Range> first_unwritten(Range addresses) const {
-    return races_.first_unwritten(addresses);
+    return parts_.races.first_unwritten(addresses);
   }
 
  private:
-  class Pass;
-
-  std::vector<std::unique_ptr<Core>> idle_cores_;
-  BankModel banks_;
-  RaceTracker races_;
+  Parts parts_;
 };
 
 // The calling thread's own.

@@ -19,10 +19,10 @@ Range element_at(std::uintptr_t address, int bytes) {
 
 }  // namespace
 
-void Core::start(const CoreSetup& setup, Rendezvous rendezvous) {
+void Core::start(const CoreSetup& setup, OtherCores& others) {
   static_cast<CoreSetup&>(state_) = setup;
   state_.timeline = Timeline(*setup.device, setup.index, setup.observer);
-  state_.hazards.reset(*setup.faults);
+  state_.hazards.reset(*setup.faults, *setup.memory);
   state_.flags.reset(*setup.faults);
   state_.queues.reset(*setup.device, *setup.faults);
   state_.mask = MaskState(*setup.faults, setup.device->generation);
@@ -33,9 +33,11 @@ void Core::start(const CoreSetup& setup, Rendezvous rendezvous) {
   state_.scalar_cache.clear();
   state_.compare_register.fill(kPoison);
   state_.dequant_scale = 1;
+  state_.last_sum = 0;
+  state_.pad_bits.reset();
   state_.atomic = Atomic::kNone;
   state_.in_scalar_run = false;
-  rendezvous_ = std::move(rendezvous);
+  others_ = &others;
   stopped_profile_.reset();
   profiled_ = false;
   probe_reads_ = 0;
@@ -44,7 +46,8 @@ void Core::start(const CoreSetup& setup, Rendezvous rendezvous) {
 void Core::check_exit() {
   state_.flags.report_unawaited();
   if (state_.mask.counter_mode() || state_.atomic != Atomic::kNone) {
-    state_.faults->warn(FaultCode::kMaskState, {},
+    state_.faults->warn(FaultCode::kMaskState,
+                        state_.mask.counter_mode() ? counter_mode_site_ : atomic_site_,
                         "the kernel ends in {} mode, which the next one would inherit",
                         state_.mask.counter_mode() ? "counter" : "atomic");
   }
@@ -60,12 +63,15 @@ void Core::execute(const Selection& instruction) { run(state_, instruction); }
 void Core::execute(const Reduction& instruction) { run(state_, instruction); }
 void Core::execute(const BlockBroadcast& instruction) { run(state_, instruction); }
 void Core::execute(const Gathering& instruction) { run(state_, instruction); }
+std::int64_t Core::execute(const Packing& instruction) { return run(state_, instruction); }
+void Core::execute(const Transposition& instruction) { run(state_, instruction); }
 void Core::execute(const Load& instruction) { run(state_, instruction); }
 void Core::execute(const Store& instruction) { run(state_, instruction); }
 void Core::execute(const LocalMove& instruction) { run(state_, instruction); }
 
-void Core::set_counter_mode(bool on) {
-  state_.issue(state_.device->scalar.sync_cycles, {"SetMaskMode", {}});
+void Core::set_counter_mode(bool on, Site site) {
+  counter_mode_site_ = site;
+  state_.issue(state_.device->scalar.sync_cycles, {"SetMaskMode", site});
   state_.mask.set_counter_mode(on);
 }
 
@@ -80,6 +86,18 @@ void Core::move_compare_register(UbView tensor, Access access, Site site) {
 
 void Core::set_dequant_scale(float scale) { state_.dequant_scale = scale; }
 
+void Core::set_pad_value(std::uint64_t bits, Site site) {
+  if (!state_.is_v220()) refuse(Refusal::kUnsupported, "SetPadValue", site);
+  state_.issue(state_.device->scalar.sync_cycles, {"SetPadValue", site});
+  state_.pad_bits = bits;
+}
+
+float Core::last_sum(Site site) {
+  if (!state_.is_v220()) refuse(Refusal::kUnsupported, "GetAccVal", site);
+  state_.issue(state_.device->scalar.sync_cycles, {"GetAccVal", site});
+  return state_.last_sum;
+}
+
 void Core::set_atomic(Atomic atomic, DType type, Site site) {
   using enum DType;
   constexpr TypeSet kV200Types{kF16, kF32, kI16};
@@ -91,12 +109,13 @@ void Core::set_atomic(Atomic atomic, DType type, Site site) {
                          name(state_.device->generation), name(type));
   }
   state_.issue(state_.device->scalar.sync_cycles, {"SetAtomic", site});
+  atomic_site_ = site;
   state_.atomic = atomic;
   state_.atomic_type = type;
 }
 
-void* Core::local_element(UbView at, int bytes, Access access, Site site) {
-  access_local(state_, at, bytes, access, site);
+void* Core::local_element(UbView at, int bytes, ScalarUse use, Site site) {
+  access_local(state_, at, bytes, use, site);
   const bool probes = state_.probe != nullptr && at.address == state_.probe->address;
   spare_cell_ = probes ? std::bit_cast<std::uint32_t>(answer_probe(site)) : 0;
   if (state_.computes()) return state_.ub.at(at.address);
@@ -120,26 +139,32 @@ float Core::answer_probe(Site site) {
 }
 
 void* Core::global_element(std::uintptr_t address, int bytes, Site site) {
+  return locate_scalar(address, bytes, ScalarPath::kCached, site);
+}
+
+void* Core::locate_scalar(std::uintptr_t address, int bytes, ScalarPath path, Site site) {
   const Range element = element_at(address, bytes);
-  const Allocation& home = access_global(state_, element, Access::kRead, site);
+  const Allocation& home = access_global(state_, element, Access::kRead, path, site);
   const std::int64_t offset = element.begin - home.addresses.begin;
   spare_cell_ = 0;
+  if (home.contents != nullptr && home.contents->data() != nullptr)
+    return home.contents->data() + offset;
   if (!state_.computes()) return &spare_cell_;
-  if (std::byte* data = home.contents->data()) return data + offset;
   home.contents->read(offset, std::as_writable_bytes(std::span(&spare_cell_, 1)).first(bytes));
   return &spare_cell_;
 }
 
-std::uint64_t Core::read_global(std::uintptr_t address, int bytes, Site site) {
+std::uint64_t Core::read_global(std::uintptr_t address, int bytes, ScalarPath path, Site site) {
   std::uint64_t bits = 0;
-  std::copy_n(static_cast<const std::byte*>(global_element(address, bytes, site)), bytes,
+  std::copy_n(static_cast<const std::byte*>(locate_scalar(address, bytes, path, site)), bytes,
               std::as_writable_bytes(std::span(&bits, 1)).begin());
   return bits;
 }
 
-void Core::write_global(std::uintptr_t address, int bytes, std::uint64_t bits, Site site) {
+void Core::write_global(std::uintptr_t address, int bytes, std::uint64_t bits, ScalarPath path,
+                        Site site) {
   const Range element = element_at(address, bytes);
-  const Allocation& home = access_global(state_, element, Access::kWrite, site);
+  const Allocation& home = access_global(state_, element, Access::kWrite, path, site);
   if (!state_.computes()) return;
   home.contents->write(element.begin - home.addresses.begin,
                        std::as_bytes(std::span(&bits, 1)).first(bytes));
@@ -198,26 +223,43 @@ void Core::sync_all(Site site) {
     state_.faults->abort(FaultCode::kUnsupported, site,
                          "v200 has SyncAll only in the form that takes a workspace");
   }
-  meet_other_cores({"SyncAll", site});
+  const Label label{"SyncAll", site};
+  state_.timeline.wait_for_other_cores(others_->meet(block_num, leave_for_other_cores(label), site),
+                                       label);
 }
 
-void Core::sync_through_memory(std::uintptr_t flags, UbView in_core, Site site) {
+void Core::sync_through_memory(std::uintptr_t flags, UbView in_core, int cores, Site site) {
   const Label label{"SyncAll", site};
-  const int bytes = kBlockBytes * static_cast<int>(block_num);
+  check_range(state_, label, "number of cores", cores, block_num);
+  if (cores == 0) cores = static_cast<int>(block_num);
+  const int bytes = kBlockBytes * cores;
   locate(state_, element_at(flags, bytes), Access::kWrite, sizeof(std::int32_t), label);
   check_tensor(state_, in_core, kBlockBytes, label);
   if (in_core.end - in_core.address < bytes) {
     state_.faults->error(FaultCode::kBounds, site, "SyncAll needs {} B of UB, 32 for each core",
                          bytes);
   }
-  meet_other_cores(label);
+  state_.timeline.wait_for_other_cores(others_->meet(cores, leave_for_other_cores(label), site),
+                                       label);
 }
 
-void Core::meet_other_cores(Label label) {
+void Core::signal_core(Signal signal, Site site) {
+  const Label label{"IBSet", site};
+  state_.timeline.wait_for_other_cores(others_->signal(signal, leave_for_other_cores(label), site),
+                                       label);
+}
+
+void Core::await_core(Signal signal, Site site) {
+  const Label label{"IBWait", site};
+  state_.timeline.wait_for_other_cores(others_->await(signal, leave_for_other_cores(label), site),
+                                       label);
+}
+
+Cycles Core::leave_for_other_cores(Label label) {
   issue_sync(label);
   ++state_.timeline.counts().cross_core;
   state_.flags.drain_all(label);
-  state_.timeline.wait_for_other_cores(rendezvous_(state_.timeline.now(), label.site), label);
+  return state_.timeline.now();
 }
 
 void Core::open_pipe(Site site) { state_.queues.open_pipe(site); }
@@ -273,6 +315,10 @@ void Core::release_events(QueueId queue, Site site) { state_.queues.release_even
 
 UbView Core::stack_buffer() { return state_.queues.stack_buffer(); }
 
+UbView Core::place_without_pipe(std::int64_t address, std::int64_t bytes, Site site) {
+  return state_.queues.place_without_pipe(address, bytes, site);
+}
+
 void Core::start_profile(Site site) {
   state_.flags.drain_all({"MetricsProfStart", site});
   state_.timeline.restart();
@@ -292,7 +338,12 @@ std::int64_t Core::system_ticks() {
       state_.device->to_us(static_cast<double>(state_.timeline.now())) * kTickMhz);
 }
 
-void Core::fail_assertion(const char* text, Site site) {
+void Core::refuse(Refusal why, const char* text, Site site) {
+  if (why == Refusal::kUnsupported) {
+    state_.faults->abort(FaultCode::kUnsupported, site, "the vector core of {} has no {}",
+                         name(state_.device->generation), text);
+  }
+  if (why == Refusal::kRange) state_.faults->abort(FaultCode::kRange, site, "{}", text);
   state_.faults->abort(FaultCode::kAssert, site, "{} failed on core {}", text, state_.index);
 }
 

@@ -57,6 +57,8 @@ struct CoreState : CoreSetup {
   std::vector<float> reduction_values;  // kept to spare an allocation for each call
   std::array<std::byte, 16> compare_register{};
   float dequant_scale = 1;
+  float last_sum = 0;  // of the count form of ReduceSum
+  std::optional<std::uint64_t> pad_bits;
   Atomic atomic = Atomic::kNone;
   DType atomic_type = DType::kF32;
   bool in_scalar_run = false;  // the last thing done was a scalar access

@@ -25,6 +25,8 @@ class Evaluator {
   void operator()(const LaneOperands& op) const {
     if (in_.opcode == Opcode::kCast) {
       cast(op);
+    } else if (in_.opcode == Opcode::kLeakyRelu) {
+      leak(op);
     } else if (in_.opcode == Opcode::kCopy) {
       std::memmove(op.dst, op.a, op.count * size_bytes(in_.dst_type));
     } else if (in_.opcode == Opcode::kDuplicate) {
@@ -46,6 +48,16 @@ class Evaluator {
     return {static_cast<std::byte*>(op.dst) + at * size_bytes(in_.dst_type),
             bytes_of(op.a) + offset, op.b == nullptr ? nullptr : bytes_of(op.b) + offset,
             op.scalar_bits, std::min(kChunkLanes, op.count - at)};
+  }
+
+  void leak(const LaneOperands& op) const {
+    const DType type = in_.dst_type;
+    const Number slope = load_number(type, bytes_of(&op.scalar_bits));
+    for (std::size_t at = 0; at < op.count * size_bytes(type); at += size_bytes(type)) {
+      const Number x = load_number(type, bytes_of(op.a) + at);
+      store_number(type, x < 0 ? x * slope : x, {.saturate = saturate_},
+                   static_cast<std::byte*>(op.dst) + at);
+    }
   }
 
   void cast(const LaneOperands& op) const {
@@ -128,9 +140,40 @@ class Evaluator {
   float dequant_scale_;
 };
 
+void count_up(CoreState& core, const Elementwise& in, const Lanes& lanes) {
+  const Strided dst(in.dst, size_bytes(in.dst_type));
+  Number next = load_number(in.dst_type, bytes_of(&in.scalar_bits));
+  PackedRepeat packed{};
+  for (std::int64_t repeat = 0; repeat < lanes.repeats; ++repeat) {
+    for (int at = 0; at < kRepeatBytes; at += dst.lane_bytes)
+      store_number(in.dst_type, next++, {}, &packed[at]);
+    unpack(core.ub, dst, lanes, repeat, packed.data());
+  }
+}
+
+// Repeat by repeat, since a result may be fed back.
+void compute_with_relu(CoreState& core, Elementwise in, const Lanes& lanes) {
+  in.opcode = in.opcode == Opcode::kAddRelu   ? Opcode::kAdd
+              : in.opcode == Opcode::kSubRelu ? Opcode::kSub
+                                              : Opcode::kFusedMulAdd;
+  for (std::int64_t repeat = 0; repeat < lanes.repeats; ++repeat) {
+    const Lanes one = Lanes::masked(lanes.of(repeat), 1, lanes.per_repeat);
+    compute(core, in, one);
+    Elementwise relu = in;
+    relu.opcode = Opcode::kMaxs;
+    relu.src0 = in.dst;
+    compute(core, relu, one);
+    for (Operand* operand : {&in.dst, &in.src0, &in.src1})
+      operand->view.address += std::int64_t{operand->repeat_stride} * kBlockBytes;
+  }
+}
+
 }  // namespace
 
 void compute(CoreState& core, const Elementwise& instruction, const Lanes& lanes) {
+  if (instruction.opcode == Opcode::kCreateVecIndex) return count_up(core, instruction, lanes);
+  if (instruction.opcode >= Opcode::kAddRelu && instruction.opcode <= Opcode::kMulAddRelu)
+    return compute_with_relu(core, instruction, lanes);
   const OpcodeInfo& opcode = info(instruction.opcode);
   const Evaluator evaluate(core, instruction);
   const Strided dst(instruction.dst, size_bytes(instruction.dst_type));

@@ -16,10 +16,11 @@ bool same_place(const Fault& fault, FaultCode code, Site site) {
 }  // namespace
 
 const char* name(FaultCode code) {
-  constexpr std::array kNames{
-      "ALIGN",   "BOUNDS",    "UB_FULL", "RANGE",      "MASK",    "MASK_STATE", "UNSUPPORTED",
-      "OVERLAP", "TRUNCATED", "UNINIT",  "DEAD_WRITE", "SCRATCH", "LIFETIME",   "LEAK",
-      "QUEUE",   "HAZARD",    "EVENT",   "DEADLOCK",   "GM_RACE", "CACHE_LINE", "ASSERT"};
+  constexpr std::array kNames{"ALIGN",      "BOUNDS",      "UB_FULL",  "RANGE",     "MASK",
+                              "MASK_STATE", "UNSUPPORTED", "OVERLAP",  "TRUNCATED", "UNINIT",
+                              "DEAD_WRITE", "SCRATCH",     "LIFETIME", "LEAK",      "QUEUE",
+                              "HAZARD",     "EVENT",       "DEADLOCK", "GM_RACE",   "CACHE_LINE",
+                              "ASSERT",     "COMPILE",     "CRASH",    "TIMEOUT"};
   return kNames.at(static_cast<std::size_t>(code));
 }
 

@@ -34,6 +34,10 @@ enum class FaultCode : std::uint8_t {
   kGmRace,
   kCacheLine,
   kAssert,
+  // Of a user's kernel, as a program of the host.
+  kCompile,
+  kCrash,
+  kTimeout,
 };
 
 enum class Severity : std::uint8_t { kWarning, kError };

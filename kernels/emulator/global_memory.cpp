@@ -4,12 +4,6 @@
 #include <bit>
 
 namespace tiletune::emu {
-namespace {
-
-// Far enough apart that no overrun lands in a neighbour.
-constexpr int kSpacingLog2 = 52;
-
-}  // namespace
 
 void StoredContents::read(std::int64_t offset, std::span<std::byte> into) {
   std::copy_n(bytes_.begin() + offset, into.size(), into.begin());
@@ -21,13 +15,13 @@ void StoredContents::write(std::int64_t offset, std::span<const std::byte> from)
 
 std::uint8_t* GlobalMemory::allocate(std::string name, std::int64_t bytes, bool writable,
                                      Contents* contents) {
-  const std::int64_t base = (std::ssize(allocations_) + 1) << kSpacingLog2;
+  const std::int64_t base = grid_.origin + ((std::ssize(allocations_) + 1) << grid_.spacing_log2);
   allocations_.push_back({std::move(name), {base, base + bytes}, writable, contents});
   return std::bit_cast<std::uint8_t*>(base);
 }
 
 const Allocation* GlobalMemory::nearest(std::uintptr_t address) const {
-  const std::size_t index = (((address >> (kSpacingLog2 - 1)) + 1) >> 1) - 1;
+  const std::size_t index = ((((address - grid_.origin) >> (grid_.spacing_log2 - 1)) + 1) >> 1) - 1;
   return index < allocations_.size() ? &allocations_[index] : nullptr;
 }
 

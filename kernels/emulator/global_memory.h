@@ -42,7 +42,19 @@ struct Allocation {
 
 class GlobalMemory {
  public:
-  // Returns the address to hand to the kernel. It cannot be dereferenced.
+  // Allocations lie so far apart that no overrun lands in a neighbour.
+  struct Grid {
+    std::int64_t origin = 0;
+    int spacing_log2 = 52;
+  };
+
+  GlobalMemory() = default;
+  explicit GlobalMemory(Grid grid) : grid_(grid) {}
+
+  // A device's allocator pads, and other people's kernels count on it when they load a tail.
+  bool forgives_reading_the_last_block = false;
+
+  // Returns the address to hand to the kernel. Nothing is mapped there.
   std::uint8_t* allocate(std::string name, std::int64_t bytes, bool writable,
                          Contents* contents = nullptr);
 
@@ -51,6 +63,7 @@ class GlobalMemory {
   [[nodiscard]] const std::vector<Allocation>& allocations() const { return allocations_; }
 
  private:
+  Grid grid_;
   std::vector<Allocation> allocations_;
 };
 

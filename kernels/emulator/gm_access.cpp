@@ -15,14 +15,19 @@ const Allocation& locate(CoreState& core, Range addresses, Access access, int el
   }
   const std::int64_t base = home->addresses.begin;
   if (addresses.begin < base || addresses.end > home->addresses.end) {
-    core.faults->abort(FaultCode::kBounds, label.site,
-                       "{} on core {} {} bytes {}..{} of {}, which has {}", label.name, core.index,
-                       verb, addresses.begin - base, addresses.end - base, home->name,
-                       home->addresses.size());
+    const std::string text = fmt::format("{} on core {} {} bytes {}..{} of {}, which has {}",
+                                         label.name, core.index, verb, addresses.begin - base,
+                                         addresses.end - base, home->name, home->addresses.size());
+    if (access == Access::kWrite || !core.memory->forgives_reading_the_last_block ||
+        addresses.begin < base || addresses.end > round_up(home->addresses.end, kBlockBytes)) {
+      core.faults->abort(FaultCode::kBounds, label.site, "{}", text);
+    }
+    core.faults->warn(FaultCode::kBounds, label.site, "{}; it relies on a padded allocation", text);
   }
   if (access == Access::kWrite && !home->writable) {
-    core.faults->abort(FaultCode::kBounds, label.site, "{} writes to the input {}", label.name,
-                       home->name);
+    core.faults->abort(FaultCode::kBounds, label.site,
+                       "{} writes bytes {}..{} of {}, which is an input", label.name,
+                       addresses.begin - base, addresses.end - base, home->name);
   }
   if ((addresses.begin & (element_bytes - 1)) != 0) {
     core.faults->abort(FaultCode::kAlign, label.site,
@@ -60,14 +65,16 @@ void claim(CoreState& core, const Allocation& allocation, Range addresses, GmUse
   core.faults->error(FaultCode::kGmRace, label.site, "{} with no barrier between them", text);
 }
 
-void check_scalar_cache(CoreState& core, Range copied, Access access, Label label) {
+void check_scalar_cache(CoreState& core, const Allocation& home, Range copied, Access access,
+                        Label label) {
   std::vector<Range> outdated;
   core.scalar_cache.for_each_in(copied, [&](Range part, LineState state) {
     if (state == LineState::kDirty) {
       core.faults->error(FaultCode::kCacheLine, label.site,
-                         "{} touches a line that SetValue left dirty; call "
+                         "{} touches bytes {}..{} of {}, which SetValue left in a dirty line; call "
                          "DataCacheCleanAndInvalid first",
-                         label.name);
+                         label.name, part.begin - home.addresses.begin,
+                         part.end - home.addresses.begin, home.name);
     }
     if (state == LineState::kClean && access == Access::kWrite) outdated.push_back(part);
   });

@@ -14,6 +14,7 @@ void claim(CoreState& core, const Allocation& allocation, Range addresses, GmUse
            const std::byte* writing = nullptr);
 
 // Copies bypass the scalar unit's cache, so the two must not meet on a line.
-void check_scalar_cache(CoreState& core, Range copied, Access access, Label label);
+void check_scalar_cache(CoreState& core, const Allocation& home, Range copied, Access access,
+                        Label label);
 
 }  // namespace tiletune::emu

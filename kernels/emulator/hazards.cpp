@@ -9,7 +9,8 @@ const char* verb(Access access) { return access == Access::kRead ? "read" : "wri
 
 }  // namespace
 
-void HazardTracker::reset(FaultLog& faults) {
+void HazardTracker::reset(FaultLog& faults, const GlobalMemory& memory) {
+  memory_ = &memory;
   faults_ = &faults;
   current_.fill(1);
   known_ = {};
@@ -110,9 +111,11 @@ void HazardTracker::report(const Touch& touch, Pipe other, Access other_access,
   if (faults_->has(FaultCode::kHazard, touch.site)) return;
   const std::int64_t begin = std::max(touch.span.begin, record.span.begin);
   const std::int64_t end = std::min(touch.span.end, record.span.end);
-  const std::string bytes = touch.space == Space::kUb
+  const Allocation* home = touch.space == Space::kUb ? nullptr : memory_->nearest(begin);
+  const std::string bytes = home == nullptr
                                 ? fmt::format("UB bytes {}..{}", begin, end)
-                                : fmt::format("{} bytes of global memory", end - begin);
+                                : fmt::format("bytes {}..{} of {}", begin - home->addresses.begin,
+                                              end - home->addresses.begin, home->name);
   const std::string cure = other == touch.pipe
                                ? fmt::format("PipeBarrier<PIPE_{}>", name(other))
                                : fmt::format("the event {}", to_string(Event{other, touch.pipe}));

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "kernels/emulator/fault.h"
+#include "kernels/emulator/global_memory.h"
 #include "kernels/emulator/profile.h"
 #include "kernels/emulator/span.h"
 
@@ -30,7 +31,7 @@ struct Touch {
 
 class HazardTracker {
  public:
-  void reset(FaultLog& faults);
+  void reset(FaultLog& faults, const GlobalMemory& memory);
 
   // Ends the pipe's epoch and returns what a waiter will know.
   Knowledge publish(Pipe pipe);
@@ -99,6 +100,7 @@ class HazardTracker {
   [[gnu::noinline]] void compact(Space space, Pipe owner, Log& log);
 
   FaultLog* faults_ = nullptr;
+  const GlobalMemory* memory_ = nullptr;
   PerPipe<Epoch> current_{};
   PerPipe<Knowledge> known_{};
   EnumArray<Space, PerPipe<Logs>, 2> logs_;

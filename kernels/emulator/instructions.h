@@ -11,6 +11,8 @@ void run(CoreState& core, const Selection& instruction);
 void run(CoreState& core, const Reduction& instruction);
 void run(CoreState& core, const BlockBroadcast& instruction);
 void run(CoreState& core, const Gathering& instruction);
+std::int64_t run(CoreState& core, const Packing& instruction);
+void run(CoreState& core, const Transposition& instruction);
 void run(CoreState& core, const Load& instruction);
 void run(CoreState& core, const Store& instruction);
 void run(CoreState& core, const LocalMove& instruction);

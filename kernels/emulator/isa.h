@@ -13,6 +13,10 @@ inline constexpr int kBlockBytes = 32;
 inline constexpr int kBlocksPerRepeat = 8;
 inline constexpr int kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
 
+constexpr std::int64_t system_workspace_bytes(int aicore) {
+  return aicore == 220 ? 16 << 20 : 2 << 20;
+}
+
 // A line of kernel source. As a default argument, here() names the caller.
 struct Site {
   const char* file = "";
@@ -83,6 +87,9 @@ enum class Opcode : std::uint8_t {
   kOr,
   kMulAddDst,
   kFusedMulAdd,
+  kAddRelu,
+  kSubRelu,
+  kMulAddRelu,
   // One source and a scalar.
   kAdds,
   kMuls,
@@ -91,7 +98,9 @@ enum class Opcode : std::uint8_t {
   kShiftLeft,
   kShiftRight,
   kAxpy,
+  kLeakyRelu,
   // A scalar alone.
+  kCreateVecIndex,
   kDuplicate,
 };
 
@@ -178,6 +187,26 @@ struct Gathering {
   Site site;
 };
 
+// GatherMask.
+struct Packing {
+  DType type;
+  UbView dst;
+  Operand src;
+  std::int32_t pattern;  // 1 to 7, unless there are bits
+  Operand bits;
+  bool counts_lanes;  // reduceMode
+  std::int64_t lanes;
+  std::int32_t repeats;
+  Site site;
+};
+
+struct Transposition {
+  DType type;
+  UbView dst;
+  UbView src;
+  Site site;
+};
+
 // `count` bursts of `bytes`; gaps run from the end of one burst to the start of the next.
 struct Bursts {
   std::int64_t count;
@@ -221,6 +250,16 @@ struct LocalMove {
 
 enum class Atomic : std::uint8_t { kNone, kAdd, kMax, kMin };
 enum class Access : std::uint8_t { kRead, kWrite };
+// What a scalar access does. Through a reference it cannot be seen.
+enum class ScalarUse : std::uint8_t { kGet, kSet, kReference };
+enum class ScalarPath : std::uint8_t { kCached, kPastCache };
+enum class Refusal : std::uint8_t { kAssertion, kUnsupported, kRange };
+
+// IBSet and IBWait both name the core that signals.
+struct Signal {
+  std::int32_t core;
+  std::int32_t id;
+};
 
 // A TQue or TBuf. One whose producer and consumer are the same pipe orders nothing.
 struct QueueShape {
@@ -241,21 +280,27 @@ class Machine {
   virtual void execute(const Reduction& instruction) = 0;
   virtual void execute(const BlockBroadcast& instruction) = 0;
   virtual void execute(const Gathering& instruction) = 0;
+  virtual std::int64_t execute(const Packing& instruction) = 0;  // returns the lanes kept
+  virtual void execute(const Transposition& instruction) = 0;
   virtual void execute(const Load& instruction) = 0;
   virtual void execute(const Store& instruction) = 0;
   virtual void execute(const LocalMove& instruction) = 0;
 
-  virtual void set_counter_mode(bool on) = 0;
+  virtual void set_counter_mode(bool on, Site site) = 0;
   virtual void set_mask(MaskArgument mask, int lane_bytes, Site site) = 0;
   virtual void move_compare_register(UbView tensor, Access access, Site site) = 0;
   virtual void set_dequant_scale(float scale) = 0;
+  virtual void set_pad_value(std::uint64_t bits, Site site) = 0;
+  virtual float last_sum(Site site) = 0;
   virtual void set_atomic(Atomic atomic, DType type, Site site) = 0;
 
   // Scalar accesses. The pointers stay valid for the run; a timing run hands out a dummy cell.
-  virtual void* local_element(UbView at, int bytes, Access access, Site site) = 0;
+  virtual void* local_element(UbView at, int bytes, ScalarUse use, Site site) = 0;
   virtual void* global_element(std::uintptr_t address, int bytes, Site site) = 0;
-  virtual std::uint64_t read_global(std::uintptr_t address, int bytes, Site site) = 0;
-  virtual void write_global(std::uintptr_t address, int bytes, std::uint64_t bits, Site site) = 0;
+  virtual std::uint64_t read_global(std::uintptr_t address, int bytes, ScalarPath path,
+                                    Site site) = 0;
+  virtual void write_global(std::uintptr_t address, int bytes, std::uint64_t bits, ScalarPath path,
+                            Site site) = 0;
   virtual void flush_scalar_cache(std::uintptr_t address, bool whole_cache) = 0;
   virtual void count_scalar_sqrt() = 0;
 
@@ -265,7 +310,9 @@ class Machine {
   virtual int free_event_id(Event event, bool reserve, Site site) = 0;
   virtual void release_event_id(Event event, int id, Site site) = 0;
   virtual void sync_all(Site site) = 0;
-  virtual void sync_through_memory(std::uintptr_t flags, UbView in_core, Site site) = 0;
+  virtual void sync_through_memory(std::uintptr_t flags, UbView in_core, int cores, Site site) = 0;
+  virtual void signal_core(Signal signal, Site site) = 0;
+  virtual void await_core(Signal signal, Site site) = 0;
 
   virtual void open_pipe(Site site) = 0;
   virtual void reset_pipe(Site site) = 0;
@@ -278,12 +325,13 @@ class Machine {
   virtual void release(QueueId queue, UbView tensor, Site site) = 0;
   virtual void release_events(QueueId queue, Site site) = 0;
   virtual UbView stack_buffer() = 0;
+  virtual UbView place_without_pipe(std::int64_t address, std::int64_t bytes, Site site) = 0;
 
   // Only what lies between the two counts as the kernel's time.
   virtual void start_profile(Site site) = 0;
   virtual void stop_profile(Site site) = 0;
   virtual std::int64_t system_ticks() = 0;
-  [[noreturn]] virtual void fail_assertion(const char* text, Site site) = 0;
+  [[noreturn]] virtual void refuse(Refusal why, const char* text, Site site) = 0;
 
  protected:
   ~Machine() = default;
@@ -296,10 +344,11 @@ struct RunningCore {
   std::uint64_t tiling_key = 0;
   int aicore = 0;  // 220 or 200
 };
-inline thread_local RunningCore running_core;
+// The program exports these three, so that a user's kernel sees the same ones.
+[[gnu::visibility("default")]] inline thread_local RunningCore running_core;
 
 }  // namespace tiletune::emu
 
 // The vendor's compiler predefines these two, and kernels also use the names for locals.
-inline thread_local std::int64_t block_idx = 0;
-inline thread_local std::int64_t block_num = 0;
+[[gnu::visibility("default")]] inline thread_local std::int64_t block_idx = 0;
+[[gnu::visibility("default")]] inline thread_local std::int64_t block_num = 0;

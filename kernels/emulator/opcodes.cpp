@@ -34,6 +34,9 @@ constexpr std::array<OpcodeInfo, static_cast<std::size_t>(Opcode::kDuplicate) + 
     {"Or", CostClass::kBitwise, 2, kBits16},
     {"MulAddDst", CostClass::kMulAdd, 2, kHalfAndFloat, true},
     {"FusedMulAdd", CostClass::kMulAdd, 2, kHalfAndFloat, true},
+    {"AddRelu", CostClass::kAdd, 2, {kF16, kF32, kI16}},
+    {"SubRelu", CostClass::kAdd, 2, {kF16, kF32, kI16}},
+    {"MulAddRelu", CostClass::kMulAdd, 2, kHalfAndFloat, true},
     {"Adds", CostClass::kAdd, 1, kArithmetic},
     {"Muls", CostClass::kMul, 1, kArithmetic},
     {"Maxs", CostClass::kSimple, 1, kArithmetic},
@@ -41,6 +44,8 @@ constexpr std::array<OpcodeInfo, static_cast<std::size_t>(Opcode::kDuplicate) + 
     {"ShiftLeft", CostClass::kBitwise, 1, kShiftable},
     {"ShiftRight", CostClass::kBitwise, 1, kShiftable},
     {"Axpy", CostClass::kMul, 1, kHalfAndFloat, true},
+    {"LeakyRelu", CostClass::kMul, 1, kHalfAndFloat},
+    {"CreateVecIndex", CostClass::kAdd, 0, kArithmetic},
     {"Duplicate", CostClass::kDuplicate, 0, kAny16Or32},
 }};
 
@@ -114,7 +119,8 @@ bool is_supported(const Elementwise& instruction, Generation generation) {
 }
 
 bool may_feed_back(Opcode opcode, DType type) {
-  return opcode >= Opcode::kAdd && opcode <= Opcode::kMin && opcode != Opcode::kDiv && type != kI16;
+  const bool plain = opcode >= Opcode::kAdd && opcode <= Opcode::kMin && opcode != Opcode::kDiv;
+  return (plain || opcode == Opcode::kAddRelu || opcode == Opcode::kSubRelu) && type != kI16;
 }
 
 }  // namespace tiletune::emu

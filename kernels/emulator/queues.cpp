@@ -13,6 +13,13 @@ Event reversed(Event event) { return {event.to, event.from}; }
 
 }  // namespace
 
+std::int64_t used_bytes(const std::vector<Placement>& placements) {
+  std::int64_t end = 0;
+  for (const Placement& one : placements)
+    end = std::max(end, one.address + one.buffers * one.buffer_bytes);
+  return end;
+}
+
 void Queues::reset(const Device& device, FaultLog& faults) {
   device_ = &device;
   faults_ = &faults;
@@ -20,6 +27,25 @@ void Queues::reset(const Device& device, FaultLog& faults) {
   used_bytes_ = first_live_buffer_ = first_live_queue_ = 0;
   buffers_.clear();
   queues_.clear();
+  placements_.clear();
+}
+
+void Queues::place(Placement placement) {
+  const auto [address, bytes, buffers, site] = placement;
+  if (address + buffers * bytes > device_->ub_bytes) {
+    faults_->abort(FaultCode::kUbFull, site, "{} x {} B on top of {} B need {} B; UB holds {} B",
+                   buffers, bytes, address, address + buffers * bytes, device_->ub_bytes);
+  }
+  if (placements_.size() < kMaxBuffers) placements_.push_back(placement);
+}
+
+UbView Queues::place_without_pipe(std::int64_t address, std::int64_t bytes, Site site) {
+  if (!buffers_.empty()) {
+    faults_->abort(FaultCode::kLifetime, site,
+                   "LocalMemAllocator and a TPipe would hand out the same bytes; use one of them");
+  }
+  place({address, bytes, 1, site});
+  return {address, address + bytes, UbView::kUnpooled};
 }
 
 void Queues::open_pipe(Site site) {
@@ -32,7 +58,9 @@ void Queues::free_all(Site site) {
     const QueueShape& shape = queue(buffer.queue, site).shape;
     if (shape.depth == 0) continue;
     if (buffer.state != State::kFree) {
-      faults_->warn(FaultCode::kLeak, buffer.taken_at, "this tensor is never freed");
+      faults_->warn(FaultCode::kLeak, buffer.taken_at,
+                    "the tensor at UB bytes {}..{} is never freed", buffer.view.address,
+                    buffer.view.end);
     }
     await(buffer, buffer.state == State::kFree ? reversed(shape.handover) : shape.handover, site);
   }
@@ -59,11 +87,7 @@ QueueId Queues::init(QueueShape shape, Site site) {
   if (std::ssize(buffers_) + shape.buffers > kMaxBuffers) {
     faults_->abort(FaultCode::kUbFull, site, "a TPipe holds at most {} buffers", kMaxBuffers);
   }
-  if (used_bytes_ + shape.buffers * bytes > device_->ub_bytes) {
-    faults_->abort(FaultCode::kUbFull, site, "{} x {} B on top of {} B need {} B; UB holds {} B",
-                   shape.buffers, bytes, used_bytes_, used_bytes_ + shape.buffers * bytes,
-                   device_->ub_bytes);
-  }
+  place({used_bytes_, bytes, shape.buffers, site});
   const auto id = static_cast<QueueId>(first_live_queue_ + std::ssize(queues_));
   queues_.push_back({shape, static_cast<int>(buffers_.size())});
   for (int i = 0; i < shape.buffers; ++i, used_bytes_ += bytes) {
@@ -123,15 +147,18 @@ UbView Queues::allocate(QueueId id, Site site) {
     buffer.taken_at = site;
     return buffer.view;
   }
-  faults_->abort(FaultCode::kQueue, site, "all {} buffers of this queue are in use; free one first",
-                 from.shape.buffers);
+  faults_->abort(FaultCode::kQueue, site,
+                 "all {} buffers of the queue at UB byte {} are in use; free one first",
+                 from.shape.buffers, buffers_[from.first_buffer].view.address);
 }
 
 void Queues::enqueue(QueueId id, UbView tensor, Site site) {
   Queue& into = queue(id, site);
   Buffer& buffer = held_buffer(id, tensor, site);
   if (into.enqueued - into.dequeued == into.shape.depth) {
-    faults_->abort(FaultCode::kQueue, site, "EnQue past the queue's depth of {}", into.shape.depth);
+    faults_->abort(FaultCode::kQueue, site,
+                   "EnQue of the tensor at UB byte {} exceeds the queue's depth of {}",
+                   tensor.address, into.shape.depth);
   }
   signal(buffer, into.shape.handover, site);
   buffer.state = State::kEnqueued;
@@ -141,7 +168,8 @@ void Queues::enqueue(QueueId id, UbView tensor, Site site) {
 UbView Queues::dequeue(QueueId id, Site site) {
   Queue& from = queue(id, site);
   if (from.enqueued == from.dequeued) {
-    faults_->abort(FaultCode::kQueue, site, "DeQue from an empty queue");
+    faults_->abort(FaultCode::kQueue, site, "DeQue from the queue at UB byte {}, which is empty",
+                   buffers_[from.first_buffer].view.address);
   }
   Buffer& buffer = *std::find_if(
       buffers_.begin() + from.first_buffer, buffers_.end(),

@@ -8,6 +8,16 @@
 
 namespace tiletune::emu {
 
+// What one InitBuffer or Alloc took.
+struct Placement {
+  std::int64_t address;
+  std::int64_t buffer_bytes;
+  std::int64_t buffers;
+  Site site;
+};
+
+std::int64_t used_bytes(const std::vector<Placement>& placements);
+
 class Queues {
  public:
   explicit Queues(Flags& flags) : flags_(flags) {}
@@ -16,7 +26,6 @@ class Queues {
   void open_pipe(Site site);
   void free_all(Site site);
   void close_pipe(Site site);
-  [[nodiscard]] bool pipe_is_open() const { return open_; }
 
   QueueId init(QueueShape shape, Site site);
   UbView plain_buffer(QueueId id, Site site);
@@ -26,6 +35,8 @@ class Queues {
   void release(QueueId id, UbView tensor, Site site);
   void release_events(QueueId id, Site site);
   [[nodiscard]] UbView stack_buffer() const;
+  UbView place_without_pipe(std::int64_t address, std::int64_t bytes, Site site);
+  [[nodiscard]] const std::vector<Placement>& placements() const { return placements_; }
 
   // The kernel may only use a tensor while it holds it.
   void check_held(UbView tensor, Site site) const {
@@ -60,6 +71,7 @@ class Queues {
   }
   Queue& queue(QueueId id, Site site);
   Buffer& held_buffer(QueueId id, UbView tensor, Site site);
+  void place(Placement placement);
   void signal(Buffer& buffer, Event event, Site site);
   void await(Buffer& buffer, Event event, Site site);
   [[noreturn]] void report_not_held(UbView tensor, Site site) const;
@@ -74,6 +86,7 @@ class Queues {
   int first_live_queue_ = 0;
   std::vector<Buffer> buffers_;
   std::vector<Queue> queues_;
+  std::vector<Placement> placements_;
 };
 
 }  // namespace tiletune::emu

@@ -2,6 +2,7 @@
 // what has been written at all.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "kernels/emulator/fault.h"
@@ -15,9 +16,12 @@ class RaceTracker {
  public:
   struct Owner {
     std::int64_t core = 0;
-    Site site;  // of the latest access that merged into the range
+    Site site;                 // of the latest access that merged into the range
+    std::int64_t signals = 0;  // that the core had sent by then
 
-    friend bool operator==(const Owner& a, const Owner& b) { return a.core == b.core; }
+    friend bool operator==(const Owner& a, const Owner& b) {
+      return a.core == b.core && a.signals == b.signals;
+    }
   };
   struct Conflict {
     Range addresses;
@@ -29,6 +33,11 @@ class RaceTracker {
   // All cores have met at a barrier.
   void start_phase();
 
+  // How many signals of each core are known to lie in the past (a vector clock).
+  using Known = std::map<std::int64_t, std::int64_t>;
+  Known send(std::int64_t core);
+  void receive(std::int64_t core, const Known& known);
+
   // Records the access and returns an earlier one by another core that conflicts with it.
   std::optional<Conflict> touch(Range addresses, GmUse use, Owner owner);
 
@@ -37,6 +46,7 @@ class RaceTracker {
  private:
   std::array<IntervalMap<Owner>, 4> by_use_;
   IntervalMap<bool> written_;
+  std::map<std::int64_t, Known> known_;
 };
 
 }  // namespace tiletune::emu

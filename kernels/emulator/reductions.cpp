@@ -152,7 +152,8 @@ void accumulate(CoreState& core, const Reduction& in, const Lanes& lanes, Label 
   if (!core.computes()) return;
   Reducer reducer(core, in, lanes);
   reducer.fold(lanes.per_repeat);
-  reducer.store(reducer.running_sum(), in.dst.address);
+  core.last_sum = reducer.running_sum();
+  reducer.store(core.last_sum, in.dst.address);
 }
 
 // Elements of the work buffer that the passes of a whole-tensor reduction fill.

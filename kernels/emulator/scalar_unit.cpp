@@ -30,31 +30,13 @@ void spend(CoreState& core, Access access, Label label) {
   core.in_scalar_run = true;
 }
 
-}  // namespace
-
-[[gnu::flatten]] void access_local(CoreState& core, UbView element, int bytes, Access access,
-                                   Site site) {
-  const Label label = label_of(access, site);
-  const Span span = Span::dense(element.address, bytes);
-  check_tensor(core, element, bytes, label);
-  for (const Pipe pipe : {Pipe::kVector, Pipe::kLoad, Pipe::kStore}) {
-    if (core.hazards.scalar_must_wait(pipe, access, span)) {
-      core.issue(2 * core.device->scalar.sync_cycles, label);
-      core.flags.order({pipe, Pipe::kScalar}, {"wait", site});
-    }
-  }
-  touch_ub(core, Pipe::kScalar, access, element, span, label);
-  spend(core, access, label);
-}
-
-const Allocation& access_global(CoreState& core, Range element, Access access, Site site) {
-  const Label label = label_of(access, site);
-  const Allocation& home = locate(core, element, access, static_cast<int>(element.size()), label);
+void go_through_cache(CoreState& core, const Allocation& home, Range element, Access access,
+                      Label label) {
   const Range line = line_of(element.begin);
   LineState state = LineState::kAbsent;
   core.scalar_cache.for_each_in(element, [&](Range, LineState held) { state = held; });
   if (state == LineState::kStale) {
-    core.faults->error(FaultCode::kCacheLine, site,
+    core.faults->error(FaultCode::kCacheLine, label.site,
                        "{} uses a cached line of {} that a copy has overwritten; call "
                        "DataCacheCleanAndInvalid first",
                        label.name, home.name);
@@ -66,6 +48,40 @@ const Allocation& access_global(CoreState& core, Range element, Access access, S
   if (access == Access::kWrite) {
     core.scalar_cache.assign(line, LineState::kDirty);
     claim(core, home, line, GmUse::kDirtyLine, label);
+  }
+}
+
+}  // namespace
+
+[[gnu::flatten]] void access_local(CoreState& core, UbView element, int bytes, ScalarUse use,
+                                   Site site) {
+  const Access access = use == ScalarUse::kGet ? Access::kRead : Access::kWrite;
+  const Label label = label_of(access, site);
+  const Span span = Span::dense(element.address, bytes);
+  check_tensor(core, element, bytes, label);
+  for (const Pipe pipe : {Pipe::kVector, Pipe::kLoad, Pipe::kStore}) {
+    if (core.hazards.scalar_must_wait(pipe, access, span)) {
+      core.issue(2 * core.device->scalar.sync_cycles, label);
+      core.flags.order({pipe, Pipe::kScalar}, {"wait", site});
+    }
+  }
+  // A reference may be read or written, so neither UNINIT nor DEAD_WRITE can be told.
+  const bool unseen = use == ScalarUse::kReference && core.computes() && span.begin >= 0 &&
+                      span.end <= core.device->ub_bytes;
+  if (unseen) core.ub.note_filler(span.hull());
+  touch_ub(core, Pipe::kScalar, access, element, span, label);
+  if (unseen) core.ub.note_filler(span.hull());
+  spend(core, access, label);
+}
+
+const Allocation& access_global(CoreState& core, Range element, Access access, ScalarPath path,
+                                Site site) {
+  const Label label = label_of(access, site);
+  const Allocation& home = locate(core, element, access, static_cast<int>(element.size()), label);
+  if (path == ScalarPath::kCached) {
+    go_through_cache(core, home, element, access, label);
+  } else {
+    core.timeline.spend_scalar(static_cast<Cycles>(core.device->load.hit_cycles), label);
   }
   claim(core, home, element, access == Access::kWrite ? GmUse::kWrite : GmUse::kRead, label);
   spend(core, access, label);

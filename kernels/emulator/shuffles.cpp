@@ -43,6 +43,17 @@ void gather_values(CoreState& core, const Gathering& in, const Lanes& lanes, Lab
   }
 }
 
+// Without values, a pattern of bits is taken to keep every lane.
+bool is_kept(CoreState& core, const Packing& in, std::int64_t repeat, std::int64_t lane) {
+  if (in.bits.view.buffer != UbView::kUnset) {
+    if (!core.computes()) return true;
+    const std::byte* bits = core.ub.at(Strided(in.bits, 1).repeat_address(repeat));
+    return (std::to_integer<int>(bits[lane / 8]) >> lane % 8 & 1) != 0;
+  }
+  return in.pattern <= 2 ? lane % 2 == in.pattern - 1
+                         : in.pattern == 7 || lane % 4 == in.pattern - 3;
+}
+
 }  // namespace
 
 void run(CoreState& core, const BlockBroadcast& instruction) {
@@ -106,6 +117,76 @@ void run(CoreState& core, const Gathering& instruction) {
              {.write = {}, .reads = {}, .repeats = static_cast<std::uint32_t>(lanes.repeats)},
              core.device->vector.gather_extra_cycles});
   if (core.computes()) gather_values(core, instruction, lanes, label);
+}
+
+std::int64_t run(CoreState& core, const Packing& instruction) {
+  const Label label{"GatherMask", instruction.site};
+  const bool has_bits = instruction.bits.view.buffer != UbView::kUnset;
+  begin_vector_call(core, label, kAny16Or32.has(instruction.type), instruction.type);
+  if (!has_bits)
+    check_range(core, label, "pattern less one", instruction.pattern - 1, core.is_v220() ? 6 : 5);
+  core.mask.clobber();
+  const int lane_bytes = size_bytes(instruction.type);
+  const int per_repeat = kRepeatBytes / lane_bytes;
+  const std::int64_t row_lanes =
+      instruction.counts_lanes && core.is_v220() ? instruction.lanes : per_repeat;
+  const std::int64_t total = instruction.counts_lanes && !core.is_v220()
+                                 ? instruction.lanes
+                                 : row_lanes * instruction.repeats;
+  if (total == 0) return 0;
+
+  VectorIssue issue(core, label);
+  std::vector<std::byte> kept;
+  for (std::int64_t repeat = 0; repeat * row_lanes < total; ++repeat) {
+    const std::int64_t lanes = std::min(row_lanes, total - repeat * row_lanes);
+    Operand row{instruction.src.view, instruction.src.block_stride,
+                kBlocksPerRepeat * instruction.src.block_stride};
+    row.view.address = Strided(instruction.src, lane_bytes).repeat_address(repeat);
+    issue.touch(Access::kRead, row, lane_bytes, Lanes::counted(lanes, per_repeat));
+    if (has_bits) {
+      check_tensor(core, instruction.bits.view, kBlockBytes, label);
+      issue.touch(
+          Access::kRead, instruction.bits.view,
+          Span::dense(Strided(instruction.bits, 1).repeat_address(repeat), ceil_div(lanes, 8)));
+    }
+    for (std::int64_t at = 0; at < lanes * lane_bytes; at += lane_bytes) {
+      if (!is_kept(core, instruction, repeat, at / lane_bytes)) continue;
+      kept.resize(kept.size() + lane_bytes);
+      if (!core.computes()) continue;
+      std::copy_n(core.ub.at(row.view.address + at / kBlockBytes * row.block_stride * kBlockBytes +
+                             at % kBlockBytes),
+                  lane_bytes, kept.end() - lane_bytes);
+    }
+  }
+  check_tensor(core, instruction.dst, kBlockBytes, label);
+  const std::int64_t written = has_bits && !core.computes() ? lane_bytes : std::ssize(kept);
+  if (written != 0)
+    issue.touch(Access::kWrite, instruction.dst, Span::dense(instruction.dst.address, written));
+  issue.run({CostClass::kMove,
+             lane_bytes,
+             {.write = {}, .reads = {}, .repeats = u32(ceil_div(total, per_repeat))}});
+  if (core.computes()) std::ranges::copy(kept, core.ub.at(instruction.dst.address));
+  return std::ssize(kept) / lane_bytes;
+}
+
+void run(CoreState& core, const Transposition& instruction) {
+  constexpr int kSide = 16;
+  using Square = std::array<std::array<std::uint16_t, kSide>, kSide>;
+  const Label label{"Transpose", instruction.site};
+  begin_vector_call(core, label, size_bytes(instruction.type) == 2, instruction.type);
+  VectorIssue issue(core, label);
+  const Lanes lanes = Lanes::counted(std::int64_t{kSide} * kSide, kRepeatBytes / 2);
+  issue.touch(Access::kRead, {instruction.src}, 2, lanes);
+  issue.touch(Access::kWrite, {instruction.dst}, 2, lanes);
+  issue.run({CostClass::kMove, 2, {.write = {}, .reads = {}, .repeats = kSide}});
+  if (!core.computes()) return;
+  Square square;
+  std::memcpy(&square, core.ub.at(instruction.src.address), sizeof square);
+  for (int row = 0; row < kSide; ++row) {
+    for (int column = 0; column < row; ++column)
+      std::swap(square[row][column], square[column][row]);
+  }
+  std::memcpy(core.ub.at(instruction.dst.address), &square, sizeof square);
 }
 
 }  // namespace tiletune::emu

@@ -50,7 +50,7 @@ const Allocation& touch_gm(CoreState& core, Pipe pipe, const GmBursts& gm, DType
     core.hazards.touch({pipe, Space::kGm, access, span, label.site});
   }
   if (!core.scalar_cache.empty()) {
-    span.for_each_run([&](Range run) { check_scalar_cache(core, run, access, label); });
+    span.for_each_run([&](Range run) { check_scalar_cache(core, allocation, run, access, label); });
   }
   return allocation;
 }
@@ -59,11 +59,13 @@ const Allocation& touch_gm(CoreState& core, Pipe pipe, const GmBursts& gm, DType
 void fill_padding(CoreState& core, const Load& in, Range block, Range data) {
   const int element_bytes = size_bytes(in.type);
   const bool padded = in.padding.left_elements != 0 || in.padding.right_elements != 0;
-  std::uint64_t bits = element_bytes == 8 ? 0 : in.padding.value_bits;
+  const std::optional<std::uint64_t> value =
+      in.padding.has_value ? std::optional(in.padding.value_bits) : core.pad_bits;
+  std::uint64_t bits = element_bytes == 8 ? 0 : value.value_or(0);
   if (!padded) std::memcpy(&bits, core.ub.at(data.begin), element_bytes);
   for (const Range pad : {Range{block.begin, data.begin}, Range{data.end, block.end}}) {
     if (pad.size() == 0) continue;
-    if (padded && !in.padding.has_value) {
+    if (padded && !value) {
       core.ub.poison(pad);
       continue;
     }

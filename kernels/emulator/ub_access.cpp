@@ -53,7 +53,7 @@ void touch_ub(CoreState& core, Pipe pipe, Access access, UbView tensor, const Sp
   if (span.end > tensor.end || span.end > core.device->ub_bytes || span.begin < 0) {
     const char* verb = access == Access::kRead ? "reads" : "writes";
     if (span.end > core.device->ub_bytes || span.begin < 0) {
-      core.faults->abort(FaultCode::kBounds, label.site, "{} {} bytes {}..{}, but UB ends at {}",
+      core.faults->abort(FaultCode::kBounds, label.site, "{} {} UB bytes {}..{}, but UB ends at {}",
                          label.name, verb, span.begin, span.end, core.device->ub_bytes);
     }
     core.faults->error(FaultCode::kBounds, label.site,

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "kernels/host/files.h"
 #include "planner/errors.h"
-#include "results/files.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
 

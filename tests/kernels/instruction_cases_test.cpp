@@ -1,15 +1,18 @@
-// Conformance with the reference's tier 1 instruction cases, on both chip generations.
+// Conformance with the reference's instruction cases. They are compiled and run as a user's kernel,
+// on both chip generations and with each of the host's instruction sets.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <hwy/targets.h>
 
 #include <cmath>
 #include <cstring>
 
 #include "kernels/emulator/numbers.h"
-#include "tests/kernels/case_programs.h"
-#include "tests/kernels/every_target.h"
+#include "planner/device_file.h"
+#include "results/kernel_spec.h"
+#include "results/npy.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
-#include "tests/support/rig.h"
 
 namespace tiletune::test {
 namespace {
@@ -43,92 +46,127 @@ std::vector<Json> expand(const Json& list) {
   return items;
 }
 
-class CaseRun {
- public:
-  CaseRun(const Json& spec, const std::string& arch)
-      : spec_(spec), rig_(arch == "v220" ? "ascend910b1" : "ascend310p3") {
-    rig_.device.saturate = spec.value("saturate", rig_.device.saturate);
-    std::uint32_t address = 0;
-    for (const auto& [name, buffer] : spec["buffers"].items()) {
-      const std::uint32_t bytes = buffer["size"].get<std::uint32_t>() * size_bytes(type_of(buffer));
-      tensors_.global[name] = rig_.global<std::uint8_t>(bytes);
-      tensors_.local[name] = ub<std::uint8_t>(address, bytes);
-      address += round_up(bytes, 32);
+constexpr std::size_t kMostBuffers = 6;
+
+// A buffer in UB is filled from its argument, and copied back at the end.
+std::string kernel_of_cases(const Json& cases) {
+  std::string text = R"(#include "kernel_operator.h"
+using namespace AscendC;
+[[gnu::noinline]] void move(LocalTensor<uint8_t> ub, GM_ADDR gm, bool in) {
+  for (uint32_t i = 0; i < ub.GetSize(); ++i) in ? void(ub(i) = gm[i]) : void(gm[i] = ub(i));
+}
+__global__ void k(GM_ADDR a0, GM_ADDR a1, GM_ADDR a2, GM_ADDR a3, GM_ADDR a4, GM_ADDR a5, int which) {
+)";
+  for (int which = 0; const Json& spec : cases) {
+    text += fmt::format("if (which == {}) {{\n", which++);
+    std::string copies_back;
+    for (std::int64_t id = 0, address = 0; const auto& [name, buffer] : spec["buffers"].items()) {
+      const std::string type = buffer["type"];
+      const std::int64_t size = buffer["size"];
+      if (buffer["space"] == "ub") {
+        text += fmt::format(
+            "LocalTensor<{0}> {1}(TPosition::VECCALC, {2}, {3}); "
+            "move({1}.ReinterpretCast<uint8_t>(), a{4}, true);\n",
+            type, name, address, size, id);
+        copies_back += fmt::format("move({}.ReinterpretCast<uint8_t>(), a{}, false);\n", name, id);
+      } else {
+        text += fmt::format("GlobalTensor<{0}> {1}; {1}.SetGlobalBuffer(({0}*)a{2});\n", type, name,
+                            id);
+      }
+      address += round_up(size * size_bytes(type_of(buffer)), 32);
+      ++id;
     }
+    for (const Json& call : spec["calls"]) text += text_of(call) + " PipeBarrier<PIPE_ALL>();\n";
+    text += copies_back + "}\n";
   }
+  return text + "}\n";
+}
 
-  void check(void (*program)(const NamedTensors&)) {
-    const std::vector<std::string> faults = rig_.faults([&] {
-      for (const auto& [name, buffer] : spec_["buffers"].items()) fill(name, buffer);
-      program(tensors_);
-      if (!spec_.contains("expect")) return;
-      for (const auto& [name, values] : spec_["expect"].items()) compare(name, expand(values));
-    });
-    if (spec_.contains("fault")) {
-      EXPECT_THAT(faults, testing::Contains(spec_["fault"].get<std::string>()));
-    } else {
-      EXPECT_THAT(faults, testing::Each(testing::EndsWith("(W)")));
+std::vector<FileText> files_of_case(const Json& spec, int which, const ScratchFolder& folder) {
+  std::vector<FileText> files;
+  std::string arguments;
+  for (std::size_t id = 0; id < kMostBuffers; ++id) {
+    NpyArray array{{1}, {std::byte{}}};
+    if (id < spec["buffers"].size()) {
+      const Json& buffer = *std::next(spec["buffers"].begin(), static_cast<int>(id));
+      array.bytes.clear();
+      for (const Json& item : expand(buffer["data"]))
+        std::copy_n(encode(type_of(buffer), item).begin(), size_bytes(type_of(buffer)),
+                    std::back_inserter(array.bytes));
+      array.shape = {std::ssize(array.bytes)};
     }
-    for (const std::string code : spec_.value("warnings", Json::array())) {
-      EXPECT_THAT(faults, testing::Contains(code + " (W)"));
-    }
+    files.push_back({folder / fmt::format("{}.npy", id), npy_bytes(array, DType::kU8)});
+    arguments +=
+        fmt::format("{{name: a{0}, role: inout, dtype: u8, shape: [{1}], file: {0}.npy}}, ", id,
+                    array.shape[0]);
   }
+  files.push_back(
+      {folder / "k.yaml", fmt::format("{{kernel: k.cpp, entry: k, block_dim: 1, arguments: "
+                                      "[{}{{name: which, role: scalar, value: {}}}]}}",
+                                      arguments, which)});
+  return files;
+}
 
- private:
-  std::uint8_t& byte(const std::string& name, std::uint32_t at) {
-    return spec_["buffers"][name]["space"] == "ub" ? tensors_.local[name](at)
-                                                   : tensors_.global[name](at);
+void check_buffer(const Json& spec, const std::string& name, const std::string& bytes) {
+  const DType type = type_of(spec["buffers"][name]);
+  const std::vector<Json> expected = expand(spec["expect"][name]);
+  ASSERT_EQ(expected.size() * size_bytes(type), bytes.size());
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    Element got{};
+    std::memcpy(got.data(), &bytes[i * size_bytes(type)], size_bytes(type));
+    if (expected[i].is_null() || got == encode(type, expected[i])) continue;
+    const auto value = static_cast<double>(emu::load_number(type, got.data()));
+    const auto wanted =
+        static_cast<double>(emu::load_number(type, encode(type, expected[i]).data()));
+    if (expected[i] == "nan" && std::isnan(value)) continue;
+    EXPECT_NEAR(value, wanted,
+                spec.value("abs_tol", 0.0) + spec.value("rel_tol", 0.0) * std::abs(wanted))
+        << name << " at " << i;
   }
+}
 
-  void fill(const std::string& name, const Json& buffer) {
-    std::uint32_t at = 0;
-    for (const Json& item : expand(buffer["data"])) {
-      const Element element = encode(type_of(buffer), item);
-      for (int i = 0; i < size_bytes(type_of(buffer)); ++i)
-        byte(name, at++) = std::to_integer<std::uint8_t>(element[i]);
-    }
-    AscendC::DataCacheCleanAndInvalid<std::uint8_t, AscendC::CacheLine::ENTIRE_DATA_CACHE>({});
+void check_case(const Json& spec, const UserKernel::Shown& shown) {
+  std::vector<std::string> faults;
+  for (const emu::Fault& fault : shown.outcome.run.faults)
+    faults.push_back(name(fault.code) +
+                     std::string(fault.severity == emu::Severity::kWarning ? " (W)" : ""));
+  if (spec.contains("fault")) {
+    EXPECT_THAT(faults, testing::Contains(spec["fault"].get<std::string>()));
+    return;
   }
-
-  void compare(const std::string& name, const std::vector<Json>& expected) {
-    const DType type = type_of(spec_["buffers"][name]);
-    ASSERT_EQ(expected.size(), spec_["buffers"][name]["size"]);
-    std::uint32_t at = 0;
-    for (const Json& item : expected) {
-      Element got{};
-      for (int i = 0; i < size_bytes(type); ++i) got[i] = std::byte{byte(name, at++)};
-      if (item.is_null() || got == encode(type, item)) continue;
-      const auto value = static_cast<double>(emu::load_number(type, got.data()));
-      const auto wanted = static_cast<double>(emu::load_number(type, encode(type, item).data()));
-      if (item == "nan" && std::isnan(value)) continue;
-      EXPECT_NEAR(value, wanted,
-                  spec_.value("abs_tol", 0.0) + spec_.value("rel_tol", 0.0) * std::abs(wanted))
-          << name << " at byte " << at;
-    }
+  ASSERT_THAT(faults, testing::Each(testing::EndsWith("(W)"))) << shown.outcome.verdict.failure;
+  for (const std::string code : spec.value("warnings", Json::array()))
+    EXPECT_THAT(faults, testing::Contains(code + " (W)"));
+  for (std::size_t id = 0; const auto& [name, buffer] : spec["buffers"].items()) {
+    if (spec["expect"].contains(name)) check_buffer(spec, name, shown.bytes.at(id));
+    ++id;
   }
+}
 
-  const Json& spec_;
-  Rig rig_;
-  NamedTensors tensors_;
-};
-
-using InstructionCases = OnEveryTarget;
-INSTANTIATE_TEST_SUITE_P(Conformance, InstructionCases, OnEveryTarget::targets(),
-                         OnEveryTarget::name_of);
-
-TEST_P(InstructionCases, AllOfTierOnePass) {
+TEST(InstructionCases, AllPassAsAUsersKernel) {
   if (!has_shared_data()) GTEST_SKIP() << "no reference data";
-  const Json document = Json::parse(contents(kSharedData / "ascend/instruction-cases.json"));
-  const CasePrograms programs = case_programs();
+  const Json cases = Json::parse(contents(kSharedData / "ascend/instruction-cases.json"))["cases"];
+  const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  const ScratchFolder folder;
+  write_atomically({{folder / "k.cpp", kernel_of_cases(cases)}});
   std::map<std::string, int> runs;
-  for (const Json& spec : document["cases"]) {
-    if (spec["tier"] != 1) continue;
+  for (int which = 0; const Json& spec : cases) {
+    write_atomically(files_of_case(spec, which++, folder));
     for (const std::string arch : spec["arch"]) {
-      SCOPED_TRACE(spec["id"].get<std::string>() + " on " + arch);
-      CaseRun(spec, arch).check(programs.at(spec["id"]));
+      Device device = builtin_device(arch == "v220" ? "ascend910b1" : "ascend310p3");
+      device.saturate = spec.value("saturate", device.saturate);
+      const auto kernel = read_kernel(folder / "k.yaml", {device, L2State::kCold, folder.path});
+      const Candidate only = *kernel->subject().op.planner.baseline({}, device, {}).candidate;
+      for (const std::int64_t target : targets) {
+        SCOPED_TRACE(
+            fmt::format("{} on {} with {}", text_of(spec["id"]), arch, hwy::TargetName(target)));
+        hwy::SetSupportedTargetsForTest(target);
+        check_case(spec, kernel->show(only));
+      }
       ++runs[arch];
     }
   }
+  hwy::SetSupportedTargetsForTest(0);
   EXPECT_GT(runs["v220"], 0);
   std::cout << runs["v220"] << " cases on v220, " << runs["v200"] << " on v200\n";
 }

@@ -47,7 +47,6 @@ TEST(Exports, TheOperatorProjectHoldsTheEmulatedSourceAndCompiles) {
       tiletune tune model.csv --out out
       tiletune export out --as ascendc --out .
       cat op_kernel/*_custom.cpp | c++ -std=c++20 -fsyntax-only -DDTYPE_X=half -Iop_kernel \
-          '-DGET_TILING_DATA_WITH_STRUCT(T,name,at)=const T name = *reinterpret_cast<T*>(at)' \
           -I'{0}/kernels/ascendc' -I'{0}' -x c++ -)",
                                                        kSourceDir.string()));
   ASSERT_EQ(done.code, 0) << done.err;

@@ -4,8 +4,8 @@
 
 #include <cstdlib>
 
+#include "kernels/host/files.h"
 #include "planner/text.h"
-#include "results/files.h"
 
 namespace tiletune::test {
 

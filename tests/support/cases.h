@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <map>
 
+#include "kernels/host/files.h"
 #include "planner/device_file.h"
-#include "results/files.h"
 #include "tuner/tune.h"
 
 namespace tiletune::test {

@@ -3,9 +3,9 @@
 #include <sstream>
 
 #include "cli/app.h"
+#include "kernels/host/files.h"
+#include "kernels/host/process.h"
 #include "planner/text.h"
-#include "results/files.h"
-#include "tuner/process.h"
 
 namespace tiletune::test {
 

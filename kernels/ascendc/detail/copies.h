@@ -98,6 +98,11 @@ void DataCopyPad(Global<T> dst, Local<T> src, const DataCopyParams& params,
   store_exactly(dst, src, params, site);
 }
 
+template <class T, TPosition kPosition = TPosition::VECIN>
+void SetPadValue(T value, Site site = Site::here()) {
+  core().set_pad_value(bits_of(value), site);
+}
+
 }  // namespace tiletune::ascendc::api
 
 #undef TILETUNE_DATA_COPIES

@@ -28,6 +28,13 @@ void issue_counted(emu::Opcode opcode, int32_t count, Local<T> dst, Local<T> src
 
 }  // namespace tiletune::ascendc
 
+template <class T>
+AscendC::LocalTensor<T>& AscendC::LocalTensor<T>::operator=(const Pending& right) {
+  tiletune::ascendc::issue_counted(right.opcode, GetSize(), *this, LocalTensor(right.a),
+                                   LocalTensor(right.b), right.site);
+  return *this;
+}
+
 #define TILETUNE_UNARY_CALL(Name)                                                              \
   template <class T>                                                                           \
   void Name(Local<T> dst, Local<T> src, int32_t count, Site site = Site::here()) {             \
@@ -40,16 +47,16 @@ void issue_counted(emu::Opcode opcode, int32_t count, Local<T> dst, Local<T> src
           src, 0, site);                                                                       \
   }
 
-#define TILETUNE_BINARY_CALL(Name)                                                                 \
+#define TILETUNE_BINARY_CALL(Name) TILETUNE_BINARY_CALL_OF(Name, emu::Opcode::k##Name)
+#define TILETUNE_BINARY_CALL_OF(Name, opcode)                                                      \
   template <class T>                                                                               \
   void Name(Local<T> dst, Local<T> src0, Local<T> src1, int32_t count, Site site = Site::here()) { \
-    issue_counted(emu::Opcode::k##Name, count, dst, src0, src1, site);                             \
+    issue_counted(opcode, count, dst, src0, src1, site);                                           \
   }                                                                                                \
   template <class T, bool isSetMask = true>                                                        \
   void Name(Local<T> dst, Local<T> src0, Local<T> src1, Mask mask, uint8_t repeats,                \
             const BinaryRepeatParams& params, Site site = Site::here()) {                          \
-    issue(emu::Opcode::k##Name, repeated(mask.argument(isSetMask), repeats, params), dst, src0,    \
-          src1, 0, site);                                                                          \
+    issue(opcode, repeated(mask.argument(isSetMask), repeats, params), dst, src0, src1, 0, site);  \
   }
 
 #define TILETUNE_SCALAR_CALL(Name)                                                             \
@@ -86,6 +93,10 @@ TILETUNE_BINARY_CALL(Min)
 TILETUNE_BINARY_CALL(And)
 TILETUNE_BINARY_CALL(Or)
 TILETUNE_BINARY_CALL(FusedMulAdd)
+TILETUNE_BINARY_CALL(AddRelu)
+TILETUNE_BINARY_CALL(SubRelu)
+TILETUNE_BINARY_CALL(MulAddRelu)
+TILETUNE_BINARY_CALL_OF(FusedMulAddRelu, emu::Opcode::kMulAddRelu)
 
 TILETUNE_SCALAR_CALL(Adds)
 TILETUNE_SCALAR_CALL(Muls)
@@ -93,6 +104,7 @@ TILETUNE_SCALAR_CALL(Maxs)
 TILETUNE_SCALAR_CALL(Mins)
 TILETUNE_SCALAR_CALL(ShiftLeft)
 TILETUNE_SCALAR_CALL(ShiftRight)
+TILETUNE_SCALAR_CALL(LeakyRelu)
 
 template <class T, bool isSetMask = true>
 void ShiftRight(Local<T> dst, Local<T> src, const T& bits, Mask mask, uint8_t repeats,
@@ -111,6 +123,18 @@ void Duplicate(Local<T> dst, const T& scalar, Mask mask, uint8_t repeats, uint16
                uint8_t dstRepStride, Site site = Site::here()) {
   const Sweep sweep{mask.argument(isSetMask), repeats, {dstBlkStride}, {dstRepStride}};
   issue(emu::Opcode::kDuplicate, sweep, dst, dst, dst, bits_of(scalar), site);
+}
+
+template <class T>
+void CreateVecIndex(Local<T> dst, const T& first, uint32_t count, Site site = Site::here()) {
+  issue(emu::Opcode::kCreateVecIndex, counted<T>(count), dst, dst, dst, bits_of(first), site);
+}
+
+template <class T>
+void CreateVecIndex(Local<T> dst, const T& first, Mask mask, uint8_t repeats, uint16_t dstBlkStride,
+                    uint8_t dstRepStride, Site site = Site::here()) {
+  const Sweep sweep{mask.argument(), repeats, {dstBlkStride}, {dstRepStride}};
+  issue(emu::Opcode::kCreateVecIndex, sweep, dst, dst, dst, bits_of(first), site);
 }
 
 template <class Dst, class Src>
@@ -165,44 +189,9 @@ void Copy(Local<T> dst, Local<T> src, Mask mask, uint8_t repeats, const CopyRepe
   issue(emu::Opcode::kCopy, sweep, dst, src, src, 0, site);
 }
 
-template <class T>
-void Brcb(Local<T> dst, Local<T> src, uint8_t repeats, const BrcbRepeatParams& params,
-          Site site = Site::here()) {
-  core().execute(emu::BlockBroadcast{dtype_of<T>(),
-                                     {dst.view(), params.dstBlkStride, params.dstRepStride},
-                                     src.view(),
-                                     repeats,
-                                     site});
-}
-
-template <class T>
-void Gather(Local<T> dst, Local<T> src, Local<uint32_t> offsets, uint32_t srcBase, uint32_t count,
-            Site site = Site::here()) {
-  core().execute(emu::Gathering{dtype_of<T>(),
-                                {dst.view()},
-                                src.view(),
-                                offsets.view(),
-                                srcBase,
-                                counted<T>(count).mask,
-                                1,
-                                site});
-}
-
-template <class T>
-void Gather(Local<T> dst, Local<T> src, Local<uint32_t> offsets, uint32_t srcBase, Mask mask,
-            uint8_t repeats, uint16_t dstRepStride, Site site = Site::here()) {
-  core().execute(emu::Gathering{dtype_of<T>(),
-                                {dst.view(), 1, dstRepStride},
-                                src.view(),
-                                offsets.view(),
-                                srcBase,
-                                mask.argument(),
-                                repeats,
-                                site});
-}
-
 }  // namespace tiletune::ascendc::api
 
 #undef TILETUNE_UNARY_CALL
 #undef TILETUNE_BINARY_CALL
+#undef TILETUNE_BINARY_CALL_OF
 #undef TILETUNE_SCALAR_CALL

@@ -1,6 +1,7 @@
 // What the vendor's compiler predefines.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
@@ -19,7 +20,14 @@
 
 // The built-in kernels name no generation and are compiled once for both.
 #ifdef __NPU_ARCH__
-#define __CCE_AICORE__ (__NPU_ARCH__ / 10)
+#if __NPU_ARCH__ == 2201
+#define __CCE_AICORE__ 220
+#define __DAV_VEC__ 1
+#define __DAV_C220_VEC__ 1
+#else
+#define __CCE_AICORE__ 200
+#define __DAV_M200__ 1
+#endif
 #else
 #define __NPU_ARCH__ 2201
 #define __CCE_AICORE__ (tiletune::emu::running_core.aicore)
@@ -30,18 +38,36 @@
 #define ASCEND_IS_AIC constexpr(false)
 #define ASCEND_IS_NOT_AIC constexpr(true)
 
-#define ASSERT(condition) \
-  ((condition) ? void()   \
-               : tiletune::ascendc::core().fail_assertion(#condition, {__FILE__, __LINE__}))
+#define ASSERT(condition)                                                                         \
+  ((condition) ? void()                                                                           \
+               : tiletune::ascendc::core().refuse(tiletune::emu::Refusal::kAssertion, #condition, \
+                                                  {__FILE__, __LINE__}))
 #define ascendc_assert(condition, ...) ASSERT(condition)
 #define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
 #define KERNEL_LOG(...)
 #define KERNEL_TASK_TYPE_DEFAULT(type)
+#define KERNEL_TASK_TYPE(key, type)
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+
+#define DT_FLOAT 0
+#define DT_FLOAT16 1
+#define DT_INT8 2
+#define DT_INT32 3
+#define DT_UINT8 4
+#define DT_INT16 6
+#define DT_UINT16 7
+#define DT_UINT32 8
+#define DT_INT64 9
+#define DT_UINT64 10
+#define DT_DOUBLE 11
+#define DT_BOOL 12
+#define DT_BF16 27
 
 #define REGISTER_TILING_DEFAULT(Struct) using TiletuneDefaultTiling = Struct
 #define GET_TILING_DATA_WITH_STRUCT(Struct, name, address) \
   Struct name;                                             \
-  __builtin_memcpy(&(name), address, sizeof(Struct))
+  __builtin_memcpy(static_cast<void*>(&(name)), address, sizeof(Struct))
 #define GET_TILING_DATA(name, address) \
   GET_TILING_DATA_WITH_STRUCT(TiletuneDefaultTiling, name, address)
 #define TILING_KEY_IS(key) (tiletune::emu::running_core.tiling_key == (key))
@@ -62,15 +88,18 @@ namespace tiletune::ascendc {
 
 inline emu::Machine& core() { return *emu::running_core.machine; }
 
-// Arithmetic goes through float, by the implicit conversion.
+// Mixed arithmetic goes through float, by the implicit conversion.
 template <class Format>
 class Float16 {
  public:
   Float16() = default;
   template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
   constexpr Float16(T value) : bits_(Format::encode(static_cast<double>(value))) {}
+  template <class Other>
+  constexpr explicit Float16(Float16<Other> value) : Float16(static_cast<float>(value)) {}
   constexpr operator float() const { return Format::decode(bits_); }
 
+  constexpr Float16 operator-() const { return -static_cast<float>(*this); }
   constexpr Float16& operator+=(float other) { return *this = *this + other; }
   constexpr Float16& operator-=(float other) { return *this = *this - other; }
   constexpr Float16& operator*=(float other) { return *this = *this * other; }
@@ -79,6 +108,17 @@ class Float16 {
  private:
   std::uint16_t bits_;
 };
+
+#define TILETUNE_FLOAT16_OPERATOR(op)                                           \
+  template <class Format>                                                       \
+  constexpr Float16<Format> operator op(Float16<Format> a, Float16<Format> b) { \
+    return static_cast<float>(a) op static_cast<float>(b);                      \
+  }
+TILETUNE_FLOAT16_OPERATOR(+)
+TILETUNE_FLOAT16_OPERATOR(-)
+TILETUNE_FLOAT16_OPERATOR(*)
+TILETUNE_FLOAT16_OPERATOR(/)
+#undef TILETUNE_FLOAT16_OPERATOR
 
 }  // namespace tiletune::ascendc
 
@@ -91,6 +131,20 @@ float sqrt(T value) {
   tiletune::ascendc::core().count_scalar_sqrt();
   return __builtin_sqrtf(value);
 }
+
+// The empty packs make these yield to any other function of the name.
+template <class A, class B, class... None>
+constexpr std::common_type_t<A, B> min(const A& a, const B& b, const None&... /*none*/) {
+  return b < a ? b : a;
+}
+template <class A, class B, class... None>
+constexpr std::common_type_t<A, B> max(const A& a, const B& b, const None&... /*none*/) {
+  return a < b ? b : a;
+}
+
+constexpr int32_t g_coreType = __NPU_ARCH__ == 2201 ? 2 : 0;
+inline int64_t get_block_idx() { return block_idx; }
+inline int64_t get_block_num() { return block_num; }
 
 namespace tiletune::ascendc {
 
@@ -111,6 +165,13 @@ std::uint64_t bits_of(T value) {
   std::uint64_t bits = 0;
   __builtin_memcpy(&bits, &value, sizeof value);
   return bits;
+}
+
+template <class T>
+std::remove_cv_t<T> from_bits(std::uint64_t bits) {
+  std::remove_cv_t<T> value;
+  __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof value);
+  return value;
 }
 
 }  // namespace tiletune::ascendc

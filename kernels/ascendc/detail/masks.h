@@ -76,8 +76,8 @@ namespace tiletune::ascendc::api {
 
 using namespace AscendC;
 
-inline void SetMaskCount() { core().set_counter_mode(true); }
-inline void SetMaskNorm() { core().set_counter_mode(false); }
+inline void SetMaskCount(Site site = Site::here()) { core().set_counter_mode(true, site); }
+inline void SetMaskNorm(Site site = Site::here()) { core().set_counter_mode(false, site); }
 
 inline void ResetMask(Site site = Site::here()) {
   core().set_mask({MaskForm::kBits, FULL_MASK, FULL_MASK}, 2, site);
@@ -93,6 +93,17 @@ void SetVectorMask(int32_t lanes, Site site = Site::here()) {
   const MaskForm form = kMode == MaskMode::COUNTER ? MaskForm::kCount : MaskForm::kLanes;
   core().set_mask({form, static_cast<uint64_t>(lanes), 0}, sizeof(T), site);
 }
+
+struct AscendCUtils {
+  template <class T>
+  static void SetMask(uint64_t high, uint64_t low, Site site = Site::here()) {
+    SetVectorMask<T>(high, low, site);
+  }
+  template <class T>
+  static void SetMask(int32_t lanes, Site site = Site::here()) {
+    SetVectorMask<T>(lanes, site);
+  }
+};
 
 }  // namespace tiletune::ascendc::api
 

@@ -52,11 +52,15 @@ enum class CMPMODE { LT, GT, EQ, LE, GE, NE };
 enum class SELMODE { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE };
 enum class MaskMode { NORMAL, COUNTER };
 enum class ReduceOrder { ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX };
+enum class ReduceType { SUM, MAX, MIN };
+enum class Hardware { GM, UB };
+enum class MemDsbT { ALL, DDR, UB, SEQ };
 enum class CacheLine { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL };
 enum class CacheRwMode { READ, WRITE, RW };
 
+constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 constexpr uint64_t MASK_PLACEHOLDER = 0;
 constexpr uint64_t FULL_MASK = ~uint64_t{0};
 constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256;
@@ -90,8 +94,8 @@ struct LegacyRepeatFields {
 namespace AscendC {
 
 struct UnaryRepeatParams : tiletune::ascendc::LegacyRepeatFields {
-  UnaryRepeatParams() = default;
-  UnaryRepeatParams(uint16_t dstBlk, uint16_t srcBlk, uint8_t dstRep, uint8_t srcRep)
+  constexpr UnaryRepeatParams() = default;
+  constexpr UnaryRepeatParams(uint16_t dstBlk, uint16_t srcBlk, uint8_t dstRep, uint8_t srcRep)
       : dstBlkStride(dstBlk), srcBlkStride(srcBlk), dstRepStride(dstRep), srcRepStride(srcRep) {}
 
   uint16_t dstBlkStride = 1, srcBlkStride = 1;
@@ -99,9 +103,9 @@ struct UnaryRepeatParams : tiletune::ascendc::LegacyRepeatFields {
 };
 
 struct BinaryRepeatParams : tiletune::ascendc::LegacyRepeatFields {
-  BinaryRepeatParams() = default;
-  BinaryRepeatParams(uint8_t dstBlk, uint8_t src0Blk, uint8_t src1Blk, uint8_t dstRep,
-                     uint8_t src0Rep, uint8_t src1Rep)
+  constexpr BinaryRepeatParams() = default;
+  constexpr BinaryRepeatParams(uint8_t dstBlk, uint8_t src0Blk, uint8_t src1Blk, uint8_t dstRep,
+                               uint8_t src0Rep, uint8_t src1Rep)
       : dstBlkStride(dstBlk),
         src0BlkStride(src0Blk),
         src1BlkStride(src1Blk),
@@ -114,23 +118,37 @@ struct BinaryRepeatParams : tiletune::ascendc::LegacyRepeatFields {
 };
 
 struct BrcbRepeatParams : tiletune::ascendc::LegacyRepeatFields {
-  BrcbRepeatParams() = default;
-  BrcbRepeatParams(uint16_t dstBlk, uint16_t dstRep) : dstBlkStride(dstBlk), dstRepStride(dstRep) {}
+  constexpr BrcbRepeatParams() = default;
+  constexpr BrcbRepeatParams(uint16_t dstBlk, uint16_t dstRep)
+      : dstBlkStride(dstBlk), dstRepStride(dstRep) {}
 
   uint16_t dstBlkStride = 1, dstRepStride = 8;
 };
 
 struct CopyRepeatParams {
-  CopyRepeatParams() = default;
-  CopyRepeatParams(uint16_t dstBlk, uint16_t srcBlk, uint16_t dstRep, uint16_t srcRep)
+  constexpr CopyRepeatParams() = default;
+  constexpr CopyRepeatParams(uint16_t dstBlk, uint16_t srcBlk, uint16_t dstRep, uint16_t srcRep)
       : dstStride(dstBlk), srcStride(srcBlk), dstRepeatSize(dstRep), srcRepeatSize(srcRep) {}
 
   uint16_t dstStride = 0, srcStride = 0, dstRepeatSize = 8, srcRepeatSize = 8;
 };
 
+struct GatherMaskParams {
+  constexpr GatherMaskParams() = default;
+  constexpr GatherMaskParams(uint8_t src0Blk, uint16_t repeats, uint16_t src0Rep, uint8_t src1Rep)
+      : src0BlockStride(src0Blk),
+        repeatTimes(repeats),
+        src0RepeatStride(src0Rep),
+        src1RepeatStride(src1Rep) {}
+
+  uint8_t src0BlockStride = 1;
+  uint16_t repeatTimes = 0, src0RepeatStride = 8;
+  uint8_t src1RepeatStride = 8;
+};
+
 struct DataCopyParams {
-  DataCopyParams() = default;
-  DataCopyParams(uint16_t count, uint16_t length, uint16_t src, uint16_t dst)
+  constexpr DataCopyParams() = default;
+  constexpr DataCopyParams(uint16_t count, uint16_t length, uint16_t src, uint16_t dst)
       : blockCount(count), blockLen(length), srcStride(src), dstStride(dst) {}
 
   uint16_t blockCount = 1, blockLen = 0;
@@ -143,8 +161,9 @@ struct DataCopyParams {
 };
 
 struct DataCopyExtParams {
-  DataCopyExtParams() = default;
-  DataCopyExtParams(uint16_t count, uint32_t length, uint32_t src, uint32_t dst, uint32_t reserved)
+  constexpr DataCopyExtParams() = default;
+  constexpr DataCopyExtParams(uint16_t count, uint32_t length, uint32_t src, uint32_t dst,
+                              uint32_t reserved)
       : blockCount(count), blockLen(length), srcStride(src), dstStride(dst), rsv(reserved) {}
 
   uint16_t blockCount = 1;
@@ -153,8 +172,8 @@ struct DataCopyExtParams {
 
 template <class T>
 struct DataCopyPadExtParams {
-  DataCopyPadExtParams() = default;
-  DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, T value)
+  constexpr DataCopyPadExtParams() = default;
+  constexpr DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, T value)
       : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value) {}
 
   bool isPad = false;

@@ -19,6 +19,11 @@ constexpr emu::Event handover_of(AscendC::TPosition from, AscendC::TPosition to)
           stores ? emu::Pipe::kStore : emu::Pipe::kVector};
 }
 
+inline void check_position(AscendC::TPosition position, Site site) {
+  if (position > AscendC::TPosition::GM && position < AscendC::TPosition::VECIN)
+    core().refuse(emu::Refusal::kUnsupported, "buffers of the cube unit (A1 to CO2)", site);
+}
+
 }  // namespace tiletune::ascendc
 
 namespace tiletune::ascendc::api {
@@ -40,6 +45,15 @@ class TQueBind {
   template <class T>
   LocalTensor<T> DeQue(Site site = Site::here()) {
     return LocalTensor<T>(core().dequeue(id_, site));
+  }
+  // The forms for a queue of depth 0.
+  template <class T>
+  void AllocTensor(LocalTensor<T>& tensor, Site site = Site::here()) {
+    tensor = AllocTensor<T>(site);
+  }
+  template <class T>
+  void DeQue(LocalTensor<T>& tensor, Site site = Site::here()) {
+    tensor = DeQue<T>(site);
   }
   template <class T>
   void FreeTensor(Local<T> tensor, Site site = Site::here()) {
@@ -110,12 +124,15 @@ class TPipe {
   template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask>
   bool InitBuffer(TQueBind<kFrom, kTo, kDepth, kMask>& queue, uint8_t buffers, uint32_t bytes,
                   Site site = Site::here()) {
+    check_position(kFrom, site);
+    check_position(kTo, site);
     const int32_t depth = kDepth > 0 ? kDepth : buffers;
     queue.id_ = core().init_queue({handover_of(kFrom, kTo), depth, buffers, bytes}, site);
     return true;
   }
   template <TPosition kPosition>
   bool InitBuffer(TBuf<kPosition>& buffer, uint32_t bytes, Site site = Site::here()) {
+    check_position(kPosition, site);
     buffer.id_ = core().init_queue({{}, 0, 1, bytes}, site);
     return true;
   }
@@ -145,6 +162,35 @@ class TPipe {
 
  private:
   Site opened_at_;
+};
+
+template <Hardware kMemory = Hardware::UB>
+class LocalMemAllocator {
+ public:
+  template <TPosition kPosition, class T>
+  LocalTensor<T> Alloc(uint32_t size, Site site = Site::here()) {
+    check_position(kPosition, site);
+    const emu::UbView view = core().place_without_pipe(next_, size * int64_t{sizeof(T)}, site);
+    next_ = view.end;
+    return LocalTensor<T>(view);
+  }
+  template <TPosition kPosition, class T, uint32_t kSize>
+  LocalTensor<T> Alloc(Site site = Site::here()) {
+    return Alloc<kPosition, T>(kSize, site);
+  }
+  template <class T>
+  LocalTensor<T> Alloc(uint32_t size, Site site = Site::here()) {
+    return Alloc<TPosition::VECCALC, T>(size, site);
+  }
+  template <class T, uint32_t kSize>
+  LocalTensor<T> Alloc(Site site = Site::here()) {
+    return Alloc<T>(kSize, site);
+  }
+
+  uint32_t GetCurAddr() const { return static_cast<uint32_t>(next_); }
+
+ private:
+  int64_t next_ = 0;
 };
 
 template <class T, TPosition kPosition>

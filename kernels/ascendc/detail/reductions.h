@@ -32,6 +32,16 @@ void reduce(Over over, Fold fold, Local<T> dst, Local<T> src, emu::MaskArgument 
                                 site});
 }
 
+template <AscendC::ReduceType kType, class Dst, class Src>
+void reduce_as(Over over, Local<Dst> dst, Local<Src> src, emu::MaskArgument mask, int32_t repeats,
+               ReductionStrides strides, Site site,
+               AscendC::ReduceOrder order = AscendC::ReduceOrder::ORDER_ONLY_VALUE) {
+  if (!std::is_same_v<Dst, Src> || (over == Over::kPair && kType != AscendC::ReduceType::SUM))
+    core().refuse(emu::Refusal::kUnsupported, "such reduction", site);
+  reduce(over, static_cast<Fold>(kType), dst.template ReinterpretCast<Src>(), src, mask, repeats,
+         strides, site, order);
+}
+
 inline AscendC::ReduceOrder order_for(bool with_index) {
   using AscendC::ReduceOrder;
   return with_index ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE;
@@ -104,6 +114,41 @@ void ReduceSum(Local<T> dst, Local<T> src, Local<T> work, Mask mask, int32_t rep
                int32_t srcRepStride, Site site = Site::here()) {
   reduce(Over::kAll, Fold::kSum, dst, src, mask.argument(), repeats, {1, 1, srcRepStride}, site,
          order_for(false), work.view());
+}
+
+// The newer names.
+template <ReduceType kType, class Dst, class Src, bool isSetMask = true>
+void ReduceRepeat(Local<Dst> dst, Local<Src> src, Mask mask, int32_t repeats, int32_t dstRepStride,
+                  int32_t srcBlkStride, int32_t srcRepStride,
+                  ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, Site site = Site::here()) {
+  reduce_as<kType>(Over::kRepeat, dst, src, mask.argument(isSetMask), repeats,
+                   {dstRepStride, srcBlkStride, srcRepStride}, site, order);
+}
+
+template <ReduceType kType, class Dst, class Src, bool isSetMask = true>
+void ReduceDataBlock(Local<Dst> dst, Local<Src> src, Mask mask, int32_t repeats,
+                     int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+                     Site site = Site::here()) {
+  reduce_as<kType>(Over::kBlock, dst, src, mask.argument(isSetMask), repeats,
+                   {dstRepStride, srcBlkStride, srcRepStride}, site);
+}
+
+template <ReduceType kType, class Dst, class Src, bool isSetMask = true>
+void ReducePairElem(Local<Dst> dst, Local<Src> src, Mask mask, int32_t repeats,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+                    Site site = Site::here()) {
+  reduce_as<kType>(Over::kPair, dst, src, mask.argument(isSetMask), repeats,
+                   {dstRepStride, srcBlkStride, srcRepStride}, site);
+}
+
+template <class T>
+T GetAccVal(Site site = Site::here()) {
+  return core().last_sum(site);
+}
+
+template <class T>
+T GetReduceRepeatSumSpr(Site site = Site::here()) {
+  return core().last_sum(site);
 }
 
 }  // namespace tiletune::ascendc::api

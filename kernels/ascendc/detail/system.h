@@ -1,19 +1,50 @@
-// Synchronisation, atomics and small helpers.
+// Synchronisation, atomics and what a core knows of itself.
 #pragma once
 
 #include "kernels/ascendc/detail/copies.h"
 #include "kernels/ascendc/detail/pipe.h"
+
+namespace tiletune::ascendc {
+
+inline emu::Pipe pipe_of(pipe_t pipe, Site site) {
+  if (pipe == PIPE_V) return emu::Pipe::kVector;
+  if (pipe == PIPE_MTE2) return emu::Pipe::kLoad;
+  if (pipe == PIPE_MTE3) return emu::Pipe::kStore;
+  if (pipe != PIPE_S && pipe != PIPE_ALL)
+    core().refuse(emu::Refusal::kUnsupported, "pipes of the cube unit", site);
+  return emu::Pipe::kScalar;
+}
+
+}  // namespace tiletune::ascendc
+
+// The old spellings.
+inline void pipe_barrier(pipe_t pipe, tiletune::emu::Site site = tiletune::emu::Site::here()) {
+  using namespace tiletune::ascendc;
+  if (pipe == PIPE_V || pipe == PIPE_MTE2 || pipe == PIPE_MTE3 || pipe == PIPE_ALL)
+    core().barrier(pipe_of(pipe, site), site);
+}
+inline void set_flag(pipe_t from, pipe_t to, int32_t id,
+                     tiletune::emu::Site site = tiletune::emu::Site::here()) {
+  using namespace tiletune::ascendc;
+  core().set_flag({pipe_of(from, site), pipe_of(to, site)}, id, site);
+}
+inline void wait_flag(pipe_t from, pipe_t to, int32_t id,
+                      tiletune::emu::Site site = tiletune::emu::Site::here()) {
+  using namespace tiletune::ascendc;
+  core().wait_flag({pipe_of(from, site), pipe_of(to, site)}, id, site);
+}
 
 namespace tiletune::ascendc::api {
 
 template <pipe_t kPipe>
 void PipeBarrier(Site site = Site::here()) {
   static_assert(kPipe != PIPE_S, "the scalar pipe has no barrier");
-  if (kPipe == PIPE_V) core().barrier(emu::Pipe::kVector, site);
-  if (kPipe == PIPE_MTE2) core().barrier(emu::Pipe::kLoad, site);
-  if (kPipe == PIPE_MTE3) core().barrier(emu::Pipe::kStore, site);
-  if (kPipe == PIPE_ALL) core().barrier(emu::Pipe::kScalar, site);
+  pipe_barrier(kPipe, site);
 }
+
+// Scalar accesses already complete in order here.
+template <MemDsbT kMemory>
+void DataSyncBarrier() {}
 
 template <HardEvent kEvent>
 void SetFlag(int32_t id, Site site = Site::here()) {
@@ -31,9 +62,21 @@ void SyncAll(Site site = Site::here()) {
 }
 
 template <bool isAIVOnly = true>
-void SyncAll(Global<int32_t> flags, Local<int32_t> inCore, int32_t /*usedCores*/ = 0,
+void SyncAll(Global<int32_t> flags, Local<int32_t> inCore, int32_t usedCores = 0,
              Site site = Site::here()) {
-  core().sync_through_memory(flags.address(), inCore.view(), site);
+  core().sync_through_memory(flags.address(), inCore.view(), usedCores, site);
+}
+
+template <bool isAIVOnly = true>
+void IBSet(Global<int32_t> /*flags*/, Local<int32_t> /*inCore*/, int32_t signaller, int32_t id,
+           Site site = Site::here()) {
+  core().signal_core({signaller, id}, site);
+}
+
+template <bool isAIVOnly = true>
+void IBWait(Global<int32_t> /*flags*/, Local<int32_t> /*inCore*/, int32_t signaller, int32_t id,
+            Site site = Site::here()) {
+  core().await_core({signaller, id}, site);
 }
 
 template <class T>
@@ -61,28 +104,41 @@ void DataCacheCleanAndInvalid(Global<T> tensor) {
   core().flush_scalar_cache(tensor.address(), kLines == CacheLine::ENTIRE_DATA_CACHE);
 }
 
-// On the chip the vendor's libraries keep the start of the workspace. Here there are none.
-inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace; }
+template <class T>
+T ReadGmByPassDCache(T* address, Site site = Site::here()) {
+  return from_bits<T>(core().read_global(reinterpret_cast<uintptr_t>(address), sizeof(T),
+                                         emu::ScalarPath::kPastCache, site));
+}
 
+template <class T>
+void WriteGmByPassDCache(T* address, T value, Site site = Site::here()) {
+  core().write_global(reinterpret_cast<uintptr_t>(address), sizeof(T), bits_of(value),
+                      emu::ScalarPath::kPastCache, site);
+}
+
+inline void InitSocState(Site site = Site::here()) {
+  SetMaskNorm(site);
+  ResetMask(site);
+  SetAtomicNone(site);
+}
+
+// The vendor's libraries keep the start of the workspace.
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
+  return workspace + emu::system_workspace_bytes(__CCE_AICORE__);
+}
+inline void SetSysWorkspace(uint8_t* /*workspace*/) {}
+
+inline int64_t GetSubBlockIdx() { return 0; }
+inline int64_t GetSubBlockNum() { return 1; }
+inline int64_t GetTaskRatio() { return 1; }
+inline int64_t GetTaskRation() { return 1; }
 inline int64_t GetBlockIdx() { return block_idx; }
 inline int64_t GetBlockNum() { return block_num; }
 inline int64_t GetSystemCycle() { return core().system_ticks(); }
 inline void MetricsProfStart(Site site = Site::here()) { core().start_profile(site); }
 inline void MetricsProfStop(Site site = Site::here()) { core().stop_profile(site); }
-inline void Trap(Site site = Site::here()) { core().fail_assertion("Trap", site); }
-
-constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
-constexpr uint32_t ConstCeil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
-constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
-constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
-
-inline float ToFloat(bfloat16_t value) { return value; }
-inline bfloat16_t ToBfloat16(float value) { return value; }
-
-template <bool kFirst, class A, class B>
-struct Conditional : std::conditional<kFirst, A, B> {};
-
-template <class A, class B>
-struct IsSameType : std::is_same<A, B> {};
+inline void Trap(Site site = Site::here()) {
+  core().refuse(emu::Refusal::kAssertion, "Trap", site);
+}
 
 }  // namespace tiletune::ascendc::api

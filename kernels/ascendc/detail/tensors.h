@@ -7,17 +7,42 @@ namespace tiletune::ascendc {
 
 using emu::Site;
 
+// An operator takes no default argument, but the conversion of its operand can.
+template <class Tensor>
+struct Located {
+  Located(const Tensor& operand, Site at = Site::here()) : tensor(operand), site(at) {}
+  Tensor tensor;
+  Site site;
+};
+
+// The right side of `dst = a + b`.
+struct Pending {
+  emu::Opcode opcode;
+  emu::UbView a, b;
+  Site site;
+};
+
+// A base of every tensor, so that argument-dependent lookup finds the calls.
+namespace api {
+struct TiletuneTensor {};
+}  // namespace api
+
 }  // namespace tiletune::ascendc
 
 namespace AscendC {
 
 template <class T>
-class LocalTensor {
+class LocalTensor : tiletune::ascendc::api::TiletuneTensor {
   using Site = tiletune::emu::Site;
-  using Access = tiletune::emu::Access;
+  using Use = tiletune::emu::ScalarUse;
+  using Opcode = tiletune::emu::Opcode;
+  using Pending = tiletune::ascendc::Pending;
+  using Other = const tiletune::ascendc::Located<LocalTensor>&;
   static constexpr int64_t kBytes = sizeof(T);
 
  public:
+  using PrimType = T;
+
   LocalTensor() = default;
   explicit LocalTensor(tiletune::emu::UbView view) : view_(view) {}
   LocalTensor(TPosition /*position*/, uint32_t byteAddress, uint32_t size)
@@ -27,16 +52,23 @@ class LocalTensor {
     return LocalTensor({view_.address + offset * kBytes, view_.end, view_.buffer});
   }
   T GetValue(uint32_t index, Site site = Site::here()) const {
-    return *element(index, Access::kRead, site);
+    return *element(index, Use::kGet, site);
   }
   template <class S>
   void SetValue(uint32_t index, S value, Site site = Site::here()) const {
-    *element(index, Access::kWrite, site) = static_cast<T>(value);
+    *element(index, Use::kSet, site) = static_cast<T>(value);
   }
-  // Whether the caller reads or writes cannot be seen, so it counts as both.
   T& operator()(uint32_t index, Site site = Site::here()) const {
-    return *element(index, Access::kWrite, site);
+    return *element(index, Use::kReference, site);
   }
+
+  Pending operator+(Other b) const { return {Opcode::kAdd, view_, b.tensor.view_, b.site}; }
+  Pending operator-(Other b) const { return {Opcode::kSub, view_, b.tensor.view_, b.site}; }
+  Pending operator*(Other b) const { return {Opcode::kMul, view_, b.tensor.view_, b.site}; }
+  Pending operator/(Other b) const { return {Opcode::kDiv, view_, b.tensor.view_, b.site}; }
+  Pending operator&(Other b) const { return {Opcode::kAnd, view_, b.tensor.view_, b.site}; }
+  Pending operator|(Other b) const { return {Opcode::kOr, view_, b.tensor.view_, b.site}; }
+  LocalTensor& operator=(const Pending& right);
 
   template <class U>
   LocalTensor<U> ReinterpretCast() const {
@@ -49,19 +81,22 @@ class LocalTensor {
   const tiletune::emu::UbView& view() const { return view_; }
 
  private:
-  T* element(uint32_t index, Access access, Site site) const {
+  T* element(uint32_t index, Use use, Site site) const {
     return static_cast<T*>(
-        tiletune::ascendc::core().local_element((*this)[index].view_, kBytes, access, site));
+        tiletune::ascendc::core().local_element((*this)[index].view_, kBytes, use, site));
   }
 
   tiletune::emu::UbView view_;
 };
 
 template <class T>
-class GlobalTensor {
+class GlobalTensor : tiletune::ascendc::api::TiletuneTensor {
   using Site = tiletune::emu::Site;
+  static constexpr auto kCached = tiletune::emu::ScalarPath::kCached;
 
  public:
+  using PrimType = T;
+
   // The size is often wrong in working kernels, so bounds are those of the real allocation.
   void SetGlobalBuffer(T* buffer, uint64_t size = 0) {
     address_ = reinterpret_cast<uintptr_t>(buffer);
@@ -79,14 +114,12 @@ class GlobalTensor {
     return rest;
   }
   T GetValue(uint64_t index, Site site = Site::here()) const {
-    const uint64_t bits = tiletune::ascendc::core().read_global(address(index), sizeof(T), site);
-    T value;
-    __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof value);
-    return value;
+    return tiletune::ascendc::from_bits<T>(
+        tiletune::ascendc::core().read_global(address(index), sizeof(T), kCached, site));
   }
   void SetValue(uint64_t index, T value, Site site = Site::here()) const {
     tiletune::ascendc::core().write_global(address(index), sizeof(T),
-                                           tiletune::ascendc::bits_of(value), site);
+                                           tiletune::ascendc::bits_of(value), kCached, site);
   }
   T& operator()(uint64_t index, Site site = Site::here()) const {
     return *static_cast<T*>(

@@ -83,6 +83,11 @@ class Kernels final : public OpKernels {
     entry(at[0], at[at.size() - 2], at.back(), tiling_of(candidate));
   }
 
+  [[nodiscard]] std::optional<std::size_t> unused_argument(const Problem& problem) const override {
+    const std::string& mode = problem.attrs.text("mode");
+    return mode == "tt" ? std::nullopt : std::optional<std::size_t>(mode == "ts" ? 1 : 0);
+  }
+
   [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {
     return TestData{dims_of(problem), exponents_of(problem), kind == DataKind::kHard};
   }

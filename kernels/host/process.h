@@ -11,12 +11,10 @@ struct Exited {
   std::string output;   // stdout; of a long one, its first megabyte
   std::string errors;   // stderr, likewise
   std::string failure;  // empty if it exited with 0 in time
+  bool started = true;
 };
 
 // No shell reads the arguments. At the limit, the program and all that it started are killed.
 Exited run_program(const std::vector<std::string>& arguments, std::chrono::duration<double> limit);
-
-// Of a status from waitpid: "" for a clean exit.
-std::string describe_exit(int status);
 
 }  // namespace tiletune

@@ -1,4 +1,4 @@
-#include "tuner/process.h"
+#include "kernels/host/process.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -14,11 +14,15 @@
 
 namespace tiletune {
 
+namespace {
+
 std::string describe_exit(int status) {
   if (WIFSIGNALED(status))
     return fmt::format("it was ended by a signal ({})", strsignal(WTERMSIG(status)));
   return WEXITSTATUS(status) == 0 ? "" : fmt::format("it exited with {}", WEXITSTATUS(status));
 }
+
+}  // namespace
 
 Exited run_program(const std::vector<std::string>& arguments, std::chrono::duration<double> limit) {
   constexpr std::size_t kMostBytes = 1 << 20;
@@ -48,6 +52,7 @@ Exited run_program(const std::vector<std::string>& arguments, std::chrono::durat
   for (const int end : write_ends) close(end);
 
   Exited exited;
+  exited.started = error == 0;
   if (error != 0)
     exited.failure = fmt::format("{} cannot be started ({})", arguments[0], std::strerror(error));
   const auto deadline = std::chrono::steady_clock::now() + limit;

@@ -1,4 +1,4 @@
-#include "results/files.h"
+#include "kernels/host/files.h"
 
 #include <unistd.h>
 
@@ -24,7 +24,7 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 // Removes itself unless it has been renamed.
 struct Draft {
   explicit Draft(const fs::path& target)
-      : path(target.parent_path() / fmt::format(".{}.{}", target.filename().string(), getpid())) {}
+      : path(target.parent_path() / fmt::format(".{}.{}", target.filename().string(), gettid())) {}
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   ~Draft() { unlink(path.c_str()); }

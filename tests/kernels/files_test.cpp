@@ -1,4 +1,4 @@
-#include "results/files.h"
+#include "kernels/host/files.h"
 
 #include <gmock/gmock.h>
 

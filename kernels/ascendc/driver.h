@@ -1,0 +1,44 @@
+// What the generated caller of a user's kernel needs.
+#pragma once
+
+#include "kernels/ascendc/kernel_operator.h"
+
+#define TILETUNE_LAUNCH(...) void()
+
+namespace tiletune::ascendc {
+
+// Holds any 64-bit integer exactly.
+using Number = long double;
+
+// Becomes whatever the entry's parameter is: a pointer, or a struct by value.
+struct AddressArgument {
+  uint8_t* address;
+
+  template <class T>
+  operator T() const {
+    if constexpr (std::is_pointer_v<T>) {
+      return reinterpret_cast<T>(address);
+    } else {
+      return *reinterpret_cast<const T*>(address);
+    }
+  }
+};
+
+struct NumberArgument {
+  Number value;
+  const char* complaint;
+
+  template <class T>
+  operator T() const {
+    if constexpr (std::is_enum_v<T>) {
+      return static_cast<T>(static_cast<int64_t>(value));
+    } else {
+      // The vendor's setters would cut it silently.
+      if (std::is_integral_v<T> && static_cast<Number>(static_cast<T>(value)) != value)
+        core().refuse(emu::Refusal::kRange, complaint, {});
+      return static_cast<T>(value);
+    }
+  }
+};
+
+}  // namespace tiletune::ascendc

@@ -1,0 +1,121 @@
+#include "kernels/user/builds.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "kernels/host/process.h"
+#include "kernels/user/diagnosis.h"
+#include "planner/embedded.h"
+#include "planner/errors.h"
+#include "planner/text.h"
+
+namespace tiletune::user {
+namespace {
+
+constexpr std::chrono::minutes kCompileLimit{2};
+constexpr std::int64_t kMostPreprocessedBytes = 256 << 20;
+
+// The vendor's other ways to include the interface.
+constexpr std::array kOtherHeaders{"kernel_tiling/kernel_tiling.h",
+                                   "kernel_utils.h",
+                                   "kernel_log.h",
+                                   "kernel_type.h",
+                                   "kernel_common.h",
+                                   "kernel_tensor.h",
+                                   "kernel_tpipe.h",
+                                   "kernel_operator_intf.h",
+                                   "kernel_basic_intf.h",
+                                   "basic_api/kernel_basic_intf.h",
+                                   "utils/debug/asc_printf.h",
+                                   "lib/matmul_intf.h"};
+
+std::vector<std::string> compiler_command() {
+  const char* chosen = std::getenv("CXX");
+  std::vector<std::string> words;
+  for (const std::string_view word :
+       split(chosen != nullptr && *chosen != '\0' ? chosen : "c++", " ")) {
+    if (!word.empty()) words.emplace_back(word);
+  }
+  // Braced parameter lists narrow everywhere, and indices are read through pointer casts.
+  words.insert(words.end(), {"-std=c++17", "-O1", "-g1", "-w", "-fPIC", "-fvisibility=hidden",
+                             "-ftls-model=initial-exec", "-Wno-narrowing", "-fno-strict-aliasing",
+                             "-ffp-contract=off"});
+  return words;
+}
+
+Exited run_compiler(const std::vector<std::string>& arguments) {
+  std::vector<std::string> command = compiler_command();
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  Exited exited = run_program(command, kCompileLimit);
+  if (!exited.started)
+    throw InputError("compiler", exited.failure, "Install g++, or name a C++ compiler in CXX");
+  return exited;
+}
+
+}  // namespace
+
+Builds::Builds(const Spec& spec, const Sources& sources, Generation generation,
+               std::optional<std::filesystem::path> cache)
+    : spec_(spec), sources_(sources), generation_(generation), cache_(std::move(cache)) {}
+
+void Builds::lay_out_headers() {
+  std::error_code unknown;
+  if (cache_) folder_ = *cache_ / "kernels" / model_hash().substr(0, 16);
+  if (cache_) std::filesystem::create_directories(folder_, unknown);
+  if (!cache_ || access(folder_.c_str(), W_OK) != 0) folder_ = scratch_.emplace().path;
+  std::vector<FileText> files;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (file.path.starts_with("kernels/ascendc/") || file.path.starts_with("kernels/emulator/") ||
+        file.path == "planner/dtype.h")
+      files.push_back({folder_ / file.path, std::string(file.text)});
+  }
+  for (const char* header : kOtherHeaders)
+    files.push_back({folder_ / "kernels/ascendc" / header, "#include \"kernel_operator.h\"\n"});
+  std::erase_if(files,
+                [&](const FileText& file) { return std::filesystem::exists(file.path, unknown); });
+  write_atomically(files);
+}
+
+const Build& Builds::of(const std::string& defines) {
+  std::unique_lock all(mutex_);
+  if (slots_.empty()) lay_out_headers();
+  Slot& slot = slots_[defines];
+  all.unlock();
+  const std::lock_guard one(slot.mutex);
+  if (!slot.build) slot.build = compile(defines);
+  return *slot.build;
+}
+
+Build Builds::compile(const std::string& defines) const {
+  const ScratchFolder work;
+  write_atomically({{work / "driver.cpp", driver_text(spec_, sources_, generation_, defines)}});
+  std::vector<std::string> preprocess{"-E",
+                                      "-fno-working-directory",
+                                      work / "driver.cpp",
+                                      "-o",
+                                      work / "driver.ii",
+                                      "-I",
+                                      folder_,
+                                      "-I",
+                                      folder_ / "kernels/ascendc",
+                                      "-I",
+                                      std::filesystem::absolute(spec_.kernel).parent_path()};
+  for (const std::filesystem::path& folder : spec_.include_dirs)
+    preprocess.insert(preprocess.end(), {"-I", std::filesystem::absolute(folder)});
+  Exited exited = run_compiler(preprocess);
+  if (!exited.failure.empty()) return {{}, diagnose(exited, sources_)};
+
+  std::uint64_t hash = stable_hash(fmt::to_string(fmt::join(compiler_command(), " ")));
+  const std::string text = read_file(work / "driver.ii", kMostPreprocessedBytes);
+  for (const std::string_view line : split(text, "\n")) {
+    if (line.find(work.path.native()) == std::string_view::npos) hash = stable_hash(line, hash + 1);
+  }
+  const std::filesystem::path library = folder_ / fmt::format("{:016x}.so", hash);
+  if (access(library.c_str(), R_OK) == 0) return {library};
+  exited = run_compiler({"-shared", work / "driver.ii", "-o", work / "driver.so"});
+  if (!exited.failure.empty()) return {{}, diagnose(exited, sources_)};
+  write_atomically({{library, read_file(work / "driver.so", kMostPreprocessedBytes)}});
+  return {library};
+}
+
+}  // namespace tiletune::user

@@ -1,0 +1,48 @@
+// Compiles a user's kernel with the host's compiler, once for each set of defines.
+//
+// A build is kept under the hash of its preprocessed text, so a change to any header is seen.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "kernels/emulator/fault.h"
+#include "kernels/host/files.h"
+#include "kernels/user/driver.h"
+
+namespace tiletune::user {
+
+struct Build {
+  std::filesystem::path library;
+  std::optional<emu::Fault> failure{};
+};
+
+class Builds {
+ public:
+  // Without a cache folder, or if it cannot be written, the builds go away with the object.
+  Builds(const Spec& spec, const Sources& sources, Generation generation,
+         std::optional<std::filesystem::path> cache);
+
+  // Safe from any thread. Throws InputError if there is no compiler.
+  const Build& of(const std::string& defines);
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    std::optional<Build> build;
+  };
+
+  void lay_out_headers();
+  [[nodiscard]] Build compile(const std::string& defines) const;
+
+  const Spec& spec_;
+  const Sources& sources_;
+  Generation generation_;
+  std::optional<std::filesystem::path> cache_;
+  std::optional<ScratchFolder> scratch_;
+  std::filesystem::path folder_;
+  std::mutex mutex_;
+  std::map<std::string, Slot> slots_;
+};
+
+}  // namespace tiletune::user

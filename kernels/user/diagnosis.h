@@ -1,0 +1,22 @@
+// From what the host's tools say of a user's kernel to a fault at one of its lines.
+#pragma once
+
+#include <span>
+
+#include "kernels/emulator/fault.h"
+#include "kernels/host/process.h"
+#include "kernels/user/sources.h"
+
+namespace tiletune::user {
+
+// UNSUPPORTED if the compiler missed a name that is out of scope, else COMPILE.
+emu::Fault diagnose(const Exited& compiler, const Sources& sources);
+
+// The innermost of these offsets into a library that belongs to the user's sources.
+emu::Site site_of(const std::filesystem::path& library, std::span<const std::uintptr_t> frames,
+                  const Sources& sources);
+
+// Sites point to their file's name, so names that come from another process are kept for good.
+const char* kept_name(std::string_view file);
+
+}  // namespace tiletune::user

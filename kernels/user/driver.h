@@ -1,0 +1,22 @@
+// The one source file that is compiled for a user's kernel: what the vendor's build would
+// generate, the kernel's own text, and a caller of its entry.
+#pragma once
+
+#include "kernels/user/sources.h"
+#include "planner/device.h"
+
+namespace tiletune::user {
+
+inline constexpr const char* kDriverSymbol = "tiletune_call_entry";
+inline constexpr std::int64_t kStructBytes = 65536;
+
+// An address for each argument, and the numbers of an Instance.
+using DriverFunction = void (*)(std::uint8_t* const* addresses, const long double* numbers);
+
+// `defines` are those of an Instance.
+std::string driver_text(const Spec& spec, const Sources& sources, Generation generation,
+                        const std::string& defines);
+
+const char* cpp_type(DType type);
+
+}  // namespace tiletune::user

@@ -1,0 +1,237 @@
+#include "kernels/user/launcher.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "kernels/emulator/recorder.h"
+#include "kernels/user/diagnosis.h"
+#include "kernels/user/wire.h"
+#include "planner/areas.h"
+#include "planner/errors.h"
+#include "planner/text.h"
+
+namespace tiletune::user {
+namespace {
+
+using Role = Argument::Role;
+
+class MappedContents final : public emu::Contents {
+ public:
+  void read(std::int64_t offset, std::span<std::byte> into) override {
+    std::memcpy(into.data(), address + offset, into.size());
+  }
+  void write(std::int64_t offset, std::span<const std::byte> from) override {
+    std::memcpy(address + offset, from.data(), from.size());
+  }
+  std::byte* data() override { return address; }
+
+  std::byte* address = nullptr;
+};
+
+void* mapped(void* address, std::int64_t bytes, int protection, int descriptor) {
+  const int flags = MAP_PRIVATE | MAP_NORESERVE | (address == nullptr ? 0 : MAP_FIXED) |
+                    (descriptor < 0 ? MAP_ANONYMOUS : 0);
+  void* got = mmap(address, bytes, protection, flags, descriptor, 0);
+  if (got == MAP_FAILED)
+    throw std::system_error(errno, std::generic_category(), "its tensors cannot be mapped");
+  return got;
+}
+
+// Unmapped gaps lie between the arguments, so that a stray pointer crashes.
+emu::GlobalMemory::Grid reserve_grid(const std::vector<std::int64_t>& sizes) {
+  constexpr std::int64_t kLeastBytes = 1 << 21;
+  const std::int64_t largest = sizes.empty() ? 0 : std::ranges::max(sizes);
+  const int spacing_log2 =
+      static_cast<int>(std::bit_width(static_cast<std::uint64_t>(std::max(largest, kLeastBytes)))) +
+      2;
+  return {std::bit_cast<std::int64_t>(
+              mapped(nullptr, (std::ssize(sizes) + 1) << spacing_log2, PROT_NONE, -1)),
+          spacing_log2};
+}
+
+std::vector<Range> never_stored(const emu::Chip& chip, Range addresses) {
+  std::vector<Range> gaps;
+  for (Range rest = addresses; const auto gap = chip.first_unwritten(rest);) {
+    gaps.push_back({gap->begin - addresses.begin, gap->end - addresses.begin});
+    rest.begin = gap->end;
+  }
+  return gaps;
+}
+
+// `pipe.InitBuffer(queue, ...)` or `auto tensor = allocator.Alloc...`
+std::string buffer_name(std::string_view source_line, emu::Site site) {
+  const Tokens tokens(source_line);
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens.spell(i + 1, {"="}) && tokens[i].is_word()) return std::string(tokens[i].text);
+    const auto arguments = tokens.list_at(i + 1);
+    if (tokens.spell(i, {"InitBuffer"}) && !arguments.empty())
+      return tokens.joined(arguments[0].first, arguments[0].second);
+  }
+  return "the buffer of " + emu::to_string(site);
+}
+
+// What crosses from the worker, in one order for both sides.
+template <class Wire>
+void transfer(Wire& wire, Run& run) {
+  emu::RunResult& result = run.result;
+  wire(result.time_us, result.slowest, result.slowest_core, result.mean_busy_cycles,
+       result.instructions, result.traffic, result.written_back_bytes, result.finished);
+  wire.each(result.faults, [&](emu::Fault& fault) {
+    wire(fault.code, fault.severity, fault.site, fault.message);
+  });
+  wire.each(result.placements, [&](emu::Placement& one) {
+    wire(one.address, one.buffer_bytes, one.buffers, one.site);
+  });
+  wire.each(run.bytes, wire);
+  wire.each(run.never_stored, [&](std::vector<Range>& gaps) { wire.each(gaps, wire); });
+  // A slice's name lies in this program, so its address holds after the fork.
+  wire.each(run.slices, [&](emu::Slice& one) {
+    wire(one.core, one.pipe, one.name, one.start, one.end, one.site, one.waits);
+  });
+}
+
+}  // namespace
+
+Launcher::Launcher(const Spec& spec, const Sources& sources, Generation generation,
+                   std::optional<std::filesystem::path> cache)
+    : spec_(spec),
+      sources_(sources),
+      builds_(spec, sources, generation, std::move(cache)),
+      keeps_system_workspace_(sources.mention("GetUserWorkspace")) {
+  for (const Argument& argument : spec.arguments) {
+    if (!initial_.emplace_back().append(
+            {reinterpret_cast<const char*>(argument.initial.data()), argument.initial.size()}))
+      throw InputError(argument.name, "there is no memory for it", "Make the tensors smaller");
+  }
+}
+
+std::string Launcher::run_here(DriverFunction driver, const Device& device,
+                               const Candidate& candidate, const RunRequest& request) const {
+  const std::int64_t system_bytes =
+      keeps_system_workspace_
+          ? emu::system_workspace_bytes(device.generation == Generation::kV220 ? 220 : 200)
+          : 0;
+  std::vector<std::int64_t> sizes;
+  for (const Argument& argument : spec_.arguments)
+    sizes.push_back(argument.is_tensor()                ? argument.bytes()
+                    : argument.role == Role::kWorkspace ? system_bytes + candidate.workspace_bytes
+                                                        : kStructBytes);
+  emu::GlobalMemory memory(reserve_grid(sizes));
+  memory.forgives_reading_the_last_block = true;
+  std::vector<MappedContents> contents(sizes.size());
+  std::vector<std::uint8_t*> addresses;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    const Argument& argument = spec_.arguments[i];
+    addresses.push_back(memory.allocate(argument.name, sizes[i],
+                                        argument.is_result() || argument.role == Role::kWorkspace,
+                                        &contents[i]));
+    contents[i].address = reinterpret_cast<std::byte*>(addresses[i]);
+  }
+  const auto restore = [&] {
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      const bool has_data = !spec_.arguments[i].initial.empty();
+      if (sizes[i] != 0)
+        mapped(addresses[i], sizes[i], PROT_READ | PROT_WRITE,
+               has_data ? initial_[i].descriptor() : -1);
+      if (!has_data && spec_.arguments[i].is_result() && request.output_fill != std::byte{0})
+        std::fill_n(contents[i].address, sizes[i], request.output_fill);
+    }
+  };
+  std::vector<long double> numbers;
+  for (const Field& field : instance_of(candidate).numbers) {
+    const auto* whole = std::get_if<std::int64_t>(&field.value);
+    numbers.push_back(whole != nullptr ? static_cast<long double>(*whole)
+                                       : std::get<double>(field.value));
+  }
+
+  restore();
+  show_prints(request.shows_prints);
+  emu::Recorder recorder(request.most_slices, request.recorded_core);
+  emu::Chip chip;
+  Run run;
+  run.result = chip.run({.device = &device,
+                         .memory = &memory,
+                         .kernel = [&] { driver(addresses.data(), numbers.data()); },
+                         .block_dim = candidate.block_dim,
+                         .depth = request.depth,
+                         .l2 = request.l2,
+                         .observer = request.most_slices == 0 ? nullptr : &recorder,
+                         .tiling_key = candidate.tiling_key,
+                         .restore_memory =
+                             [&] {
+                               show_prints(false);
+                               restore();
+                             }});
+  run.slices = std::move(recorder.slices);
+  for (std::size_t i = 0; i < sizes.size() && request.keeps_results; ++i) {
+    const Argument& argument = spec_.arguments[i];
+    run.bytes.emplace_back(reinterpret_cast<const char*>(addresses[i]),
+                           argument.is_result() ? sizes[i] : 0);
+    run.never_stored.push_back(argument.is_result() && argument.initial.empty()
+                                   ? never_stored(chip, memory.allocations()[i].addresses)
+                                   : std::vector<Range>{});
+  }
+  WireWriter wire;
+  transfer(wire, run);
+  return std::move(wire.bytes);
+}
+
+emu::Fault Launcher::fault_of(const WorkerEnd& end, const Build& build) {
+  const std::lock_guard lock(mutex_);
+  const auto [known, is_new] = crash_sites_.try_emplace({build.library, end.frames});
+  if (is_new) known->second = site_of(build.library, end.frames, sources_);
+  const emu::Site site = known->second;
+  return {end.timed_out ? emu::FaultCode::kTimeout : emu::FaultCode::kCrash, emu::Severity::kError,
+          site, (site.line == 0 ? "" : emu::to_string(site) + ": ") + end.failure};
+}
+
+// The emulator knows tensors by their addresses, and the source by their names.
+void Launcher::add_source_details(Run& run) const {
+  for (const emu::Placement& one : run.result.placements) {
+    const std::string name = buffer_name(sources_.line(one.site.file, one.site.line), one.site);
+    run.ub_map.push_back(
+        {buffered(name.c_str(), u32(one.buffers)), one.address, one.buffers * one.buffer_bytes});
+  }
+  for (emu::Fault& fault : run.result.faults) {
+    const std::size_t mention = fault.message.find("UB byte");
+    if (mention != std::string::npos) {
+      const std::size_t digits = fault.message.find(' ', mention + 3) + 1;
+      const std::int64_t address = std::atoll(&fault.message[digits]);
+      const auto home = std::ranges::find_if(run.ub_map, [&](const UbRegion& region) {
+        return address >= region.address && address < region.address + region.bytes;
+      });
+      if (home != run.ub_map.end())
+        fault.message.insert(
+            std::min(fault.message.find_first_not_of("0123456789.", digits), fault.message.size()),
+            " of " + home->name.substr(0, home->name.find(" (")));
+    }
+    const std::string_view line = sources_.line(fault.site.file, fault.site.line);
+    if (!line.empty()) fault.message += fmt::format(" [{}]", line.substr(0, 160));
+  }
+}
+
+Run Launcher::run(const Device& device, const Candidate& candidate, const RunRequest& request) {
+  Run run;
+  run.result.finished = false;
+  const Build& build = builds_.of(instance_of(candidate).defines);
+  if (build.failure) {
+    run.result.faults.push_back(*build.failure);
+  } else if (const WorkerEnd end = run_in_worker(build.library, kDriverSymbol, spec_.time_limit_s,
+                                                 [&](void* driver) {
+                                                   return run_here(
+                                                       reinterpret_cast<DriverFunction>(driver),
+                                                       device, candidate, request);
+                                                 });
+             end.failure.empty()) {
+    WireReader wire(end.answer);
+    transfer(wire, run);
+  } else {
+    run.result.faults.push_back(fault_of(end, build));
+  }
+  add_source_details(run);
+  return run;
+}
+
+}  // namespace tiletune::user

@@ -1,0 +1,57 @@
+// Runs one candidate of a user's kernel on the emulator, in a worker.
+//
+// Global memory is really mapped, since kernels read their tiling, and sometimes more, through
+// plain pointers.
+#pragma once
+
+#include "kernels/emulator/chip.h"
+#include "kernels/user/builds.h"
+#include "kernels/user/worker.h"
+#include "planner/user/planner.h"
+
+namespace tiletune::user {
+
+struct RunRequest {
+  emu::Depth depth = emu::Depth::kTiming;
+  L2State l2 = L2State::kCold;
+  bool keeps_results = false;
+  bool shows_prints = false;
+  std::byte output_fill{0};
+  std::size_t most_slices = 0;
+  std::optional<std::int64_t> recorded_core{};  // empty: all
+};
+
+struct Run {
+  emu::RunResult result;
+  std::vector<UbRegion> ub_map;
+  // For each argument, if results were kept.
+  std::vector<std::string> bytes;
+  std::vector<std::vector<Range>> never_stored;  // by a copy or SetValue; a pointer may have
+  std::vector<emu::Slice> slices;
+};
+
+class Launcher {
+ public:
+  // Every input of the spec must have its data.
+  Launcher(const Spec& spec, const Sources& sources, Generation generation,
+           std::optional<std::filesystem::path> cache);
+
+  // Safe from any thread. A compile error, a crash and an endless loop come back as faults.
+  Run run(const Device& device, const Candidate& candidate, const RunRequest& request);
+
+ private:
+  std::string run_here(DriverFunction driver, const Device& device, const Candidate& candidate,
+                       const RunRequest& request) const;
+  emu::Fault fault_of(const WorkerEnd& end, const Build& build);
+  void add_source_details(Run& run) const;
+
+  const Spec& spec_;
+  const Sources& sources_;
+  Builds builds_;
+  std::deque<SharedBytes> initial_;  // for each argument
+  bool keeps_system_workspace_;
+  std::mutex mutex_;
+  std::map<std::pair<std::string, std::vector<std::uintptr_t>>, emu::Site> crash_sites_;
+};
+
+}  // namespace tiletune::user

@@ -1,0 +1,191 @@
+#include "planner/user/planner.h"
+
+#include <algorithm>
+
+#include "planner/bounds.h"
+#include "planner/errors.h"
+#include "planner/text.h"
+
+namespace tiletune::user {
+namespace {
+
+constexpr std::size_t kMostAdmitted = 100'000;
+constexpr std::size_t kMostBuilds = 256;
+constexpr std::int64_t kMostBlocks = 65535;
+constexpr std::int64_t kMostWorkspaceBytes = std::int64_t{1} << 32;
+
+Value evaluate(const StructField& field, Expression::Values values, const Spec& spec) {
+  const Formula& formula = field.value;
+  if (!formula.is_real) return std::get<Expression>(formula.dividend)(values);
+  const auto real = [&](const Formula::Term& term) {
+    const auto* whole = std::get_if<Expression>(&term);
+    return whole != nullptr ? static_cast<double>((*whole)(values)) : std::get<double>(term);
+  };
+  const double divisor = formula.divisor ? real(*formula.divisor) : 1;
+  if (divisor == 0)
+    throw InputError(fmt::format("{}: {}", spec.path.string(), field.name), "it divides by zero",
+                     "Change it, or rule such values out");
+  return real(formula.dividend) / divisor;
+}
+
+InputError too_large(const Spec& spec, std::string_view what, std::int64_t most,
+                     std::string_view remedy) {
+  return {spec.path.string() + ": knobs",
+          fmt::format("they give more than {} {}", with_commas(most), what), remedy};
+}
+
+}  // namespace
+
+Problem Planner::problem() const {
+  Problem problem{.op = name(),
+                  .shapes = {},
+                  .attrs = {{"entry", spec_.entry}},
+                  .spec = std::filesystem::absolute(spec_.path).lexically_normal()};
+  for (const Argument& argument : spec_.arguments) {
+    if (!argument.is_tensor() || (!argument.is_read() && !problem.shapes.empty())) continue;
+    if (problem.shapes.empty()) problem.dtype = argument.dtype;
+    problem.shapes.push_back(argument.shape);
+  }
+  return problem;
+}
+
+std::vector<Parameter> Planner::knobs() const {
+  std::vector<Parameter> all;
+  for (const Knob& knob : spec_.knobs) {
+    all.push_back({.name = knob.name,
+                   .meaning = "value",
+                   .least = -INT64_MAX,
+                   .most = INT64_MAX,
+                   .alias = canonical(knob.name)});
+  }
+  return all;
+}
+
+Fields Planner::named(Expression::Values values) const {
+  Fields knobs;
+  for (std::size_t i = 0; i < spec_.knobs.size(); ++i)
+    knobs.set(spec_.knobs[i].name, values[spec_.constants.size() + i]);
+  return knobs;
+}
+
+std::size_t Planner::broken_restriction(Expression::Values values) const {
+  return std::ranges::find_if(spec_.restrictions,
+                              [&](const Restriction& one) { return one.holds(values) == 0; }) -
+         spec_.restrictions.begin();
+}
+
+Candidate Planner::candidate_at(Expression::Values values) const {
+  Candidate candidate;
+  Instance instance;
+  for (const Define& define : spec_.defines) {
+    const auto* number = std::get_if<Expression>(&define.value);
+    instance.defines += fmt::format("#undef {0}\n#define {0} {1}\n", define.name,
+                                    number != nullptr ? std::to_string((*number)(values))
+                                                      : std::get<std::string>(define.value));
+  }
+  for (const Argument& argument : spec_.arguments) {
+    if (argument.workspace_bytes) candidate.workspace_bytes = (*argument.workspace_bytes)(values);
+    for (const StructField& field : argument.fields) {
+      const bool plain =
+          argument.role != Argument::Role::kStruct && instance.numbers.find(field.name) == nullptr;
+      instance.numbers.set(plain ? field.name : argument.name + '.' + field.name,
+                           evaluate(field, values, spec_));
+    }
+  }
+  candidate.knobs = named(values);
+  candidate.tiling = std::move(instance);
+  candidate.block_dim = (*spec_.block_dim)(values);
+  candidate.tiling_key = spec_.tiling_key ? (*spec_.tiling_key)(values) : 0;
+  candidate.stack_bytes = spec_.stack_bytes ? (*spec_.stack_bytes)(values) : 0;
+  return candidate;
+}
+
+void Planner::admit(Expression::Values values, Space& space) const {
+  if (space.candidates.size() + space.rejections.size() == kMostAdmitted)
+    throw too_large(spec_, "candidates", kMostAdmitted, "Take larger steps, or add restrictions");
+  Candidate candidate = candidate_at(values);
+  if (candidate.block_dim < 1 || candidate.block_dim > kMostBlocks) {
+    space.reject("block_dim is out of range", candidate.knobs,
+                 fmt::format("{} is not from 1 to {}", candidate.block_dim, kMostBlocks));
+  } else if (std::min(candidate.workspace_bytes, candidate.stack_bytes) < 0 ||
+             candidate.workspace_bytes > kMostWorkspaceBytes) {
+    space.reject("a size is out of range", candidate.knobs,
+                 fmt::format("{} B of workspace and {} B of stack", candidate.workspace_bytes,
+                             candidate.stack_bytes));
+  } else {
+    space.add(std::move(candidate));
+  }
+}
+
+Space Planner::enumerate(const Problem& /*problem*/, const Device& device,
+                         SpaceOptions options) const {
+  Space space(device, std::move(options));
+  std::vector<std::vector<std::int64_t>> axes;
+  std::int64_t combinations = 1;
+  for (const Knob& knob : spec_.knobs) {
+    combinations *= std::ssize(axes.emplace_back(space.values(knob.name, knob.values)));
+    if (combinations > kMostCombinations)
+      throw too_large(spec_, "combinations", kMostCombinations, "Take larger steps");
+  }
+  std::vector<Rejection> broken(spec_.restrictions.size(), {{}, {}, "it does not hold", 0});
+  std::vector<std::int64_t> values = spec_.constants;
+  values.resize(values.size() + axes.size());
+  for (std::int64_t index = 0; index < combinations; ++index) {
+    for (std::int64_t rest = index, axis = std::ssize(axes); axis-- > 0;
+         rest /= std::ssize(axes[axis]))
+      values[spec_.constants.size() + axis] = axes[axis][rest % std::ssize(axes[axis])];
+    try {
+      const std::size_t which = broken_restriction(values);
+      if (which == broken.size()) {
+        admit(values, space);
+      } else if (broken[which].count++ == 0) {
+        broken[which].reason = spec_.restrictions[which].text;
+        broken[which].knobs = named(values);
+      }
+    } catch (const InputError& error) {
+      throw error.noting(fmt::format("The knobs were {}", to_string(named(values))));
+    }
+  }
+  std::ranges::copy_if(broken, std::back_inserter(space.rejections), &Rejection::count);
+  std::set<std::string> builds;
+  for (const Candidate& candidate : space.candidates) builds.insert(instance_of(candidate).defines);
+  if (builds.size() > kMostBuilds)
+    throw too_large(spec_, "builds", kMostBuilds, "Pass some through the tiling, not as defines");
+  return space;
+}
+
+// It is what the user has today, so it need not be in the space.
+Baseline Planner::baseline(const Problem& /*problem*/, const Device& device,
+                           Budget /*budget*/) const {
+  Baseline baseline{"the spec's baseline", std::nullopt, true, {}};
+  if (!spec_.baseline) return baseline;
+  std::vector<std::int64_t> values = spec_.constants;
+  for (const Knob& knob : spec_.knobs) values.push_back(spec_.baseline->integer(knob.name));
+  if (const std::size_t which = broken_restriction(values); which != spec_.restrictions.size()) {
+    throw InputError(spec_.path.string() + ": baseline",
+                     fmt::format("{} breaks the restriction {}", to_string(*spec_.baseline),
+                                 spec_.restrictions[which].text),
+                     "Change one of them");
+  }
+  Space space(device, {});
+  admit(values, space);
+  if (space.candidates.empty()) {
+    throw InputError(
+        spec_.path.string() + ": baseline",
+        fmt::format("{}: {}", space.rejections[0].reason, space.rejections[0].arithmetic),
+        "Change it");
+  }
+  baseline.candidate = space.candidates[0];
+  return baseline;
+}
+
+double Planner::floor_us(const Problem& problem, const Device& device) const {
+  Work work;
+  for (const Argument& argument : spec_.arguments) {
+    if (argument.is_read()) work.loaded_bytes += static_cast<double>(argument.bytes());
+    if (argument.is_result()) work.stored_bytes += static_cast<double>(argument.bytes());
+  }
+  return floor_of(problem, device, work);
+}
+
+}  // namespace tiletune::user

@@ -1,0 +1,56 @@
+// The candidates of a kernel spec: every combination of its knobs that its restrictions admit.
+#pragma once
+
+#include "planner/op_planner.h"
+#include "planner/user/spec.h"
+
+namespace tiletune::user {
+
+inline constexpr std::string_view kOpName = "kernel";
+inline constexpr std::int64_t kMostCombinations = 10'000'000;
+
+// A spec with its knobs set: a candidate's tiling.
+struct Instance {
+  std::string defines;             // as lines of source; equal ones share a build
+  Fields numbers;                  // every field of the arguments, in order
+  std::vector<UbRegion> ub_map{};  // known once it has run
+};
+
+inline const Instance& instance_of(const Candidate& candidate) {
+  return std::any_cast<const Instance&>(candidate.tiling);
+}
+
+class Planner final : public OpPlanner {
+ public:
+  explicit Planner(const Spec& spec) : spec_(spec) {}
+
+  [[nodiscard]] Problem problem() const;
+
+  [[nodiscard]] std::string name() const override { return std::string(kOpName); }
+  [[nodiscard]] std::string summary() const override { return spec_.entry; }
+  [[nodiscard]] std::vector<DType> dtypes() const override { return {problem().dtype}; }
+  [[nodiscard]] std::vector<Parameter> attributes() const override { return {}; }
+  [[nodiscard]] std::vector<Parameter> knobs() const override;
+  void complete(Problem& /*problem*/) const override {}
+
+  [[nodiscard]] Baseline baseline(const Problem&, const Device&, Budget) const override;
+  [[nodiscard]] Space enumerate(const Problem&, const Device&, SpaceOptions) const override;
+  [[nodiscard]] double floor_us(const Problem&, const Device&) const override;
+  [[nodiscard]] Fields tiling_fields(const Candidate& candidate) const override {
+    return instance_of(candidate).numbers;
+  }
+  [[nodiscard]] std::vector<UbRegion> ub_map(const Candidate& candidate) const override {
+    return instance_of(candidate).ub_map;
+  }
+
+ private:
+  [[nodiscard]] Fields named(Expression::Values values) const;
+  [[nodiscard]] Candidate candidate_at(Expression::Values values) const;
+  // The index of the first that does not hold, or their number.
+  [[nodiscard]] std::size_t broken_restriction(Expression::Values values) const;
+  void admit(Expression::Values values, Space& space) const;
+
+  const Spec& spec_;
+};
+
+}  // namespace tiletune::user

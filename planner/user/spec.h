@@ -1,0 +1,104 @@
+// A user's own kernel, as its spec describes it. docs/own-kernels.md lists the keys.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "planner/expression.h"
+#include "planner/problem.h"
+
+namespace tiletune::user {
+
+// A number that may depend on the knobs: `dividend`, or a real quotient.
+struct Formula {
+  using Term = std::variant<Expression, double>;
+
+  Term dividend;
+  std::optional<Term> divisor{};
+  bool is_real = false;
+};
+
+struct StructField {
+  std::string name;  // as C++ would write it after the dot: "tile", "deal.cores", "offsets[3]"
+  Formula value;
+};
+
+struct Member {
+  std::string type;  // in C++
+  std::string name;
+  std::int64_t count = 0;  // 0: no array
+};
+
+struct StructType {
+  std::string name;
+  std::vector<Member> members{};
+  bool must_be_declared = true;  // false: the kernel's own sources do it
+};
+
+struct Argument {
+  enum class Role { kInput, kOutput, kInout, kWorkspace, kTiling, kScalar, kStruct };
+
+  std::string name;
+  Role role = Role::kInput;
+
+  // Of a tensor.
+  DType dtype = DType::kU8;
+  Shape shape{};
+  std::vector<std::byte> initial{};   // empty: seeded data, or zeros for an output
+  std::vector<std::byte> expected{};  // empty: the baseline's output
+  std::optional<std::pair<double, double>> range{};
+  std::optional<double> tolerance{};
+
+  std::optional<Expression> workspace_bytes{};
+  std::vector<StructField> fields{};  // of a struct; a scalar is one field
+  std::string struct_name{};
+
+  [[nodiscard]] bool is_tensor() const { return role <= Role::kInout; }
+  [[nodiscard]] bool is_read() const { return role == Role::kInput || role == Role::kInout; }
+  [[nodiscard]] bool is_result() const { return role == Role::kOutput || role == Role::kInout; }
+  [[nodiscard]] bool is_struct() const { return role == Role::kTiling || role == Role::kStruct; }
+  [[nodiscard]] std::int64_t bytes() const { return element_count(shape) * size_bytes(dtype); }
+};
+
+struct Knob {
+  std::string name;
+  std::vector<std::int64_t> values;
+};
+
+struct Define {
+  std::string name;
+  std::variant<Expression, std::string> value;
+};
+
+struct Restriction {
+  std::string text;
+  Expression holds;
+};
+
+// Every expression takes `constants` followed by a value for each knob.
+struct Spec {
+  std::filesystem::path path;
+  std::filesystem::path kernel;
+  std::string entry;
+  std::vector<std::filesystem::path> include_dirs;
+  std::vector<std::int64_t> constants;
+  std::vector<Knob> knobs;
+  std::vector<Restriction> restrictions;
+  std::vector<Define> defines;
+  std::vector<Argument> arguments;
+  std::vector<StructType> structs;   // each after those that it holds
+  std::string default_struct;        // of GET_TILING_DATA
+  std::vector<std::string> aliases;  // other names of that struct
+  std::optional<Expression> block_dim, tiling_key, stack_bytes;
+  std::optional<Fields> baseline;
+  double time_limit_s = 0;  // of one run
+  std::uint64_t hash = 0;   // of the spec's text
+};
+
+// Without its namespace and template arguments.
+inline std::string entry_name(const Spec& spec) {
+  const std::string qualified = spec.entry.substr(0, spec.entry.find_first_of("< "));
+  return qualified.substr(qualified.rfind(':') + 1);
+}
+
+}  // namespace tiletune::user

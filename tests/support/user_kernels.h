@@ -1,0 +1,23 @@
+// Small kernels of a user's, written to a folder and run through the command line.
+#pragma once
+
+#include "kernels/host/files.h"
+#include "tests/support/console.h"
+
+namespace tiletune::test {
+
+// `kernel` becomes k.cpp, and the spec is `spec` after its kernel and entry.
+struct UsersFolder {
+  UsersFolder(const std::string& kernel, const std::string& spec) {
+    write_atomically(
+        {{folder / "k.cpp", kernel}, {folder / "k.yaml", "kernel: k.cpp\nentry: k\n" + spec}});
+  }
+
+  [[nodiscard]] std::string line(const std::string& verb, const std::string& flags = "") const {
+    return verb + " --kernel " + folder / "k.yaml" + (flags.empty() ? "" : " " + flags);
+  }
+
+  ScratchFolder folder;
+};
+
+}  // namespace tiletune::test

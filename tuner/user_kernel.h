@@ -1,0 +1,64 @@
+// A user's own kernel, made to look like an op: it is timed, verified and searched the same way.
+//
+// Its results are judged against the spec's expected arrays, or else against the baseline's.
+#pragma once
+
+#include <atomic>
+
+#include "kernels/user/launcher.h"
+#include "tuner/tune.h"
+
+namespace tiletune {
+
+class UserKernel {
+ public:
+  // Compiles and runs nothing yet. Builds are kept in `cache`.
+  UserKernel(user::Spec spec, std::unique_ptr<user::Sources> sources, Device device, L2State l2,
+             std::optional<std::filesystem::path> cache);
+
+  [[nodiscard]] Subject subject() { return {op_, problem_, device_, this}; }
+  [[nodiscard]] const user::Spec& spec() const { return spec_; }
+  [[nodiscard]] std::string hash() const;
+
+  // Searches again, with values, if the finalists show that the timing depends on the data.
+  std::vector<Ranking> tune(TuneOptions options);
+
+  // These three are safe from any thread. The first also fills in what the run shows of UB.
+  Outcome time(const Device& device, Candidate candidate);
+  Verdict verify(const Candidate& candidate);
+  std::vector<emu::Slice> record(const Candidate& candidate, std::size_t most_slices,
+                                 std::optional<std::int64_t> core);
+
+  struct Shown {
+    Outcome outcome;
+    std::vector<std::string> bytes;  // for each argument; empty if the run did not finish
+  };
+  // A value run whose prints go to stderr.
+  Shown show(const Candidate& candidate);
+
+ private:
+  user::Run run(const Device& device, const Candidate& candidate, user::RunRequest request);
+  user::Run run_for_results(const Candidate& candidate, bool shows_prints);
+  void find_unwritten(const Candidate& candidate, user::Run& done);
+  void choose_reference();
+  Verdict judge(const user::Run& done);
+
+  user::Spec spec_;
+  std::unique_ptr<user::Sources> sources_;
+  Device device_;
+  user::Planner planner_{spec_};
+  Op op_{planner_};
+  Problem problem_;
+  user::Launcher launcher_;
+
+  emu::Depth timing_depth_ = emu::Depth::kTiming;
+  std::atomic<bool> timing_depends_on_data_ = false;
+  std::atomic<int> hangs_ = 0;
+  std::atomic<bool> any_ended_ = false;
+
+  std::mutex choosing_;
+  std::optional<std::vector<std::string>> reference_;  // empty inside: no candidate gave one
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace tiletune
