@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/context/fiber.hpp>
+#include <boost/context/pooled_fixedsize_stack.hpp>
 #include <cmath>
 #include <exception>
 #include <map>
@@ -221,12 +222,13 @@ class Pass final : OtherCores {
   }
 
   void start(Task& task) {
+    thread_local context::pooled_fixedsize_stack stacks(kStackBytes, 1);
     if (chip_.idle_cores.empty()) chip_.idle_cores.push_back(std::make_unique<Core>());
     task.core = std::move(chip_.idle_cores.back());
     chip_.idle_cores.pop_back();
     task.running = {task.core.get(), nullptr, launch_.tiling_key,
                     launch_.device->generation == Generation::kV220 ? 220 : 200};
-    task.fiber = context::fiber(std::allocator_arg, context::fixedsize_stack(kStackBytes),
+    task.fiber = context::fiber(std::allocator_arg, stacks,
                                 [this, &task](context::fiber&& scheduler) {
                                   task.scheduler = std::move(scheduler);
                                   run_kernel(task);

@@ -173,13 +173,9 @@ TEST_P(ExportedKernel, HasTheSameCyclesAndOutputFromAnInstalledCopy) {
       tiletune run {1} --save built_in --format json >built_in.json
       inputs=$(for f in built_in/input_*; do name=${{f#*input_}}; echo --input ${{name%.npy}}=$f; done)
       tiletune run --kernel project/specs/*_1.yaml $inputs --save exported --format json
-      cmp built_in/out.npy exported/$(sed -n '/role: "output"/{{x;s/.*"\(.*\)"/\1/p;q
-}
-};
-h' project/specs/*_1.yaml).npy)", TILETUNE_BINARY_DIR, GetParam())); ASSERT_EQ(done.code, 0)
-    << done.err << done.out;
-EXPECT_EQ(Json::parse(done.out)["cycles"],
-          Json::parse(contents(folder / "built_in.json"))["cycles"]);
+      cmp built_in/out.npy exported/[yz].npy)", TILETUNE_BINARY_DIR, GetParam()));
+  ASSERT_EQ(done.code, 0) << done.err << done.out;
+  EXPECT_EQ(Json::parse(done.out)["cycles"], Json::parse(contents(folder / "built_in.json"))["cycles"]);
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ TEST(Faults, MaskAndMaskState) {
   const auto empty_mask = [] { Duplicate(ub(0, 8), 0.0F, 0, 1, 1, 8); };
   EXPECT_THAT(faults_of(empty_mask), IsEmpty());
   EXPECT_THAT(faults_of(empty_mask, "ascend310p3"), ElementsAre("MASK"));
-  EXPECT_THAT(faults_of(SetMaskCount), ElementsAre("MASK_STATE (W)"));
+  EXPECT_THAT(faults_of([] { SetMaskCount(); }), ElementsAre("MASK_STATE (W)"));
 }
 
 TEST(Faults, Unsupported) {
