@@ -4,10 +4,13 @@
 #include <array>
 #include <bit>
 
+#include "kernels/ops/add/kernels.h"
 #include "kernels/ops/copies/references.h"
 #include "kernels/ops/groupnorm/kernels.h"
 #include "kernels/ops/mean/kernels.h"
 #include "kernels/ops/power/kernels.h"
+#include "kernels/ops/rows/kernels.h"
+#include "planner/add/add.h"
 #include "planner/concat/concat.h"
 #include "planner/embedded.h"
 #include "planner/errors.h"
@@ -15,6 +18,7 @@
 #include "planner/mean/mean.h"
 #include "planner/power/power.h"
 #include "planner/reshape/reshape.h"
+#include "planner/rows/rows.h"
 #include "planner/size_table.h"
 #include "planner/text.h"
 
@@ -25,6 +29,10 @@ std::span<const Op> all_ops() {
       Op{groupnorm::planner(), &groupnorm::kernels()},
       Op{mean::planner(), &mean::kernels()},
       Op{power::planner(), &power::kernels()},
+      Op{rows::planner(rows::kLayerNorm), &rows::kernels()},
+      Op{rows::planner(rows::kRmsNorm), &rows::kernels()},
+      Op{rows::planner(rows::kSoftmax), &rows::kernels()},
+      Op{add::planner(), &add::kernels()},
       Op{concat::planner(), nullptr, gpu::concat_copy},
       Op{reshape::planner(), nullptr, gpu::reshape_copy},
   };

@@ -39,6 +39,23 @@ void check_emulable(const Problem& problem, const Device& device) {
   }
 }
 
+void require_one_shape(const Problem& problem, std::string_view example) {
+  if (problem.shapes.size() == 1) return;
+  throw InputError(fmt::format("shape '{}'", to_string(problem.shapes)),
+                   problem.op + " takes one tensor",
+                   fmt::format("Give one shape, such as {}", example));
+}
+
+void check_stride(const Problem& problem, std::uint64_t elements) {
+  if (elements <= tiling::kMostStrideElements) return;
+  throw InputError(fmt::format("shape '{}'", to_string(problem.shapes)),
+                   "its rows lie more than 2^29 elements apart", "Tune a part of the last axes");
+}
+
+std::vector<CoreClass> every_core(std::int64_t cores) {
+  return classify_cores(cores, [](std::int64_t core) { return CoreKey{core}; });
+}
+
 void flag_side_effects(Candidate& candidate, bool bypasses_l2, bool has_flags_in_workspace) {
   if (bypasses_l2) {
     candidate.warnings.emplace_back(

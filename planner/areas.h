@@ -21,11 +21,18 @@ std::string buffered(const char* name, std::uint32_t buffers);
 // Throws InputError for a type that the chip lacks, or a tensor too large to emulate.
 void check_emulable(const Problem& problem, const Device& device);
 
+// Both throw InputError.
+void require_one_shape(const Problem& problem, std::string_view example);
+void check_stride(const Problem& problem, std::uint64_t elements);
+
 // What a report must say of a candidate that skips L2, or synchronises through its workspace.
 void flag_side_effects(Candidate& candidate, bool bypasses_l2, bool has_flags_in_workspace);
 
 // Cores that are dealt alike and whose shares start alike within an L2 line.
 std::vector<CoreClass> classes_of(const tiling::Deal& deal, std::uint64_t item_bytes);
+
+// For cores that all differ.
+std::vector<CoreClass> every_core(std::int64_t cores);
 
 // The op's own tiling. Its header declares stack_bytes() and workspace_bytes().
 template <class Tiling>

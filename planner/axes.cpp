@@ -31,4 +31,11 @@ std::int64_t extent_of(const Shape& shape, Range axes) {
   return element_count({shape.begin() + axes.begin, shape.begin() + axes.end});
 }
 
+Slabs slabs_of(const Shape& shape, Range axes) {
+  const auto extent = [&](Range part) {
+    return static_cast<std::uint64_t>(extent_of(shape, part));
+  };
+  return {extent({0, axes.begin}), extent(axes), extent({axes.end, std::ssize(shape)})};
+}
+
 }  // namespace tiletune

@@ -11,4 +11,10 @@ Range axes_of(const Problem& problem, std::string_view attribute);
 // The product of some extents.
 std::int64_t extent_of(const Shape& shape, Range axes);
 
+// A shape as the products of the extents before, of and after some axes.
+struct Slabs {
+  std::uint64_t outer, length, inner;
+};
+Slabs slabs_of(const Shape& shape, Range axes);
+
 }  // namespace tiletune

@@ -92,6 +92,26 @@ inline Deal deal_runs(uint64_t items, uint64_t most_cores, uint64_t granule, uin
   return d.cores == most_cores ? d : deal_runs(items, d.cores, granule, least);
 }
 
+// The gap between two bursts has 32 bits.
+constexpr uint64_t kMostStrideElements = uint64_t{1} << 29;
+
+// v200 stores a row of less than a block through the scalar unit, which writes whole 64 B lines.
+constexpr uint64_t rows_per_line(uint64_t length, uint64_t element_bytes, const Target& target) {
+  return target.whole_blocks && length * element_bytes < kBlockBytes
+             ? 64 / common_divisor(64, length * element_bytes)
+             : 1;
+}
+
+// A piece of about `wish` in whole steps, such that v200 is not left with less than a block.
+inline uint64_t storable_piece(uint64_t total, uint64_t wish, uint64_t step, uint64_t element_bytes,
+                               const Target& target) {
+  uint64_t piece = align_up(larger(smaller(wish, total), 1), step);
+  while (target.whole_blocks && piece < total && total % piece != 0 &&
+         total % piece * element_bytes < kBlockBytes)
+    piece += step;
+  return piece;
+}
+
 // Floats of one row after a BlockReduceSum.
 constexpr uint64_t folded_pitch(uint64_t floats) { return align_up(div_up(floats, 8), 8); }
 

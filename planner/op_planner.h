@@ -45,6 +45,9 @@ struct Baseline {
   bool may_win = true;  // false: it is known to fail on some data, which a small test might miss
 };
 
+inline constexpr const char* kForcedBaseline =
+    "not stock but our plainest schedule at its largest tile, forced";
+
 // An op whose temp buffer can be sized.
 class SizedOp {
  public:

@@ -32,7 +32,8 @@ const char* name(Verified verified) {
 }
 
 Sample choose_sample(const Subject& subject, const Candidate& candidate) {
-  const TensorSpec main = subject.op.kernels->tensors(subject.problem, candidate)[0];
+  const std::vector<TensorSpec> tensors = subject.op.kernels->tensors(subject.problem, candidate);
+  const TensorSpec& main = *std::ranges::find_if(tensors, &TensorSpec::unit_elements);
   const std::int64_t all_units = element_count(main.shape) / main.unit_elements;
   if (element_count(main.shape) <= kFullElements) return {};
   const auto units_of = [&](std::int64_t core) {

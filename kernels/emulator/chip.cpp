@@ -228,12 +228,12 @@ class Pass final : OtherCores {
     chip_.idle_cores.pop_back();
     task.running = {task.core.get(), nullptr, launch_.tiling_key,
                     launch_.device->generation == Generation::kV220 ? 220 : 200};
-    task.fiber = context::fiber(std::allocator_arg, stacks,
-                                [this, &task](context::fiber&& scheduler) {
-                                  task.scheduler = std::move(scheduler);
-                                  run_kernel(task);
-                                  return std::move(task.scheduler);
-                                });
+    task.fiber =
+        context::fiber(std::allocator_arg, stacks, [this, &task](context::fiber&& scheduler) {
+          task.scheduler = std::move(scheduler);
+          run_kernel(task);
+          return std::move(task.scheduler);
+        });
     resume(task);
   }
 

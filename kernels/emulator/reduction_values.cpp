@@ -71,11 +71,17 @@ float Reducer::take_last() { return values_[--size_]; }
 
 Reducer::Extreme Reducer::extreme(Range range) const {
   const float sign = instruction_.kind == Reduction::Kind::kMax ? 1 : -1;
+  const int shift = std::countr_zero(static_cast<unsigned>(lanes_.per_repeat));
+  const bool all_on =
+      range.end <= lanes_.prefix ||
+      (lanes_.last == lowest_lanes(lanes_.per_repeat) && lanes_.body == lanes_.last);
   std::int64_t best = -1;
-  for (std::int64_t at = range.begin; at < range.end; ++at) {
-    if ((lanes_.of(at / lanes_.per_repeat) >> at % lanes_.per_repeat & 1) == 0) continue;
-    if (best < 0 || !(sign * values_[at] <= sign * values_[best])) best = at;
-    if (std::isnan(values_[best])) break;
+  float top = 0;
+  for (std::int64_t at = range.begin; at < range.end && !std::isnan(top); ++at) {
+    if (!all_on && (lanes_.of(at >> shift) >> (at & (lanes_.per_repeat - 1)) & 1) == 0) continue;
+    const bool wins = best < 0 || !(sign * values_[at] <= top);
+    best = wins ? at : best;
+    top = wins ? sign * values_[at] : top;
   }
   return {values_[best], static_cast<std::uint32_t>(best - range.begin)};
 }

@@ -23,6 +23,15 @@ void forbid_overlap(CoreState& core, Label label, const Strided& dst, const Lane
 void gather_values(CoreState& core, const Gathering& in, const Lanes& lanes, Label label) {
   const int lane_bytes = size_bytes(in.type);
   const Strided dst(in.dst, lane_bytes);
+  Range read;  // neighbouring elements are checked together
+  const auto check_read = [&] {
+    if (read.size() == 0) return;
+    const UbView elements{read.begin, in.src.end, in.src.buffer};
+    const Span bytes = Span::dense(read.begin, read.size());
+    check_tensor(core, elements, lane_bytes, label);
+    touch_ub(core, Pipe::kVector, Access::kRead, elements, bytes, label);
+    forbid_overlap(core, label, dst, lanes, bytes);
+  };
   PackedRepeat result{};
   for (std::int64_t repeat = 0; repeat < lanes.repeats; ++repeat) {
     for_each_lane_run(lanes.of(repeat), [&](Range run) {
@@ -30,17 +39,19 @@ void gather_values(CoreState& core, const Gathering& in, const Lanes& lanes, Lab
         std::uint32_t offset = 0;
         const std::int64_t index = repeat * lanes.per_repeat + lane;
         std::memcpy(&offset, core.ub.at(in.offsets.address + 4 * index), sizeof offset);
-        UbView element = in.src;
-        element.address += std::int64_t{in.base_bytes} + offset;
-        const Span bytes = Span::dense(element.address, lane_bytes);
-        check_tensor(core, element, lane_bytes, label);
-        touch_ub(core, Pipe::kVector, Access::kRead, element, bytes, label);
-        forbid_overlap(core, label, dst, lanes, bytes);
-        std::memcpy(&result[lane * lane_bytes], core.ub.at(element.address), lane_bytes);
+        const std::int64_t address = in.src.address + in.base_bytes + offset;
+        if (address != read.end) {
+          check_read();
+          read = {address, address};
+        }
+        read.end += lane_bytes;
+        if (read.end > core.device->ub_bytes) check_read();
+        std::memcpy(&result[lane * lane_bytes], core.ub.at(address), lane_bytes);
       }
     });
     unpack(core.ub, dst, lanes, repeat, result.data());
   }
+  check_read();
 }
 
 // Without values, a pattern of bits is taken to keep every lane.

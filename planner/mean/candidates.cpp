@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "planner/areas.h"
+#include "planner/columns.h"
 #include "planner/size_table.h"
 #include "planner/text.h"
 
@@ -14,7 +15,7 @@ namespace {
 using Values = std::vector<std::int64_t>;
 
 constexpr std::array kScheduleNames{"batch",      "stream", "split", "api",
-                                    "api_chunks", "batch",  "api"};
+                                    "api_chunks", "batch",  "api",   "columns"};
 
 bool is_vendors(std::uint32_t schedule) {
   return schedule == kApi || schedule == kApiChunks || schedule == kApiCall;
@@ -44,6 +45,7 @@ Fields knobs_of(const Tiling& t) {
       {"tile", i64(takes_whole_rows(t.schedule) ? t.tile_rows * t.dims.length : t.tile_elements)},
       {"buffers", t.input_slots}};
   if (t.schedule == kSplit) knobs.set("parts", t.parts);
+  if (t.schedule == kColumns) knobs.set("width", t.columns.width);
   if (t.half_sums != 0) knobs.set("acc_dtype", "f16");
   return knobs;
 }
@@ -53,6 +55,10 @@ Candidate candidate_of(const Problem& problem, const Device& device, const Tilin
   candidate.drop_in = is_vendors(t.schedule);
   candidate.crosses_cores = t.schedule == kSplit;
   flag_side_effects(candidate, false, t.areas[kSync].bytes != 0);
+  if (t.schedule == kColumns) {
+    describe_columns(candidate, t.columns, t.deal, problem, device, 1);
+    return candidate;
+  }
   const auto start_of = [&](std::uint64_t item) {
     return item / t.parts * t.dims.length + item % t.parts * t.part_elements;
   };
@@ -94,6 +100,13 @@ Candidate candidate_of(const Problem& problem, const Device& device, const Tilin
   return candidate;
 }
 
+Columns columns_of(const Dims& d) { return {d.rows, d.length, d.inner, 0, 0}; }
+
+Tiling column_tiling(const Dims& dims, ColumnKnobs knobs, const Target& target) {
+  return make_column_tiling(dims, {kColumns, knobs.cores, knobs.tile, knobs.buffers, 1, 0},
+                            knobs.width, target);
+}
+
 class Family {
  public:
   Family(const Problem& problem, const Device& device, Space& space)
@@ -107,9 +120,16 @@ class Family {
         whole_(whole_work(problem, device)) {}
 
   void add_all() {
+    if (dims_.inner > 1) {
+      if (!wants(kColumns)) return;
+      for (const ColumnKnobs knobs :
+           column_choices(columns_of(dims_), device_.ub_bytes / 10, device_, space_, whole_))
+        add(column_tiling(dims_, knobs, target_));
+      return;
+    }
     if (problem_.scope == Scope::kCall) {
       if (wants(kBatchCall)) add_tiles({kBatchCall, 1, 0, 0, 1, 0});
-      if (wants(kApiCall)) add({kApiCall, 1, 0, 1, 1, 0});
+      if (wants(kApiCall)) add(Knobs{kApiCall, 1, 0, 1, 1, 0});
       return;
     }
     for (const Schedule schedule : {kBatch, kApi, kStream}) {
@@ -177,8 +197,9 @@ class Family {
     }
   }
 
-  void add(const Knobs& wish) {
-    const Tiling t = make_tiling(dims_, wish, target_);
+  void add(const Knobs& wish) { add(make_tiling(dims_, wish, target_)); }
+
+  void add(const Tiling& t) {
     const Fields knobs = knobs_of(t);
     if (!space_.is_new(knobs) || !space_.fits(knobs, regions_of(t))) return;
     if (t.schedule == kSplit && t.deal.items > kMostParts) {
@@ -211,11 +232,12 @@ bool has_half_sums(const Problem& problem) { return problem.attrs.text("acc_dtyp
 
 Work whole_work(const Problem& problem, const Device& device) {
   const Dims dims = dims_of(problem);
-  const auto elements = static_cast<double>(dims.rows * dims.length);
+  const auto elements = static_cast<double>(dims.rows * dims.length * dims.inner);
   const auto bytes = static_cast<double>(dims.element_bytes);
   const double cycles = std::min(repeat_cycles(dims, device, CostClass::kBlockSum),
                                  repeat_cycles(dims, device, CostClass::kRepeatSum));
-  return {elements * bytes, static_cast<double>(dims.rows) * bytes, elements / 64 * cycles};
+  return {elements * bytes, static_cast<double>(dims.rows * dims.inner) * bytes,
+          elements / 64 * cycles / (dims.inner > 1 ? 2 : 1)};
 }
 
 std::vector<UbRegion> regions_of(const Tiling& tiling) {
@@ -262,6 +284,22 @@ Baseline stock_operator(const Problem& problem, const Device& device) {
                     !has_half_sums(problem)};
   const Dims dims = dims_of(problem);
   const Target target = target_of(device);
+  if (dims.inner > 1) {
+    const Tiling t = column_tiling(
+        dims,
+        plain_column_knobs(columns_of(dims), device,
+                           [&](ColumnKnobs knobs) {
+                             return end_of(column_tiling(dims, knobs, target).areas) <=
+                                    target.ub_bytes;
+                           }),
+        target);
+    baseline = {kForcedBaseline,
+                std::nullopt,
+                true,
+                {"stock cannot run: the vendor's call works only on trailing axes"}};
+    adopt(baseline, candidate_of(problem, device, t), regions_of(t), device);
+    return baseline;
+  }
   const auto with = [&](Schedule schedule, std::int64_t tile) {
     return make_tiling(
         dims, {schedule, target.cores, u32(tile), 2, 1, schedule == kApi && has_half_sums(problem)},

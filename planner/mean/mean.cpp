@@ -2,8 +2,10 @@
 
 #include "planner/areas.h"
 #include "planner/axes.h"
+#include "planner/columns.h"
 #include "planner/errors.h"
 #include "planner/mean/candidates.h"
+#include "planner/npu_planner.h"
 #include "planner/size_table.h"
 #include "planner/text.h"
 
@@ -13,6 +15,7 @@ namespace {
 // The vendor's size counts partial sums rather than their bytes.
 struct StockSizes {
   explicit StockSizes(const Problem& problem) : dims(dims_of(problem)) {
+    if (dims.inner > 1) refuse_call_over_columns(problem);
     const bool half_sums = has_half_sums(problem);
     const std::int64_t per_repeat = half_sums ? 128 : 64;
     const bool widens = dims.element_bytes == 2 && !half_sums;
@@ -57,10 +60,10 @@ std::vector<std::string> stock_warnings(const Problem& problem, const Device& de
   return warnings;
 }
 
-class Planner final : public OpPlanner {
+class Planner final : public NpuPlanner {
  public:
   [[nodiscard]] std::string name() const override { return "mean"; }
-  [[nodiscard]] std::string summary() const override { return "Averages over the trailing axes"; }
+  [[nodiscard]] std::string summary() const override { return "Averages over neighbouring axes"; }
   [[nodiscard]] std::vector<DType> dtypes() const override {
     return {DType::kF16, DType::kBf16, DType::kF32};
   }
@@ -78,27 +81,24 @@ class Planner final : public OpPlanner {
 
   [[nodiscard]] std::vector<Parameter> knobs() const override {
     return {choice_of("schedule",
-                      "kernel: ours for short rows, long rows or few rows, or the vendor's call",
-                      {"batch", "stream", "split", "api"}),
+                      "kernel: ours for short rows, long rows, few rows or a middle axis, or the "
+                      "vendor's call",
+                      {"batch", "stream", "split", "columns", "api"}),
             cores_knob(),
             tile_knob(),
             buffers_knob(),
             {.name = "parts",
              .meaning = "parts of a row, for several cores (split)",
              .most = 1024,
-             .fallback = 1}};
+             .fallback = 1},
+            width_knob()};
   }
 
   void complete(Problem& problem) const override {
-    if (problem.shapes.size() != 1) {
-      throw InputError(fmt::format("shape '{}'", to_string(problem.shapes)),
-                       "mean takes one tensor", "Give one shape, such as 4096x768");
-    }
-    const Shape& shape = problem.shapes[0];
-    if (extent_of(shape, {axes_of(problem, "axes").end, std::ssize(shape)}) != 1) {
-      throw InputError("attribute 'axes'", "mean averages only over trailing axes",
-                       "Include the last axis");
-    }
+    require_one_shape(problem, "4096x768");
+    if (dims_of(problem).inner > 1 && problem.scope == Scope::kCall)
+      refuse_call_over_columns(problem);
+    check_stride(problem, dims_of(problem).inner);
     if (has_half_sums(problem) && problem.dtype != DType::kF16) {
       throw InputError(
           "attribute 'acc_dtype'",
@@ -121,7 +121,7 @@ class Planner final : public OpPlanner {
     // The vendor's live_nodes is no guide here, and the number of rows plays no part.
     sizes.max_tile_elements =
         largest_passing(device.ub_bytes / size_bytes(problem.dtype), [&](std::uint64_t length) {
-          return i64(api_temp_bytes({1, length, stock.dims.element_bytes},
+          return i64(api_temp_bytes({1, length, stock.dims.element_bytes, 1},
                                     has_half_sums(problem))) <= *budget;
         });
     return sizes;
@@ -129,6 +129,8 @@ class Planner final : public OpPlanner {
 
   [[nodiscard]] StockPlan stock_plan(const Problem& problem, const Device& device,
                                      Budget budget) const override {
+    if (dims_of(problem).inner > 1)
+      return {std::nullopt, "refused", {"the vendor's call works only on trailing axes"}};
     const StockSizes stock(problem);
     const bool undersized = budget.value_or(stock.bytes) < stock.needed_bytes;
     return {Fields{{"min_bytes", stock.bytes},
@@ -145,28 +147,9 @@ class Planner final : public OpPlanner {
             stock_warnings(problem, device, budget)};
   }
 
-  [[nodiscard]] Baseline baseline(const Problem& problem, const Device& device,
-                                  Budget budget) const override {
-    check_emulable(problem, device);
-    return problem.scope == Scope::kCall ? stock_call(problem, device, budget)
-                                         : stock_operator(problem, device);
-  }
-
-  [[nodiscard]] Space enumerate(const Problem& problem, const Device& device,
-                                SpaceOptions options) const override {
-    check_emulable(problem, device);
-    Space space(device, std::move(options));
-    add_candidates(problem, device, space);
-    space.drop_the_slowest_to_emulate();
-    return space;
-  }
-
-  [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const override {
-    return floor_of(problem, device, whole_work(problem, device));
-  }
-
   [[nodiscard]] Fields tiling_fields(const Candidate& candidate) const override {
     const Tiling& t = tiling_of(candidate);
+    if (t.schedule == kColumns) return column_fields(t.columns, t.deal);
     if (t.schedule == kApi || t.schedule == kApiCall) {
       return {{"outter", t.tile_rows},
               {"inner", i64(padded_length(t.dims))},
@@ -192,16 +175,31 @@ class Planner final : public OpPlanner {
   [[nodiscard]] std::optional<Members> members(const Candidate& candidate) const override {
     const Tiling& t = tiling_of(candidate);
     Members all(t);
-    TILETUNE_ADD_MEMBERS(all, t.dims.rows, t.dims.length, t.dims.element_bytes, t.deal,
-                         t.part_elements, t.schedule, t.parts, t.tile_rows, t.tile_elements,
+    TILETUNE_ADD_MEMBERS(all, t.dims.rows, t.dims.length, t.dims.element_bytes, t.dims.inner,
+                         t.deal, t.part_elements, t.schedule, t.parts, t.tile_rows, t.tile_elements,
                          t.input_slots, t.flush_rows, t.half_sums, t.areas);
+    add_column_members(all, t.columns);
     return all;
   }
 
   [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {
     const Tiling& t = tiling_of(candidate);
+    if (t.schedule == kColumns) return outer_range_of(t.columns, t.deal, core);
     if (t.schedule == kSplit && core == 0) return {0, i64(t.dims.rows)};
     return {i64(first_item(t.deal, core) / t.parts), i64(div_up(end_item(t.deal, core), t.parts))};
+  }
+
+ private:
+  [[nodiscard]] Baseline stock(const Problem& problem, const Device& device,
+                               Budget budget) const override {
+    return problem.scope == Scope::kCall ? stock_call(problem, device, budget)
+                                         : stock_operator(problem, device);
+  }
+  void fill(const Problem& problem, const Device& device, Space& space) const override {
+    add_candidates(problem, device, space);
+  }
+  [[nodiscard]] Work work(const Problem& problem, const Device& device) const override {
+    return whole_work(problem, device);
   }
 };
 
@@ -213,10 +211,9 @@ const OpPlanner& planner() {
 }
 
 Dims dims_of(const Problem& problem) {
-  const auto length =
-      static_cast<std::uint64_t>(extent_of(problem.shapes[0], axes_of(problem, "axes")));
-  return {element_count(problem.shapes[0]) / length, length,
-          static_cast<std::uint64_t>(size_bytes(problem.dtype))};
+  const Slabs slabs = slabs_of(problem.shapes[0], axes_of(problem, "axes"));
+  return {slabs.outer, slabs.length, static_cast<std::uint64_t>(size_bytes(problem.dtype)),
+          slabs.inner};
 }
 
 Shape output_shape(const Problem& problem) {

@@ -12,12 +12,22 @@ inline Dims make_dims(const int64_t* shape, std::size_t rank, uint32_t element_b
                       std::size_t axes = 1) {
   if (axes > rank || product(shape, 0, rank) == 0) return Dims();
   const Dims dims = {product(shape, 0, rank - axes), product(shape, rank - axes, rank),
-                     element_bytes};
+                     element_bytes, 1};
+  return dims;
+}
+
+// Over the axes from `first` up to `end`, counted from 0.
+inline Dims make_dims_over(const int64_t* shape, std::size_t rank, uint32_t element_bytes,
+                           std::size_t first, std::size_t end) {
+  if (first > end || end > rank || product(shape, 0, rank) == 0) return Dims();
+  Dims dims = make_dims(shape, end, element_bytes, end - first);
+  dims.inner = product(shape, end, rank);
   return dims;
 }
 
 inline bool is_valid(const Dims& d) {
-  return d.rows != 0 && (d.element_bytes == 2 || d.element_bytes == 4);
+  return d.rows != 0 && d.inner <= kMostStrideElements &&
+         (d.element_bytes == 2 || d.element_bytes == 4);
 }
 
 inline double distance(const Dims& a, const Dims& b) {
@@ -26,15 +36,29 @@ inline double distance(const Dims& a, const Dims& b) {
 }
 
 inline bool is_same(const Dims& a, const Dims& b) {
-  return a.rows == b.rows && a.length == b.length && a.element_bytes == b.element_bytes;
+  return a.rows == b.rows && a.length == b.length && a.inner == b.inner &&
+         a.element_bytes == b.element_bytes;
+}
+
+inline Answer<Tiling> column_fallback(const Dims& d, uint32_t cores, const Limits& limits) {
+  const Columns whole = {d.rows, d.length, d.inner, 0, 0};
+  Answer<Tiling> answer = Answer<Tiling>();
+  for (uint32_t tile = 8192; !answer.found && tile >= 16; tile = tile * 3 / 4) {
+    const Knobs knobs = {kColumns, cores, tile, 3, 1, 0};
+    const Tiling t =
+        make_column_tiling(d, knobs, usual_width(whole, cores, tile), limits.chip.target);
+    answer = offer(t, kColumns, t.deal.cores, limits, 0);
+  }
+  return answer;
 }
 
 inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limits& limits) {
   const Target& target = limits.chip.target;
-  const double elements = static_cast<double>(d.rows * d.length);
+  const double elements = static_cast<double>(d.rows * d.length * d.inner);
   const double bytes = elements * static_cast<double>(d.element_bytes);
   const uint32_t cores =
       cores_for(limits.chip, elements / 25 + 2.0 * static_cast<double>(d.rows), bytes);
+  if (d.inner > 1) return limits.in_ub ? Answer<Tiling>() : column_fallback(d, cores, limits);
   // A split costs a barrier of about 2 us.
   const uint64_t whole_shares =
       target.whole_blocks ? larger(d.rows / block_elements(d), 1) : d.rows;

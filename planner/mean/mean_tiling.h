@@ -1,7 +1,7 @@
 // Mean's tilings, and the arithmetic from knobs to them. C++11 with no libraries.
 #pragma once
 
-#include "planner/common_tiling.h"
+#include "planner/common_columns_tiling.h"
 
 namespace tiletune {
 namespace mean {
@@ -17,6 +17,7 @@ enum Schedule : uint32_t {
   kApiChunks,  // the same for one piece of a row at a time
   kBatchCall,  // on tensors in UB
   kApiCall,
+  kColumns,  // over a middle axis
 };
 
 // Those before kSums make up the temp buffer.
@@ -26,6 +27,7 @@ struct Dims {
   uint64_t rows;
   uint64_t length;
   uint64_t element_bytes;
+  uint64_t inner;  // elements between two of a row
 };
 
 struct Knobs {
@@ -54,6 +56,7 @@ struct Tiling {
   uint32_t flush_rows;  // results that are stored together
   uint32_t half_sums;
   Area areas[kAreaCount];
+  Columns columns;
 };
 
 constexpr uint64_t kListLength = 64;   // sums of tiles that a stream keeps before it adds them up
@@ -61,7 +64,7 @@ constexpr uint64_t kMostParts = 1024;  // of all rows together
 
 constexpr uint64_t block_elements(const Dims& d) { return kBlockBytes / d.element_bytes; }
 constexpr uint64_t padded_length(const Dims& d) { return align_up(d.length, block_elements(d)); }
-constexpr bool is_call(uint32_t schedule) { return schedule >= kBatchCall; }
+constexpr bool is_call(uint32_t schedule) { return schedule == kBatchCall || schedule == kApiCall; }
 constexpr bool takes_whole_rows(uint32_t schedule) {
   return schedule == kBatch || schedule == kApi || is_call(schedule);
 }
@@ -109,7 +112,7 @@ inline void place_temp(Layout& layout, const Tiling& t) {
   if (t.schedule == kApi || t.schedule == kApiCall) {
     layout.place(kWork, api_temp_bytes(d, t.half_sums != 0));
   } else if (t.schedule == kApiChunks) {
-    const Dims chunk = {1, t.tile_elements, 4};
+    const Dims chunk = {1, t.tile_elements, 4, 1};
     layout.place(kWork, 4 * floats);
     layout.place(kFolds, api_temp_bytes(chunk, false) + 2 * kBlockBytes);
   } else {
@@ -120,6 +123,26 @@ inline void place_temp(Layout& layout, const Tiling& t) {
                t.schedule == kSplit ? fold_bytes(d.rows, 8 * t.parts) : 0) +
             (t.schedule == kBatchCall && d.element_bytes == 2 ? 4 * align_up(d.rows, 8) : 0));
   }
+}
+
+inline Tiling make_column_tiling(const Dims& d, const Knobs& knobs, uint32_t width,
+                                 const Target& target) {
+  Tiling t = Tiling();
+  t.dims = d;
+  t.schedule = kColumns;
+  const Columns whole = {d.rows, d.length, d.inner, width, 0};
+  t.columns = plan_columns(whole, knobs.tile, d.element_bytes, target);
+  t.deal = deal_columns(t.columns, smaller(knobs.cores, target.cores), d.element_bytes, target);
+  t.tile_elements = static_cast<uint32_t>(tile_elements_of(t.columns));
+  t.input_slots =
+      static_cast<uint32_t>(smaller(knobs.buffers, largest_share(t.deal) * chunks_of(t.columns)));
+  Layout layout(t.areas);
+  layout.place(kWork, d.element_bytes == 4 ? 0 : uint64_t{4} * t.tile_elements);
+  layout.place(kFolds, halving_bytes(t.columns));
+  layout.place(kSums, uint64_t{4} * t.columns.width);
+  layout.place(kOutput, 2 * d.element_bytes * t.columns.width);
+  layout.place(kInput, d.element_bytes * t.tile_elements * t.input_slots);
+  return t;
 }
 
 inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& target) {

@@ -5,6 +5,7 @@
 
 #include "planner/areas.h"
 #include "planner/errors.h"
+#include "planner/npu_planner.h"
 #include "planner/power/candidates.h"
 #include "planner/size_table.h"
 #include "planner/text.h"
@@ -24,8 +25,7 @@ float rounded_to(DType type, double value) {
   return static_cast<float>(std::abs(nearest) > 65504 ? nearest * HUGE_VAL : nearest);
 }
 
-void check_runnable(const Problem& problem, const Device& device) {
-  check_emulable(problem, device);
+void check_scalar_given(const Problem& problem) {
   const std::string& mode = problem.attrs.text("mode");
   if (mode == "tt" || problem.attrs.find(scalar_name(mode)) != nullptr) return;
   throw InputError(fmt::format("attribute '{}'", scalar_name(mode)),
@@ -78,7 +78,7 @@ std::vector<std::string> stock_warnings(const Problem& problem, const Device& de
   return warnings;
 }
 
-class Planner final : public OpPlanner {
+class Planner final : public NpuPlanner {
  public:
   [[nodiscard]] std::string name() const override { return "power"; }
   [[nodiscard]] std::string summary() const override {
@@ -206,26 +206,6 @@ class Planner final : public OpPlanner {
     return plan;
   }
 
-  [[nodiscard]] Baseline baseline(const Problem& problem, const Device& device,
-                                  Budget budget) const override {
-    check_runnable(problem, device);
-    return problem.scope == Scope::kCall ? stock_call(problem, device, budget)
-                                         : stock_operator(problem, device);
-  }
-
-  [[nodiscard]] Space enumerate(const Problem& problem, const Device& device,
-                                SpaceOptions options) const override {
-    check_runnable(problem, device);
-    Space space(device, std::move(options));
-    add_candidates(problem, device, space);
-    space.drop_the_slowest_to_emulate();
-    return space;
-  }
-
-  [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const override {
-    return floor_of(problem, device, whole_work(problem));
-  }
-
   [[nodiscard]] Fields tiling_fields(const Candidate& candidate) const override {
     const Tiling& t = tiling_of(candidate);
     Fields fields{{"elements", i64(t.dims.elements)},
@@ -256,6 +236,21 @@ class Planner final : public OpPlanner {
   [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {
     const Deal& deal = tiling_of(candidate).deal;
     return {i64(first_item(deal, core)), i64(end_item(deal, core))};
+  }
+
+ private:
+  [[nodiscard]] Baseline stock(const Problem& problem, const Device& device,
+                               Budget budget) const override {
+    check_scalar_given(problem);
+    return problem.scope == Scope::kCall ? stock_call(problem, device, budget)
+                                         : stock_operator(problem, device);
+  }
+  void fill(const Problem& problem, const Device& device, Space& space) const override {
+    check_scalar_given(problem);
+    add_candidates(problem, device, space);
+  }
+  [[nodiscard]] Work work(const Problem& problem, const Device& /*device*/) const override {
+    return whole_work(problem);
   }
 };
 

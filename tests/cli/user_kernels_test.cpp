@@ -161,7 +161,11 @@ class ExportedKernel : public testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(UserKernels, ExportedKernel,
                          testing::Values("groupnorm --shape 2x16x33x9 --dtype f16 --groups 4",
                                          "mean --shape 3x70001 --dtype f32 --device ascend310p3",
-                                         "power --shape 5001 --dtype f16 --attr exponent=2.5"));
+                                         "power --shape 5001 --dtype f16 --attr exponent=2.5",
+                                         "layernorm --shape 70x77 --dtype bf16",
+                                         "rmsnorm --shape 2x40000 --dtype f16 --device ascend310p3",
+                                         "softmax --shape 3x50x70 --dtype f32 --attr axis=1",
+                                         "add --shape 5x1x70:9x1 --dtype f16"));
 
 TEST_P(ExportedKernel, HasTheSameCyclesAndOutputFromAnInstalledCopy) {
   const ScratchFolder folder;
@@ -173,9 +177,11 @@ TEST_P(ExportedKernel, HasTheSameCyclesAndOutputFromAnInstalledCopy) {
       tiletune run {1} --save built_in --format json >built_in.json
       inputs=$(for f in built_in/input_*; do name=${{f#*input_}}; echo --input ${{name%.npy}}=$f; done)
       tiletune run --kernel project/specs/*_1.yaml $inputs --save exported --format json
-      cmp built_in/out.npy exported/[yz].npy)", TILETUNE_BINARY_DIR, GetParam()));
+      cmp built_in/out.npy exported/[yz].npy)",
+                                                       TILETUNE_BINARY_DIR, GetParam()));
   ASSERT_EQ(done.code, 0) << done.err << done.out;
-  EXPECT_EQ(Json::parse(done.out)["cycles"], Json::parse(contents(folder / "built_in.json"))["cycles"]);
+  EXPECT_EQ(Json::parse(done.out)["cycles"],
+            Json::parse(contents(folder / "built_in.json"))["cycles"]);
 }
 
 }  // namespace

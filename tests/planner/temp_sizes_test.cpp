@@ -89,9 +89,12 @@ void check_plans(const std::string& op, const std::vector<std::string>& attrs) {
   }
 }
 
-TEST(Conformance, MeanAndPowerGiveEveryRowOfTheVendorsPlans) {
+TEST(Conformance, TheOtherOpsGiveEveryRowOfTheVendorsPlans) {
   if (!has_shared_data()) GTEST_SKIP() << "no reference data";
   check_plans("mean", {"acc_dtype", "reuse_source"});
+  check_plans("layernorm", {"reuse_source"});
+  check_plans("rmsnorm", {"basic_block"});
+  check_plans("softmax", {});
   check_plans("power", {"mode", "reuse_source"});
 }
 

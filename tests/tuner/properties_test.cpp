@@ -109,8 +109,13 @@ TEST_P(Properties, PruningAndThreadsChangeNoReport) {
 }
 
 TEST_P(Properties, MinBytesGivesAVerifiedTilingWhereTheCallFits) {
+  if (GetParam() == "add") GTEST_SKIP() << "it has no call";
   EXPECT_TRUE(rc::check([&] {
     Case call = any_case(GetParam(), 8'000);
+    const std::string status = call.op.planner.stock_plan(call.problem, call.device, {}).status;
+    // No size makes the vendor's row kernels right for these, and they take no middle axis.
+    RC_PRE(GetParam() == "groupnorm" ||
+           (status != "unsafe_padding" && status != "unsafe_length" && status != "refused"));
     call.problem.scope = Scope::kCall;
     const TempSizes sizes = call.op.planner.temp_sizes(call.problem, call.device, {});
     RC_PRE(fmt::to_string(fmt::join(sizes.warnings, "")).find("does not fit UB") ==
@@ -121,7 +126,9 @@ TEST_P(Properties, MinBytesGivesAVerifiedTilingWhereTheCallFits) {
   }));
 }
 
-INSTANTIATE_TEST_SUITE_P(Ops, Properties, testing::Values("groupnorm", "mean", "power"),
+INSTANTIATE_TEST_SUITE_P(Ops, Properties,
+                         testing::Values("groupnorm", "mean", "power", "layernorm", "rmsnorm",
+                                         "softmax", "add"),
                          [](const auto& op) { return op.param; });
 
 }  // namespace

@@ -31,6 +31,33 @@ void fill_rows(ProblemText& text) {
   text.shape = to_string(Shape{any_of({1, 2, 3, 8, 17, 33, 100, 131, 600, 2500}), any_length()});
 }
 
+void fill_columns_or_rows(ProblemText& text) {
+  if (text.scope == "call" || any_of({0, 1, 1}) != 0) return fill_rows(text);
+  text.shape = to_string(Shape{any_of({1, 2, 5, 70}), any_of({1, 2, 3, 16, 77, 600}),
+                               any_of({2, 3, 8, 17, 64, 100, 513, 1000})});
+  text.attrs = {"axis=1"};
+}
+
+void fill_norm(ProblemText& text) {
+  fill_rows(text);
+  text.attrs = {fmt::format("eps={};reuse_source={}", any_word({"1e-5", "1e-3"}), any_of({0, 1}))};
+}
+
+void fill_add(ProblemText& text) {
+  text.scope = "operator";
+  Shape x{any_of({1, 2, 3}), any_of({1, 2, 5}), any_of({1, 3, 8, 40}), any_length()};
+  text.shape = to_string(x);
+  if (any_of({0, 0, 0, 1}) != 0) {
+    text.attrs = {"scalar=" + any_word({"1e-5", "-2.5", "inf"})};
+    return;
+  }
+  Shape y = x;
+  for (std::size_t axis = 0; axis < x.size(); ++axis) {
+    if (any_of({0, 0, 1}) != 0) (any_of({0, 1, 1}) == 0 ? x : y)[axis] = 1;
+  }
+  text.shape = to_string(std::vector{x, Shape(y.begin() + any_of({0, 0, 1}), y.end())});
+}
+
 void fill_power(ProblemText& text) {
   text.shape = std::to_string(any_length() * any_of({1, 1, 3}));
   text.dtype = any_word({"f16", "f32", "i32"});
@@ -85,6 +112,13 @@ Case any_copy() {
 }
 
 Case any_case(const std::string& op, std::int64_t most_elements) {
+  const std::map<std::string, void (*)(ProblemText&)> fills{{"groupnorm", fill_groupnorm},
+                                                            {"mean", fill_columns_or_rows},
+                                                            {"power", fill_power},
+                                                            {"layernorm", fill_norm},
+                                                            {"rmsnorm", fill_norm},
+                                                            {"softmax", fill_columns_or_rows},
+                                                            {"add", fill_add}};
   while (true) {
     ProblemText text{op,
                      "",
@@ -92,10 +126,13 @@ Case any_case(const std::string& op, std::int64_t most_elements) {
                      {},
                      any_word({"operator", "operator", "call"}),
                      any_word({"cold", "warm"})};
-    (op == "groupnorm" ? fill_groupnorm : op == "power" ? fill_power : fill_rows)(text);
-    if (element_count(parse_shapes(text.shape)[0]) > most_elements) continue;
-    return Case(text,
-                any_word({"ascend910b1", text.dtype == "bf16" ? "ascend910b4" : "ascend310p3"}));
+    fills.at(op)(text);
+    const Case test(
+        text, any_word({"ascend910b1", text.dtype == "bf16" ? "ascend910b4" : "ascend310p3"}));
+    if (std::ranges::all_of(test.op.kernels->tensors(test.problem, {}), [&](const TensorSpec& one) {
+          return element_count(one.shape) <= most_elements;
+        }))
+      return test;
   }
 }
 

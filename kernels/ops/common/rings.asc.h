@@ -56,27 +56,61 @@ class LoadRing {
   uint32_t released_ = 0;
 };
 
-// At most kRingEvents slots.
+// Keeps the ring full: load(slot, step) is called for each step, as early as it can be.
+template <class T, class Load>
+class Prefetch {
+ public:
+  __aicore__ Prefetch(const Slots<T>& slots, uint64_t steps, Load load)
+      : ring_(slots), steps_(steps), load_(load) {
+    fill();
+  }
+
+  __aicore__ LocalTensor<T> take() { return ring_.take(); }
+  __aicore__ void release() {
+    ring_.release();
+    fill();
+  }
+
+ private:
+  __aicore__ void fill() {
+    for (; next_ < steps_ && ring_.has_room(); ++next_) {
+      load_(ring_.begin_load(), next_);
+      ring_.end_load();
+    }
+  }
+
+  LoadRing<T> ring_;
+  uint64_t steps_;
+  uint64_t next_ = 0;
+  Load load_;
+};
+
+// Each slot has an event, and all rings together at most kRingEvents.
 template <class T>
 class StoreRing {
  public:
-  __aicore__ explicit StoreRing(const Slots<T>& slots) : slots_(slots) {}
+  __aicore__ explicit StoreRing(const Slots<T>& slots, uint32_t first_event = 0)
+      : slots_(slots), first_event_(first_event) {}
 
   __aicore__ uint32_t turn() const { return stored_; }
   __aicore__ LocalTensor<T> acquire() {
-    if (stored_ >= slots_.count()) WaitFlag<HardEvent::MTE3_V>(stored_ % slots_.count());
+    if (stored_ >= slots_.count())
+      WaitFlag<HardEvent::MTE3_V>(first_event_ + stored_ % slots_.count());
     return slots_[stored_];
   }
   // After the slot's store has been issued.
-  __aicore__ void commit() { SetFlag<HardEvent::MTE3_V>(stored_++ % slots_.count()); }
+  __aicore__ void commit() {
+    SetFlag<HardEvent::MTE3_V>(first_event_ + stored_++ % slots_.count());
+  }
   // No flag may stay raised at the kernel's end.
   __aicore__ void finish() {
     for (uint32_t id = 0; id < slots_.count() && id < stored_; ++id)
-      WaitFlag<HardEvent::MTE3_V>(id);
+      WaitFlag<HardEvent::MTE3_V>(first_event_ + id);
   }
 
  private:
   Slots<T> slots_;
+  uint32_t first_event_;
   uint32_t stored_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// One sum for each row of a matrix of floats, at about one cycle for every 64 elements.
+// One sum or maximum for each row of a matrix of floats, at about one cycle for every 64 elements.
 #pragma once
 
 #include "kernels/ops/common/vector_rows.asc.h"
@@ -39,7 +39,8 @@ __aicore__ inline Matrix fold_packed_rows(const Floats& to, const Floats& from, 
 }
 
 // Rows of at most one block, eight of them in a repeat.
-__aicore__ inline void sum_blocks(const Floats& to, const Floats& from, Matrix m) {
+template <RowOp kOp>
+__aicore__ inline void reduce_short_rows(const Floats& to, const Floats& from, Matrix m) {
   constexpr uint64_t kEveryBlock = 0x0101010101010101;
   const uint32_t stride = m.pitch / kBlockFloats;
   for (uint32_t row = 0; row < m.rows;) {
@@ -47,17 +48,19 @@ __aicore__ inline void sum_blocks(const Floats& to, const Floats& from, Matrix m
     const uint32_t blocks = repeats == 0 ? m.rows - row : kBlockFloats;
     SetVectorMask<float>(
         0, lane_bits(0, m.columns) * kEveryBlock & lane_bits(0, blocks * kBlockFloats));
-    BlockReduceSum<float, false>(to[row], from[row * m.pitch], repeats == 0 ? 1 : repeats,
-                                 MASK_PLACEHOLDER, 1, stride, kBlockFloats * stride);
+    reduce_blocks<kOp>(to[row], from[row * m.pitch], repeats == 0 ? 1 : repeats, 1, stride,
+                       kBlockFloats * stride);
     row += repeats == 0 ? blocks : repeats * kBlockFloats;
   }
 }
 
-// The sums go to to[at] and on. `scratch` has fold_bytes(rows, columns). No barrier follows.
-__aicore__ inline void sum_each_row(const Floats& to, uint32_t at, Floats from, Matrix m,
-                                    const Floats& scratch) {
+// The results go to to[at] and on. `scratch` has fold_bytes(rows, columns). No barrier follows.
+// For maxima, `at` and the rows must start on blocks.
+template <RowOp kOp>
+__aicore__ inline void reduce_each_row(const Floats& to, uint32_t at, Floats from, Matrix m,
+                                       const Floats& scratch) {
   // A whole-repeat sum takes 7 cycles a row, but no further level and no aligned target.
-  const bool by_blocks = m.rows >= kBlockFloats && at % kBlockFloats == 0;
+  const bool by_blocks = kOp == RowOp::kMax || (m.rows >= kBlockFloats && at % kBlockFloats == 0);
   const uint32_t second_level = m.rows * tiling::first_fold_pitch(m.columns);
   if (m.rows == 1) m.pitch = AlignUp(m.pitch, kBlockFloats);
   for (uint32_t level = 0;
@@ -65,11 +68,11 @@ __aicore__ inline void sum_each_row(const Floats& to, uint32_t at, Floats from, 
        ++level) {
     const Floats folded = scratch[level % 2 * second_level];
     m = m.pitch % kBlockFloats != 0 ? fold_packed_rows(folded, from, m)
-                                    : fold_rows(folded, from, m);
+                                    : fold_rows<kOp>(folded, from, m);
     from = folded;
     barrier();
   }
-  if (by_blocks) return sum_blocks(to[at], from, m);
+  if (by_blocks) return reduce_short_rows<kOp>(to[at], from, m);
   for (uint32_t row = 0; row < m.rows; row += kMostRepeats) {
     WholeReduceSum(to[at + row], from[row * m.pitch], m.columns, least(kMostRepeats, m.rows - row),
                    1, 1, m.pitch / kBlockFloats);

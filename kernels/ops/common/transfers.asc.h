@@ -90,13 +90,14 @@ __aicore__ inline uint32_t next_piece(uint64_t left, uint32_t most) {
   return is_v220() || left - most >= kPerBlock<T> ? most : most - kPerBlock<T>;
 }
 
-// Rows that are packed in global memory and padded to whole blocks in UB: with zeros on v220.
+// Rows that are padded to whole blocks in UB: with zeros on v220.
 struct Rows {
   static constexpr uint32_t kMostAtOnce = 4095;
 
   uint32_t count;
   uint32_t length;
   uint32_t pitch;
+  uint64_t gap = 0;  // between two rows in global memory
 
   __aicore__ uint32_t bursts_from(uint32_t row) const {
     return is_v220() ? smaller(count - row, kMostAtOnce) : 1;
@@ -105,12 +106,13 @@ struct Rows {
 
 template <class T>
 __aicore__ inline void load(const LocalTensor<T>& to, const GlobalTensor<T>& from, Rows rows) {
-  if (rows.length == rows.pitch) return load(to, from, rows.count * rows.length);
+  if (rows.length == rows.pitch && rows.gap == 0) return load(to, from, rows.count * rows.length);
   for (uint32_t row = 0; row < rows.count; row += rows.bursts_from(row)) {
-    const GlobalTensor<T> source = from[uint64_t{row} * rows.length];
+    const GlobalTensor<T> source = from[row * (rows.length + rows.gap)];
     if (is_v220()) {
       DataCopyPad(to[row * rows.pitch], source,
-                  DataCopyExtParams(rows.bursts_from(row), rows.length * sizeof(T), 0, 0, 0),
+                  DataCopyExtParams(rows.bursts_from(row), rows.length * sizeof(T),
+                                    rows.gap * sizeof(T), 0, 0),
                   DataCopyPadExtParams<T>(true, 0, rows.pitch - rows.length, T(0)));
     } else {
       load(to[row * rows.pitch], source, rows.length);
@@ -120,12 +122,13 @@ __aicore__ inline void load(const LocalTensor<T>& to, const GlobalTensor<T>& fro
 
 template <class T>
 __aicore__ inline void store(const GlobalTensor<T>& to, const LocalTensor<T>& from, Rows rows) {
-  if (rows.length == rows.pitch) return store(to, from, rows.count * rows.length);
+  if (rows.length == rows.pitch && rows.gap == 0) return store(to, from, rows.count * rows.length);
   for (uint32_t row = 0; row < rows.count; row += rows.bursts_from(row)) {
-    const GlobalTensor<T> target = to[uint64_t{row} * rows.length];
+    const GlobalTensor<T> target = to[row * (rows.length + rows.gap)];
     if (is_v220()) {
       DataCopyPad(target, from[row * rows.pitch],
-                  DataCopyExtParams(rows.bursts_from(row), rows.length * sizeof(T), 0, 0, 0));
+                  DataCopyExtParams(rows.bursts_from(row), rows.length * sizeof(T), 0,
+                                    rows.gap * sizeof(T), 0));
     } else {
       store(target, from[row * rows.pitch], rows.length);
     }

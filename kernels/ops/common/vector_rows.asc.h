@@ -50,10 +50,12 @@ __aicore__ inline void narrow(const LocalTensor<T>& to, const Floats& from, uint
 }
 
 // A table: block i is filled with from[i]. Rounds the count up to a multiple of 8.
-__aicore__ inline void make_table(const Floats& table, const Floats& from, uint32_t count) {
+template <class T>
+__aicore__ inline void make_table(const LocalTensor<T>& table, const LocalTensor<T>& from,
+                                  uint32_t count) {
   for (uint32_t at = 0; at < count; at += kMostRepeats * kBlockFloats) {
     const uint32_t repeats = least(kMostRepeats, DivCeil(count - at, kBlockFloats));
-    Brcb(table[at * kBlockFloats], from[at], repeats, BrcbRepeatParams(1, 8));
+    Brcb(table[at * (ONE_BLK_SIZE / sizeof(T))], from[at], repeats, BrcbRepeatParams(1, 8));
   }
 }
 
@@ -65,41 +67,89 @@ struct Matrix {
   __aicore__ bool sweeps_columns() const { return DivCeil(columns, kRepeatFloats) <= rows; }
 };
 
-enum class RowOp { kAdd, kMul, kDiv };
+enum class RowOp { kAdd, kSub, kMul, kDiv, kMax };
 
-template <RowOp kOp>
-__aicore__ inline void issue(const Floats& to, const Floats& a, const Floats& b, uint32_t repeats,
+template <RowOp kOp, class T>
+__aicore__ inline void issue(const LocalTensor<T>& to, const LocalTensor<T>& a,
+                             const LocalTensor<T>& b, uint32_t repeats,
                              const BinaryRepeatParams& strides) {
-  if constexpr (kOp == RowOp::kAdd) Add<float, false>(to, a, b, MASK_PLACEHOLDER, repeats, strides);
-  if constexpr (kOp == RowOp::kMul) Mul<float, false>(to, a, b, MASK_PLACEHOLDER, repeats, strides);
-  if constexpr (kOp == RowOp::kDiv) Div<float, false>(to, a, b, MASK_PLACEHOLDER, repeats, strides);
+  if constexpr (kOp == RowOp::kAdd) Add<T, false>(to, a, b, MASK_PLACEHOLDER, repeats, strides);
+  if constexpr (kOp == RowOp::kSub) Sub<T, false>(to, a, b, MASK_PLACEHOLDER, repeats, strides);
+  if constexpr (kOp == RowOp::kMul) Mul<T, false>(to, a, b, MASK_PLACEHOLDER, repeats, strides);
+  if constexpr (kOp == RowOp::kDiv) Div<T, false>(to, a, b, MASK_PLACEHOLDER, repeats, strides);
+  if constexpr (kOp == RowOp::kMax) Max<T, false>(to, a, b, MASK_PLACEHOLDER, repeats, strides);
 }
 
-// Combines every element of row i with entry i of a table. The rows are dense.
-template <RowOp kOp>
-__aicore__ inline void combine_rows(const Floats& to, const Floats& from, const Floats& table,
-                                    uint32_t rows, uint32_t columns) {
-  const uint32_t stride = columns / kBlockFloats;
+// What stands for a matrix in UB. The strides count blocks.
+template <class T>
+struct Operand {
+  static constexpr uint32_t kBlock = ONE_BLK_SIZE / sizeof(T);
+
+  LocalTensor<T> data;
+  uint32_t along_row;
+  uint32_t between_rows;
+
+  __aicore__ LocalTensor<T> at(uint32_t row, uint32_t column) const {
+    return data[row * between_rows * kBlock + column * along_row];
+  }
+};
+
+template <class T>
+__aicore__ inline Operand<T> row_by_row(const LocalTensor<T>& data, uint32_t pitch) {
+  return {data, 1, pitch / Operand<T>::kBlock};
+}
+template <class T>
+__aicore__ inline Operand<T> same_for_each_row(const LocalTensor<T>& row) {
+  return {row, 1, 0};
+}
+template <class T>
+__aicore__ inline Operand<T> one_for_each_row(const LocalTensor<T>& table) {
+  return {table, 0, 1};
+}
+
+// The rows of `to` are dense, and whole blocks.
+template <RowOp kOp, class T>
+__aicore__ inline void combine(const LocalTensor<T>& to, const Operand<T>& a, const Operand<T>& b,
+                               uint32_t rows, uint32_t columns) {
+  constexpr uint32_t kLanes = ONE_REPEAT_BYTE_SIZE / sizeof(T);
+  const uint32_t stride = columns / Operand<T>::kBlock;
   if (stride == 1) {
     set_count(rows * columns);
-    issue<kOp>(to, from, table, 1, BinaryRepeatParams());
-  } else if (Matrix{rows, columns, columns}.sweeps_columns() && stride <= kMostRepeatStride) {
-    for (uint32_t column = 0; column < columns; column += kRepeatFloats) {
-      SetVectorMask<float>(least(kRepeatFloats, columns - column));
+    issue<kOp>(to, a.data, b.data, 1,
+               BinaryRepeatParams(1, a.between_rows, b.between_rows, 8, 8 * a.between_rows,
+                                  8 * b.between_rows));
+  } else if (DivCeil(columns, kLanes) <= rows && stride <= kMostRepeatStride) {
+    for (uint32_t column = 0; column < columns; column += kLanes) {
+      SetVectorMask<T>(least(kLanes, columns - column));
       for (uint32_t row = 0; row < rows; row += kMostRepeats) {
-        const uint32_t at = row * columns + column;
-        issue<kOp>(to[at], from[at], table[row * kBlockFloats], least(kMostRepeats, rows - row),
-                   BinaryRepeatParams(1, 1, 0, stride, stride, 1));
+        issue<kOp>(to[row * columns + column], a.at(row, column), b.at(row, column),
+                   least(kMostRepeats, rows - row),
+                   BinaryRepeatParams(1, a.along_row, b.along_row, stride, a.between_rows,
+                                      b.between_rows));
       }
     }
   } else {
     set_count(columns);
-    for (uint32_t row = 0; row < rows; ++row) {
-      issue<kOp>(to[row * columns], from[row * columns], table[row * kBlockFloats], 1,
-                 BinaryRepeatParams(1, 1, 0, 8, 8, 0));
-    }
+    for (uint32_t row = 0; row < rows; ++row)
+      issue<kOp>(
+          to[row * columns], a.at(row, 0), b.at(row, 0), 1,
+          BinaryRepeatParams(1, a.along_row, b.along_row, 8, 8 * a.along_row, 8 * b.along_row));
   }
   SetMaskNorm();
+}
+
+// Combines every element of row i with entry i of a table.
+template <RowOp kOp>
+__aicore__ inline void combine_rows(const Floats& to, const Floats& from, const Floats& table,
+                                    uint32_t rows, uint32_t columns) {
+  combine<kOp>(to, row_by_row(from, columns), one_for_each_row(table), rows, columns);
+}
+
+// Combines every element of column i with element i of one row.
+template <RowOp kOp>
+__aicore__ inline void combine_columns(const Floats& to, const Floats& from, const Floats& row,
+                                       uint32_t rows, uint32_t columns) {
+  combine<kOp>(to, row_by_row(from, columns), same_for_each_row(row), rows, columns);
 }
 
 // Zeroes the columns from `columns` up to the pitch, of which there are fewer than 16.
@@ -114,30 +164,49 @@ __aicore__ inline void zero_padding(const Floats& data, Matrix m) {
   }
 }
 
-// Sums each block of 8. For f32 this runs seven times as fast as summing whole repeats.
+// The sum or the maximum of each block, under the current mask.
+template <RowOp kOp>
+__aicore__ inline void reduce_blocks(const Floats& to, const Floats& from, uint32_t repeats,
+                                     uint32_t to_stride, uint32_t block_stride,
+                                     uint32_t repeat_stride) {
+  if constexpr (kOp == RowOp::kAdd) {
+    BlockReduceSum<float, false>(to, from, repeats, MASK_PLACEHOLDER, to_stride, block_stride,
+                                 repeat_stride);
+  } else {
+    BlockReduceMax<float, false>(to, from, repeats, MASK_PLACEHOLDER, to_stride, block_stride,
+                                 repeat_stride);
+  }
+}
+
+// Reduces each block of 8. For f32 this runs seven times as fast as reducing whole repeats.
+template <RowOp kOp = RowOp::kAdd>
 __aicore__ inline void fold(const Floats& to, const Floats& from, uint32_t count) {
   set_count(count);
-  BlockReduceSum<float, false>(to, from, 1, MASK_PLACEHOLDER, 1, 1, 8);
+  reduce_blocks<kOp>(to, from, 1, 1, 1, 8);
   SetMaskNorm();
 }
 
 // Returns the shape of the result.
+template <RowOp kOp = RowOp::kAdd>
 __aicore__ inline Matrix fold_rows(const Floats& to, const Floats& from, Matrix m) {
   const uint32_t columns = DivCeil(m.columns, kBlockFloats);
   const Matrix folded{m.rows, columns, AlignUp(columns, kBlockFloats)};
   if (m.columns == m.pitch && m.columns % kRepeatFloats == 0) {
-    fold(to, from, m.rows * m.columns);
+    fold<kOp>(to, from, m.rows * m.columns);
   } else if (m.sweeps_columns()) {
+    const auto reduce = [](auto... arguments) {
+      kOp == RowOp::kAdd ? BlockReduceSum(arguments...) : BlockReduceMax(arguments...);
+    };
     for (uint32_t column = 0; column < m.columns; column += kRepeatFloats) {
       for (uint32_t row = 0; row < m.rows; row += kMostRepeats) {
-        BlockReduceSum(to[row * folded.pitch + column / kBlockFloats], from[row * m.pitch + column],
-                       least(kMostRepeats, m.rows - row), least(kRepeatFloats, m.columns - column),
-                       folded.pitch / kBlockFloats, 1, m.pitch / kBlockFloats);
+        reduce(to[row * folded.pitch + column / kBlockFloats], from[row * m.pitch + column],
+               least(kMostRepeats, m.rows - row), least(kRepeatFloats, m.columns - column),
+               folded.pitch / kBlockFloats, 1, m.pitch / kBlockFloats);
       }
     }
   } else {
     for (uint32_t row = 0; row < m.rows; ++row) {
-      fold(to[row * folded.pitch], from[row * m.pitch], m.columns);
+      fold<kOp>(to[row * folded.pitch], from[row * m.pitch], m.columns);
     }
   }
   return folded;

@@ -1,7 +1,7 @@
-// What every Mean kernel starts from, and the way its results leave.
+// What every Mean kernel starts from.
 #pragma once
 
-#include "kernels/ops/common/rings.asc.h"
+#include "kernels/ops/common/row_results.asc.h"
 #include "kernels/ops/common/row_sums.asc.h"
 #include "planner/mean/mean_tiling.h"
 
@@ -14,8 +14,8 @@ struct Context {
   __aicore__ Context(GM_ADDR input, GM_ADDR output, GM_ADDR scratch, const Tiling& tiling)
       : tiling(tiling),
         dims(tiling.dims),
-        x(bind<T>(input, dims.rows * dims.length)),
-        y(bind<T>(output, dims.rows)),
+        x(bind<T>(input, dims.rows * dims.length * dims.inner)),
+        y(bind<T>(output, dims.rows * dims.inner)),
         workspace(scratch),
         first(first_item(tiling.deal, GetBlockIdx())),
         end(end_item(tiling.deal, GetBlockIdx())) {}
@@ -29,6 +29,10 @@ struct Context {
   __aicore__ float reciprocal() const {
     return 1.0F / static_cast<float>(static_cast<int64_t>(dims.length));
   }
+  __aicore__ RowResults<T> results(uint64_t first_row, uint64_t end_row, float factor) const {
+    return RowResults<T>(area(kSums), StoreRing<T>(output_slots()),
+                         {y[first_row], end_row - first_row, tiling.flush_rows, factor});
+  }
   __aicore__ Rows padded(uint32_t rows) const {
     return {rows, static_cast<uint32_t>(dims.length), static_cast<uint32_t>(padded_length(dims))};
   }
@@ -38,60 +42,6 @@ struct Context {
   GlobalTensor<T> x, y;
   GM_ADDR workspace;
   uint64_t first, end;  // of this core's items
-};
-
-// Scales f32 sums, which it may overwrite, and gives them the output's type.
-template <class T>
-__aicore__ inline void scale_to(const LocalTensor<T>& to, const Floats& sums, float factor,
-                                uint32_t count) {
-  barrier();
-  if constexpr (IsSameType<T, float>::value) {
-    Muls(to, sums, factor, count);
-  } else {
-    Muls(sums, sums, factor, count);
-    barrier();
-    narrow(to, sums, count);
-  }
-}
-
-// Collects the sums of consecutive rows, and stores them whole blocks at a time.
-template <class T>
-class Results {
- public:
-  __aicore__ Results(const Context<T>& context, uint64_t first_row, uint64_t end_row, float factor)
-      : sums(context.area(kSums)),
-        context_(context),
-        outputs_(context.output_slots()),
-        row_(first_row),
-        end_(end_row),
-        factor_(factor) {}
-
-  // Where in `sums` the next ones go.
-  __aicore__ uint32_t held() const { return held_; }
-
-  __aicore__ void commit(uint32_t rows) {
-    held_ += rows;
-    const uint64_t left = end_ - row_ - held_;
-    if (left != 0 && (held_ < context_.tiling.flush_rows || left < kPerBlock<T>)) return;
-    const LocalTensor<T> leaving = outputs_.acquire();
-    scale_to(leaving, sums, factor_, held_);
-    order<HardEvent::V_MTE3>();
-    store(context_.y[row_], leaving, held_);
-    outputs_.commit();
-    row_ += held_;
-    held_ = 0;
-    if (left == 0) outputs_.finish();
-  }
-
-  const Floats sums;
-
- private:
-  const Context<T>& context_;
-  StoreRing<T> outputs_;
-  uint64_t row_;
-  uint64_t end_;
-  float factor_;
-  uint32_t held_ = 0;
 };
 
 // Hands out the tiles of a core's rows, or of its parts of rows, with their loads running ahead.

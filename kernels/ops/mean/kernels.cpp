@@ -14,8 +14,9 @@ class Kernels final : public OpKernels {
   [[nodiscard]] std::vector<TensorSpec> tensors(const Problem& problem,
                                                 const Candidate& candidate) const override {
     using enum TensorSpec::Role;
-    return {{"x", kInput, problem.dtype, problem.shapes[0], i64(dims_of(problem).length)},
-            {"y", kOutput, problem.dtype, output_shape(problem), 1},
+    const Dims dims = dims_of(problem);
+    return {{"x", kInput, problem.dtype, problem.shapes[0], i64(dims.length * dims.inner)},
+            {"y", kOutput, problem.dtype, output_shape(problem), i64(dims.inner)},
             {"workspace", kWorkspace, DType::kU8, {candidate.workspace_bytes}}};
   }
 
@@ -28,17 +29,20 @@ class Kernels final : public OpKernels {
   }
 
   [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {
-    const UnitData data{kind, problem.dtype, i64(dims_of(problem).length)};
+    const Dims dims = dims_of(problem);
+    const UnitData data{kind, problem.dtype, i64(dims.length * dims.inner)};
     // One element hardly moves the mean of a long row, so the last one, which tails lose, is large.
     // Hard rows are large throughout, as f16 sums overflow.
     const float last = kind == DataKind::kPlain
-                           ? std::clamp(static_cast<float>(data.unit_elements) / 16, 1.0F, 4096.0F)
+                           ? std::clamp(static_cast<float>(dims.length) / 16, 1.0F, 4096.0F)
                            : 1;
     return [=](std::size_t /*tensor*/, std::int64_t first, std::span<float> values) {
       data.fill(first, values);
-      for (std::int64_t at = data.unit_elements - 1 - first % data.unit_elements;
-           at < std::ssize(values); at += data.unit_elements) {
-        values[at] *= last;
+      for (std::int64_t end = data.unit_elements - first % data.unit_elements;
+           end - i64(dims.inner) < std::ssize(values); end += data.unit_elements) {
+        for (std::int64_t at = std::max<std::int64_t>(end - i64(dims.inner), 0);
+             at < std::min(end, std::ssize(values)); ++at)
+          values[at] *= last;
       }
       if (kind == DataKind::kHard)
         std::ranges::for_each(values, [](float& value) { value *= 200; });

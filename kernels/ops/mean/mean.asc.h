@@ -37,6 +37,8 @@ __aicore__ inline void run_schedule(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, con
     stock_rows(context);
   } else if (TILING_KEY_IS(kApiChunks)) {
     stock_chunks(context);
+  } else if (TILING_KEY_IS(kColumns)) {
+    mean_of_columns(context);
   } else {
     one_call(context);
   }

@@ -1,6 +1,7 @@
 // Our own schedules for Mean. All sum in f32, and scale and convert their results in bulk.
 #pragma once
 
+#include "kernels/ops/common/columns.asc.h"
 #include "kernels/ops/mean/context.asc.h"
 
 namespace tiletune::mean {
@@ -11,26 +12,21 @@ __aicore__ inline void batch(const Context<T>& context) {
   const uint32_t step = context.tiling.tile_rows;
   const uint32_t length = context.dims.length;
   const auto rows_from = [&](uint64_t row) -> uint32_t { return smaller(step, context.end - row); };
-  LoadRing<T> inputs(context.input_slots());
-  uint64_t next = context.first;
-  const auto load_ahead = [&] {
-    for (; next < context.end && inputs.has_room(); next += step) {
-      load(inputs.begin_load(), context.x[next * length], rows_from(next) * length);
-      inputs.end_load();
-    }
-  };
-  Results<T> results(context, context.first, context.end, context.reciprocal());
-  load_ahead();
+  auto inputs = Prefetch(context.input_slots(), div_up(context.end - context.first, step),
+                         [&](const LocalTensor<T>& slot, uint64_t tile) {
+                           const uint64_t row = context.first + tile * step;
+                           load(slot, context.x[row * length], rows_from(row) * length);
+                         });
+  RowResults<T> results = context.results(context.first, context.end, context.reciprocal());
   for (uint64_t row = context.first; row < context.end; row += step) {
     const uint32_t rows = rows_from(row);
     const Floats values = as_floats(context.area(kWork), inputs.take(), rows * length);
     const auto sum = [&] {
-      sum_each_row(results.sums, results.held(), values, {rows, length, length},
-                   context.area(kFolds));
+      reduce_each_row<RowOp::kAdd>(results.sums, results.held(), values, {rows, length, length},
+                                   context.area(kFolds));
     };
     if (sizeof(T) == 4) sum();
     inputs.release();
-    load_ahead();
     if (sizeof(T) != 4) sum();
     results.commit(rows);
   }
@@ -50,7 +46,7 @@ __aicore__ inline void batch_call(const Context<T>& context, const LocalTensor<T
   for (uint32_t row = 0; row < all.count; row += context.tiling.tile_rows) {
     const uint32_t rows = least(context.tiling.tile_rows, all.count - row);
     const Floats values = as_floats(context.area(kWork), x[row * all.pitch], rows * all.pitch);
-    sum_each_row(sums, row, values, {rows, all.length, all.pitch}, scratch);
+    reduce_each_row<RowOp::kAdd>(sums, row, values, {rows, all.length, all.pitch}, scratch);
   }
   scale_to(y, sums, context.reciprocal(), all.count);
 }
@@ -73,8 +69,8 @@ __aicore__ inline void sum_item(const Context<T>& context, TileFeed<T>& feed, ui
     const uint32_t count = feed.count_at(item, offset);
     const Floats values = as_floats(context.area(kWork), feed.take(), count);
     if (sizeof(T) != 4) feed.release();
-    sum_each_row(one_tile ? to : list, one_tile ? at : listed++, values, {1, count, count},
-                 context.area(kFolds));
+    reduce_each_row<RowOp::kAdd>(one_tile ? to : list, one_tile ? at : listed++, values,
+                                 {1, count, count}, context.area(kFolds));
     if (sizeof(T) == 4) feed.release();
   }
   if (!one_tile) collapse(to[at]);
@@ -83,7 +79,7 @@ __aicore__ inline void sum_item(const Context<T>& context, TileFeed<T>& feed, ui
 template <class T>
 __aicore__ inline void stream(const Context<T>& context) {
   TileFeed<T> feed(context);
-  Results<T> results(context, context.first, context.end, context.reciprocal());
+  RowResults<T> results = context.results(context.first, context.end, context.reciprocal());
   for (uint64_t row = context.first; row < context.end; ++row) {
     sum_item(context, feed, row, results.sums, results.held());
     results.commit(1);
@@ -110,9 +106,35 @@ __aicore__ inline void split_rows(const Context<T>& context) {
   const uint32_t columns = t.parts * kBlockFloats;
   DataCopy(blocks, shared, rows * columns);
   order<HardEvent::MTE2_V>();
-  Results<T> results(context, 0, rows, context.reciprocal());
-  sum_each_row(results.sums, 0, blocks, {rows, columns, columns}, context.area(kFolds));
+  RowResults<T> results = context.results(0, rows, context.reciprocal());
+  reduce_each_row<RowOp::kAdd>(results.sums, 0, blocks, {rows, columns, columns},
+                               context.area(kFolds));
   results.commit(rows);
+}
+
+template <class T>
+__aicore__ inline void mean_of_columns(const Context<T>& context) {
+  const Strips<T> strips{context.tiling.columns, context.first};
+  auto feed = strips.feed(context.x, context.input_slots(), context.end, 1);
+  StoreRing<T> outputs(context.output_slots());
+  const Floats sums = context.area(kSums);
+  for (uint64_t item = context.first; item < context.end; ++item) {
+    for (uint64_t chunk = 0; chunk < chunks_of(strips.columns); ++chunk) {
+      const Rows rows = strips.rows_of(item, chunk);
+      const Floats values = as_floats(context.area(kWork), feed.take(), rows.count * rows.pitch);
+      fold_down<RowOp::kAdd>(sums, chunk == 0, values, {rows.count, rows.length, rows.pitch},
+                             context.area(kFolds));
+      feed.release();
+    }
+    const Rows row = strips.rows_of(item, 0);
+    const LocalTensor<T> means = outputs.acquire();
+    scale_to(means, sums, context.reciprocal(), row.pitch);
+    order<HardEvent::V_MTE3>();
+    store(context.y[item / strips_of(strips.columns) * context.dims.inner + strips.column_of(item)],
+          means, row.length);
+    outputs.commit();
+  }
+  outputs.finish();
 }
 
 }  // namespace tiletune::mean

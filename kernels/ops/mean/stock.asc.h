@@ -139,7 +139,7 @@ __aicore__ inline void stock_chunks(const Context<T>& context) {
   const Floats piece = context.area(kFolds);
   const Floats total = piece[kBlockFloats];
   TileFeed<T> feed(context);
-  Results<T> results(context, context.first, context.end, 1.0F);
+  RowResults<T> results = context.results(context.first, context.end, 1.0F);
   for (uint64_t row = context.first; row < context.end; ++row) {
     for (uint64_t offset = 0; offset < context.dims.length;
          offset += context.tiling.tile_elements) {

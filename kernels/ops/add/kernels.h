@@ -1,0 +1,9 @@
+#pragma once
+
+#include "kernels/op.h"
+
+namespace tiletune::add {
+
+const OpKernels& kernels();
+
+}  // namespace tiletune::add

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "kernels/op.h"
+
+namespace tiletune::rows {
+
+const OpKernels& kernels();
+
+}  // namespace tiletune::rows

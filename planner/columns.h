@@ -1,0 +1,36 @@
+// The candidates of the ops that can reduce over a middle axis.
+#pragma once
+
+#include "planner/bounds.h"
+#include "planner/common_columns_tiling.h"
+#include "planner/members.h"
+#include "planner/parameter.h"
+
+namespace tiletune {
+
+struct ColumnKnobs {
+  std::uint32_t cores, tile, buffers, width;
+};
+
+Parameter width_knob();
+
+// For tiles of at most `most_tile` elements.
+std::vector<ColumnKnobs> column_choices(const tiling::Columns& whole, std::int64_t most_tile,
+                                        const Device& device, const Space& space, const Work& work);
+
+// What a first attempt would be: all cores and the largest double-buffered tile that `fits`.
+ColumnKnobs plain_column_knobs(const tiling::Columns& whole, const Device& device,
+                               const std::function<bool(ColumnKnobs)>& fits);
+
+// Its classes, steps and lower bound.
+void describe_columns(Candidate& candidate, const tiling::Columns& c, const tiling::Deal& deal,
+                      const Problem& problem, const Device& device, std::int64_t passes);
+
+Range outer_range_of(const tiling::Columns& c, const tiling::Deal& deal, std::int64_t core);
+Fields column_fields(const tiling::Columns& c, const tiling::Deal& deal);
+void add_column_members(Members& all, const tiling::Columns& c);
+
+// Throws InputError: the vendor's calls reduce only the last axis.
+void refuse_call_over_columns(const Problem& problem);
+
+}  // namespace tiletune

@@ -1,0 +1,38 @@
+// The steps that the planners of the NPU ops have in common.
+#pragma once
+
+#include "planner/areas.h"
+#include "planner/bounds.h"
+#include "planner/op_planner.h"
+
+namespace tiletune {
+
+class NpuPlanner : public OpPlanner {
+ public:
+  [[nodiscard]] Baseline baseline(const Problem& problem, const Device& device,
+                                  Budget budget) const final {
+    check_emulable(problem, device);
+    return stock(problem, device, budget);
+  }
+
+  [[nodiscard]] Space enumerate(const Problem& problem, const Device& device,
+                                SpaceOptions options) const final {
+    check_emulable(problem, device);
+    Space space(device, std::move(options));
+    fill(problem, device, space);
+    space.drop_the_slowest_to_emulate();
+    return space;
+  }
+
+  [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const final {
+    return floor_of(problem, device, work(problem, device));
+  }
+
+ private:
+  [[nodiscard]] virtual Baseline stock(const Problem&, const Device&, Budget) const = 0;
+  virtual void fill(const Problem&, const Device&, Space&) const = 0;
+  // What no kernel can avoid.
+  [[nodiscard]] virtual Work work(const Problem&, const Device&) const = 0;
+};
+
+}  // namespace tiletune

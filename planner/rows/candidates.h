@@ -1,0 +1,16 @@
+// The candidates and baselines of the row ops.
+#pragma once
+
+#include "planner/bounds.h"
+#include "planner/rows/rows.h"
+
+namespace tiletune::rows {
+
+void add_candidates(const Problem& problem, const Device& device, Space& space);
+Baseline stock_call(const Problem& problem, const Device& device, Budget budget);
+Baseline stock_operator(const Problem& problem, const Device& device);
+
+Work whole_work(const Problem& problem, const Device& device);
+std::vector<UbRegion> regions_of(const Tiling& tiling);
+
+}  // namespace tiletune::rows
