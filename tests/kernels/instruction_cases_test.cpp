@@ -46,7 +46,7 @@ std::vector<Json> expand(const Json& list) {
   return items;
 }
 
-constexpr std::size_t kMostBuffers = 6;
+constexpr std::size_t kMostBuffers = 8;
 
 // A buffer in UB is filled from its argument, and copied back at the end.
 std::string kernel_of_cases(const Json& cases) {
@@ -55,7 +55,8 @@ using namespace AscendC;
 [[gnu::noinline]] void move(LocalTensor<uint8_t> ub, GM_ADDR gm, bool in) {
   for (uint32_t i = 0; i < ub.GetSize(); ++i) in ? void(ub(i) = gm[i]) : void(gm[i] = ub(i));
 }
-__global__ void k(GM_ADDR a0, GM_ADDR a1, GM_ADDR a2, GM_ADDR a3, GM_ADDR a4, GM_ADDR a5, int which) {
+__global__ void k(GM_ADDR a0, GM_ADDR a1, GM_ADDR a2, GM_ADDR a3, GM_ADDR a4, GM_ADDR a5,
+                  GM_ADDR a6, GM_ADDR a7, int which) {
 )";
   for (int which = 0; const Json& spec : cases) {
     text += fmt::format("if (which == {}) {{\n", which++);
