@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "kernels/ops/add/kernels.h"
 #include "kernels/ops/copies/references.h"
@@ -82,14 +81,6 @@ void check_device_kind(const Op& op, const Device& device) {
 Tolerance usual_tolerance(DType type, DataKind kind) {
   if (type == DType::kF32) return {kind == DataKind::kHard ? 1e-3 : 1e-4};
   return {type == DType::kF16 ? 1e-3 : 8e-3};
-}
-
-double unit_in_last_place(DType type, double value) {
-  const int fraction_bits = type == DType::kF32 ? 23 : type == DType::kF16 ? 10 : 7;
-  const double least_normal = type == DType::kF16 ? 0x1p-14 : 0x1p-126;
-  constexpr std::uint64_t kExponentBits = std::uint64_t{0x7ff} << 52;
-  const auto power = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & kExponentBits);
-  return std::max(power, least_normal) / (1 << fraction_bits);
 }
 
 std::string kernel_hash(const Op& op) {

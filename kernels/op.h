@@ -1,6 +1,8 @@
 // An op as the tuner sees it: a planner, kernels to run, and the means to judge them.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <functional>
 #include <memory>
 #include <span>
@@ -49,7 +51,13 @@ class Reference {
 // For the scale 1 + |reference|.
 Tolerance usual_tolerance(DType type, DataKind kind);
 // The gap between neighbouring numbers of a float type near `value`.
-double unit_in_last_place(DType type, double value);
+inline double unit_in_last_place(DType type, double value) {
+  const int fraction_bits = type == DType::kF32 ? 23 : type == DType::kF16 ? 10 : 7;
+  const double least_normal = type == DType::kF16 ? 0x1p-14 : 0x1p-126;
+  constexpr std::uint64_t kExponentBits = std::uint64_t{0x7ff} << 52;
+  const auto power = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & kExponentBits);
+  return std::max(power, least_normal) * (1.0 / (1 << fraction_bits));
+}
 
 class OpKernels {
  public:

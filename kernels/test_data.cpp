@@ -1,6 +1,7 @@
 #include "kernels/test_data.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace tiletune {
@@ -8,14 +9,14 @@ namespace {
 
 constexpr std::int64_t kStretch = 64;
 
-std::uint64_t mix(std::uint64_t a, std::uint64_t b) {
+constexpr std::uint64_t mix(std::uint64_t a, std::uint64_t b) {
   std::uint64_t bits = (a * 0x9e3779b97f4a7c15 + b + 1) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ bits >> 31) * 0x94d049bb133111eb;
   return bits ^ bits >> 29;
 }
 
 // From -1 to 1.
-float signed_fraction(std::uint64_t bits) {
+constexpr float signed_fraction(std::uint64_t bits) {
   return static_cast<float>(static_cast<std::int32_t>(bits >> 32)) * 0x1p-31F;
 }
 
@@ -24,7 +25,16 @@ float hard_offset(DType dtype) {
   return dtype == DType::kF16 ? 100 : 10;
 }
 
-// Signs alternate, so that even a unit of two elements has a spread near its scale.
+// A stretch takes a run of these, which is far cheaper than a hash for each element. Signs
+// alternate, so that even a unit of two elements has a spread near its scale.
+constexpr std::size_t kWobbleStarts = 1024;
+constexpr auto kWobbles = [] {
+  std::array<float, 2 * kWobbleStarts + kStretch> wobbles{};
+  for (std::size_t i = 0; i < wobbles.size(); ++i)
+    wobbles[i] = (i % 2 == 0 ? 1.0F : -1.0F) * (1 + 0.25F * signed_fraction(mix(2, i)));
+  return wobbles;
+}();
+
 void fill_stretch(const UnitData& data, std::int64_t unit, std::int64_t at,
                   std::span<float> values) {
   const std::uint64_t seed = mix(0, unit);
@@ -36,10 +46,8 @@ void fill_stretch(const UnitData& data, std::int64_t unit, std::int64_t at,
       0.3F * signed_fraction(mix(stretch_seed, 0)) + 0.5F * signed_fraction(mix(~seed, at >> 10)) +
       0.5F * signed_fraction(mix(seed + 1, at >> 14));
   const float scale = 1.1F + 0.2F * signed_fraction(stretch_seed);
-  for (float& value : values) {
-    const float wobble = 1 + 0.25F * signed_fraction((stretch_seed | 1) * (at + 1) * (at + 7));
-    value = unit_scale * (offset + ((at++ & 1) == 0 ? scale : -scale) * wobble);
-  }
+  const float* wobble = &kWobbles[2 * (stretch_seed % kWobbleStarts) + at % kStretch];
+  for (float& value : values) value = unit_scale * (offset + scale * *wobble++);
 }
 
 void add_special_values(const UnitData& data, std::int64_t unit, std::int64_t at,
@@ -74,6 +82,10 @@ void UnitData::fill(std::int64_t first, std::span<float> values) const {
 std::uint64_t scrambled(std::uint64_t seed, std::uint64_t index) { return mix(seed, index); }
 
 float noise(std::uint64_t seed, std::uint64_t index) { return signed_fraction(mix(seed, index)); }
+
+void fill_noise(std::uint64_t seed, std::int64_t first, float scale, std::span<float> values) {
+  for (float& value : values) value = scale * signed_fraction(mix(seed, first++));
+}
 
 void fill_coefficients(std::uint64_t seed, std::int64_t first, std::span<float> values) {
   for (float& value : values) {

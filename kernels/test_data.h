@@ -29,6 +29,7 @@ struct UnitData {
 // Unrelated to those of any other seed or index: 64 bits, and a number from -1 to 1.
 std::uint64_t scrambled(std::uint64_t seed, std::uint64_t index);
 float noise(std::uint64_t seed, std::uint64_t index);
+void fill_noise(std::uint64_t seed, std::int64_t first, float scale, std::span<float> values);
 
 // Of either sign, with magnitudes from 0.5 to 1.5.
 void fill_coefficients(std::uint64_t seed, std::int64_t first, std::span<float> values);

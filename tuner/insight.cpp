@@ -30,6 +30,52 @@ std::optional<double> time_with(const Subject& subject, const Fields& knobs, boo
   return best ? std::optional(pool[*best].run.time_us) : std::nullopt;
 }
 
+// Most kernels never meet these costs, so one run with all of them doubled clears them.
+bool is_seldom_used(std::string_view constant) {
+  return std::ranges::any_of(
+      std::array{"atomic", "queue", "sqrt", "first_read", "all_cores", "mul_add", "_16",
+                 "partial_block"},
+      [&](const char* part) { return constant.find(part) != std::string_view::npos; });
+}
+
+// `changes` come in pairs: halved, then doubled.
+std::vector<double> perturbed_times_us(const Subject& subject, const Outcome& outcome,
+                                       const std::vector<Perturbation>& changes) {
+  // Where cores differ a little, the first one shows the trend.
+  const Candidate& candidate = outcome.candidate;
+  const auto sample_us = [&](const Device& device) {
+    const Subject changed{subject.op, subject.problem, device, subject.user};
+    return candidate.classes.size() > 1 ? probe_us(changed, candidate)
+                                        : time_candidate(changed, candidate).time_us;
+  };
+  const double usual_us = sample_us(subject.device);
+  Device all_doubled = subject.device;
+  for (const Perturbation& change : changes) {
+    if (change.factor > 1 && is_seldom_used(change.constant))
+      all_doubled = scaled(all_doubled, change.constant, change.factor);
+  }
+  const bool uses_seldom_ones = sample_us(all_doubled) != usual_us;
+
+  std::vector<double> times_us(changes.size(), outcome.run.time_us);
+  const std::int64_t cores = std::min(candidate.block_dim, subject.device.cores);
+  tbb::parallel_for(std::size_t{0}, changes.size(), std::size_t{2}, [&](std::size_t pair) {
+    for (const std::size_t i : {pair + 1, pair}) {
+      const Perturbation& change = changes[i];
+      if (change.constant.starts_with("launch.")) {
+        if (subject.problem.scope == Scope::kOperator)
+          times_us[i] += change.device.launch_us(cores) - subject.device.launch_us(cores);
+        continue;
+      }
+      if (is_seldom_used(change.constant) && !uses_seldom_ones) return;
+      const double us = sample_us(change.device);
+      times_us[i] *= us / usual_us;
+      // A cost that adds nothing when doubled saves nothing when halved.
+      if (us == usual_us && !change.constant.starts_with("load.")) return;
+    }
+  });
+  return times_us;
+}
+
 }  // namespace
 
 Attribution attribute(const Subject& subject, const Candidate& winner, const Candidate& stock) {
@@ -77,35 +123,19 @@ std::vector<Sensitivity> sensitivities(Pool& pool, Pool::Id winner, const Pool::
   }
   if (rivals.empty()) return {};
 
-  // Where many cores differ a little, the first one shows the trend.
-  constexpr std::size_t kFewClasses = 3;
-  std::map<Pool::Id, double> first_core_us;
-  rivals.insert(winner);
-  for (const Pool::Id id : rivals) {
-    if (pool[id].candidate.classes.size() <= kFewClasses) continue;
-    first_core_us[id] = probe_us(pool.subject(), pool[id].candidate);
-  }
-  rivals.erase(winner);
-
   const std::vector<Perturbation> changes = perturbations(pool.subject().device);
-  std::vector<Sensitivity> found(changes.size());
-  tbb::parallel_for(std::size_t{0}, changes.size(), [&](std::size_t i) {
-    const Subject changed{pool.subject().op, pool.subject().problem, changes[i].device,
-                          pool.subject().user};
-    const auto time_us = [&](Pool::Id id) {
-      const Candidate& candidate = pool[id].candidate;
-      if (!first_core_us.contains(id)) return time_candidate(changed, candidate).time_us;
-      return pool[id].run.time_us * probe_us(changed, candidate) / first_core_us.at(id);
-    };
-    const double winner_us = time_us(winner);
-    found[i] = {changes[i].constant, changes[i].factor, 0, {}};
-    for (const Pool::Id rival : rivals) {
-      const double regret = winner_us / time_us(rival) - 1;
-      if (regret <= found[i].regret) continue;
-      found[i].regret = regret;
-      found[i].rival = pool[rival].candidate.knobs;
-    }
-  });
+  std::map<Pool::Id, std::vector<double>> times_us;
+  rivals.insert(winner);
+  for (const Pool::Id id : rivals)
+    times_us[id] = perturbed_times_us(pool.subject(), pool[id], changes);
+  std::vector<Sensitivity> found;
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    const Pool::Id fastest =
+        std::ranges::min(rivals, {}, [&](Pool::Id id) { return times_us[id][i]; });
+    found.push_back({changes[i].constant, changes[i].factor,
+                     times_us[winner][i] / times_us[fastest][i] - 1,
+                     pool[fastest].candidate.knobs});
+  }
   std::erase_if(found, [](const Sensitivity& one) { return one.regret == 0; });
   std::ranges::stable_sort(found, std::greater{}, &Sensitivity::regret);
   return found;

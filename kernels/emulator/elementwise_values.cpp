@@ -71,6 +71,11 @@ class Evaluator {
     if (from == DType::kF32 && is_short_float(to) && in_.rounding <= Rounding::kRint) {
       return narrow_lanes(to, static_cast<const float*>(op.a), dst, op.count, saturate_);
     }
+    if (from == DType::kF32 && is_short_float(to) && in_.rounding == Rounding::kRound) {
+      for (std::size_t at = 0; at < op.count; at += kChunkLanes)
+        narrow_away_from_zero(chunk(op, at));
+      return;
+    }
     const bool to_integral = from == DType::kF32 && (to == DType::kF32 || to == DType::kI32) &&
                              in_.rounding != Rounding::kRound;
     if (to_integral ||
@@ -85,6 +90,16 @@ class Evaluator {
       store_number(to, value, {scaled ? Rounding::kRint : in_.rounding, saturate_},
                    dst + i * size_bytes(to));
     }
+  }
+
+  // Setting the last bit moves a tie outwards, and changes no other result.
+  void narrow_away_from_zero(const LaneOperands& op) const {
+    constexpr std::uint32_t kExponentBits = 0x7f800000;
+    std::array<std::uint32_t, kChunkLanes> bits{};
+    std::memcpy(bits.data(), op.a, op.count * sizeof(float));
+    for (std::uint32_t& lane : bits) lane |= (lane & kExponentBits) != kExponentBits ? 1 : 0;
+    narrow_lanes(in_.dst_type, reinterpret_cast<const float*>(bits.data()),
+                 static_cast<std::byte*>(op.dst), op.count, saturate_);
   }
 
   // A float has twice the bits of a half and two more, so rounding through it changes nothing.
@@ -102,7 +117,8 @@ class Evaluator {
               std::bit_cast<std::uint32_t>(scalar), op.count};
     }
     if (is_transcendental()) {
-      transcend(wide);
+      transcend_lanes(in_.opcode, static_cast<const float*>(wide.a), static_cast<float*>(wide.dst),
+                      op.count, half_result);
     } else if (half_result && info(in_.opcode).accumulates) {
       widen_lanes(DType::kF16, bytes_of(op.dst), result.data(), op.count);
       multiply_add_halves(wide, a.data(), static_cast<std::byte*>(op.dst));
@@ -113,16 +129,6 @@ class Evaluator {
       narrow_lanes(DType::kF16, result.data(), static_cast<std::byte*>(op.dst), op.count,
                    saturate_);
     }
-  }
-
-  void transcend(const LaneOperands& op) const {
-    std::array<double, kChunkLanes> exact;
-    transcend_lanes(in_.opcode, static_cast<const float*>(op.a), exact.data(), op.count);
-    std::transform(exact.data(), exact.data() + op.count, static_cast<float*>(op.dst),
-                   [&](double x) {
-                     return in_.dst_type == DType::kF16 ? HalfFormat::decode(HalfFormat::encode(x))
-                                                        : static_cast<float>(x);
-                   });
   }
 
   // The product is rounded to a half as well. It takes the place of `a`.

@@ -270,23 +270,33 @@ void choose(int lane_bytes, std::uint64_t choices, const void* from, void* to) {
   (lane_bytes == 2 ? blend<std::uint16_t> : blend<std::uint32_t>)(choices, from, to);
 }
 
-void transcend(Opcode opcode, const float* from, double* to, std::size_t count) {
+// Highway's functions know nothing of NaN, inf or overflow.
+void transcend(Opcode opcode, const float* from, float* to, std::size_t count, bool to_odd) {
   const Tag<double> d;
-  const bool exp = opcode == Opcode::kExp;
-  const auto in_domain = [&](float x) { return exp ? std::abs(x) < 200 : x > 0 && x < HUGE_VALF; };
-  for (std::size_t i = 0; i < count; ++i) to[i] = in_domain(from[i]) ? from[i] : 1;
+  const hn::Rebind<float, decltype(d)> df;
+  const hn::RebindToUnsigned<decltype(d)> du;
+  const auto infinity = hn::Set(d, HUGE_VAL);
+  const auto dropped_bits = hn::Set(du, (std::uint64_t{1} << 29) - 1);
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
-    const auto x = hn::LoadU(d, to + i);
-    hn::StoreU(exp ? hn::Exp(d, x) : hn::Log(d, x), d, to + i);
-  }
-  // Highway's functions know nothing of NaN, inf or overflow.
-  for (std::size_t i = 0; i < count; ++i) {
-    const double x = from[i];
-    if (in_domain(from[i])) continue;
-    if (exp) {
-      to[i] = x < 0 ? 0 : x * HUGE_VAL;
+    const auto x = hn::PromoteTo(d, hn::LoadU(df, from + i));
+    auto y = x;
+    if (opcode == Opcode::kExp) {
+      y = hn::Exp(d, hn::Min(hn::Max(x, hn::Set(d, -200)), hn::Set(d, 200)));
     } else {
-      to[i] = x < 0 ? NAN : x == 0 ? -HUGE_VAL : x;
+      y = hn::IfThenElse(hn::Eq(x, infinity), x, hn::Log(d, x));
+      y = hn::IfThenElse(hn::Eq(x, hn::Zero(d)), hn::Neg(infinity), y);
+      y = hn::IfThenElse(hn::Lt(x, hn::Zero(d)), hn::Set(d, NAN), y);
+    }
+    if (to_odd) {
+      const auto bits = hn::BitCast(du, y);
+      y = hn::BitCast(d, hn::AndNot(dropped_bits, hn::Or(bits, hn::Add(hn::And(bits, dropped_bits),
+                                                                       dropped_bits))));
+    }
+    y = hn::IfThenElse(hn::IsNaN(x), x, y);
+    if constexpr (HWY_TARGET == HWY_SCALAR) {
+      to[i] = static_cast<float>(hn::GetLane(y));  // its DemoteTo saturates
+    } else {
+      hn::StoreU(hn::DemoteTo(df, y), df, to + i);
     }
   }
 }
@@ -294,10 +304,13 @@ void transcend(Opcode opcode, const float* from, double* to, std::size_t count) 
 void add_pairs(const float* from, float* to, std::size_t count) {
   const Tag<float> d;
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
-    Floats even;
-    Floats odd;
-    hn::LoadInterleaved2(d, from + 2 * i, even, odd);
-    hn::StoreU(hn::Add(even, odd), d, to + i);
+#if HWY_TARGET == HWY_SCALAR
+    to[i] = from[2 * i] + from[2 * i + 1];
+#else
+    const Floats low = hn::LoadU(d, from + 2 * i);
+    const Floats high = hn::LoadU(d, from + 2 * i + hn::Lanes(d));
+    hn::StoreU(hn::Add(hn::ConcatEven(d, high, low), hn::ConcatOdd(d, high, low)), d, to + i);
+#endif
   }
 }
 
@@ -341,8 +354,8 @@ void choose_lanes(int lane_bytes, std::uint64_t choices, const void* from, void*
   HWY_DYNAMIC_DISPATCH(choose)(lane_bytes, choices, from, to);
 }
 
-void transcend_lanes(Opcode opcode, const float* from, double* to, std::size_t count) {
-  HWY_DYNAMIC_DISPATCH(transcend)(opcode, from, to, count);
+void transcend_lanes(Opcode opcode, const float* from, float* to, std::size_t count, bool to_odd) {
+  HWY_DYNAMIC_DISPATCH(transcend)(opcode, from, to, count, to_odd);
 }
 
 void add_neighbours(const float* from, float* to, std::size_t count) {

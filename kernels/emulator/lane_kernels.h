@@ -37,8 +37,9 @@ std::uint64_t compare_lanes(Relation relation, DType type, const void* a, const 
 // Copies those of 64 lanes whose bit is set.
 void choose_lanes(int lane_bytes, std::uint64_t choices, const void* from, void* to);
 
-// Exp or Ln to within a few units of a double, so that rounding it gives the right float.
-void transcend_lanes(Opcode opcode, const float* from, double* to, std::size_t count);
+// Exp or Ln, worked out in doubles so that the float is the right one. Rounded to odd, it can be
+// rounded once more to the right half.
+void transcend_lanes(Opcode opcode, const float* from, float* to, std::size_t count, bool to_odd);
 
 // to[i] = from[2i] + from[2i + 1]; may work in place.
 void add_neighbours(const float* from, float* to, std::size_t count);

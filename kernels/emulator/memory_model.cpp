@@ -7,6 +7,7 @@ namespace tiletune::emu {
 namespace {
 
 constexpr std::int64_t kStepsPerL2 = 256;
+constexpr std::int64_t kStepsPerSweep = 32;  // evicted ranges are forgotten in bulk
 
 double real(std::int64_t number) { return static_cast<double>(number); }
 Cycles whole(double cycles) { return static_cast<Cycles>(std::ceil(cycles)); }
@@ -24,9 +25,13 @@ void MemoryModel::reset(const Device& device, Surroundings surroundings) {
   restart_clocks();
 }
 
+bool MemoryModel::is_evicted(std::int64_t touched) const { return step_ - touched >= kStepsPerL2; }
+
 std::int64_t MemoryModel::cached_bytes(Range addresses) const {
   std::int64_t bytes = 0;
-  last_touch_.for_each_in(addresses, [&](Range part, std::int64_t) { bytes += part.size(); });
+  last_touch_.for_each_in(addresses, [&](Range part, std::int64_t touched) {
+    bytes += is_evicted(touched) ? 0 : part.size();
+  });
   return bytes;
 }
 
@@ -34,9 +39,9 @@ void MemoryModel::allocate(Range addresses, double new_bytes) {
   last_touch_.assign(addresses, step_);
   traffic_.allocated_bytes += new_bytes;
   const auto step = static_cast<std::int64_t>(traffic_.allocated_bytes * steps_per_byte_);
-  if (step == step_) return;
+  const bool is_due = step / kStepsPerSweep != step_ / kStepsPerSweep;
   step_ = step;
-  last_touch_.erase_if([&](std::int64_t touched) { return step - touched >= kStepsPerL2; });
+  if (is_due) last_touch_.erase_if([&](std::int64_t touched) { return is_evicted(touched); });
 }
 
 void MemoryModel::demand_burst(Range burst, bool bypass_l2, Demand& demand) {

@@ -60,6 +60,7 @@ class MemoryModel {
   };
 
   void demand_burst(Range burst, bool bypass_l2, Demand& demand);
+  [[nodiscard]] bool is_evicted(std::int64_t touched) const;
   [[nodiscard]] std::int64_t cached_bytes(Range addresses) const;
   void allocate(Range addresses, double new_bytes);
 

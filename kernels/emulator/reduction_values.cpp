@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "kernels/emulator/float_formats.h"
 #include "kernels/emulator/lane_kernels.h"
-#include "kernels/emulator/numbers.h"
 #include "kernels/emulator/packed_repeat.h"
 
 namespace tiletune::emu {
@@ -46,19 +46,21 @@ void Reducer::fold(int width) {
     size_ /= 2;
     add_neighbours(values_.data(), values_.data(), round_up(size_, kGranule));
     if (instruction_.type == DType::kF32) continue;
-    PackedRepeat halves{};
-    for (std::int64_t at = 0; at < size_; at += kGranule) {
-      narrow_lanes(DType::kF16, &values_[at], halves.data(), kGranule, core_.device->saturate);
-      widen_lanes(DType::kF16, halves.data(), &values_[at], kGranule);
+    constexpr std::int64_t kChunkLanes = 1024;
+    std::array<std::byte, 2 * kChunkLanes> halves;
+    for (std::int64_t at = 0; at < size_; at += kChunkLanes) {
+      const std::int64_t count = std::min(kChunkLanes, round_up(size_ - at, kGranule));
+      narrow_lanes(DType::kF16, &values_[at], halves.data(), count, core_.device->saturate);
+      widen_lanes(DType::kF16, halves.data(), &values_[at], count);
     }
   }
 }
 
 float Reducer::add(float a, float b) const {
   if (instruction_.type == DType::kF32) return a + b;
-  std::array<std::byte, 2> half{};
-  store_number(DType::kF16, Number{a} + b, {.saturate = core_.device->saturate}, half.data());
-  return static_cast<float>(load_number(DType::kF16, half.data()));
+  constexpr float kLargest = 65504;
+  const float sum = HalfFormat::decode(HalfFormat::encode(double{a} + b));
+  return !core_.device->saturate ? sum : std::isnan(sum) ? 0 : std::clamp(sum, -kLargest, kLargest);
 }
 
 float Reducer::running_sum() const {
@@ -90,7 +92,8 @@ void Reducer::store(float value, std::int64_t address) const {
   if (instruction_.type == DType::kF32) {
     std::memcpy(core_.ub.at(address), &value, sizeof value);
   } else {
-    store_number(DType::kF16, value, {}, core_.ub.at(address));
+    const std::uint16_t half = HalfFormat::encode(value);
+    std::memcpy(core_.ub.at(address), &half, sizeof half);
   }
 }
 

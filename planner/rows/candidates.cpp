@@ -31,6 +31,10 @@ double repeat_cycles(Kind kind, const Dims& dims, const Device& device) {
                            : 3 * of(kMul) + (kind == kLayerNorm ? 2 * of(kAdd) + reduction : 0));
 }
 
+bool loses_eps(const Problem& problem) {
+  return problem.dtype == DType::kF16 && dims_of(problem).eps <= 0x1p-25;
+}
+
 Call call_on(const Tiling& t, std::int64_t rows) {
   Call call{static_cast<Kind>(t.kind), t.dims, t.reuses_source != 0, t.basic_block != 0};
   call.dims.rows = rows;
@@ -267,6 +271,9 @@ class Family {
       if (t.basic_block != 0 && !allows_basic_block(call_on(t, t.tile_rows)))
         defect = {"", "the shape does not allow basic_block"};
       if (t.round_rows > 255) defect = {"", "a round has more than 255 rows"};
+      if (loses_eps(problem_))
+        return space_.reject("fails hard data", knobs,
+                             "the vendor's call takes eps as an f16, which makes it 0");
       if (defect) return space_.reject("the vendor's kernel is wrong here", knobs, defect->cause);
     }
     space_.add(candidate_of(problem_, device_, t));
@@ -376,7 +383,8 @@ void add_candidates(const Problem& problem, const Device& device, Space& space) 
 }
 
 Baseline stock_call(const Problem& problem, const Device& device, Budget budget) {
-  Baseline baseline{fmt::format("the vendor's {} call", problem.op), std::nullopt, true, {}};
+  Baseline baseline{
+      fmt::format("the vendor's {} call", problem.op), std::nullopt, true, {}, !loses_eps(problem)};
   const Call call = call_of(problem);
   const Target target = target_of(device);
   Knobs knobs{kApiCall, 1, 0, 1, 1, 0, 0, 0, 0, call.reuses_source, call.basic_block};
@@ -399,8 +407,11 @@ Baseline stock_call(const Problem& problem, const Device& device, Budget budget)
 }
 
 Baseline stock_operator(const Problem& problem, const Device& device) {
-  Baseline baseline{
-      fmt::format("the vendor's {} call in a buffered loop", problem.op), std::nullopt, true, {}};
+  Baseline baseline{fmt::format("the vendor's {} call in a buffered loop", problem.op),
+                    std::nullopt,
+                    true,
+                    {},
+                    !loses_eps(problem)};
   const Call call = call_of(problem);
   std::optional<Tiling> t =
       call.dims.inner > 1 ? std::nullopt : wrapper_tiling(call, target_of(device));

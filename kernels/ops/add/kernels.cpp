@@ -41,12 +41,11 @@ class Kernels final : public OpKernels {
     return [hard = kind == DataKind::kHard](std::size_t tensor, std::int64_t first,
                                             std::span<float> values) {
       constexpr std::array kSpecial{HUGE_VALF, -HUGE_VALF, NAN, -0.0F, 6e-8F};
-      for (float& value : values) {
-        const bool is_special = hard && first % 8 == 3;
-        value = is_special ? kSpecial[scrambled(tensor, first) % kSpecial.size()]
-                           : (hard ? 65000.0F : 4.0F) * noise(tensor, first);
-        ++first;
-      }
+      constexpr std::int64_t kPeriod = 64;
+      fill_noise(tensor, first, hard ? 65000 : 4, values);
+      for (std::int64_t at = round_up(first, kPeriod); hard && at < first + std::ssize(values);
+           at += kPeriod)
+        values[at - first] = kSpecial[scrambled(tensor, at) % kSpecial.size()];
     };
   }
 

@@ -34,14 +34,15 @@ class Definition final : public Reference {
                      is_whole ? INT64_MAX : whole_.back() - (first + done) % whole_.back());
         chunk_.resize(is_whole || shapes_[operand].back() != 1 ? count : 1);
         inputs_(operand, index_in(shapes_[operand], first + done), chunk_);
-        for (std::int64_t i = 0; i < count; ++i)
-          values[done + i] += chunk_[chunk_.size() == 1 ? 0 : i];
+        chunk_.resize(count, chunk_[0]);
+        for (std::int64_t i = 0; i < count; ++i) values[done + i] += chunk_[i];
         done += count;
       }
     }
-    std::ranges::transform(values, scales.begin(), [&](double value) {
-      return unit_in_last_place(dtype_, value) / limit();
-    });
+    std::ranges::transform(values, scales.begin(),
+                           [type = dtype_, units = 1 / limit()](double value) {
+                             return unit_in_last_place(type, value) * units;
+                           });
   }
 
   [[nodiscard]] Tolerance tolerance(DataKind /*kind*/) const override { return {limit()}; }

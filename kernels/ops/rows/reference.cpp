@@ -127,7 +127,7 @@ class Exponentials final : public SlabReference {
   void expect(std::size_t /*tensor*/, std::int64_t first, std::span<double> values,
               std::span<double> scales) override {
     const std::int64_t size = length_ * inner_;
-    const double limit = usual_tolerance(dtype_, DataKind::kPlain).limit;
+    const double units = 1 / usual_tolerance(dtype_, DataKind::kPlain).limit;
     x_.resize(values.size());
     inputs_(0, first, x_);
     for (std::int64_t i = 0; i < std::ssize(values);) {
@@ -135,7 +135,7 @@ class Exponentials final : public SlabReference {
       const std::int64_t end = std::min(std::ssize(values), i + size - (first + i) % size);
       for (std::int64_t column = (first + i) % inner_; i < end; ++i) {
         values[i] = std::exp(x_[i] - columns[column].most) / columns[column].sum;
-        scales[i] = values[i] + unit_in_last_place(dtype_, values[i]) / limit;
+        scales[i] = values[i] + unit_in_last_place(dtype_, values[i]) * units;
         if (++column == inner_) column = 0;
       }
     }
