@@ -4,6 +4,7 @@ project(tiletune VERSION 0.1.0 LANGUAGES CXX)
 option(TILETUNE_WERROR "Treat warnings as errors" OFF)
 option(TILETUNE_UNITY "Compile each folder's files together" ON)
 option(TILETUNE_TESTS "Build the tests and the benchmarks" ON)
+set(TILETUNE_SANITIZE "" CACHE STRING "address (with undefined and the fuzzer) or thread; needs clang")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -30,6 +31,14 @@ include_directories(${PROJECT_SOURCE_DIR})
 add_compile_options(-ffp-contract=off -fno-strict-aliasing)
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${TILETUNE_WERROR}>:-Werror>)
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+
+if(TILETUNE_SANITIZE STREQUAL address)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -DTILETUNE_SANITIZE_ADDRESS)
+  add_link_options(-fsanitize=address,undefined)
+elseif(TILETUNE_SANITIZE STREQUAL thread)
+  add_compile_options(-fsanitize=thread -DTILETUNE_SANITIZE_THREAD -DTILETUNE_PLAIN_THREADS)
+  add_link_options(-fsanitize=thread)
+endif()
 
 # Reading the libraries' headers is most of the work of the compiler and of clang-tidy, so it is
 # done once a folder. File-local names must therefore differ within a folder.
@@ -59,16 +68,15 @@ tiletune_library(results tiletune_tuner nlohmann_json::nlohmann_json SQLite::SQL
 tiletune_library(cli tiletune_results CLI11::CLI11 csv)
 target_compile_definitions(tiletune_results PUBLIC TILETUNE_VERSION="${PROJECT_VERSION}")
 # Unrolls the short loops over pipes and operands, which every emulated instruction passes, and
-# vectorises those of the test data and the references.
-target_compile_options(tiletune_kernels PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-fvect-cost-model=dynamic>")
+# vectorises those of the test data and the references. GCC 12 then misjudges a loop of fmt.
+target_compile_options(tiletune_kernels PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-fvect-cost-model=dynamic;-Wno-stringop-overflow>")
 # These two only format text, and take half as long to compile this way.
 target_compile_options(tiletune_results PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_options(tiletune_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(tiletune cli/main.cpp)
 target_link_libraries(tiletune PRIVATE tiletune_cli)
-install(TARGETS tiletune)
-install(DIRECTORY configs/schemas DESTINATION share/tiletune)
+include(cmake/install.cmake)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      configs/*.yaml results/*.html results/templates/* kernels/ops/*.asc.h kernels/gpu/*.cl

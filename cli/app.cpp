@@ -28,14 +28,20 @@ void declare(CLI::App& app, const Flag& flag) {
   std::visit(add, flag.target)->type_name(flag.placeholder)->required(flag.required);
 }
 
+void check_stdout(const Console& console) {
+  if (!console.out.flush())
+    throw InputError("stdout", "it cannot be written, as when a pipe is closed or a disk is full",
+                     "Check where it leads");
+}
+
 ExitCode answer(Command& command, const std::string& format, const Console& console) {
   const std::size_t choice = parse_choice(format, "--format", {"table", "json", "yaml"});
+  check_stdout(console);
   const Reply reply = command.run(console);
   console.out << (choice == 0   ? reply.table
                   : choice == 1 ? as_json_text(reply.document)
                                 : as_yaml_text(reply.document));
-  if (!console.out.flush())
-    throw InputError("stdout", "it cannot be written", "Check where it leads");
+  check_stdout(console);
   if (reply.failure.empty()) return kDone;
   console.err << "tiletune: " << reply.failure << ".\n";
   return reply.interrupted ? kInterrupted : kNoSoundTiling;
@@ -92,6 +98,9 @@ ExitCode run_app(std::vector<std::string> arguments, const Console& console) {
     return dispatch(std::move(arguments), console);
   } catch (const InputError& error) {
     console.err << "tiletune: " << error.what() << '\n';
+  } catch (const std::bad_alloc&) {
+    console.err
+        << "tiletune: memory: there is not enough. Give a smaller input, or fewer --jobs.\n";
   } catch (const Json::exception& error) {
     console.err << "tiletune: report: it is not as tiletune wrote it (" << error.what()
                 << "). Tune again.\n";

@@ -1,10 +1,8 @@
 #include "cli/jobs.h"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <atomic>
 #include <cmath>
+#include <mutex>
 
 #include "planner/embedded.h"
 #include "planner/errors.h"
@@ -119,18 +117,16 @@ Json run_jobs(Jobs& jobs, const TuneOptions& options, Cache& cache) {
   std::mutex drawing;
   TuneOptions quiet = options;
   quiet.search.progress = nullptr;
-  tbb::parallel_for(0, tbb::this_task_arena::max_concurrency(), [&](int /*worker*/) {
+  for_each_in_parallel(thread_count(), [&](std::size_t /*worker*/) {
     for (std::size_t i = next++; i < answers.size(); i = next++) {
       if (const std::unique_lock lock(drawing, std::try_to_lock); lock) {
         options.search.progress(fmt::format("{} of {}", i + 1, answers.size()),
                                 static_cast<double>(i) / static_cast<double>(answers.size()));
       }
       try {
-        // Isolated, or a thread that waits for its batch would take on a whole other problem.
         answers[i] = options.search.must_stop()
                          ? Json("the run was stopped before it began. Run again to go on.")
-                         : tbb::this_task_arena::isolate(
-                               [&] { return run_job(jobs.list[i], quiet, cache); });
+                         : run_job(jobs.list[i], quiet, cache);
       } catch (const InputError& error) {
         answers[i] = error.what();
       }

@@ -38,6 +38,8 @@ class Run final : public Command {
 
   Reply run(const Console& console) override {
     check_flags();
+    if (save_) make_folder(*save_);
+    if (trace_) make_folder(std::filesystem::path(*trace_).parent_path());
     if (kernel_.spec) return run_users_kernel();
     const Request request = problem_.read();
     const Subject subject = request.subject();
@@ -81,7 +83,6 @@ class Run final : public Command {
     const std::unique_ptr<UserKernel> user = kernel_.read(problem_, true, inputs_);
     const Subject subject = user->subject();
     const OpPlanner& planner = subject.op.planner;
-    if (save_) make_folder(*save_);
     std::optional<Candidate> chosen =
         planner.baseline(subject.problem, subject.device, {}).candidate;
     if (!knobs_.empty() || !chosen) {

@@ -113,6 +113,14 @@ Workload from_table(const CsvTable& table, const std::string& file) {
   return workload;
 }
 
+std::vector<std::string> builtin_workload_names() {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (file.path.starts_with(kWorkloads)) names.push_back(std::filesystem::path(file.path).stem());
+  }
+  return names;
+}
+
 Workload read_workload(const std::string& path) {
   constexpr std::int64_t kMostBytes = 256 << 20;
   std::error_code unknown;
@@ -148,14 +156,6 @@ void Workload::add(WorkloadRow row) {
   if (row.problem.op.empty() || row.problem.shape.empty() || row.problem.dtype.empty())
     return skip(row.where, "it lacks an op, a shape or a dtype. Give all three.");
   rows.push_back(std::move(row));
-}
-
-std::vector<std::string> builtin_workload_names() {
-  std::vector<std::string> names;
-  for (const EmbeddedFile& file : embedded_files()) {
-    if (file.path.starts_with(kWorkloads)) names.push_back(std::filesystem::path(file.path).stem());
-  }
-  return names;
 }
 
 Workload read_workloads(const std::vector<std::string>& paths) {

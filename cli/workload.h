@@ -35,7 +35,6 @@ struct Workload {
 // Each is a workload as YAML, JSON or CSV, a profiler's export, a benchdnn batch, a oneDNN log, or
 // the name of a built-in workload. Throws InputError.
 Workload read_workloads(const std::vector<std::string>& paths);
-std::vector<std::string> builtin_workload_names();
 
 // Gives each row those of these attributes that its op has and that it lacks, or only assumes.
 void supply_attributes(Workload& workload, const std::vector<std::string>& assignments);

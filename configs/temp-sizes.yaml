@@ -1,5 +1,7 @@
 # What the size queries of the vendor's vector APIs answer (CANN asc-devkit 9.1.0), as formulas.
-# docs/temp-sizes.md explains the keys and the names.
+# N: elements; H: the last extent; B: the first; e: bytes an element. `let` defines names in turn,
+# and `refuse` and `warn` map a condition to its text. Only the op that is asked for is parsed, so
+# each starts on a line of its own, two spaces in, and YAML aliases cannot join them.
 common:
   let:
     M: N / H
@@ -138,27 +140,27 @@ ops:
       max: 4 * halve_to(M, 16383 / K) * block if blocked and M % 8 == 0 else 4 * M * plain
   layernorm_grad_beta: {family: rows, let: {w: (4 if f16 else 2) * K}}
 
-  reduce_sum: &reduce_sum
+  reduce_sum:
     family: reduction
     dtypes: [f32]
     let: {last: 0 if reuse or H <= 64 else 4 * M * t}
     warn:
       pattern_ar and last and M == 1 and t == H: the vendor asks for twice what the kernel uses
-  reduce_mean: *reduce_sum
+  reduce_mean: {same_as: reduce_sum}
   reduce_prod:
     family: reduction
     dtypes: [f32]
     let: {last: '256 if reuse else 4 * max(t, 8) + 32 * M + 256'}
-  reduce_max: &reduce_max
+  reduce_max:
     family: reduction
     let: {last: 0 if reuse or H * e <= 32 else 32 * M if H * e < 256 else 256 * M}
-  reduce_min: *reduce_max
-  reduce_any: &reduce_any
+  reduce_min: {same_as: reduce_max}
+  reduce_any:
     family: reduction
     dtypes: [f32, u8]
     let:
       last: 2 * K + 32 * M if u8 else 0 if reuse or H <= 8 else 32 * M if H < 64 else 256 * M
-  reduce_all: *reduce_any
+  reduce_all: {same_as: reduce_any}
   sum: {let: {min: 'up(e * ceil_div(H * e, 256), 32)', max: min}}
   cumsum:
     tile: rows

@@ -53,11 +53,10 @@ std::vector<const SizedOp*> ops_that_are_only_sized() {
 
 const SizedOp& find_sized_op(std::string_view name) {
   if (const Op* op = tunable(name)) return op->planner;
+  if (const SizedOp* op = tabled_op(canonical(name))) return *op;
   std::vector<std::string> known;
   for (const Op& op : all_ops()) known.push_back(op.planner.name());
-  for (const SizedOp* op : ops_that_are_only_sized()) {
-    if (known.emplace_back(op->name()) == canonical(name)) return *op;
-  }
+  for (const SizedOp* op : ops_that_are_only_sized()) known.push_back(op->name());
   throw InputError("op", name.empty() ? "it is missing" : fmt::format("'{}' is unknown", name),
                    suggest(name, known, "See `tiletune list ops`"));
 }

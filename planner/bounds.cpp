@@ -63,7 +63,11 @@ std::vector<std::int64_t> core_counts(const Device& device, const Space& space, 
       std::min({balanced(busy_cycles), busy_cycles / memory_cycles, static_cast<double>(most)});
 
   std::vector<std::int64_t> counts;
-  const auto least = std::max<std::int64_t>(static_cast<std::int64_t>(likely / kLeeway), 1);
+  // Where the launch of all cores is under 2% of the time, using few cannot gain more than that.
+  const bool launch_is_nothing =
+      device.to_us(memory_cycles) > 50 * device.launch_us(most) && !space.dense();
+  const auto least = std::max<std::int64_t>(
+      launch_is_nothing ? most * 4 / 5 : static_cast<std::int64_t>(likely / kLeeway), 1);
   for (const std::int64_t cores : space.values("cores", space.ladder(least, most))) {
     const std::int64_t used = ceil_div(items, ceil_div(items, std::min(cores, device.cores)));
     if (counts.empty() || counts.back() != used) counts.push_back(used);

@@ -3,7 +3,8 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <deque>
+#include <map>
+#include <mutex>
 
 #include "planner/embedded.h"
 #include "planner/errors.h"
@@ -161,18 +162,46 @@ class TabledOp final : public SizedOp {
   Pairs warnings_;
 };
 
+constexpr std::string_view kOpsKey = "\nops:";
+
+// Each op's lines of the table, by name.
+const std::map<std::string, std::string, std::less<>>& op_texts() {
+  static const auto kTexts = [] {
+    std::map<std::string, std::string, std::less<>> texts;
+    std::string_view rest = embedded_text("configs/temp-sizes.yaml");
+    rest.remove_prefix(rest.find(kOpsKey) + kOpsKey.size() + 1);
+    std::string name;
+    while (!rest.empty()) {
+      const std::string_view line = rest.substr(0, rest.find('\n') + 1);
+      if (line.size() > 2 && line[2] >= 'a') name = line.substr(2, line.find(':') - 2);
+      texts[name] += line;
+      rest.remove_prefix(line.size());
+    }
+    return texts;
+  }();
+  return kTexts;
+}
+
 }  // namespace
 
+const SizedOp* tabled_op(const std::string& name) {
+  static std::mutex mutex;
+  static std::map<std::string, TabledOp> ops;
+  if (!op_texts().contains(name)) return nullptr;
+  const std::lock_guard lock(mutex);
+  if (ops.contains(name)) return &ops.at(name);
+  const std::string_view text = embedded_text("configs/temp-sizes.yaml");
+  static const YAML::Node kShared = YAML::Load(std::string(text.substr(0, text.find(kOpsKey))));
+  const auto node_of = [](const std::string& op) { return YAML::Load(op_texts().at(op))[op]; };
+  const YAML::Node own = node_of(name);
+  return &ops.try_emplace(name, name, own["same_as"] ? node_of(own["same_as"].Scalar()) : own,
+                          kShared)
+              .first->second;
+}
+
 std::vector<const SizedOp*> size_table() {
-  static const std::deque<TabledOp> kOps = [] {
-    const YAML::Node table = YAML::Load(std::string(embedded_text("configs/temp-sizes.yaml")));
-    std::deque<TabledOp> ops;
-    for (const auto& op : table["ops"]) ops.emplace_back(op.first.Scalar(), op.second, table);
-    return ops;
-  }();
   std::vector<const SizedOp*> ops;
-  for (const TabledOp& op : kOps) ops.push_back(&op);
-  std::ranges::sort(ops, {}, &SizedOp::name);
+  for (const auto& [name, text] : op_texts()) ops.push_back(tabled_op(name));
   return ops;
 }
 

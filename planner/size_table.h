@@ -5,7 +5,9 @@
 
 namespace tiletune {
 
-// By name.
+// Null if there is none of that name.
+const SizedOp* tabled_op(const std::string& name);
+// All, by name.
 std::vector<const SizedOp*> size_table();
 
 // The largest count up to `most` that passes, or 0. Passing must get no easier as counts grow.

@@ -1,6 +1,7 @@
 #include "results/document.h"
 
 #include <fmt/format.h>
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -152,6 +153,8 @@ Json parse_document(const std::string& text, std::string_view origin) {
     if (bracket_depth(text) > kMostDepth) throw too_deep(origin);
     return Json::parse(text);
   }
+  if (text.find('\n') == std::string::npos && std::ranges::count(text, '\r') > 1)
+    throw InputError(origin, "its lines end in CR alone", "Save it with LF or CRLF line ends");
   if (text.size() > kMostYamlBytes)
     throw InputError(origin, "it is no JSON, and YAML is read up to 32 MiB", "Use the JSON form");
   try {
@@ -161,6 +164,8 @@ Json parse_document(const std::string& text, std::string_view origin) {
       throw InputError(origin, "it holds several YAML documents", "Keep one in each file");
     }
     return documents.empty() ? Json() : YamlReader(origin, text.size()).read(documents[0]);
+  } catch (const YAML::DeepRecursion&) {
+    throw too_deep(origin);
   } catch (const YAML::Exception& error) {
     throw InputError(fmt::format("{}: line {}", origin, error.mark.line + 1),
                      fmt::format("this is neither JSON nor YAML ({})", error.msg),

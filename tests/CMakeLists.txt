@@ -27,13 +27,24 @@ target_compile_options(tiletune_tests PRIVATE -O0)
 target_compile_options(test_support PRIVATE -O0)
 target_link_libraries(tiletune_tests PRIVATE accuracy GTest::gmock rapidcheck)
 add_dependencies(tiletune_tests tiletune)
-gtest_discover_tests(tiletune_tests)
+gtest_discover_tests(tiletune_tests DISCOVERY_TIMEOUT 60)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tiletune_bench ${benchmarks})
 target_link_libraries(tiletune_bench PRIVATE test_support benchmark::benchmark_main)
 add_dependencies(tiletune_bench tiletune)
 set_source_files_properties(bench/plain_loops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+if(TILETUNE_SANITIZE STREQUAL address)
+  # The parsers are compiled again, with the coverage that guides the fuzzer.
+  set(parsers planner/problem planner/text planner/expression results/npy cli/onednn_files
+              kernels/user/tokens kernels/user/rewriter)
+  list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.cpp")
+  add_executable(tiletune_fuzz fuzz/main.cpp ${parsers})
+  target_compile_options(tiletune_fuzz PRIVATE -fsanitize=fuzzer)
+  target_link_options(tiletune_fuzz PRIVATE -fsanitize=fuzzer LINKER:--allow-multiple-definition)
+  target_link_libraries(tiletune_fuzz PRIVATE tiletune_cli)
+endif()
 
 foreach(target test_support accuracy tiletune_tests tiletune_bench)
   compile_by_folder(${target})

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/emulator/chip.h"
+#include "kernels/host/parallel.h"
 #include "kernels/op.h"
 
 namespace tiletune {

@@ -1,7 +1,5 @@
 #include "tuner/insight.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <set>
 
@@ -58,8 +56,8 @@ std::vector<double> perturbed_times_us(const Subject& subject, const Outcome& ou
 
   std::vector<double> times_us(changes.size(), outcome.run.time_us);
   const std::int64_t cores = std::min(candidate.block_dim, subject.device.cores);
-  tbb::parallel_for(std::size_t{0}, changes.size(), std::size_t{2}, [&](std::size_t pair) {
-    for (const std::size_t i : {pair + 1, pair}) {
+  for_each_in_parallel(changes.size() / 2, [&](std::size_t pair) {
+    for (const std::size_t i : {2 * pair + 1, 2 * pair}) {
       const Perturbation& change = changes[i];
       if (change.constant.starts_with("launch.")) {
         if (subject.problem.scope == Scope::kOperator)

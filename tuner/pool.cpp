@@ -1,7 +1,5 @@
 #include "tuner/pool.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -12,11 +10,8 @@
 namespace tiletune {
 namespace {
 
-// Runs differ a thousandfold in length, so each is a task of its own.
-template <class Work>
-void for_each_in_parallel(std::span<const Pool::Id> ids, Work work) {
-  tbb::parallel_for(
-      std::size_t{0}, ids.size(), [&](std::size_t i) { work(ids[i]); }, tbb::simple_partitioner());
+void for_each_id(std::span<const Pool::Id> ids, const std::function<void(Pool::Id)>& work) {
+  for_each_in_parallel(ids.size(), [&](std::size_t i) { work(ids[i]); });
 }
 
 }  // namespace
@@ -45,7 +40,7 @@ std::vector<Pool::Id> Pool::select(const Filter& filter) const {
 }
 
 void Pool::time(std::span<const Id> ids) {
-  for_each_in_parallel(ids, [&](Id id) {
+  for_each_id(ids, [&](Id id) {
     if (std::exchange(timed_[id], 1) != 0) return;
     Outcome& outcome = outcomes_[id];
     if (subject_.user != nullptr) {
@@ -58,7 +53,7 @@ void Pool::time(std::span<const Id> ids) {
 
 std::vector<Pool::Id> Pool::time_if(std::vector<Id> ids, const Matters& matters) {
   constexpr std::size_t kWorthProbing = 3;
-  for_each_in_parallel(ids, [&](Id id) {
+  for_each_id(ids, [&](Id id) {
     const Candidate& candidate = outcomes_[id].candidate;
     if (probed_us_[id] != 0 || candidate.classes.size() < kWorthProbing) return;
     probed_us_[id] = probe_us(subject_, candidate);
@@ -75,7 +70,7 @@ void Pool::verify(std::span<const Id> ids) {
       open.push_back(id);
     }
   }
-  for_each_in_parallel(open, [&](Id id) {
+  for_each_id(open, [&](Id id) {
     outcomes_[id].verdict = tiletune::verify(subject_, outcomes_[id].candidate);
   });
 }

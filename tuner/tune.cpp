@@ -1,9 +1,5 @@
 #include "tuner/tune.h"
 
-#include <tbb/global_control.h>
-#include <tbb/info.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <set>
 
@@ -220,12 +216,6 @@ std::vector<Ranking> tune(const Subject& subject, const TuneOptions& options) {
   rankings.reserve(options.budgets.size());
   for (const Budget budget : options.budgets) rankings.push_back(tuner.rank(budget));
   return rankings;
-}
-
-void with_threads(int jobs, const std::function<void()>& work) {
-  if (jobs == 0) jobs = tbb::info::default_concurrency();
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, jobs);
-  tbb::task_arena(jobs).execute(work);
 }
 
 }  // namespace tiletune

@@ -45,7 +45,4 @@ struct Ranking {
 
 std::vector<Ranking> tune(const Subject& subject, const TuneOptions& options);
 
-// Runs `work` on this many threads; 0 means all that the machine has.
-void with_threads(int jobs, const std::function<void()>& work);
-
 }  // namespace tiletune

@@ -1,7 +1,5 @@
 #include "tuner/verify.h"
 
-#include <tbb/parallel_invoke.h>
-
 #include <algorithm>
 
 #include "tuner/user_kernel.h"
@@ -99,16 +97,11 @@ Verdict verify(const Subject& subject, const Candidate& candidate) {
   ValueResult plain;
   ValueResult hard;
   emu::RunResult all_cores;
-  tbb::parallel_invoke(
-      [&] {
-        plain = run_values(subject, candidate, {DataKind::kPlain, sample});
-      },
-      [&] {
-        hard = run_values(subject, candidate, {DataKind::kHard, sample});
-      },
-      [&] {
-        if (!sample.units.empty()) all_cores = execute(subject, candidate, {});
-      });
+  for_each_in_parallel(sample.units.empty() ? 2 : 3, [&](std::size_t which) {
+    if (which == 0) plain = run_values(subject, candidate, {DataKind::kPlain, sample});
+    if (which == 1) hard = run_values(subject, candidate, {DataKind::kHard, sample});
+    if (which == 2) all_cores = execute(subject, candidate, {});
+  });
   Verdict verdict = verdict_of(plain);
   if (!sample.units.empty() && verdict.failure.empty()) verdict.verified = Verified::kSampled;
   add_faults(verdict, all_cores);

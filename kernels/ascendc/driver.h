@@ -1,6 +1,12 @@
 // What the generated caller of a user's kernel needs.
 #pragma once
 
+// The vendor's header brings these along, and kernels count on it.
+#include <cfloat>
+#include <climits>
+#include <limits>
+#include <utility>
+
 #include "kernels/ascendc/kernel_operator.h"
 
 #define TILETUNE_LAUNCH(...) void()

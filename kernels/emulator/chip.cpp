@@ -1,27 +1,22 @@
 #include "kernels/emulator/chip.h"
 
 #include <algorithm>
-#include <boost/context/fiber.hpp>
-#include <boost/context/pooled_fixedsize_stack.hpp>
 #include <cmath>
 #include <exception>
 #include <map>
 #include <utility>
 
+#include "kernels/emulator/fiber.h"
+
 namespace tiletune::emu {
 namespace {
-
-namespace context = boost::context;
-
-constexpr std::size_t kStackBytes = std::size_t{256} << 10;
 
 // One core's part in a pass.
 struct Task {
   CoreClass stands_for;
   Surroundings surroundings;
   std::unique_ptr<Core> core{};
-  context::fiber fiber{};  // set while the core waits for others
-  context::fiber scheduler{};
+  std::unique_ptr<Fiber> fiber{};  // set while the core waits for others
   RunningCore running{};
   std::function<bool()> may_go_on{};
   Label waiting_at{};
@@ -181,7 +176,7 @@ class Pass final : OtherCores {
     Task& task = *current_;
     task.may_go_on = std::move(until);
     task.waiting_at = label;
-    task.scheduler = std::move(task.scheduler).resume();
+    task.fiber->suspend();
     if (!finished) throw KernelAborted{};
   }
 
@@ -222,18 +217,12 @@ class Pass final : OtherCores {
   }
 
   void start(Task& task) {
-    thread_local context::pooled_fixedsize_stack stacks(kStackBytes, 1);
     if (chip_.idle_cores.empty()) chip_.idle_cores.push_back(std::make_unique<Core>());
     task.core = std::move(chip_.idle_cores.back());
     chip_.idle_cores.pop_back();
     task.running = {task.core.get(), nullptr, launch_.tiling_key,
                     launch_.device->generation == Generation::kV220 ? 220 : 200};
-    task.fiber =
-        context::fiber(std::allocator_arg, stacks, [this, &task](context::fiber&& scheduler) {
-          task.scheduler = std::move(scheduler);
-          run_kernel(task);
-          return std::move(task.scheduler);
-        });
+    task.fiber = std::make_unique<Fiber>([this, &task] { run_kernel(task); });
     resume(task);
   }
 
@@ -268,9 +257,10 @@ class Pass final : OtherCores {
     running_core = task.running;
     block_idx = task.stands_for.core;
     block_num = launch_.block_dim;
-    task.fiber = std::move(task.fiber).resume();
+    task.fiber->resume();
     task.running = running_core;
-    if (task.fiber) return;
+    if (!task.fiber->has_ended()) return;
+    task.fiber.reset();
     task.profile = task.core->profile();
     task.traffic = task.core->transfers().traffic();
     task.load_signature = task.core->transfers().load_signature();

@@ -32,6 +32,7 @@ class Evaluator {
     } else if (in_.opcode == Opcode::kDuplicate) {
       compute_lanes(in_.opcode, size_bytes(in_.dst_type) == 2 ? DType::kU16 : DType::kU32, {}, op);
     } else if (in_.src_type == DType::kF16 || is_transcendental()) {
+      if (in_.dst_type == DType::kF16 && !saturate_ && compute_half_lanes(in_.opcode, op)) return;
       for (std::size_t at = 0; at < op.count; at += kChunkLanes) through_float(chunk(op, at));
     } else {
       compute_lanes(in_.opcode, in_.dst_type, in_.rounding, op);

@@ -216,6 +216,23 @@ void compute(Opcode opcode, DType type, Rounding rounding, const LaneOperands& o
   }
 }
 
+// In one pass, with no floats in memory. Returns false for what it leaves to the general route.
+bool compute_halves(Opcode opcode, const LaneOperands& op) {
+  const Tag<float> d;
+  const hn::Rebind<hwy::float16_t, decltype(d)> d16;
+  const bool adds = opcode == Opcode::kAdd;
+  if (!kHostConvertsHalf || (!adds && opcode != Opcode::kMul)) return false;
+  const auto* a = static_cast<const hwy::float16_t*>(op.a);
+  const auto* b = static_cast<const hwy::float16_t*>(op.b);
+  auto* dst = static_cast<hwy::float16_t*>(op.dst);
+  for (std::size_t i = 0, count = op.count; i < count; i += hn::Lanes(d)) {
+    const Floats x = hn::PromoteTo(d, hn::LoadU(d16, a + i));
+    const Floats y = hn::PromoteTo(d, hn::LoadU(d16, b + i));
+    hn::StoreU(hn::DemoteTo(d16, adds ? hn::Add(x, y) : hn::Mul(x, y)), d16, dst + i);
+  }
+  return true;
+}
+
 void convert(DType from, DType to, Rounding rounding, const LaneOperands& op) {
   using V = Floats;
   const Tag<float> d;
@@ -324,6 +341,7 @@ namespace tiletune::emu {
 HWY_EXPORT(widen);
 HWY_EXPORT(narrow);
 HWY_EXPORT(compute);
+HWY_EXPORT(compute_halves);
 HWY_EXPORT(convert);
 HWY_EXPORT(compare);
 HWY_EXPORT(choose);
@@ -340,6 +358,10 @@ void narrow_lanes(DType type, const float* from, std::byte* to, std::size_t coun
 
 void compute_lanes(Opcode opcode, DType type, Rounding rounding, const LaneOperands& operands) {
   HWY_DYNAMIC_DISPATCH(compute)(opcode, type, rounding, operands);
+}
+
+bool compute_half_lanes(Opcode opcode, const LaneOperands& operands) {
+  return HWY_DYNAMIC_DISPATCH(compute_halves)(opcode, operands);
 }
 
 void convert_lanes(DType from, DType to, Rounding rounding, const LaneOperands& operands) {

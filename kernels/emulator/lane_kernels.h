@@ -28,6 +28,9 @@ struct LaneOperands {
 // significant bits.
 void compute_lanes(Opcode opcode, DType type, Rounding rounding, const LaneOperands& operands);
 
+// The commonest instructions on f16, without saturation. Returns false for any other.
+bool compute_half_lanes(Opcode opcode, const LaneOperands& operands);
+
 // f32 to f32 or i32, with any rounding up to kTrunc but kRound; or i32 to the nearest f32.
 void convert_lanes(DType from, DType to, Rounding rounding, const LaneOperands& operands);
 

@@ -126,6 +126,12 @@ struct Strided {
   void for_each_span(const Lanes& lanes, Visitor visit) const {
     if (lanes.prefix != 0 && is_dense(lanes)) {
       visit(Span::dense(address, lanes.prefix * lane_bytes));
+    } else if (lanes.prefix != 0 && lanes.prefix * lane_bytes % kBlockBytes == 0 &&
+               block_stride != 0 &&
+               repeat_stride * kBlockBytes == block_stride * lanes.per_repeat * lane_bytes) {
+      // Evenly spaced blocks, such as a column of a matrix.
+      visit(Span::strided(address, kBlockBytes, std::int64_t{block_stride} * kBlockBytes,
+                          lanes.prefix * lane_bytes / kBlockBytes));
     } else if (lanes.last == lanes.body) {
       for_each_span(lanes.body, 0, lanes.repeats, visit);
     } else {

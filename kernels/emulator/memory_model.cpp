@@ -44,7 +44,7 @@ void MemoryModel::allocate(Range addresses, double new_bytes) {
   if (is_due) last_touch_.erase_if([&](std::int64_t touched) { return is_evicted(touched); });
 }
 
-void MemoryModel::demand_burst(Range burst, bool bypass_l2, Demand& demand) {
+void MemoryModel::demand_burst(Range burst, bool bypass_l2, bool in_bulk, Demand& demand) {
   const std::int64_t line_bytes = device_->memory.line_bytes;
   const Range lines{burst.begin & -line_bytes, (burst.end + line_bytes - 1) & -line_bytes};
   const double own_bytes = real(burst.size());
@@ -64,7 +64,7 @@ void MemoryModel::demand_burst(Range burst, bool bypass_l2, Demand& demand) {
   }
 
   const Range fetched = aligned ? lines : burst;
-  const double new_bytes = real(fetched.size() - cached_bytes(fetched));
+  const double new_bytes = real(fetched.size() - (in_bulk ? 0 : cached_bytes(fetched)));
   const double own_new_bytes = fetched == burst ? new_bytes : own_bytes - real(cached_bytes(burst));
   // Of cores in step, one fetches a line and the others find it.
   const double missed = surroundings_.resident ? 0 : 1 / real(surroundings_.cores_in_step);
@@ -72,7 +72,7 @@ void MemoryModel::demand_burst(Range burst, bool bypass_l2, Demand& demand) {
   demand.own_missed_bytes += missed_share * own_bytes;
   demand.missed_bytes += aligned ? missed * new_bytes : missed_share * charged_bytes;
   demand.hit_bytes += (1 - missed_share) * charged_bytes;
-  allocate(fetched, new_bytes / real(surroundings_.cores_in_step));
+  if (!in_bulk) allocate(fetched, new_bytes / real(surroundings_.cores_in_step));
 }
 
 TransferTime MemoryModel::load(const GmBursts& bursts, bool bypass_l2, Cycles start) {
@@ -81,7 +81,13 @@ TransferTime MemoryModel::load(const GmBursts& bursts, bool bypass_l2, Cycles st
   load_signature_ = (std::rotl(load_signature_, 23) ^ shape) * 0x9e3779b97f4a7c15;
 
   Demand demand;
-  for (std::int64_t i = 0; i < bursts.count; ++i) demand_burst(bursts.burst(i), bypass_l2, demand);
+  const Range all = bursts.hull();
+  // Ragged rows that follow each other, all new to L2, need not enter it one by one.
+  const bool in_bulk = bursts.is_one_run() && bursts.count > 1 &&
+                       bursts.bytes % load.aligned_bytes != 0 && !last_touch_.touches(all);
+  for (std::int64_t i = 0; i < bursts.count; ++i)
+    demand_burst(bursts.burst(i), bypass_l2, in_bulk, demand);
+  if (in_bulk && !bypass_l2) allocate(all, real(all.size()) / real(surroundings_.cores_in_step));
   traffic_.missed_bytes += demand.missed_bytes;
 
   const double bytes = real(bursts.count * bursts.bytes);
@@ -101,8 +107,9 @@ TransferTime MemoryModel::load(const GmBursts& bursts, bool bypass_l2, Cycles st
 
 TransferTime MemoryModel::store(const GmBursts& bursts, bool atomic, Cycles start) {
   const Device::Store& store = device_->store;
-  for (std::int64_t i = 0; i < bursts.count; ++i) {
-    const Range burst = bursts.burst(i);
+  const GmBursts runs = bursts.merged();
+  for (std::int64_t i = 0; i < runs.count; ++i) {
+    const Range burst = runs.burst(i);
     const double new_bytes = real(burst.size() - cached_bytes(burst));
     traffic_.stored_bytes += new_bytes;
     allocate(burst, new_bytes);

@@ -36,6 +36,11 @@ struct GmBursts {
   [[nodiscard]] Range burst(std::int64_t index) const {
     return {address + index * pitch_bytes, address + index * pitch_bytes + bytes};
   }
+  [[nodiscard]] Range hull() const { return {address, burst(count - 1).end}; }
+  [[nodiscard]] bool is_one_run() const { return pitch_bytes == bytes; }
+  [[nodiscard]] GmBursts merged() const {
+    return is_one_run() ? GmBursts{address, 1, count * bytes, count * bytes} : *this;
+  }
 };
 
 class MemoryModel {
@@ -59,7 +64,7 @@ class MemoryModel {
     double hit_bytes = 0;
   };
 
-  void demand_burst(Range burst, bool bypass_l2, Demand& demand);
+  void demand_burst(Range burst, bool bypass_l2, bool in_bulk, Demand& demand);
   [[nodiscard]] bool is_evicted(std::int64_t touched) const;
   [[nodiscard]] std::int64_t cached_bytes(Range addresses) const;
   void allocate(Range addresses, double new_bytes);

@@ -149,6 +149,8 @@ void run(CoreState& core, const Store& instruction) {
   if (bytes % kBlockBytes != 0) core.timeline.counts().partial_block_bursts += gm.count;
 
   if (core.races == nullptr && !core.computes()) return;
+  if (!core.computes() && gm.is_one_run())
+    return claim(core, target, gm.hull(), atomic ? GmUse::kAtomic : GmUse::kWrite, label);
   for (std::int64_t i = 0; i < gm.count; ++i) {
     const std::byte* data =
         core.computes() ? core.ub.at(instruction.src.address + i * ub_pitch_bytes) : nullptr;

@@ -44,7 +44,11 @@ Exited run_program(const std::vector<std::string>& arguments, std::chrono::durat
   }
   posix_spawnattr_t own_group;
   posix_spawnattr_init(&own_group);
-  posix_spawnattr_setflags(&own_group, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(&own_group, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  sigset_t ignored_here;
+  sigemptyset(&ignored_here);
+  sigaddset(&ignored_here, SIGPIPE);
+  posix_spawnattr_setsigdefault(&own_group, &ignored_here);
   pid_t child = 0;
   const int error = posix_spawnp(&child, words[0], &actions, &own_group, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);

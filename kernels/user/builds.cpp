@@ -36,10 +36,11 @@ std::vector<std::string> compiler_command() {
        split(chosen != nullptr && *chosen != '\0' ? chosen : "c++", " ")) {
     if (!word.empty()) words.emplace_back(word);
   }
-  // Braced parameter lists narrow everywhere, and indices are read through pointer casts.
+  // Braced parameter lists narrow everywhere, indices are read through pointer casts, and the
+  // vendor's compiler is more lenient with templates than GCC.
   words.insert(words.end(), {"-std=c++17", "-O1", "-g1", "-w", "-fPIC", "-fvisibility=hidden",
-                             "-ftls-model=initial-exec", "-Wno-narrowing", "-fno-strict-aliasing",
-                             "-ffp-contract=off"});
+                             "-ftls-model=initial-exec", "-Wno-narrowing", "-fpermissive",
+                             "-fno-strict-aliasing", "-ffp-contract=off"});
   return words;
 }
 

@@ -207,6 +207,7 @@ void Launcher::add_source_details(Run& run) const {
             std::min(fault.message.find_first_not_of("0123456789.", digits), fault.message.size()),
             " of " + home->name.substr(0, home->name.find(" (")));
     }
+    if (fault.message.ends_with("which is an input")) fault.message += "; make its role inout";
     const std::string_view line = sources_.line(fault.site.file, fault.site.line);
     if (!line.empty()) fault.message += fmt::format(" [{}]", line.substr(0, 160));
   }

@@ -43,12 +43,22 @@ double repeat_cycles(const Dims& d, const Device& device) {
                        : add * d.element_bytes / 4;
 }
 
+// Cores are alike only if they take whole strips of the one slab.
+std::vector<CoreClass> broadcast_classes(const Tiling& t) {
+  const std::uint64_t tiles = tiles_per_strip(t);
+  if (t.dims.extents[2] != 1 || t.deal.per_core % tiles != 0 || t.deal.per_core == tiles ||
+      ((t.dims.repeated[0] | t.dims.repeated[1]) & 1) != 0)
+    return every_core(i64(t.deal.cores));
+  return classes_of({strips_of(t), t.deal.per_core / tiles, t.deal.cores},
+                    std::uint64_t{t.pitch} * t.dims.element_bytes);
+}
+
 Candidate candidate_of(const Problem& problem, const Device& device, const Tiling& t) {
   const Dims& d = t.dims;
   const bool flat = schedule_of(d) == kFlat;
   Candidate candidate = candidate_with(t, schedule_of(d), t.deal.cores, knobs_of(t));
   flag_side_effects(candidate, t.bypass != 0, false);
-  candidate.classes = flat ? classes_of(t.deal, d.element_bytes) : every_core(candidate.block_dim);
+  candidate.classes = flat ? classes_of(t.deal, d.element_bytes) : broadcast_classes(t);
   const auto elements = static_cast<double>(first_share(t));
   const std::int64_t tiles = flat ? ceil_div(first_share(t), t.pitch) : i64(end_item(t.deal, 0));
   const int whole_operands =

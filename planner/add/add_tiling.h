@@ -63,6 +63,9 @@ constexpr uint64_t strips_of(const Tiling& t) { return div_up(t.dims.extents[0],
 constexpr uint64_t tiles_per_strip(const Tiling& t) {
   return div_up(t.dims.extents[1], t.tile_rows);
 }
+constexpr bool deals_whole_strips(const Tiling& t, uint64_t cores) {
+  return strips_of(t) >= 8 * cores;
+}
 constexpr uint64_t stack_bytes(const Tiling& t) { return t.areas[kOutput].at; }
 constexpr uint64_t workspace_bytes(const Tiling&) { return 0; }
 // v200's Brcb needs scratch.
@@ -125,7 +128,10 @@ inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& targe
     const uint64_t per_slab = strips_of(t) * tiles_per_strip(t);
     const uint64_t rows = rows_per_line(length, d.element_bytes, target);
     t.deal = deal_runs(elements_of(d) / length / d.extents[1] * per_slab, cores,
-                       rows == 1 ? 1 : rows * per_slab, 1);
+                       rows != 1                      ? rows * per_slab
+                       : deals_whole_strips(t, cores) ? tiles_per_strip(t)
+                                                      : 1,
+                       1);
     tiles = largest_share(t.deal);
   }
   t.input_slots = static_cast<uint32_t>(smaller(knobs.buffers, tiles));

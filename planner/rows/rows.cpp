@@ -96,9 +96,7 @@ class Planner final : public NpuPlanner {
     Problem call = problem;
     call.shapes = {{i64(dims.rows), i64(dims.length)}};
     if (call.dtype == DType::kBf16) call.dtype = DType::kF16;
-    const std::vector<const SizedOp*> table = size_table();
-    TempSizes sizes =
-        (*std::ranges::find(table, name(), &SizedOp::name))->temp_sizes(call, device, budget);
+    TempSizes sizes = tabled_op(name())->temp_sizes(call, device, budget);
     if (const auto defect = kernel_defect(call_of(problem), 1))
       sizes.warnings.push_back("the vendor's kernel is wrong for this shape: " + defect->cause);
     add_call_warnings(problem, sizes.warnings);

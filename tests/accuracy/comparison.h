@@ -42,7 +42,10 @@ Order order_of(const Comparisons& comparisons);
 Comparisons replay_scenarios(const std::filesystem::path& file, std::vector<std::string>& skipped);
 // Single instructions, transfers and empty launches, from a folder of tables.
 Comparisons replay_tables(const std::filesystem::path& folder);
-// Our stock operators beside the vendor library's, for the ops that tiletune has.
+// Our stock GroupNorm operator beside the vendor library's.
 Comparisons replay_library(const std::filesystem::path& folder);
+
+// The library's row ops and Add, with our stock and our winner, as a Markdown table.
+std::string library_table(const std::filesystem::path& folder);
 
 }  // namespace tiletune::accuracy

@@ -57,6 +57,7 @@ void print_all(const std::filesystem::path& path) {
   const Comparisons library = replay_library(path);
   print_families("Our stock operator beside the vendor's library", library);
   print_cases(library);
+  fmt::print("\n### Where a custom kernel would pay\n\n{}", library_table(path));
 }
 
 }  // namespace

@@ -112,22 +112,4 @@ Comparisons replay_tables(const std::filesystem::path& folder) {
   return all;
 }
 
-Comparisons replay_library(const std::filesystem::path& folder) {
-  Comparisons all;
-  for (const CsvRow& row : test::read_csv(folder / "library-op-times.csv")) {
-    if (row.at("op") != "groupnorm" || row.at("chip") != "910B2") continue;
-    ProblemText text = test::problem_text(row);
-    text.l2 = "warm";  // a benchmark loop
-    const test::Case one(text, "ascend" + row.at("chip"));
-    const Baseline stock = one.op.planner.baseline(one.problem, one.device, {});
-    all.push_back(
-        {text.op,
-         fmt::format("{} {} {}", text.shape, name(one.problem.dtype), split(text.attrs[0], ";")[0]),
-         "task_us", real(row, "task_us"),
-         time_candidate(one.subject(), stock.candidate.value()).time_us +
-             one.device.launch.framework_us});
-  }
-  return all;
-}
-
 }  // namespace tiletune::accuracy

@@ -1,11 +1,19 @@
-// What the host can do with no emulation at all.
+// What the host can do with no emulation at all: in floats, in any order, to a few units.
 #pragma once
 
 #include <cstddef>
 
 namespace tiletune::bench {
 
-// The count is a multiple of 64.
-void plain_add(const float* a, const float* b, float* sum, std::size_t count);
+enum class PlainLoop { kAdd, kCast, kExp, kReduce };
+
+struct PlainArrays {
+  const void* a;
+  const void* b;
+  void* out;
+  std::size_t count;  // a multiple of 64
+};
+
+void run_plain(PlainLoop loop, bool of_halves, const PlainArrays& arrays);
 
 }  // namespace tiletune::bench

@@ -58,5 +58,17 @@ const std::string kModelShapes =
     "tune " TILETUNE_SHARED_DIR "/data/model-shapes.csv --cache OUT/cache";
 BENCHMARK_CAPTURE(program, model_shapes, kModelShapes)->Apply(wall_clock)->Iterations(1);
 
+BENCHMARK_CAPTURE(program, tmp_size, "tmp-size softmax --shape 64x1000 --dtype f16")
+    ->Apply(wall_clock);
+BENCHMARK_CAPTURE(program, elements_13M, "tune layernorm --shape 12800x1024 --dtype f16 --no-cache")
+    ->Apply(wall_clock);
+BENCHMARK_CAPTURE(program, elements_131M,
+                  "tune layernorm --shape 128000x1024 --dtype f16 --no-cache")
+    ->Apply(wall_clock);
+BENCHMARK_CAPTURE(program, own_kernel,
+                  "tune --kernel " TILETUNE_SOURCE_DIR
+                  "/configs/kernels/add/add.yaml --exhaustive --no-cache")
+    ->Apply(wall_clock);
+
 }  // namespace
 }  // namespace tiletune::bench

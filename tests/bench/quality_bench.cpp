@@ -100,6 +100,10 @@ void once(benchmark::internal::Benchmark* one) {
 BENCHMARK_CAPTURE(winners, groupnorm, "groupnorm")->Apply(once);
 BENCHMARK_CAPTURE(winners, mean, "mean")->Apply(once);
 BENCHMARK_CAPTURE(winners, power, "power")->Apply(once);
+BENCHMARK_CAPTURE(winners, layernorm, "layernorm")->Apply(once);
+BENCHMARK_CAPTURE(winners, rmsnorm, "rmsnorm")->Apply(once);
+BENCHMARK_CAPTURE(winners, softmax, "softmax")->Apply(once);
+BENCHMARK_CAPTURE(winners, add, "add")->Apply(once);
 BENCHMARK_CAPTURE(density, groupnorm, "groupnorm")->Apply(once);
 BENCHMARK_CAPTURE(robustness, groupnorm, "groupnorm")->Apply(once);
 

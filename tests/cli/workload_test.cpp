@@ -57,8 +57,8 @@ b,GroupNormSilu,AI_VECTOR_CORE,14,"""2,16,8,8;16;16""",FLOAT16;FLOAT16;FLOAT16,N
   EXPECT_EQ(problem["attrs"]["groups"], 4);
 }
 
-TEST(Workloads, TheShippedLlamaHasTunableRows) {
-  EXPECT_EQ(json_of("tune llama --top 1")["results"].size(), 10U);
+TEST(Workloads, EveryRowOfTheShippedLlamaTunes) {
+  EXPECT_EQ(json_of("tune llama --top 1")["results"].size(), 17U);
 }
 
 TEST(Workloads, BenchdnnOptionsMultiply) {

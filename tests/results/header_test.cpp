@@ -6,9 +6,11 @@
 #include <cstring>
 #include <random>
 
+#include "planner/add/add_tiling.h"
 #include "planner/groupnorm/groupnorm_tiling.h"
 #include "planner/mean/mean_tiling.h"
 #include "planner/power/power_tiling.h"
+#include "planner/rows/rows_tiling.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
 
@@ -43,6 +45,7 @@ struct Question {
   std::string arguments;  // of make_dims, after the element's size
   std::int64_t cores = 48;
   std::int64_t ub_bytes = 196608;
+  bool over_an_axis = false;
 };
 
 struct Answered {
@@ -62,9 +65,11 @@ Value take(std::string_view& bytes) {
 Answered next_answer(const std::string& op, std::string_view& bytes) {
   const auto head = take<std::array<std::int64_t, 6>>(bytes);
   Candidate c;
-  c.tiling = op == "mean"    ? std::any(take<mean::Tiling>(bytes))
-             : op == "power" ? std::any(take<power::Tiling>(bytes))
-                             : std::any(take<groupnorm::Tiling>(bytes));
+  c.tiling = op == "mean"        ? std::any(take<mean::Tiling>(bytes))
+             : op == "power"     ? std::any(take<power::Tiling>(bytes))
+             : op == "add"       ? std::any(take<add::Tiling>(bytes))
+             : op == "groupnorm" ? std::any(take<groupnorm::Tiling>(bytes))
+                                 : std::any(take<rows::Tiling>(bytes));
   c.block_dim = head[2];
   c.tiling_key = head[3];
   c.stack_bytes = head[4];
@@ -80,9 +85,9 @@ std::vector<Answered> ask(const std::vector<Question>& questions,
   for (const Question& q : questions) {
     const Shape shape = parse_shapes(q.text.shape)[0];
     program += fmt::format(
-        "say({0}::lookup({0}::make_dims(Shape{{{1}}}.data(), {2}, {3}{4}), {5}, {6}));\n",
+        "say({0}::lookup({0}::make_dims{7}(Shape{{{1}}}.data(), {2}, {3}{4}), {5}, {6}));\n",
         q.text.op, fmt::join(shape, ","), shape.size(), q.text.dtype == "f32" ? 4 : 2, q.arguments,
-        q.cores, q.ub_bytes);
+        q.cores, q.ub_bytes, q.over_an_axis ? "_over" : "");
   }
   const ScratchFolder folder;
   write_atomically({{folder / "model.csv", std::string(kTunedModel) + more_rows},
@@ -167,6 +172,26 @@ TEST(ExportedHeader, GivesTunedShapesTheirOwnTilingAndNobodyElse) {
   for (std::int64_t core = 0; core < huge.block_dim; ++core)
     elements += 256 * find_op("mean").planner.units_of_core(huge, core).size();
   EXPECT_EQ(elements, 2'147'487'744);
+}
+
+TEST(ExportedHeader, TheRowOpsAndAddHaveFallbacksToo) {
+  std::vector<Question> questions{
+      {{"softmax", "3x70x129", "f16", {"axis=1"}}, ", 1", 48, 196608, true},
+      {{"mean", "2x900x40", "f32", {"axis=1"}}, ", 1, 2", 48, 196608, true},
+      {{"add", "7x1x300:50x1", "f32"}, ", false, Shape{50, 1}.data(), 2"}};
+  for (const char* op : {"layernorm", "rmsnorm", "softmax", "add"}) {
+    for (const char* shape : {"64x256", "1x1", "3000x77", "50x5000", "3x20001", "1x151936"})
+      questions.insert(questions.end(),
+                       {{{op, shape, "f16"}, ""}, {{op, shape, "f32"}, "", 5, 65536}});
+  }
+  const std::vector<Answered> answers =
+      ask(questions,
+          "layernorm,64x256,f16,\nrmsnorm,64x256,f16,\nsoftmax,64x256,f16,\nadd,64x256,f16,\n");
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    expect_sound(questions[i], answers[i]);
+    EXPECT_EQ(answers[i].fallback,
+              questions[i].text.shape != "64x256" || questions[i].text.dtype != "f16");
+  }
 }
 
 TEST(ExportedHeader, FallbacksFitVerifyAndAreNearlyAsFastAsAFreshTune) {

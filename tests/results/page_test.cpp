@@ -31,11 +31,11 @@ Json read_in_browser(const ScratchFolder& folder) {
   write_atomically(
       {{folder / "read.html", contents(folder / "report.html") + std::string(kReader)}});
   const std::string browser = fmt::format(
-      "cd '{}' && timeout 60 chromium --headless --disable-gpu --disable-background-networking "
+      "timeout 60 chromium --headless --disable-gpu --disable-background-networking "
       "--disable-component-update --no-first-run --user-data-dir=profile {} --dump-dom read.html "
       ">dom.html 2>browser.log",
-      folder.path.string(), geteuid() == 0 ? "--no-sandbox" : "");
-  EXPECT_EQ(std::system(browser.c_str()), 0) << contents(folder / "browser.log");
+      geteuid() == 0 ? "--no-sandbox" : "");
+  EXPECT_EQ(shell(folder.path, browser).code, 0) << contents(folder / "browser.log");
   const std::string dom = contents(folder / "dom.html");
   const std::size_t start = dom.find("<title>") + 7;
   return Json::parse(dom.substr(start, dom.find("</title>") - start));

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
-#include <tbb/parallel_for.h>
 
 #include "results/report.h"
 #include "tests/tuner/random_problems.h"
@@ -40,8 +39,9 @@ std::string complaint(const Case& test, const Candidate& candidate) {
 
 void check_candidates(const Case& test, const Space& space, std::size_t stride) {
   std::vector<std::string> wrong(space.candidates.size());
-  tbb::parallel_for(std::size_t{0}, wrong.size(), stride,
-                    [&](std::size_t i) { wrong[i] = complaint(test, space.candidates[i]); });
+  for_each_in_parallel(ceil_div(i64(wrong.size()), i64(stride)), [&](std::size_t i) {
+    wrong[i * stride] = complaint(test, space.candidates[i * stride]);
+  });
   for (std::size_t i = 0; i < wrong.size(); ++i) {
     if (!wrong[i].empty()) RC_FAIL(describe(test, space.candidates[i]) + ": " + wrong[i]);
   }

@@ -1,0 +1,44 @@
+// Feeds any bytes to one of our own parsers, chosen by the first byte. Each must answer or throw
+// InputError. The fuzzer calls this, and so does the test of what it has found.
+#pragma once
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "cli/onednn_files.h"
+#include "kernels/user/rewriter.h"
+#include "planner/errors.h"
+#include "planner/expression.h"
+#include "planner/text.h"
+#include "results/npy.h"
+
+namespace tiletune::test {
+
+inline void feed_a_parser(std::string_view input) {
+  if (input.empty()) return;
+  const std::string_view text = input.substr(1);
+  try {
+    if (input[0] == 's') {
+      const std::vector<Shape> shapes = parse_shapes(text);
+      if (parse_shapes(to_string(shapes)) != shapes)
+        throw std::logic_error("a shape does not survive printing");
+    } else if (input[0] == 'z') {
+      if (parse_byte_size(text, "size") < 0) throw std::logic_error("a size is negative");
+    } else if (input[0] == 'n') {
+      parse_npy(text, "array", DType::kF32);
+    } else if (input[0] == 'b' && text.find("batch") == std::string_view::npos) {  // it names files
+      cli::read_benchdnn_batch(text, "batch");
+      cli::read_onednn_log(text, "log");
+    } else if (input[0] == 'e') {
+      Expression(text, {"a", "b"}, "expression")(std::array<std::int64_t, 2>{INT64_MIN, -1});
+    } else if (input[0] == 'k') {
+      if (std::ranges::count(user::rewritten(user::Tokens(text), {"N"}), '\n') !=
+          std::ranges::count(text, '\n'))
+        throw std::logic_error("the rewriter has moved a line");
+    }
+  } catch (const InputError&) {
+    return;
+  }
+}
+
+}  // namespace tiletune::test
