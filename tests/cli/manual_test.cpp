@@ -53,7 +53,7 @@ TEST(Manual, TheManPageAndTheCompletionKnowEveryCommandAndFlag) {
   };
   const std::string commands = completions("''");
   EXPECT_THAT(commands, HasSubstr("tune tmp-size plan run"));
-  EXPECT_EQ(completions("tune softm"), "softmax\n");
+  EXPECT_EQ(completions("tune groupn"), "groupnorm\n");
   for (const std::string_view name : split(trim(commands), " ")) {
     EXPECT_THAT(page, HasSubstr(fmt::format(".B {}", name)));
     const std::string flags = completions(fmt::format("{} --", name));
