@@ -41,7 +41,7 @@ std::string scales_of(std::string_view text, bool has_values) {
     const auto input = parts[0].starts_with("msrc") ? to_integer(parts[0].substr(4)) : std::nullopt;
     if (!input || *input < 0 || *input >= 4096)
       return std::string(text);  // refused when it is tuned
-    scales.resize(std::max<std::size_t>(scales.size(), *input + 1));
+    scales.resize(std::max<std::size_t>(scales.size(), *input + 1), "");
     scales[*input] = has_values && parts.size() > 2 ? parts[2] : "1.5";
   }
   return fmt::to_string(fmt::join(scales, ":"));
