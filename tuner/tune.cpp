@@ -191,7 +191,7 @@ class Tuner {
       why += fmt::format("; {} ({})", reason, rejected.example);
     }
     if (subject_.user != nullptr)
-      return why + (result.executed == 0 ? "" : "; the warnings say why each failed");
+      return why + (result.executed == 0 ? "" : "; " + result.warnings.back());
     if (!options_.space.pinned.empty()) {
       return why + "; change the knobs (`tiletune list ops` says which go together)";
     }

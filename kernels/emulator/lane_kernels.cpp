@@ -310,8 +310,10 @@ void transcend(Opcode opcode, const float* from, float* to, std::size_t count, b
                                                                        dropped_bits))));
     }
     y = hn::IfThenElse(hn::IsNaN(x), x, y);
-    if constexpr (HWY_TARGET == HWY_SCALAR) {
-      to[i] = static_cast<float>(hn::GetLane(y));  // its DemoteTo saturates
+    if constexpr ((HWY_TARGET & (HWY_SCALAR | HWY_EMU128)) != 0) {
+      double lanes[kLaneGranule];  // their DemoteTo saturates
+      hn::StoreU(y, d, lanes);
+      std::copy_n(lanes, hn::Lanes(d), to + i);
     } else {
       hn::StoreU(hn::DemoteTo(df, y), df, to + i);
     }

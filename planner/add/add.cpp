@@ -97,8 +97,7 @@ class Planner final : public NpuPlanner {
   void complete(Problem& problem) const override {
     const std::string field = fmt::format("shape '{}'", to_string(problem.shapes));
     const bool has_scalar = problem.attrs.find("scalar") != nullptr;
-    if (problem.shapes.size() == 1 && !has_scalar)
-      problem.shapes.push_back(Shape(problem.shapes[0]));
+
     if (problem.shapes.size() != (has_scalar ? 1 : 2))
       throw InputError(field, "add takes two shapes, or one and a scalar",
                        "Write 8x128:1x128, or 8x128 with --attr scalar=1");

@@ -27,7 +27,7 @@ BENCHMARK_CAPTURE(timing_run, groupnorm,
                   ProblemText{"groupnorm", "2x320x64x64", "f16", {"groups=32"}});
 BENCHMARK_CAPTURE(timing_run, layernorm, ProblemText{"layernorm", "2x4096x640", "f16"});
 BENCHMARK_CAPTURE(timing_run, softmax, ProblemText{"softmax", "16x1024x1024", "f16"});
-BENCHMARK_CAPTURE(timing_run, add, ProblemText{"add", "1x512x128x128", "f16"});
+BENCHMARK_CAPTURE(timing_run, add, ProblemText{"add", "1x512x128x128:1x512x128x128", "f16"});
 
 // One call with all checks. A cast goes to the other of the two types.
 template <class T, PlainLoop kLoop>

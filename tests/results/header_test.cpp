@@ -180,17 +180,19 @@ TEST(ExportedHeader, TheRowOpsAndAddHaveFallbacksToo) {
       {{"mean", "2x900x40", "f32", {"axis=1"}}, ", 1, 2", 48, 196608, true},
       {{"add", "7x1x300:50x1", "f32"}, ", false, Shape{50, 1}.data(), 2"}};
   for (const char* op : {"layernorm", "rmsnorm", "softmax", "add"}) {
-    for (const char* shape : {"64x256", "1x1", "3000x77", "50x5000", "3x20001", "1x151936"})
+    for (const char* shape : {"64x256", "1x1", "3000x77", "50x5000", "3x20001", "1x151936"}) {
+      const std::string shapes = op == std::string("add") ? fmt::format("{0}:{0}", shape) : shape;
       questions.insert(questions.end(),
-                       {{{op, shape, "f16"}, ""}, {{op, shape, "f32"}, "", 5, 65536}});
+                       {{{op, shapes, "f16"}, ""}, {{op, shapes, "f32"}, "", 5, 65536}});
+    }
   }
-  const std::vector<Answered> answers =
-      ask(questions,
-          "layernorm,64x256,f16,\nrmsnorm,64x256,f16,\nsoftmax,64x256,f16,\nadd,64x256,f16,\n");
+  const std::vector<Answered> answers = ask(
+      questions,
+      "layernorm,64x256,f16,\nrmsnorm,64x256,f16,\nsoftmax,64x256,f16,\nadd,64x256:64x256,f16,\n");
   for (std::size_t i = 0; i < questions.size(); ++i) {
     expect_sound(questions[i], answers[i]);
     EXPECT_EQ(answers[i].fallback,
-              questions[i].text.shape != "64x256" || questions[i].text.dtype != "f16");
+              !questions[i].text.shape.starts_with("64x256") || questions[i].text.dtype != "f16");
   }
 }
 
