@@ -69,7 +69,7 @@ tiletune_library(cli tiletune_results CLI11::CLI11 csv)
 target_compile_definitions(tiletune_results PUBLIC TILETUNE_VERSION="${PROJECT_VERSION}")
 # Unrolls the short loops over pipes and operands, which every emulated instruction passes, and
 # vectorises those of the test data and the references. GCC 12 then misjudges a loop of fmt.
-target_compile_options(tiletune_kernels PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-fvect-cost-model=dynamic;-Wno-stringop-overflow>")
+target_compile_options(tiletune_kernels PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-ftree-vectorize;-Wno-stringop-overflow>")
 # These two only format text, and take half as long to compile this way.
 target_compile_options(tiletune_results PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_options(tiletune_cli PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -49,8 +49,8 @@ void describe_columns(Candidate& candidate, const tiling::Columns& c, const tili
   const bool by_row = device.generation == Generation::kV200;
   candidate.steps = tiles * (40 + (by_row ? 2 * std::int64_t{c.tile_rows} : c.tile_rows / 4));
   const std::int64_t strips = i64(strips_of(c));
-  const auto elements = static_cast<double>(
-      i64(c.length) * (items / strips * i64(c.inner) + items % strips * c.width));
+  const std::int64_t columns = items / strips * i64(c.inner) + items % strips * c.width;
+  const auto elements = static_cast<double>(i64(c.length) * columns);
   candidate.lower_bound_us = bound_of(problem, device, candidate.block_dim,
                                       {elements * size_bytes(problem.dtype), 0, 0,
                                        static_cast<double>(tiles * device.scalar.call_cycles)});
