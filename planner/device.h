@@ -45,6 +45,8 @@ enum class CostClass : std::uint8_t {
 struct VectorCost {
   Cycles repeat_cycles = 0;  // without bank conflicts
   Cycles drain_cycles = 0;   // from the last repeat until the result may be used
+
+  friend bool operator==(const VectorCost&, const VectorCost&) = default;
 };
 
 enum class Basis { kMeasured, kDocumented, kAssumed };
@@ -102,6 +104,8 @@ struct Device {
     Cycles ragged_compare_cycles = 0;
     std::array<VectorCost, static_cast<std::size_t>(CostClass::kCount)> wide{};    // 32-bit lanes
     std::array<VectorCost, static_cast<std::size_t>(CostClass::kCount)> narrow{};  // 16-bit lanes
+
+    friend bool operator==(const Vector&, const Vector&) = default;
   } vector;
 
   struct Memory {

@@ -10,9 +10,12 @@ constexpr unsigned kGroups = 16;
 constexpr unsigned kSections = 4;
 constexpr unsigned kBlocksPerSection = 65536 / kBlockBytes;
 
+unsigned block_of(const BankStream& stream, unsigned repeat, unsigned index) {
+  return stream.first_block + repeat * stream.repeat_stride + index * stream.block_stride;
+}
+
 unsigned bank_of(const BankStream& stream, unsigned repeat, unsigned index) {
-  const unsigned block =
-      stream.first_block + repeat * stream.repeat_stride + index * stream.block_stride;
+  const unsigned block = block_of(stream, repeat, index);
   return block / kBlocksPerSection % kSections * kGroups + block % kGroups;
 }
 
@@ -26,6 +29,14 @@ class WriteSchedule {
 
   void add(Cycles cycle, unsigned bank) {
     slots_[cycle % kWindow] = {cycle, banks_at(cycle) | std::uint64_t{1} << bank};
+  }
+
+  // What is written from `now` on, which is all that later repeats can tell of the past.
+  using Outlook = std::array<std::uint64_t, 64>;
+  [[nodiscard]] Outlook outlook(Cycles now, Cycles reach) const {
+    Outlook banks{};
+    for (Cycles i = 0; i < reach; ++i) banks.at(i) = banks_at(now + i);
+    return banks;
   }
 
  private:
@@ -64,6 +75,26 @@ Cycles read_cycles(const BankPattern& pattern, unsigned repeat, Cycles start,
   return cycles;
 }
 
+// In repeats: after so many, every operand is back in its first group.
+unsigned period_of(const BankPattern& pattern) {
+  unsigned strides = kGroups | pattern.write.repeat_stride;
+  for (const BankStream& source : pattern.reads) strides |= source.repeat_stride;
+  return kGroups >> std::countr_zero(strides);
+}
+
+// How many repeats from `first` on keep every block in the section where it was.
+unsigned repeats_in_same_sections(const BankPattern& pattern, unsigned first) {
+  unsigned repeats = pattern.repeats - first;
+  for (const BankStream& stream :
+       {pattern.write, pattern.reads[0], pattern.reads[1], pattern.reads[2]}) {
+    for (unsigned i = 0; i < stream.blocks && stream.repeat_stride != 0; ++i) {
+      const unsigned room = kBlocksPerSection - 1 - block_of(stream, first, i) % kBlocksPerSection;
+      repeats = std::min<unsigned>(repeats, room / stream.repeat_stride + 1);
+    }
+  }
+  return repeats;
+}
+
 // Only the group and the section of a block matter, so an operand that stays inside one section
 // can be moved to that section's start. Many more patterns then look alike.
 std::uint64_t moved_to_section_start(BankStream stream, unsigned repeats) {
@@ -77,10 +108,28 @@ std::uint64_t moved_to_section_start(BankStream stream, unsigned repeats) {
 
 }  // namespace
 
-Cycles simulate_banks(const BankPattern& pattern) {
+// Between two changes of section the pattern has a period. Once the writes under way repeat with it
+// too, whole periods are skipped; the simulated clock then lags, which the schedule cannot tell.
+Cycles simulate_banks(const BankPattern& pattern, Periods periods) {
+  const unsigned period = period_of(pattern);
   WriteSchedule writes;
+  WriteSchedule::Outlook before{};
   Cycles now = 0;
+  Cycles period_start = 0;
+  Cycles skipped = 0;
   for (unsigned repeat = 0; repeat < pattern.repeats; ++repeat) {
+    if (periods == Periods::kSkipped && repeat % period == 0) {
+      const auto outlook = writes.outlook(now, pattern.write_delay_cycles + kBlocksPerRepeat);
+      if (repeat != 0 && outlook == before) {
+        const unsigned alike = repeats_in_same_sections(pattern, repeat - period) / period;
+        const unsigned more = std::max(alike, 1U) - 1;
+        skipped += more * (now - period_start);
+        repeat += more * period;
+        if (repeat == pattern.repeats) break;
+      }
+      before = outlook;
+      period_start = now;
+    }
     const Cycles reading = read_cycles(pattern, repeat, now, writes);
     std::array<std::uint8_t, kGroups> blocks_in_group{};
     Cycles writing = 0;
@@ -94,7 +143,7 @@ Cycles simulate_banks(const BankPattern& pattern) {
     now +=
         std::max(pattern.reads_multiply != 0 ? reading * base : std::max(reading, base), writing);
   }
-  return now;
+  return now + skipped;
 }
 
 Cycles BankModel::cycles(const BankPattern& pattern) {
@@ -112,7 +161,7 @@ Cycles BankModel::cycles(const BankPattern& pattern) {
   const Key& held = entry.key;
   if (((held[0] ^ key[0]) | (held[1] ^ key[1]) | (held[2] ^ key[2]) | (held[3] ^ key[3]) |
        (held[4] ^ key[4])) != 0) {
-    entry = {key, simulate_banks(pattern)};
+    entry = {key, simulate_banks(pattern, Periods::kSkipped)};
   }
   return entry.cycles;
 }

@@ -43,8 +43,9 @@ struct BankPattern {
   std::uint8_t write_delay_cycles = 0;
 };
 
-// Cycles for all repeats, worked out afresh.
-[[gnu::noinline]] Cycles simulate_banks(const BankPattern& pattern);
+// Cycles for all repeats, worked out afresh. Skipping changes only how long that takes.
+enum class Periods { kSimulated, kSkipped };
+[[gnu::noinline]] Cycles simulate_banks(const BankPattern& pattern, Periods periods);
 
 // The same, remembered: kernels repeat a few patterns many times.
 class BankModel {

@@ -1,6 +1,7 @@
 #include "kernels/emulator/byte_set.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace tiletune::emu {
 namespace {
@@ -15,29 +16,33 @@ void for_each_word(Range bits, Visitor visit) {
   visit(last, head & kOnes >> (63 - ((bits.end - 1) & 63)));
 }
 
+// Bits `first` to `last`, both included.
+std::uint64_t bits_between(std::int64_t first, std::int64_t last) {
+  return ~std::uint64_t{0} << first & ~std::uint64_t{0} >> (63 - last);
+}
+
 }  // namespace
 
-void ByteSet::clear() { pages_.fill(Page::kEmpty); }
-
 void ByteSet::assign(Range bytes, bool member) {
-  const Page wanted = member ? Page::kFull : Page::kEmpty;
-  while (bytes.size() > 0) {
-    const std::int64_t page = bytes.begin / kPageBytes;
-    const Range part{bytes.begin, std::min(bytes.end, (page + 1) * kPageBytes)};
-    if (part.size() == kPageBytes) {
-      pages_[page] = wanted;
-    } else if (pages_[page] != wanted) {
-      assign_within_page(part, member);
-    }
-    bytes.begin = part.end;
-  }
+  const Range whole{std::min(round_up(bytes.begin, kPageBytes), bytes.end),
+                    round_down(bytes.end, kPageBytes)};
+  assign_within_page({bytes.begin, whole.begin}, member);
+  assign_within_page({std::max(whole.begin, whole.end), bytes.end}, member);
+  if (whole.size() <= 0) return;
+  const std::uint64_t pages = bits_between(whole.begin / kPageBytes, whole.end / kPageBytes - 1);
+  mixed_ &= ~pages;
+  full_ = member ? full_ | pages : full_ & ~pages;
 }
 
 void ByteSet::assign_within_page(Range bytes, bool member) {
+  if (bytes.size() <= 0) return;
   const std::int64_t page = bytes.begin / kPageBytes;
-  if (pages_[page] != Page::kMixed) {
+  const std::uint64_t bit = std::uint64_t{1} << page;
+  if ((mixed_ & bit) == 0) {
+    if (((full_ & bit) != 0) == member) return;
     std::fill_n(&words_[page * kPageBytes / 64], kPageBytes / 64, member ? 0 : ~std::uint64_t{0});
-    pages_[page] = Page::kMixed;
+    full_ &= ~bit;
+    mixed_ |= bit;
   }
   for_each_word(bytes, [&](std::int64_t word, std::uint64_t bits) {
     words_[word] = member ? words_[word] | bits : words_[word] & ~bits;
@@ -45,19 +50,20 @@ void ByteSet::assign_within_page(Range bytes, bool member) {
 }
 
 bool ByteSet::contains(Range bytes) {
-  std::uint64_t missing = 0;
-  while (bytes.size() > 0 && missing == 0) {
-    const std::int64_t page = bytes.begin / kPageBytes;
-    const Range part{bytes.begin, std::min(bytes.end, (page + 1) * kPageBytes)};
-    if (pages_[page] == Page::kEmpty) return false;
-    if (pages_[page] == Page::kMixed) {
-      for_each_word(
-          part, [&](std::int64_t word, std::uint64_t bits) { missing |= bits & ~words_[word]; });
-      if (missing == 0 && part.size() == kPageBytes) pages_[page] = Page::kFull;
-    }
-    bytes.begin = part.end;
+  if (bytes.size() <= 0) return true;
+  std::uint64_t doubtful =
+      bits_between(bytes.begin / kPageBytes, (bytes.end - 1) / kPageBytes) & ~full_;
+  if ((doubtful & ~mixed_) != 0) return false;
+  for (; doubtful != 0; doubtful &= doubtful - 1) {
+    const std::int64_t start = std::countr_zero(doubtful) * kPageBytes;
+    const Range part{std::max(bytes.begin, start), std::min(bytes.end, start + kPageBytes)};
+    std::uint64_t missing = 0;
+    for_each_word(part,
+                  [&](std::int64_t word, std::uint64_t bits) { missing |= bits & ~words_[word]; });
+    if (missing != 0) return false;
+    if (part.size() == kPageBytes) assign(part, true);
   }
-  return missing == 0;
+  return true;
 }
 
 }  // namespace tiletune::emu

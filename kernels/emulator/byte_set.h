@@ -11,19 +11,21 @@ namespace tiletune::emu {
 
 class ByteSet {
  public:
-  void clear();
+  static constexpr std::int64_t kBytes = 256 << 10;  // of the largest UB
+
+  void clear() { full_ = mixed_ = 0; }
   void assign(Range bytes, bool member);
   [[nodiscard]] bool contains(Range bytes);
 
  private:
-  static constexpr std::int64_t kPageBytes = 4096;
-  static constexpr std::size_t kPages = 65;  // the largest UB, and the byte after it
-  enum class Page : std::uint8_t { kEmpty, kFull, kMixed };
+  static constexpr std::int64_t kPageBytes = kBytes / 64;
 
   void assign_within_page(Range bytes, bool member);
 
-  std::array<Page, kPages> pages_{};
-  std::array<std::uint64_t, kPages * kPageBytes / 64> words_{};  // valid in mixed pages
+  // A bit for each page. One that is in neither is empty.
+  std::uint64_t full_ = 0;
+  std::uint64_t mixed_ = 0;
+  std::array<std::uint64_t, kBytes / 64> words_{};  // valid in mixed pages
 };
 
 }  // namespace tiletune::emu

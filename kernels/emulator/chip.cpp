@@ -172,7 +172,7 @@ class Pass final : OtherCores {
     finished = false;
   }
 
-  void suspend(Label label, std::function<bool()> until) {
+  void suspend(const Label& label, std::function<bool()> until) {
     Task& task = *current_;
     task.may_go_on = std::move(until);
     task.waiting_at = label;
@@ -233,6 +233,7 @@ class Pass final : OtherCores {
         launch_.memory,
         &faults,
         &chip_.banks,
+        &chip_.steps,
         launch_.classes.empty() ? &chip_.races : nullptr,
         launch_.observer,
         depth_,
@@ -289,6 +290,7 @@ bool RunResult::has_error() const {
 }
 
 RunResult Chip::run(const Launch& launch) {
+  parts_.steps.prepare_for(*launch.device);
   std::vector<Task> tasks = tasks_of(launch);
   Pass first(parts_, launch, launch.depth, tasks);
   first.run();

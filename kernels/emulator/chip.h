@@ -58,12 +58,13 @@ struct RunResult {
   [[nodiscard]] bool has_error() const;
 };
 
-// Keeps its cores and the bank memo from launch to launch. Use one for each thread.
+// Keeps its cores and its memos from launch to launch. Use one for each thread.
 class Chip {
  public:
   struct Parts {
     std::vector<std::unique_ptr<Core>> idle_cores;
     BankModel banks;
+    StepMemo steps;
     RaceTracker races;
   };
 

@@ -36,7 +36,7 @@ BankPattern read_sources(VectorIssue& issue, const Operand& first, const Operand
 }
 
 // Into a tensor, Compare ignores the mask and leaves it alone.
-Lanes compared_lanes(CoreState& core, const Comparison& in, Label label) {
+Lanes compared_lanes(CoreState& core, const Comparison& in, const Label& label) {
   const int per_repeat = kRepeatBytes / size_bytes(in.type);
   if (!is_set(in.bits)) {
     const Lanes lanes = core.mask.select(in.mask, 1, per_repeat, in.site);

@@ -178,7 +178,7 @@ void Core::count_scalar_sqrt() {
   state_.timeline.spend_scalar(state_.device->scalar.sqrt_cycles, {"sqrt", {}});
 }
 
-void Core::issue_sync(Label label) {
+void Core::issue_sync(const Label& label) {
   state_.issue(state_.device->scalar.sync_cycles, label);
   ++state_.timeline.counts().other_syncs;
 }
@@ -255,7 +255,7 @@ void Core::await_core(Signal signal, Site site) {
                                        label);
 }
 
-Cycles Core::leave_for_other_cores(Label label) {
+Cycles Core::leave_for_other_cores(const Label& label) {
   issue_sync(label);
   ++state_.timeline.counts().cross_core;
   state_.flags.drain_all(label);
@@ -280,7 +280,7 @@ void Core::close_pipe(Site site) noexcept {
   }
 }
 
-void Core::issue_queue_operation(Label label) {
+void Core::issue_queue_operation(const Label& label) {
   state_.issue(state_.device->scalar.queue_cycles, label);
   ++state_.timeline.counts().other_syncs;
 }

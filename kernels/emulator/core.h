@@ -87,11 +87,11 @@ class Core final : public Machine {
   [[noreturn]] void refuse(Refusal why, const char* text, Site site) override;
 
  private:
-  void issue_sync(Label label);
-  Cycles leave_for_other_cores(Label label);
+  void issue_sync(const Label& label);
+  Cycles leave_for_other_cores(const Label& label);
   void* locate_scalar(std::uintptr_t address, int bytes, ScalarPath path, Site site);
   float answer_probe(Site site);
-  void issue_queue_operation(Label label);
+  void issue_queue_operation(const Label& label);
 
   CoreState state_;
   OtherCores* others_ = nullptr;

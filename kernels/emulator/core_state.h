@@ -11,6 +11,7 @@
 #include "kernels/emulator/queues.h"
 #include "kernels/emulator/races.h"
 #include "kernels/emulator/unified_buffer.h"
+#include "kernels/emulator/vector_step.h"
 #include "planner/candidate.h"
 
 namespace tiletune::emu {
@@ -26,6 +27,7 @@ struct CoreSetup {
   const GlobalMemory* memory = nullptr;
   FaultLog* faults = nullptr;
   BankModel* banks = nullptr;
+  StepMemo* steps = nullptr;
   RaceTracker* races = nullptr;  // null when only some of the cores run
   Observer* observer = nullptr;
   Depth depth = Depth::kTiming;
@@ -40,6 +42,7 @@ enum class LineState : std::uint8_t { kAbsent, kClean, kDirty, kStale };
 struct CoreState : CoreSetup {
   struct UnfinishedWrite {
     Span span;
+    Cells cells;
     Cycles complete;
   };
 
@@ -50,11 +53,13 @@ struct CoreState : CoreSetup {
   MaskState mask;
   MemoryModel transfers;
   UnifiedBuffer ub;
+  VectorStep step;  // the one being decoded
 
   std::vector<UnfinishedWrite> unfinished_writes;  // of the vector pipe
   IntervalMap<bool> destroyed;                     // bytes of the scratch area
   IntervalMap<LineState> scalar_cache;
-  std::vector<float> reduction_values;  // kept to spare an allocation for each call
+  std::vector<std::byte> reduction_source;  // both kept to spare an allocation for each call
+  std::vector<float> reduction_values;
   std::array<std::byte, 16> compare_register{};
   float dequant_scale = 1;
   float last_sum = 0;  // of the count form of ReduceSum
@@ -67,7 +72,7 @@ struct CoreState : CoreSetup {
   [[nodiscard]] bool is_v220() const { return device->generation == Generation::kV220; }
 
   // The scalar pipe's share of any call.
-  void issue(Cycles cycles, Label label) {
+  void issue(Cycles cycles, const Label& label) {
     in_scalar_run = false;
     timeline.spend_scalar(cycles, label);
   }

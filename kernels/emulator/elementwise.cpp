@@ -34,8 +34,7 @@ constexpr std::int64_t kMaxCopyRepeatStride = 4095;
   }
 }
 
-[[gnu::flatten]] void run_lanes(CoreState& core, const Elementwise& in, const Lanes& lanes) {
-  if (lanes.repeats == 0) return;
+[[gnu::flatten]] void decode_operands(CoreState& core, const Elementwise& in, const Lanes& lanes) {
   const OpcodeInfo& opcode = info(in.opcode);
   const Label label{opcode.name, in.site};
   const int dst_bytes = size_bytes(in.dst_type);
@@ -66,18 +65,36 @@ constexpr std::int64_t kMaxCopyRepeatStride = 4095;
                           Strided(in.dst, dst_bytes).is_dense(lanes);
     if (!in_place && written.overlaps(read[i])) check_overlap(core, in, *sources[i], lanes);
   }
-  issue.run({opcode.cost, std::max(dst_bytes, src_bytes), banks});
-  if (core.computes()) compute(core, in, lanes);
+  issue.set({opcode.cost, std::max(dst_bytes, src_bytes), banks});
+}
+
+Lanes decode_lanes(CoreState& core, const Elementwise& in, const Label& label) {
+  check_supported(core, label, is_supported(in, core.device->generation), in.src_type);
+  if (in.opcode == Opcode::kCopy) {
+    check_range(core, label, "repeat stride", std::max(in.dst.repeat_stride, in.src0.repeat_stride),
+                kMaxCopyRepeatStride);
+  }
+  const int widest = std::max(size_bytes(in.dst_type), size_bytes(in.src_type));
+  return core.mask.select(in.mask, in.repeats, kRepeatBytes / widest, label.site);
+}
+
+[[gnu::noinline]] Lanes decode(CoreState& core, const Elementwise& in, const Label& label) {
+  const Lanes lanes = decode_lanes(core, in, label);
+  if (lanes.repeats != 0) decode_operands(core, in, lanes);
+  return lanes;
 }
 
 // In counter mode Copy's count holds for each repeat.
 [[gnu::noinline]] void run_counted_copy(CoreState& core, const Elementwise& in,
-                                        const Lanes& lanes) {
+                                        const Label& label) {
+  const Lanes lanes = decode_lanes(core, in, label);
   Elementwise row = in;
   row.dst.repeat_stride = kBlocksPerRepeat * in.dst.block_stride;
   row.src0.repeat_stride = kBlocksPerRepeat * in.src0.block_stride;
-  for (int repeat = 0; repeat < in.repeats; ++repeat) {
-    run_lanes(core, row, lanes);
+  for (int repeat = 0; repeat < in.repeats && lanes.repeats != 0; ++repeat) {
+    decode_operands(core, row, lanes);
+    issue_step(core, core.step, label);
+    if (core.computes()) compute(core, row, lanes);
     row.dst.view.address += std::int64_t{in.dst.repeat_stride} * kBlockBytes;
     row.src0.view.address += std::int64_t{in.src0.repeat_stride} * kBlockBytes;
   }
@@ -86,25 +103,24 @@ constexpr std::int64_t kMaxCopyRepeatStride = 4095;
 }  // namespace
 
 [[gnu::flatten]] void run(CoreState& core, const Elementwise& instruction) {
-  const Opcode opcode = instruction.opcode;
-  const Label label{info(opcode).name, instruction.site};
-  begin_vector_call(core, label, is_supported(instruction, core.device->generation),
-                    instruction.src_type);
-  const int widest = std::max(size_bytes(instruction.dst_type), size_bytes(instruction.src_type));
-  if (opcode == Opcode::kShiftLeft || opcode == Opcode::kShiftRight) {
-    check_range(core, label, "bit count", static_cast<std::int64_t>(instruction.scalar_bits),
-                std::int64_t{8} * widest);
+  const Elementwise& in = instruction;
+  const Label label{info(in.opcode).name, in.site};
+  count_vector_call(core, label);
+  if (in.opcode == Opcode::kCopy && core.mask.counter_mode())
+    return run_counted_copy(core, in, label);
+  const StepKey key(StepKey::Record::kElementwise,
+                    StepKey::choices(in.opcode, in.dst_type, in.src_type, in.rounding), in.repeats,
+                    core.mask.contents(), in.mask, in.dst, in.src0, in.src1);
+  const VectorStep& step = recall(core, key, [&] { return decode(core, in, label); });
+  if (in.opcode == Opcode::kShiftLeft || in.opcode == Opcode::kShiftRight) {
+    check_range(core, label, "bit count", static_cast<std::int64_t>(in.scalar_bits),
+                std::int64_t{8} * size_bytes(in.dst_type));
   }
-  const Lanes lanes =
-      core.mask.select(instruction.mask, instruction.repeats,
-                       kRepeatBytes >> std::countr_zero(static_cast<unsigned>(widest)), label.site);
-  if (opcode == Opcode::kCopy) {
-    check_range(core, label, "repeat stride",
-                std::max(instruction.dst.repeat_stride, instruction.src0.repeat_stride),
-                kMaxCopyRepeatStride);
-    if (core.mask.counter_mode()) return run_counted_copy(core, instruction, lanes);
-  }
-  run_lanes(core, instruction, lanes);
+  if (step.lanes.repeats == 0) return;
+  for (const Operand* operand : {&in.src0, &in.src1, &in.dst})
+    core.queues.check_held(operand->view, label.site);
+  issue_step(core, step, label);
+  if (core.computes()) compute(core, in, step.lanes);
 }
 
 }  // namespace tiletune::emu

@@ -1,6 +1,7 @@
 #include "kernels/emulator/elementwise_values.h"
 
 #include <bit>
+#include <cmath>
 
 #include "kernels/emulator/float_formats.h"
 #include "kernels/emulator/lane_kernels.h"
@@ -15,6 +16,25 @@ constexpr std::size_t kChunkLanes = 512;
 using FloatChunk = std::array<float, kChunkLanes>;
 
 const std::byte* bytes_of(const void* lanes) { return static_cast<const std::byte*>(lanes); }
+
+// There are so few halves that each result can be worked out once.
+using HalfTable = std::vector<std::uint16_t>;
+
+template <Opcode kOpcode, bool kSaturate>
+const HalfTable& table_of() {
+  static const HalfTable kTable = [] {
+    HalfTable table(1 << 16);
+    for (std::size_t bits = 0; bits < table.size(); ++bits) {
+      const double x = HalfFormat::decode(static_cast<std::uint16_t>(bits));
+      const double y = kOpcode == Opcode::kExp ? std::exp(x) : std::log(x);
+      table[bits] = HalfFormat::encode(!kSaturate      ? y
+                                       : std::isnan(y) ? 0
+                                                       : std::clamp(y, -65504.0, 65504.0));
+    }
+    return table;
+  }();
+  return kTable;
+}
 
 // Packed lanes in, packed lanes out.
 class Evaluator {
@@ -31,7 +51,9 @@ class Evaluator {
       std::memmove(op.dst, op.a, op.count * size_bytes(in_.dst_type));
     } else if (in_.opcode == Opcode::kDuplicate) {
       compute_lanes(in_.opcode, size_bytes(in_.dst_type) == 2 ? DType::kU16 : DType::kU32, {}, op);
-    } else if (in_.src_type == DType::kF16 || is_transcendental()) {
+    } else if (in_.opcode == Opcode::kExp || in_.opcode == Opcode::kLn) {
+      transcend(op);
+    } else if (in_.src_type == DType::kF16) {
       if (in_.dst_type == DType::kF16 && !saturate_ && compute_half_lanes(in_.opcode, op)) return;
       for (std::size_t at = 0; at < op.count; at += kChunkLanes) through_float(chunk(op, at));
     } else {
@@ -40,8 +62,18 @@ class Evaluator {
   }
 
  private:
-  [[nodiscard]] bool is_transcendental() const {
-    return in_.opcode == Opcode::kExp || in_.opcode == Opcode::kLn;
+  void transcend(const LaneOperands& op) const {
+    if (in_.src_type == DType::kF32) {
+      return transcend_lanes(in_.opcode, static_cast<const float*>(op.a),
+                             static_cast<float*>(op.dst), op.count);
+    }
+    const HalfTable& table =
+        in_.opcode == Opcode::kExp
+            ? (saturate_ ? table_of<Opcode::kExp, true>() : table_of<Opcode::kExp, false>())
+            : (saturate_ ? table_of<Opcode::kLn, true>() : table_of<Opcode::kLn, false>());
+    const auto* from = static_cast<const std::uint16_t*>(op.a);
+    std::transform(from, from + op.count, static_cast<std::uint16_t*>(op.dst),
+                   [&](std::uint16_t bits) { return table[bits]; });
   }
 
   [[nodiscard]] LaneOperands chunk(const LaneOperands& op, std::size_t at) const {
@@ -109,18 +141,13 @@ class Evaluator {
     FloatChunk b;
     FloatChunk result;
     const bool half_result = in_.dst_type == DType::kF16;
-    LaneOperands wide = op;
-    if (in_.src_type == DType::kF16) {
-      widen_lanes(DType::kF16, bytes_of(op.a), a.data(), op.count);
-      if (op.b != nullptr) widen_lanes(DType::kF16, bytes_of(op.b), b.data(), op.count);
-      const float scalar = HalfFormat::decode(static_cast<std::uint16_t>(op.scalar_bits));
-      wide = {half_result ? result.data() : op.dst, a.data(), op.b == nullptr ? nullptr : b.data(),
-              std::bit_cast<std::uint32_t>(scalar), op.count};
-    }
-    if (is_transcendental()) {
-      transcend_lanes(in_.opcode, static_cast<const float*>(wide.a), static_cast<float*>(wide.dst),
-                      op.count, half_result);
-    } else if (half_result && info(in_.opcode).accumulates) {
+    widen_lanes(DType::kF16, bytes_of(op.a), a.data(), op.count);
+    if (op.b != nullptr) widen_lanes(DType::kF16, bytes_of(op.b), b.data(), op.count);
+    const float scalar = HalfFormat::decode(static_cast<std::uint16_t>(op.scalar_bits));
+    const LaneOperands wide{half_result ? result.data() : op.dst, a.data(),
+                            op.b == nullptr ? nullptr : b.data(),
+                            std::bit_cast<std::uint32_t>(scalar), op.count};
+    if (half_result && info(in_.opcode).accumulates) {
       widen_lanes(DType::kF16, bytes_of(op.dst), result.data(), op.count);
       multiply_add_halves(wide, a.data(), static_cast<std::byte*>(op.dst));
     } else {

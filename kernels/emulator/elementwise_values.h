@@ -5,6 +5,7 @@
 
 namespace tiletune::emu {
 
-[[gnu::noinline]] void compute(CoreState& core, const Elementwise& instruction, const Lanes& lanes);
+[[gnu::noinline]] [[gnu::noinline]] void compute(CoreState& core, const Elementwise& instruction,
+                                                 const Lanes& lanes);
 
 }  // namespace tiletune::emu

@@ -44,6 +44,7 @@ bool FaultLog::has(FaultCode code, Site site) const {
 
 void FaultLog::add(FaultCode code, Severity severity, Site site, fmt::string_view text,
                    fmt::format_args args) {
+  ++times_raised_;
   for (const Fault& fault : faults_) {
     if (same_place(fault, code, site) && fault.severity >= severity) return;
   }

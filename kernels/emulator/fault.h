@@ -79,6 +79,8 @@ class FaultLog {
   }
 
   [[nodiscard]] bool has(FaultCode code, Site site) const;
+  // Repetitions too.
+  [[nodiscard]] std::int64_t times_raised() const { return times_raised_; }
   std::vector<Fault> take();
 
  private:
@@ -86,6 +88,7 @@ class FaultLog {
                                         fmt::string_view text, fmt::format_args args);
 
   std::vector<Fault> faults_;
+  std::int64_t times_raised_ = 0;
 };
 
 }  // namespace tiletune::emu

@@ -41,7 +41,7 @@ void Flags::wait(Event event, int id, Site site) {
   hazards_.learn(event.to, line.flags[id].knowledge);
 }
 
-void Flags::order(Event event, Label label) {
+void Flags::order(Event event, const Label& label) {
   timeline_.wait(event.to, timeline_.raise(event), label);
   hazards_.learn(event.to, hazards_.publish(event.from));
 }
@@ -51,7 +51,7 @@ void Flags::drain(Pipe pipe) {
   if (pipe != Pipe::kVector) hazards_.learn(pipe, hazards_.publish(pipe));
 }
 
-void Flags::drain_all(Label label) {
+void Flags::drain_all(const Label& label) {
   timeline_.drain_all(label);
   for (const Pipe pipe : kPipes) hazards_.learn(Pipe::kScalar, hazards_.publish(pipe));
 }

@@ -19,9 +19,9 @@ class Flags {
   void wait(Event event, int id, Site site);
 
   // A set and its wait that need no id: what the compiler inserts, and what library calls do.
-  void order(Event event, Label label);
+  void order(Event event, const Label& label);
   void drain(Pipe pipe);
-  void drain_all(Label label);
+  void drain_all(const Label& label);
 
   [[nodiscard]] int lowest_free_id(Event event, Site site);
   void reserve_id(Event event, int id) { channel(event).reserved |= 1U << id; }

@@ -5,7 +5,7 @@
 namespace tiletune::emu {
 
 const Allocation& locate(CoreState& core, Range addresses, Access access, int element_bytes,
-                         Label label) {
+                         const Label& label) {
   const char* verb = access == Access::kRead ? "reads" : "writes";
   const Allocation* home = core.memory->nearest(static_cast<std::uintptr_t>(addresses.begin));
   if (home == nullptr) {
@@ -37,8 +37,8 @@ const Allocation& locate(CoreState& core, Range addresses, Access access, int el
   return *home;
 }
 
-void claim(CoreState& core, const Allocation& allocation, Range addresses, GmUse use, Label label,
-           const std::byte* writing) {
+void claim(CoreState& core, const Allocation& allocation, Range addresses, GmUse use,
+           const Label& label, const std::byte* writing) {
   if (core.races == nullptr || !allocation.writable) return;
   const auto conflict = core.races->touch(addresses, use, {core.index, label.site});
   if (!conflict) return;
@@ -66,7 +66,7 @@ void claim(CoreState& core, const Allocation& allocation, Range addresses, GmUse
 }
 
 void check_scalar_cache(CoreState& core, const Allocation& home, Range copied, Access access,
-                        Label label) {
+                        const Label& label) {
   std::vector<Range> outdated;
   core.scalar_cache.for_each_in(copied, [&](Range part, LineState state) {
     if (state == LineState::kDirty) {

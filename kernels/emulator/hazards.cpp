@@ -9,6 +9,25 @@ const char* verb(Access access) { return access == Access::kRead ? "read" : "wri
 
 }  // namespace
 
+void Footprint::clear() {
+  for (Side* side : {&reads, &writes}) {
+    side->parts.clear();
+    side->cells = 0;
+  }
+}
+
+void Footprint::add(Access access, const Span& span) {
+  constexpr std::size_t kMostCompared = 3;  // a plain instruction has no more sources
+  Side& side = access == Access::kWrite ? writes : reads;
+  const Cells cells = cells_of(span);
+  // Whatever conflicts with a read conflicts with a later access to the same bytes.
+  for (std::size_t i = 0; i < std::min(reads.parts.size(), kMostCompared); ++i) {
+    if (reads.parts[i].span == span) reads.parts[i].is_covered = true;
+  }
+  side.parts.push_back({span, cells, false});
+  side.cells |= cells;
+}
+
 void HazardTracker::reset(FaultLog& faults, const GlobalMemory& memory) {
   memory_ = &memory;
   faults_ = &faults;
@@ -32,18 +51,17 @@ Knowledge HazardTracker::publish(Pipe pipe) {
 }
 
 void HazardTracker::learn(Pipe pipe, const Knowledge& knowledge) {
-  for (const Pipe learner : kPipes) {
-    // The scalar pipe issues all later work, so what it knows, every pipe knows.
-    if (learner != pipe && pipe != Pipe::kScalar) continue;
-    for (const Pipe other : kWorkerPipes) {
+  const auto teach = [&](Pipe learner) {
+    for (const Pipe other : kWorkerPipes)
       known_[learner][other] = std::max(known_[learner][other], knowledge[other]);
-    }
-  }
+  };
+  // The scalar pipe issues all later work, so what it knows, every pipe knows.
+  if (pipe != Pipe::kScalar) return teach(pipe);
+  std::ranges::for_each(kPipes, teach);
 }
 
-const HazardTracker::Record* HazardTracker::Log::find(const Span& span, Cells cells, Pipe asker,
-                                                      Epoch known) {
-  if ((unordered[asker] & cells) == 0) return nullptr;
+const HazardTracker::Record* HazardTracker::Log::search(const Span& span, Cells cells, Pipe asker,
+                                                        Epoch known) {
   Cells seen = 0;
   for (std::size_t i = records.size(); i-- > 0 && records[i].epoch > known;) {
     if ((records[i].cells & cells) != 0 && records[i].span.overlaps(span)) return &records[i];
@@ -53,10 +71,9 @@ const HazardTracker::Record* HazardTracker::Log::find(const Span& span, Cells ce
   return nullptr;
 }
 
-void HazardTracker::check(Touch touch, Cells cells) {
+void HazardTracker::check(const Touch& touch, Cells cells) {
   for (const Pipe other : kWorkerPipes) {
-    // The compiler orders vector instructions among themselves, but not transfers.
-    if (other == Pipe::kVector && touch.pipe == Pipe::kVector) continue;
+    if (!may_conflict(touch.pipe, other)) continue;
     Logs& logs = logs_[touch.space][other];
     const Epoch known = known_[touch.pipe][other];
     if (const Record* written = logs.writes.find(touch.span, cells, touch.pipe, known)) {
@@ -71,7 +88,7 @@ void HazardTracker::check(Touch touch, Cells cells) {
 void HazardTracker::compact(Space space, Pipe owner, Log& log) {
   Epoch known_to_all = current_[owner];
   for (const Pipe pipe : kPipes) {
-    const bool checks = space == Space::kUb ? pipe != Pipe::kVector || owner != Pipe::kVector
+    const bool checks = space == Space::kUb ? may_conflict(pipe, owner)
                                             : pipe == Pipe::kLoad || pipe == Pipe::kStore;
     if (checks) known_to_all = std::min(known_to_all, known_[pipe][owner]);
   }

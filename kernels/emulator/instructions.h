@@ -19,17 +19,24 @@ void run(CoreState& core, const LocalMove& instruction);
 
 void run_compare_register_move(CoreState& core, UbView tensor, Access access, Site site);
 
-// The start of every vector call.
-inline void begin_vector_call(CoreState& core, Label label, bool supported, DType type) {
+inline void check_supported(CoreState& core, const Label& label, bool supported, DType type) {
   if (!supported) {
     core.faults->abort(FaultCode::kUnsupported, label.site, "{} has no such form for {} on {}",
                        label.name, name(type), name(core.device->generation));
   }
+}
+
+inline void count_vector_call(CoreState& core, const Label& label) {
   core.issue(core.call_cycles, label);
   ++core.timeline.counts().vector;
 }
 
-inline void check_range(CoreState& core, Label label, const char* what, std::int64_t value,
+inline void begin_vector_call(CoreState& core, const Label& label, bool supported, DType type) {
+  check_supported(core, label, supported, type);
+  count_vector_call(core, label);
+}
+
+inline void check_range(CoreState& core, const Label& label, const char* what, std::int64_t value,
                         std::int64_t most) {
   if (value < 0 || value > most) {
     core.faults->abort(FaultCode::kRange, label.site, "the {} of {} is {}; it must be 0 to {}",
@@ -38,7 +45,7 @@ inline void check_range(CoreState& core, Label label, const char* what, std::int
 }
 
 // Some calls use the mask register for themselves.
-inline void check_normal_mode(CoreState& core, Label label) {
+inline void check_normal_mode(CoreState& core, const Label& label) {
   if (core.mask.counter_mode()) {
     core.faults->warn(FaultCode::kMaskState, label.site,
                       "{} needs normal mask mode; call SetMaskNorm first", label.name);

@@ -21,6 +21,11 @@ class IntervalMap {
   void assign(Range range, const T& value) {
     // Entries that merely touch the range are included: they may merge with it.
     auto first = first_ending_after(range.begin - 1);
+    if (first != entries_.end() && first->value == value && first->range.begin <= range.begin &&
+        (first + 1 == entries_.end() || (first + 1)->range.begin > range.end)) {
+      first->range.end = std::max(first->range.end, range.end);  // a stream goes on
+      return;
+    }
     auto last = first;
     while (last != entries_.end() && last->range.begin <= range.end) ++last;
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "kernels/emulator/isa.h"
 
@@ -40,11 +41,22 @@ std::uint64_t compare_lanes(Relation relation, DType type, const void* a, const 
 // Copies those of 64 lanes whose bit is set.
 void choose_lanes(int lane_bytes, std::uint64_t choices, const void* from, void* to);
 
-// Exp or Ln, worked out in doubles so that the float is the right one. Rounded to odd, it can be
-// rounded once more to the right half.
-void transcend_lanes(Opcode opcode, const float* from, float* to, std::size_t count, bool to_odd);
+// Exp or Ln, worked out in doubles so that the float is the right one.
+void transcend_lanes(Opcode opcode, const float* from, float* to, std::size_t count);
 
-// to[i] = from[2i] + from[2i + 1]; may work in place.
-void add_neighbours(const float* from, float* to, std::size_t count);
+// Every node is rounded to `type`.
+struct TreeSum {
+  DType type;
+  bool saturate;
+  int width;  // neighbours in one sum: 2, 4, 8 and so on
+};
+
+// Sums `count` lanes, which are `stored` as f16 or f32, and may work in place. Any multiple of the
+// width will do, but both arrays need kTreeSlackBytes behind them.
+inline constexpr std::size_t kTreeSlackBytes = 8 * kLaneGranule * sizeof(float);
+void sum_neighbours(TreeSum how, DType stored, const void* from, float* to, std::size_t count);
+
+// Of one value or more, with every step rounded to `type`.
+float sum_in_order(DType type, bool saturate, std::span<const float> values);
 
 }  // namespace tiletune::emu

@@ -13,38 +13,39 @@ std::int64_t MaskState::checked_count(std::uint64_t count, Site site) const {
 }
 
 void MaskState::write(MaskArgument mask, int lanes_per_repeat, Site site) {
-  specified_ = true;
+  now_.specified = true;
   if (mask.form != Form::kLanes) {
-    bits_ = LaneBits{mask.high} << 64 | mask.low;
+    now_.bits = LaneBits{mask.high} << 64 | mask.low;
     return;
   }
-  if (counter_mode_) {
+  if (now_.counter_mode) {
     faults_->warn(FaultCode::kMaskState, site,
                   "the scalar mask {} is expanded to bits, which counter mode reads as a count; "
                   "use SetVectorMask<T, MaskMode::COUNTER>",
                   mask.low);
   }
-  bits_ = lowest_lanes(std::min<std::int64_t>(checked_count(mask.low, site), lanes_per_repeat));
+  now_.bits = lowest_lanes(std::min<std::int64_t>(checked_count(mask.low, site), lanes_per_repeat));
 }
 
 Lanes MaskState::select_by_register(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat,
                                     Site site) {
   if (mask.form != Form::kCurrent) {
     write(mask, lanes_per_repeat, site);
-  } else if (!specified_) {
+  } else if (!now_.specified) {
     faults_->warn(FaultCode::kMaskState, site,
                   "an earlier call left the mask register unspecified; set the mask first");
   }
-  if (counter_mode_) {
-    if (bits_ >> 64 != 0) {
+  if (now_.counter_mode) {
+    if (now_.bits >> 64 != 0) {
       faults_->abort(FaultCode::kMask, site, "the mask's high word must be 0 in counter mode");
     }
-    return Lanes::counted(checked_count(static_cast<std::uint64_t>(bits_), site), lanes_per_repeat);
+    return Lanes::counted(checked_count(static_cast<std::uint64_t>(now_.bits), site),
+                          lanes_per_repeat);
   }
-  if (generation_ == Generation::kV200 && (bits_ & lowest_lanes(lanes_per_repeat)) == 0) {
+  if (generation_ == Generation::kV200 && (now_.bits & lowest_lanes(lanes_per_repeat)) == 0) {
     faults_->abort(FaultCode::kMask, site, "an empty mask is an error on v200");
   }
-  return Lanes::masked(bits_, repeats, lanes_per_repeat);
+  return Lanes::masked(now_.bits, repeats, lanes_per_repeat);
 }
 
 }  // namespace tiletune::emu

@@ -11,11 +11,20 @@ namespace tiletune::emu {
 
 class MaskState {
  public:
+  struct Contents {
+    LaneBits bits = ~LaneBits{0};
+    bool counter_mode = false;
+    bool specified = true;
+  };
+
   MaskState() = default;
   MaskState(FaultLog& faults, Generation generation) : faults_(&faults), generation_(generation) {}
 
-  void set_counter_mode(bool on) { counter_mode_ = on; }
-  [[nodiscard]] bool counter_mode() const { return counter_mode_; }
+  [[nodiscard]] const Contents& contents() const { return now_; }
+  void restore(const Contents& contents) { now_ = contents; }
+
+  void set_counter_mode(bool on) { now_.counter_mode = on; }
+  [[nodiscard]] bool counter_mode() const { return now_.counter_mode; }
 
   // SetVectorMask; Form::kCount writes the count as it is.
   void write(MaskArgument mask, int lanes_per_repeat, Site site);
@@ -29,17 +38,17 @@ class MaskState {
   }
 
   void reset_register() {
-    bits_ = ~LaneBits{0};
-    specified_ = true;
+    now_.bits = ~LaneBits{0};
+    now_.specified = true;
   }
   void reset() {
     reset_register();
-    counter_mode_ = false;
+    now_.counter_mode = false;
   }
   // After a call that uses the register for itself.
   void clobber() {
     reset();
-    specified_ = false;
+    now_.specified = false;
   }
 
  private:
@@ -49,9 +58,7 @@ class MaskState {
 
   FaultLog* faults_ = nullptr;
   Generation generation_ = Generation::kV220;
-  LaneBits bits_ = ~LaneBits{0};
-  bool counter_mode_ = false;
-  bool specified_ = true;
+  Contents now_;
 };
 
 }  // namespace tiletune::emu

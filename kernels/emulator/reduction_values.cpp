@@ -9,64 +9,59 @@
 namespace tiletune::emu {
 namespace {
 
-constexpr auto kGranule = static_cast<std::int64_t>(kLaneGranule);
-constexpr std::int64_t kSlackLanes = 4 * kGranule;  // folds work on whole granules
+template <class T>
+T* with_room(std::vector<T>& storage, std::size_t count) {
+  storage.resize(std::max(storage.size(), count + kTreeSlackBytes / sizeof(T)));
+  return storage.data();
+}
+
+// The source's repeats end to end, with zeros for the lanes that are off.
+const std::byte* packed_source(CoreState& core, const Reduction& in, const Lanes& lanes) {
+  const Strided src(in.src, size_bytes(in.type));
+  const std::int64_t whole = src.is_dense(lanes) ? lanes.prefix / lanes.per_repeat : 0;
+  if (whole == lanes.repeats) return core.ub.at(src.address);
+  std::byte* packed = with_room(core.reduction_source, lanes.repeats * kRepeatBytes);
+  std::copy_n(core.ub.at(src.address), whole * kRepeatBytes, packed);
+  std::fill(packed + whole * kRepeatBytes, packed + lanes.repeats * kRepeatBytes, std::byte{0});
+  for (std::int64_t repeat = whole; repeat < lanes.repeats; ++repeat)
+    pack(core.ub, src, lanes, repeat, packed + repeat * kRepeatBytes);
+  return packed;
+}
 
 }  // namespace
 
-Reducer::Reducer(CoreState& core, const Reduction& instruction, const Lanes& lanes)
+Reducer::Reducer(CoreState& core, const Reduction& instruction, const Lanes& lanes, int width)
     : core_(core),
       instruction_(instruction),
       lanes_(lanes),
-      values_(core.reduction_values),
-      size_(lanes.repeats * lanes.per_repeat) {
-  values_.resize(std::max<std::size_t>(values_.size(), size_ + kSlackLanes));
-  const Strided src(instruction.src, size_bytes(instruction.type));
-  const auto take = [&](const std::byte* from, std::int64_t repeat, std::int64_t repeats) {
-    float* to = &values_[repeat * lanes.per_repeat];
-    if (instruction.type == DType::kF32) {
-      std::memcpy(to, from, repeats * kRepeatBytes);
-    } else {
-      widen_lanes(DType::kF16, from, to, repeats * lanes.per_repeat);
-    }
-  };
-  const std::int64_t whole = src.is_dense(lanes) ? lanes.prefix / lanes.per_repeat : 0;
-  take(core.ub.at(src.address), 0, whole);
-  for (std::int64_t repeat = whole; repeat < lanes.repeats; ++repeat) {
-    PackedRepeat packed{};
-    pack(core.ub, src, lanes, repeat, packed.data());
-    take(packed.data(), repeat, 1);
+      size_(lanes.repeats * lanes.per_repeat),
+      values_(with_room(core.reduction_values, size_)) {
+  const DType type = instruction.type;
+  const std::byte* source = packed_source(core, instruction, lanes);
+  if (instruction.kind == Reduction::Kind::kSum) {
+    sum_neighbours({type, core.device->saturate, width}, type, source, values_, size_);
+    size_ /= width;
+  } else if (type == DType::kF32) {
+    std::memcpy(values_, source, size_ * sizeof(float));
+  } else {
+    widen_lanes(type, source, values_, size_);
   }
 }
 
 void Reducer::fold(int width) {
   const std::int64_t padded = round_up(size_, width);
-  std::fill(values_.begin() + size_, values_.begin() + padded, 0.0F);
-  for (size_ = padded; width > 1; width /= 2) {
-    size_ /= 2;
-    add_neighbours(values_.data(), values_.data(), round_up(size_, kGranule));
-    if (instruction_.type == DType::kF32) continue;
-    constexpr std::int64_t kChunkLanes = 1024;
-    std::array<std::byte, 2 * kChunkLanes> halves;
-    for (std::int64_t at = 0; at < size_; at += kChunkLanes) {
-      const std::int64_t count = std::min(kChunkLanes, round_up(size_ - at, kGranule));
-      narrow_lanes(DType::kF16, &values_[at], halves.data(), count, core_.device->saturate);
-      widen_lanes(DType::kF16, halves.data(), &values_[at], count);
-    }
-  }
+  std::fill(values_ + size_, values_ + padded, 0.0F);
+  sum_neighbours({instruction_.type, core_.device->saturate, width}, DType::kF32, values_, values_,
+                 padded);
+  size_ = padded / width;
 }
 
 float Reducer::add(float a, float b) const {
-  if (instruction_.type == DType::kF32) return a + b;
-  constexpr float kLargest = 65504;
-  const float sum = HalfFormat::decode(HalfFormat::encode(double{a} + b));
-  return !core_.device->saturate ? sum : std::isnan(sum) ? 0 : std::clamp(sum, -kLargest, kLargest);
+  return sum_in_order(instruction_.type, core_.device->saturate, std::array{a, b});
 }
 
 float Reducer::running_sum() const {
-  float sum = values_[0];
-  for (std::int64_t i = 1; i < size_; ++i) sum = add(sum, values_[i]);
-  return sum;
+  return sum_in_order(instruction_.type, core_.device->saturate, {values_, values_ + size_});
 }
 
 float Reducer::take_last() { return values_[--size_]; }

@@ -1,8 +1,6 @@
 // The arithmetic of reductions. All values travel as floats, which hold any half exactly.
 #pragma once
 
-#include <vector>
-
 #include "kernels/emulator/core_state.h"
 
 namespace tiletune::emu {
@@ -14,8 +12,8 @@ class Reducer {
     std::uint32_t index;
   };
 
-  // Reads the source. Lanes that are off count as 0 in a sum.
-  Reducer(CoreState& core, const Reduction& instruction, const Lanes& lanes);
+  // Reads the source. A sum is folded by `width` at once, and its lanes that are off count as 0.
+  Reducer(CoreState& core, const Reduction& instruction, const Lanes& lanes, int width);
 
   // Replaces each `width` neighbours by their tree sum, rounding every node to the element type.
   void fold(int width);
@@ -28,6 +26,7 @@ class Reducer {
   [[nodiscard]] Extreme extreme(Range range) const;
 
   [[nodiscard]] float operator[](std::int64_t index) const { return values_[index]; }
+  [[nodiscard]] const float* data() const { return values_; }
   [[nodiscard]] std::int64_t size() const { return size_; }
   void store(float value, std::int64_t address) const;
 
@@ -35,8 +34,8 @@ class Reducer {
   CoreState& core_;
   const Reduction& instruction_;
   const Lanes& lanes_;
-  std::vector<float>& values_;
   std::int64_t size_;
+  float* values_;
 };
 
 }  // namespace tiletune::emu

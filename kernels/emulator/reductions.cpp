@@ -16,7 +16,7 @@ constexpr std::int64_t kMaxStride = 65535;
 constexpr std::int64_t kMaxRepeats = 255;
 
 const char* name(const Reduction& in) {
-  constexpr std::array<std::array<const char*, 3>, 4> kNames{{
+  static constexpr std::array<std::array<const char*, 3>, 4> kNames{{
       {"PairReduceSum", "PairReduceMax", "PairReduceMin"},
       {"BlockReduceSum", "BlockReduceMax", "BlockReduceMin"},
       {"WholeReduceSum", "WholeReduceMax", "WholeReduceMin"},
@@ -80,10 +80,14 @@ void store_extreme(CoreState& core, const Reducer& reducer, Reducer::Extreme ext
   }
 }
 
-[[gnu::noinline]] void store_results(CoreState& core, const Reduction& in, const Lanes& lanes,
-                                     Results results) {
-  Reducer reducer(core, in, lanes);
-  if (in.kind == Kind::kSum) reducer.fold(results.width);
+[[gnu::noinline]] void store_results(CoreState& core, const Reduction& in, const Lanes& lanes) {
+  const Results results(in);
+  const Reducer reducer(core, in, lanes, results.width);
+  if (in.kind == Kind::kSum && in.type == DType::kF32 && in.dst_repeat_stride == 1 &&
+      lanes.prefix == lanes.repeats * lanes.per_repeat) {
+    std::memcpy(core.ub.at(in.dst.address), reducer.data(), lanes.repeats * results.bytes());
+    return;
+  }
   const SlotOrder order = in.over == Over::kRepeat ? in.order : SlotOrder::kOnlyValue;
   for (std::int64_t repeat = 0; repeat < lanes.repeats; ++repeat) {
     const std::int64_t base = in.dst.address + repeat * in.dst_repeat_stride * results.bytes();
@@ -102,8 +106,8 @@ void store_extreme(CoreState& core, const Reducer& reducer, Reducer::Extreme ext
   }
 }
 
-[[gnu::flatten]] void reduce_each_repeat(CoreState& core, const Reduction& in, const Lanes& lanes,
-                                         Label label) {
+[[gnu::flatten]] void decode_operands(CoreState& core, const Reduction& in, const Lanes& lanes,
+                                      const Label& label) {
   const Results results(in);
   const std::int64_t pitch_bytes = in.dst_repeat_stride * results.bytes();
   check_tensor(core, in.dst, std::min<std::int64_t>(results.bytes(), kBlockBytes), label);
@@ -128,12 +132,11 @@ void store_extreme(CoreState& core, const Reducer& reducer, Reducer::Extreme ext
     core.faults->error(FaultCode::kOverlap, label.site,
                        "{} writes results over input that it has not read yet", label.name);
   }
-  issue.run(work_of(in, in.src, lanes.repeats));
-  if (core.computes()) store_results(core, in, lanes, results);
+  issue.set(work_of(in, in.src, lanes.repeats));
 }
 
 // v220 accumulates in a register, which the scalar unit waits for and stores.
-void accumulate(CoreState& core, const Reduction& in, const Lanes& lanes, Label label) {
+void accumulate(CoreState& core, const Reduction& in, const Lanes& lanes, const Label& label) {
   VectorIssue issue(core, label);
   issue.touch(Access::kRead, in.src, size_bytes(in.type), lanes);
   issue.run(work_of(in, in.src, lanes.repeats));
@@ -150,8 +153,7 @@ void accumulate(CoreState& core, const Reduction& in, const Lanes& lanes, Label 
   core.issue(scalar.write_cycles + kFlagCalls * scalar.sync_cycles, label);
   touch_ub(core, Pipe::kScalar, Access::kWrite, in.dst, result, label);
   if (!core.computes()) return;
-  Reducer reducer(core, in, lanes);
-  reducer.fold(lanes.per_repeat);
+  const Reducer reducer(core, in, lanes, lanes.per_repeat);
   core.last_sum = reducer.running_sum();
   reducer.store(core.last_sum, in.dst.address);
 }
@@ -170,14 +172,13 @@ std::int64_t work_elements(const Reduction& in, const Lanes& lanes) {
 }
 
 void store_total(CoreState& core, const Reduction& in, const Lanes& lanes, Range work) {
-  Reducer reducer(core, in, lanes);
+  Reducer reducer(core, in, lanes, lanes.per_repeat);
   core.ub.poison(work);
   if (in.kind != Kind::kSum) {
     store_extreme(core, reducer, reducer.extreme({0, reducer.size()}), in.order,
                   size_bytes(in.type), in.dst.address);
     return;
   }
-  reducer.fold(lanes.per_repeat);
   const bool tail_apart =
       in.mask.form == MaskArgument::Form::kCount && lanes.repeats > 1 && lanes.last != lanes.body;
   const float tail = tail_apart ? reducer.take_last() : 0;
@@ -186,7 +187,8 @@ void store_total(CoreState& core, const Reduction& in, const Lanes& lanes, Range
 }
 
 // Each pass reduces the one before it, through the work buffer.
-void reduce_in_passes(CoreState& core, const Reduction& in, const Lanes& lanes, Label label) {
+void reduce_in_passes(CoreState& core, const Reduction& in, const Lanes& lanes,
+                      const Label& label) {
   const int lane_bytes = size_bytes(in.type);
   const Span work = Span::dense(in.work.address, work_elements(in, lanes) * lane_bytes);
   check_tensor(core, in.work, kBlockBytes, label);
@@ -212,34 +214,55 @@ void reduce_in_passes(CoreState& core, const Reduction& in, const Lanes& lanes, 
   core.mask.clobber();
 }
 
+bool accumulates(const CoreState& core, const Reduction& in) {
+  return in.over == Over::kAll && in.kind == Kind::kSum && core.is_v220() &&
+         in.mask.form <= MaskArgument::Form::kCount;
+}
+
+Lanes decode_lanes(CoreState& core, const Reduction& in, const Label& label) {
+  const bool whole_tensor = in.over == Over::kAll;
+  const bool single_slot =
+      in.over == Over::kRepeat && in.kind != Kind::kSum && in.order >= SlotOrder::kOnlyValue;
+  check_supported(core, label, kHalfAndFloat.has(in.type) && (core.is_v220() || !single_slot),
+                  in.type);
+  check_range(core, label, "repeat count", in.repeats, whole_tensor ? INT32_MAX : kMaxRepeats);
+  for (const int stride : {in.dst_repeat_stride, in.src.block_stride, in.src.repeat_stride})
+    check_range(core, label, "stride", stride, kMaxStride);
+  if (whole_tensor && !accumulates(core, in)) check_normal_mode(core, label);
+  return core.mask.select(in.mask, in.repeats, kRepeatBytes / size_bytes(in.type), label.site);
+}
+
+[[gnu::noinline]] Lanes decode(CoreState& core, const Reduction& in, const Label& label) {
+  const Lanes lanes = decode_lanes(core, in, label);
+  if (lanes.repeats != 0) decode_operands(core, in, lanes, label);
+  return lanes;
+}
+
+[[gnu::noinline]] void reduce_whole_tensor(CoreState& core, const Reduction& in,
+                                           const Label& label) {
+  const Lanes lanes = decode_lanes(core, in, label);
+  if (lanes.repeats == 0) return;
+  check_tensor(core, in.dst, size_bytes(in.type), label);
+  if (accumulates(core, in)) return accumulate(core, in, lanes, label);
+  reduce_in_passes(core, in, lanes, label);
+}
+
 }  // namespace
 
-void run(CoreState& core, const Reduction& instruction) {
-  const Label label{name(instruction), instruction.site};
-  const bool whole_tensor = instruction.over == Over::kAll;
-  const bool single_slot = instruction.over == Over::kRepeat && instruction.kind != Kind::kSum &&
-                           instruction.order >= SlotOrder::kOnlyValue;
-  begin_vector_call(core, label,
-                    kHalfAndFloat.has(instruction.type) && (core.is_v220() || !single_slot),
-                    instruction.type);
-  check_range(core, label, "repeat count", instruction.repeats,
-              whole_tensor ? INT32_MAX : kMaxRepeats);
-  for (const int stride : {instruction.dst_repeat_stride, instruction.src.block_stride,
-                           instruction.src.repeat_stride}) {
-    check_range(core, label, "stride", stride, kMaxStride);
-  }
-  const bool accumulates = whole_tensor && instruction.kind == Kind::kSum && core.is_v220() &&
-                           instruction.mask.form <= MaskArgument::Form::kCount;
-  if (whole_tensor && !accumulates) check_normal_mode(core, label);
-  const int lane_bytes = size_bytes(instruction.type);
-  const Lanes lanes = core.mask.select(instruction.mask, instruction.repeats,
-                                       kRepeatBytes / lane_bytes, label.site);
-  if (lanes.repeats == 0) return;
-  if (!whole_tensor) return reduce_each_repeat(core, instruction, lanes, label);
-
-  check_tensor(core, instruction.dst, lane_bytes, label);
-  if (accumulates) return accumulate(core, instruction, lanes, label);
-  reduce_in_passes(core, instruction, lanes, label);
+[[gnu::flatten]] void run(CoreState& core, const Reduction& instruction) {
+  const Reduction& in = instruction;
+  const Label label{name(in), in.site};
+  count_vector_call(core, label);
+  if (in.over == Over::kAll) return reduce_whole_tensor(core, in, label);
+  const StepKey key(StepKey::Record::kReduction,
+                    StepKey::choices(in.over, in.kind, in.type, in.order), in.repeats,
+                    core.mask.contents(), in.mask, {in.dst, 1, in.dst_repeat_stride}, in.src, {});
+  const VectorStep& step = recall(core, key, [&] { return decode(core, in, label); });
+  if (step.lanes.repeats == 0) return;
+  core.queues.check_held(in.src.view, label.site);
+  core.queues.check_held(in.dst, label.site);
+  issue_step(core, step, label);
+  if (core.computes()) store_results(core, in, step.lanes);
 }
 
 }  // namespace tiletune::emu

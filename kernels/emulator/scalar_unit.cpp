@@ -17,7 +17,7 @@ Label label_of(Access access, Site site) {
   return {access == Access::kRead ? "GetValue" : "SetValue", site};
 }
 
-void spend(CoreState& core, Access access, Label label) {
+void spend(CoreState& core, Access access, const Label& label) {
   const Device::Scalar& scalar = core.device->scalar;
   if (access == Access::kWrite) {
     core.timeline.spend_scalar(scalar.write_cycles, label);
@@ -31,7 +31,7 @@ void spend(CoreState& core, Access access, Label label) {
 }
 
 void go_through_cache(CoreState& core, const Allocation& home, Range element, Access access,
-                      Label label) {
+                      const Label& label) {
   const Range line = line_of(element.begin);
   LineState state = LineState::kAbsent;
   core.scalar_cache.for_each_in(element, [&](Range, LineState held) { state = held; });

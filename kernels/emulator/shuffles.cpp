@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::int64_t kBrcbScratchBytes = 2048;  // v200 only
 
-void forbid_overlap(CoreState& core, Label label, const Strided& dst, const Lanes& lanes,
+void forbid_overlap(CoreState& core, const Label& label, const Strided& dst, const Lanes& lanes,
                     const Span& read) {
   dst.for_each_span(lanes, [&](const Span& written) {
     if (!written.overlaps(read)) return;
@@ -20,7 +20,7 @@ void forbid_overlap(CoreState& core, Label label, const Strided& dst, const Lane
 }
 
 // Which bytes are read depends on the data, so only a value run can check them.
-void gather_values(CoreState& core, const Gathering& in, const Lanes& lanes, Label label) {
+void gather_values(CoreState& core, const Gathering& in, const Lanes& lanes, const Label& label) {
   const int lane_bytes = size_bytes(in.type);
   const Strided dst(in.dst, lane_bytes);
   Range read;  // neighbouring elements are checked together

@@ -45,15 +45,21 @@ struct Span {
   // Exact: interleaved runs do not overlap.
   [[nodiscard]] constexpr bool overlaps(const Span& other) const {
     if (!hull().overlaps(other.hull())) return false;
+    if (pitch_bytes == other.pitch_bytes) {
+      if (pitch_bytes == 0) return true;
+      const Span& earlier = begin < other.begin ? *this : other;
+      const Span& later = begin < other.begin ? other : *this;
+      // The hulls overlap, so `earlier` has the run in whose period `later` starts. If that is a
+      // gap, it has the next run too.
+      const std::int64_t offset = (later.begin - earlier.begin) % pitch_bytes;
+      return offset < earlier.run_bytes || offset + later.run_bytes > pitch_bytes;
+    }
     const std::int64_t stop = std::min(end, other.end);
-    const std::int64_t start = std::max(begin, other.begin);
-    for (std::int64_t at = start; at < stop;) {
+    for (std::int64_t at = std::max(begin, other.begin); at < stop;) {
       const Range mine = run_after(at);
       const Range theirs = other.run_after(at);
       if (mine.overlaps(theirs)) return true;
       at = std::max(mine.begin, theirs.begin);
-      // Equal pitches repeat the same picture in every period.
-      if (pitch_bytes == other.pitch_bytes && at - start > 2 * pitch_bytes) break;
     }
     return false;
   }

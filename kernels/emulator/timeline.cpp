@@ -2,7 +2,11 @@
 
 namespace tiletune::emu {
 
-void Timeline::run_transfer(Pipe pipe, TransferTime time, Label label) {
+void Timeline::tell_observer(Pipe pipe, Range cycles, const char* name, Site site, bool waits) {
+  observer_->on_slice({core_, pipe, name, cycles.begin, cycles.end, site, waits});
+}
+
+void Timeline::run_transfer(Pipe pipe, TransferTime time, const Label& label) {
   const Cycles start = next_start(pipe);
   // Transfers overlap, so only the latency that reaches past the earlier ones is exposed.
   const Cycles exposed_from = std::max(start, done_[pipe]);
@@ -44,7 +48,7 @@ void Timeline::hold_vector(RaiseTime raised) {
   hold_vector(raised.cycle, StallCause::kBandwidth);
 }
 
-void Timeline::wait(Pipe pipe, RaiseTime raised, Label label) {
+void Timeline::wait(Pipe pipe, RaiseTime raised, const Label& label) {
   // A waiting scalar pipe issues nothing, so it holds up the vector pipe as well.
   if (pipe == Pipe::kScalar || pipe == Pipe::kVector) hold_vector(raised);
   if (pipe == Pipe::kScalar && raised.cycle > now())
@@ -52,14 +56,14 @@ void Timeline::wait(Pipe pipe, RaiseTime raised, Label label) {
   free_[pipe] = std::max(free_[pipe], raised.cycle);
 }
 
-void Timeline::drain_all(Label label) {
+void Timeline::drain_all(const Label& label) {
   RaiseTime last = last_idle_time();
   drain(Pipe::kVector);
   last.cycle += device_->sync.flag_to_scalar_cycles;
   wait(Pipe::kScalar, last, label);
 }
 
-void Timeline::wait_for_other_cores(Cycles until, Label label) {
+void Timeline::wait_for_other_cores(Cycles until, const Label& label) {
   announce(Pipe::kScalar, now(), until, label, true);
   hold_vector(until, StallCause::kOtherCores);
   free_[Pipe::kScalar] = until;

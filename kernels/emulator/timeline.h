@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "kernels/emulator/profile.h"
+#include "planner/arithmetic.h"
 
 namespace tiletune::emu {
 
@@ -45,14 +46,14 @@ class Timeline {
   [[nodiscard]] Cycles next_start(Pipe pipe) const { return std::max(now(), free_[pipe]); }
   [[nodiscard]] bool is_drained(Pipe pipe) const { return next_start(pipe) >= done_[pipe]; }
 
-  void spend_scalar(Cycles cycles, Label label) {
+  void spend_scalar(Cycles cycles, const Label& label) {
     announce(Pipe::kScalar, now(), now() + cycles, label);
     free_[Pipe::kScalar] += cycles;
     profile_.busy_cycles[Pipe::kScalar] += cycles;
   }
 
   // Returns the time of completion.
-  Cycles run_vector(VectorTime time, Label label) {
+  Cycles run_vector(VectorTime time, const Label& label) {
     hold_vector(now(), StallCause::kScalarWait);
     const Cycles start = free_[Pipe::kVector];
     profile_.stall_cycles[StallCause::kBankConflict] += time.conflict_cycles;
@@ -61,7 +62,7 @@ class Timeline {
     return complete;
   }
 
-  void run_transfer(Pipe pipe, TransferTime time, Label label);
+  void run_transfer(Pipe pipe, TransferTime time, const Label& label);
 
   void drain(Pipe pipe) {
     if (pipe == Pipe::kVector) {
@@ -70,11 +71,11 @@ class Timeline {
       free_[pipe] = std::max(free_[pipe], done_[pipe]);
     }
   }
-  void drain_all(Label label);
+  void drain_all(const Label& label);
 
   [[nodiscard]] RaiseTime raise(Event event) const;
-  void wait(Pipe pipe, RaiseTime raised, Label label);
-  void wait_for_other_cores(Cycles until, Label label);
+  void wait(Pipe pipe, RaiseTime raised, const Label& label);
+  void wait_for_other_cores(Cycles until, const Label& label);
 
   // Lets every pipe finish.
   CoreProfile finish();
@@ -85,13 +86,14 @@ class Timeline {
   void stop_observing() { observer_ = nullptr; }
 
  private:
-  void announce(Pipe pipe, Cycles start, Cycles end, Label label, bool waits = false) {
-    if (observer_ == nullptr) [[likely]]
-      return;
-    observer_->on_slice({core_, pipe, label.name, start, end, label.site, waits});
+  void announce(Pipe pipe, Cycles start, Cycles end, const Label& label, bool waits = false) {
+    if (observer_ != nullptr) [[unlikely]]
+      tell_observer(pipe, {start, end}, label.name, label.site, waits);
   }
+  [[gnu::cold, gnu::noinline]] void tell_observer(Pipe pipe, Range cycles, const char* name,
+                                                  Site site, bool waits);
 
-  void occupy(Pipe pipe, Cycles start, Cycles free, Cycles complete, Label label) {
+  void occupy(Pipe pipe, Cycles start, Cycles free, Cycles complete, const Label& label) {
     announce(pipe, start, complete, label);
     profile_.busy_cycles[pipe] += std::max<Cycles>(0, complete - std::max(start, done_[pipe]));
     free_[pipe] = free;

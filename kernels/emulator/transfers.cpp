@@ -18,7 +18,7 @@ Label label_of(const Bursts& bursts, Site site) {
 }
 
 // Returns the bytes of one burst; 0 if nothing moves.
-std::int64_t begin_transfer(CoreState& core, const Bursts& bursts, DType type, Label label) {
+std::int64_t begin_transfer(CoreState& core, const Bursts& bursts, DType type, const Label& label) {
   if (bursts.byte_exact && !core.is_v220()) {
     core.faults->abort(FaultCode::kUnsupported, label.site, "v200 has no DataCopyPad");
   }
@@ -40,7 +40,7 @@ std::int64_t begin_transfer(CoreState& core, const Bursts& bursts, DType type, L
 }
 
 const Allocation& touch_gm(CoreState& core, Pipe pipe, const GmBursts& gm, DType type,
-                           Label label) {
+                           const Label& label) {
   const Access access = pipe == Pipe::kLoad ? Access::kRead : Access::kWrite;
   const Span span = Span::strided(gm.address, gm.bytes, gm.pitch_bytes, gm.count);
   const Allocation& allocation = locate(core, span.hull(), access, size_bytes(type), label);
@@ -56,7 +56,7 @@ const Allocation& touch_gm(CoreState& core, Pipe pipe, const GmBursts& gm, DType
 }
 
 // `block` is a whole burst in UB; the data lies at `data` within it.
-void fill_padding(CoreState& core, const Load& in, Range block, Range data) {
+[[gnu::noinline]] void fill_padding(CoreState& core, const Load& in, Range block, Range data) {
   const int element_bytes = size_bytes(in.type);
   const bool padded = in.padding.left_elements != 0 || in.padding.right_elements != 0;
   const std::optional<std::uint64_t> value =
@@ -76,8 +76,8 @@ void fill_padding(CoreState& core, const Load& in, Range block, Range data) {
   }
 }
 
-void store_atomically(CoreState& core, Contents& contents, std::int64_t offset,
-                      std::span<const std::byte> from) {
+[[gnu::noinline]] void store_atomically(CoreState& core, Contents& contents, std::int64_t offset,
+                                        std::span<const std::byte> from) {
   const DType type = core.atomic_type;
   const auto step = static_cast<std::size_t>(size_bytes(type));
   std::vector<std::byte> held(from.size());
@@ -95,7 +95,7 @@ void store_atomically(CoreState& core, Contents& contents, std::int64_t offset,
 
 }  // namespace
 
-void run(CoreState& core, const Load& instruction) {
+[[gnu::flatten]] void run(CoreState& core, const Load& instruction) {
   const Bursts& bursts = instruction.bursts;
   const Label label = label_of(bursts, instruction.site);
   const std::int64_t bytes = begin_transfer(core, bursts, instruction.type, label);
@@ -129,7 +129,7 @@ void run(CoreState& core, const Load& instruction) {
   }
 }
 
-void run(CoreState& core, const Store& instruction) {
+[[gnu::flatten]] void run(CoreState& core, const Store& instruction) {
   const Bursts& bursts = instruction.bursts;
   const Label label = label_of(bursts, instruction.site);
   const std::int64_t bytes = begin_transfer(core, bursts, instruction.type, label);

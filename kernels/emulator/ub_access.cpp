@@ -5,8 +5,7 @@ namespace {
 
 constexpr std::int64_t kScratchBytes = 8192;
 
-[[gnu::noinline]] void track_scratch(CoreState& core, Access access, const Span& span,
-                                     Label label) {
+void track_scratch(CoreState& core, Access access, const Span& span, const Label& label) {
   span.for_each_run([&](Range run) {
     if (!core.destroyed.touches(run)) return;
     if (access == Access::kWrite) {
@@ -23,8 +22,7 @@ constexpr std::int64_t kScratchBytes = 8192;
   });
 }
 
-[[gnu::noinline]] void track_history(CoreState& core, Access access, const Span& span,
-                                     Label label) {
+void track_history(CoreState& core, Access access, const Span& span, const Label& label) {
   if (access == Access::kRead) {
     if (core.ub.note_read(span)) return;
     core.faults->warn(FaultCode::kUninit, label.site,
@@ -37,19 +35,16 @@ constexpr std::int64_t kScratchBytes = 8192;
   }
 }
 
-}  // namespace
+bool tracks_contents(const CoreState& core) { return core.computes() || !core.destroyed.empty(); }
 
-void check_tensor(CoreState& core, UbView tensor, std::int64_t alignment_bytes, Label label) {
-  core.queues.check_held(tensor, label.site);
-  if ((tensor.address & (alignment_bytes - 1)) != 0) {
-    core.faults->abort(FaultCode::kAlign, label.site,
-                       "an operand of {} starts at UB byte {}, which is no multiple of {}",
-                       label.name, tensor.address, alignment_bytes);
-  }
+[[gnu::noinline]] void track_contents(CoreState& core, Access access, const Span& span,
+                                      const Label& label) {
+  if (span.end > core.device->ub_bytes - kScratchBytes) track_scratch(core, access, span, label);
+  if (core.computes()) track_history(core, access, span, label);
 }
 
-void touch_ub(CoreState& core, Pipe pipe, Access access, UbView tensor, const Span& span,
-              Label label) {
+void check_bounds(CoreState& core, Access access, UbView tensor, const Span& span,
+                  const Label& label) {
   if (span.end > tensor.end || span.end > core.device->ub_bytes || span.begin < 0) {
     const char* verb = access == Access::kRead ? "reads" : "writes";
     if (span.end > core.device->ub_bytes || span.begin < 0) {
@@ -60,9 +55,38 @@ void touch_ub(CoreState& core, Pipe pipe, Access access, UbView tensor, const Sp
                        "{} {} UB bytes {}..{}, but its tensor ends at {}", label.name, verb,
                        span.begin, span.end, tensor.end);
   }
+}
+
+// The vendor's compiler puts a barrier before an instruction that touches an unfinished result.
+[[gnu::noinline]] void await_unfinished_writes(CoreState& core, const Footprint& footprint) {
+  const Cycles start = core.timeline.next_start(Pipe::kVector);
+  auto& writes = core.unfinished_writes;
+  for (auto write = writes.rbegin(); write != writes.rend(); ++write) {
+    if (write->complete > start && footprint.overlaps(write->span, write->cells)) {
+      core.timeline.drain(Pipe::kVector);
+      return writes.clear();
+    }
+  }
+  std::erase_if(writes, [&](const auto& write) { return write.complete <= start; });
+}
+
+}  // namespace
+
+void check_tensor(CoreState& core, UbView tensor, std::int64_t alignment_bytes,
+                  const Label& label) {
+  core.queues.check_held(tensor, label.site);
+  if ((tensor.address & (alignment_bytes - 1)) != 0) {
+    core.faults->abort(FaultCode::kAlign, label.site,
+                       "an operand of {} starts at UB byte {}, which is no multiple of {}",
+                       label.name, tensor.address, alignment_bytes);
+  }
+}
+
+void touch_ub(CoreState& core, Pipe pipe, Access access, UbView tensor, const Span& span,
+              const Label& label) {
+  check_bounds(core, access, tensor, span, label);
   if (pipe != Pipe::kScalar) core.hazards.touch({pipe, Space::kUb, access, span, label.site});
-  if (span.end > core.device->ub_bytes - kScratchBytes) track_scratch(core, access, span, label);
-  if (core.computes()) track_history(core, access, span, label);
+  if (tracks_contents(core)) track_contents(core, access, span, label);
 }
 
 void destroy_scratch(CoreState& core, std::int64_t bytes) {
@@ -71,23 +95,32 @@ void destroy_scratch(CoreState& core, std::int64_t bytes) {
   if (core.computes()) core.ub.poison({begin, begin + bytes});
 }
 
-VectorIssue::VectorIssue(CoreState& core, Label label) : core_(core), label_(label) {
-  const Cycles start = core.timeline.next_start(Pipe::kVector);
+[[gnu::flatten]] void issue_step(CoreState& core, const VectorStep& step, const Label& label) {
+  const Footprint& footprint = step.footprint;
+  core.hazards.touch(footprint, label.site);
+  if (tracks_contents(core)) {
+    for (const auto& part : footprint.reads.parts)
+      track_contents(core, Access::kRead, part.span, label);
+    for (const auto& part : footprint.writes.parts)
+      track_contents(core, Access::kWrite, part.span, label);
+  }
   if (core.timeline.is_drained(Pipe::kVector)) {
     core.unfinished_writes.clear();
   } else {
-    std::erase_if(core.unfinished_writes,
-                  [&](const auto& write) { return write.complete <= start; });
+    await_unfinished_writes(core, footprint);
   }
-  earlier_writes_ = core.unfinished_writes.size();
+  const Cycles complete = core.timeline.run_vector(step.time, label);
+  for (const auto& part : footprint.writes.parts)
+    core.unfinished_writes.push_back({part.span, part.cells, complete});
+}
+
+VectorIssue::VectorIssue(CoreState& core, const Label& label) : core_(core), label_(label) {
+  core.step.footprint.clear();
 }
 
 void VectorIssue::touch(Access access, UbView tensor, const Span& span) {
-  touch_ub(core_, Pipe::kVector, access, tensor, span, label_);
-  for (std::size_t i = 0; i < earlier_writes_ && !depends_; ++i) {
-    depends_ = core_.unfinished_writes[i].span.overlaps(span);
-  }
-  if (access == Access::kWrite) core_.unfinished_writes.push_back({span, 0});
+  check_bounds(core_, access, tensor, span, label_);
+  core_.step.footprint.add(access, span);
 }
 
 Range VectorIssue::touch(Access access, const Operand& operand, int lane_bytes,
@@ -111,7 +144,7 @@ Range VectorIssue::touch_scattered(Access access, const Operand& operand, int la
   return hull;
 }
 
-void VectorIssue::run(Work&& work) {
+void VectorIssue::set(Work&& work) {
   const Device::Vector& unit = core_.device->vector;
   const VectorCost& cost = core_.device->cost(work.cost, work.lane_bytes);
   work.banks.base_cycles = static_cast<std::uint16_t>(cost.repeat_cycles);
@@ -123,14 +156,7 @@ void VectorIssue::run(Work&& work) {
   };
   const Cycles actual = body(core_.banks->cycles(work.banks));
   const Cycles ideal = body(cost.repeat_cycles * work.banks.repeats);
-
-  // The vendor's compiler puts a barrier before an instruction that touches an unfinished result.
-  if (depends_) core_.timeline.drain(Pipe::kVector);
-  const Cycles complete =
-      core_.timeline.run_vector({actual, actual - ideal, cost.drain_cycles}, label_);
-  for (std::size_t i = earlier_writes_; i < core_.unfinished_writes.size(); ++i) {
-    core_.unfinished_writes[i].complete = complete;
-  }
+  core_.step.time = {actual, actual - ideal, cost.drain_cycles};
 }
 
 }  // namespace tiletune::emu

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <memory>
 
+#include "kernels/emulator/lane_kernels.h"
+
 namespace tiletune::emu {
 
 void UnifiedBuffer::reset(std::int64_t bytes) {
   constexpr std::size_t kCacheLineBytes = 64;
-  std::size_t space = bytes + 2 * kCacheLineBytes;  // Select fetches its bits in whole words
+  std::size_t space = bytes + kCacheLineBytes + kTreeSlackBytes;
   storage_.assign(space, kPoison);
   void* start = storage_.data();
   base_ = static_cast<std::byte*>(std::align(kCacheLineBytes, bytes, start, space));
@@ -27,7 +29,7 @@ bool UnifiedBuffer::note_read(const Span& span) {
 bool UnifiedBuffer::note_write(const Span& span) {
   // Overwriting a part is the usual way to pad: fill first, then write the data over it.
   const auto is_unread = [&](std::int64_t byte) {
-    return byte >= 0 && unread_.contains({byte, byte + 1});
+    return byte >= 0 && byte < ByteSet::kBytes && unread_.contains({byte, byte + 1});
   };
   const bool wipes_out = span.pitch_bytes == 0 && unread_.contains(span.hull()) &&
                          !is_unread(span.begin - 1) && !is_unread(span.end);

@@ -92,6 +92,29 @@ TEST_P(Instructions, FunctionsAreCorrectlyRoundedAndKnowSpecialValues) {
   });
 }
 
+// Bit patterns from all over the type, against the C library in extended precision.
+template <class T, class Bits>
+void check_functions(std::uint64_t step) {
+  constexpr std::uint32_t kCount = 16384;
+  const auto x = ub<T>(0, kCount);
+  const auto y = ub<T>(65536, kCount);
+  for (std::uint32_t i = 0; i < kCount; ++i) ub<Bits>(0, kCount).SetValue(i, i * step);
+  for (const bool is_exp : {true, false}) {
+    is_exp ? Exp(y, x, kCount) : Ln(y, x, kCount);
+    for (std::uint32_t i = 0; i < kCount; ++i) {
+      const long double given = static_cast<float>(x.GetValue(i));
+      const float expected = static_cast<T>(is_exp ? std::exp(given) : std::log(given));
+      const float got = y.GetValue(i);
+      ASSERT_TRUE(got == expected || (std::isnan(got) && std::isnan(expected))) << given;
+    }
+  }
+}
+
+TEST_P(Instructions, ExpAndLnAreCorrectlyRoundedEverywhere) {
+  run([] { check_functions<float, std::uint32_t>(262147); });
+  run([] { check_functions<half, std::uint16_t>(7); });
+}
+
 TEST_P(Instructions, HalfMultiplyAddsRoundTwice) {
   run([] {
     const auto a = ub<half>(0, 16, {1 + 0x1p-10});

@@ -3,6 +3,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "kernels/emulator/bank_model.h"
+#include "kernels/emulator/byte_set.h"
 #include "kernels/emulator/interval_map.h"
 
 namespace tiletune::emu {
@@ -44,6 +45,28 @@ RC_GTEST_PROP(Intervals, AMapHoldsWhatWasAssignedLast, ()) {
   RC_ASSERT(held == plain);
 }
 
+RC_GTEST_PROP(Intervals, AByteSetHoldsWhatWasAssignedLast, ()) {
+  // Around the edges of the last few pages.
+  const auto any_range = [] {
+    const auto any_byte = [] {
+      return std::min(ByteSet::kBytes - 2048 * pick(0, 8) + pick(-1, 1), ByteSet::kBytes);
+    };
+    const auto [begin, end] = std::minmax({any_byte(), any_byte()});
+    return Range{begin, end};
+  };
+  ByteSet set;
+  std::string plain(ByteSet::kBytes, '-');
+  for (int step = 0; step < 20; ++step) {
+    const Range changed = any_range();
+    const bool member = pick(0, 2) != 0;
+    set.assign(changed, member);
+    std::fill_n(&plain[changed.begin], changed.size(), member ? '+' : '-');
+    const Range asked = any_range();
+    RC_ASSERT(set.contains(asked) ==
+              (plain.substr(asked.begin, asked.size()).find('-') == std::string::npos));
+  }
+}
+
 RC_GTEST_PROP(Intervals, RememberedBankCostsEqualFreshOnes, ()) {
   static BankModel memo;
   const auto any_stream = [] {
@@ -52,11 +75,11 @@ RC_GTEST_PROP(Intervals, RememberedBankCostsEqualFreshOnes, ()) {
   };
   const BankPattern pattern{any_stream(),
                             {any_stream(), any_stream()},
-                            static_cast<std::uint32_t>(pick(1, 80)),
-                            1,
-                            0,
-                            15};
-  RC_ASSERT(memo.cycles(pattern) == simulate_banks(pattern));
+                            static_cast<std::uint32_t>(pick(1, 400)),
+                            static_cast<std::uint16_t>(pick(1, 3)),
+                            static_cast<std::uint8_t>(pick(0, 1)),
+                            static_cast<std::uint8_t>(pick(1, 48))};
+  RC_ASSERT(memo.cycles(pattern) == simulate_banks(pattern, Periods::kSimulated));
 }
 
 }  // namespace
