@@ -94,8 +94,9 @@ add_custom_command(
   VERBATIM)
 target_sources(tiletune_planner PRIVATE embedded.cpp)
 set_source_files_properties(embedded.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
-# Highway includes this file again for each instruction set.
-set_source_files_properties(kernels/emulator/lane_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Highway includes these files again for each instruction set.
+file(GLOB lane_sources kernels/emulator/lane_*.cpp)
+set_source_files_properties(${lane_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(tiletune_kernels PUBLIC kernels/ascendc)
 # A user's kernel is loaded as a library, and must see the program's per-core variables.
 foreach(symbol block_idx block_num _ZN8tiletune3emu12running_coreE)

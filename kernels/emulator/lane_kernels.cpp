@@ -1,59 +1,20 @@
 #include "kernels/emulator/lane_kernels.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstring>
 #include <limits>
-#include <numbers>
-#include <numeric>
 #include <type_traits>
-
-#include "kernels/emulator/float_formats.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/emulator/lane_kernels.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+#include "kernels/emulator/lane_vectors.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tiletune::emu::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-template <class T>
-using Tag = hn::CappedTag<T, kLaneGranule>;
-
-// Highway's own half conversion truncates and mishandles inf and NaN where the host has none.
-constexpr bool kHostConvertsHalf =
-    (HWY_TARGET & (HWY_AVX2 | HWY_AVX3 | HWY_AVX3_DL | HWY_NEON)) != 0;
-
-constexpr float kLargestHalf = 65504;
-
-using Floats = hn::Vec<Tag<float>>;
-
-HWY_INLINE Floats load_floats(const float* from) { return hn::LoadU(Tag<float>(), from); }
-
-HWY_INLINE Floats load_floats(const std::uint16_t* halves) {
-  const Tag<float> d;
-  if constexpr (kHostConvertsHalf) {
-    const hn::Rebind<hwy::float16_t, decltype(d)> d16;
-    return hn::PromoteTo(d, hn::LoadU(d16, reinterpret_cast<const hwy::float16_t*>(halves)));
-  } else {
-    float lanes[kLaneGranule];
-    std::transform(halves, halves + hn::Lanes(d), lanes, HalfFormat::decode);
-    return hn::LoadU(d, lanes);
-  }
-}
-
-template <class D>
-HWY_INLINE hn::Vec<D> saturated(D d, hn::Vec<D> v, float largest) {
-  return hn::Min(hn::Max(hn::IfThenZeroElse(hn::IsNaN(v), v), hn::Set(d, -largest)),
-                 hn::Set(d, largest));
-}
 
 void widen(DType type, const std::byte* from, float* to, std::size_t count) {
   const Tag<float> d;
@@ -74,7 +35,6 @@ void widen(DType type, const std::byte* from, float* to, std::size_t count) {
 template <DType kType, bool kSaturate>
 void narrow_to(const float* from, std::byte* to, std::size_t count) {
   const Tag<float> d;
-
   auto* bits = reinterpret_cast<std::uint16_t*>(to);
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
     auto v = hn::LoadU(d, from + i);
@@ -312,133 +272,6 @@ void choose(int lane_bytes, std::uint64_t choices, const void* from, void* to) {
   (lane_bytes == 2 ? blend<std::uint16_t> : blend<std::uint32_t>)(choices, from, to);
 }
 
-using Doubles = hn::Vec<Tag<double>>;
-
-// 2^k x e^r. Highway's Exp takes twice as long, for a range that floats do not have.
-HWY_INLINE Doubles exponential(Doubles x) {
-  // Of (e^r - 1 - r) / r^2, through ten Chebyshev nodes within ln(2) / 2. The error is under 2^-55.
-  constexpr std::array kCoefficients{0x1.af38a0d2d9620p-26,
-                                     0x1.28917e2c43a66p-22,
-                                     0x1.71de0db21e27fp-19,
-                                     0x1.a019b9133a48ap-16,
-                                     0x1.a01a01a7c327ap-13,
-                                     0x1.6c16c1788a49bp-10,
-                                     0x1.11111111109b4p-7,
-                                     0x1.5555555553d67p-5,
-                                     0x1.5555555555556p-3,
-                                     0x1.0000000000001p-1,
-                                     1.0,
-                                     1.0};
-  const Tag<double> d;
-  const hn::RebindToUnsigned<decltype(d)> du;
-  const Doubles shifter = hn::Set(d, 0x1.8p52);  // leaves k in the low bits
-  x = hn::Min(hn::Max(x, hn::Set(d, -200)), hn::Set(d, 200));
-  const Doubles shifted = hn::MulAdd(x, hn::Set(d, std::numbers::log2e), shifter);
-  const Doubles k = hn::Sub(shifted, shifter);
-  const Doubles r = hn::NegMulAdd(k, hn::Set(d, 0x1.a39ef35793c76p-33),
-                                  hn::NegMulAdd(k, hn::Set(d, 0x1.62e42feep-1), x));
-  Doubles sum = hn::Set(d, kCoefficients[0]);
-#pragma GCC unroll 16
-  for (std::size_t i = 1; i < kCoefficients.size(); ++i)
-    sum = hn::MulAdd(sum, r, hn::Set(d, kCoefficients[i]));
-  return hn::BitCast(d, hn::Add(hn::BitCast(du, sum), hn::ShiftLeft<52>(hn::BitCast(du, shifted))));
-}
-
-// Highway's Log knows nothing of inf, zero or negative numbers.
-HWY_INLINE Doubles logarithm(Doubles x) {
-  const Tag<double> d;
-  const Doubles infinity = hn::Set(d, HUGE_VAL);
-  Doubles y = hn::IfThenElse(hn::Eq(x, infinity), x, hn::Log(d, x));
-  y = hn::IfThenElse(hn::Eq(x, hn::Zero(d)), hn::Neg(infinity), y);
-  return hn::IfThenElse(hn::Lt(x, hn::Zero(d)), hn::Set(d, NAN), y);
-}
-
-template <Opcode kOpcode>
-void through_doubles(const float* from, float* to, std::size_t count) {
-  const Tag<double> d;
-  const hn::Rebind<float, decltype(d)> df;
-  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
-    const Doubles x = hn::PromoteTo(d, hn::LoadU(df, from + i));
-    const Doubles y =
-        hn::IfThenElse(hn::IsNaN(x), x, kOpcode == Opcode::kExp ? exponential(x) : logarithm(x));
-    if constexpr ((HWY_TARGET & (HWY_SCALAR | HWY_EMU128)) != 0) {
-      double lanes[kLaneGranule];  // their DemoteTo saturates
-      hn::StoreU(y, d, lanes);
-      std::copy_n(lanes, hn::Lanes(d), to + i);
-    } else {
-      hn::StoreU(hn::DemoteTo(df, y), df, to + i);
-    }
-  }
-}
-
-void transcend(Opcode opcode, const float* from, float* to, std::size_t count) {
-  (opcode == Opcode::kExp ? through_doubles<Opcode::kExp> : through_doubles<Opcode::kLn>)(from, to,
-                                                                                          count);
-}
-
-template <class D>
-HWY_INLINE hn::Vec<D> rounded_to_half(D d, hn::Vec<D> v, bool saturate) {
-  if (saturate) v = saturated(d, v, kLargestHalf);
-  if constexpr (kHostConvertsHalf) {
-    return hn::PromoteTo(d, hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), v));
-  } else {
-    float lanes[kLaneGranule];
-    hn::StoreU(v, d, lanes);
-    for (std::size_t i = 0; i < hn::Lanes(d); ++i)
-      lanes[i] = HalfFormat::decode(HalfFormat::encode(lanes[i]));
-    return hn::LoadU(d, lanes);
-  }
-}
-
-// One vector of sums, each of kWidth neighbours.
-template <int kWidth, bool kOfHalves, class Stored>
-HWY_INLINE Floats tree(const Stored* from, bool saturate) {
-  const Tag<float> d;
-  if constexpr (kWidth == 1) {
-    return load_floats(from);
-  } else {
-    const Floats low = tree<kWidth / 2, kOfHalves>(from, saturate);
-    const Floats high = tree<kWidth / 2, kOfHalves>(from + kWidth / 2 * hn::Lanes(d), saturate);
-#if HWY_TARGET == HWY_SCALAR
-    const Floats sums = hn::Add(low, high);
-#else
-    const Floats sums = hn::Add(hn::ConcatEven(d, high, low), hn::ConcatOdd(d, high, low));
-#endif
-    return kOfHalves ? rounded_to_half(d, sums, saturate) : sums;
-  }
-}
-
-template <bool kOfHalves, class Stored>
-void sum_trees(TreeSum how, const Stored* from, float* to, std::size_t count) {
-  const Tag<float> d;
-  const int step = how.width >= 8 ? 8 : 2;
-  count /= step;
-  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
-    hn::StoreU(step == 8 ? tree<8, kOfHalves>(from + 8 * i, how.saturate)
-                         : tree<2, kOfHalves>(from + 2 * i, how.saturate),
-               d, to + i);
-  }
-  how.width /= step;
-  if (how.width > 1) sum_trees<kOfHalves, float>(how, to, to, count);
-}
-
-void sum_tree(TreeSum how, DType stored, const void* from, float* to, std::size_t count) {
-  if (stored == DType::kF16)
-    return sum_trees<true>(how, static_cast<const std::uint16_t*>(from), to, count);
-  (how.type == DType::kF16
-       ? sum_trees<true, float>
-       : sum_trees<false, float>)(how, static_cast<const float*>(from), to, count);
-}
-
-float sum_row(DType type, bool saturate, std::span<const float> values) {
-  if (type == DType::kF32) return std::accumulate(values.begin() + 1, values.end(), values[0]);
-  const hn::CappedTag<float, 1> one;
-  auto sum = hn::Set(one, values[0]);
-  for (const float value : values.subspan(1))
-    sum = rounded_to_half(one, hn::Add(sum, hn::Set(one, value)), saturate);
-  return hn::GetLane(sum);
-}
-
 }  // namespace
 }  // namespace tiletune::emu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -453,9 +286,6 @@ HWY_EXPORT(compute_halves);
 HWY_EXPORT(convert);
 HWY_EXPORT(compare);
 HWY_EXPORT(choose);
-HWY_EXPORT(transcend);
-HWY_EXPORT(sum_tree);
-HWY_EXPORT(sum_row);
 
 void widen_lanes(DType type, const std::byte* from, float* to, std::size_t count) {
   HWY_DYNAMIC_DISPATCH(widen)(type, from, to, count);
@@ -483,18 +313,6 @@ std::uint64_t compare_lanes(Relation relation, DType type, const void* a, const 
 
 void choose_lanes(int lane_bytes, std::uint64_t choices, const void* from, void* to) {
   HWY_DYNAMIC_DISPATCH(choose)(lane_bytes, choices, from, to);
-}
-
-void transcend_lanes(Opcode opcode, const float* from, float* to, std::size_t count) {
-  HWY_DYNAMIC_DISPATCH(transcend)(opcode, from, to, count);
-}
-
-void sum_neighbours(TreeSum how, DType stored, const void* from, float* to, std::size_t count) {
-  HWY_DYNAMIC_DISPATCH(sum_tree)(how, stored, from, to, count);
-}
-
-float sum_in_order(DType type, bool saturate, std::span<const float> values) {
-  return HWY_DYNAMIC_DISPATCH(sum_row)(type, saturate, values);
 }
 
 }  // namespace tiletune::emu

@@ -144,7 +144,7 @@ Range VectorIssue::touch_scattered(Access access, const Operand& operand, int la
   return hull;
 }
 
-void VectorIssue::set(Work&& work) {
+void VectorIssue::set(Work work) {
   const Device::Vector& unit = core_.device->vector;
   const VectorCost& cost = core_.device->cost(work.cost, work.lane_bytes);
   work.banks.base_cycles = static_cast<std::uint16_t>(cost.repeat_cycles);

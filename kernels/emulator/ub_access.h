@@ -34,9 +34,9 @@ class VectorIssue {
     BankPattern banks;  // set() fills in what the device decides
     Cycles extra_cycles = 0;
   };
-  void set(Work&& work);
-  void run(Work&& work) {
-    set(std::move(work));
+  void set(Work work);
+  void run(const Work& work) {
+    set(work);
     issue_step(core_, core_.step, label_);
   }
 
