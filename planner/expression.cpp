@@ -133,11 +133,10 @@ class Expression::Parser {
     return found == rules.end() ? nullptr : found->second;
   }
   [[nodiscard]] InputError unexpected(std::string_view wanted) const {
-    return {
-        owner_.field_,
-        fmt::format("{} is due {}", wanted,
-                    rest_.empty() ? "at its end" : fmt::format("before '{}'", rest_.substr(0, 20))),
-        "Write arithmetic on whole numbers, such as n % (cores * tile) == 0"};
+    return {owner_.field_,
+            fmt::format("{} is due {}", wanted,
+                        rest_.empty() ? "at its end" : fmt::format("before '{:.20}'", rest_)),
+            "Write arithmetic on whole numbers, such as n % (cores * tile) == 0"};
   }
 
   Term conditional() {

@@ -1,5 +1,6 @@
 #include "results/kernel_spec.h"
 
+#include "kernels/emulator/numbers.h"
 #include "planner/text.h"
 #include "results/npy.h"
 #include "results/spec_structs.h"
@@ -42,6 +43,29 @@ std::vector<std::int64_t> knob_values(const Node& node, const Names& names) {
   std::erase_if(values, [&](std::int64_t value) { return !seen.insert(value).second; });
   if (values.empty()) throw node.error("it has no values", "Give a list, or from and to");
   return values;
+}
+
+// For the small tensors in which kernels take shapes, strides and indices.
+std::vector<std::byte> listed_elements(const Node& list, const Argument& tensor,
+                                       const Names& names) {
+  const std::vector<Node> values = list.list();
+  if (std::ssize(values) != element_count(tensor.shape))
+    throw list.error(
+        fmt::format("there are {} for {} elements", values.size(), element_count(tensor.shape)),
+        "Give one for each, in one flat list");
+  std::vector<std::byte> bytes(tensor.bytes());
+  for (std::byte* to = bytes.data(); const Node& value : values) {
+    const emu::Number number = is_float(tensor.dtype) && to_real(value.text())
+                                   ? emu::Number(value.real())
+                                   : emu::Number(value.constant(names));
+    emu::store_number(tensor.dtype, number, {}, to);
+    const emu::Number stored = emu::load_number(tensor.dtype, to);
+    if (is_float(tensor.dtype) ? std::isinf(stored) : stored != number)
+      throw value.error(fmt::format("it does not fit {}", name(tensor.dtype)),
+                        "Change it, or the dtype");
+    to += size_bytes(tensor.dtype);
+  }
+  return bytes;
 }
 
 class SpecReader {
@@ -105,7 +129,7 @@ class SpecReader {
     for (const Entry& entry : sources_->entries()) {
       if (known.emplace_back(entry.name) == entry_name(spec_)) entries_.push_back(entry);
     }
-    if (!known.empty() && !sources_->mention(entry_name(spec_)))
+    if (!known.empty() && entries_.empty() && !sources_->mention(entry_name(spec_)))
       throw root_.at("entry").error(
           fmt::format("{} has no '{}'", spec_.kernel.string(), spec_.entry),
           suggest(spec_.entry, known));
@@ -153,7 +177,8 @@ class SpecReader {
   }
 
   void read_tensor(const Node& node, Argument& argument) {
-    node.allow({"name", "role", "dtype", "shape", "file", "range", "expected", "tolerance"});
+    node.allow(
+        {"name", "role", "dtype", "shape", "file", "values", "range", "expected", "tolerance"});
     argument.dtype = read_dtype(node.at("dtype"));
     const Node shape = node.at("shape");
     const bool is_spelt = shape.json().is_string() &&
@@ -172,11 +197,16 @@ class SpecReader {
     }
     const auto given = setting_.input_files.find(argument.name);
     const auto file = node.find("file");
+    const auto values = node.find("values");
+    if (values && (file || node.find("range")))
+      throw values->error("the tensor has a file or a range as well", "Keep one of them");
+    if (values) argument.initial = listed_elements(*values, argument, names_);
     if (given != setting_.input_files.end() || file)
       argument.initial =
           read_npy(given != setting_.input_files.end() ? given->second : path_in(*file).string(),
                    argument.name, argument.dtype, argument.shape);
-    replaces_a_file_ = replaces_a_file_ || (given != setting_.input_files.end() && file);
+    replaces_a_file_ =
+        replaces_a_file_ || (given != setting_.input_files.end() && (file || values));
     if (const auto expected = node.find("expected")) {
       if (!argument.is_result())
         throw expected->error("an input has no result", "Make its role output or inout");

@@ -80,6 +80,9 @@ class Tuner {
 
     if (standings.ranking.empty()) {
       result.why_none = why_none(result, limit);
+      // For a user's kernel the reason quotes the last warning, and so replaces it.
+      std::erase_if(result.warnings,
+                    [&](const std::string& said) { return result.why_none.ends_with(said); });
       result.warnings.push_back(result.why_none);
     } else if (options_.explain && !result.stopped && !subject_.op.on_gpu()) {
       explain(standings.ranking[0], affordable, result);

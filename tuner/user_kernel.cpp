@@ -100,8 +100,9 @@ void UserKernel::find_unwritten(const Candidate& candidate, user::Run& done) {
           {FaultCode::kUninit,
            argument.expected.empty() ? emu::Severity::kError : emu::Severity::kWarning,
            {},
-           fmt::format("{}:{}: bytes {}..{} of the output {} are never written",
-                       spec_.kernel.filename().string(), entry == entries.end() ? 1 : entry->line,
+           fmt::format("{}: bytes {}..{} of the output {} are never written",
+                       entry == entries.end() ? spec_.kernel.filename().string()
+                                              : fmt::format("{}:{}", entry->file, entry->line),
                        gap.begin, gap.end, argument.name)});
       break;
     }

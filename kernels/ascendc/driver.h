@@ -10,6 +10,12 @@
 #include "kernels/ascendc/kernel_operator.h"
 
 #define TILETUNE_LAUNCH(...) void()
+#define assert(condition, ...) ASSERT(condition)
+
+// Some kernels qualify these.
+namespace tiletune::ascendc::api {
+using ::bfloat16_t, ::GetTPipePtr, ::max, ::min;
+}
 
 namespace tiletune::ascendc {
 

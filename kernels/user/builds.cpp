@@ -22,7 +22,10 @@ constexpr std::array kOtherHeaders{"kernel_tiling/kernel_tiling.h",
                                    "kernel_type.h",
                                    "kernel_common.h",
                                    "kernel_tensor.h",
+                                   "kernel_tensor_impl.h",
                                    "kernel_tpipe.h",
+                                   "kernel_tpipe_impl.h",
+                                   "inner_interface/inner_kernel_operator_intf.h",
                                    "kernel_operator_intf.h",
                                    "kernel_basic_intf.h",
                                    "basic_api/kernel_basic_intf.h",
@@ -89,10 +92,12 @@ const Build& Builds::of(const std::string& defines) {
 
 Build Builds::compile(const std::string& defines) const {
   const ScratchFolder work;
-  write_atomically({{work / "driver.cpp", driver_text(spec_, sources_, generation_, defines)}});
+  const std::vector<FileText> files =
+      driver_files(spec_, sources_, generation_, defines, work.path);
+  write_atomically(files);
   std::vector<std::string> preprocess{"-E",
                                       "-fno-working-directory",
-                                      work / "driver.cpp",
+                                      files[0].path,
                                       "-o",
                                       work / "driver.ii",
                                       "-I",

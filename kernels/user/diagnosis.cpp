@@ -101,7 +101,11 @@ emu::Fault diagnose(const Exited& compiler, const Sources& sources) {
               fmt::format("{}: {}", place, *refusal)};
     if (!first)
       first = {emu::FaultCode::kCompile, emu::Severity::kError, users_site,
-               fmt::format("{}: it does not compile: {}", place, complaint)};
+               fmt::format("{}: it does not compile: {}{}", place, complaint,
+                           complaint.ends_with("No such file or directory") ||
+                                   complaint.ends_with("file not found")
+                               ? "; name its folder in include_dirs"
+                               : "")};
   }
   return first.value_or(emu::Fault{emu::FaultCode::kCompile,
                                    emu::Severity::kError,

@@ -105,20 +105,48 @@ std::string caller(const Spec& spec) {
       kDriverSymbol, body, spec.entry, fmt::join(arguments, ", "));
 }
 
+// Headers are copied only if one must change: a copy and its original are two files to `#pragma
+// once`, and an include in angle brackets still finds the original.
+std::vector<FileText> rewritten_files(const Spec& spec, const Sources& sources,
+                                      const std::filesystem::path& folder) {
+  std::set<std::string, std::less<>> overridden;
+  for (const Define& define : spec.defines) overridden.insert(define.name);
+  const auto& originals = sources.files();
+  const bool copies_headers =
+      std::any_of(originals.begin() + 1, originals.end(), [&](const Sources::File& header) {
+        return !header.is_hosts && rewritten(header.tokens, overridden) != header.text;
+      });
+  const auto name_of = [](std::size_t index) {
+    return fmt::format("tiletune_source_{}.cpp", index);
+  };
+  std::vector<FileText> files;
+  for (const Sources::File& file : originals) {
+    if (file.is_hosts || (!copies_headers && !files.empty())) break;
+    std::map<std::size_t, std::string> includes;
+    for (const auto& [token, included] : file.includes) {
+      if (copies_headers) includes[token] = c_string(name_of(included));
+    }
+    files.push_back({folder / name_of(files.size()),
+                     fmt::format("#line 1 {}\n{}", c_string(file.path.filename().string()),
+                                 rewritten(file.tokens, overridden, includes))});
+  }
+  return files;
+}
+
 }  // namespace
 
 const char* cpp_type(DType type) { return kSpellings.at(static_cast<std::size_t>(type)).type; }
 
-std::string driver_text(const Spec& spec, const Sources& sources, Generation generation,
-                        const std::string& defines) {
-  std::set<std::string, std::less<>> overridden;
-  for (const Define& define : spec.defines) overridden.insert(define.name);
-  return fmt::format(
-      "#define __NPU_ARCH__ {}\n#include \"kernels/ascendc/driver.h\"\n#line 1 \"the "
-      "spec\"\n{}{}{}#line 1 {}\n{}\n#line 1 \"the spec\"\n{}",
+std::vector<FileText> driver_files(const Spec& spec, const Sources& sources, Generation generation,
+                                   const std::string& defines,
+                                   const std::filesystem::path& folder) {
+  std::vector<FileText> files = rewritten_files(spec, sources, folder);
+  files[0].bytes = fmt::format(
+      "#define __NPU_ARCH__ {}\n#include \"kernels/ascendc/driver.h\"\n"
+      "#line 1 \"the spec\"\n{}{}{}{}\n#line 1 \"the spec\"\n{}",
       generation == Generation::kV220 ? 2201 : 2002, dtype_macros(spec, sources), defines,
-      struct_declarations(spec), c_string(spec.kernel.filename().string()),
-      rewritten(sources.kernel(), overridden), caller(spec));
+      struct_declarations(spec), files[0].bytes, caller(spec));
+  return files;
 }
 
 }  // namespace tiletune::user

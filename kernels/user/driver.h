@@ -1,7 +1,8 @@
-// The one source file that is compiled for a user's kernel: what the vendor's build would
+// The source that is compiled for a user's kernel: what the vendor's build would
 // generate, the kernel's own text, and a caller of its entry.
 #pragma once
 
+#include "kernels/host/files.h"
 #include "kernels/user/sources.h"
 #include "planner/device.h"
 
@@ -13,9 +14,10 @@ inline constexpr std::int64_t kStructBytes = 65536;
 // An address for each argument, and the numbers of an Instance.
 using DriverFunction = void (*)(std::uint8_t* const* addresses, const long double* numbers);
 
-// `defines` are those of an Instance.
-std::string driver_text(const Spec& spec, const Sources& sources, Generation generation,
-                        const std::string& defines);
+// The file to compile, and after it any rewritten copies of the user's headers, all to be put in
+// `folder`. `defines` are those of an Instance.
+std::vector<FileText> driver_files(const Spec& spec, const Sources& sources, Generation generation,
+                                   const std::string& defines, const std::filesystem::path& folder);
 
 const char* cpp_type(DType type);
 

@@ -1,7 +1,6 @@
 #include "kernels/user/rewriter.h"
 
 #include <algorithm>
-#include <map>
 
 namespace tiletune::user {
 namespace {
@@ -34,8 +33,8 @@ bool is_constant_declaration(const Tokens& tokens, std::size_t name) {
 
 }  // namespace
 
-std::string rewritten(const Tokens& tokens, const std::set<std::string, std::less<>>& overridden) {
-  std::map<std::size_t, std::string> changes;
+std::string rewritten(const Tokens& tokens, const std::set<std::string, std::less<>>& overridden,
+                      std::map<std::size_t, std::string> changes) {
   std::size_t settled = 0;
   std::size_t launch = tokens.size();
   for (std::size_t i = 0; i < tokens.size(); ++i) {

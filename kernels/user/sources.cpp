@@ -19,28 +19,6 @@ std::string_view last_part(std::string_view qualified) {
   return qualified.substr(qualified.rfind(':') + 1);
 }
 
-std::optional<Entry> entry_at(const Tokens& tokens, std::size_t marker) {
-  constexpr std::size_t kReach = 64;
-  std::size_t open = marker;
-  while (open < marker + kReach &&
-         !(tokens.spell(open, {"("}) && !tokens[open - 1].text.starts_with("__") &&
-           tokens[open - 1].is_word()))
-    ++open;
-  if (!tokens.spell(tokens.closing(open) + 1, {"{"})) return std::nullopt;
-  Entry entry{std::string(tokens[open - 1].text), {}, false, tokens[open - 1].line};
-  for (std::size_t back = 1;
-       back < kReach && !tokens.spell(marker - back, {";"}) && !tokens.spell(marker - back, {"}"});
-       ++back)
-    entry.is_template = entry.is_template || tokens.spell(marker - back, {"template"});
-  for (auto [first, end] : tokens.list_at(open)) {
-    const bool named = end - first > 1 && tokens[end - 1].is_word();
-    if (!named && tokens.spell(first, {"void"}) && end - first == 1) continue;
-    entry.parameters.push_back({tokens.joined(first, named ? end - 1 : end),
-                                named ? std::string(tokens[end - 1].text) : ""});
-  }
-  return entry;
-}
-
 }  // namespace
 
 Sources::File::File(fs::path where, bool of_host)
@@ -49,12 +27,12 @@ Sources::File::File(fs::path where, bool of_host)
 Sources::Sources(const fs::path& kernel, const std::vector<fs::path>& include_dirs,
                  const std::optional<fs::path>& tiling_header) {
   std::error_code unknown;
-  std::set<fs::path> seen{fs::weakly_canonical(kernel, unknown)};
+  std::map<fs::path, std::size_t> seen{{fs::weakly_canonical(kernel, unknown), 0}};
   files_.emplace_back(kernel, false);
   for (std::size_t next = 0; next < std::min(files_.size(), kMostFiles); ++next) {
     const Tokens& tokens = files_[next].tokens;
     std::vector<fs::path> folders = include_dirs;
-    folders.insert(folders.begin(), files_[next].path.parent_path());
+    folders.insert(folders.begin(), {files_[next].path.parent_path(), kernel.parent_path()});
     for (std::size_t i = 0; i < tokens.size(); ++i) {
       const std::string_view quoted = tokens[i + 2].text;
       if (!tokens.spell(i, {"#", "include"}) || !quoted.starts_with('"')) continue;
@@ -62,8 +40,11 @@ Sources::Sources(const fs::path& kernel, const std::vector<fs::path>& include_di
       const auto home = std::ranges::find_if(folders, [&](const fs::path& folder) {
         return fs::is_regular_file(folder / name, unknown);
       });
-      if (home != folders.end() && seen.insert(fs::weakly_canonical(*home / name, unknown)).second)
-        files_.emplace_back(*home / name, false);
+      if (home == folders.end()) continue;
+      const auto [known, is_new] =
+          seen.emplace(fs::weakly_canonical(*home / name, unknown), files_.size());
+      if (is_new) files_.emplace_back(*home / name, false);
+      files_[next].includes[i + 2] = known->second;
     }
   }
   std::set<fs::path> headers;
@@ -102,10 +83,8 @@ std::string_view Sources::line(std::string_view file, int number) const {
 std::vector<Entry> Sources::entries() const {
   std::vector<Entry> found;
   for (const File& file : files_) {
-    for (std::size_t i = 0; i < file.tokens.size(); ++i) {
-      if (file.tokens[i].text != "__global__" || file.tokens[i].in_directive) continue;
-      if (auto entry = entry_at(file.tokens, i)) found.push_back(*std::move(entry));
-    }
+    for (const Entry& entry : entries_in(file.tokens))
+      found.emplace_back(entry).file = file.path.filename();
   }
   return found;
 }

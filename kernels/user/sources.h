@@ -2,32 +2,34 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
-#include "kernels/user/tokens.h"
+#include "kernels/user/entries.h"
 #include "planner/user/spec.h"
 
 namespace tiletune::user {
 
-struct Entry {
-  struct Parameter {
-    std::string type;
-    std::string name;
-  };
-
-  std::string name;
-  std::vector<Parameter> parameters;
-  bool is_template;
-  int line;
-};
-
 class Sources {
  public:
+  struct File {
+    File(std::filesystem::path where, bool of_host);
+    File(const File&) = delete;
+
+    std::filesystem::path path;
+    bool is_hosts;
+    std::string text;
+    Tokens tokens{text};
+    std::map<std::size_t, std::size_t>
+        includes;  // the file that a token names, if it is one of these
+  };
+
   // Without `tiling_header`, those of ../op_host are read. Throws InputError.
   Sources(const std::filesystem::path& kernel,
           const std::vector<std::filesystem::path>& include_dirs,
           const std::optional<std::filesystem::path>& tiling_header);
 
-  [[nodiscard]] const Tokens& kernel() const { return files_[0].tokens; }
+  // The kernel's file is the first.
+  [[nodiscard]] const std::deque<File>& files() const { return files_; }
   [[nodiscard]] std::uint64_t hash() const;
   [[nodiscard]] bool mention(std::string_view word) const;
   // Trimmed; empty if it is not the user's.
@@ -44,16 +46,6 @@ class Sources {
   [[nodiscard]] std::vector<std::string> undeclared_tiling_types() const;
 
  private:
-  struct File {
-    File(std::filesystem::path where, bool of_host);
-    File(const File&) = delete;
-
-    std::filesystem::path path;
-    bool is_hosts;
-    std::string text;
-    Tokens tokens{text};
-  };
-
   [[nodiscard]] std::int64_t extent(const File& file, std::size_t first, std::size_t end) const;
 
   std::deque<File> files_;

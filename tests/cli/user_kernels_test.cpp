@@ -143,6 +143,40 @@ block_dim: 2)";
               testing::ElementsAre(-1, 0, 4, 1, 3, 4.5, 6, 68, 4, 16, 4, 29, 5, 322.25));
 }
 
+// As in framework extensions: the kernel and its launch in a header, and an entry for each dtype.
+TEST(UserKernels, HeadersAreRewrittenAndMacrosStampEntries) {
+  const UsersFolder user("#include \"impl/scale.h\"\n#include \"impl/sizes.h\"\n", "");
+  write_atomically(
+      {{user.folder / "impl/sizes.h", "#pragma once\n#define STEP 1\nconst int kBias = 0;\n"},
+       {user.folder / "impl/scale.h", R"(#include "kernel_tensor_impl.h"
+#include "sizes.h"
+#define ENTRY(T) extern "C" __global__ __aicore__ void scale_##T(__gm__ int64_t* n, __gm__ T* y, T by) { \
+  for (int i = 0; i < 2; ++i) { assert(n[i] > 0); y[i] = AscendC::max(n[i], 1) * by * STEP + kBias; } }
+ENTRY(float)
+ENTRY(half)
+inline void launch() { scale_float<<<1, nullptr, nullptr>>>(0, 0, 1); })"}});
+  const auto run_with = [&](std::string_view values) {
+    std::ofstream(user.folder / "k.yaml") << R"(kernel: k.cpp
+entry: scale_float
+constants: {width: 6}
+defines: {STEP: 10, kBias: 100}
+block_dim: 1
+arguments:
+  - {name: n, role: input, dtype: i64, shape: [2], values: )"
+                                          << values << R"(}
+  - {name: y, role: output, dtype: f32, shape: [2]}
+  - {name: by, role: scalar, value: 1 / 4})";
+    return command(user.line("run", "--save " + user.folder.path.string()));
+  };
+  const Finished done = run_with("[2, width + 2]");
+  ASSERT_EQ(done.code, 0) << done.err;
+  EXPECT_THAT(floats_in(user.folder / "y.npy"), testing::ElementsAre(105, 120));
+  EXPECT_THAT(run_with("[2, 0]").err, testing::HasSubstr("scale.h:5"));
+  EXPECT_THAT(run_with("[2]").err, testing::HasSubstr("values: there are 1 for 2 elements"));
+  EXPECT_THAT(command("init " + user.folder / "k.cpp" + " --entry scale_half").out,
+              testing::HasSubstr("role: output, dtype: f16"));
+}
+
 TEST(UserKernels, TheRewriterKeepsLinesStringsAndComments) {
   const auto rewritten = [](std::string_view text) {
     return user::rewritten(user::Tokens(text), {"N"});

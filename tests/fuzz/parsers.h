@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "cli/onednn_files.h"
+#include "kernels/user/entries.h"
 #include "kernels/user/rewriter.h"
 #include "planner/errors.h"
 #include "planner/expression.h"
@@ -32,6 +33,7 @@ inline void feed_a_parser(std::string_view input) {
     } else if (input[0] == 'e') {
       Expression(text, {"a", "b"}, "expression")(std::array<std::int64_t, 2>{INT64_MIN, -1});
     } else if (input[0] == 'k') {
+      user::entries_in(user::Tokens(text));
       if (std::ranges::count(user::rewritten(user::Tokens(text), {"N"}), '\n') !=
           std::ranges::count(text, '\n'))
         throw std::logic_error("the rewriter has moved a line");

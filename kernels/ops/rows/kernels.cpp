@@ -20,7 +20,8 @@ void harden(const UnitData& data, bool masks, std::int64_t first, std::span<floa
         values.first(std::min(std::ssize(values), data.unit_elements - at));
     if (unit % 4 == 2 && data.dtype == DType::kF16)
       std::ranges::for_each(part, [](float& value) { value *= 240; });
-    for (float& value : masks&& unit % 4 == 0 ? part : std::span<float>()) {
+    const bool is_masked = masks && unit % 4 == 0;
+    for (float& value : is_masked ? part : std::span<float>()) {
       if (at < data.unit_elements / 2 || (at % 5 == 3 && at + 1 != data.unit_elements))
         value = -HUGE_VALF;
       ++at;
