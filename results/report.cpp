@@ -134,14 +134,21 @@ Json result_json(const Subject& subject, const Ranking& ranking) {
     for (const Outcome& outcome : outcomes) list.push_back(entry(outcome));
     return list;
   };
+  // Each timeline takes a run.
+  Json stock;
+  Json best;
+  for_each_in_parallel(2, [&](std::size_t which) {
+    if (which == 0) stock = detailed(ranking.stock, true);
+    if (which == 1 && !ranking.ranking.empty()) best = detailed(ranking.ranking[0], true);
+  });
   Json result{{"problem", problem_json(subject.problem)},
               {"device", subject.device.name},
               {"stack_budget", or_null(ranking.stack_budget)},
               {"candidates", candidates_json(ranking)},
               {"floor_us", rounded(ranking.floor_us)},
               {"stock_name", ranking.stock_name},
-              {"stock", detailed(ranking.stock, true)},
-              {"best", ranking.ranking.empty() ? Json() : detailed(ranking.ranking[0], true)},
+              {"stock", stock},
+              {"best", best},
               {"best_drop_in", detailed(ranking.best_drop_in, false)},
               {"best_without_sync", detailed(ranking.best_without_sync, false)},
               {"ranking", entries(ranking.ranking)},

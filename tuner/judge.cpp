@@ -38,15 +38,15 @@ double Judge::error_of(double got, double expected, double scale) const {
 void Judge::compare(std::int64_t first, std::span<const float> got, const double* expected,
                     const double* scales, Finding& finding) const {
   const bool integers = tensor_.dtype == DType::kI32;
+  double unremarkable = std::min(finding.max_error, tolerance_.limit);
   for (std::size_t i = 0; i < got.size(); ++i) {
     const double value =
         integers ? std::bit_cast<std::int32_t>(got[i]) : static_cast<double>(got[i]);
     const double gap = std::abs(value - expected[i]);
-    if (gap < std::min(finding.max_error, tolerance_.limit) * scales[i] && value != 0 &&
-        expected[i] != 0)
-      continue;
+    if (gap < unremarkable * scales[i] && value != 0 && expected[i] != 0) continue;
     const double error = error_of(value, expected[i], scales[i]);
     finding.max_error = std::max(finding.max_error, error);
+    unremarkable = std::min(finding.max_error, tolerance_.limit);
     if (error > tolerance_.limit && finding.mismatch.empty()) {
       const int digits = integers ? 10 : 7;
       finding.mismatch =

@@ -12,8 +12,12 @@ struct Recording {
   bool truncated = false;
 };
 
-// Of every core, or of one.
-Recording record(const Subject& subject, const Candidate& candidate,
-                 std::optional<std::int64_t> core = std::nullopt);
+// Of every core.
+Recording record(const Subject& subject, const Candidate& candidate);
+
+// Shows the observer one core's slices, and perhaps those of others, without keeping them. Returns
+// false if some are missing, as when a user's kernel has over kMostSlices.
+bool watch_core(const Subject& subject, const Candidate& candidate, std::int64_t core,
+                emu::Observer& observer);
 
 }  // namespace tiletune

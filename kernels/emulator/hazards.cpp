@@ -96,18 +96,22 @@ void HazardTracker::compact(Space space, Pipe owner, Log& log) {
 }
 
 // Drops what can no longer conflict: records that every pipe knows, and all but the newest of
-// equal spans. A hash table finds the latter; a collision merely keeps a record.
+// equal spans, which a hash table finds.
 void HazardTracker::Log::compact(Epoch known_to_all) {
-  constexpr int kSlotsLog2 = 9;
-  std::array<const Record*, std::size_t{1} << kSlotsLog2> newest{};
+  const auto live = std::ranges::upper_bound(records, known_to_all, {}, &Record::epoch);
+  const int slots_log2 =
+      static_cast<int>(std::bit_width(static_cast<std::size_t>(records.end() - live))) + 1;
+  std::vector<const Record*> newest(std::size_t{1} << slots_log2);
   auto kept = records.end();
-  for (auto record = records.rbegin(); record != records.rend(); ++record) {
-    if (record->epoch <= known_to_all) break;
-    const auto key = static_cast<std::uint64_t>(record->span.begin * 8191 + record->span.end);
-    const Record*& twin = newest[key * 0x9e3779b97f4a7c15 >> (64 - kSlotsLog2)];
-    if (twin != nullptr && twin->span == record->span) continue;
+  for (auto record = records.end(); record != live;) {
+    const Span& span = (--record)->span;
+    const auto key = static_cast<std::uint64_t>(span.begin) * 8191 + span.end;
+    std::size_t slot = key * 0x9e3779b97f4a7c15 >> (64 - slots_log2);
+    while (newest[slot] != nullptr && newest[slot]->span != span)
+      slot = (slot + 1) & (newest.size() - 1);
+    if (newest[slot] != nullptr) continue;
     *--kept = *record;
-    twin = &*kept;
+    newest[slot] = &*kept;
   }
   records.erase(records.begin(), kept);
   compact_at = std::max(kLeastCapacity, 3 * records.size());
