@@ -62,6 +62,9 @@ class Task {
   [[nodiscard]] std::optional<double> duration_us() const {
     return number({"task duration(us)", "duration(us)"});
   }
+  [[nodiscard]] bool has_duration_column() const {
+    return cells_.contains("task duration(us)") || cells_.contains("duration(us)");
+  }
   [[nodiscard]] bool has_shapes() const {
     return cells_.contains("input shapes") && canonical(cell({"input shapes"})) != "n/a";
   }
@@ -200,6 +203,8 @@ std::optional<Workload> read_profile(std::string_view text, const std::string& p
                      "Profile again at level 1 (msprof --task-time=l1, or ProfilerLevel.Level1), "
                      "and give its op_summary or kernel_details file");
   }
+  if (!Task(table->records[0].cells, table->separator).has_duration_column())
+    workload.skip("the profile's times", "no column is named Task Duration(us) or Duration(us)");
   for (const auto& [what, calls] : skips)
     workload.skip(fmt::format("{} ({} calls)", what.first, calls), what.second);
   return workload;

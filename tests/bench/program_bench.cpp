@@ -54,9 +54,16 @@ BENCHMARK_CAPTURE(program, main_job, kMainJob + " --out OUT")->Apply(wall_clock)
 BENCHMARK_CAPTURE(program, one_thread, kMainJob + " --jobs 1")->Apply(wall_clock)->MinTime(3);
 BENCHMARK_CAPTURE(program, two_threads, kMainJob + " --jobs 2")->Apply(wall_clock)->MinTime(3);
 
+const std::string kWorkload = "tune stable-diffusion --no-cache";
+BENCHMARK_CAPTURE(program, workload_one_thread, kWorkload + " --jobs 1")->Apply(wall_clock);
+BENCHMARK_CAPTURE(program, workload_two_threads, kWorkload + " --jobs 2")->Apply(wall_clock);
+
 const std::string kModelShapes =
     "tune " TILETUNE_SHARED_DIR "/data/model-shapes.csv --cache OUT/cache";
 BENCHMARK_CAPTURE(program, model_shapes, kModelShapes)->Apply(wall_clock)->Iterations(1);
+BENCHMARK_CAPTURE(program, model_shapes_310p, kModelShapes + " --device ascend310p3")
+    ->Apply(wall_clock)
+    ->Iterations(1);
 
 BENCHMARK_CAPTURE(program, tmp_size, "tmp-size softmax --shape 64x1000 --dtype f16")
     ->Apply(wall_clock);

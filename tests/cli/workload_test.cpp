@@ -57,6 +57,14 @@ b,GroupNormSilu,AI_VECTOR_CORE,14,"""2,16,8,8;16;16""",FLOAT16;FLOAT16;FLOAT16,N
   EXPECT_EQ(problem["attrs"]["groups"], 4);
 }
 
+TEST(Workloads, AProfileWithoutDurationsSaysSo) {
+  const Json report = answer_for_file("tune",
+                                      "Op Name,OP Type,Time,Input Shapes,Input Data Types\n"
+                                      "a,Square,10,64,FLOAT16\n");
+  EXPECT_EQ(report["results"].size(), 1U);
+  EXPECT_THAT(report["skipped"].dump(), testing::HasSubstr("no column is named Task Duration"));
+}
+
 TEST(Workloads, EveryRowOfTheShippedLlamaTunes) {
   EXPECT_EQ(json_of("tune llama --top 1")["results"].size(), 17U);
 }
