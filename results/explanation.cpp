@@ -17,13 +17,13 @@ std::string limit_line(const emu::CoreProfile& core) {
   const emu::Pipe busiest = busiest_pipe(core);
   for (const emu::Pipe pipe : kReportedPipes) {
     if (pipe == busiest || core.busy_cycles[pipe] == 0) continue;
-    others.push_back(
-        fmt::format("{} {:.0f}%", key(pipe), percent(core.busy_cycles[pipe], core.cycles)));
+    others.push_back(fmt::format("{} {} {:.0f}%", others.empty() ? ";" : ",", key(pipe),
+                                 percent(core.busy_cycles[pipe], core.cycles)));
   }
   return fmt::format(
-      "Limit: {0} (the profiler's aiv_{0}_time) is busy for {1:.0f}% of {2} cycles; {3}.",
+      "Limit: {0} (the profiler's aiv_{0}_time) is busy for {1:.0f}% of {2} cycles{3}.",
       key(busiest), percent(core.busy_cycles[busiest], core.cycles), with_commas(core.cycles),
-      fmt::join(others, ", "));
+      fmt::join(others, ""));
 }
 
 std::string stall_line(const emu::CoreProfile& core) {
@@ -40,6 +40,7 @@ std::string stall_line(const emu::CoreProfile& core) {
     parts.push_back(
         fmt::format("{} {:.1f}%", words, percent(core.stall_cycles[cause], core.cycles)));
   }
+  if (parts.empty()) return "Stalls: none.";
   return fmt::format("Stalls: the vector pipe works for {:.0f}% of them and loses the rest to {}.",
                      percent(working, core.cycles), fmt::join(parts, ", "));
 }
@@ -49,6 +50,7 @@ std::string map_line(const Subject& subject, const Candidate& candidate) {
   for (const UbRegion& region : subject.op.planner.ub_map(candidate)) {
     parts.push_back(fmt::format("{} {}+{}", region.name, region.address, region.bytes));
   }
+  if (parts.empty()) parts.emplace_back("empty");
   return fmt::format("UB map (address+bytes, of {}): {}.", subject.device.ub_bytes,
                      fmt::join(parts, ", "));
 }
@@ -165,9 +167,10 @@ std::vector<std::string> warnings_of(const Device& device, const Outcome& outcom
     warnings.emplace_back("it needs SyncAll or atomics, whose costs are assumed");
   }
   if (counts.partial_block_bursts != 0) {
-    warnings.push_back(fmt::format(
-        "{} stores a core end inside a 32 B block; each is assumed to cost {} cycles more",
-        with_commas(counts.partial_block_bursts), device.store.partial_block_cycles));
+    warnings.push_back(
+        fmt::format("stores end inside a 32 B block ({} on the slowest core); each is assumed to "
+                    "cost {} cycles more",
+                    with_commas(counts.partial_block_bursts), device.store.partial_block_cycles));
   }
   return warnings;
 }

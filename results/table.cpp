@@ -54,22 +54,28 @@ std::string problem_line(const Problem& problem, const Device& device) {
 std::string outcome_text(const Subject& subject, const Outcome& outcome) {
   const Verdict& verdict = outcome.verdict;
   std::string verified = name(verdict.verified);
-  if (verdict.verified != Verified::kNo)
+  const bool finished = outcome.run.finished;
+  if (verdict.verified != Verified::kNo && finished)
     verified += fmt::format(", largest error {:.2g}", verdict.max_error);
   std::string text = problem_line(subject.problem, subject.device) + "\n\n";
   text += format_table({{"knobs", to_string(outcome.candidate.knobs)},
-                        {"time_us", fmt::format("{:.2f}", outcome.run.time_us)},
+                        {"time_us", finished ? fmt::format("{:.2f}", outcome.run.time_us) : "-"},
                         {"stack_bytes", with_commas(outcome.candidate.stack_bytes)},
                         {"ub_bytes", with_commas(outcome.candidate.ub_bytes)},
                         {"verified", verified}},
                        "ll") +
           '\n';
-  for (const std::string& line : describe(subject, outcome)) text += wrapped(line);
-  text += '\n' + wrapped(accuracy_statement(subject.device));
-  for (const emu::Fault& fault : faults_of(outcome)) {
-    text += wrapped(fmt::format("{}: {}.", name(fault.code), fault.message));
+  if (finished) {
+    for (const std::string& line : describe(subject, outcome)) text += wrapped(line);
+    text += '\n' + wrapped(accuracy_statement(subject.device));
   }
-  return text + warning_lines(warnings_of(subject.device, outcome));
+  std::vector<std::string> warnings = warnings_of(subject.device, outcome);
+  for (const emu::Fault& fault : faults_of(outcome)) {
+    const std::string line = fmt::format("{}: {}", name(fault.code), fault.message);
+    text += wrapped(line + '.');
+    std::erase(warnings, "wrong: " + line);
+  }
+  return text + warning_lines(warnings);
 }
 
 }  // namespace tiletune

@@ -10,7 +10,15 @@
 #include "kernels/ascendc/kernel_operator.h"
 
 #define TILETUNE_LAUNCH(...) void()
+
+// Kernels use these without an include. The C library's headers would also take names such as div
+// and select, which may be entries.
 #define assert(condition, ...) ASSERT(condition)
+using uint = unsigned int;
+template <class T, class... None>  // the empty pack lets any other abs win
+constexpr T abs(T value, None... /*none*/) {
+  return value < T(0) ? T(-value) : value;
+}
 
 // Some kernels qualify these.
 namespace tiletune::ascendc::api {

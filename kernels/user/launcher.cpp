@@ -60,16 +60,20 @@ std::vector<Range> never_stored(const emu::Chip& chip, Range addresses) {
   return gaps;
 }
 
-// `pipe.InitBuffer(queue, ...)` or `auto tensor = allocator.Alloc...`
-std::string buffer_name(std::string_view source_line, emu::Site site) {
+// From `pipe.InitBuffer(queue, ...)` or `auto tensor = allocator.Alloc...`. A line may hold
+// several, and `turn` counts its earlier placements.
+std::string buffer_name(std::string_view source_line, emu::Site site, std::size_t turn) {
   const Tokens tokens(source_line);
+  std::vector<std::string> names;
+  std::string assigned;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens.spell(i + 1, {"="}) && tokens[i].is_word()) return std::string(tokens[i].text);
+    if (tokens.spell(i + 1, {"="}) && tokens[i].is_word()) assigned = tokens[i].text;
+    if (tokens.spell(i, {"Alloc"}) && !assigned.empty()) names.push_back(assigned);
     const auto arguments = tokens.list_at(i + 1);
     if (tokens.spell(i, {"InitBuffer"}) && !arguments.empty())
-      return tokens.joined(arguments[0].first, arguments[0].second);
+      names.push_back(tokens.joined(arguments[0].first, arguments[0].second));
   }
-  return "the buffer of " + emu::to_string(site);
+  return names.empty() ? "the buffer of " + emu::to_string(site) : names[turn % names.size()];
 }
 
 // What crosses from the worker, in one order for both sides.
@@ -189,8 +193,10 @@ emu::Fault Launcher::fault_of(const WorkerEnd& end, const Build& build) {
 
 // The emulator knows tensors by their addresses, and the source by their names.
 void Launcher::add_source_details(Run& run) const {
+  std::map<std::string, std::size_t> turns;
   for (const emu::Placement& one : run.result.placements) {
-    const std::string name = buffer_name(sources_.line(one.site.file, one.site.line), one.site);
+    const std::string name = buffer_name(sources_.line(one.site.file, one.site.line), one.site,
+                                         turns[emu::to_string(one.site)]++);
     run.ub_map.push_back(
         {buffered(name.c_str(), u32(one.buffers)), one.address, one.buffers * one.buffer_bytes});
   }

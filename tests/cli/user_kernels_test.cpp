@@ -139,6 +139,7 @@ tiling_key: 7
 block_dim: 2)";
   const Finished done = command(user.line("run", "--save " + user.folder.path.string()));
   ASSERT_EQ(done.code, 0) << done.err;
+  EXPECT_THAT(done.out, testing::HasSubstr("a 0+256, b 256+256, c 512+256"));
   EXPECT_THAT(floats_in(user.folder / "y.npy"),
               testing::ElementsAre(-1, 0, 4, 1, 3, 4.5, 6, 68, 4, 16, 4, 29, 5, 322.25));
 }
@@ -151,7 +152,7 @@ TEST(UserKernels, HeadersAreRewrittenAndMacrosStampEntries) {
        {user.folder / "impl/scale.h", R"(#include "kernel_tensor_impl.h"
 #include "sizes.h"
 #define ENTRY(T) extern "C" __global__ __aicore__ void scale_##T(__gm__ int64_t* n, __gm__ T* y, T by) { \
-  for (int i = 0; i < 2; ++i) { assert(n[i] > 0); y[i] = AscendC::max(n[i], 1) * by * STEP + kBias; } }
+  for (uint i = 0; i < 2; ++i) { assert(n[i] > 0); y[i] = AscendC::max(n[i], 1) * abs(-by) * STEP + kBias; } }
 ENTRY(float)
 ENTRY(half)
 inline void launch() { scale_float<<<1, nullptr, nullptr>>>(0, 0, 1); })"}});
@@ -171,7 +172,9 @@ arguments:
   const Finished done = run_with("[2, width + 2]");
   ASSERT_EQ(done.code, 0) << done.err;
   EXPECT_THAT(floats_in(user.folder / "y.npy"), testing::ElementsAre(105, 120));
-  EXPECT_THAT(run_with("[2, 0]").err, testing::HasSubstr("scale.h:5"));
+  const std::string stopped = run_with("[2, 0]").out;
+  EXPECT_THAT(stopped, testing::HasSubstr("scale.h:5"));
+  EXPECT_THAT(stopped, testing::ContainsRegex("time_us +-"));
   EXPECT_THAT(run_with("[2]").err, testing::HasSubstr("values: there are 1 for 2 elements"));
   EXPECT_THAT(command("init " + user.folder / "k.cpp" + " --entry scale_half").out,
               testing::HasSubstr("role: output, dtype: f16"));
