@@ -167,15 +167,19 @@ std::optional<Workload> read_profile(std::string_view text, const std::string& p
        "task duration(us)", "duration(us)", "input shapes", "input data types", "input formats",
        "output shapes", "output data types"});
   if (!table) return std::nullopt;
+  const std::string file = std::filesystem::path(path).filename().string();
   Workload workload;
   std::map<std::pair<std::string, std::string>, std::int64_t> skips;
   const CsvTable::Record* last = nullptr;
   bool any_shapes = false;
   for (const CsvTable::Record& record : table->records) {
     const Task task(record.cells, table->separator);
+    const std::string where = fmt::format("{}: row {}", file, record.number);
     any_shapes = any_shapes || task.has_shapes();
     const auto op = kOpsByType.find(canonical(task.type()));
-    if (op == kOpsByType.end() || !task.has_shapes() || record.has_surplus) {
+    if (task.type().empty()) {
+      workload.skip(where, "it names no op type");
+    } else if (op == kOpsByType.end() || !task.has_shapes() || record.has_surplus) {
       ++skips[{task.type(), record.has_surplus       ? "it has more cells than the header"
                             : op == kOpsByType.end() ? "tiletune has no such op"
                                                      : "the profile has no shapes for it"}];
@@ -187,8 +191,7 @@ std::optional<Workload> read_profile(std::string_view text, const std::string& p
     } else {
       try {
         WorkloadRow row = row_of(task, op->second);
-        row.where = fmt::format("{}: row {}", std::filesystem::path(path).filename().string(),
-                                record.number);
+        row.where = where;
         // Concat is tuned for GPUs, beside which an NPU's time would mislead.
         if (op->second != "concat") row.profile_us = task.duration_us();
         workload.add(std::move(row));

@@ -65,6 +65,16 @@ TEST(Workloads, AProfileWithoutDurationsSaysSo) {
   EXPECT_THAT(report["skipped"].dump(), testing::HasSubstr("no column is named Task Duration"));
 }
 
+TEST(Workloads, AProfilesRowOfTotalsIsListedByItsNumber) {
+  const Json workload =
+      answer_for_file("import",
+                      "Op Name,OP Type,Task Duration(us),Input Shapes,Input Data Types\n"
+                      "a,Square,10,64,FLOAT16\n"
+                      "Total,,10,,\n");
+  EXPECT_EQ(workload["problems"].size(), 1U);
+  EXPECT_THAT(workload["skipped"].dump(), testing::ContainsRegex("row 3.*it names no op type"));
+}
+
 TEST(Workloads, EveryRowOfTheShippedLlamaTunes) {
   EXPECT_EQ(json_of("tune llama --top 1")["results"].size(), 17U);
 }
