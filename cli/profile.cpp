@@ -32,6 +32,9 @@ const std::map<std::string, std::string> kOpsByType{{"groupnorm", "groupnorm"},
                                                     {"concatd", "concat"},
                                                     {"concatv2d", "concat"}};
 
+constexpr std::initializer_list<const char*> kDurationColumns = {"task duration(us)",
+                                                                 "duration(us)"};
+
 // One row of either kind of file.
 class Task {
  public:
@@ -59,11 +62,10 @@ class Task {
   [[nodiscard]] std::optional<double> start_us() const {
     return number({"task start time(us)", "start time(us)"});
   }
-  [[nodiscard]] std::optional<double> duration_us() const {
-    return number({"task duration(us)", "duration(us)"});
-  }
+  [[nodiscard]] std::optional<double> duration_us() const { return number(kDurationColumns); }
   [[nodiscard]] bool has_duration_column() const {
-    return cells_.contains("task duration(us)") || cells_.contains("duration(us)");
+    return std::ranges::any_of(kDurationColumns,
+                               [&](const char* name) { return cells_.contains(name); });
   }
   [[nodiscard]] bool has_shapes() const {
     return cells_.contains("input shapes") && canonical(cell({"input shapes"})) != "n/a";

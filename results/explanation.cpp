@@ -13,17 +13,17 @@ double percent(Cycles part, Cycles whole) {
 }
 
 std::string limit_line(const emu::CoreProfile& core) {
-  std::vector<std::string> others;
+  std::string others;
   const emu::Pipe busiest = busiest_pipe(core);
   for (const emu::Pipe pipe : kReportedPipes) {
     if (pipe == busiest || core.busy_cycles[pipe] == 0) continue;
-    others.push_back(fmt::format("{} {} {:.0f}%", others.empty() ? ";" : ",", key(pipe),
-                                 percent(core.busy_cycles[pipe], core.cycles)));
+    others += fmt::format("{} {} {:.0f}%", others.empty() ? ";" : ",", key(pipe),
+                          percent(core.busy_cycles[pipe], core.cycles));
   }
   return fmt::format(
       "Limit: {0} (the profiler's aiv_{0}_time) is busy for {1:.0f}% of {2} cycles{3}.",
       key(busiest), percent(core.busy_cycles[busiest], core.cycles), with_commas(core.cycles),
-      fmt::join(others, ""));
+      others);
 }
 
 std::string stall_line(const emu::CoreProfile& core) {

@@ -71,7 +71,7 @@ std::string outcome_text(const Subject& subject, const Outcome& outcome) {
   }
   std::vector<std::string> warnings = warnings_of(subject.device, outcome);
   for (const emu::Fault& fault : faults_of(outcome)) {
-    const std::string line = fmt::format("{}: {}", name(fault.code), fault.message);
+    const std::string line = to_string(fault);
     text += wrapped(line + '.');
     std::erase(warnings, "wrong: " + line);
   }

@@ -16,7 +16,7 @@ void add_faults(Verdict& verdict, const emu::RunResult& run) {
     };
     if (std::ranges::none_of(verdict.faults, same)) verdict.faults.push_back(fault);
     if (fault.severity == emu::Severity::kError && verdict.failure.empty()) {
-      verdict.failure = fmt::format("{}: {}", name(fault.code), fault.message);
+      verdict.failure = to_string(fault);
     }
   }
   if (!verdict.failure.empty()) verdict.verified = Verified::kFailed;

@@ -38,6 +38,10 @@ std::string to_string(Site site) {
   return fmt::format("{}:{}", path.substr(path.rfind('/') + 1), site.line);
 }
 
+std::string to_string(const Fault& fault) {
+  return fmt::format("{}: {}", name(fault.code), fault.message);
+}
+
 bool FaultLog::has(FaultCode code, Site site) const {
   return std::ranges::any_of(faults_, [&](const Fault& f) { return same_place(f, code, site); });
 }

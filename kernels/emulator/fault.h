@@ -53,6 +53,7 @@ const char* name(FaultCode code);
 const char* name(Pipe pipe);
 [[gnu::noinline]] std::string to_string(Event event);  // "MTE2_V"
 [[gnu::noinline]] std::string to_string(Site site);    // "kernel.h:12"
+std::string to_string(const Fault& fault);             // "ALIGN: kernel.h:12..."
 
 // Thrown when a core cannot sensibly go on. The chip catches it.
 struct KernelAborted {};

@@ -175,6 +175,7 @@ arguments:
   const std::string stopped = run_with("[2, 0]").out;
   EXPECT_THAT(stopped, testing::HasSubstr("scale.h:5"));
   EXPECT_THAT(stopped, testing::ContainsRegex("time_us +-"));
+  EXPECT_THAT(stopped, testing::Not(testing::HasSubstr("wrong: ASSERT")));  // it is listed already
   EXPECT_THAT(run_with("[2]").err, testing::HasSubstr("values: there are 1 for 2 elements"));
   EXPECT_THAT(command("init " + user.folder / "k.cpp" + " --entry scale_half").out,
               testing::HasSubstr("role: output, dtype: f16"));
