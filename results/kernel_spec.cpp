@@ -201,17 +201,18 @@ class SpecReader {
     if (values && (file || node.find("range")))
       throw values->error("the tensor has a file or a range as well", "Keep one of them");
     if (values) argument.initial = listed_elements(*values, argument, names_);
+    if (file) spec_.data_files.push_back(path_in(*file));
+    if (given != setting_.input_files.end()) spec_.data_files.emplace_back(given->second);
     if (given != setting_.input_files.end() || file)
       argument.initial =
-          read_npy(given != setting_.input_files.end() ? given->second : path_in(*file).string(),
-                   argument.name, argument.dtype, argument.shape);
+          read_npy(spec_.data_files.back(), argument.name, argument.dtype, argument.shape);
     replaces_a_file_ =
         replaces_a_file_ || (given != setting_.input_files.end() && (file || values));
     if (const auto expected = node.find("expected")) {
       if (!argument.is_result())
         throw expected->error("an input has no result", "Make its role output or inout");
-      argument.expected =
-          read_npy(path_in(*expected), argument.name, argument.dtype, argument.shape);
+      argument.expected = read_npy(spec_.data_files.emplace_back(path_in(*expected)), argument.name,
+                                   argument.dtype, argument.shape);
     }
     if (const auto tolerance = node.find("tolerance"))
       argument.tolerance = std::abs(tolerance->real());

@@ -2,6 +2,8 @@
 
 #include "tuner/user_arrays.h"
 
+#include <set>
+
 namespace tiletune {
 namespace {
 
@@ -36,6 +38,19 @@ UserKernel::UserKernel(user::Spec spec, std::unique_ptr<user::Sources> sources, 
 
 std::string UserKernel::hash() const {
   return fmt::format("{:016x}", sources_->hash() ^ spec_.hash);
+}
+
+std::vector<std::filesystem::path> UserKernel::files() {
+  if (const auto baseline = planner_.baseline(problem_, device_, {}).candidate)
+    launcher_.builds().of(user::instance_of(*baseline).defines);
+  std::set<std::filesystem::path> named = launcher_.builds().headers_read();
+  named.insert(spec_.path);
+  named.insert(spec_.data_files.begin(), spec_.data_files.end());
+  for (const user::Sources::File& file : sources_->files()) named.insert(file.path);
+  std::set<std::filesystem::path> absolute;
+  for (const std::filesystem::path& path : named)
+    absolute.insert(std::filesystem::absolute(path).lexically_normal());
+  return {absolute.begin(), absolute.end()};
 }
 
 user::Run UserKernel::run(const Device& device, const Candidate& candidate,

@@ -19,6 +19,9 @@ class UserKernel {
   [[nodiscard]] Subject subject() { return {op_, problem_, device_, this}; }
   [[nodiscard]] const user::Spec& spec() const { return spec_; }
   [[nodiscard]] std::string hash() const;
+  // Every file that a verdict rests on, sorted and absolute: the spec, sources, arrays, and the
+  // headers of the baseline's build and of all builds so far. Other defines may read others.
+  [[nodiscard]] std::vector<std::filesystem::path> files();
 
   // Searches again, with values, if the finalists show that the timing depends on the data.
   std::vector<Ranking> tune(TuneOptions options);

@@ -9,6 +9,8 @@
 #include "planner/errors.h"
 #include "planner/text.h"
 
+#include <utility>
+
 namespace tiletune::user {
 namespace {
 
@@ -45,6 +47,23 @@ std::vector<std::string> compiler_command() {
                              "-ftls-model=initial-exec", "-Wno-narrowing", "-fpermissive",
                              "-fno-strict-aliasing", "-ffp-contract=off"});
   return words;
+}
+
+// The prerequisites in a rule that the compiler wrote for make, which escapes spaces, # and $.
+std::vector<std::filesystem::path> prerequisites_in(std::string_view rule) {
+  std::vector<std::filesystem::path> paths;
+  std::string word;
+  for (std::size_t at = rule.find(':') + 1; at < rule.size(); ++at) {
+    const std::string_view two = rule.substr(at, 2);
+    if (two == "\\ " || two == "\\#" || two == "$$") {
+      word += rule[++at];
+    } else if (rule[at] != ' ' && rule[at] != '\n' && two != "\\\n") {
+      word += rule[at];
+    } else if (!word.empty()) {
+      paths.emplace_back(std::exchange(word, {}));
+    }
+  }
+  return paths;
 }
 
 Exited run_compiler(const std::vector<std::string>& arguments) {
@@ -90,6 +109,16 @@ const Build& Builds::of(const std::string& defines) {
   return *slot.build;
 }
 
+std::set<std::filesystem::path> Builds::headers_read() {
+  const std::lock_guard all(mutex_);
+  std::set<std::filesystem::path> headers;
+  for (auto& [defines, slot] : slots_) {
+    const std::lock_guard one(slot.mutex);
+    if (slot.build) headers.insert(slot.build->headers.begin(), slot.build->headers.end());
+  }
+  return headers;
+}
+
 Build Builds::compile(const std::string& defines) const {
   const ScratchFolder work;
   const std::vector<FileText> files =
@@ -108,8 +137,16 @@ Build Builds::compile(const std::string& defines) const {
                                       std::filesystem::absolute(spec_.kernel).parent_path()};
   for (const std::filesystem::path& folder : spec_.include_dirs)
     preprocess.insert(preprocess.end(), {"-I", std::filesystem::absolute(folder)});
+  preprocess.insert(preprocess.end(), {"-MMD", "-MT", "driver", "-MF", work / "driver.d"});
   Exited exited = run_compiler(preprocess);
   if (!exited.failure.empty()) return {{}, diagnose(exited, sources_)};
+
+  std::vector<std::filesystem::path> headers =
+      prerequisites_in(read_file(work / "driver.d", kMostPreprocessedBytes));
+  std::erase_if(headers, [&](const std::filesystem::path& header) {
+    return header.native().starts_with(work.path.native()) ||
+           header.native().starts_with(folder_.native());
+  });
 
   std::uint64_t hash = stable_hash(fmt::to_string(fmt::join(compiler_command(), " ")));
   const std::string text = read_file(work / "driver.ii", kMostPreprocessedBytes);
@@ -117,11 +154,11 @@ Build Builds::compile(const std::string& defines) const {
     if (line.find(work.path.native()) == std::string_view::npos) hash = stable_hash(line, hash + 1);
   }
   const std::filesystem::path library = folder_ / fmt::format("{:016x}.so", hash);
-  if (access(library.c_str(), R_OK) == 0) return {library};
+  if (access(library.c_str(), R_OK) == 0) return {library, std::nullopt, headers};
   exited = run_compiler({"-shared", work / "driver.ii", "-o", work / "driver.so"});
   if (!exited.failure.empty()) return {{}, diagnose(exited, sources_)};
   write_atomically({{library, read_file(work / "driver.so", kMostPreprocessedBytes)}});
-  return {library};
+  return {library, std::nullopt, headers};
 }
 
 }  // namespace tiletune::user

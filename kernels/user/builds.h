@@ -5,6 +5,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "kernels/emulator/fault.h"
 #include "kernels/host/files.h"
@@ -15,6 +16,7 @@ namespace tiletune::user {
 struct Build {
   std::filesystem::path library;
   std::optional<emu::Fault> failure{};
+  std::vector<std::filesystem::path> headers{};  // of the user's, as the compiler found them
 };
 
 class Builds {
@@ -25,6 +27,9 @@ class Builds {
 
   // Safe from any thread. Throws InputError if there is no compiler.
   const Build& of(const std::string& defines);
+
+  // The user's headers that any build so far has read.
+  std::set<std::filesystem::path> headers_read();
 
  private:
   struct Slot {

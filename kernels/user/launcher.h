@@ -39,6 +39,8 @@ class Launcher {
   // Safe from any thread. A compile error, a crash and an endless loop come back as faults.
   Run run(const Device& device, const Candidate& candidate, const RunRequest& request);
 
+  Builds& builds() { return builds_; }
+
  private:
   std::string run_here(DriverFunction driver, const Device& device, const Candidate& candidate,
                        const RunRequest& request) const;

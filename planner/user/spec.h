@@ -81,6 +81,7 @@ struct Spec {
   std::filesystem::path kernel;
   std::string entry;
   std::vector<std::filesystem::path> include_dirs;
+  std::vector<std::filesystem::path> data_files;  // of inputs and expected arrays
   std::vector<std::int64_t> constants;
   std::vector<Knob> knobs;
   std::vector<Restriction> restrictions;
