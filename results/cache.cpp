@@ -9,6 +9,9 @@
 #include <memory>
 #include <utility>
 
+#include <fstream>
+#include "kernels/host/files.h"
+
 namespace tiletune {
 namespace {
 
@@ -28,11 +31,33 @@ std::int64_t checksum(std::string_view text) {
       crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()));
 }
 
+constexpr std::string_view kCacheTable =
+    "results (key TEXT PRIMARY KEY, value TEXT, checksum INTEGER)";
+
+// From the bytes of the first page, because SQLite may write to a database that it merely opens,
+// and reads nothing of a damaged one.
+bool is_foreign(const std::filesystem::path& path) {
+  std::error_code unknown;
+  if (!std::filesystem::exists(path, unknown)) return false;
+  if (!std::filesystem::is_regular_file(path, unknown)) return true;
+  if (std::filesystem::is_empty(path, unknown)) return false;
+  std::string head(1 << 16, '\0');
+  head.resize(std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head)).gcount());
+  // In the schema's record the statement follows the table's name, twice, and its page's number.
+  if (head.find(fmt::format("resultsresults\2CREATE TABLE {}", kCacheTable)) != std::string::npos)
+    return false;
+  return head.starts_with("SQLite format 3") || path != Cache::usual_file();
+}
+
 }  // namespace
 
 Cache::Cache(std::optional<std::filesystem::path> path, Warn warn) : warn_(std::move(warn)) {
   if (!path) return;
-  path_ = *std::move(path);
+  if (is_foreign(*path)) {
+    warn_(path->string() + " is no cache of tiletune's; it is left alone, and nothing is cached");
+    return;
+  }
+  path_ = resolved(*path);
   std::error_code ignored;
   std::filesystem::create_directories(path_.parent_path(), ignored);
   if (const int code = open(); code != SQLITE_OK) give_up(code);
@@ -49,23 +74,27 @@ std::optional<std::filesystem::path> Cache::usual_folder() {
   return std::nullopt;
 }
 
+std::optional<std::filesystem::path> Cache::usual_file() {
+  const auto folder = usual_folder();
+  return folder ? std::optional(*folder / "results.sqlite") : std::nullopt;
+}
+
 // With the default journal the file also works on a network file system, which shards may share.
 int Cache::open() {
   constexpr int kPatienceMs = 60'000;
   if (const int code = sqlite3_open(path_.c_str(), &database_); code != SQLITE_OK) return code;
   sqlite3_busy_timeout(database_, kPatienceMs);
-  return sqlite3_exec(
-      database_,
-      "PRAGMA synchronous = NORMAL;"
-      "CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value TEXT, checksum INTEGER)",
-      nullptr, nullptr, nullptr);
+  const std::string sql =
+      fmt::format("PRAGMA synchronous = NORMAL; CREATE TABLE IF NOT EXISTS {}", kCacheTable);
+  return sqlite3_exec(database_, sql.c_str(), nullptr, nullptr, nullptr);
 }
 
 void Cache::give_up(int code) {
   sqlite3_close(std::exchange(database_, nullptr));
   if ((code == SQLITE_CORRUPT || code == SQLITE_NOTADB) && !std::exchange(replaced_, true)) {
-    const std::string aside = fmt::format("{}.damaged-{}", path_.string(), getpid());
+    std::string aside = fmt::format("{}.damaged-{}", path_.string(), getpid());
     std::error_code error;
+    while (std::filesystem::exists(aside, error)) aside += '+';
     std::filesystem::rename(path_, aside, error);
     if (!error)
       warn_(fmt::format("the cache {} is damaged; it is kept as {}, and a new one begins",

@@ -1,5 +1,6 @@
 // Finished results, in SQLite. Each is committed as it comes, so a killed run loses none, and
 // several runs may share the file. A cache that fails is reported and then done without.
+// A damaged cache is set aside, but a file that never was one is not touched.
 #pragma once
 
 #include <filesystem>
@@ -25,6 +26,7 @@ class Cache {
 
   // Under XDG_CACHE_HOME, or ~/.cache.
   static std::optional<std::filesystem::path> usual_folder();
+  static std::optional<std::filesystem::path> usual_file();
 
   std::optional<Json> find(const std::string& key);
   void store(const std::string& key, const Json& value);

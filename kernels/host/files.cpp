@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <fstream>
+#include <mutex>
 
 #include "planner/errors.h"
 #include "planner/text.h"
@@ -21,24 +22,26 @@ InputError cannot_write(const fs::path& path, std::error_code cause) {
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-// Removes itself unless it has been renamed.
-struct Draft {
-  explicit Draft(const fs::path& target)
-      : path(target.parent_path() / fmt::format(".{}.{}", target.filename().string(), gettid())) {}
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() { unlink(path.c_str()); }
+fs::path draft_of(const fs::path& target) {
+  return target.parent_path() / fmt::format(".{}.{}", target.filename().string(), gettid());
+}
 
-  [[nodiscard]] bool write(const std::string& bytes) const {
-    std::FILE* file = std::fopen(path.c_str(), "wb");
-    if (file == nullptr) return false;
-    const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() &&
-                         std::fflush(file) == 0 && fsync(fileno(file)) == 0;
-    return std::fclose(file) == 0 && written;
-  }
+bool write_to_disk(const fs::path& path, const char* mode, const std::string& bytes) {
+  std::FILE* file = std::fopen(path.c_str(), mode);
+  if (file == nullptr) return false;
+  std::setvbuf(file, nullptr, _IONBF, 0);
+  const bool written =
+      std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && fsync(fileno(file)) == 0;
+  return std::fclose(file) == 0 && written;
+}
 
-  fs::path path;
-};
+std::recursive_mutex read_logs_mutex;
+std::set<ReadLog*> read_logs;
+
+void log_read(const fs::path& path) {
+  const std::scoped_lock lock(read_logs_mutex);
+  for (ReadLog* log : read_logs) log->add(path);
+}
 
 }  // namespace
 
@@ -49,26 +52,97 @@ void make_folder(const fs::path& folder) {
   if (error) throw cannot_write(folder, error);
 }
 
-void write_atomically(const std::vector<FileText>& files) {
-  std::vector<std::unique_ptr<Draft>> drafts;
+// It delegates, so that the destructor also runs when a later draft fails.
+Drafts::Drafts(const std::vector<FileText>& files) : Drafts() {
   for (const FileText& file : files) {
-    make_folder(file.path.parent_path());
+    check_plain_file(file.path);
+    const fs::path& target = targets_.emplace_back(resolved(file.path));
+    make_folder(target.parent_path());
+    if (!write_to_disk(draft_of(target), "wb", file.bytes))
+      throw cannot_write(file.path, last_error());
     std::error_code unknown;
-    if (fs::exists(file.path, unknown) && !fs::is_regular_file(file.path, unknown)) {
-      throw InputError(file.path.string(), "it exists and is not a plain file",
-                       "Choose another name");
-    }
-    drafts.push_back(std::make_unique<Draft>(file.path));
-    if (!drafts.back()->write(file.bytes)) throw cannot_write(file.path, last_error());
-  }
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    std::error_code error;
-    fs::rename(drafts[i]->path, files[i].path, error);
-    if (error) throw cannot_write(files[i].path, error);
+    if (const fs::file_status old = fs::status(target, unknown); fs::exists(old))
+      fs::permissions(draft_of(target), old.permissions(), unknown);
   }
 }
 
+Drafts::~Drafts() {
+  for (const fs::path& target : targets_) unlink(draft_of(target).c_str());
+}
+
+void Drafts::put_in_place() {
+  for (const fs::path& target : targets_) {
+    std::error_code error;
+    fs::rename(draft_of(target), target, error);
+    if (error) throw cannot_write(target, error);
+  }
+  targets_.clear();
+}
+
+void write_atomically(const std::vector<FileText>& files) { Drafts(files).put_in_place(); }
+
+void append_to_file(const fs::path& path, const std::string& bytes) {
+  check_plain_file(path);
+  if (!write_to_disk(path, "ab", bytes)) throw cannot_write(path, last_error());
+}
+
+void check_plain_file(const fs::path& path) {
+  std::error_code unknown;
+  if (fs::exists(path, unknown) && !fs::is_regular_file(path, unknown))
+    throw InputError(path.string(), "it exists and is not a plain file", "Choose another name");
+}
+
+fs::path resolved(const fs::path& path) {
+  constexpr int kMostLinks = 40;  // as in Linux
+  std::error_code error;
+  fs::path target = fs::absolute(path, error);
+  for (int links = 0; links < kMostLinks && fs::is_symlink(target, error); ++links)
+    target = target.parent_path() / fs::read_symlink(target, error);
+  const fs::path plain = fs::weakly_canonical(target, error);
+  return error ? target : plain.has_filename() ? plain : plain.parent_path();
+}
+
+std::string hash_of_bytes(std::string_view bytes) {
+  return fmt::format("{:016x}", stable_hash(bytes));
+}
+
+std::string hash_of_file(const fs::path& path) {
+  std::error_code unknown;
+  if (!fs::is_regular_file(path, unknown)) return "";
+  std::ifstream file(path, std::ios::binary);
+  std::string piece(1 << 16, '\0');
+  std::uint64_t hash = stable_hash("");
+  while (file.read(piece.data(), std::ssize(piece)).gcount() > 0)
+    hash = stable_hash(std::string_view(piece).substr(0, file.gcount()), hash);
+  return file.eof() ? fmt::format("{:016x}", hash) : "";
+}
+
+ReadLog::ReadLog() {
+  const std::scoped_lock lock(read_logs_mutex);
+  read_logs.insert(this);
+}
+
+ReadLog::~ReadLog() {
+  const std::scoped_lock lock(read_logs_mutex);
+  read_logs.erase(this);
+}
+
+void ReadLog::add(const fs::path& path) {
+  const std::scoped_lock lock(read_logs_mutex);
+  paths_.insert(resolved(path));
+}
+
+bool ReadLog::contains(const fs::path& path) const {
+  const std::scoped_lock lock(read_logs_mutex);
+  return paths_.contains(resolved(path));
+}
+
 std::string read_file(const fs::path& path, std::int64_t most_bytes) {
+  log_read(path);
+  return peek_at_file(path, most_bytes);
+}
+
+std::string peek_at_file(const fs::path& path, std::int64_t most_bytes) {
   std::error_code error;
   const auto size = static_cast<std::int64_t>(fs::file_size(path, error));
   if (!error && size > most_bytes) {

@@ -49,7 +49,8 @@ TEST_F(LostWork, AFullDisk) {
 
 TEST_F(LostWork, ADamagedCache) {
   EXPECT_THAT(ends_unbroken(R"sh(
-      seq 9999 > c
+      tiletune tune model.csv --cache c
+      seq 999 | dd of=c bs=1 seek=4096 conv=notrunc
       tiletune tune model.csv --cache c
       sqlite3 c "update results set value = replace(value, 'time_us\":', 'time_us\":1')"
       tiletune tune model.csv --cache c --out out)sh"),
