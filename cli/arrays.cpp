@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "kernels/host/files.h"
 #include "planner/errors.h"
 #include "planner/text.h"
 #include "results/npy.h"
@@ -13,25 +12,37 @@ namespace {
 
 using Role = TensorSpec::Role;
 
-void save_arrays(const std::filesystem::path& folder, const std::vector<TensorSpec>& tensors,
-                 const NamedBytes& given,
-                 const std::function<void(std::size_t, std::byte*)>& fill) {
-  const TensorSpec* main = &*std::ranges::find(tensors, Role::kOutput, &TensorSpec::role);
+std::vector<FileText> array_files(const Folder& save, const std::vector<TensorSpec>& tensors,
+                                  const NamedBytes& given,
+                                  const std::function<void(std::size_t, std::byte*)>& fill) {
+  const std::vector<std::filesystem::path> paths = saved_paths(tensors, given, save);
   std::vector<FileText> files;
-  for (const TensorSpec& tensor : tensors) {
-    if (tensor.role == Role::kWorkspace || given.contains(tensor.name)) continue;
-    // Made-up inputs get a prefix, so that they never replace the user's own x.npy.
-    const std::string name =
-        &tensor == main ? "out" : (tensor.role == Role::kInput ? "input_" : "") + tensor.name;
+  for (std::size_t id = 0; id < tensors.size(); ++id) {
+    if (paths[id].empty()) continue;
+    const TensorSpec& tensor = tensors[id];
     NpyArray array{tensor.shape,
                    std::vector<std::byte>(element_count(tensor.shape) * size_bytes(tensor.dtype))};
-    fill(&tensor - tensors.data(), array.bytes.data());
-    files.push_back({folder / (name + ".npy"), npy_bytes(array, tensor.dtype)});
+    fill(id, array.bytes.data());
+    files.push_back({paths[id], npy_bytes(array, tensor.dtype)});
   }
-  write_atomically(files);
+  return files;
 }
 
 }  // namespace
+
+std::vector<std::filesystem::path> saved_paths(const std::vector<TensorSpec>& tensors,
+                                               const NamedBytes& inputs, const Folder& save) {
+  const auto main = std::ranges::find(tensors, Role::kOutput, &TensorSpec::role);
+  std::vector<std::filesystem::path> paths;
+  for (const TensorSpec& tensor : tensors) {
+    // Made-up inputs get a prefix, so that they keep clear of the user's own x.npy.
+    const std::string name =
+        &tensor == &*main ? "out" : (tensor.role == Role::kInput ? "input_" : "") + tensor.name;
+    const bool is_saved = save && tensor.role != Role::kWorkspace && !inputs.contains(tensor.name);
+    paths.push_back(is_saved ? std::filesystem::path(*save) / (name + ".npy") : "");
+  }
+  return paths;
+}
 
 void check_array_sizes(const std::vector<TensorSpec>& tensors) {
   constexpr std::int64_t kMostElements = std::int64_t{1} << 27;
@@ -77,8 +88,8 @@ std::vector<TensorSpec> tensors_of(const gpu::Copy& copy) {
 }
 
 // The user's data may be as hard as any.
-Verdict run_on_arrays(const Subject& subject, const Candidate& candidate, const NamedBytes& inputs,
-                      const Folder& save) {
+RunWithArrays run_on_arrays(const Subject& subject, const Candidate& candidate,
+                            const NamedBytes& inputs, const Folder& save) {
   const std::vector<TensorSpec> tensors = subject.op.kernels->tensors(subject.problem, candidate);
   NamedArrays given;
   for (const TensorSpec& tensor : tensors) {
@@ -91,16 +102,14 @@ Verdict run_on_arrays(const Subject& subject, const Candidate& candidate, const 
                  {.kind = inputs.empty() ? DataKind::kPlain : DataKind::kHard,
                   .inputs = inputs.empty() ? nullptr : &given,
                   .keep_tensors = save.has_value()});
-  if (save) {
-    save_arrays(*save, tensors, inputs, [&](std::size_t id, std::byte* to) {
-      encode_elements(tensors[id].dtype, result.tensors.at(tensors[id].name), to);
-    });
-  }
-  return verdict_of(result);
+  const auto fill = [&](std::size_t id, std::byte* to) {
+    encode_elements(tensors[id].dtype, result.tensors.at(tensors[id].name), to);
+  };
+  return {verdict_of(result), array_files(save, tensors, inputs, fill)};
 }
 
-Verdict run_on_arrays(const gpu::Copy& copy, const Candidate& candidate, const NamedBytes& inputs,
-                      const Folder& save) {
+RunWithArrays run_on_arrays(const gpu::Copy& copy, const Candidate& candidate,
+                            const NamedBytes& inputs, const Folder& save) {
   const std::vector<TensorSpec> tensors = tensors_of(copy);
   std::map<int, gpu::Words> given;
   for (std::size_t id = 0; id < copy.sources.size(); ++id) {
@@ -114,34 +123,38 @@ Verdict run_on_arrays(const gpu::Copy& copy, const Candidate& candidate, const N
   }
   const gpu::Checked checked =
       check(copy, gpu::tiling_of(candidate), {.inputs = &given, .keeps_output = save.has_value()});
-  if (save) {
-    save_arrays(*save, tensors, inputs, [&](std::size_t id, std::byte* to) {
-      const std::int64_t step = size_bytes(tensors[id].dtype);
-      for (std::int64_t i = 0; i < element_count(tensors[id].shape); ++i) {
-        const std::int64_t at = copy.stored_at(id, i);
-        const std::uint64_t bits = id == copy.sources.size()
-                                       ? checked.output[at]
-                                       : copy.test_bits({static_cast<int>(id), at}, false);
-        std::memcpy(to + i * step, &bits, step);
-      }
-    });
-  }
-  return verdict_of(checked);
+  const auto fill = [&](std::size_t id, std::byte* to) {
+    const std::int64_t step = size_bytes(tensors[id].dtype);
+    for (std::int64_t i = 0; i < element_count(tensors[id].shape); ++i) {
+      const std::int64_t at = copy.stored_at(id, i);
+      const std::uint64_t bits = id == copy.sources.size()
+                                     ? checked.output[at]
+                                     : copy.test_bits({static_cast<int>(id), at}, false);
+      std::memcpy(to + i * step, &bits, step);
+    }
+  };
+  return {verdict_of(checked), array_files(save, tensors, inputs, fill)};
 }
 
-void save_results(const user::Spec& spec, const std::vector<std::string>& bytes,
-                  const std::filesystem::path& folder) {
+std::filesystem::path result_path(const user::Argument& output,
+                                  const std::filesystem::path& folder) {
+  return folder / (output.name + ".npy");
+}
+
+std::vector<FileText> result_files(const user::Spec& spec, const std::vector<std::string>& bytes,
+                                   const std::filesystem::path& folder) {
   std::vector<FileText> files;
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     const user::Argument& argument = spec.arguments[i];
-    const auto add = [&](const std::string& name, std::span<const std::byte> held) {
-      files.push_back({folder / (name + ".npy"),
+    const auto add = [&](std::filesystem::path path, std::span<const std::byte> held) {
+      files.push_back({std::move(path),
                        npy_bytes({argument.shape, {held.begin(), held.end()}}, argument.dtype)});
     };
-    if (argument.is_read()) add("input_" + argument.name, argument.initial);
-    if (argument.is_result()) add(argument.name, std::as_bytes(std::span(bytes[i])));
+    if (argument.is_read()) add(folder / ("input_" + argument.name + ".npy"), argument.initial);
+    if (argument.is_result())
+      add(result_path(argument, folder), std::as_bytes(std::span(bytes[i])));
   }
-  write_atomically(files);
+  return files;
 }
 
 }  // namespace tiletune::cli

@@ -1,6 +1,7 @@
 // The user's arrays: --input and --save. All calls throw InputError.
 #pragma once
 
+#include "kernels/host/files.h"
 #include "planner/user/spec.h"
 #include "tuner/verify.h"
 
@@ -19,14 +20,25 @@ void check_array_sizes(const std::vector<TensorSpec>& tensors);
 NamedBytes read_inputs(const std::vector<std::string>& texts,
                        const std::vector<TensorSpec>& tensors);
 
-// The main output is saved as out.npy. Inputs that the user did not give are saved too.
-Verdict run_on_arrays(const Subject& subject, const Candidate& candidate, const NamedBytes& inputs,
-                      const Folder& save);
-Verdict run_on_arrays(const gpu::Copy& copy, const Candidate& candidate, const NamedBytes& inputs,
-                      const Folder& save);
+// Where --save puts each tensor; empty for one that it leaves out. The main output is out.npy, and
+// inputs that the user did not give are saved too.
+std::vector<std::filesystem::path> saved_paths(const std::vector<TensorSpec>& tensors,
+                                               const NamedBytes& inputs, const Folder& save);
 
-// Of a user's kernel: each output as NAME.npy, from the bytes of each argument.
-void save_results(const user::Spec& spec, const std::vector<std::string>& bytes,
-                  const std::filesystem::path& folder);
+struct RunWithArrays {
+  Verdict verdict;
+  std::vector<FileText> files;  // for --save
+};
+
+RunWithArrays run_on_arrays(const Subject& subject, const Candidate& candidate,
+                            const NamedBytes& inputs, const Folder& save);
+RunWithArrays run_on_arrays(const gpu::Copy& copy, const Candidate& candidate,
+                            const NamedBytes& inputs, const Folder& save);
+
+// Of a user's kernel: each output is NAME.npy, from the bytes of each argument.
+std::filesystem::path result_path(const user::Argument& output,
+                                  const std::filesystem::path& folder);
+std::vector<FileText> result_files(const user::Spec& spec, const std::vector<std::string>& bytes,
+                                   const std::filesystem::path& folder);
 
 }  // namespace tiletune::cli

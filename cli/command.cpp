@@ -1,16 +1,22 @@
 #include "cli/command.h"
 
 #include "results/report_text.h"
-#include "results/stored.h"
 
 namespace tiletune::cli {
 
-Reply reply_with(Json report, const std::optional<std::string>& folder, const Console& console) {
+Flag force_flag(bool& force) {
+  return {"--force", "", "Replace files that tiletune did not write, or that were edited", &force};
+}
+
+Reply reply_with(Json report, ReportFolder& folder, Ending ending, const Console& console) {
   Reply reply{Json(), report_text(report)};
-  if (folder) {
-    write_atomically(report_files(*folder, report));
-    console.err << "Wrote report.json, report.yaml, report.html and tuned.yaml to " << *folder
-                << "\n";
+  if (const auto place = folder.write(report, ending)) {
+    if (place != folder.path()) {
+      console.err << "The report in " << folder.path()->string()
+                  << " has finished results that this one lacks, so it is kept.\n";
+    }
+    console.err << "Wrote report.json, report.yaml, report.html and tuned.yaml to "
+                << place->string() << "\n";
   }
   for (const Json& result : report["results"]) {
     if (result["best"].is_null() && reply.failure.empty())

@@ -6,7 +6,7 @@
 #include <variant>
 
 #include "cli/app.h"
-#include "results/document.h"
+#include "results/report_folder.h"
 
 namespace tiletune::cli {
 
@@ -56,7 +56,10 @@ std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> init_command();
 std::unique_ptr<Command> list_command();
 
+// For every command that writes files.
+Flag force_flag(bool& force);
+
 // Prints a report, and writes its files if there is a folder.
-Reply reply_with(Json report, const std::optional<std::string>& folder, const Console& console);
+Reply reply_with(Json report, ReportFolder& folder, Ending ending, const Console& console);
 
 }  // namespace tiletune::cli

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "cli/command.h"
-#include "kernels/host/files.h"
 #include "kernels/user/sources.h"
 #include "planner/errors.h"
 #include "planner/text.h"
@@ -156,11 +155,13 @@ class Init final : public Command {
   std::vector<Flag> flags() override {
     return {{"KERNEL", "", "The file that holds the __global__ entry", &kernel_, true},
             {"--entry", "NAME", "Which entry, if there are several (the first)", &entry_},
-            {"--out", "FILE", "Write the spec there; a file that exists is left alone", &out_}};
+            {"--out", "FILE", "Write the spec there", &out_},
+            force_flag(force_)};
   }
 
   Reply run(const Console& console) override {
     namespace fs = std::filesystem;
+    Outputs outputs(force_);
     const user::Sources sources(kernel_, {}, std::nullopt);
     const std::vector<user::Entry> entries = sources.entries();
     if (entries.empty())
@@ -178,9 +179,7 @@ class Init final : public Command {
                                 : fs::path(kernel_);
     const std::string text = FirstSpec(sources).text(kernel, *chosen);
     if (out_) {
-      if (fs::exists(*out_, unknown))
-        throw InputError(*out_, "it exists already", "Choose another name, or remove it");
-      write_atomically({{*out_, text}});
+      outputs.write(fs::path(*out_).parent_path(), {{*out_, text}});
       console.err << "Wrote " << *out_ << ". Check it, and then: tiletune run --kernel " << *out_
                   << "\n";
     }
@@ -190,6 +189,7 @@ class Init final : public Command {
  private:
   std::string kernel_;
   std::optional<std::string> entry_, out_;
+  bool force_ = false;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "planner/text.h"
 #include "results/exports.h"
 #include "results/measured.h"
+#include "results/proof.h"
 
 namespace tiletune::cli {
 namespace {
@@ -33,14 +34,19 @@ class Measure final : public Command {
              &command_},
             {"--timeout", "60s", "How long the command may take for one config", &timeout_},
             {"--runs", "N", "Timed runs of each finalist (21 on OpenCL, 1 of a command)", &runs_},
-            {"--out", "DIR", "Write the re-ranked report's files there", &out_}};
+            {"--out", "DIR", "Write the re-ranked report's files there", &out_},
+            force_flag(force_)};
   }
 
   Reply run(const Console& console) override {
+    Outputs outputs(force_);
     Json report = read_report(path_);
     if (!report.contains("totals"))
       throw InputError(path_, "it holds only the chosen configs", "Give the report.json");
-    if (out_) make_folder(*out_);
+    for (Json& result : report["results"]) {
+      if (result["problem"].contains("spec")) prove_winners(report, result, outputs);
+    }
+    ReportFolder folder(out_, outputs);
     bool any = false;
     for (Json& result : report["results"]) {
       const Restored restored(report, result);
@@ -53,9 +59,10 @@ class Measure final : public Command {
       throw InputError("--command", "the report has no tiling for a GPU",
                        "Give the command that times a config on your NPU");
     const bool by_weight = false;
-    return reply_with(
-        report_of(report["devices"], std::move(report["results"]), report["skipped"], by_weight),
-        out_, console);
+    Json measured =
+        report_of(report["devices"], std::move(report["results"]), report["skipped"], by_weight);
+    if (report.contains("shards")) measured["shards"] = report["shards"];
+    return reply_with(std::move(measured), folder, Ending::kMaybeCutShort, console);
   }
 
  private:
@@ -143,6 +150,7 @@ class Measure final : public Command {
   std::string device_ = "0";
   std::string timeout_ = "60s";
   std::optional<std::string> command_, runs_, out_;
+  bool force_ = false;
 };
 
 }  // namespace

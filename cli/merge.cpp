@@ -1,8 +1,9 @@
-#include <set>
+#include <fmt/format.h>
 
 #include "cli/command.h"
 #include "planner/errors.h"
 #include "results/stored.h"
+#include "results/wholeness.h"
 
 namespace tiletune::cli {
 namespace {
@@ -16,30 +17,31 @@ class Merge final : public Command {
 
   std::vector<Flag> flags() override {
     return {{"REPORT", "", "Reports, or the folders that hold them", &paths_, true},
-            {"--out", "DIR", "Write the joined report's files there", &out_}};
+            {"--out", "DIR", "Write the joined report's files there", &out_},
+            force_flag(force_)};
   }
 
   Reply run(const Console& console) override {
+    Outputs outputs(force_);
     std::vector<Json> reports;
-    std::set<std::string> shards;
     for (const std::string& path : paths_) {
       const Json& report = reports.emplace_back(read_report(path));
       if (!report.contains("totals"))
         throw InputError(path, "it holds only the chosen configs", "Merge the report.json files");
-      if (report.contains("shard")) shards.insert(report["shard"].get<std::string>());
     }
-    const std::string all =
-        shards.empty() ? "0" : shards.begin()->substr(shards.begin()->find('/') + 1);
-    Reply reply = reply_with(merged(reports), out_, console);
-    if (std::to_string(shards.size()) != all)
-      reply.failure = fmt::format("only {} of {} shards were given, so problems are missing",
-                                  shards.size(), all);
+    Json report = merged(reports);
+    const std::vector<std::string> lacking = missing_shards(report);
+    ReportFolder folder(out_, outputs);
+    Reply reply = reply_with(std::move(report), folder, Ending::kMaybeCutShort, console);
+    if (!lacking.empty())
+      reply.failure = fmt::format("problems are missing: {}", fmt::join(lacking, "; "));
     return reply;
   }
 
  private:
   std::vector<std::string> paths_;
   std::optional<std::string> out_;
+  bool force_ = false;
 };
 
 }  // namespace

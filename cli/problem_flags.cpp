@@ -97,13 +97,15 @@ void check_request(const Op& op, const Problem& problem, const Device& device) {
     throw InputError("scope", "a GPU has no UB to hold a call", "Leave it at operator");
 }
 
+bool is_device_file(const std::string& name_or_path) {
+  std::error_code unknown;
+  return std::ranges::count(builtin_device_names(), canonical(name_or_path)) == 0 &&
+         std::filesystem::exists(name_or_path, unknown);
+}
+
 Device load_device(const std::string& name_or_path) {
   constexpr std::int64_t kMostBytes = 1 << 20;
-  std::error_code unknown;
-  if (std::ranges::count(builtin_device_names(), canonical(name_or_path)) != 0 ||
-      !std::filesystem::exists(name_or_path, unknown)) {
-    return builtin_device(name_or_path);
-  }
+  if (!is_device_file(name_or_path)) return builtin_device(name_or_path);
   return parse_device(read_file(name_or_path, kMostBytes), name_or_path);
 }
 

@@ -3,7 +3,6 @@
 #include "cli/arrays.h"
 #include "cli/kernel_flags.h"
 #include "cli/progress_bar.h"
-#include "kernels/host/files.h"
 #include "planner/errors.h"
 #include "planner/text.h"
 #include "results/explanation.h"
@@ -33,14 +32,14 @@ class Run final : public Command {
          {"--timing-only", "", "Compute no values", &timing_only_},
          {"--input", "NAME=FILE.npy", "An input, in place of test data; may be repeated", &inputs_},
          {"--save", "DIR", "Write the outputs there, the main one as out.npy", &save_},
-         {"--trace", "FILE.json", "Write a timeline that ui.perfetto.dev opens", &trace_}});
+         {"--trace", "FILE.json", "Write a timeline that ui.perfetto.dev opens", &trace_},
+         force_flag(force_)});
   }
 
   Reply run(const Console& console) override {
     check_flags();
-    if (save_) make_folder(*save_);
-    if (trace_) make_folder(std::filesystem::path(*trace_).parent_path());
-    if (kernel_.spec) return run_users_kernel();
+    Outputs outputs(force_);
+    if (kernel_.spec) return run_users_kernel(outputs);
     const Request request = problem_.read();
     const Subject subject = request.subject();
     const bool on_gpu = request.op.on_gpu();
@@ -52,24 +51,34 @@ class Run final : public Command {
         on_gpu ? tensors_of(*copy) : request.op.kernels->tensors(request.problem, {});
     if (has_arrays()) check_array_sizes(usual);
     const NamedBytes inputs = read_inputs(inputs_, usual);
+    check_outputs(saved_paths(usual, inputs, save_), outputs);
 
     Choice choice = stock_ ? choose_stock(request) : choose_best(request, console);
     if (const auto* why_none = std::get_if<std::string>(&choice)) return refusal(*why_none);
     auto& outcome = std::get<Outcome>(choice);
     if (has_arrays()) {
-      outcome.verdict = on_gpu ? run_on_arrays(*copy, outcome.candidate, inputs, save_)
-                               : run_on_arrays(subject, outcome.candidate, inputs, save_);
+      RunWithArrays done = on_gpu ? run_on_arrays(*copy, outcome.candidate, inputs, save_)
+                                  : run_on_arrays(subject, outcome.candidate, inputs, save_);
+      outcome.verdict = done.verdict;
+      if (save_) outputs.write(*save_, std::move(done.files));
     } else if (!timing_only_ && outcome.verdict.verified == Verified::kNo) {
       outcome.verdict = verify(subject, outcome.candidate);
     }
-    return reply_about(subject, outcome);
+    return reply_about(subject, outcome, outputs);
   }
 
  private:
   static Reply refusal(const std::string& why) { return {{{"warnings", {why}}}, "", why}; }
 
-  Reply reply_about(const Subject& subject, Outcome& outcome) const {
-    if (trace_ && outcome.run.finished) write_trace(subject, *trace_, outcome.candidate);
+  void check_outputs(std::vector<std::filesystem::path> paths, Outputs& outputs) const {
+    std::erase(paths, "");
+    if (trace_) paths.emplace_back(*trace_);
+    outputs.check(paths);
+    for (const std::filesystem::path& path : paths) make_folder(path.parent_path());
+  }
+
+  Reply reply_about(const Subject& subject, Outcome& outcome, Outputs& outputs) const {
+    if (trace_ && outcome.run.finished) write_trace(subject, *trace_, outcome.candidate, outputs);
 
     std::string failure = outcome.verdict.failure;
     if (failure.empty() && outcome.run.has_error())
@@ -79,8 +88,18 @@ class Run final : public Command {
             failure.empty() ? "" : "this tiling is wrong: " + failure};
   }
 
-  Reply run_users_kernel() {
+  Reply run_users_kernel(Outputs& outputs) {
     const std::unique_ptr<UserKernel> user = kernel_.read(problem_, true, inputs_);
+    const auto protect_inputs = [&] {
+      for (const std::filesystem::path& file : user->files()) outputs.protect(file);
+    };
+    protect_inputs();
+    // Inputs are checked later: one may be saved over itself, which changes nothing.
+    std::vector<std::filesystem::path> paths;
+    for (const user::Argument& argument : user->spec().arguments) {
+      if (save_ && argument.is_result()) paths.push_back(result_path(argument, *save_));
+    }
+    check_outputs(std::move(paths), outputs);
     const Subject subject = user->subject();
     const OpPlanner& planner = subject.op.planner;
     std::optional<Candidate> chosen =
@@ -97,8 +116,9 @@ class Run final : public Command {
     UserKernel::Shown shown = timing_only_
                                   ? UserKernel::Shown{user->time(subject.device, *chosen), {}}
                                   : user->show(*chosen);
-    if (save_) save_results(user->spec(), shown.bytes, *save_);
-    return reply_about(subject, shown.outcome);
+    protect_inputs();  // now with the headers that the compiler read
+    if (save_) outputs.write(*save_, result_files(user->spec(), shown.bytes, *save_));
+    return reply_about(subject, shown.outcome, outputs);
   }
 
   [[nodiscard]] bool has_arrays() const { return save_ || !inputs_.empty(); }
@@ -156,9 +176,10 @@ class Run final : public Command {
     return best;
   }
 
-  static void write_trace(const Subject& subject, const std::string& path, Candidate& candidate) {
+  static void write_trace(const Subject& subject, const std::filesystem::path& path,
+                          Candidate& candidate, Outputs& outputs) {
     const Recording recording = record(subject, candidate);
-    write_atomically({{path, trace_text(subject.device, recording)}});
+    outputs.write(path.parent_path(), {{path, trace_text(subject.device, recording)}});
     if (recording.truncated) {
       candidate.warnings.push_back(fmt::format("the trace holds only the first {} slices",
                                                with_commas(Recording::kMostSlices)));
@@ -170,6 +191,7 @@ class Run final : public Command {
   std::vector<std::string> knobs_;
   bool stock_ = false;
   bool timing_only_ = false;
+  bool force_ = false;
   std::vector<std::string> inputs_;
   std::optional<std::string> save_;
   std::optional<std::string> trace_;

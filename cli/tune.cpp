@@ -4,11 +4,34 @@
 #include "cli/progress_bar.h"
 #include "planner/errors.h"
 #include "planner/text.h"
+#include "results/fingerprint.h"
 #include "results/report.h"
 #include "results/stored.h"
+#include "results/wholeness.h"
 
 namespace tiletune::cli {
 namespace {
+
+using FilesByDevice = std::map<std::string, std::vector<std::filesystem::path>>;
+
+// The same for all shards of one run, wherever each is started.
+std::string name_of_run(const Jobs& jobs) {
+  std::uint64_t hash = stable_hash("");
+  for (const Job& job : jobs.list) {
+    hash = stable_hash(problem_json(job.problem).dump() + job.device->name, hash);
+    for (const Budget budget : job.budgets)
+      hash = stable_hash(fmt::format(" {}", budget.value_or(-1)), hash);
+  }
+  return fmt::format("{:016x}", hash);
+}
+
+void keep_only(Shard shard, Jobs& jobs) {
+  std::vector<Job> own;
+  for (std::size_t i = shard.number - 1; i < jobs.list.size(); i += shard.count)
+    own.push_back(jobs.list[i]);
+  jobs.list = std::move(own);
+  if (shard.number != 1) jobs.skipped.clear();
+}
 
 class Tune final : public Command {
  public:
@@ -23,6 +46,7 @@ class Tune final : public Command {
          {"--top", "N", "Ranks to show (10)", &top_},
          {"--out", "DIR", "Write report.json, report.yaml, report.html and tuned.yaml there",
           &out_},
+         force_flag(force_),
          {"--jobs", "N", "Threads (all cores); the report does not depend on them", &threads_},
          {"--verify", "best|top|all", "Which candidates get value runs (best)", &verify_},
          {"--exhaustive", "", "Execute every candidate; the answer is the same", &exhaustive_},
@@ -38,10 +62,15 @@ class Tune final : public Command {
 
   Reply run(const Console& console) override {
     const Interrupt interrupt;
+    const auto started = std::filesystem::file_time_type::clock::now();
+    Outputs outputs(force_);
     TuneOptions options = read_options();
     const bool one_problem = kernel_.spec || names_an_op();
     Jobs jobs = one_problem ? only_job() : workload_jobs();
-    if (out_) make_folder(*out_);
+    FilesByDevice files = device_files();
+    const Json shard = shard_ ? shard_json(parse_shard(*shard_), name_of_run(jobs)) : Json();
+    if (shard_) keep_only(parse_shard(*shard_), jobs);
+    ReportFolder folder(out_, outputs);
     Cache cache(cache_path(), [&](const std::string& text) {
       console.err << "tiletune: warning: " << text << ".\n";
     });
@@ -53,15 +82,20 @@ class Tune final : public Command {
       results =
           one_problem ? run_job(jobs.list[0], options, cache) : run_jobs(jobs, options, cache);
     });
+    add_fingerprints(jobs, std::move(files), started, results, outputs);
     Json devices = Json::array();
     for (const Device& device : jobs.devices) devices.push_back(device_json(device));
     Json report = report_of(devices, std::move(results), std::move(jobs.skipped), !one_problem);
-    if (shard_) report["shard"] = std::string(trim(*shard_));
+    if (shard_) report.update({{"shard", trim(*shard_)}, {"shards", Json::array({shard})}});
 
-    Reply reply = reply_with(std::move(report), out_, console);
+    // A shard may rightly have no problem at all.
+    const bool has_nothing = report["results"].empty() && !shard_;
+    const Ending ending =
+        options.search.must_stop() || has_nothing ? Ending::kMaybeCutShort : Ending::kComplete;
+    Reply reply = reply_with(std::move(report), folder, ending, console);
     if (options.search.must_stop() && !Interrupt::raised())
       console.err << "tiletune: the time limit was reached; this is the best so far.\n";
-    if (reply.document["results"].empty() && !shard_ && !options.search.must_stop())
+    if (has_nothing && !options.search.must_stop())
       reply.failure = "nothing could be tuned; the report lists why";
     reply.interrupted = Interrupt::raised();
     if (reply.interrupted) reply.failure = "interrupted; the report holds what was finished";
@@ -81,6 +115,36 @@ class Tune final : public Command {
       return Interrupt::raised() || std::chrono::steady_clock::now() > deadline;
     };
     return options;
+  }
+
+  [[nodiscard]] FilesByDevice device_files() const {
+    std::vector<std::string> named = problem_.devices;
+    named.insert(named.end(), workload_devices_.begin(), workload_devices_.end());
+    if (kernel_.spec && named.empty()) named.push_back(device_of_spec(*kernel_.spec));
+    FilesByDevice files;
+    for (const std::string& name : named) {
+      if (is_device_file(name))
+        files.insert({load_device(name).name, {std::filesystem::absolute(name)}});
+    }
+    return files;
+  }
+
+  void add_fingerprints(const Jobs& jobs, FilesByDevice files,
+                        std::filesystem::file_time_type started, Json& results,
+                        Outputs& outputs) const {
+    const auto has_winner = [](const Json& result) { return !result["best"].is_null(); };
+    if (kernel_.spec && std::ranges::any_of(results, has_winner)) {
+      for (const std::filesystem::path& file : jobs.list[0].user->files()) {
+        outputs.protect(file);
+        files[jobs.devices[0].name].push_back(file);
+      }
+    }
+    for (const auto& [device, paths] : files) {
+      const Json fingerprint = fingerprint_of(paths, started);
+      for (Json& result : results) {
+        if (result["device"] == device) result["files"] = fingerprint;
+      }
+    }
   }
 
   [[nodiscard]] bool names_an_op() const {
@@ -108,34 +172,24 @@ class Tune final : public Command {
     return jobs;
   }
 
-  [[nodiscard]] Jobs workload_jobs() const {
+  Jobs workload_jobs() {
     Workload workload = read_workloads(what_);
     supply_attributes(workload, problem_.attributes.assignments());
     parse_scope(problem_.text.scope);
     parse_l2_state(problem_.text.l2);
-    Jobs jobs = jobs_of(workload, problem_);
-    if (!shard_) return jobs;
-    const std::vector<std::string_view> numbers = split(*shard_, "/");
-    if (numbers.size() != 2)
-      throw InputError("--shard", fmt::format("'{}' is not I/N", *shard_), "Write one such as 3/8");
-    const std::int64_t shards = parse_count(numbers[1], "--shard", 100'000);
-    const std::int64_t shard = parse_count(numbers[0], "--shard", shards);
-    std::vector<Job> own;
-    for (std::size_t i = shard - 1; i < jobs.list.size(); i += shards) own.push_back(jobs.list[i]);
-    jobs.list = std::move(own);
-    if (shard != 1) jobs.skipped.clear();
-    return jobs;
+    workload_devices_ = workload.devices;
+    return jobs_of(workload, problem_);
   }
 
   [[nodiscard]] std::optional<std::filesystem::path> cache_path() const {
     if (no_cache_ && cache_)
       throw InputError("--no-cache", "it contradicts --cache", "Give one of them");
     if (cache_) return *cache_;
-    const auto folder = no_cache_ ? std::nullopt : Cache::usual_folder();
-    return folder ? std::optional(*folder / "results.sqlite") : std::nullopt;
+    return no_cache_ ? std::nullopt : Cache::usual_file();
   }
 
   std::vector<std::string> what_;
+  std::vector<std::string> workload_devices_;
   ProblemFlags problem_;
   KernelFlags kernel_;
   std::string top_ = "10";
@@ -143,6 +197,7 @@ class Tune final : public Command {
   std::optional<std::string> out_, threads_, time_limit_, shard_, cache_;
   bool exhaustive_ = false;
   bool no_cache_ = false;
+  bool force_ = false;
 };
 
 }  // namespace

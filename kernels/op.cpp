@@ -82,15 +82,9 @@ Tolerance usual_tolerance(DType type, DataKind kind) {
   return {type == DType::kF16 ? 1e-3 : 8e-3};
 }
 
+// A verdict rests on the emulator, the reference and the judge as much as on the kernel.
 std::string kernel_hash(const Op& op) {
-  std::uint64_t hash = stable_hash("");
-  for (const EmbeddedFile& file : embedded_files()) {
-    const bool own =
-        file.path.find(fmt::format("/{}/", op.planner.family())) != std::string_view::npos;
-    const bool shared = file.path.find(op.on_gpu() ? "/gpu/" : "/common") != std::string_view::npos;
-    if (own || shared) hash = stable_hash(file.text, hash);
-  }
-  return fmt::format("{:016x}", hash);
+  return fmt::format("{:016x}", stable_hash(op.planner.family(), stable_hash(model_hash())));
 }
 
 }  // namespace tiletune

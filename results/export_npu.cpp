@@ -9,7 +9,6 @@
 #include "planner/errors.h"
 #include "planner/text.h"
 #include "results/exports.h"
-#include "tuner/user_kernel.h"
 
 namespace tiletune {
 namespace {
@@ -32,7 +31,7 @@ std::vector<Tuned> npu_entries(const Json& report) {
     for (const bool drop_in : {false, true}) {
       const Json& entry = result[drop_in ? "best_drop_in" : "best"];
       if (!entry.is_null())
-        entries.push_back({&result, restored, restored.verified_candidate(entry), drop_in});
+        entries.push_back({&result, restored, restored.candidate(entry), drop_in});
     }
     if (!entries.empty() && entries[0].restored.device.name != restored.device.name) {
       throw InputError("device", "the reports are for several NPUs, and a header is for one",
@@ -66,7 +65,7 @@ std::string without_includes(std::string_view text) {
   return kept;
 }
 
-std::string table_row(const Tuned& tuned) {
+std::string table_row(const Tuned& tuned, std::int64_t fallback_budget) {
   constexpr std::array kUses{"kOperator", "kCall", "kDropInOperator", "kDropInCall"};
   const Candidate& c = tuned.candidate;
   // A tiling may count on the top of UB as scratch, so it is for chips that have room for that too.
@@ -88,8 +87,8 @@ std::string table_row(const Tuned& tuned) {
       " Tiling t = Tiling();{}\n         return t;\n       }}()}}}},\n",
       c_string(title_of(*tuned.result)), c_string(to_string(c.knobs)),
       kUses[(tuned.as_drop_in ? 2 : 0) + (tuned.restored.problem.scope == Scope::kCall ? 1 : 0)],
-      ub_bytes, tuned.restored.budget.value_or(tuned.restored.device.ub_bytes), c.block_dim,
-      c.tiling_key, c.stack_bytes, c.workspace_bytes, fields);
+      ub_bytes, fallback_budget, c.block_dim, c.tiling_key, c.stack_bytes, c.workspace_bytes,
+      fields);
 }
 
 std::map<std::string, std::vector<const Tuned*>> by_op(const std::vector<Tuned>& entries) {
@@ -98,7 +97,17 @@ std::map<std::string, std::vector<const Tuned*>> by_op(const std::vector<Tuned>&
   return groups;
 }
 
-std::string header_text(const std::vector<Tuned>& entries) {
+// An untuned shape may be nearest to any entry, so the least of their budgets holds for all.
+std::int64_t least_budget(const Json& report, const std::string& op, std::int64_t ub_bytes) {
+  std::int64_t least = std::min(ub_bytes, report.value("fallback_budget", ub_bytes));
+  for (const Json& result : report["results"]) {
+    if (result["problem"].at("op") == op && !result["stack_budget"].is_null())
+      least = std::min(least, result["stack_budget"].get<std::int64_t>());
+  }
+  return least;
+}
+
+std::string header_text(const Json& report, const std::vector<Tuned>& entries) {
   const Device& device = entries[0].restored.device;
   std::set<std::string_view> seen;
   std::string pasted;
@@ -110,7 +119,8 @@ std::string header_text(const std::vector<Tuned>& entries) {
         std::ranges::find(embedded_files(), path, &EmbeddedFile::path)->path, seen,
         [&](std::string_view, std::string_view text) { pasted += without_includes(text) + '\n'; });
     std::string rows;
-    for (const Tuned* tuned : group) rows += table_row(*tuned);
+    const std::int64_t budget = least_budget(report, op, device.ub_bytes);
+    for (const Tuned* tuned : group) rows += table_row(*tuned, budget);
     lookups += filled_template("lookup.h", {{"OP", op}, {"FAMILY", family}, {"ROWS", rows}});
   }
   const tiling::Target target = target_of(device);
@@ -168,45 +178,17 @@ std::string spec_text(const Tuned& tuned) {
   return as_yaml_text(spec);
 }
 
-std::string users_header_text(const Json& report, const Json& result) {
-  if (result["best"].is_null())
-    throw InputError("--as", "the report has no tiling", "Mend the kernel, and tune again");
-  const Restored restored(report, result);
-  const Candidate best = restored.verified_candidate(result["best"]);
-  const auto constants = [](const Fields& fields) {
-    std::string text;
-    for (Field field : fields) {
-      std::ranges::replace_if(
-          field.name, [](char c) { return c == '.' || c == '[' || c == ']'; }, '_');
-      const auto* real = std::get_if<double>(&field.value);
-      text +=
-          fmt::format("constexpr {} {} = {};\n", real != nullptr ? "double" : "int64_t", field.name,
-                      real != nullptr ? Members::literal_of(static_cast<float>(*real))
-                                      : to_string(field.value));
-    }
-    return text;
-  };
-  return filled_template("users.h",
-                         {{"PROBLEM", c_string(title_of(result) + " on " + restored.device.name)},
-                          {"ENTRY", entry_name(restored.user->spec())},
-                          {"LAUNCH", constants({{"block_dim", best.block_dim},
-                                                {"tiling_key", i64(best.tiling_key)},
-                                                {"workspace_bytes", best.workspace_bytes}})},
-                          {"KNOBS", constants(best.knobs)},
-                          {"TILING", constants(restored.op.planner.tiling_fields(best))}});
-}
-
 }  // namespace
 
 std::vector<FileText> export_header(const Json& report) {
   if (report["results"].size() == 1 && report["results"][0]["problem"].contains("spec"))
     return {{"tiletune_tuned.h", users_header_text(report, report["results"][0])}};
-  return {{"tiletune_tuned.h", header_text(npu_entries(report))}};
+  return {{"tiletune_tuned.h", header_text(report, npu_entries(report))}};
 }
 
 std::vector<FileText> export_ascendc(const Json& report) {
   const std::vector<Tuned> entries = npu_entries(report);
-  std::vector<FileText> files{{"op_host/tiletune_tuned.h", header_text(entries)}};
+  std::vector<FileText> files{{"op_host/tiletune_tuned.h", header_text(report, entries)}};
   std::set<std::string_view> seen;
   std::string problems;
   for (const auto& [op, group] : by_op(entries)) {

@@ -13,10 +13,10 @@ class OpenClExport {
     const Restored restored(report, result);
     if (!restored.op.on_gpu() || result["best"].is_null()) return;
     add_launches(result, *restored.op.copy(restored.problem),
-                 gpu::tiling_of(restored.verified_candidate(result["best"])));
+                 gpu::tiling_of(restored.candidate(result["best"])));
     if (result["best_drop_in"].is_null()) return;
     const auto& planner = static_cast<const gpu::Planner&>(restored.op.planner);
-    const Candidate drop_in = restored.verified_candidate(result["best_drop_in"]);
+    const Candidate drop_in = restored.candidate(result["best_drop_in"]);
     const gpu::VendorFile file = planner.vendor_file(restored.problem, restored.device, drop_in);
     texts_.try_emplace(file.name, file.header).first->second += file.rows;
     drop_ins_ +=

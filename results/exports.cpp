@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "planner/embedded.h"
+#include "results/wholeness.h"
 
 namespace tiletune {
 
@@ -31,8 +32,7 @@ std::vector<FileText> export_t4(const Json& report) {
   for (const Json& result : report["results"]) {
     Json rows = Json::array();
     for (const Json& entry : result.value("ranking", Json::array({result["best"]}))) {
-      if (entry.is_null() || (entry.at("verified") != "full" && entry.at("verified") != "sampled"))
-        continue;
+      if (!has_passed(entry)) continue;
       const bool measured = entry.contains("measured") && entry["measured"].contains("median_us");
       const double ms =
           (measured ? entry["measured"]["median_us"] : entry.at("time_us")).get<double>() / 1e3;

@@ -1,5 +1,6 @@
 // A report's chosen tilings as files to deploy. Names from the report stay text in all of them.
-// Paths are relative. All calls throw InputError, also if the report has nothing of their kind.
+// Each result has passed prove_winners(). Paths are relative. All calls throw InputError, also if
+// the report has nothing of their kind.
 #pragma once
 
 #include "results/stored.h"
@@ -10,6 +11,9 @@ std::vector<FileText> export_header(const Json& report);
 std::vector<FileText> export_ascendc(const Json& report);
 std::vector<FileText> export_opencl(const Json& report);
 std::vector<FileText> export_t4(const Json& report);
+
+// The header for a user's own kernel.
+std::string users_header_text(const Json& report, const Json& result);
 
 // A file of results/templates with each @NAME@ replaced, once and for all.
 std::string filled_template(std::string_view name,

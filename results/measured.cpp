@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "results/proof.h"
+
 namespace tiletune {
 namespace {
 
@@ -41,7 +43,7 @@ void measure_result(Json& result, const Restored& restored, const Stopwatch& sto
   };
   const bool has_baseline = result["best"].contains("speedup");
   if (has_baseline) time(result["stock"], restored.stock());
-  for (Json& entry : finalists) time(entry, restored.candidate(entry));
+  for (Json& entry : finalists) time(entry, same_candidate(restored, entry));
   std::erase_if(finalists, [](const Json& entry) { return median_of(entry) == HUGE_VAL; });
   std::ranges::stable_sort(finalists, {}, median_of);
   for (Json& entry : finalists) {
@@ -56,10 +58,11 @@ void measure_result(Json& result, const Restored& restored, const Stopwatch& sto
         ++entry;
         continue;
       }
-      if ((*entry)["verified"] != "no") return *entry;
-      const Verdict verdict = verify(restored.subject(), restored.candidate(*entry));
-      entry->update({{"verified", name(verdict.verified)}, {"max_error", verdict.max_error}});
-      if (verdict.rules_out()) entry = finalists.erase(entry);
+      const std::string failure = renew_verdict(restored, *entry);
+      if (failure.empty()) return *entry;
+      result["warnings"].push_back(
+          fmt::format("{} fails on the emulator: {}", text_of((*entry)["knobs"]), failure));
+      entry = finalists.erase(entry);
     }
     return Json();
   };

@@ -7,4 +7,7 @@ namespace tiletune {
 
 std::string page_text(const Json& report);
 
+// Whether the text is this report's page, unedited, as this build or the first release wrote it.
+bool is_page_of(const Json& report, std::string text);
+
 }  // namespace tiletune

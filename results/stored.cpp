@@ -8,7 +8,7 @@
 #include "planner/text.h"
 #include "results/cache.h"
 #include "results/kernel_spec.h"
-#include "results/page.h"
+#include "results/wholeness.h"
 
 namespace tiletune {
 namespace {
@@ -126,27 +126,30 @@ Json tuned_json(const Json& report) {
              {"results", Json::array()},
              {"device", report["device"]},
              {"devices", report["devices"]}};
+  for (const char* key : {"shards", "fallback_budget"}) {
+    if (report.contains(key)) tuned[key] = report[key];
+  }
+  if (Json dropped = dropped_rows(report); !dropped.empty()) tuned["skipped"] = std::move(dropped);
   for (const Json& result : report["results"]) {
     Json& chosen = tuned["results"].emplace_back();
     for (const char* field : {"problem", "device", "stack_budget", "best", "best_drop_in"})
       chosen[field] = result.at(field);
+    for (const char* field : {"files", "compared_with"}) {
+      if (result.contains(field)) chosen[field] = result[field];
+    }
     if (!chosen["best"].is_null()) chosen["best"].erase("timeline");
   }
   return tuned;
 }
 
-std::vector<FileText> report_files(const std::filesystem::path& folder, const Json& report) {
-  return {{folder / "report.json", as_json_text(report)},
-          {folder / "report.yaml", as_yaml_text(report)},
-          {folder / "report.html", page_text(report)},
-          {folder / "tuned.yaml", as_yaml_text(tuned_json(report))}};
+std::string result_key(const Json& result) {
+  return problem_key(result) + result.at("stack_budget").dump();
 }
 
 Json read_report(std::filesystem::path path) {
-  constexpr std::int64_t kMostBytes = 256 << 20;
   std::error_code unknown;
   if (std::filesystem::is_directory(path, unknown)) path /= "report.json";
-  Json report = parse_document(read_file(path, kMostBytes), path.string());
+  Json report = parse_document(read_file(path, kMostReportBytes), path.string());
   if (!report.contains("format_version") || !report.contains("results") ||
       !report.contains("devices")) {
     throw InputError(
@@ -166,6 +169,9 @@ Json read_report(std::filesystem::path path) {
                          "Tune again");
     }
   }
+  // The first release did not say which run a shard is of.
+  if (report.contains("shard") && !report.contains("shards"))
+    report["shards"] = Json::array({shard_json(parse_shard(text_of(report["shard"])), "")});
   return report;
 }
 
@@ -173,6 +179,7 @@ Json merged(const std::vector<Json>& reports) {
   Json devices = Json::array();
   Json results = Json::array();
   Json skipped = Json::array();
+  std::map<std::string, std::size_t> places;
   std::set<std::string> seen;
   for (const Json& report : reports) {
     for (const Json& device : report["devices"]) {
@@ -186,14 +193,25 @@ Json merged(const std::vector<Json>& reports) {
       }
     }
     for (const Json& result : report["results"]) {
-      if (seen.insert(problem_key(result) + result["stack_budget"].dump()).second)
-        results.push_back(result);
+      const auto [place, is_new] = places.try_emplace(result_key(result), results.size());
+      if (is_new || progress_of(result) > progress_of(results[place->second]))
+        results[place->second] = result;
     }
     for (const Json& row : report.value("skipped", Json::array())) {
       if (seen.insert(row.dump()).second) skipped.push_back(row);
     }
   }
-  return report_of(devices, std::move(results), std::move(skipped), true);
+  Json all = report_of(devices, std::move(results), std::move(skipped), true);
+  if (Json shards = shards_of_unfinished_runs(reports); !shards.empty())
+    all["shards"] = std::move(shards);
+  for (const Json& report : reports) {
+    if (report.contains("fallback_budget")) cap_fallbacks(all, report["fallback_budget"]);
+  }
+  return all;
+}
+
+void cap_fallbacks(Json& report, std::int64_t stack_bytes) {
+  report["fallback_budget"] = std::min(stack_bytes, report.value("fallback_budget", stack_bytes));
 }
 
 const Json& device_of(const Json& report, const Json& result) {
@@ -226,12 +244,15 @@ Candidate Restored::candidate(const Json& entry) const {
   const auto matches = [&](const Candidate& one) {
     return to_json(one.knobs) == entry.at("knobs") && one.stack_bytes == entry.at("stack_bytes");
   };
+  // Stock may have the knobs of a listed candidate, and yet other numbers.
+  const auto own = op.planner.baseline(problem, device, budget).candidate;
+  if (own && matches(*own) && to_json(op.planner.tiling_fields(*own)) == entry.at("tiling"))
+    return *own;
   Space space = op.planner.enumerate(problem, device, {});
   if (const auto found = std::ranges::find_if(space.candidates, matches);
       found != space.candidates.end())
     return *found;
-  if (const auto own = op.planner.baseline(problem, device, budget).candidate; own && matches(*own))
-    return *own;
+  if (own && matches(*own)) return *own;
   const std::string knobs = text_of(entry.at("knobs"));
   const std::vector<std::string_view> pieces = split(knobs, " ");
   const std::vector<std::string> assignments(pieces.begin(), pieces.end());
@@ -243,27 +264,6 @@ Candidate Restored::candidate(const Json& entry) const {
   throw InputError(fmt::format("{} {}", problem.op, to_string(problem.shapes)),
                    fmt::format("no tiling has the knobs {} and its stack bytes", knobs),
                    "Tune again");
-}
-
-Candidate Restored::verified_candidate(const Json& entry) const {
-  const std::string field = fmt::format("{} {}: verified", problem.op, to_string(problem.shapes));
-  if (entry.at("verified") != "full" && entry.at("verified") != "sampled") {
-    throw InputError(
-        field,
-        fmt::format("it is {}, and only a verified tiling is exported", entry["verified"].dump()),
-        "Tune again");
-  }
-  Candidate found = candidate(entry);
-  if (entry.at("kernel_hash") == kernel_hash(subject()) &&
-      to_json(op.planner.tiling_fields(found)) == entry.at("tiling"))
-    return found;
-  if (const Verdict verdict = verify(subject(), found); verdict.rules_out()) {
-    throw InputError(field,
-                     fmt::format("the kernels have changed, and now it fails: {}{}",
-                                 verdict.failure, verdict.hard_failure),
-                     "Tune again");
-  }
-  return found;
 }
 
 }  // namespace tiletune

@@ -31,7 +31,7 @@ TEST_F(LostWork, Kills) {
       kept=0
       for moment in 0.01 0.03 0.05 0.08 0.11 0.15 0.2 0.3 60; do
         timeout -s KILL $moment tiletune tune model.csv --cache c --out out || true
-        now=$(sqlite3 c 'select count(*) from results' || echo 0)
+        now=$(sqlite3 -cmd '.timeout 9000' c 'select count(*) from results' || echo 0)
         test $now -ge $kept
         kept=$now
       done

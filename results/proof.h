@@ -1,0 +1,25 @@
+// What leaves tiletune as verified has the numbers that the report shows, and has passed the check
+// of this very build. All calls throw InputError.
+#pragma once
+
+#include "kernels/host/outputs.h"
+#include "results/stored.h"
+
+namespace tiletune {
+
+// Refuses an entry whose knobs now give other numbers. If another build planned it for a built-in
+// op, it takes today's numbers instead, which are those that today's kernel reads.
+Candidate same_candidate(const Restored& restored, Json& entry);
+
+// Verifies the entry unless this build has done so, and updates it. Gives the failure, if any.
+std::string renew_verdict(const Restored& restored, Json& entry);
+
+// Leaves `best` and `best_drop_in` proved, or null if they never were. Refuses changed files and a
+// winner that now fails; a drop-in that does is taken out, with the warning that is returned.
+// A user's kernel is always run again, and its files are protected from `outputs`.
+std::string prove_winners(const Json& report, Json& result, Outputs& outputs);
+
+// Renews the verdicts that the ranking has.
+void renew_ranking(const Json& report, Json& result);
+
+}  // namespace tiletune
