@@ -20,7 +20,7 @@ class Import final : public Command {
   }
 
   Reply run(const Console& console) override {
-    Workload workload = read_workloads(paths_);
+    Workload workload = read_workloads(paths_, console.err);
     supply_attributes(workload, attributes_.assignments());
     const Json document = workload_json(workload);
     console.err << document["problems"].size() << " problems; " << document["skipped"].size()

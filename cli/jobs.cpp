@@ -30,8 +30,14 @@ void add_devices(const std::vector<std::string>& names, std::deque<Device>& devi
   for (const std::string& name : names) {
     Device device = load_device(name);
     const bool overridden = std::ranges::count(earlier, device.is_gpu(), &Device::is_gpu) != 0;
-    if (!overridden && std::ranges::count(devices, device.name, &Device::name) == 0)
+    if (overridden) continue;
+    const auto namesake = std::ranges::find(devices, device.name, &Device::name);
+    if (namesake == devices.end()) {
       devices.push_back(std::move(device));
+    } else if (device_json(*namesake) != device_json(device)) {
+      throw InputError(name + ": name", fmt::format("another device is named {} too", device.name),
+                       "Rename one");
+    }
   }
 }
 
@@ -58,9 +64,10 @@ Jobs jobs_of(const Workload& workload, const ProblemFlags& flags) {
       if (text.l2.empty()) text.l2 = flags.text.l2;
       const Problem problem = make_problem(op.planner, text);
       const std::int64_t count = parse_count(row.count, "count", INT32_MAX);
-      const auto budgets = !row.stack_budget.empty() ? parse_budgets({row.stack_budget})
-                           : op.on_gpu()             ? parse_budgets({})
-                                                     : usual_budgets;
+      const auto budgets = !row.stack_budget.empty()
+                               ? parse_budgets({row.stack_budget}, "stack_budget")
+                           : op.on_gpu() ? parse_budgets({})
+                                         : usual_budgets;
       for (const Device* device : devices_for(op, given, jobs.devices)) {
         check_request(op, problem, *device);
         const auto [entry, is_new] =

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "kernels/host/files.h"
 #include "planner/errors.h"
@@ -38,11 +39,13 @@ std::string scales_of(std::string_view text, bool has_values) {
   std::vector<std::string_view> scales;
   for (const std::string_view item : split(text, "+")) {
     const std::vector<std::string_view> parts = split(item, ":");
-    const auto input = parts[0].starts_with("msrc") ? to_integer(parts[0].substr(4)) : std::nullopt;
-    if (!input || *input < 0 || *input >= 4096)
+    const std::int64_t input =
+        parts[0].starts_with("msrc") ? to_integer(parts[0].substr(4)).value_or(-1) : -1;
+    const bool is_common = parts.size() == 1 || parts[1] == "common" || parts[1] == "0";
+    if (input < 0 || input >= 4096 || !is_common)
       return std::string(text);  // refused when it is tuned
-    scales.resize(std::max<std::size_t>(scales.size(), *input + 1), "");
-    scales[*input] = has_values && parts.size() > 2 ? parts[2] : "1.5";
+    scales.resize(std::max<std::size_t>(scales.size(), input + 1), "");
+    scales[input] = has_values && parts.size() > 2 ? parts[2] : "1.5";
   }
   return fmt::to_string(fmt::join(scales, ":"));
 }
@@ -71,6 +74,32 @@ struct Described {
   }
 };
 
+// It says how benchdnn runs a problem, and not what the problem is.
+bool is_harmless(std::string_view option) {
+  return std::ranges::any_of(std::array{"-v",
+                                        "--verbose",
+                                        "--engine",
+                                        "--mode",
+                                        "--allow-enum-tags-only",
+                                        "--impl",
+                                        "--skip-impl",
+                                        "--global-",
+                                        "--perf-template",
+                                        "--max-ms-per-prb",
+                                        "--fix-times-per-prb",
+                                        "--repeats-per-prb",
+                                        "--cold-cache",
+                                        "--ctx-",
+                                        "--memory-kind",
+                                        "--mem-check",
+                                        "--stream-kind",
+                                        "--fast-ref",
+                                        "--canonical",
+                                        "--summary",
+                                        "--attr-scratchpad"},
+                             [&](const char* start) { return option.starts_with(start); });
+}
+
 // Options last until --reset, also across included files.
 class BatchReader {
  public:
@@ -81,20 +110,22 @@ class BatchReader {
       const std::string where = fmt::format("{}: line {}", path.filename().string(), line);
       const std::string key = token.substr(0, token.find('='));
       const std::string value = token.substr(std::min(key.size() + 1, token.size()));
-      if (!token.starts_with("--")) {
+      if (!token.starts_with('-')) {
         add_problems(std::string_view(token).substr(0, token.find("_n")), where);
       } else if (key == "--batch") {
         if (depth == kMostDepth || ++files_ > kMostFiles)
           throw InputError(where, "batches include each other without end", "Remove the circle");
-        read(read_text(path.parent_path() / value, 64 << 20), path.parent_path() / value,
+        read(tidied(read_text(path.parent_path() / value, 64 << 20)), path.parent_path() / value,
              depth + 1);
       } else if (key == "--reset") {
         options_ = kDefaults;
+        foreign_.clear();
       } else if (options_.contains(key)) {
         options_[key] = value.empty() ? kDefaults.at(key) : value;
-      } else if (key != "--concat" && key != "--engine" && key != "--mode" &&
-                 key != "--allow-enum-tags-only") {
-        workload.skip(where, fmt::format("the option {} is ignored", key));
+      } else if (!is_harmless(key) && key == token) {
+        driver_ = key == "--concat" ? "" : key;
+      } else if (!is_harmless(key) && (!value.empty() || key == foreign_)) {
+        foreign_ = value.empty() ? "" : key;
       }
     }
   }
@@ -103,6 +134,12 @@ class BatchReader {
 
  private:
   void add_problems(std::string_view shapes, const std::string& where) {
+    if (!driver_.empty())
+      return workload.skip(fmt::format("{} {}", driver_, shapes),
+                           "only concat is read from a batch");
+    if (!foreign_.empty())
+      return workload.skip(
+          where, fmt::format("tiletune cannot follow the option {}. Remove it.", foreign_));
     const auto each = [&](const char* option) { return split(options_.at(option), ","); };
     for (const std::string_view from : each("--sdt")) {
       for (const std::string_view to : each("--ddt")) {
@@ -126,21 +163,41 @@ class BatchReader {
       {"--sdt", "f32"},    {"--ddt", "f32"}, {"--stag", "abx"},
       {"--dtag", "undef"}, {"--axis", "1"},  {"--attr-scales", ""}};
   std::map<std::string, std::string> options_ = kDefaults;
+  std::string driver_;   // other than --concat
+  std::string foreign_;  // an option in force that changes the problem
   int files_ = 0;
 };
 
-// After "concat": implementation, undef, descriptors, attributes, axis, shapes.
-std::optional<WorkloadRow> logged_concat(std::span<const std::string_view> fields,
-                                         const std::string& where) {
-  if (fields.size() < 7 || !fields[5].starts_with("axis:")) return std::nullopt;
+// After "exec": engine, "concat", implementation, undef, descriptors, attributes, axis, shapes and
+// milliseconds. A descriptor is NAME:TYPE:FLAGS:KIND:TAG:STRIDES; older logs have NAME_TYPE and no
+// strides. Throws InputError.
+WorkloadRow logged_concat(std::span<const std::string_view> fields, const std::string& where) {
+  const bool ran_on_gpu = fields[0].starts_with("gpu");
+  fields = fields.subspan(1);
+  const auto refusal = [](std::string_view cause) {
+    return InputError("concat", cause, "To tune a problem like it, list that in a workload");
+  };
+  if (fields.size() < 8 || !fields[5].starts_with("axis:")) throw refusal("the line is cut short");
   std::vector<std::string_view> types;
   std::vector<std::string_view> tags;
   for (const std::string_view descriptor : split(fields[3], " ")) {
     const std::vector<std::string_view> parts =
         split(descriptor.substr(std::min<std::size_t>(4, descriptor.size())), ":");
-    if (parts.size() < 4 || parts[2] != "blocked") return std::nullopt;
+    if (parts.size() < 5 || parts[2] != "blocked")
+      throw refusal("a tensor has no layout that a tag names");
+    if (parts[1].find_first_of("o0") != std::string_view::npos ||
+        parts[4].find_first_of("0123456789") == 0)
+      throw refusal("a tensor is a view with strides or an offset of its own");
     types.push_back(parts[0]);
     tags.push_back(parts[3]);
+  }
+  if (std::count(types.begin(), types.end() - 1, types[0]) != std::ssize(types) - 1)
+    throw refusal("its inputs have mixed types");
+  for (const std::string_view attribute : split(fields[4], " ")) {
+    if (!attribute.empty() && !attribute.starts_with("attr-scales") &&
+        !attribute.starts_with("attr-scratchpad") && !attribute.starts_with("attr-fpmath") &&
+        !attribute.starts_with("attr-deterministic"))
+      throw refusal(fmt::format("tiletune cannot follow {}", attribute));
   }
   constexpr std::string_view kScales = "attr-scales:";
   const std::size_t scales_at = fields[4].find(kScales);
@@ -149,12 +206,17 @@ std::optional<WorkloadRow> logged_concat(std::span<const std::string_view> field
           ? ""
           : scales_of(split(fields[4].substr(scales_at + kScales.size()), " ")[0], false);
   const std::string layout = fmt::to_string(fmt::join(tags.begin(), tags.end() - 1, ":"));
-  WorkloadRow row =
-      Described{fields[6], fields[5].substr(5), types[0], types.back(), layout, tags.back(), scales}
-          .row(where);
+  WorkloadRow row = Described{split(fields[6], " ")[0],
+                              fields[5].substr(5),
+                              types[0],
+                              types.back(),
+                              layout,
+                              tags.back(),
+                              scales}
+                        .row(where);
   if (!scales.empty()) row.assumed = {"scales"};
-  if (const auto ms = fields.size() > 7 ? to_real(fields[7]) : std::nullopt)
-    row.profile_us = *ms * 1e3;
+  // Beside the estimate for a GPU, a CPU's time would mislead.
+  if (const auto ms = to_real(fields[7]); ms && ran_on_gpu) row.profile_us = *ms * 1e3;
   return row;
 }
 
@@ -189,12 +251,9 @@ std::optional<Workload> read_onednn_log(std::string_view text, const std::string
     if (line.find("_verbose,") == std::string_view::npos || fields.end() - exec < 3) continue;
     if (exec[2] != "concat") {
       ++others[exec[2]];
-    } else if (auto row = logged_concat({exec + 2, fields.end()}, where)) {
-      workload.add(*std::move(row));
-    } else {
-      workload.skip(where,
-                    "this concat is cut short, or has a tensor that is not in a blocked format");
+      continue;
     }
+    workload.add(where, [&] { return logged_concat({exec + 1, fields.end()}, where); });
   }
   for (const auto& [primitive, calls] : others)
     workload.skip(fmt::format("{} ({} calls)", primitive, calls), "only concat is read from a log");

@@ -7,9 +7,8 @@
 
 namespace tiletune::cli {
 
-std::vector<Budget> parse_budgets(const std::vector<std::string>& lists) {
+std::vector<Budget> parse_budgets(const std::vector<std::string>& lists, std::string_view field) {
   constexpr std::size_t kMostBudgets = 64;
-  constexpr std::string_view kField = "--stack-budget";
   std::vector<Budget> budgets;
   for (const std::string& list : lists) {
     const std::vector<std::string_view> pieces = split(list, ",;");
@@ -19,14 +18,14 @@ std::vector<Budget> parse_budgets(const std::vector<std::string>& lists) {
       };
       if (i > 0 && pieces[i].size() == 3 && is_digits(i) && pieces[0].size() <= 3 && is_digits(0) &&
           list.find(';') == std::string::npos && list.find(", ") == std::string::npos) {
-        throw InputError(kField, fmt::format("'{}' could be one size or several", list),
+        throw InputError(field, fmt::format("'{}' could be one size or several", list),
                          "Write one size without commas, and several with units, as in 128B,256B");
       }
-      budgets.emplace_back(parse_byte_size(pieces[i], kField));
+      budgets.emplace_back(parse_byte_size(pieces[i], field));
     }
   }
   if (budgets.size() > kMostBudgets) {
-    throw InputError(kField,
+    throw InputError(field,
                      fmt::format("{} budgets are more than {}", budgets.size(), kMostBudgets),
                      "Give fewer; the Pareto front covers every budget at once");
   }

@@ -50,7 +50,8 @@ struct ProblemFlags {
 // These throw InputError too. A device is a built-in name, or the path of a file.
 bool is_device_file(const std::string& name_or_path);
 Device load_device(const std::string& name_or_path);
-std::vector<Budget> parse_budgets(const std::vector<std::string>& lists);
+std::vector<Budget> parse_budgets(const std::vector<std::string>& lists,
+                                  std::string_view field = "--stack-budget");
 void check_request(const Op& op, const Problem& problem, const Device& device);
 
 }  // namespace tiletune::cli

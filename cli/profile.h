@@ -1,7 +1,6 @@
 // The exports of Ascend's profilers: msprof's op_summary and torch_npu's kernel_details.
 #pragma once
 
-#include "cli/csv_table.h"
 #include "cli/workload.h"
 
 namespace tiletune::cli {

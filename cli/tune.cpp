@@ -66,7 +66,7 @@ class Tune final : public Command {
     Outputs outputs(force_);
     TuneOptions options = read_options();
     const bool one_problem = kernel_.spec || names_an_op();
-    Jobs jobs = one_problem ? only_job() : workload_jobs();
+    Jobs jobs = one_problem ? only_job() : workload_jobs(console);
     FilesByDevice files = device_files();
     const Json shard = shard_ ? shard_json(parse_shard(*shard_), name_of_run(jobs)) : Json();
     if (shard_) keep_only(parse_shard(*shard_), jobs);
@@ -172,8 +172,8 @@ class Tune final : public Command {
     return jobs;
   }
 
-  Jobs workload_jobs() {
-    Workload workload = read_workloads(what_);
+  Jobs workload_jobs(const Console& console) {
+    Workload workload = read_workloads(what_, console.err);
     supply_attributes(workload, problem_.attributes.assignments());
     parse_scope(problem_.text.scope);
     parse_l2_state(problem_.text.l2);

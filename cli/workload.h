@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <set>
 
 #include "planner/op_planner.h"
 #include "results/document.h"
@@ -24,17 +26,21 @@ struct Workload {
   std::vector<std::string> devices;
   std::vector<WorkloadRow> rows;
   Json skipped = Json::array();
+  std::set<std::string> unused;  // what the files hold beside their problems, a sentence each
 
   // Throws InputError past the limit on rows.
   void add(WorkloadRow row);
+  // If `read` throws InputError, the row is skipped and stops no other.
+  void add(const std::string& where, const std::function<WorkloadRow()>& read);
+  void note(std::string sentence);
   void skip(const std::string& problem, const std::string& reason) {
     skipped.push_back({{"problem", problem}, {"reason", reason}});
   }
 };
 
 // Each is a workload as YAML, JSON or CSV, a profiler's export, a benchdnn batch, a oneDNN log, or
-// the name of a built-in workload. Throws InputError.
-Workload read_workloads(const std::vector<std::string>& paths);
+// the name of a built-in workload. Tells `notes` what it did not use. Throws InputError.
+Workload read_workloads(const std::vector<std::string>& paths, std::ostream& notes);
 
 // Gives each row those of these attributes that its op has and that it lacks, or only assumes.
 void supply_attributes(Workload& workload, const std::vector<std::string>& assignments);

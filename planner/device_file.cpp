@@ -163,7 +163,13 @@ Device builtin_device(std::string_view name) {
 
 Device parse_device(const std::string& yaml, std::string_view origin) {
   try {
-    return DeviceReader(origin).read(YAML::Load(yaml));
+    const std::string text = tidied(yaml);
+    const YAML::Node root = YAML::Load(text);
+    // Load stops at the end of the first document.
+    if (const auto next = text.find("\n---", root.Mark().pos);
+        next != std::string::npos && !YAML::Load(text.substr(next)).IsNull())
+      throw InputError(origin, "it holds several YAML documents", "Keep one in each file");
+    return DeviceReader(origin).read(root);
   } catch (const YAML::Exception& error) {
     throw InputError(fmt::format("{}: line {}", origin, error.mark.line + 1),
                      fmt::format("this is not valid YAML ({})", error.msg),

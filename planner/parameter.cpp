@@ -13,21 +13,20 @@ namespace tiletune {
 namespace {
 
 Value parse_value(const Parameter& parameter, std::string_view text, std::string_view field) {
+  const auto whole = to_whole(text);
   const std::string word = canonical(text);
   const auto refuse = [&](std::string_view expected, std::string_view remedy) {
     return InputError(field, fmt::format("'{}' is not {}", text, expected), remedy);
   };
   switch (parameter.kind) {
     case Parameter::Kind::kInteger:
-      if (const auto n = to_integer(word); n && *n >= parameter.least && *n <= parameter.most) {
-        return *n;
-      }
+      if (whole && *whole >= parameter.least && *whole <= parameter.most) return *whole;
       throw refuse(
           fmt::format("a whole number from {} to {}", parameter.least, with_commas(parameter.most)),
           fmt::format("Give the {}", parameter.meaning));
     case Parameter::Kind::kSwitch:
-      if (word == "1" || word == "true" || word == "on" || word == "yes") return 1;
-      if (word == "0" || word == "false" || word == "off" || word == "no") return 0;
+      if (whole == 1 || word == "true" || word == "on" || word == "yes") return 1;
+      if (whole == 0 || word == "false" || word == "off" || word == "no") return 0;
       throw refuse("a switch", "Write 0 or 1");
     case Parameter::Kind::kPositiveReal:
       if (const auto x = to_real(word); x && *x >= FLT_MIN && *x <= FLT_MAX) return *x;
@@ -38,7 +37,7 @@ Value parse_value(const Parameter& parameter, std::string_view text, std::string
         return std::isfinite(*x) ? Value(*x) : Value(fmt::format("{}", *x));
       throw refuse("a number", "Write one such as 2.5, or inf or nan");
     case Parameter::Kind::kText:
-      return std::string(text);
+      return whole ? std::to_string(*whole) : std::string(text);
     case Parameter::Kind::kChoice:
       if (std::ranges::count(parameter.choices, word) != 0) return word;
       for (const std::string& choice : parameter.choices) {

@@ -39,6 +39,12 @@ Shape parse_shape(std::string_view text, bool may_be_empty) {
     if (text.ends_with(',')) text.remove_suffix(1);  // Python's "(8,)"
   }
   const auto pieces = split(text, "xX,*");
+  const auto is_group = [](std::string_view piece) { return piece.size() == 3 && piece[0] == '0'; };
+  if (text.find(',') != text.npos &&
+      (text.find_first_of("xX*") != text.npos || std::ranges::any_of(pieces, is_group))) {
+    throw InputError(field, "a comma could separate extents or thousands",
+                     "Write each extent as plain digits, such as 4096x768");
+  }
   if (pieces.size() > kMaxRank) {
     throw InputError(field, fmt::format("its rank is {}; the limit is {}", pieces.size(), kMaxRank),
                      "Merge neighbouring axes");
@@ -69,15 +75,6 @@ Shape parse_shape(std::string_view text, bool may_be_empty) {
   return shape;
 }
 
-template <class Enum>
-Enum parse_either(std::string_view text, std::string_view field, Enum first, Enum second) {
-  for (const Enum choice : {first, second}) {
-    if (canonical(text) == name(choice)) return choice;
-  }
-  throw InputError(field, fmt::format("'{}' is unknown", text),
-                   suggest(text, {name(first), name(second)}));
-}
-
 }  // namespace
 
 std::vector<Shape> parse_shapes(std::string_view text, bool may_be_empty) {
@@ -106,11 +103,11 @@ DType parse_dtype(std::string_view text) {
 }
 
 Scope parse_scope(std::string_view text) {
-  return parse_either(text, "scope", Scope::kOperator, Scope::kCall);
+  return static_cast<Scope>(parse_choice(text, "scope", {"operator", "call"}));
 }
 
 L2State parse_l2_state(std::string_view text) {
-  return parse_either(text, "l2", L2State::kCold, L2State::kWarm);
+  return static_cast<L2State>(parse_choice(text, "l2", {"cold", "warm"}));
 }
 
 std::int64_t element_count(const Shape& shape) {

@@ -25,6 +25,12 @@ std::optional<Number> to_number(std::string_view text) {
   return value;
 }
 
+bool could_be_thousands(std::string_view number) {
+  const std::size_t point = number.find('.');
+  return point <= 3 && number.size() == point + 4 && number[0] != '0' &&
+         number.find_first_of("eE") == std::string_view::npos;
+}
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -54,6 +60,19 @@ std::string canonical(std::string_view name) {
   return result;
 }
 
+std::string tidied(std::string text) {
+  for (std::size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
+  for (std::size_t at = 0; (at = text.find(":\xc2\xa0", at)) != std::string::npos;)
+    text.replace(at, 3, ":  ");
+  for (std::size_t at = 0; (at = text.find("```", at)) != std::string::npos; ++at) {
+    if (at != 0 && text[at - 1] != '\n') continue;
+    for (; at < text.size() && text[at] != '\n'; ++at) text[at] = ' ';
+  }
+  return text;
+}
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;
   while (true) {
@@ -69,6 +88,14 @@ std::optional<std::int64_t> to_integer(std::string_view text) {
 }
 
 std::optional<double> to_real(std::string_view text) { return to_number<double>(text); }
+
+std::optional<std::int64_t> to_whole(std::string_view text) {
+  if (const auto integer = to_integer(text)) return integer;
+  const double real = to_real(text).value_or(NAN);
+  if (real != std::floor(real) || std::abs(real) > 0x1p53 || could_be_thousands(trim(text)))
+    return std::nullopt;
+  return static_cast<std::int64_t>(real);
+}
 
 double to_decimal(float number) { return to_real(fmt::format("{:.9g}", number)).value_or(number); }
 
@@ -90,12 +117,12 @@ std::int64_t parse_byte_size(std::string_view text, std::string_view field) {
                                                 {"g", 0x1p30},
                                                 {"gib", 0x1p30},
                                                 {"gb", 1e9}}};
-  constexpr std::string_view kRemedy = "Write bytes, or a size such as 16KiB";
+  constexpr std::string_view kRemedy = "Write bytes without separators, or a size such as 16KiB";
   const std::string lower = canonical(text);
   const auto unit_at = std::min(lower.find_first_not_of("+-.0123456789"), lower.size());
   const auto number = to_real(lower.substr(0, unit_at));
   const auto* unit = std::ranges::find(kUnits, canonical(lower.substr(unit_at)), &Unit::name);
-  if (!number || unit == kUnits.end()) {
+  if (!number || unit == kUnits.end() || could_be_thousands(lower)) {
     throw InputError(field, fmt::format("'{}' is not a size", text), kRemedy);
   }
   const double bytes = *number * unit->bytes;
@@ -115,9 +142,11 @@ std::size_t parse_choice(std::string_view text, std::string_view field,
 }
 
 std::int64_t parse_count(std::string_view text, std::string_view field, std::int64_t most) {
-  if (const auto count = to_integer(text); count && *count >= 1 && *count <= most) return *count;
-  throw InputError(field, fmt::format("'{}' is out of range", text),
-                   fmt::format("Give a whole number from 1 to {}", with_commas(most)));
+  const auto count = to_whole(text);
+  if (count && *count >= 1 && *count <= most) return *count;
+  throw InputError(field,
+                   fmt::format("'{}' is {}", text, count ? "out of range" : "not plain digits"),
+                   fmt::format("Give a whole number from 1 to {}", most));
 }
 
 double parse_seconds(std::string_view text, std::string_view field) {
@@ -149,6 +178,11 @@ std::string c_string(std::string_view text) {
 std::uint64_t stable_hash(std::string_view text, std::uint64_t hash) {
   for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
   return hash;
+}
+
+bool is_near(std::string_view typed, std::string_view name) {
+  if (typed.size() < 3 || name.size() < 3 || typed[0] != name[0]) return typed == name;
+  return std::ranges::is_permutation(typed, name) || edit_distance(typed, name) == 1;
 }
 
 std::string suggest(std::string_view name, const std::vector<std::string>& known,

@@ -1,11 +1,12 @@
 #include "results/document.h"
 
 #include <fmt/format.h>
-#include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "planner/errors.h"
 #include "planner/text.h"
@@ -64,67 +65,153 @@ void emit(std::string& out, const Json& node, std::size_t indent) {
   if (flow) out += node.is_object() ? '}' : ']';
 }
 
-constexpr int kMostDepth = 32;
-
-InputError too_deep(std::string_view origin) {
-  return {origin, fmt::format("it is nested more than {} deep", kMostDepth),
-          "Check that it is the right file"};
-}
-
-// Before parsing, since copying a document recurses.
-int bracket_depth(std::string_view json) {
-  int deepest = 0;
-  bool quoted = false;
-  for (std::size_t i = 0, depth = 0; i < json.size(); ++i) {
-    const char c = json[i];
-    if (c == '\\') ++i;
-    if (c == '"') quoted = !quoted;
-    if (!quoted && (c == '[' || c == '{')) deepest = std::max(deepest, static_cast<int>(++depth));
-    if (!quoted && (c == ']' || c == '}')) --depth;
-  }
-  return deepest;
-}
-
-class YamlReader {
+// Puts a document together from a parser's events. Neither library's own tree will do: yaml-cpp's
+// takes a hundred times the file's size, and both let a repeated key replace the first.
+class TreeBuilder {
  public:
   // Aliases may repeat parts of a file, but not blow it up.
-  YamlReader(std::string_view origin, std::size_t bytes)
-      : origin_(origin), nodes_left_(bytes + 10'000) {}
+  TreeBuilder(std::string_view origin, std::size_t bytes)
+      : origin_(origin), repeats_left_(bytes + 10'000) {}
 
-  Json read(const YAML::Node& node, int depth = 0) {
-    if (depth > kMostDepth) throw too_deep(origin_);
-    if (nodes_left_-- == 0)
-      throw InputError(origin_, "its aliases expand it far beyond its size",
-                       "Write the repeated parts out");
-    if (node.IsScalar()) return node.Tag() == "!" ? Json(node.Scalar()) : scalar(node.Scalar());
-    if (!node.IsMap() && !node.IsSequence()) return nullptr;
-    Json json = node.IsMap() ? Json::object() : Json::array();
-    for (const auto& child : node) {
-      if (!node.IsMap()) {
-        json.push_back(read(child, depth + 1));
-      } else if (json.size() == kMostKeys || json.contains(child.first.Scalar())) {
-        throw InputError(fmt::format("{}: line {}", origin_, child.first.Mark().line + 1),
-                         fmt::format("'{}' is given twice, or after {} other keys",
-                                     child.first.Scalar(), kMostKeys),
-                         "Remove it");
-      } else {
-        json[child.first.Scalar()] = read(child.second, depth + 1);
-      }
-    }
-    return json;
+  bool open(bool is_map, std::size_t anchor = 0) {
+    check_depth(open_.size());
+    open_.push_back({is_map, anchor});
+    return true;
   }
 
- private:
-  static constexpr std::size_t kMostKeys = 1000;
+  bool close() {
+    Open done = std::move(open_.back());
+    open_.pop_back();
+    if (!done.is_map) return add(std::move(done.values), done.anchor);
+    Json::object_t map;
+    map.reserve(done.keys.size());  // growing would copy every value
+    for (std::size_t i = 0; i < done.keys.size(); ++i)
+      map.emplace_back(std::move(done.keys[i]), std::move(done.values[i]));
+    return add(std::move(map), done.anchor);
+  }
 
-  static Json scalar(const std::string& text) {
-    if (const auto integer = to_integer(text)) return *integer;
-    if (const auto real = to_real(text); real && std::isfinite(*real)) return *real;
-    return text == "true" || text == "false" ? Json(text == "true") : Json(text);
+  [[nodiscard]] bool wants_key() const {
+    return !open_.empty() && open_.back().is_map &&
+           open_.back().keys.size() == open_.back().values.size();
+  }
+
+  bool add(Json value, std::size_t anchor = 0) {
+    if (anchor != 0) anchors_[anchor] = value;
+    if (wants_key()) {
+      add_key(text_of(value));
+    } else if (!open_.empty()) {
+      open_.back().values.push_back(std::move(value));
+    } else if (root.is_null()) {
+      root = std::move(value);
+    } else if (!value.is_null()) {
+      throw InputError(origin_, "it holds several YAML documents", "Keep one in each file");
+    }
+    return true;
+  }
+
+  void repeat(std::size_t anchor) {
+    if (!anchors_.contains(anchor)) check_depth(SIZE_MAX);  // it contains itself
+    charge(anchors_[anchor], open_.size());
+    add(anchors_[anchor]);
+  }
+
+  Json root;
+  int line = 0;  // of the latest key, if the parser tells it
+
+ private:
+  struct Open {
+    bool is_map;
+    std::size_t anchor;
+    std::vector<std::string> keys{};
+    Json::array_t values{};
+  };
+
+  void add_key(std::string key) {
+    constexpr std::size_t kMostKeys = 1000;
+    std::vector<std::string>& keys = open_.back().keys;
+    if (keys.size() == kMostKeys || std::ranges::count(keys, key) != 0) {
+      throw InputError(
+          line == 0 ? std::string(origin_) : fmt::format("{}: line {}", origin_, line),
+          fmt::format("'{}' {}", key,
+                      keys.size() == kMostKeys ? "follows 1,000 other keys" : "is given twice"),
+          "Remove it");
+    }
+    keys.push_back(std::move(key));
+  }
+
+  void check_depth(std::size_t depth) const {
+    constexpr std::size_t kMostDepth = 32;
+    if (depth < kMostDepth) return;
+    throw InputError(origin_, fmt::format("it is nested more than {} deep", kMostDepth),
+                     "Check that it is the right file");
+  }
+
+  void charge(const Json& value, std::size_t depth) {
+    repeats_left_ -= 1 + (value.is_string() ? std::ssize(text_of(value)) / 64 : 0);
+    if (repeats_left_ < 0)
+      throw InputError(origin_, "its aliases expand it far beyond its size",
+                       "Write the repeated parts out");
+    if (value.is_primitive()) return;
+    check_depth(depth);
+    for (const Json& child : value) charge(child, depth + 1);
   }
 
   std::string_view origin_;
-  std::size_t nodes_left_;
+  std::int64_t repeats_left_;
+  std::vector<Open> open_;
+  std::map<std::size_t, Json> anchors_;
+};
+
+struct JsonEvents : TreeBuilder {
+  using TreeBuilder::TreeBuilder;
+
+  bool null() { return add(nullptr); }
+  bool boolean(bool value) { return add(value); }
+  bool number_integer(std::int64_t value) { return add(value); }
+  bool number_unsigned(std::uint64_t value) { return add(value); }
+  bool number_float(double value, const std::string& /*text*/) { return add(value); }
+  bool string(const std::string& text) { return add(text); }
+  bool binary(const Json::binary_t& bytes) { return add(bytes); }
+  bool key(const std::string& text) { return add(text); }
+  bool start_object(std::size_t /*size*/) { return open(true); }
+  bool start_array(std::size_t /*size*/) { return open(false); }
+  bool end_object() { return close(); }
+  bool end_array() { return close(); }
+  bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const std::exception& cause) {
+    error = cause.what();
+    return false;
+  }
+
+  std::string error;
+};
+
+struct YamlEvents final : TreeBuilder, YAML::EventHandler {
+  using TreeBuilder::TreeBuilder;
+  using Mark = const YAML::Mark&;
+  using Tag = const std::string&;
+  using Style = YAML::EmitterStyle::value;
+
+  void OnDocumentStart(Mark mark) override { start = mark; }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, YAML::anchor_t anchor) override { add(nullptr, anchor); }
+  void OnAlias(Mark, YAML::anchor_t anchor) override { repeat(anchor); }
+  void OnSequenceStart(Mark, Tag, YAML::anchor_t anchor, Style) override { open(false, anchor); }
+  void OnMapStart(Mark, Tag, YAML::anchor_t anchor, Style) override { open(true, anchor); }
+  void OnSequenceEnd() override { close(); }
+  void OnMapEnd() override { close(); }
+  void OnScalar(Mark mark, Tag tag, YAML::anchor_t anchor, const std::string& text) override {
+    line = mark.line + 1;
+    add(tag == "!" || wants_key() ? Json(text) : unquoted(text), anchor);
+  }
+
+  static Json unquoted(const std::string& text) {
+    if (const auto integer = to_integer(text)) return *integer;
+    if (const auto real = to_real(text); real && std::isfinite(*real)) return *real;
+    if (text == "true" || text == "True" || text == "TRUE") return true;
+    return text == "false" || text == "False" || text == "FALSE" ? Json(false) : Json(text);
+  }
+
+  YAML::Mark start;
 };
 
 }  // namespace
@@ -147,30 +234,31 @@ std::string as_yaml_text(const Json& document) {
   return text + '\n';
 }
 
-Json parse_document(const std::string& text, std::string_view origin) {
-  constexpr std::size_t kMostYamlBytes = 32 << 20;
-  if (Json::accept(text)) {
-    if (bracket_depth(text) > kMostDepth) throw too_deep(origin);
-    return Json::parse(text);
-  }
-  if (text.find('\n') == std::string::npos && std::ranges::count(text, '\r') > 1)
-    throw InputError(origin, "its lines end in CR alone", "Save it with LF or CRLF line ends");
-  if (text.size() > kMostYamlBytes)
-    throw InputError(origin, "it is no JSON, and YAML is read up to 32 MiB", "Use the JSON form");
+Json parse_document(std::string text, std::string_view origin) {
+  // YAML is more forgiving of a file that starts with a bracket, but holds all its tokens at once.
+  constexpr std::size_t kMostFlowBytes = 32 << 20;
+  text = tidied(std::move(text));
+  JsonEvents json(origin, 0);
+  if (Json::sax_parse(text, &json, Json::input_format_t::json, /*strict=*/true,
+                      /*ignore_comments=*/true))
+    return std::move(json.root);
+  if (text.size() > kMostFlowBytes && trim(text).find_first_of("[{") == 0)
+    throw InputError(origin, json.error, "Check that the file is whole");
+  YamlEvents yaml(origin, text.size());
+  std::istringstream stream(std::move(text));
   try {
-    const std::vector<YAML::Node> documents = YAML::LoadAll(text);
-    if (std::ranges::count_if(documents, [](const YAML::Node& node) { return !node.IsNull(); }) >
-        1) {
-      throw InputError(origin, "it holds several YAML documents", "Keep one in each file");
+    // At a stray comma the parser gives empty documents without end.
+    constexpr int kMostDocuments = 100;
+    YAML::Parser parser(stream);
+    for (int count = 0; parser.HandleNextDocument(yaml); ++count) {
+      if (count == kMostDocuments) throw YAML::Exception(yaml.start, "a stray character");
     }
-    return documents.empty() ? Json() : YamlReader(origin, text.size()).read(documents[0]);
-  } catch (const YAML::DeepRecursion&) {
-    throw too_deep(origin);
   } catch (const YAML::Exception& error) {
     throw InputError(fmt::format("{}: line {}", origin, error.mark.line + 1),
                      fmt::format("this is neither JSON nor YAML ({})", error.msg),
                      "Check the brackets and quotes, and indent with spaces");
   }
+  return std::move(yaml.root);
 }
 
 std::string text_of(const Json& value, std::string_view separator) {

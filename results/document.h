@@ -18,7 +18,7 @@ std::string as_json_text(const Json& document);
 std::string as_yaml_text(const Json& document);
 
 // JSON or YAML. Throws InputError, naming `origin`.
-Json parse_document(const std::string& text, std::string_view origin);
+Json parse_document(std::string text, std::string_view origin);
 
 // A value as a user would type it: a list with `separator` between, and an object as KEY=VALUE.
 std::string text_of(const Json& value, std::string_view separator = " ");

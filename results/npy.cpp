@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 
 #include "kernels/emulator/numbers.h"
@@ -17,6 +18,8 @@ namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr std::string_view kSaveAgain = "Write it with numpy.save";
+
+std::string code_of(DType type) { return fmt::format("{}{}", name(type)[0], size_bytes(type)); }
 
 class NpyHeader {
  public:
@@ -48,18 +51,27 @@ class NpyHeader {
     return trim(rest.substr(0, rest.find_first_of(",}")));
   }
 
-  [[nodiscard]] DType dtype() const {
-    // In the order of DType; NumPy has no bf16.
-    if (value("descr").ends_with("b1")) return DType::kU8;
-    constexpr std::array kCodes{"f2", "?",  "f4", "i1", "u1", "i2",
-                                "u2", "i4", "u4", "i8", "u8", "f8"};
+  [[nodiscard]] DType dtype(DType wanted) const {
     const std::string_view descr = value("descr");
-    const auto* code = std::ranges::find(kCodes, descr.substr(descr.empty() ? 0 : 1));
-    if (code == kCodes.end() || code == &kCodes[1]) {
-      throw refusal("descr", fmt::format("'{}' is no plain number type", descr.substr(0, 20)),
-                    "Convert the array with astype(numpy.float32)");
+    const std::string code(descr.substr(descr.empty() ? 0 : 1));
+    // ml_dtypes saves its types as V2, V1 or f1; PyTorch's leave through a view as integers.
+    if (wanted == DType::kBf16 && (code == "u2" || code == "i2" || code == "V2")) return wanted;
+    if (wanted > DType::kF64 && code.ends_with('1') && code.size() == 2 && code != "b1")
+      return wanted;
+    if (code == "V2" || (code == "u2" && is_float(wanted)) ||
+        (code == "i2" && wanted == DType::kF16)) {
+      throw refusal("descr",
+                    fmt::format("'{}' may hold the bits of 16-bit floats, and the tensor is {}",
+                                descr, name(wanted)),
+                    "Save the numbers as numpy.float32");
     }
-    return static_cast<DType>(code - kCodes.begin());
+    if (code == "b1") return DType::kU8;
+    for (int i = 0; i <= static_cast<int>(DType::kF64); ++i) {
+      const auto type = static_cast<DType>(i);
+      if (type != DType::kBf16 && code == code_of(type)) return type;
+    }
+    throw refusal("descr", fmt::format("'{}' is no plain number type", descr.substr(0, 20)),
+                  "Convert the array with astype(numpy.float32)");
   }
 
   [[nodiscard]] Shape shape() const {
@@ -91,6 +103,14 @@ std::int64_t fortran_index(const Shape& shape, std::int64_t index) {
   return at;
 }
 
+// As bf16, each would be NaN or below 1e-35.
+bool are_small_integers(const std::vector<std::byte>& bytes) {
+  emu::Number largest = 0;
+  for (std::size_t at = 0; at < bytes.size() && largest <= 1024; at += 2)
+    largest = std::max(largest, std::abs(emu::load_number(DType::kI16, &bytes[at])));
+  return largest > 0 && largest <= 1024;
+}
+
 // Axes of extent 1 change nothing, and a flat array can mean only one thing.
 bool matches(Shape given, Shape wanted) {
   std::erase(given, 1);
@@ -102,7 +122,7 @@ bool matches(Shape given, Shape wanted) {
 
 NpyArray parse_npy(std::string_view bytes, std::string_view origin, DType wanted) {
   const NpyHeader header(bytes, origin);
-  const DType type = header.dtype();
+  const DType type = header.dtype(wanted);
   const bool swapped = header.value("descr").starts_with('>');
   const bool fortran = header.value("fortran_order") == "True";
   NpyArray array{header.shape(), {}};
@@ -127,11 +147,18 @@ NpyArray parse_npy(std::string_view bytes, std::string_view origin, DType wanted
     }
     const emu::Number value = emu::load_number(type, element.data());
     emu::store_number(wanted, value, {}, to);
-    if (!is_float(wanted) && emu::load_number(wanted, to) != value) {
+    const emu::Number stored = emu::load_number(wanted, to);
+    if (is_float(wanted) ? std::isfinite(value) && !std::isfinite(stored) : stored != value) {
       throw header.refusal(fmt::format("element {}", i),
-                           fmt::format("{} is no {}", value, name(wanted)),
+                           fmt::format("{} does not fit {}", value, name(wanted)),
                            "Convert the array with astype");
     }
+  }
+  if (wanted == DType::kBf16 && type == wanted && !header.value("descr").ends_with("V2") &&
+      are_small_integers(array.bytes)) {
+    throw header.refusal(
+        "descr", "16-bit integers are read as the bits of bf16, but these look like numbers",
+        "Save the numbers as numpy.float32");
   }
   return array;
 }
@@ -151,9 +178,9 @@ std::string npy_bytes(const NpyArray& array, DType type) {
   constexpr std::int64_t kAlignment = 64;
   constexpr std::int64_t kPreamble = 10;
   const DType saved = type == DType::kBf16 || type > DType::kF64 ? DType::kF32 : type;
-  std::string header = fmt::format(
-      "{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}{}), }}", name(saved)[0],
-      size_bytes(saved), fmt::join(array.shape, ", "), array.shape.size() == 1 ? "," : "");
+  std::string header =
+      fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}", code_of(saved),
+                  fmt::join(array.shape, ", "), array.shape.size() == 1 ? "," : "");
   header.resize(round_up(kPreamble + std::ssize(header) + 1, kAlignment) - kPreamble, ' ');
   header.back() = '\n';
   std::string bytes(kMagic);

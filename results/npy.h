@@ -13,8 +13,9 @@ struct NpyArray {
   std::vector<std::byte> bytes;  // in plain order, whatever the file's
 };
 
-// Takes floats and integers of either byte order, and converts them to `wanted`. Throws InputError,
-// naming `origin`, also for a value that a wanted integer type does not hold.
+// Takes floats and integers of either byte order, and converts them to `wanted`. For a type that
+// NumPy lacks, integers or raw bytes of its size are its bits. Throws InputError, naming `origin`,
+// also for a value that `wanted` does not hold.
 NpyArray parse_npy(std::string_view bytes, std::string_view origin, DType wanted);
 
 // The same from a file, which must hold the named tensor's shape.

@@ -156,7 +156,7 @@ Json read_report(std::filesystem::path path) {
         path.string(), "it is no report",
         "Give a report.json, report.yaml or tuned.yaml that `tiletune tune --out` wrote");
   }
-  if (report["format_version"] != kFormatVersion) {
+  if (to_whole(text_of(report["format_version"])) != kFormatVersion) {
     throw InputError(path.string() + ": format_version",
                      fmt::format("it is {}, and this tiletune reads {}",
                                  report["format_version"].dump(), kFormatVersion),
@@ -187,7 +187,7 @@ Json merged(const std::vector<Json>& reports) {
                                            [](const Json& other) { return other["name"]; });
       if (known == devices.end()) {
         devices.push_back(device);
-      } else if (*known != device) {
+      } else if (!Json::diff(*known, device).empty()) {
         throw InputError("device " + device["name"].dump(), "the reports give it different figures",
                          "Tune them with one device file, or rename one");
       }
@@ -242,7 +242,8 @@ Candidate Restored::stock() const {
 // The usual list has it, unless the user fixed knobs or the planner has changed.
 Candidate Restored::candidate(const Json& entry) const {
   const auto matches = [&](const Candidate& one) {
-    return to_json(one.knobs) == entry.at("knobs") && one.stack_bytes == entry.at("stack_bytes");
+    return one.stack_bytes == entry.at("stack_bytes") &&
+           Json::diff(to_json(one.knobs), entry.at("knobs")).empty();
   };
   // Stock may have the knobs of a listed candidate, and yet other numbers.
   const auto own = op.planner.baseline(problem, device, budget).candidate;

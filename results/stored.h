@@ -10,7 +10,7 @@
 namespace tiletune {
 
 inline constexpr int kFormatVersion = 1;
-inline constexpr std::int64_t kMostReportBytes = 256 << 20;
+inline constexpr std::int64_t kMostReportBytes = std::int64_t{8} << 30;
 
 // With `by_weight`, the results that take most of a model's time come first. The order then
 // depends on nothing but the results, so that shards merge into what one run gives.

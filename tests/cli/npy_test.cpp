@@ -46,6 +46,30 @@ TEST(Npy, RefusesWhatItCannotRead) {
   }
 }
 
+std::string npy_of(const std::string& descr, const std::string& element) {
+  return npy_file("{'descr': '" + descr + "', 'fortran_order': False, 'shape': (1,)}", element);
+}
+
+TEST(Npy, TypesThatNumPyLacksArriveAsBits) {
+  for (const std::string& file : {npy_of("<u2", "\xc0\x3f"), npy_of("<i2", "\xc0\x3f"),
+                                  npy_of(">u2", "\x3f\xc0"), npy_of("|V2", "\xc0\x3f")}) {
+    EXPECT_THAT(parse_npy(file, "a.npy", DType::kBf16).bytes,
+                ElementsAre(std::byte{0xc0}, std::byte{0x3f}));
+  }
+  EXPECT_THAT(parse_npy(npy_of("|u1", "\x38"), "a.npy", DType::kF8E4M3).bytes,
+              ElementsAre(std::byte{0x38}));
+}
+
+TEST(Npy, RefusesWhatWouldBecomeAnotherNumber) {
+  const auto refuses = [](const std::string& file, DType wanted, const char* cause) {
+    EXPECT_THAT([&] { parse_npy(file, "a.npy", wanted); },
+                testing::ThrowsMessage<InputError>(HasSubstr(cause)));
+  };
+  refuses(npy_of("<u2", "\xc0\x3f"), DType::kF16, "bits of 16-bit floats");
+  refuses(npy_of("<i2", "\7\0"s), DType::kBf16, "look like numbers");
+  refuses(npy_of("<f4", "\0\0\x80\x47"s), DType::kF16, "65536 does not fit f16");
+}
+
 TEST(Npy, RunNormalisesTheUsersArray) {
   const ScratchFolder folder;
   const std::vector<float> x{1, 3, 1, 3, 10, 10, 30, 30};

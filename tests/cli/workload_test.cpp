@@ -48,8 +48,8 @@ TEST(Workloads, AProfilesTimeStandsBesideTheEstimate) {
   const Json report = answer_for_file(
       "tune --groups 4",
       R"csv(Op Name,OP Type,Task Type,Task Duration(us),Input Shapes,Input Data Types,Input Formats,Output Shapes
-a,GroupNormSilu,AI_VECTOR_CORE,10,"""2,16,8,8;16;16""",FLOAT16;FLOAT16;FLOAT16,ND;ND;ND,"""2,16,8,8"""
-b,GroupNormSilu,AI_VECTOR_CORE,14,"""2,16,8,8;16;16""",FLOAT16;FLOAT16;FLOAT16,ND;ND;ND,"""2,16,8,8"""
+a,GroupNorm,AI_VECTOR_CORE,10,"""2,16,8,8;16;16""",FLOAT16;FLOAT16;FLOAT16,ND;ND;ND,"""2,16,8,8"""
+b,GroupNorm,AI_VECTOR_CORE,14,"""2,16,8,8;16;16""",FLOAT16;FLOAT16;FLOAT16,ND;ND;ND,"""2,16,8,8"""
 )csv");
   const Json& problem = report["results"].at(0)["problem"];
   EXPECT_EQ(problem["count"], 2);
