@@ -16,14 +16,13 @@ class Kernels final : public OpKernels {
     const Shape groups{shape[0], problem.attrs.integer("groups")};
     const std::int64_t group_size = element_count(shape) / element_count(groups);
     const DType type = problem.dtype;
-    return {
-        {"x", kInput, type, shape, group_size},
-        {"gamma", kInput, type, {shape[1]}, 0, 1.0F},
-        {"beta", kInput, type, {shape[1]}, 0, 0.0F},
-        {"y", kOutput, type, shape, group_size},
-        {"mean", kOutput, type, groups, 1},
-        {candidate.tiling_key == kStockOperator ? "rstd" : "variance", kOutput, type, groups, 1},
-        {"workspace", kWorkspace, DType::kU8, {candidate.workspace_bytes}}};
+    return {{"x", kInput, type, shape, group_size},
+            {"gamma", kInput, type, {shape[1]}, 0, 1.0F},
+            {"beta", kInput, type, {shape[1]}, 0, 0.0F},
+            {"y", kOutput, type, shape, group_size},
+            {"mean", kOutput, type, groups, 1},
+            {"variance", kOutput, type, groups, 1},
+            {"workspace", kWorkspace, DType::kU8, {candidate.workspace_bytes}}};
   }
 
   void run(const Problem& problem, const Candidate& candidate,
@@ -44,9 +43,9 @@ class Kernels final : public OpKernels {
   }
 
   [[nodiscard]] std::unique_ptr<Reference> reference(const Problem& problem,
-                                                     const Candidate& candidate,
+                                                     const Candidate& /*candidate*/,
                                                      InputReader inputs) const override {
-    return make_reference(problem, candidate.tiling_key == kStockOperator, std::move(inputs));
+    return make_reference(problem, std::move(inputs));
   }
 };
 

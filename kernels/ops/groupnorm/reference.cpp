@@ -11,10 +11,9 @@ namespace {
 
 class Definition final : public Reference {
  public:
-  Definition(const Problem& problem, bool gives_rstd, InputReader inputs)
+  Definition(const Problem& problem, InputReader inputs)
       : inputs_(std::move(inputs)),
         dtype_(problem.dtype),
-        gives_rstd_(gives_rstd),
         eps_(problem.attrs.real("eps")),
         channels_(problem.shapes[0][1]),
         channel_size_(element_count(problem.shapes[0]) / problem.shapes[0][0] / channels_),
@@ -27,7 +26,7 @@ class Definition final : public Reference {
     } else {
       for (double& value : values) {
         const Statistics& group = statistics(first++);
-        value = tensor == kMean ? group.mean : gives_rstd_ ? group.rstd : group.variance;
+        value = tensor == kMean ? group.mean : group.variance;
       }
     }
     std::ranges::transform(values, scales.begin(),
@@ -95,7 +94,6 @@ class Definition final : public Reference {
 
   InputReader inputs_;
   DType dtype_;
-  bool gives_rstd_;
   double eps_;
   std::int64_t channels_;
   std::int64_t channel_size_;
@@ -106,9 +104,8 @@ class Definition final : public Reference {
 
 }  // namespace
 
-std::unique_ptr<Reference> make_reference(const Problem& problem, bool gives_rstd,
-                                          InputReader inputs) {
-  return std::make_unique<Definition>(problem, gives_rstd, std::move(inputs));
+std::unique_ptr<Reference> make_reference(const Problem& problem, InputReader inputs) {
+  return std::make_unique<Definition>(problem, std::move(inputs));
 }
 
 }  // namespace tiletune::groupnorm

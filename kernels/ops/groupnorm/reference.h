@@ -4,8 +4,6 @@
 
 namespace tiletune::groupnorm {
 
-// With `gives_rstd`, the third output is 1/√(σ² + ε) in place of σ².
-std::unique_ptr<Reference> make_reference(const Problem& problem, bool gives_rstd,
-                                          InputReader inputs);
+std::unique_ptr<Reference> make_reference(const Problem& problem, InputReader inputs);
 
 }  // namespace tiletune::groupnorm

@@ -1,5 +1,6 @@
 // A model of the vendor's GroupNormSilu operator (hicann/ops-nn) with its activation off, written
-// from a description of its schedule. It gives 1/σ in place of the variance.
+// from a description of its schedule. Where the vendor's stores 1/σ, it stores the variance, as
+// every other schedule does. Both are one scalar a group, so the time is the same.
 #pragma once
 
 #include "kernels/ops/groupnorm/affine.asc.h"
@@ -32,13 +33,19 @@ class StockOperator {
     window_.request(first_channel, {first_channel, 1, alignment()});
     const uint64_t end = context_.end_item(group_count(context_.dims));
     for (uint64_t group = context_.first_item(); group < end; ++group) {
-      const Normal normal = first_pass(group * elements_);
-      statistics_.add(group, normal.mean, normal.inverse_deviation);
+      const Statistics found = first_pass(group * elements_);
+      const Normal normal{found.mean, 1.0F / sqrt(found.variance + context_.dims.eps)};
+      statistics_.add(group, found.mean, found.variance);
       second_pass(group, normal);
     }
   }
 
  private:
+  struct Statistics {
+    float mean;
+    float variance;
+  };
+
   __aicore__ uint32_t alignment() const { return channel_elements_ == 1 ? kBlockFloats : 1; }
 
   __aicore__ LocalTensor<T> fetch(uint64_t index, uint32_t count) {
@@ -71,7 +78,7 @@ class StockOperator {
     }
   }
 
-  __aicore__ Normal first_pass(uint64_t start) {
+  __aicore__ Statistics first_pass(uint64_t start) {
     // f32 has one work tile and borrows an output buffer.
     const Floats squares =
         kIsFloat ? outputs_.template AllocTensor<float>() : context_.area(kFolds);
@@ -98,8 +105,7 @@ class StockOperator {
     if (kIsFloat) outputs_.FreeTensor(squares);
     const float factor = 1.0F / static_cast<float>(static_cast<int64_t>(elements_));
     const float mean = totals.GetValue(0) * factor;
-    const float variance = totals.GetValue(kBlockFloats) * factor - mean * mean;
-    return {mean, 1.0F / sqrt(variance + context_.dims.eps)};
+    return {mean, totals.GetValue(kBlockFloats) * factor - mean * mean};
   }
 
   __aicore__ void second_pass(uint64_t group, Normal normal) {
