@@ -7,24 +7,22 @@ namespace tiletune::cli {
 namespace {
 
 void add_space(const Request& request, Reply& reply) {
-  Space space = request.op.planner.enumerate(request.problem, request.device, {});
+  const Listing listing = Strategy(request.op.planner, request.problem, request.device,
+                                   {.budget = request.only_budget()})
+                              .list();
   Json candidates = Json::array();
   std::vector<Row> rows{{"stack_B", "ub_B", "knobs"}};
-  for (const Candidate& candidate : space.candidates) {
-    if (const auto rejection = over_budget(candidate, request.only_budget())) {
-      space.rejections.push_back(*rejection);
-      continue;
-    }
+  for (const Candidate& candidate : listing.candidates) {
     candidates.push_back(candidate_json(request.subject(), candidate));
     rows.push_back({with_commas(candidate.stack_bytes), with_commas(candidate.ub_bytes),
                     to_string(candidate.knobs)});
   }
-  reply.table +=
-      fmt::format("\n{} candidates in {} scope\n{}\n{} rejections\n", candidates.size(),
-                  name(request.problem.scope), format_table(rows, "rrl"), space.rejections.size());
+  reply.table += fmt::format("\n{} candidates in {} scope\n{}\n{} rejections\n", candidates.size(),
+                             name(request.problem.scope), format_table(rows, "rrl"),
+                             listing.rejections.size());
   reply.document["candidates"] = std::move(candidates);
   reply.document["rejections"] = Json::array();
-  for (const auto& [reason, knobs, arithmetic, count] : space.rejections) {
+  for (const auto& [reason, knobs, arithmetic, count] : listing.rejections) {
     reply.document["rejections"].push_back(
         {{"knobs", to_json(knobs)}, {"reason", reason}, {"arithmetic", arithmetic}});
     reply.table += fmt::format("{}: {}: {}\n", to_string(knobs), reason, arithmetic);

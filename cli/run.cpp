@@ -108,10 +108,13 @@ class Run final : public Command {
       TuneOptions options = options_for(
           planner,
           Question{subject.problem, subject.device, parse_budgets(problem_.budgets)}.only_budget());
-      const Space space = planner.enumerate(subject.problem, subject.device, options.space);
-      const Ranking ranking = space.candidates.size() == 1 ? Ranking() : user->tune(options)[0];
-      if (space.candidates.empty()) return refusal(ranking.why_none);
-      chosen = ranking.ranking.empty() ? space.candidates[0] : ranking.ranking[0].candidate;
+      const std::vector<Candidate> listed =
+          Strategy(planner, subject.problem, subject.device, {options.pinned, options.budgets[0]})
+              .list()
+              .candidates;
+      const Ranking ranking = listed.size() == 1 ? Ranking() : user->tune(options)[0];
+      if (listed.empty()) return refusal(ranking.why_none);
+      chosen = ranking.ranking.empty() ? listed[0] : ranking.ranking[0].candidate;
     }
     UserKernel::Shown shown = timing_only_
                                   ? UserKernel::Shown{user->time(subject.device, *chosen), {}}
@@ -153,7 +156,7 @@ class Run final : public Command {
     }
     return {.budgets = {budget},
             .search = {.top = 1, .verify = timing_only_ ? VerifyScope::kNone : VerifyScope::kBest},
-            .space = {parse_assignments(assignments, planner.knobs(), "knob")},
+            .pinned = parse_assignments(assignments, planner.knobs(), "knob"),
             .explain = false};
   }
 
@@ -166,13 +169,6 @@ class Run final : public Command {
 
     Outcome best = ranking.ranking[0];
     if (timing_only_) best.verdict = {};
-    for (const Field& wish : options.space.pinned) {
-      const Value* used = best.candidate.knobs.find(wish.name);
-      if (used == nullptr || *used == wish.value) continue;
-      best.candidate.warnings.push_back(fmt::format("{}={} comes to {} for this problem and chip",
-                                                    wish.name, to_string(wish.value),
-                                                    to_string(*used)));
-    }
     return best;
   }
 

@@ -34,6 +34,13 @@ std::vector<CoreClass> classes_of(const tiling::Deal& deal, std::uint64_t item_b
 // For cores that all differ.
 std::vector<CoreClass> every_core(std::int64_t cores);
 
+template <class Tiling>
+Outline outline_with(const Tiling& t, Fields knobs, const Device& device,
+                     std::uint64_t reserved_bytes = 0) {
+  return {std::move(knobs), i64(stack_bytes(t)),
+          i64(tiling::end_of(t.areas) + reserved_bytes) <= device.ub_bytes};
+}
+
 // The op's own tiling. Its header declares stack_bytes() and workspace_bytes().
 template <class Tiling>
 Candidate candidate_with(const Tiling& t, std::uint64_t key, std::uint64_t cores, Fields knobs) {

@@ -46,47 +46,6 @@ double bound_of(const Problem& problem, const Device& device, std::int64_t cores
   return device.launch_us(cores) + device.to_us(cycles);
 }
 
-std::vector<std::int64_t> core_counts(const Device& device, const Space& space, const Work& whole,
-                                      std::int64_t items) {
-  // Even work of T us is done soonest by sqrt(T / launch cost of a core) cores, unless fewer
-  // already use up the memory's bandwidth.
-  constexpr double kLeeway = 2;
-  const auto balanced = [&](double cycles) {
-    return std::sqrt(device.to_us(cycles) / device.launch.per_core_us);
-  };
-  const double core_rate = device.load.requests_in_flight *
-                           static_cast<double>(device.memory.line_bytes) / device.miss_cycles();
-  const double memory_cycles = whole.loaded_bytes / device.memory_bytes_per_cycle();
-  const double busy_cycles = std::max(whole.vector_cycles, whole.loaded_bytes / core_rate);
-  const std::int64_t most = std::min(items, device.cores);
-  const double likely =
-      std::min({balanced(busy_cycles), busy_cycles / memory_cycles, static_cast<double>(most)});
-
-  std::vector<std::int64_t> counts;
-  // Where the launch of all cores is under 2% of the time, using few cannot gain more than that.
-  const bool launch_is_nothing =
-      device.to_us(memory_cycles) > 50 * device.launch_us(most) && !space.dense();
-  const auto least = std::max<std::int64_t>(
-      launch_is_nothing ? most * 4 / 5 : static_cast<std::int64_t>(likely / kLeeway), 1);
-  for (const std::int64_t cores : space.values("cores", space.ladder(least, most))) {
-    const std::int64_t used = ceil_div(items, ceil_div(items, std::min(cores, device.cores)));
-    if (counts.empty() || counts.back() != used) counts.push_back(used);
-  }
-  return counts;
-}
-
-std::vector<std::int64_t> bypass_choices(const Device& device, const Space& space,
-                                         const Work& whole) {
-  const double overflow =
-      (whole.loaded_bytes + whole.stored_bytes - static_cast<double>(device.memory.l2_bytes)) /
-      whole.loaded_bytes;
-  std::vector<std::int64_t> choices{0};
-  if (overflow > 0 && overflow < 1)
-    choices.push_back(std::llround(std::ceil(overflow * tiling::kBypassPeriod)));
-  if (overflow > 0) choices.push_back(tiling::kBypassPeriod);
-  return space.values("bypass_l2", choices);
-}
-
 double least_drain_cycles(const Device& device) {
   const auto least = [](const auto& costs) {
     return std::ranges::min(costs, {}, &VectorCost::drain_cycles).drain_cycles;

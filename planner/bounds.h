@@ -20,15 +20,6 @@ double floor_of(const Problem& problem, const Device& device, const Work& whole)
 double bound_of(const Problem& problem, const Device& device, std::int64_t cores,
                 const Work& first);
 
-// The numbers of cores worth trying for `items` equal pieces of work.
-std::vector<std::int64_t> core_counts(const Device& device, const Space& space, const Work& whole,
-                                      std::int64_t items);
-
-// Skipping L2 can only pay when inputs and outputs overflow it: for none of the inputs, for just
-// enough, or for all. In sixteenths.
-std::vector<std::int64_t> bypass_choices(const Device& device, const Space& space,
-                                         const Work& whole);
-
 // The shortest wait at a barrier after any vector instruction.
 double least_drain_cycles(const Device& device);
 

@@ -1,7 +1,10 @@
 #include "planner/columns.h"
 
+#include <algorithm>
+
 #include "planner/areas.h"
 #include "planner/errors.h"
+#include "planner/search/axes.h"
 #include "planner/size_table.h"
 
 namespace tiletune {
@@ -12,23 +15,44 @@ Parameter width_knob() {
           .most = 1 << 20};
 }
 
-std::vector<ColumnKnobs> column_choices(const tiling::Columns& whole, std::int64_t most_tile,
-                                        const Device& device, const Space& space,
-                                        const Work& work) {
-  std::vector<ColumnKnobs> choices;
-  const std::int64_t most_items = i64(whole.outer) * ceil_div(i64(whole.inner), 64);
-  for (const std::int64_t cores : core_counts(device, space, work, most_items)) {
-    for (const std::int64_t tile :
-         space.values("tile", {most_tile / 16, most_tile / 4, most_tile / 2, most_tile * 3 / 4})) {
-      const std::int64_t usual = usual_width(whole, cores, tile);
-      for (const std::int64_t width :
-           space.values("width", {usual, ceil_div(usual, 2), std::min(4 * usual, tile)})) {
-        for (const std::int64_t buffers : space.values("buffers", {2, 3}))
-          choices.push_back({u32(cores), u32(tile), u32(buffers), u32(width)});
-      }
-    }
-  }
-  return choices;
+Family column_family(const tiling::Columns& whole, std::int64_t most_tile, const Problem& problem,
+                     const Device& device, const Work& work) {
+  const Values all_tiles{most_tile / 16, most_tile / 4, most_tile / 2, most_tile * 3 / 4};
+  const auto widths_for = [=](const Fields& knobs, std::int64_t tile) {
+    const std::int64_t usual = usual_width(whole, knobs.integer("cores"), tile);
+    return Values{usual, ceil_div(usual, 2), std::min(4 * usual, tile)};
+  };
+  const auto widths = [=](const Fields& knobs) {
+    Values all;
+    for (const std::int64_t tile : all_tiles)
+      std::ranges::copy(widths_for(knobs, tile), std::back_inserter(all));
+    return all;
+  };
+  const auto tiles = [=](const Fields& knobs) {
+    Values suited = all_tiles;
+    std::erase_if(suited, [&](std::int64_t tile) {
+      return std::ranges::count(widths_for(knobs, tile), knobs.integer("width")) == 0;
+    });
+    return suited.empty() ? all_tiles : suited;
+  };
+  const std::int64_t block = i64(tiling::kBlockBytes) / size_bytes(problem.dtype);
+  Axis width = size_axis("width", widths, [=](const Fields&) {
+    return std::vector<Cut>{{i64(whole.inner), {block, 64}}};
+  });
+  width.makes_items = true;
+  const auto whole_rows = [=, &problem, &device](const Fields& knobs) {
+    const std::int64_t pitch = i64(storable_piece(whole.inner, knobs.integer("width"), block,
+                                                  size_bytes(problem.dtype), target_of(device)));
+    return std::vector<Cut>{{i64(whole.length) * pitch, {pitch}}};
+  };
+  return {{{"schedule", "columns"}},
+          {cores_axis(device, work, i64(whole.outer) * ceil_div(i64(whole.inner), 64)),
+           buffers_axis({2, 3}), width, size_axis("tile", tiles, whole_rows)}};
+}
+
+ColumnKnobs column_knobs(const Fields& knobs) {
+  return {knob_or(knobs, "cores", 1), knob_or(knobs, "tile", 1), knob_or(knobs, "buffers", 1),
+          knob_or(knobs, "width", 1)};
 }
 
 ColumnKnobs plain_column_knobs(const tiling::Columns& whole, const Device& device,

@@ -14,9 +14,10 @@ struct ColumnKnobs {
 
 Parameter width_knob();
 
-// For tiles of at most `most_tile` elements.
-std::vector<ColumnKnobs> column_choices(const tiling::Columns& whole, std::int64_t most_tile,
-                                        const Device& device, const Space& space, const Work& work);
+// Usual tiles have at most `most_tile` elements.
+Family column_family(const tiling::Columns& whole, std::int64_t most_tile, const Problem& problem,
+                     const Device& device, const Work& work);
+ColumnKnobs column_knobs(const Fields& knobs);
 
 // What a first attempt would be: all cores and the largest double-buffered tile that `fits`.
 ColumnKnobs plain_column_knobs(const tiling::Columns& whole, const Device& device,

@@ -15,13 +15,10 @@ class NpuPlanner : public OpPlanner {
     return stock(problem, device, budget);
   }
 
-  [[nodiscard]] Space enumerate(const Problem& problem, const Device& device,
-                                SpaceOptions options) const final {
+  [[nodiscard]] std::unique_ptr<Space> space(const Problem& problem,
+                                             const Device& device) const final {
     check_emulable(problem, device);
-    Space space(device, std::move(options));
-    fill(problem, device, space);
-    space.drop_the_slowest_to_emulate();
-    return space;
+    return tilings(problem, device);
   }
 
   [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const final {
@@ -30,7 +27,7 @@ class NpuPlanner : public OpPlanner {
 
  private:
   [[nodiscard]] virtual Baseline stock(const Problem&, const Device&, Budget) const = 0;
-  virtual void fill(const Problem&, const Device&, Space&) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Space> tilings(const Problem&, const Device&) const = 0;
   // What no kernel can avoid.
   [[nodiscard]] virtual Work work(const Problem&, const Device&) const = 0;
 };

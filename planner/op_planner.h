@@ -1,6 +1,7 @@
 // What the planner knows about one op. It is all arithmetic: nothing here runs a kernel.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -76,8 +77,8 @@ class OpPlanner : public SizedOp {
 
   [[nodiscard]] virtual StockPlan stock_plan(const Problem&, const Device&, Budget) const;
   [[nodiscard]] virtual Baseline baseline(const Problem&, const Device&, Budget) const = 0;
-  // The same for every budget. Throws InputError if the op has no kernel for this device or size.
-  [[nodiscard]] virtual Space enumerate(const Problem&, const Device&, SpaceOptions) const = 0;
+  // It refers to both arguments. Throws InputError if the op has no kernel for this device or size.
+  [[nodiscard]] virtual std::unique_ptr<Space> space(const Problem&, const Device&) const = 0;
   // No candidate and no baseline is faster.
   [[nodiscard]] virtual double floor_us(const Problem&, const Device&) const = 0;
 

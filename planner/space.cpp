@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "planner/text.h"
 
@@ -18,73 +17,39 @@ std::int64_t end_of(const std::vector<UbRegion>& regions) {
 
 }  // namespace
 
-std::optional<Rejection> over_budget(const Candidate& candidate, Budget budget) {
-  if (!budget || candidate.stack_bytes <= *budget) return std::nullopt;
-  return Rejection{"over the stack budget", candidate.knobs,
-                   fmt::format("it needs {} B; the budget is {} B",
-                               with_commas(candidate.stack_bytes), with_commas(*budget))};
-}
-
-std::vector<std::int64_t> Space::values(std::string_view knob,
-                                        std::vector<std::int64_t> usual) const {
-  if (is_pinned(knob)) return {options_.pinned.integer(knob)};
-  return usual;
-}
-
-std::vector<std::string> Space::words(std::string_view knob, std::vector<std::string> usual) const {
-  if (is_pinned(knob)) return {options_.pinned.text(knob)};
-  return usual;
-}
-
-bool Space::allows(std::string_view knob, std::string_view word) const {
-  return !is_pinned(knob) || options_.pinned.text(knob) == word;
-}
-
-bool Space::pins_only(std::initializer_list<std::string_view> knobs) const {
-  return std::ranges::all_of(
-      options_.pinned, [&](const Field& pin) { return std::ranges::count(knobs, pin.name) != 0; });
-}
-
-std::vector<std::int64_t> Space::ladder(std::int64_t least, std::int64_t most) const {
-  const double ratio = options_.dense ? 1.07 : 1.25;
-  std::vector<std::int64_t> rungs;
-  for (std::int64_t rung = most; rung > least;) {
-    rungs.push_back(rung);
-    rung = std::min<std::int64_t>(rung - 1, std::llround(static_cast<double>(rung) / ratio));
+void Listing::add(Realized realized) {
+  if (auto* candidate = std::get_if<Candidate>(&realized)) {
+    candidates.push_back(std::move(*candidate));
+  } else {
+    rejections.push_back(std::get<Rejection>(std::move(realized)));
   }
-  rungs.push_back(std::min(least, most));
-  std::ranges::reverse(rungs);
-  return rungs;
 }
 
-bool Space::fits(const Fields& knobs, const std::vector<UbRegion>& regions,
-                 std::int64_t reserved_bytes) {
-  if (end_of(regions) <= ub_bytes_ - reserved_bytes) return true;
-  reject("does not fit UB", knobs,
-         ub_arithmetic(regions, ub_bytes_) +
-             (reserved_bytes == 0
-                  ? ""
-                  : fmt::format(", of which {} B are scratch", with_commas(reserved_bytes))));
-  return false;
-}
-
-void Space::reject(std::string reason, Fields knobs, std::string arithmetic) {
-  rejections.push_back({std::move(reason), std::move(knobs), std::move(arithmetic)});
-}
-
-void Space::drop_the_slowest_to_emulate() {
-  constexpr std::int64_t kAlwaysFine = 1 << 16;
-  constexpr std::int64_t kTimesTheFewest = 4;
-  if (candidates.empty()) return;
-  const std::int64_t fewest = std::ranges::min(candidates, {}, &Candidate::steps).steps;
-  const std::int64_t limit = std::max(kAlwaysFine, kTimesTheFewest * fewest);
-  std::erase_if(candidates, [&](const Candidate& candidate) {
-    if (candidate.steps <= limit) return false;
-    reject("too many instructions", candidate.knobs,
-           fmt::format("about {} a core, where {} suffice", with_commas(candidate.steps),
-                       with_commas(fewest)));
-    return true;
+const Family* Space::family_of(const Fields& knobs) const {
+  const auto found = std::ranges::find_if(families, [&](const Family& family) {
+    const auto agrees = [&](const Field& fixed) { return std::ranges::count(knobs, fixed) != 0; };
+    const auto is_set = [&](const Axis& axis) { return knobs.find(axis.knob) != nullptr; };
+    return std::ranges::all_of(family.fixed, agrees) && std::ranges::all_of(family.axes, is_set);
   });
+  return found == families.end() ? nullptr : &*found;
+}
+
+Realized Space::realize(const Fields& knobs) const {
+  if (family_of(knobs) != nullptr) return build(knobs);
+  return Rejection{"no such kernel", knobs, "none of this problem's kernels has these knobs"};
+}
+
+Outline Space::outline(const Fields& knobs) const {
+  return std::visit([](auto&& result) { return Outline{std::move(result.knobs)}; }, build(knobs));
+}
+
+std::optional<Rejection> beyond_ub(const Fields& knobs, const std::vector<UbRegion>& regions,
+                                   const Device& device, std::int64_t reserved_bytes) {
+  if (end_of(regions) <= device.ub_bytes - reserved_bytes) return std::nullopt;
+  std::string arithmetic = ub_arithmetic(regions, device.ub_bytes);
+  if (reserved_bytes != 0)
+    arithmetic += fmt::format(", of which {} B are scratch", with_commas(reserved_bytes));
+  return Rejection{"does not fit UB", knobs, std::move(arithmetic)};
 }
 
 std::vector<CoreClass> classify_cores(std::int64_t cores,

@@ -239,29 +239,35 @@ Candidate Restored::stock() const {
   return *baseline.candidate;
 }
 
-// The usual list has it, unless the user fixed knobs or the planner has changed.
+// Of those with the entry's knobs, one that still has its tiling is preferred.
 Candidate Restored::candidate(const Json& entry) const {
-  const auto matches = [&](const Candidate& one) {
-    return one.stack_bytes == entry.at("stack_bytes") &&
-           Json::diff(to_json(one.knobs), entry.at("knobs")).empty();
+  std::vector<Candidate> alike;
+  const auto is_same = [&](const Candidate& one) {
+    if (one.stack_bytes != entry.at("stack_bytes") ||
+        !Json::diff(to_json(one.knobs), entry.at("knobs")).empty())
+      return false;
+    alike.push_back(one);
+    return Json::diff(to_json(op.planner.tiling_fields(one)), entry.at("tiling")).empty();
   };
-  // Stock may have the knobs of a listed candidate, and yet other numbers.
-  const auto own = op.planner.baseline(problem, device, budget).candidate;
-  if (own && matches(*own) && to_json(op.planner.tiling_fields(*own)) == entry.at("tiling"))
-    return *own;
-  Space space = op.planner.enumerate(problem, device, {});
-  if (const auto found = std::ranges::find_if(space.candidates, matches);
-      found != space.candidates.end())
-    return *found;
-  if (own && matches(*own)) return *own;
+  // Stock took the place of a candidate with its knobs, and may have knobs that are not ours.
+  const Baseline baseline = op.planner.baseline(problem, device, budget);
+  if (baseline.candidate && is_same(*baseline.candidate)) return alike.back();
   const std::string knobs = text_of(entry.at("knobs"));
   const std::vector<std::string_view> pieces = split(knobs, " ");
-  const std::vector<std::string> assignments(pieces.begin(), pieces.end());
-  space = op.planner.enumerate(problem, device,
-                               {parse_assignments(assignments, op.planner.knobs(), "knob")});
-  if (const auto found = std::ranges::find_if(space.candidates, matches);
-      found != space.candidates.end())
-    return *found;
+  std::vector<std::string> assignments(pieces.begin(), pieces.end());
+  std::erase(assignments, "");
+  const std::unique_ptr<Space> space = op.planner.space(problem, device);
+  if (!alike.empty() && space->family_of(alike[0].knobs) == nullptr) return alike[0];
+  Fields wish = parse_assignments(assignments, op.planner.knobs(), "knob");
+  while (true) {
+    const Realized realized = space->realize(wish);
+    if (const auto* one = std::get_if<Candidate>(&realized); one != nullptr && is_same(*one))
+      return *one;
+    // Version 1 stores the cores that got work, and dealing to more could give other shares.
+    if (user || wish.find("cores") == nullptr || wish.integer("cores") >= device.cores) break;
+    wish.set("cores", wish.integer("cores") + 1);
+  }
+  if (!alike.empty()) return alike[0];
   throw InputError(fmt::format("{} {}", problem.op, to_string(problem.shapes)),
                    fmt::format("no tiling has the knobs {} and its stack bytes", knobs),
                    "Tune again");

@@ -1,5 +1,7 @@
 #include "tuner/insight.h"
 
+#include "planner/search/strategy.h"
+
 #include <algorithm>
 #include <set>
 
@@ -16,14 +18,15 @@ Fields without(const Fields& knobs, std::string_view name) {
 
 // The fastest tiling with these knobs. Where they imply a tile of their own, that one will do.
 std::optional<double> time_with(const Subject& subject, const Fields& knobs, bool tile_may_move) {
-  const auto enumerate = [&](Fields pinned) {
-    return subject.op.planner.enumerate(subject.problem, subject.device, {std::move(pinned)})
-        .candidates;
-  };
-  std::vector<Candidate> candidates = enumerate(knobs);
-  if (candidates.empty() && tile_may_move && subject.user == nullptr)
-    candidates = enumerate(without(knobs, "tile"));
-  Pool pool(subject, std::move(candidates));
+  const OpPlanner& planner = subject.op.planner;
+  const std::unique_ptr<Space> space = planner.space(subject.problem, subject.device);
+  Listing listing;
+  listing.add(space->realize(knobs));
+  if (listing.candidates.empty() && tile_may_move && subject.user == nullptr) {
+    const Fields rounded = without(listing.rejections[0].knobs, "tile");
+    listing = Strategy(planner, subject.problem, subject.device, {rounded}).list();
+  }
+  Pool pool(subject, std::move(listing.candidates));
   const auto best = pool.best_where([](const Candidate&) { return true; });
   return best ? std::optional(pool[*best].run.time_us) : std::nullopt;
 }

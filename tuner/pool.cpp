@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "tuner/user_kernel.h"
@@ -16,27 +15,41 @@ void for_each_id(std::span<const Pool::Id> ids, const std::function<void(Pool::I
 
 }  // namespace
 
-Pool::Pool(const Subject& subject, std::vector<Candidate> candidates)
-    : subject_(subject), by_bound_(candidates.size()) {
-  outcomes_.reserve(candidates.size());
-  for (Candidate& candidate : candidates) add(std::move(candidate));
-  std::iota(by_bound_.begin(), by_bound_.end(), 0);
-  std::ranges::stable_sort(by_bound_, {},
-                           [&](Id id) { return outcomes_[id].candidate.lower_bound_us; });
+Pool::Pool(const Subject& subject, std::vector<Candidate> candidates) : subject_(subject) {
+  enter(std::move(candidates));
 }
 
 Pool::Id Pool::add(Candidate candidate) {
   outcomes_.push_back({std::move(candidate), {}, {}});
   timed_.push_back(0);
   probed_us_.push_back(0);
+  place_.push_back(SIZE_MAX);
   return outcomes_.size() - 1;
+}
+
+std::vector<Pool::Id> Pool::enter(std::vector<Candidate> candidates) {
+  if (outcomes_.empty()) outcomes_.reserve(candidates.size() * 9 / 8 + kBatch);
+  std::vector<Id> ids;
+  for (Candidate& candidate : candidates) {
+    const auto [entry, is_new] = by_knobs_.try_emplace(to_string(candidate.knobs));
+    if (is_new) entry->second = add(std::move(candidate));
+    place_[entry->second] = entrants_.size();
+    entrants_.push_back(entry->second);
+    ids.push_back(entry->second);
+  }
+  return by_bound(std::move(ids));
+}
+
+std::vector<Pool::Id> Pool::by_bound(std::vector<Id> ids) const {
+  std::ranges::stable_sort(ids, {}, [&](Id id) { return outcomes_[id].candidate.lower_bound_us; });
+  return ids;
 }
 
 std::vector<Pool::Id> Pool::select(const Filter& filter) const {
   std::vector<Id> ids;
-  std::ranges::copy_if(by_bound_, std::back_inserter(ids),
+  std::ranges::copy_if(entrants_, std::back_inserter(ids),
                        [&](Id id) { return filter(outcomes_[id].candidate); });
-  return ids;
+  return by_bound(std::move(ids));
 }
 
 void Pool::time(std::span<const Id> ids) {
@@ -85,15 +98,17 @@ bool Pool::precedes(Id a, Id b) const {
     double all_terms_us = 0;
     for (const emu::CostTerm& term : outcome.run.terms) all_terms_us += term.us;
     return std::tuple(outcome.run.time_us, all_terms_us, outcome.candidate.stack_bytes,
-                      outcome.candidate.ub_bytes, id);
+                      outcome.candidate.ub_bytes, place_[id]);
   };
   return key(a) < key(b);
 }
 
 std::optional<Pool::Id> Pool::best_where(const Filter& filter) {
+  return best_of(select(filter), std::nullopt);
+}
+
+std::optional<Pool::Id> Pool::best_of(std::span<const Id> ids, std::optional<Id> best) {
   constexpr std::size_t kSmallBatch = 8;
-  const std::vector<Id> ids = select(filter);
-  std::optional<Id> best;
   for (std::span<const Id> rest = ids; !rest.empty();) {
     if (best && outcomes_[rest[0]].candidate.lower_bound_us > outcomes_[*best].run.time_us) break;
     const auto batch = rest.first(std::min(kSmallBatch, rest.size()));

@@ -24,13 +24,19 @@ class Pool {
   // The same on any machine, so that what is skipped does not depend on the number of threads.
   static constexpr std::size_t kBatch = 24;
 
-  Pool(const Subject& subject, std::vector<Candidate> candidates);
+  explicit Pool(const Subject& subject, std::vector<Candidate> candidates = {});
 
   [[nodiscard]] const Subject& subject() const { return subject_; }
   [[nodiscard]] const Outcome& operator[](Id id) const { return outcomes_[id]; }
+  [[nodiscard]] bool is_timed(Id id) const { return timed_[id] != 0; }
+  // One that stays out of `select`, and loses ties.
   Id add(Candidate candidate);
 
-  // Of the enumerated ones, by lower bound.
+  // Entrants are the candidates of one budget. One whose knobs are known keeps its outcome.
+  void clear_entrants() { entrants_.clear(); }
+  // Returns them by lower bound.
+  std::vector<Id> enter(std::vector<Candidate> candidates);
+  // Of the entrants, by lower bound.
   [[nodiscard]] std::vector<Id> select(const Filter& filter) const;
 
   // Times those whose bound lets them matter, and returns them. Where cores differ, the first
@@ -44,16 +50,23 @@ class Pool {
 
   // For timed candidates.
   [[nodiscard]] bool is_ruled_out(Id id) const;
-  // Faster; then, on a GPU, the smaller sum of its terms; then less memory; then knob order.
+  // Faster; then, on a GPU, the smaller sum of its terms; then less memory; then the order
+  // of entry.
   [[nodiscard]] bool precedes(Id a, Id b) const;
 
   // The fastest that passes the filter and is not known to be wrong.
   std::optional<Id> best_where(const Filter& filter);
+  // The same of `ids`, which are in order of their bounds, and of `best`, which has been timed.
+  std::optional<Id> best_of(std::span<const Id> ids, std::optional<Id> best);
 
  private:
+  [[nodiscard]] std::vector<Id> by_bound(std::vector<Id> ids) const;
+
   Subject subject_;
   std::vector<Outcome> outcomes_;
-  std::vector<Id> by_bound_;
+  std::map<std::string, Id> by_knobs_;
+  std::vector<Id> entrants_;
+  std::vector<std::size_t> place_;  // among the entrants
   std::vector<char> timed_;
   std::vector<double> probed_us_;  // 0: not yet
 };

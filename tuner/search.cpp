@@ -53,8 +53,10 @@ class Search {
       const Candidate& next = candidate(waiting_[i]);
       if (may_matter(next, next.lower_bound_us)) batch.push_back(waiting_[i]);
       if (batch.size() < Pool::kBatch && i + 1 < waiting_.size()) continue;
-      stopped_ = !batch.empty() && !ranked_.empty() && options_.must_stop && options_.must_stop();
-      if (stopped_) break;
+      // What has been timed already costs nothing, and still counts.
+      if (stopped_ || (!ranked_.empty() && options_.must_stop && options_.must_stop()))
+        stopped_ |= std::erase_if(batch, [&](Id id) { return !pool_.is_timed(id); }) != 0;
+      if (batch.empty()) continue;
       report("timing", static_cast<double>(i) / static_cast<double>(waiting_.size()));
       for (const Id id : pool_.time_if(std::exchange(batch, {}), matters)) {
         ranked_.push_back(id);

@@ -5,6 +5,7 @@
 
 #include "planner/errors.h"
 #include "planner/text.h"
+#include "tuner/refine.h"
 
 namespace tiletune {
 namespace {
@@ -31,30 +32,25 @@ std::string cause_of_failure(const Outcome& outcome) {
   return verdict_of(ValueResult{{}, outcome.run, {}}).failure;
 }
 
-void check_effort(const Problem& problem, const Space& space) {
+bool any_candidate(const Candidate& /*candidate*/) { return true; }
+
+// Empty if at least one can be emulated.
+std::string excess_effort(const std::vector<Candidate>& candidates) {
   const auto effort = [](const Candidate& c) { return c.steps * c.block_dim; };
-  if (space.candidates.empty()) return;
-  const std::int64_t least = effort(std::ranges::min(space.candidates, {}, effort));
-  if (least <= kMostSteps) return;
-  throw InputError(fmt::format("shape '{}'", to_string(problem.shapes)),
-                   fmt::format("every tiling takes over {} instructions, and the limit for "
-                               "emulation is {}",
-                               with_commas(least), with_commas(kMostSteps)),
-                   "Tune a part of the batch");
+  if (candidates.empty()) return "";
+  const std::int64_t least = effort(*std::ranges::min_element(candidates, {}, effort));
+  if (least <= kMostSteps) return "";
+  return fmt::format("every tiling takes over {} instructions, and the limit for emulation is {}",
+                     with_commas(least), with_commas(kMostSteps));
 }
 
 class Tuner {
  public:
-  Tuner(const Subject& subject, const TuneOptions& options, Space space)
-      : subject_(subject),
-        options_(options),
-        rejections_(std::move(space.rejections)),
-        warnings_(std::move(space.warnings)),
-        pool_(subject, std::move(space.candidates)) {}
+  Tuner(const Subject& subject, const TuneOptions& options)
+      : subject_(subject), options_(options), pool_(subject) {}
 
   Ranking rank(Budget budget) {
     Ranking result;
-    result.warnings = warnings_;
     if (budget && !subject_.op.on_gpu() && *budget > subject_.device.ub_bytes) {
       result.warnings.push_back(fmt::format("the budget of {} B is capped at the {} B of UB",
                                             with_commas(*budget),
@@ -65,12 +61,16 @@ class Tuner {
     result.floor_us = subject_.op.planner.floor_us(subject_.problem, subject_.device);
     const std::int64_t limit = budget.value_or(INT64_MAX);
     const Pool::Filter affordable = [=](const Candidate& c) { return c.stack_bytes <= limit; };
-    count_rejections(result);
+    Strategy strategy = strategy_for(budget);
+    const std::vector<std::string>& warnings = strategy.space().warnings;
+    result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
+    enter_list(strategy, result);
+    const std::optional<Id> stock =
+        options_.pinned.empty() ? enter_stock(result, affordable) : std::nullopt;
 
-    std::vector<Id> entrants = pool_.select(affordable);
-    if (options_.space.pinned.empty()) enter_stock(result, affordable, entrants);
+    const Standings standings = contest(strategy, stock);
+    const std::vector<Id> entrants = entrants_with(stock);
     result.enumerated += std::ssize(entrants);
-    const Standings standings = search(pool_, entrants, options_.search);
     result.executed = standings.executed;
     result.pruned = std::ssize(entrants) - standings.executed;
     copy_outcomes(standings, result);
@@ -91,22 +91,62 @@ class Tuner {
   }
 
  private:
-  void count_rejections(Ranking& result) const {
-    for (const Rejection& rejection : rejections_) count(result, rejection);
-    for (const Id id : pool_.select([](const Candidate&) { return true; })) {
-      if (const auto over = over_budget(pool_[id].candidate, result.stack_budget))
-        count(result, *over);
+  [[nodiscard]] Strategy strategy_for(Budget budget) const {
+    // A GPU's kernels have no stack.
+    return {subject_.op.planner,
+            subject_.problem,
+            subject_.device,
+            {options_.pinned, subject_.op.on_gpu() ? Budget() : budget}};
+  }
+
+  void enter_list(Strategy& strategy, Ranking& result) {
+    Listing listing = strategy.list();
+    if (const std::string excess = excess_effort(listing.candidates); !excess.empty()) {
+      if (const std::string always = excess_effort(strategy_for({}).list().candidates);
+          !always.empty())
+        throw InputError(fmt::format("shape '{}'", to_string(subject_.problem.shapes)), always,
+                         "Tune a part of the batch");
+      listing.add(Rejection{"too many instructions", listing.candidates[0].knobs, excess,
+                            std::ssize(listing.candidates)});
+      listing.candidates.clear();
+    }
+    for (const Rejection& rejection : listing.rejections) count(result, rejection);
+    pool_.clear_entrants();
+    pool_.enter(std::move(listing.candidates));
+  }
+
+  // Stock takes the place of a candidate with its knobs.
+  [[nodiscard]] std::vector<Id> entrants_with(std::optional<Id> stock) const {
+    std::vector<Id> ids = pool_.select(
+        [&](const Candidate& c) { return !stock || c.knobs != pool_[*stock].candidate.knobs; });
+    if (stock) ids.insert(ids.begin(), *stock);
+    return ids;
+  }
+
+  // Verifying takes longer than timing, so it waits until the leaders have been refined.
+  Standings contest(Strategy& strategy, std::optional<Id> stock) {
+    if (!strategy.has_neighbours()) return search(pool_, entrants_with(stock), options_.search);
+    SearchOptions timing_only = options_.search;
+    timing_only.verify = VerifyScope::kNone;
+    search(pool_, entrants_with(stock), timing_only);
+    while (true) {
+      const bool finished = refine(pool_, strategy, options_.search.must_stop);
+      const std::optional<Id> leader = finished ? pool_.best_where(any_candidate) : std::nullopt;
+      Standings standings = search(pool_, entrants_with(stock), options_.search);
+      standings.stopped |= !finished;
+      // If the leader was wrong, its successor has not had its turn.
+      if (standings.stopped || !leader || !pool_.is_ruled_out(*leader)) return standings;
     }
   }
 
-  // A stock that is right on all data competes like any other candidate.
-  void enter_stock(Ranking& result, const Pool::Filter& affordable, std::vector<Id>& entrants) {
+  // A stock that is right on all data competes like any other candidate, and is then returned.
+  std::optional<Id> enter_stock(Ranking& result, const Pool::Filter& affordable) {
     Baseline baseline =
         subject_.op.planner.baseline(subject_.problem, subject_.device, result.stack_budget);
     result.stock_name = baseline.name;
     result.warnings.insert(result.warnings.end(), baseline.warnings.begin(),
                            baseline.warnings.end());
-    if (!baseline.candidate) return;
+    if (!baseline.candidate) return std::nullopt;
 
     const std::string key = to_string(subject_.op.planner.tiling_fields(*baseline.candidate));
     if (!stocks_.contains(key)) stocks_[key] = pool_.add(*baseline.candidate);
@@ -130,10 +170,9 @@ class Tuner {
       result.warnings.push_back(fmt::format("stock uses {} B of stack, which is over this budget",
                                             with_commas(stock.candidate.stack_bytes)));
     } else if (baseline.sound && baseline.may_win && !stock.verdict.rules_out()) {
-      std::erase_if(entrants,
-                    [&](Id twin) { return pool_[twin].candidate.knobs == stock.candidate.knobs; });
-      entrants.insert(entrants.begin(), id[0]);
+      return id[0];
     }
+    return std::nullopt;
   }
 
   void copy_outcomes(const Standings& standings, Ranking& result) const {
@@ -176,26 +215,53 @@ class Tuner {
     }
   }
 
-  std::string why_none(const Ranking& result, std::int64_t limit) {
-    std::set<std::int64_t> larger;
-    for (const Id id : pool_.select([=](const Candidate& c) { return c.stack_bytes > limit; })) {
-      larger.insert(pool_[id].candidate.stack_bytes);
+  // The candidates that are over `limit`, down to the smallest that any budget's list has.
+  [[nodiscard]] std::vector<Candidate> beyond(std::int64_t limit) const {
+    const auto least_bytes = [](const std::vector<Candidate>& candidates) {
+      return std::ranges::min_element(candidates, {}, &Candidate::stack_bytes)->stack_bytes;
+    };
+    Strategy unlimited = strategy_for(subject_.device.ub_bytes);
+    std::vector<Candidate> all = unlimited.list().candidates;
+    for (std::int64_t too_few = limit;
+         unlimited.has_neighbours() && !all.empty() && too_few + 1 < least_bytes(all);) {
+      // Mostly the least is known already, which one byte less shows at once.
+      const std::int64_t bytes =
+          too_few == limit ? least_bytes(all) - 1 : (too_few + least_bytes(all)) / 2;
+      std::vector<Candidate> fitting = strategy_for(bytes).list().candidates;
+      if (fitting.empty() || !excess_effort(fitting).empty()) {
+        too_few = bytes;
+      } else {
+        std::ranges::move(fitting, std::back_inserter(all));
+      }
     }
-    for (const std::int64_t bytes : larger) {
-      const auto entrants =
-          pool_.select([=](const Candidate& c) { return c.stack_bytes == bytes; });
-      if (search(pool_, entrants, {.top = 1}).ranking.empty()) continue;
-      return fmt::format(
-          "no sound tiling fits a stack budget of {} B; the smallest that works is {} B", limit,
-          bytes);
+    std::erase_if(all, [=](const Candidate& c) { return c.stack_bytes <= limit; });
+    return all;
+  }
+
+  std::string why_none(const Ranking& result, std::int64_t limit) {
+    std::map<std::int64_t, std::vector<Candidate>> larger;
+    if (result.stack_budget && !result.stopped) {
+      for (Candidate& one : beyond(limit)) larger[one.stack_bytes].push_back(std::move(one));
+    }
+    for (auto& [bytes, candidates] : larger) {
+      // Any that works will do, and the first are the quickest to try.
+      std::ranges::stable_sort(candidates, {}, &Candidate::steps);
+      for (Candidate& candidate : candidates) {
+        if (search(pool_, pool_.enter({std::move(candidate)}), {.top = 1}).ranking.empty())
+          continue;
+        return fmt::format(
+            "no sound tiling fits a stack budget of {} B; the smallest that works is {} B", limit,
+            bytes);
+      }
     }
     std::string why = "no sound tiling exists";
+    if (!options_.pinned.empty()) why += " with " + to_string(options_.pinned);
     for (const auto& [reason, rejected] : result.rejected) {
       why += fmt::format("; {} ({})", reason, rejected.example);
     }
     if (subject_.user != nullptr)
       return why + (result.executed == 0 ? "" : "; " + result.warnings.back());
-    if (!options_.space.pinned.empty()) {
+    if (!options_.pinned.empty()) {
       return why + "; change the knobs (`tiletune list ops` says which go together)";
     }
     return why + (subject_.problem.scope == Scope::kCall ? "; try --scope operator" : "");
@@ -203,8 +269,6 @@ class Tuner {
 
   const Subject& subject_;
   const TuneOptions& options_;
-  std::vector<Rejection> rejections_;
-  std::vector<std::string> warnings_;
   Pool pool_;
   std::map<std::string, Id> stocks_;
 };
@@ -212,9 +276,7 @@ class Tuner {
 }  // namespace
 
 std::vector<Ranking> tune(const Subject& subject, const TuneOptions& options) {
-  Space space = subject.op.planner.enumerate(subject.problem, subject.device, options.space);
-  check_effort(subject.problem, space);
-  Tuner tuner(subject, options, std::move(space));
+  Tuner tuner(subject, options);
   std::vector<Ranking> rankings;
   rankings.reserve(options.budgets.size());
   for (const Budget budget : options.budgets) rankings.push_back(tuner.rank(budget));

@@ -1,6 +1,7 @@
 // One problem, from the planner's candidates to a ranking for each stack budget.
 #pragma once
 
+#include "planner/search/strategy.h"
 #include "tuner/insight.h"
 #include "tuner/search.h"
 
@@ -9,7 +10,7 @@ namespace tiletune {
 struct TuneOptions {
   std::vector<Budget> budgets{std::nullopt};
   SearchOptions search{};
-  SpaceOptions space{};
+  Fields pinned{};      // each is kept exactly, or there is no tiling
   bool explain = true;  // also find what each knob is worth, and what rests on assumed constants
 };
 

@@ -142,7 +142,8 @@ void UserKernel::choose_reference() {
   reference_.emplace();
   for (std::size_t i = 0; reference_->empty(); ++i) {
     if (i == (spec_.baseline ? 1 : 0)) {
-      const std::vector<Candidate> all = planner_.enumerate(problem_, device_, {}).candidates;
+      const std::vector<Candidate> all =
+          Strategy(planner_, problem_, device_, {}).list().candidates;
       const std::size_t count =
           spec_.knobs.empty() && i == 1 ? 0 : std::min(kMostTries, all.size());
       for (std::size_t n = 0; n < count; ++n) tries.push_back(all[n * all.size() / count]);

@@ -4,6 +4,7 @@
 
 #include "planner/errors.h"
 #include "planner/npu_planner.h"
+#include "planner/search/axes.h"
 #include "planner/size_table.h"
 
 namespace tiletune::add {
@@ -74,6 +75,64 @@ Candidate candidate_of(const Problem& problem, const Device& device, const Tilin
       tiles * (15 + (flat ? 0 : std::int64_t{t.tile_rows} * (by_row && ragged ? 40 : 1)));
   return candidate;
 }
+
+class Tilings final : public Space {
+ public:
+  Tilings(const Problem& problem, const Device& device, const Work& whole)
+      : problem_(problem), device_(device), dims_(dims_of(problem)), target_(target_of(device)) {
+    Axis tile = size_axis("tile", std::bind_front(&Tilings::tiles, this),
+                          std::bind_front(&Tilings::cuts, this));
+    tile.makes_items = schedule_of(dims_) == kBroadcast;
+    families = {{{},
+                 {cores_axis(device, whole, ceil_div(i64(elements_of(dims_)), 16)),
+                  buffers_axis({2, 3}), bypass_axis(device, whole), tile}}};
+  }
+
+  [[nodiscard]] Outline outline(const Fields& knobs) const override {
+    const Tiling t = tiling(knobs);
+    return outline_with(t, knobs_of(t), device_, reserved_bytes(t, target_));
+  }
+
+ private:
+  [[nodiscard]] Tiling tiling(const Fields& knobs) const {
+    return make_tiling(dims_,
+                       {knob_or(knobs, "cores", 1), knob_or(knobs, "tile", 1),
+                        knob_or(knobs, "buffers", 1), knob_or(knobs, "bypass_l2", 0)},
+                       target_);
+  }
+
+  [[nodiscard]] Realized build(const Fields& knobs) const override {
+    const Tiling t = tiling(knobs);
+    if (auto overflow =
+            beyond_ub(knobs_of(t), regions_of(t), device_, i64(reserved_bytes(t, target_))))
+      return *overflow;
+    return candidate_of(problem_, device_, t);
+  }
+
+  // Pieces of the share or of a row, or whole rows.
+  [[nodiscard]] std::vector<Cut> cuts(const Fields& knobs) const {
+    const std::int64_t block = i64(kBlockBytes / dims_.element_bytes);
+    if (schedule_of(dims_) == kFlat)
+      return {{i64(largest_share(tiling(knobs).deal)), {block, 64, 256}}};
+    const std::int64_t pitch = round_up(i64(dims_.extents[0]), block);
+    return {{i64(dims_.extents[0]), {block, 64, 256}}, {pitch * i64(dims_.extents[1]), {pitch}}};
+  }
+
+  [[nodiscard]] Values tiles(const Fields& knobs) const {
+    const std::int64_t share = ceil_div(i64(elements_of(dims_)), knobs.integer("cores"));
+    const std::int64_t most = std::min(share, device_.ub_bytes / 5 / dims_.element_bytes);
+    const std::int64_t all = schedule_of(dims_) == kFlat ? share : i64(dims_.extents[0]);
+    Values sizes = ladder(ceil_div(most, 6), most);
+    for (std::int64_t& size : sizes)
+      size = size > all ? size : even_size(all, size, size >= 1024 ? 256 : 16);
+    return sizes;
+  }
+
+  const Problem& problem_;
+  const Device& device_;
+  Dims dims_;
+  Target target_;
+};
 
 class Planner final : public NpuPlanner {
  public:
@@ -189,37 +248,10 @@ class Planner final : public NpuPlanner {
     return baseline;
   }
 
-  void fill(const Problem& problem, const Device& device, Space& space) const override {
+  [[nodiscard]] std::unique_ptr<Space> tilings(const Problem& problem,
+                                               const Device& device) const override {
     check_emulable({.op = problem.op, .shapes = {output_shape(problem)}, .attrs = {}}, device);
-    const Dims dims = dims_of(problem);
-    const Target target = target_of(device);
-    const Work whole = work(problem, device);
-    const std::int64_t elements = i64(elements_of(dims));
-    const std::int64_t length = i64(dims.extents[0]);
-    for (const std::int64_t cores :
-         space.values("cores", core_counts(device, space, whole, ceil_div(elements, 16)))) {
-      const std::int64_t share = ceil_div(elements, cores);
-      const std::int64_t most = std::min(share, device.ub_bytes / 5 / dims.element_bytes);
-      std::vector<std::int64_t> tiles;
-      for (const std::int64_t wish : space.ladder(ceil_div(most, 6), most)) {
-        // Even pieces of the share or of a row, or whole rows.
-        const std::int64_t all = schedule_of(dims) == kFlat ? share : length;
-        tiles.push_back(
-            wish > all ? wish
-                       : round_up(ceil_div(all, ceil_div(all, wish)), wish >= 1024 ? 256 : 16));
-      }
-      for (const std::int64_t tile : space.values("tile", tiles)) {
-        for (const std::int64_t buffers : space.values("buffers", {2, 3})) {
-          for (const std::int64_t bypass : bypass_choices(device, space, whole)) {
-            const Tiling t =
-                make_tiling(dims, {u32(cores), u32(tile), u32(buffers), u32(bypass)}, target);
-            if (space.is_new(knobs_of(t)) &&
-                space.fits(knobs_of(t), regions_of(t), i64(reserved_bytes(t, target))))
-              space.add(candidate_of(problem, device, t));
-          }
-        }
-      }
-    }
+    return std::make_unique<Tilings>(problem, device, work(problem, device));
   }
 
   [[nodiscard]] Work work(const Problem& problem, const Device& device) const override {

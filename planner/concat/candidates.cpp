@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "planner/errors.h"
+#include "planner/search/axes.h"
 #include "planner/text.h"
 
 namespace tiletune::concat {
@@ -138,69 +139,90 @@ std::optional<gpu::Runs> runs_of(const Concat& concat) {
   return runs;
 }
 
-class WalkFamily {
+class Tilings final : public Space {
  public:
-  WalkFamily(const Concat& concat, const Device& device, Space& space, bool as_vendor)
-      : concat_(concat),
+  Tilings(Concat concat, const Device& device)
+      : concat_(std::move(concat)),
         device_(device),
-        space_(space),
-        as_vendor_(as_vendor),
-        padded_(concat.destination.padded) {}
-
-  void add_all() {
-    if (!space_.allows("schedule", as_vendor_ ? "xe" : "coordinates") ||
-        !space_.pins_only({"schedule", "lws", "slots", "iter_dim", "chunk", "sub_group"}))
-      return;
-    Numbers dimensions;
-    for (std::size_t d = 0; d < concat_.rank(); ++d) {
-      if (padded_[d] > 1) dimensions.push_back(i64(d));
-    }
-    if (dimensions.empty()) dimensions.push_back(0);
-    const std::int64_t wide = device_.gpu.onednn_sub_group;
-    const bool has_sub_groups = as_vendor_ && device_.generation == Generation::kXe;
-    for (const std::string& slots : space_.words("slots", {innermost_first(concat_.destination),
-                                                           innermost_first(concat_.sources[0])})) {
-      for (const std::int64_t sub_group : space_.values(
-               "sub_group",
-               has_sub_groups && allows_sub_group(concat_, wide) ? Numbers{1, wide} : Numbers{1})) {
-        for (const std::int64_t d : space_.values("iter_dim", dimensions)) {
-          for (const std::int64_t chunk : space_.values("chunk", {1, 2, 4, 16})) {
-            if (d >= i64(concat_.rank()) ||
-                (chunk == 1 && d != dimensions[0] && !space_.is_pinned("iter_dim")))
-              continue;
-            add_groups({sub_group,
-                        static_cast<std::size_t>(d),
-                        std::min(chunk, padded_[d]),
-                        parse_slots(slots, concat_.rank()),
-                        {},
-                        element_count(padded_) + chunk + device_.gpu.max_work_group > INT32_MAX});
-          }
-        }
-      }
+        runs_(runs_of(concat_)),
+        padded_(concat_.destination.padded) {
+    if (runs_) families.push_back(gpu::run_family(device, *runs_, concat_.conversion));
+    families.push_back(walks(false));
+    if (!stock_answer(concat_, device).walk) return;
+    if (!concat_.copies_integers()) {
+      families.push_back(walks(true));
+    } else {
+      ruled_out.push_back({"fails hard data",
+                           {{"schedule", "xe"}},
+                           "i32 passes through f32, so 16777217 comes out as 16777216"});
     }
   }
 
  private:
-  void add_groups(Walk walk) {
+  [[nodiscard]] Family walks(bool as_vendor) const {
+    Values dimensions;
+    for (std::size_t d = 0; d < concat_.rank(); ++d) {
+      if (padded_[d] > 1) dimensions.push_back(i64(d));
+    }
+    if (dimensions.empty()) dimensions.push_back(0);
+    const auto slots = [this](const Fields&) {
+      return std::vector<Value>{innermost_first(concat_.destination),
+                                innermost_first(concat_.sources[0])};
+    };
+    // With one step, every dimension is walked alike.
+    const auto walked = [=](const Fields& knobs) {
+      return knobs.integer("chunk") == 1 ? Values{dimensions[0]} : dimensions;
+    };
+    Family family{
+        {{"schedule", as_vendor ? "xe" : "coordinates"}}, {{"slots", slots}}, as_vendor || !runs_};
+    if (as_vendor) {
+      const std::int64_t wide = device_.gpu.onednn_sub_group;
+      const bool has_sub_groups =
+          device_.generation == Generation::kXe && allows_sub_group(concat_, wide);
+      family.axes.push_back(count_axis("sub_group", has_sub_groups ? Values{1, wide} : Values{1}));
+    }
+    family.axes.insert(family.axes.end(),
+                       {count_axis("chunk", {1, 2, 4, 16}), count_axis("iter_dim", walked),
+                        gpu::group_axis(std::bind_front(&Tilings::groups, this))});
+    return family;
+  }
+
+  // Without its group.
+  [[nodiscard]] Walk walk_for(const Fields& knobs) const {
+    const std::size_t d = std::min<std::size_t>(knobs.integer("iter_dim"), concat_.rank() - 1);
+    const std::int64_t chunk = knobs.integer("chunk");
+    return {knob_or(knobs, "sub_group", 1),
+            d,
+            std::min(chunk, padded_[d]),
+            parse_slots(knobs.text("slots"), concat_.rank()),
+            {},
+            element_count(padded_) + chunk + device_.gpu.max_work_group > INT32_MAX};
+  }
+
+  [[nodiscard]] std::vector<gpu::Grid> groups(const Fields& knobs) const {
+    const Walk walk = walk_for(knobs);
     const gpu::Grid global = walk.global(padded_);
     std::vector<gpu::Grid> usual;
     for (const std::int64_t items : {128, 256, 1024}) {
       const std::int64_t most = std::min(items, device_.gpu.max_work_group);
       const std::int64_t dividing =
           walk.sub_group * gpu::largest_divisor(global[0] / walk.sub_group, most / walk.sub_group);
-      usual.push_back({as_vendor_ ? dividing : most, 1, 1});
+      usual.push_back({knobs.text("schedule") == "xe" ? dividing : most, 1, 1});
     }
-    for (const gpu::Grid local : gpu::group_choices(space_, usual)) {
-      walk.local = local;
-      Fields knobs = knobs_of(concat_, walk, as_vendor_);
-      if (!space_.is_new(knobs)) continue;
-      if (const char* objection = as_vendor_ ? vendor_objection(walk) : nullptr) {
-        space_.reject("the vendor's kernel cannot run it", std::move(knobs), objection);
-      } else {
-        gpu::add_candidate(device_, space_, std::move(knobs), walking(concat_, walk, as_vendor_),
-                           as_vendor_);
-      }
-    }
+    return usual;
+  }
+
+  [[nodiscard]] Realized build(const Fields& wish) const override {
+    if (wish.text("schedule") == "runs")
+      return gpu::build_runs(device_, *runs_, concat_.conversion, wish);
+    const bool as_vendor = wish.text("schedule") == "xe";
+    Walk walk = walk_for(wish);
+    walk.local = gpu::group_of(wish);
+    Fields knobs = knobs_of(concat_, walk, as_vendor);
+    if (const char* objection = as_vendor ? vendor_objection(walk) : nullptr)
+      return Rejection{"the vendor's kernel cannot run it", std::move(knobs), objection};
+    return gpu::realized_on(device_, std::move(knobs), walking(concat_, walk, as_vendor),
+                            as_vendor);
   }
 
   [[nodiscard]] const char* vendor_objection(const Walk& walk) const {
@@ -227,26 +249,16 @@ class WalkFamily {
                : "the lanes of a sub-group must be neighbouring channels";
   }
 
-  const Concat& concat_;
+  Concat concat_;
   const Device& device_;
-  Space& space_;
-  bool as_vendor_;
+  std::optional<gpu::Runs> runs_;
   const Shape& padded_;
 };
 
 }  // namespace
 
-void add_candidates(const Concat& concat, const Device& device, Space& space) {
-  const std::optional<gpu::Runs> runs = runs_of(concat);
-  if (runs) gpu::add_run_copies(device, *runs, concat.conversion, space);
-  if (!runs || space.is_pinned("schedule")) WalkFamily(concat, device, space, false).add_all();
-  if (!stock_answer(concat, device).walk) return;
-  if (!concat.copies_integers()) {
-    WalkFamily(concat, device, space, true).add_all();
-  } else if (space.allows("schedule", "xe")) {
-    space.reject("fails hard data", {{"schedule", "xe"}},
-                 "i32 passes through f32, so 16777217 comes out as 16777216");
-  }
+std::unique_ptr<Space> make_space(Concat concat, const Device& device) {
+  return std::make_unique<Tilings>(std::move(concat), device);
 }
 
 Candidate vendor_candidate(const Concat& concat, const Walk& walk) {

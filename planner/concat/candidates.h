@@ -4,7 +4,7 @@
 
 namespace tiletune::concat {
 
-void add_candidates(const Concat& concat, const Device& device, Space& space);
+std::unique_ptr<Space> make_space(Concat concat, const Device& device);
 
 // On the model of oneDNN's kernel.
 Candidate vendor_candidate(const Concat& concat, const Walk& walk);

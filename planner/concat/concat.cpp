@@ -199,13 +199,11 @@ class Planner final : public gpu::Planner {
     return baseline;
   }
 
-  [[nodiscard]] Space enumerate(const Problem& problem, const Device& device,
-                                SpaceOptions options) const override {
+  [[nodiscard]] std::unique_ptr<Space> space(const Problem& problem,
+                                             const Device& device) const override {
     const Concat concat(problem);
     check_runnable(concat);
-    Space space(device, std::move(options));
-    add_candidates(concat, device, space);
-    return space;
+    return make_space(concat, device);
   }
 
   [[nodiscard]] double moved_bytes(const Problem& problem) const override {

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "planner/errors.h"
+#include "planner/search/axes.h"
 #include "planner/text.h"
 
 namespace tiletune::gpu {
@@ -46,10 +47,17 @@ Grid dividing_group(Grid global, std::int64_t items) {
   return group;
 }
 
-std::vector<Grid> group_choices(const Space& space, std::vector<Grid> usual) {
-  if (!space.is_pinned("lws")) return usual;
-  const std::string text = space.words("lws", {}).at(0);
-  if (canonical(text) == "auto") return {kAutomatic};
+Axis group_axis(std::function<std::vector<Grid>(const Fields&)> usual) {
+  return {"lws", [usual = std::move(usual)](const Fields& knobs) {
+            std::vector<Value> words;
+            for (const Grid group : usual(knobs)) words.emplace_back(to_string(group));
+            return words;
+          }};
+}
+
+Grid group_of(const Fields& knobs) {
+  const std::string& text = knobs.text("lws");
+  if (canonical(text) == "auto") return kAutomatic;
   Grid group{1, 1, 1};
   const std::vector<std::string_view> sizes = split(text, "xX");
   if (sizes.size() > 3)
@@ -57,7 +65,7 @@ std::vector<Grid> group_choices(const Space& space, std::vector<Grid> usual) {
                      "Write one such as 64x2x1, or auto");
   for (std::size_t axis = 0; axis < sizes.size(); ++axis)
     group[axis] = parse_count(sizes[axis], "knob 'lws'", 4096);
-  return {group};
+  return group;
 }
 
 Parameter group_knob() {
@@ -129,53 +137,55 @@ Tiling run_copy(const Runs& runs, const Conversion& conversion, const RunKnobs& 
 
 }  // namespace
 
-void add_run_copies(const Device& device, const Runs& runs, const Conversion& conversion,
-                    Space& space) {
-  if (!space.allows("schedule", "runs") ||
-      !space.pins_only({"schedule", "vector", "unroll", "lws", "inputs_per_launch"}))
-    return;
+Family run_family(const Device& device, const Runs& runs, const Conversion& conversion) {
   const std::int64_t count = std::ssize(runs.lengths);
   const std::int64_t widest = 16 / std::max(size_bytes(conversion.from), size_bytes(conversion.to));
   const std::int64_t most = device.gpu.max_work_group;
-  for (const std::int64_t per_launch : space.values("inputs_per_launch", {kMostInputs, 1})) {
-    const std::int64_t inputs = std::min({per_launch, count, kMostInputs});
-    for (const std::int64_t vector :
-         space.values("vector", {1, std::max<std::int64_t>(widest / 4, 1), widest / 2, widest})) {
-      const bool aligned = (count == 1 && runs.rows == 1) ||
-                           std::ranges::all_of(runs.lengths, [=](std::int64_t length) {
-                             return length % vector == 0;
-                           });
-      const bool apart = per_launch == 1 && !space.is_pinned("inputs_per_launch");
-      if (apart && (vector != widest || count > 8)) continue;
-      for (const std::int64_t unroll : space.values("unroll", {1, 2, 4, 8})) {
-        for (const Grid group : group_choices(
-                 space, {{64, 1, 1}, {128, 1, 1}, {256, 1, 1}, {most / 2, 1, 1}, {most, 1, 1}})) {
-          Fields knobs{{"schedule", "runs"},
-                       {"lws", to_string(group)},
-                       {"vector", vector},
-                       {"unroll", unroll}};
-          if (count > 1) knobs.set("inputs_per_launch", inputs);
-          if (!space.is_new(knobs)) continue;
-          if (!std::has_single_bit(static_cast<std::uint64_t>(vector)) ||
-              group[0] != volume(group) || group == kAutomatic) {
-            space.reject("knobs do not go together", knobs,
-                         "runs needs a power of two for vector, and a group along x alone");
-          } else if (vector * unroll > kMostHeldElements) {
-            space.reject("too many registers", knobs,
-                         fmt::format("{} x {} elements of a work item are more than {}", vector,
-                                     unroll, kMostHeldElements));
-          } else if (inputs < count && !aligned) {
-            space.reject("launches would share a vector", knobs,
-                         fmt::format("not every run is a multiple of {} elements", vector));
-          } else {
-            add_candidate(device, space, std::move(knobs),
-                          run_copy(runs, conversion, {vector, unroll, group[0], inputs}, aligned),
-                          false);
-          }
-        }
-      }
-    }
+  Family family{
+      {{"schedule", "runs"}},
+      {count_axis("vector", {1, std::max<std::int64_t>(widest / 4, 1), widest / 2, widest}),
+       count_axis("unroll", {1, 2, 4, 8}), group_axis([=](const Fields&) {
+         return std::vector<Grid>{
+             {64, 1, 1}, {128, 1, 1}, {256, 1, 1}, {most / 2, 1, 1}, {most, 1, 1}};
+       })}};
+  const auto inputs = [=](const Fields& knobs) {
+    return knobs.integer("vector") == widest && count <= 8 ? Values{kMostInputs, 1}
+                                                           : Values{kMostInputs};
+  };
+  if (count > 1) family.axes.push_back(count_axis("inputs_per_launch", inputs));
+  return family;
+}
+
+Realized build_runs(const Device& device, const Runs& runs, const Conversion& conversion,
+                    const Fields& wish) {
+  const std::int64_t count = std::ssize(runs.lengths);
+  const std::int64_t inputs = count > 1 ? std::min(wish.integer("inputs_per_launch"), count) : 1;
+  const std::int64_t vector = wish.integer("vector");
+  const std::int64_t unroll = wish.integer("unroll");
+  const Grid group = group_of(wish);
+  Fields knobs{
+      {"schedule", "runs"}, {"lws", to_string(group)}, {"vector", vector}, {"unroll", unroll}};
+  if (count > 1) knobs.set("inputs_per_launch", inputs);
+  if (!std::has_single_bit(static_cast<std::uint64_t>(vector)) || group[0] != volume(group) ||
+      group == kAutomatic) {
+    return Rejection{"knobs do not go together", knobs,
+                     "runs needs a power of two for vector, and a group along x alone"};
   }
+  if (vector * unroll > kMostHeldElements) {
+    return Rejection{"too many registers", knobs,
+                     fmt::format("{} x {} elements of a work item are more than {}", vector, unroll,
+                                 kMostHeldElements)};
+  }
+  const bool aligned =
+      (count == 1 && runs.rows == 1) ||
+      std::ranges::all_of(runs.lengths, [=](std::int64_t length) { return length % vector == 0; });
+  if (inputs < count && !aligned) {
+    return Rejection{"launches would share a vector", knobs,
+                     fmt::format("not every run is a multiple of {} elements", vector)};
+  }
+  return realized_on(device, std::move(knobs),
+                     run_copy(runs, conversion, {vector, unroll, group[0], inputs}, aligned),
+                     false);
 }
 
 Candidate candidate_of(Fields knobs, Tiling tiling, bool drop_in) {
@@ -192,14 +202,14 @@ Candidate candidate_of(Fields knobs, Tiling tiling, bool drop_in) {
   return candidate;
 }
 
-void add_candidate(const Device& device, Space& space, Fields knobs, Tiling tiling, bool drop_in) {
+Realized realized_on(const Device& device, Fields knobs, Tiling tiling, bool drop_in) {
   const std::int64_t items = volume(tiling.launches.at(0).group());
   if (items > device.gpu.max_work_group) {
-    return space.reject(
+    return Rejection{
         "group too large", std::move(knobs),
-        fmt::format("{} items; the device takes {}", items, device.gpu.max_work_group));
+        fmt::format("{} items; the device takes {}", items, device.gpu.max_work_group)};
   }
-  space.add(candidate_of(std::move(knobs), std::move(tiling), drop_in));
+  return candidate_of(std::move(knobs), std::move(tiling), drop_in);
 }
 
 TempSizes Planner::temp_sizes(const Problem& /*problem*/, const Device& /*device*/,

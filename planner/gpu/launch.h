@@ -47,8 +47,9 @@ std::string to_string(Grid grid);
 std::int64_t largest_divisor(std::int64_t of, std::int64_t most);
 // Along x, then y, then z, with no more than `items` in all.
 Grid dividing_group(Grid global, std::int64_t items);
-// The values to try for the knob `lws`: the pinned one, or those given. Throws InputError.
-std::vector<Grid> group_choices(const Space& space, std::vector<Grid> usual);
+// Of the knob `lws`. Throws InputError.
+Grid group_of(const Fields& knobs);
+Axis group_axis(std::function<std::vector<Grid>(const Fields&)> usual);
 Parameter group_knob();
 
 // What all kernels are told about their types. Scales that are all 1 leave equal types as raw bits.
@@ -69,11 +70,12 @@ struct Runs {
   std::int64_t rows;
   Numbers lengths;
 };
-void add_run_copies(const Device& device, const Runs& runs, const Conversion& conversion,
-                    Space& space);
+Family run_family(const Device& device, const Runs& runs, const Conversion& conversion);
+Realized build_runs(const Device& device, const Runs& runs, const Conversion& conversion,
+                    const Fields& knobs);
 
 // Rejects a group that the device cannot run.
-void add_candidate(const Device& device, Space& space, Fields knobs, Tiling tiling, bool drop_in);
+Realized realized_on(const Device& device, Fields knobs, Tiling tiling, bool drop_in);
 Candidate candidate_of(Fields knobs, Tiling tiling, bool drop_in);
 
 // A file in the vendor's own format, for a drop-in.

@@ -7,27 +7,16 @@
 namespace tiletune::groupnorm {
 namespace {
 
-using Values = std::vector<std::int64_t>;
-
 // Rounds of even size, and those that divide a sample, since they need less of gamma and beta.
-Values round_sizes(const Setting& setting, Space& space, std::int64_t core_groups) {
-  if (space.is_pinned("tile")) {
-    const std::int64_t tile = space.values("tile", {})[0];
-    const std::int64_t groups = space.values("round_groups", {tile / setting.group_size()})[0];
-    if (groups * setting.group_size() == tile) return {groups};
-    space.reject("tile splits a group", {{"schedule", "batch"}, {"tile", tile}},
-                 fmt::format("{} is not {} groups of {}", tile, groups, setting.group_size()));
-    return {};
-  }
-  const auto pitch = static_cast<std::int64_t>(group_pitch(setting.dims));
-  const std::int64_t most =
-      std::clamp<std::int64_t>(setting.device.ub_bytes / 8 / pitch, 1, core_groups);
-  Values sizes;
-  for (const std::int64_t wish : space.ladder(1, most)) {
-    sizes.push_back(ceil_div(core_groups, ceil_div(core_groups, wish)));
-  }
-  for (std::int64_t power = 2; power <= most; power *= 2) sizes.push_back(power);
-  return space.values("round_groups", sizes);
+Values round_tiles(const Setting& setting, std::int64_t core_groups) {
+  const std::int64_t most = std::clamp<std::int64_t>(
+      setting.device.ub_bytes / 8 / i64(group_pitch(setting.dims)), 1, core_groups);
+  Values tiles;
+  for (const std::int64_t wish : ladder(1, most))
+    tiles.push_back(setting.group_size() * even_size(core_groups, wish));
+  for (std::int64_t power = 2; power <= most; power *= 2)
+    tiles.push_back(setting.group_size() * power);
+  return tiles;
 }
 
 void estimate(const Setting& setting, const Tiling& t, Candidate& candidate) {
@@ -62,63 +51,77 @@ CoreKey key_of(const Setting& setting, const Tiling& t, std::int64_t core) {
           setting.target.whole_blocks ? core : 0};
 }
 
-void add(const Setting& setting, Space& space, const BatchKnobs& wish, std::int64_t bypass) {
-  Tiling t = batch_tiling(setting.dims, wish, setting.in_ub(), setting.target.ub_bytes);
-  t.bypass_l2 = u32(bypass);
-  const Schedule schedule = setting.in_ub() ? kBatchCall : kBatch;
+Tiling batch_of(const Setting& setting, const Fields& knobs) {
+  Tiling t = batch_tiling(setting.dims,
+                          {std::min(knob_or(knobs, "cores", 1), setting.target.cores),
+                           u32(round_groups_of(setting, knobs)), knob_or(knobs, "buffers", 1),
+                           knob_or(knobs, "mask", 64)},
+                          setting.in_ub(), setting.target.ub_bytes);
+  t.bypass_l2 = setting.in_ub() ? 0 : knob_or(knobs, "bypass_l2", 0);
+  return t;
+}
+
+Fields batch_knobs(const Setting& setting, const Tiling& t) {
   Fields knobs{{"schedule", "batch"},
                {"cores", t.cores},
                {"tile", t.round_groups * setting.group_size()},
                {"buffers", t.input_slots},
                {"round_groups", t.round_groups},
                {"mask", t.reduce_mask}};
-  if (!setting.in_ub()) knobs.set("bypass_l2", bypass);
-  if (!space.is_new(knobs)) return;
+  if (!setting.in_ub()) knobs.set("bypass_l2", t.bypass_l2);
+  return knobs;
+}
+
+}  // namespace
+
+std::vector<Family> batch_families(const Setting& setting) {
+  const auto share = [&](const Fields& knobs) {
+    return ceil_div(setting.groups(), setting.in_ub() ? 1 : knobs.integer("cores"));
+  };
+  const std::int64_t size = setting.group_size();
+  const Axis tile = size_axis(
+      "tile", [=, &setting](const Fields& knobs) { return round_tiles(setting, share(knobs)); },
+      [=](const Fields& knobs) {
+        return std::vector<Cut>{{share(knobs) * size, {size, 8 * size}}};
+      });
+  const Axis mask = count_axis("mask", {8, 64}, {8, 16, 32, 64});
+  if (setting.in_ub()) return {{{{"schedule", "batch"}}, {mask, tile}}};
+  // v200 has no copies that pad.
+  if (setting.target.whole_blocks && channel_pitch(setting.dims) != setting.dims.channel_elements)
+    return {};
+  const Work whole = whole_work(setting);
+  return {{{{"schedule", "batch"}},
+           {cores_axis(setting.device, whole, setting.groups()), buffers_axis({1, 2, 3}), mask,
+            tile, bypass_axis(setting.device, whole)}}};
+}
+
+Outline outline_batch(const Setting& setting, const Fields& knobs) {
+  const Tiling t = batch_of(setting, knobs);
+  return outline_with(t, batch_knobs(setting, t), setting.device, setting.reserved_bytes());
+}
+
+Realized build_batch(const Setting& setting, const Fields& wish) {
+  const Tiling t = batch_of(setting, wish);
+  const Schedule schedule = setting.in_ub() ? kBatchCall : kBatch;
+  Fields knobs = batch_knobs(setting, t);
   const std::uint64_t last_share = group_count(t.dims) - (t.cores - 1) * t.items_per_core;
   for (const std::uint64_t groups :
        {std::uint64_t{t.round_groups}, t.items_per_core % t.round_groups,
         last_share % t.round_groups}) {
     if (can_store(setting, t, groups)) continue;
-    return space.reject(
+    return Rejection{
         "cores would share a block", knobs,
-        fmt::format("the means of {} groups are less than the 32 B that v200 stores", groups));
+        fmt::format("the means of {} groups are less than the 32 B that v200 stores", groups)};
   }
-  if (!space.fits(knobs, regions_of(t, schedule), setting.reserved_bytes())) return;
+  if (auto overflow =
+          beyond_ub(knobs, regions_of(t, schedule), setting.device, setting.reserved_bytes()))
+    return *overflow;
 
   Candidate candidate = candidate_of(t, schedule, std::move(knobs));
   candidate.classes =
       classify_cores(t.cores, [&](std::int64_t core) { return key_of(setting, t, core); });
   estimate(setting, t, candidate);
-  space.add(std::move(candidate));
-}
-
-}  // namespace
-
-void add_batches(const Setting& setting, Space& space) {
-  const bool needs_padding_copies =
-      !setting.in_ub() && channel_pitch(setting.dims) != setting.dims.channel_elements;
-  if ((needs_padding_copies && setting.target.whole_blocks) || !space.allows("schedule", "batch") ||
-      !space.pins_only(
-          {"schedule", "cores", "tile", "buffers", "round_groups", "mask", "bypass_l2"})) {
-    return;
-  }
-  const Values masks = space.values("mask", space.dense() ? Values{8, 16, 32, 64} : Values{8, 64});
-  const Values core_choices =
-      setting.in_ub() ? Values{1}
-                      : core_counts(setting.device, space, whole_work(setting), setting.groups());
-  for (const std::int64_t cores : core_choices) {
-    for (const std::int64_t groups :
-         round_sizes(setting, space, ceil_div(setting.groups(), cores))) {
-      for (const std::int64_t buffers : space.values("buffers", {1, 2, 3})) {
-        for (const std::int64_t mask : masks) {
-          for (const std::int64_t bypass :
-               bypass_choices(setting.device, space, whole_work(setting))) {
-            add(setting, space, {u32(cores), u32(groups), u32(buffers), u32(mask)}, bypass);
-          }
-        }
-      }
-    }
-  }
+  return candidate;
 }
 
 }  // namespace tiletune::groupnorm

@@ -6,6 +6,53 @@
 #include <cmath>
 
 namespace tiletune::groupnorm {
+namespace {
+
+class Tilings final : public Space {
+ public:
+  Tilings(const Problem& problem, const Device& device) : setting_(problem, device) {
+    for (const auto some : {stream_families, batch_families, drop_in_families})
+      std::ranges::move(some(setting_), std::back_inserter(families));
+    if (setting_.in_ub() || setting_.target.whole_blocks) return;
+    ruled_out.push_back(
+        {"fails hard data",
+         {{"schedule", "stock_operator"}},
+         "its variance E[x^2] - mean^2 loses (mean/sigma)^2 x 2^-24, which is 6% at 1000 "
+         "sigma, so other numbers for the vendor's operator are not tried"});
+  }
+
+  [[nodiscard]] Outline outline(const Fields& knobs) const override {
+    const std::string& schedule = knobs.text("schedule");
+    if (schedule == "stream") return outline_stream(setting_, knobs);
+    return schedule == "batch" ? outline_batch(setting_, knobs) : Space::outline(knobs);
+  }
+
+ private:
+  [[nodiscard]] Realized build(const Fields& knobs) const override {
+    const std::string& schedule = knobs.text("schedule");
+    if (schedule == "stream") return build_stream(setting_, knobs);
+    const std::int64_t groups = round_groups_of(setting_, knobs);
+    if (knobs.integer("tile") != groups * setting_.group_size()) {
+      return Rejection{"tile splits a group", knobs,
+                       fmt::format("{} is not {} groups of {}", knobs.integer("tile"), groups,
+                                   setting_.group_size())};
+    }
+    return schedule == "batch" ? build_batch(setting_, knobs) : build_drop_in(setting_, knobs);
+  }
+
+  Setting setting_;
+};
+
+}  // namespace
+
+std::unique_ptr<Space> make_space(const Problem& problem, const Device& device) {
+  return std::make_unique<Tilings>(problem, device);
+}
+
+std::int64_t round_groups_of(const Setting& setting, const Fields& knobs) {
+  const std::int64_t in_tile = knob_or(knobs, "tile", 1) / setting.group_size();
+  return knob_or(knobs, "round_groups", u32(std::max<std::int64_t>(in_tile, 1)));
+}
 
 std::vector<UbRegion> regions_of(const Tiling& tiling, Schedule schedule) {
   std::array<std::string, kAreaCount> names{"work 0",      "work 1",      "folds", "totals",

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "planner/areas.h"
-#include "planner/bounds.h"
 #include "planner/groupnorm/groupnorm.h"
+#include "planner/search/axes.h"
 
 namespace tiletune::groupnorm {
 
@@ -36,9 +36,23 @@ struct Setting {
   }
 };
 
-void add_streams(const Setting& setting, Space& space);
-void add_batches(const Setting& setting, Space& space);
-void add_drop_ins(const Setting& setting, Space& space);
+// Each schedule's part of the Space. The families refer to the setting.
+std::vector<Family> stream_families(const Setting& setting);
+Outline outline_stream(const Setting& setting, const Fields& knobs);
+Realized build_stream(const Setting& setting, const Fields& knobs);
+
+std::vector<Family> batch_families(const Setting& setting);
+Outline outline_batch(const Setting& setting, const Fields& knobs);
+Realized build_batch(const Setting& setting, const Fields& knobs);
+
+std::vector<Family> drop_in_families(const Setting& setting);
+Realized build_drop_in(const Setting& setting, const Fields& knobs);
+
+std::unique_ptr<Space> make_space(const Problem& problem, const Device& device);
+
+// The knobs `tile` and `round_groups` say the same. Either will do, and both must agree.
+std::int64_t round_groups_of(const Setting& setting, const Fields& knobs);
+
 Baseline stock_call(const Setting& setting, Budget budget);
 Baseline stock_operator(const Setting& setting);
 

@@ -169,16 +169,10 @@ class Planner final : public OpPlanner {
     return setting.in_ub() ? stock_call(setting, budget) : stock_operator(setting);
   }
 
-  [[nodiscard]] Space enumerate(const Problem& problem, const Device& device,
-                                SpaceOptions options) const override {
-    const Setting setting(problem, device);
-    check_runnable(setting);
-    Space space(device, std::move(options));
-    add_streams(setting, space);
-    add_batches(setting, space);
-    if (!setting.target.whole_blocks) add_drop_ins(setting, space);
-    space.drop_the_slowest_to_emulate();
-    return space;
+  [[nodiscard]] std::unique_ptr<Space> space(const Problem& problem,
+                                             const Device& device) const override {
+    check_runnable(Setting(problem, device));
+    return make_space(problem, device);
   }
 
   [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const override {

@@ -10,8 +10,6 @@
 namespace tiletune::groupnorm {
 namespace {
 
-using Values = std::vector<std::int64_t>;
-
 constexpr std::int64_t kMostCallGroups = 64;
 constexpr std::uint32_t kStockTile = 8192;
 
@@ -75,85 +73,31 @@ Candidate api_candidate(const Setting& setting, const Tiling& t, Fields knobs) {
   return candidate;
 }
 
-class DropInFamily {
- public:
-  DropInFamily(const Setting& setting, Space& space) : setting_(setting), space_(space) {}
+// Around a call of our own making, x is a copy and may always be destroyed.
+bool may_reuse(const Setting& setting) {
+  return setting.is_float() && (!setting.in_ub() || setting.may_reuse_source());
+}
 
-  void add_all() {
-    // Around a call of our own making, x is a copy and may always be destroyed.
-    const bool may_reuse =
-        setting_.is_float() && (!setting_.in_ub() || setting_.may_reuse_source());
-    const auto per_sample = static_cast<std::int64_t>(setting_.dims.groups_per_sample);
-    for (const std::int64_t reuse :
-         space_.values("reuse_source", may_reuse ? Values{0, 1} : Values{0})) {
-      if (reuse != 0 && !may_reuse) {
-        space_.reject("source may not be reused", {{"schedule", "api"}, {"reuse_source", 1}},
-                      "it takes f32 and, in call scope, the attribute reuse_source=1");
-        continue;
-      }
-      for (const std::int64_t groups :
-           round_sizes(setting_.in_ub() ? setting_.groups() : per_sample)) {
-        Dims call = setting_.dims;
-        if (!setting_.in_ub()) {
-          if (per_sample % groups != 0) continue;
-          call.samples = 1;
-          call.groups_per_sample = groups;
-        }
-        add_paths(call, StockRule(call, reuse != 0), groups);
-      }
-    }
+// In our loop, a call takes one round.
+Dims call_dims(const Setting& setting, std::int64_t round_groups) {
+  Dims call = setting.dims;
+  if (!setting.in_ub()) {
+    call.samples = 1;
+    call.groups_per_sample = round_groups;
   }
+  return call;
+}
 
- private:
-  [[nodiscard]] Values round_sizes(std::int64_t groups) const {
-    Values sizes;
-    for (std::int64_t size = 1; size <= std::min(groups, kMostCallGroups); ++size) {
-      if (space_.values("tile", {size * setting_.group_size()})[0] ==
-              size * setting_.group_size() &&
-          space_.values("round_groups", {size})[0] == size) {
-        sizes.push_back(size);
-      }
-    }
-    return sizes;
-  }
+bool is_round(const Setting& setting, std::int64_t groups) {
+  return groups <= std::min(kMostCallGroups, setting.groups()) &&
+         (setting.in_ub() || setting.dims.groups_per_sample % groups == 0);
+}
 
-  void add_paths(const Dims& call, const StockRule& rule, std::int64_t round_groups) {
-    const std::int64_t calls = setting_.groups() / static_cast<std::int64_t>(group_count(call));
-    for (const std::int64_t small : space_.values("small", {0, 1})) {
-      for (const bool tight : {false, true}) {
-        const bool exists =
-            (small == 0 || rule.is_small()) && !(tight && small != 0 && !setting_.is_float());
-        if (!exists || !space_.allows("layout", tight ? "tight" : "stock")) continue;
-        const ApiChoice choice{round_groups, small != 0, tight};
-        for (const std::int64_t cores :
-             setting_.in_ub() ? Values{1}
-                              : core_counts(setting_.device, space_, whole_work(setting_), calls)) {
-          const ApiTiling api = rule.tiling(choice);
-          Tiling t = around_call(setting_.dims, call, api, rule.reuses_source());
-          deal(t, calls, cores);
-          add(t, api_knobs(setting_, t, choice), rule.defect(choice, api.temp_bytes / 4));
-        }
-      }
-    }
-  }
-
-  void add(const Tiling& t, const Fields& knobs, const std::optional<Defect>& defect) {
-    constexpr float kLeastHalf = 0x1p-24F;
-    if (!space_.is_new(knobs) || !space_.fits(knobs, regions_of(t, kApi))) return;
-    if (defect) {
-      space_.reject("vendor defect " + defect->status, knobs, defect->cause);
-    } else if (setting_.problem.dtype == DType::kF16 && t.dims.eps < kLeastHalf) {
-      space_.reject(
-          "eps is lost in f16", knobs,
-          fmt::format("the vendor's call takes eps as a half, where {} is 0", t.dims.eps));
-    } else {
-      space_.add(api_candidate(setting_, t, knobs));
-    }
-  }
-
-  const Setting& setting_;
-  Space& space_;
-};
+bool has_small_path(const Setting& setting, const Fields& knobs) {
+  const StockRule rule(call_dims(setting, round_groups_of(setting, knobs)),
+                       knobs.integer("reuse_source") != 0);
+  return rule.is_small() && (knobs.text("layout") != "tight" || setting.is_float());
+}
 
 }  // namespace
 
@@ -161,17 +105,60 @@ std::int64_t call_tensor_bytes(const Dims& dims) {
   return static_cast<std::int64_t>(ub_bytes(around_call(dims, dims, {}, false)));
 }
 
-void add_drop_ins(const Setting& setting, Space& space) {
-  if (space.allows("schedule", "api") && space.values("buffers", {1})[0] == 1 &&
-      space.pins_only({"schedule", "cores", "tile", "buffers", "round_groups", "small", "layout",
-                       "reuse_source"})) {
-    DropInFamily(setting, space).add_all();
+std::vector<Family> drop_in_families(const Setting& setting) {
+  if (setting.target.whole_blocks) return {};
+  Values tiles;
+  for (const std::int64_t groups : every_count(1, kMostCallGroups)) {
+    if (is_round(setting, groups)) tiles.push_back(groups * setting.group_size());
   }
-  if (!setting.in_ub() && space.pins_only({})) {
-    space.reject("fails hard data", {{"schedule", "stock_operator"}},
-                 "its variance E[x^2] - mean^2 loses (mean/sigma)^2 x 2^-24, which is 6% at 1000 "
-                 "sigma, so other numbers for the vendor's operator are not tried");
+  const auto paths = [&](const Fields& knobs) {
+    return has_small_path(setting, knobs) ? Values{0, 1} : Values{0};
+  };
+  const auto cores = [&](const Fields& knobs) {
+    return core_counts(setting.device, whole_work(setting),
+                       ceil_div(setting.groups(), round_groups_of(setting, knobs)));
+  };
+  std::vector<Axis> axes{count_axis("reuse_source", may_reuse(setting) ? Values{0, 1} : Values{0}),
+                         count_axis("tile", tiles), count_axis("small", paths)};
+  if (!setting.in_ub()) axes.push_back(cores_axis(setting.device, cores));
+  return {{{{"schedule", "api"}, {"layout", "stock"}}, axes},
+          {{{"schedule", "api"}, {"layout", "tight"}}, axes}};
+}
+
+Realized build_drop_in(const Setting& setting, const Fields& wish) {
+  constexpr float kLeastHalf = 0x1p-24F;
+  const ApiChoice choice{round_groups_of(setting, wish), wish.integer("small") != 0,
+                         wish.text("layout") == "tight"};
+  const bool reuses = wish.integer("reuse_source") != 0;
+  if (reuses && !may_reuse(setting)) {
+    return Rejection{"source may not be reused", wish,
+                     "it takes f32 and, in call scope, the attribute reuse_source=1"};
   }
+  if (!is_round(setting, choice.round_groups)) {
+    return Rejection{"no such round", wish,
+                     fmt::format("a round has at most {} groups and, in our loop, divides a sample",
+                                 std::min(kMostCallGroups, setting.groups()))};
+  }
+  if (choice.small && !has_small_path(setting, wish))
+    return Rejection{"no such path", wish,
+                     "the small-shape path does not take this shape or layout"};
+
+  const Dims call = call_dims(setting, choice.round_groups);
+  const StockRule rule(call, reuses);
+  const ApiTiling api = rule.tiling(choice);
+  Tiling t = around_call(setting.dims, call, api, rule.reuses_source());
+  deal(t, group_count(setting.dims) / group_count(call),
+       std::min(knob_or(wish, "cores", 1), setting.target.cores));
+  const Fields knobs = api_knobs(setting, t, choice);
+  if (auto overflow = beyond_ub(knobs, regions_of(t, kApi), setting.device)) return *overflow;
+  if (const auto defect = rule.defect(choice, api.temp_bytes / 4))
+    return Rejection{"vendor defect " + defect->status, knobs, defect->cause};
+  if (setting.problem.dtype == DType::kF16 && t.dims.eps < kLeastHalf) {
+    return Rejection{
+        "eps is lost in f16", knobs,
+        fmt::format("the vendor's call takes eps as a half, where {} is 0", t.dims.eps)};
+  }
+  return api_candidate(setting, t, knobs);
 }
 
 Baseline stock_call(const Setting& setting, Budget budget) {

@@ -6,13 +6,12 @@
 
 #include "planner/areas.h"
 #include "planner/columns.h"
+#include "planner/search/axes.h"
 #include "planner/size_table.h"
 #include "planner/text.h"
 
 namespace tiletune::mean {
 namespace {
-
-using Values = std::vector<std::int64_t>;
 
 constexpr std::array kScheduleNames{"batch",      "stream", "split", "api",
                                     "api_chunks", "batch",  "api",   "columns"};
@@ -107,123 +106,127 @@ Tiling column_tiling(const Dims& dims, ColumnKnobs knobs, const Target& target) 
                             knobs.width, target);
 }
 
-class Family {
+class Tilings final : public Space {
  public:
-  Family(const Problem& problem, const Device& device, Space& space)
+  Tilings(const Problem& problem, const Device& device)
       : problem_(problem),
         device_(device),
-        space_(space),
         dims_(dims_of(problem)),
         target_(target_of(device)),
         rows_(i64(dims_.rows)),
-        length_(i64(dims_.length)),
-        whole_(whole_work(problem, device)) {}
-
-  void add_all() {
+        length_(i64(dims_.length)) {
+    const Work whole = whole_work(problem, device);
+    const Axis tile = size_axis("tile", std::bind_front(&Tilings::tiles, this),
+                                [this](const Fields& knobs) { return std::vector{cut(knobs)}; });
     if (dims_.inner > 1) {
-      if (!wants(kColumns)) return;
-      for (const ColumnKnobs knobs :
-           column_choices(columns_of(dims_), device_.ub_bytes / 10, device_, space_, whole_))
-        add(column_tiling(dims_, knobs, target_));
-      return;
-    }
-    if (problem_.scope == Scope::kCall) {
-      if (wants(kBatchCall)) add_tiles({kBatchCall, 1, 0, 0, 1, 0});
-      if (wants(kApiCall)) add(Knobs{kApiCall, 1, 0, 1, 1, 0});
-      return;
-    }
-    for (const Schedule schedule : {kBatch, kApi, kStream}) {
+      families = {column_family(columns_of(dims_), device.ub_bytes / 10, problem, device, whole)};
+    } else if (problem.scope == Scope::kCall) {
+      families = {{{{"schedule", "batch"}}, {tile}}, {{{"schedule", "api"}}, {}}};
+    } else {
+      const Axis cores = cores_axis(device, whole, rows_);
+      const Axis buffers = buffers_axis({1, 2, 3});
       // Rows that fit a tile are no work for a stream.
-      if (!wants(schedule) ||
-          (schedule == kStream && length_ <= 1024 && !space_.is_pinned("schedule")))
-        continue;
-      for (const std::int64_t cores : core_counts(device_, space_, whole_, rows_))
-        add_tiles({schedule, u32(cores), 0, 0, 1, 0});
+      families = {{{{"schedule", "batch"}}, {cores, buffers, tile}},
+                  {{{"schedule", "api"}}, {cores, buffers_axis(Values{2}), tile}},
+                  {{{"schedule", "stream"}}, {cores, buffers, tile}, length_ > 1024},
+                  splits(whole, buffers, tile)};
     }
-    if (!wants(kSplit, true)) return;
-    for (const std::int64_t parts : part_counts()) {
-      const Values cores = core_counts(device_, space_, whole_, rows_ * parts);
-      add_tiles({kSplit, u32(cores.back()), 0, 0, u32(parts), 0});
+    if (has_half_sums(problem)) {
+      ruled_out.push_back(
+          {"fails hard data",
+           {{"schedule", "api"}, {"acc_dtype", "f16"}},
+           "an f16 sum overflows on the row (40000, 40000), and 2049 ones average to 0.99951; "
+           "every candidate sums in f32"});
     }
+  }
+
+  [[nodiscard]] Outline outline(const Fields& knobs) const override {
+    const Tiling t = tiling(knobs);
+    return outline_with(t, knobs_of(t), device_);
   }
 
  private:
-  [[nodiscard]] bool wants(Schedule schedule, bool has_parts = false) const {
-    return space_.allows("schedule", kScheduleNames[schedule]) &&
-           (has_parts || space_.values("parts", {1})[0] == 1);
+  [[nodiscard]] Tiling tiling(const Fields& given) const {
+    const ColumnKnobs knobs = column_knobs(given);
+    if (dims_.inner > 1) return column_tiling(dims_, knobs, target_);
+    const auto named = std::ranges::find(
+        kScheduleNames.begin() + (problem_.scope == Scope::kCall ? kBatchCall : kBatch),
+        kScheduleNames.end(), given.text("schedule"));
+    return make_tiling(dims_,
+                       {static_cast<Schedule>(named - kScheduleNames.begin()), knobs.cores,
+                        knobs.tile, knobs.buffers, knob_or(given, "parts", 1), 0},
+                       target_);
+  }
+
+  [[nodiscard]] Realized build(const Fields& wish) const override {
+    const Tiling t = tiling(wish);
+    const Fields knobs = knobs_of(t);
+    if (auto overflow = beyond_ub(knobs, regions_of(t), device_)) return *overflow;
+    if (t.schedule == kSplit && t.deal.items > kMostParts) {
+      return Rejection{
+          "too many parts", knobs,
+          fmt::format("{} parts; the first core can add up {}", t.deal.items, kMostParts)};
+    }
+    if (t.schedule == kApi && !can_store_each_call(t, target_)) {
+      return Rejection{
+          "cores would share a block", knobs,
+          fmt::format("the results of {} rows are not two or more of the blocks that v200 stores",
+                      t.tile_rows)};
+    }
+    return candidate_of(problem_, device_, t);
   }
 
   // A split pays for a barrier, so it is for long rows that whole ones deal out badly.
-  [[nodiscard]] Values part_counts() const {
+  [[nodiscard]] Family splits(const Work& whole, const Axis& buffers, const Axis& tile) const {
     const std::int64_t granule = target_.whole_blocks ? i64(block_elements(dims_)) : 1;
-    const bool worthwhile = length_ >= 4096 && rows_ < 4 * granule * device_.cores;
-    if (!worthwhile && !space_.is_pinned("schedule"))
-      return space_.is_pinned("parts") ? space_.values("parts", {}) : Values{};
     const std::int64_t most = std::min({device_.cores, length_ / 2048, 4 * device_.cores / rows_});
-    return space_.values("parts", space_.ladder(1, std::max<std::int64_t>(most, 1)));
+    const auto cores = [=, this](const Fields& knobs) {
+      return Values{core_counts(device_, whole, rows_ * knobs.integer("parts")).back()};
+    };
+    return {{{"schedule", "split"}},
+            {parts_axis(ladder(1, std::max<std::int64_t>(most, 1)), device_.cores),
+             cores_axis(device_, cores), buffers, tile},
+            length_ >= 4096 && rows_ < 4 * granule * device_.cores};
   }
 
-  void add_tiles(Knobs knobs) {
-    knobs.tile = knobs.buffers = 1;
-    const Tiling dealt = make_tiling(dims_, knobs, target_);
-    const bool whole_rows = takes_whole_rows(knobs.schedule);
+  [[nodiscard]] Cut cut(const Fields& knobs) const {
+    const Tiling dealt = tiling(knobs);
+    const std::int64_t block = i64(block_elements(dims_));
+    if (!takes_whole_rows(dealt.schedule)) return {i64(dealt.part_elements), {block, 64, 256}};
+    return {i64(largest_share(dealt.deal)) * length_, {length_, block * length_}};
+  }
+
+  [[nodiscard]] Values tiles(const Fields& knobs) const {
+    const Tiling dealt = tiling(knobs);
+    const bool whole_rows = takes_whole_rows(dealt.schedule);
     const std::int64_t unit = whole_rows ? length_ : 1;
     const std::int64_t all = whole_rows ? i64(end_item(dealt.deal, 0)) : i64(dealt.part_elements);
     const std::int64_t room = device_.ub_bytes / (dims_.element_bytes == 4 ? 4 : 6) /
                               (whole_rows ? std::max<std::int64_t>(length_, 8) : 1);
     const std::int64_t most = std::clamp<std::int64_t>(room, 1, all);
     const std::int64_t least = std::max<std::int64_t>(
-        is_call(knobs.schedule) ? 1 : std::min(most / 16, 512 / unit), whole_rows ? 1 : 64);
-    Values tiles;
+        is_call(dealt.schedule) ? 1 : std::min(most / 16, 512 / unit), whole_rows ? 1 : 64);
     // The vendor's call works row by row, so its tile hardly matters.
-    const bool coarse = knobs.schedule == kApi && !space_.dense();
     const std::int64_t fitting = std::max<std::int64_t>(std::min(most, room / 2), 1);
-    for (const std::int64_t wish : coarse
-                                       ? Values{ceil_div(fitting, 8), ceil_div(fitting, 3), fitting}
-                                       : space_.ladder(least, most)) {
+    Values sizes = dealt.schedule == kApi
+                       ? Values{ceil_div(fitting, 8), ceil_div(fitting, 3), fitting}
+                       : ladder(least, most);
+    for (std::int64_t& size : sizes) {
       // Even tiles, and a whole number of blocks of results or of L2 lines where that costs little.
-      const std::int64_t step = !whole_rows  ? (wish >= 2048 ? 256 : 64)
-                                : wish >= 24 ? i64(block_elements(dims_))
+      const std::int64_t step = !whole_rows  ? (size >= 2048 ? 256 : 64)
+                                : size >= 24 ? i64(block_elements(dims_))
                                              : 1;
-      tiles.push_back(unit * round_up(ceil_div(all, ceil_div(all, wish)), step));
+      size = unit * even_size(all, size, step);
     }
-    for (const std::int64_t tile : space_.values("tile", tiles)) {
-      for (const std::int64_t buffers :
-           space_.values("buffers", knobs.schedule == kApi ? Values{2} : Values{1, 2, 3})) {
-        knobs.tile = u32(std::min<std::int64_t>(tile, UINT32_MAX));
-        knobs.buffers = u32(buffers);
-        add(knobs);
-      }
-    }
-  }
-
-  void add(const Knobs& wish) { add(make_tiling(dims_, wish, target_)); }
-
-  void add(const Tiling& t) {
-    const Fields knobs = knobs_of(t);
-    if (!space_.is_new(knobs) || !space_.fits(knobs, regions_of(t))) return;
-    if (t.schedule == kSplit && t.deal.items > kMostParts) {
-      return space_.reject(
-          "too many parts", knobs,
-          fmt::format("{} parts; the first core can add up {}", t.deal.items, kMostParts));
-    }
-    if (t.schedule == kApi && !can_store_each_call(t, target_)) {
-      return space_.reject(
-          "cores would share a block", knobs,
-          fmt::format("the results of {} rows are not two or more of the blocks that v200 stores",
-                      t.tile_rows));
-    }
-    space_.add(candidate_of(problem_, device_, t));
+    return sizes;
   }
 
   const Problem& problem_;
   const Device& device_;
-  Space& space_;
   Dims dims_;
   Target target_;
   std::int64_t rows_;
   std::int64_t length_;
-  Work whole_;
 };
 
 }  // namespace
@@ -251,14 +254,8 @@ std::vector<UbRegion> regions_of(const Tiling& tiling) {
   return named_regions(tiling.areas, names);
 }
 
-void add_candidates(const Problem& problem, const Device& device, Space& space) {
-  Family(problem, device, space).add_all();
-  if (has_half_sums(problem) && space.pins_only({})) {
-    space.reject(
-        "fails hard data", {{"schedule", "api"}, {"acc_dtype", "f16"}},
-        "an f16 sum overflows on the row (40000, 40000), and 2049 ones average to 0.99951; "
-        "every candidate sums in f32");
-  }
+std::unique_ptr<Space> make_space(const Problem& problem, const Device& device) {
+  return std::make_unique<Tilings>(problem, device);
 }
 
 Baseline stock_call(const Problem& problem, const Device& device, Budget budget) {

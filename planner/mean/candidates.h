@@ -6,7 +6,7 @@
 
 namespace tiletune::mean {
 
-void add_candidates(const Problem& problem, const Device& device, Space& space);
+std::unique_ptr<Space> make_space(const Problem& problem, const Device& device);
 Baseline stock_call(const Problem& problem, const Device& device, Budget budget);
 Baseline stock_operator(const Problem& problem, const Device& device);
 

@@ -195,8 +195,9 @@ class Planner final : public NpuPlanner {
     return problem.scope == Scope::kCall ? stock_call(problem, device, budget)
                                          : stock_operator(problem, device);
   }
-  void fill(const Problem& problem, const Device& device, Space& space) const override {
-    add_candidates(problem, device, space);
+  [[nodiscard]] std::unique_ptr<Space> tilings(const Problem& problem,
+                                               const Device& device) const override {
+    return make_space(problem, device);
   }
   [[nodiscard]] Work work(const Problem& problem, const Device& device) const override {
     return whole_work(problem, device);

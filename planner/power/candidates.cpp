@@ -7,12 +7,11 @@
 #include <cmath>
 
 #include "planner/areas.h"
+#include "planner/search/axes.h"
 #include "planner/text.h"
 
 namespace tiletune::power {
 namespace {
-
-using Values = std::vector<std::int64_t>;
 
 std::int64_t bit_length(std::int64_t number) {
   return i64(std::bit_width(static_cast<std::uint64_t>(std::abs(number))));
@@ -103,82 +102,109 @@ Candidate candidate_of(const Problem& problem, const Device& device, const Tilin
   return candidate;
 }
 
-class Family {
+class Tilings final : public Space {
  public:
-  Family(const Problem& problem, const Device& device, Space& space, Method method)
+  Tilings(const Problem& problem, const Device& device)
       : problem_(problem),
         device_(device),
-        space_(space),
-        method_(method),
         dims_(dims_of(problem)),
-        target_(target_of(device)) {}
-
-  void add_all() {
-    if (!space_.allows("schedule", kMethodNames[method_])) return;
-    const std::int64_t elements = i64(dims_.elements);
-    if (problem_.scope == Scope::kCall)
-      return add_passes({method_, 0, 0, 1, 0, 0}, round_up(elements, 64), true);
-
-    Work work = whole_work(problem_);
-    work.vector_cycles *= static_cast<double>(
-        cost_of(problem_, make_tiling(dims_, {method_, 1, 64, 1, 64, 0}, target_)).instructions);
-    const Values cores = core_counts(device_, space_, work, ceil_div(elements, 64));
-    for (const std::int64_t count : cores) {
-      const std::int64_t share =
-          i64(make_tiling(dims_, {method_, u32(count), 64, 1, 64, 0}, target_).deal.per_core);
-      for (const std::int64_t buffers : space_.values("buffers", {1, 2, 3})) {
-        for (const std::int64_t bypass : bypass_choices(device_, space_, work)) {
-          add_tiles({method_, u32(count), 0, u32(buffers), 0, u32(bypass)}, share,
-                    count == cores.back() && buffers <= 2);
-        }
-      }
+        target_(target_of(device)),
+        in_ub_(problem.scope == Scope::kCall) {
+    const Method general = dims_.is_integer != 0 ? kBits : kGeneral;
+    add_family(best_method(dims_), true);
+    if (best_method(dims_) != general) add_family(general, false);
+    if (const std::vector<std::string> defects = api_defects(problem, device); !defects.empty()) {
+      ruled_out.push_back({"fails hard data", {{"schedule", "api"}}, defects[0]});
+    } else if (dims_.is_integer == 0 || std::abs(dims_.real) < 256) {
+      add_family(kApi, true);
+    } else {
+      ruled_out.push_back({"too many instructions",
+                           {{"schedule", "api"}},
+                           fmt::format("its time grows with the exponent, {}", dims_.integer)});
     }
+  }
+
+  [[nodiscard]] Outline outline(const Fields& knobs) const override {
+    const Tiling t = tiling(knobs);
+    return outline_with(t, knobs_of(t), device_, reserved_bytes(t));
   }
 
  private:
-  void add_tiles(Knobs knobs, std::int64_t share, bool with_small_passes) {
-    const std::int64_t buffer_bytes =
-        dims_.element_bytes * i64(input_count(dims_) * knobs.buffers + smaller(knobs.buffers, 2));
-    const std::int64_t most = std::min(share, device_.ub_bytes / buffer_bytes);
-    Values tiles;
-    for (const std::int64_t wish : space_.ladder(std::max<std::int64_t>(most / 8, 64), most)) {
-      tiles.push_back(round_up(ceil_div(share, ceil_div(share, wish)), wish >= 1024 ? 256 : 64));
-    }
-    for (const std::int64_t tile : space_.values("tile", tiles)) {
-      knobs.tile = u32(tile);
-      add_passes(
-          knobs, tile,
-          with_small_passes && (space_.is_pinned("tile") || tile == tiles[tiles.size() * 3 / 4]));
-    }
+  [[nodiscard]] Tiling tiling(const Fields& knobs) const {
+    const auto named = std::ranges::find(kMethodNames, knobs.text("schedule"));
+    return make_tiling(
+        dims_,
+        {static_cast<Method>(named - kMethodNames.begin()), in_ub_ ? 0 : knob_or(knobs, "cores", 1),
+         knob_or(knobs, "tile", 64), knob_or(knobs, "buffers", 1), knob_or(knobs, "pass", 64),
+         in_ub_ ? 0 : knob_or(knobs, "bypass_l2", 0)},
+        target_);
   }
 
-  // A pass shorter than the tile saves temp bytes, which matters to small budgets.
-  void add_passes(Knobs knobs, std::int64_t tile, bool with_small_ones) {
-    knobs.pass = 64;
-    const std::uint64_t least_temp = stack_bytes(make_tiling(dims_, knobs, target_));
-    Values passes{tile};
-    if (least_temp > 2 * kBlockBytes) {
-      const std::int64_t least = with_small_ones ? (method_ == kApi ? 32 : 64) : tile / 2;
-      passes = with_small_ones ? space_.ladder(least, std::min(tile, device_.ub_bytes / 4))
-                               : Values{least, tile};
+  [[nodiscard]] Realized build(const Fields& knobs) const override {
+    const Tiling t = tiling(knobs);
+    if (auto overflow = beyond_ub(knobs_of(t), regions_of(t), device_, i64(reserved_bytes(t))))
+      return *overflow;
+    return candidate_of(problem_, device_, t);
+  }
+
+  void add_family(Method method, bool is_usual) {
+    const Fields fixed{{"schedule", kMethodNames[method]}};
+    Work work = whole_work(problem_);
+    work.vector_cycles *= static_cast<double>(cost_of(problem_, tiling(fixed)).instructions);
+    const Values cores = core_counts(device_, work, ceil_div(i64(dims_.elements), 64));
+    const Axis pass = size_axis(
+        "pass", std::bind_front(&Tilings::passes, this, cores.back()),
+        [=, this](const Fields& knobs) {
+          return std::vector<Cut>{{tiling(knobs).tile_elements, {method == kApi ? 32 : 64, 128}}};
+        });
+    if (in_ub_) return families.push_back({fixed, {pass}, is_usual});
+    const Axis tile =
+        size_axis("tile", std::bind_front(&Tilings::tiles, this), [this](const Fields& knobs) {
+          const Tiling t = tiling(knobs);
+          return std::vector<Cut>{
+              {i64(largest_share(t.deal)), {64, 256, round_up(t.pass_elements, 64)}}};
+        });
+    families.push_back({fixed,
+                        {cores_axis(device_, work, ceil_div(i64(dims_.elements), 64)),
+                         buffers_axis({1, 2, 3}), bypass_axis(device_, work), tile, pass},
+                        is_usual});
+  }
+
+  [[nodiscard]] Values tiles(const Fields& knobs) const {
+    const std::int64_t share = i64(tiling(knobs).deal.per_core);
+    const std::uint64_t buffers = knob_or(knobs, "buffers", 1);
+    const std::int64_t buffer_bytes =
+        dims_.element_bytes * i64(input_count(dims_) * buffers + smaller(buffers, 2));
+    const std::int64_t most = std::min(share, device_.ub_bytes / buffer_bytes);
+    Values sizes = ladder(std::max<std::int64_t>(most / 8, 64), most);
+    for (std::int64_t& size : sizes) size = even_size(share, size, size >= 1024 ? 256 : 64);
+    return sizes;
+  }
+
+  // A pass shorter than the tile saves temp bytes. Short ones are listed for one tile only, to
+  // show what a smaller budget would cost.
+  [[nodiscard]] Values passes(std::int64_t most_cores, const Fields& knobs) const {
+    const Tiling least = tiling(knobs);
+    const std::int64_t tile = in_ub_ ? least.tile_elements : knobs.integer("tile");
+    Values sizes{tile};
+    if (stack_bytes(least) > 2 * kBlockBytes) {
+      const Values usual = in_ub_ ? Values{} : tiles(knobs);
+      const bool shows_short_ones =
+          in_ub_ || (knobs.integer("cores") == most_cores && knobs.integer("buffers") <= 2 &&
+                     tile == usual[usual.size() * 3 / 4]);
+      sizes = shows_short_ones
+                  ? ladder(least.method == kApi ? 32 : 64, std::min(tile, device_.ub_bytes / 4))
+                  : Values{ceil_div(tile, 2), tile};
     }
-    for (const std::int64_t pass : space_.values("pass", passes)) {
-      const bool exact = space_.is_pinned("pass") || pass <= 64;
-      knobs.pass = u32(exact ? pass : round_up(ceil_div(tile, ceil_div(tile, pass)), 64));
-      const Tiling t = make_tiling(dims_, knobs, target_);
-      if (space_.is_new(knobs_of(t)) &&
-          space_.fits(knobs_of(t), regions_of(t), i64(reserved_bytes(t)))) {
-        space_.add(candidate_of(problem_, device_, t));
-      }
-    }
+    for (std::int64_t& size : sizes) size = size <= 64 ? size : even_size(tile, size, 64);
+    return sizes;
   }
 
   const Problem& problem_;
   const Device& device_;
-  Space& space_;
-  Method method_;
   Dims dims_;
   Target target_;
+  bool in_ub_;
 };
 
 bool has_shortcut(const Dims& dims) {
@@ -272,21 +298,8 @@ std::vector<UbRegion> regions_of(const Tiling& tiling) {
   return named_regions(tiling.areas, names);
 }
 
-void add_candidates(const Problem& problem, const Device& device, Space& space) {
-  const Dims dims = dims_of(problem);
-  const Method general = dims.is_integer != 0 ? kBits : kGeneral;
-  Family(problem, device, space, best_method(dims)).add_all();
-  if (space.is_pinned("schedule") && best_method(dims) != general)
-    Family(problem, device, space, general).add_all();
-  if (const std::vector<std::string> defects = api_defects(problem, device); !defects.empty()) {
-    if (space.allows("schedule", "api"))
-      space.reject("fails hard data", {{"schedule", "api"}}, defects[0]);
-  } else if (dims.is_integer == 0 || std::abs(dims.real) < 256) {
-    Family(problem, device, space, kApi).add_all();
-  } else if (space.allows("schedule", "api")) {
-    space.reject("too many instructions", {{"schedule", "api"}},
-                 fmt::format("its time grows with the exponent, {}", dims.integer));
-  }
+std::unique_ptr<Space> make_space(const Problem& problem, const Device& device) {
+  return std::make_unique<Tilings>(problem, device);
 }
 
 Baseline stock_call(const Problem& problem, const Device& device, Budget budget) {

@@ -12,7 +12,7 @@ inline constexpr std::int64_t kLongestApiPass = 16320;
 inline constexpr std::array kMethodNames{"general", "ones", "chain", "root", "log",
                                          "exp",     "bits", "units", "api",  "shortcut"};
 
-void add_candidates(const Problem& problem, const Device& device, Space& space);
+std::unique_ptr<Space> make_space(const Problem& problem, const Device& device);
 Baseline stock_call(const Problem& problem, const Device& device, Budget budget);
 Baseline stock_operator(const Problem& problem, const Device& device);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "planner/errors.h"
+#include "planner/search/axes.h"
 #include "planner/text.h"
 
 namespace tiletune::reshape {
@@ -131,43 +132,67 @@ std::vector<Grid> usual_groups(Grid global, bool as_vendor) {
   return groups;
 }
 
-void add_tiles(const Reshape& reshape, const Device& device, Space& space, bool as_vendor) {
-  if (!space.allows("schedule", as_vendor ? "acl" : "tiles") ||
-      !space.pins_only({"schedule", "lws", "vector", "rows"}))
-    return;
-  if (const char* defect = as_vendor ? reshape.template_defect() : nullptr)
-    return space.reject("the vendor's kernel is wrong", {{"schedule", "acl"}}, defect);
-  const std::int64_t widest = 16 / size_bytes(reshape.type);
-  for (const std::int64_t n0 : space.values("vector", {1, widest / 2, widest, reshape.stock_n0(),
-                                                       std::min<std::int64_t>(2 * widest, 16)})) {
-    for (const std::int64_t m0 : space.values("rows", {1, 2, 4})) {
-      const Grid global = reshape.global(n0, m0);
-      for (const Grid local : gpu::group_choices(space, usual_groups(global, as_vendor))) {
-        Fields knobs = knobs_of(as_vendor, n0, m0, local);
-        if (!space.is_new(knobs)) continue;
-        if (n0 > 4 && n0 != 8 && n0 != 16) {
-          space.reject("no such vector", std::move(knobs),
-                       "OpenCL has vectors of 2, 3, 4, 8 and 16");
-        } else if (as_vendor && (n0 > reshape.to.columns || reshape.to.rows % m0 != 0)) {
-          space.reject(
-              "the vendor's kernel is wrong", std::move(knobs),
-              "it would read past the source, unless N0 fits a row and M0 divides the rows");
-        } else if (as_vendor &&
-                   (local[0] > global[0] || local[1] > global[1] || local[2] > global[2])) {
-          space.reject("the vendor's kernel cannot run it", std::move(knobs),
-                       "ACL ignores an lws that exceeds gws");
-        } else {
-          gpu::add_candidate(device, space, std::move(knobs),
-                             reshape.tiling(as_vendor, n0, m0, local), as_vendor);
-        }
-      }
-    }
-  }
-}
-
 constexpr const char* kFreeView =
     "neither tensor is padded, so this reshape could be a free view: share the buffer and launch "
     "nothing";
+
+class Tilings final : public Space {
+ public:
+  Tilings(Reshape reshape, const Device& device)
+      : reshape_(std::move(reshape)),
+        device_(device),
+        runs_{1, {element_count(reshape_.from.shape)}},
+        conversion_{reshape_.type, reshape_.type} {
+    const bool dense = reshape_.from.is_dense() && reshape_.to.is_dense();
+    if (dense) {
+      warnings.emplace_back(kFreeView);
+      families.push_back(gpu::run_family(device, runs_, conversion_));
+    }
+    families.push_back({{{"schedule", "tiles"}}, tile_axes(false), !dense});
+    if (const char* defect = reshape_.template_defect()) {
+      ruled_out.push_back({"the vendor's kernel is wrong", {{"schedule", "acl"}}, defect});
+    } else {
+      families.push_back({{{"schedule", "acl"}}, tile_axes(true)});
+    }
+  }
+
+ private:
+  [[nodiscard]] std::vector<Axis> tile_axes(bool as_vendor) const {
+    const std::int64_t widest = 16 / size_bytes(reshape_.type);
+    return {count_axis("vector", {1, widest / 2, widest, reshape_.stock_n0(),
+                                  std::min<std::int64_t>(2 * widest, 16)}),
+            count_axis("rows", {1, 2, 4}), gpu::group_axis([=, this](const Fields& knobs) {
+              return usual_groups(reshape_.global(knobs.integer("vector"), knobs.integer("rows")),
+                                  as_vendor);
+            })};
+  }
+
+  [[nodiscard]] Realized build(const Fields& wish) const override {
+    if (wish.text("schedule") == "runs") return gpu::build_runs(device_, runs_, conversion_, wish);
+    const bool as_vendor = wish.text("schedule") == "acl";
+    const std::int64_t n0 = wish.integer("vector");
+    const std::int64_t m0 = wish.integer("rows");
+    const Grid global = reshape_.global(n0, m0);
+    const Grid local = gpu::group_of(wish);
+    const Fields knobs = knobs_of(as_vendor, n0, m0, local);
+    if (n0 > 4 && n0 != 8 && n0 != 16)
+      return Rejection{"no such vector", knobs, "OpenCL has vectors of 2, 3, 4, 8 and 16"};
+    if (as_vendor && (n0 > reshape_.to.columns || reshape_.to.rows % m0 != 0)) {
+      return Rejection{
+          "the vendor's kernel is wrong", knobs,
+          "it would read past the source, unless N0 fits a row and M0 divides the rows"};
+    }
+    if (as_vendor && (local[0] > global[0] || local[1] > global[1] || local[2] > global[2]))
+      return Rejection{"the vendor's kernel cannot run it", knobs,
+                       "ACL ignores an lws that exceeds gws"};
+    return gpu::realized_on(device_, knobs, reshape_.tiling(as_vendor, n0, m0, local), as_vendor);
+  }
+
+  Reshape reshape_;
+  const Device& device_;
+  gpu::Runs runs_;
+  gpu::Conversion conversion_;
+};
 
 Reshape runnable(const Problem& problem) {
   Reshape reshape(problem);
@@ -261,19 +286,9 @@ class Planner final : public gpu::Planner {
     return baseline;
   }
 
-  [[nodiscard]] Space enumerate(const Problem& problem, const Device& device,
-                                SpaceOptions options) const override {
-    const Reshape reshape = runnable(problem);
-    const bool dense = reshape.from.is_dense() && reshape.to.is_dense();
-    Space space(device, std::move(options));
-    if (dense) {
-      space.warnings.emplace_back(kFreeView);
-      gpu::add_run_copies(device, {1, {element_count(reshape.from.shape)}},
-                          {problem.dtype, problem.dtype}, space);
-    }
-    if (!dense || space.is_pinned("schedule")) add_tiles(reshape, device, space, false);
-    add_tiles(reshape, device, space, true);
-    return space;
+  [[nodiscard]] std::unique_ptr<Space> space(const Problem& problem,
+                                             const Device& device) const override {
+    return std::make_unique<Tilings>(runnable(problem), device);
   }
 
   [[nodiscard]] double moved_bytes(const Problem& problem) const override {

@@ -7,13 +7,13 @@
 #include "planner/areas.h"
 #include "planner/columns.h"
 #include "planner/rows/stock_rule.h"
+#include "planner/search/axes.h"
 #include "planner/size_table.h"
 
 namespace tiletune::rows {
 namespace {
 
-using Values = std::vector<std::int64_t>;
-
+constexpr std::uint32_t kMostRoundRows = 255;  // repeats have 8 bits
 constexpr std::array kScheduleNames{"batch", "stream", "columns", "api", "batch", "api"};
 
 // Vector cycles for every 64 elements, at the least.
@@ -98,195 +98,162 @@ Candidate candidate_of(const Problem& problem, const Device& device, const Tilin
   return candidate;
 }
 
-class Family {
+class Tilings final : public Space {
  public:
-  Family(const Problem& problem, const Device& device, Space& space)
+  Tilings(const Problem& problem, const Device& device)
       : problem_(problem),
         device_(device),
-        space_(space),
         call_(call_of(problem)),
         target_(target_of(device)),
         rows_(i64(call_.dims.rows)),
-        length_(i64(call_.dims.length)),
-        whole_(whole_work(problem, device)) {}
+        length_(i64(call_.dims.length)) {
+    const Dims& d = call_.dims;
+    const Work whole = whole_work(problem, device);
+    if (d.inner > 1) {
+      const std::int64_t most_tile = device.ub_bytes / (6 + 4 * i64(d.element_bytes));
+      families = {
+          column_family({d.rows, d.length, d.inner, 0, 0}, most_tile, problem, device, whole)};
+    } else if (problem.scope == Scope::kCall) {
+      families = {{{{"schedule", "batch"}}, {whole_rows(64)}}, {{{"schedule", "api"}}, {rounds()}}};
+    } else {
+      const Axis cores = cores_axis(device, whole, rows_);
+      const Axis call_buffers = buffers_axis(length_ > 4096 ? Values{1, 2} : Values{2});
+      families = {batches(cores, whole),
+                  {{{"schedule", "api"}}, {cores, call_buffers, whole_rows(2), rounds()}},
+                  streams(whole)};
+    }
+  }
 
-  void add_all() {
-    if (call_.dims.inner > 1) return add_columns();
-    if (problem_.scope == Scope::kCall) {
-      if (wants(kBatchCall, {"tile"})) add_batches(base(kBatchCall, 1));
-      if (wants(kApiCall, {"tile", "round"})) add_rounds(base(kApiCall, 1), rows_);
-      return;
-    }
-    const Values cores = core_counts(device_, space_, whole_, rows_);
-    for (const std::int64_t count : cores) {
-      if (wants(kBatch, {"tile", "pack", "bypass_l2"})) add_batches(base(kBatch, count));
-      if (wants(kApi, {"tile", "round"})) add_calls(base(kApi, count));
-    }
-    // A row that fits a tile with room to spare is no work for a stream.
-    if (!wants(kStream, {"tile", "parts"}) ||
-        (length_ <= 4096 && !space_.is_pinned("schedule") && !space_.is_pinned("parts") &&
-         !space_.is_pinned("tile")))
-      return;
-    const std::int64_t most_parts =
-        std::max<std::int64_t>(1, std::min(device_.cores / rows_, length_ / 1024));
-    for (const std::int64_t parts : space_.values("parts", space_.ladder(1, most_parts))) {
-      for (const std::int64_t count : parts == 1 ? cores : space_.values("cores", {device_.cores}))
-        add_streams(base(kStream, count), parts);
-    }
+  [[nodiscard]] Outline outline(const Fields& knobs) const override {
+    const Tiling t = tiling(knobs);
+    return outline_with(t, knobs_of(t), device_, reserved_bytes(t, target_));
   }
 
  private:
-  [[nodiscard]] bool wants(Schedule schedule, std::initializer_list<std::string_view> own) const {
-    return space_.allows("schedule", kScheduleNames[schedule]) &&
-           std::ranges::none_of(std::array{"parts", "pack", "bypass_l2", "round", "width"},
-                                [&](std::string_view knob) {
-                                  return space_.is_pinned(knob) &&
-                                         std::ranges::count(own, knob) == 0 &&
-                                         space_.values(knob, {})[0] != (knob == "parts" ? 1 : 0);
-                                });
-  }
-
-  [[nodiscard]] Knobs base(Schedule schedule, std::int64_t cores) const {
-    Knobs knobs{};
-    knobs.schedule = schedule;
-    knobs.cores = u32(cores);
-    knobs.tile = knobs.buffers = knobs.parts = knobs.round_rows = 1;
-    knobs.reuses_source = call_.reuses_source;
-    knobs.basic_block = call_.basic_block;
-    return knobs;
-  }
-
-  [[nodiscard]] Tiling tiling(const Knobs& knobs) const {
-    return make_tiling(call_.kind, call_.dims, knobs, target_);
-  }
-
-  // The most units that a tile can hold, but at least one.
-  [[nodiscard]] std::int64_t most_fitting(Knobs knobs, std::int64_t unit, std::int64_t all) const {
-    return std::max<std::int64_t>(
-        1, largest_passing(std::min(all, device_.ub_bytes / unit), [&](std::int64_t units) {
-          knobs.tile = u32(units * unit);
-          knobs.round_rows = u32(units);
-          const Tiling t = tiling(knobs);
-          return end_of(t.areas) + reserved_bytes(t, target_) <= target_.ub_bytes;
-        }));
-  }
-
-  // Even tiles, from the largest that fits downwards.
-  [[nodiscard]] Values tiles(const Knobs& knobs, std::int64_t unit, std::int64_t all,
-                             std::int64_t shrink) const {
-    const std::int64_t most = most_fitting(knobs, unit, all);
-    Values sizes;
-    for (const std::int64_t wish : space_.ladder(ceil_div(most, shrink), most))
-      sizes.push_back(unit * ceil_div(all, ceil_div(all, wish)));
-    if (shrink > 2) sizes.insert(sizes.begin(), {unit, unit * ceil_div(most, 4 * shrink)});
-    return space_.values("tile", sizes);
-  }
-
-  void add_batches(Knobs knobs) {
-    const std::int64_t share = i64(largest_share(tiling(knobs).deal));
-    const bool call = is_call(knobs.schedule);
-    const bool ragged = padded_length(call_.dims) != call_.dims.length && !call;
-    // Packing costs by the element, and a ragged store by the row.
-    for (const std::int64_t pack : space_.values("pack", !ragged || length_ > 4096 ? Values{0}
-                                                         : length_ < 256           ? Values{1}
-                                                                         : Values{0, 1})) {
-      for (const std::int64_t buffers :
-           space_.values("buffers", call                           ? Values{1}
-                                    : share <= 8 || length_ > 4096 ? Values{1, 2, 3}
-                                                                   : Values{2, 3})) {
-        knobs.pack = u32(pack);
-        knobs.buffers = u32(buffers);
-        for (const std::int64_t tile : tiles(knobs, length_, share, call ? 64 : 4)) {
-          knobs.tile = clipped(tile);
-          for (const std::int64_t bypass :
-               call ? Values{0} : bypass_choices(device_, space_, whole_)) {
-            knobs.bypass = u32(bypass);
-            add(knobs);
-          }
-        }
-      }
+  [[nodiscard]] Tiling tiling(const Fields& given) const {
+    const bool in_ub = problem_.scope == Scope::kCall;
+    const auto named = std::ranges::find(kScheduleNames.begin() + (in_ub ? kBatchCall : kBatch),
+                                         kScheduleNames.end(), given.text("schedule"));
+    const auto [cores, tile, buffers, width] = column_knobs(given);
+    const Knobs knobs{static_cast<Schedule>(named - kScheduleNames.begin()),
+                      cores,
+                      tile,
+                      buffers,
+                      knob_or(given, "parts", 1),
+                      knob_or(given, "pack", 0),
+                      in_ub ? 0 : knob_or(given, "bypass_l2", 0),
+                      width,
+                      knob_or(given, "round", 1),
+                      call_.reuses_source,
+                      call_.basic_block};
+    Tiling t = make_tiling(call_.kind, call_.dims, knobs, target_);
+    if (t.schedule == kApi) {
+      Call call = call_;
+      call.dims.rows = t.tile_rows;
+      t.basic_block = allows_basic_block(call) && padded_length(t.dims) == t.dims.length;
     }
+    return t;
   }
 
-  void add_streams(Knobs knobs, std::int64_t parts) {
-    knobs.parts = u32(parts);
-    const std::int64_t all = ceil_div(ceil_div(length_, parts), 64);
-    for (const std::int64_t buffers : space_.values("buffers", {2, 3})) {
-      knobs.buffers = u32(buffers);
-      for (const std::int64_t tile : tiles(knobs, 64, all, parts == 1 ? 3 : 1)) {
-        knobs.tile = clipped(tile);
-        add(knobs);
-      }
-    }
-  }
-
-  void add_calls(Knobs knobs) {
-    const std::int64_t share = i64(largest_share(tiling(knobs).deal));
-    for (const std::int64_t buffers : space_.values("buffers", {length_ > 4096 ? 1 : 2, 2})) {
-      knobs.buffers = u32(buffers);
-      for (const std::int64_t tile : tiles(knobs, length_, share, 2)) {
-        knobs.tile = clipped(tile);
-        add_rounds(knobs, tiling(knobs).tile_rows);
-      }
-    }
-  }
-
-  void add_rounds(Knobs knobs, std::int64_t rows) {
-    const std::int64_t most = std::min<std::int64_t>(rows, 255);
-    Call tile = call_;
-    tile.dims.rows = rows;
-    if (!is_call(knobs.schedule))
-      knobs.basic_block = allows_basic_block(tile) && padded_length(tile.dims) == tile.dims.length;
-    for (const std::int64_t round :
-         space_.values("round", is_call(knobs.schedule) ? space_.ladder(1, most) : Values{most})) {
-      knobs.round_rows = u32(round);
-      add(knobs);
-    }
-  }
-
-  void add_columns() {
-    if (!wants(kColumns, {"tile", "width"})) return;
-    for (const ColumnKnobs& choice : column_choices(
-             {call_.dims.rows, call_.dims.length, call_.dims.inner, 0, 0},
-             device_.ub_bytes / (6 + 4 * i64(call_.dims.element_bytes)), device_, space_, whole_)) {
-      Knobs knobs = base(kColumns, choice.cores);
-      knobs.tile = choice.tile;
-      knobs.buffers = choice.buffers;
-      knobs.width = choice.width;
-      add(knobs);
-    }
-  }
-
-  void add(const Knobs& wish) {
+  [[nodiscard]] Realized build(const Fields& wish) const override {
     const Tiling t = tiling(wish);
     const Fields knobs = knobs_of(t);
-    if (!space_.is_new(knobs) ||
-        !space_.fits(knobs, regions_of(t), i64(reserved_bytes(t, target_))))
-      return;
+    if (auto overflow = beyond_ub(knobs, regions_of(t), device_, i64(reserved_bytes(t, target_))))
+      return *overflow;
     if (shares_a_line(t, target_))
-      return space_.reject("cores would share a block", knobs,
-                           "v200 cannot store the mean of one row alone");
+      return Rejection{"cores would share a block", knobs,
+                       "v200 cannot store the mean of one row alone"};
     if (is_vendors(t.schedule)) {
       std::optional<Defect> defect = kernel_defect(call_on(t, t.tile_rows), t.round_rows);
       if (t.basic_block != 0 && !allows_basic_block(call_on(t, t.tile_rows)))
         defect = {"", "the shape does not allow basic_block"};
-      if (t.round_rows > 255) defect = {"", "a round has more than 255 rows"};
+      if (t.round_rows > kMostRoundRows) defect = {"", "a round has more than 255 rows"};
       if (loses_eps(problem_))
-        return space_.reject("fails hard data", knobs,
-                             "the vendor's call takes eps as an f16, which makes it 0");
-      if (defect) return space_.reject("the vendor's kernel is wrong here", knobs, defect->cause);
+        return Rejection{"fails hard data", knobs,
+                         "the vendor's call takes eps as an f16, which makes it 0"};
+      if (defect) return Rejection{"the vendor's kernel is wrong here", knobs, defect->cause};
     }
-    space_.add(candidate_of(problem_, device_, t));
+    return candidate_of(problem_, device_, t);
+  }
+
+  [[nodiscard]] std::int64_t share(const Fields& knobs) const {
+    return i64(largest_share(tiling(knobs).deal));
+  }
+
+  // Even tiles, from the largest that fits UB down to one `shrink` times smaller.
+  [[nodiscard]] Values tiles(Fields knobs, const Cut& cut, std::int64_t shrink) const {
+    knobs.set("round", INT32_MAX);
+    const std::int64_t unit = cut.grains[0];
+    const std::int64_t most =
+        std::max<std::int64_t>(largest_size(*this, knobs, "tile", cut) / unit, 1);
+    Values sizes;
+    if (shrink > 2) sizes = {unit, unit * ceil_div(most, 4 * shrink)};
+    for (const std::int64_t units : ladder(ceil_div(most, shrink), most))
+      sizes.push_back(even_size(cut.total, units * unit, unit));
+    return sizes;
+  }
+
+  [[nodiscard]] Axis whole_rows(std::int64_t shrink) const {
+    const auto cuts = [this](const Fields& knobs) {
+      return std::vector<Cut>{{share(knobs) * length_, {length_, 8 * length_}}};
+    };
+    return size_axis(
+        "tile", [=, this](const Fields& knobs) { return tiles(knobs, cuts(knobs)[0], shrink); },
+        cuts);
+  }
+
+  [[nodiscard]] Axis rounds() const {
+    const auto most = [this](const Fields& knobs) {
+      return std::min<std::int64_t>(tiling(knobs).tile_rows, kMostRoundRows);
+    };
+    const auto usual = [=, this](const Fields& knobs) {
+      return problem_.scope == Scope::kCall ? ladder(1, most(knobs)) : Values{most(knobs)};
+    };
+    return size_axis("round", usual, [=](const Fields& knobs) {
+      return std::vector<Cut>{{most(knobs), {1, 8}}};
+    });
+  }
+
+  [[nodiscard]] Family batches(const Axis& cores, const Work& whole) const {
+    // Packing costs by the element, and a ragged store by the row.
+    const bool ragged = padded_length(call_.dims) != call_.dims.length;
+    const Values packs = !ragged || length_ > 4096 ? Values{0}
+                         : length_ < 256           ? Values{1}
+                                                   : Values{0, 1};
+    const auto buffers = [this](const Fields& knobs) {
+      return share(knobs) <= 8 || length_ > 4096 ? Values{1, 2, 3} : Values{2, 3};
+    };
+    return {{{"schedule", "batch"}},
+            {cores, count_axis("pack", packs, ragged ? Values{0, 1} : Values{}),
+             buffers_axis(buffers), whole_rows(4), bypass_axis(device_, whole)}};
+  }
+
+  [[nodiscard]] Family streams(const Work& whole) const {
+    const std::int64_t most_parts =
+        std::max<std::int64_t>(1, std::min(device_.cores / rows_, length_ / 1024));
+    const auto cores = [=, this](const Fields& knobs) {
+      return knobs.integer("parts") == 1 ? core_counts(device_, whole, rows_)
+                                         : Values{device_.cores};
+    };
+    const auto cuts = [this](const Fields& knobs) {
+      return std::vector<Cut>{{ceil_div(length_, knobs.integer("parts")), {64, 256}}};
+    };
+    const auto usual = [=, this](const Fields& knobs) {
+      return tiles(knobs, cuts(knobs)[0], knobs.integer("parts") == 1 ? 3 : 1);
+    };
+    // A row that fits a tile with room to spare is no work for a stream.
+    return {{{"schedule", "stream"}},
+            {parts_axis(ladder(1, most_parts), device_.cores / rows_), cores_axis(device_, cores),
+             buffers_axis({2, 3}), size_axis("tile", usual, cuts)},
+            length_ > 4096};
   }
 
   const Problem& problem_;
   const Device& device_;
-  Space& space_;
   Call call_;
   Target target_;
   std::int64_t rows_;
   std::int64_t length_;
-  Work whole_;
 };
 
 void note_defect(Baseline& baseline, const Tiling& t) {
@@ -378,8 +345,8 @@ std::vector<UbRegion> regions_of(const Tiling& tiling) {
   return named_regions(tiling.areas, names);
 }
 
-void add_candidates(const Problem& problem, const Device& device, Space& space) {
-  Family(problem, device, space).add_all();
+std::unique_ptr<Space> make_space(const Problem& problem, const Device& device) {
+  return std::make_unique<Tilings>(problem, device);
 }
 
 Baseline stock_call(const Problem& problem, const Device& device, Budget budget) {

@@ -9,6 +9,7 @@
 namespace tiletune::user {
 namespace {
 
+constexpr const char* kBroken = "it does not hold";
 constexpr std::size_t kMostAdmitted = 100'000;
 constexpr std::size_t kMostBuilds = 256;
 constexpr std::int64_t kMostBlocks = 65535;
@@ -100,34 +101,65 @@ Candidate Planner::candidate_at(Expression::Values values) const {
   return candidate;
 }
 
-void Planner::admit(Expression::Values values, Space& space) const {
-  if (space.candidates.size() + space.rejections.size() == kMostAdmitted)
-    throw too_large(spec_, "candidates", kMostAdmitted, "Take larger steps, or add restrictions");
+Realized Planner::realize_at(Expression::Values values) const {
   Candidate candidate = candidate_at(values);
   if (candidate.block_dim < 1 || candidate.block_dim > kMostBlocks) {
-    space.reject("block_dim is out of range", candidate.knobs,
-                 fmt::format("{} is not from 1 to {}", candidate.block_dim, kMostBlocks));
-  } else if (std::min(candidate.workspace_bytes, candidate.stack_bytes) < 0 ||
-             candidate.workspace_bytes > kMostWorkspaceBytes) {
-    space.reject("a size is out of range", candidate.knobs,
-                 fmt::format("{} B of workspace and {} B of stack", candidate.workspace_bytes,
-                             candidate.stack_bytes));
-  } else {
-    space.add(std::move(candidate));
+    return Rejection{"block_dim is out of range", candidate.knobs,
+                     fmt::format("{} is not from 1 to {}", candidate.block_dim, kMostBlocks)};
   }
+  if (std::min(candidate.workspace_bytes, candidate.stack_bytes) < 0 ||
+      candidate.workspace_bytes > kMostWorkspaceBytes) {
+    return Rejection{"a size is out of range", candidate.knobs,
+                     fmt::format("{} B of workspace and {} B of stack", candidate.workspace_bytes,
+                                 candidate.stack_bytes)};
+  }
+  return candidate;
 }
 
-Space Planner::enumerate(const Problem& /*problem*/, const Device& device,
-                         SpaceOptions options) const {
-  Space space(device, std::move(options));
+Realized Planner::realize(const Fields& knobs) const {
+  std::vector<std::int64_t> values = spec_.constants;
+  for (const Knob& knob : spec_.knobs) values.push_back(knobs.integer(knob.name));
+  if (const std::size_t which = broken_restriction(values); which != spec_.restrictions.size())
+    return Rejection{spec_.restrictions[which].text, knobs, kBroken};
+  return realize_at(values);
+}
+
+class Planner::Combinations final : public Space {
+ public:
+  explicit Combinations(const Planner& planner) : planner_(planner) {
+    Family& only = families.emplace_back();
+    for (const Knob& knob : planner.spec_.knobs) only.axes.push_back({knob.name, nullptr});
+  }
+
+  [[nodiscard]] std::optional<Listing> whole(const Fields& pinned) const override {
+    return planner_.every_combination(pinned);
+  }
+
+ private:
+  [[nodiscard]] Realized build(const Fields& knobs) const override {
+    return planner_.realize(knobs);
+  }
+
+  const Planner& planner_;
+};
+
+std::unique_ptr<Space> Planner::space(const Problem& /*problem*/, const Device& /*device*/) const {
+  return std::make_unique<Combinations>(*this);
+}
+
+// Restrictions are tried on bare numbers, since there may be millions that break one.
+Listing Planner::every_combination(const Fields& pinned) const {
+  Listing listing;
   std::vector<std::vector<std::int64_t>> axes;
   std::int64_t combinations = 1;
   for (const Knob& knob : spec_.knobs) {
-    combinations *= std::ssize(axes.emplace_back(space.values(knob.name, knob.values)));
+    axes.push_back(pinned.find(knob.name) != nullptr ? std::vector{pinned.integer(knob.name)}
+                                                     : knob.values);
+    combinations *= std::ssize(axes.back());
     if (combinations > kMostCombinations)
       throw too_large(spec_, "combinations", kMostCombinations, "Take larger steps");
   }
-  std::vector<Rejection> broken(spec_.restrictions.size(), {{}, {}, "it does not hold", 0});
+  std::vector<Rejection> broken(spec_.restrictions.size(), {{}, {}, kBroken, 0});
   std::vector<std::int64_t> values = spec_.constants;
   values.resize(values.size() + axes.size());
   for (std::int64_t index = 0; index < combinations; ++index) {
@@ -137,7 +169,7 @@ Space Planner::enumerate(const Problem& /*problem*/, const Device& device,
     try {
       const std::size_t which = broken_restriction(values);
       if (which == broken.size()) {
-        admit(values, space);
+        listing.add(realize_at(values));
       } else if (broken[which].count++ == 0) {
         broken[which].reason = spec_.restrictions[which].text;
         broken[which].knobs = named(values);
@@ -145,37 +177,33 @@ Space Planner::enumerate(const Problem& /*problem*/, const Device& device,
     } catch (const InputError& error) {
       throw error.noting(fmt::format("The knobs were {}", to_string(named(values))));
     }
+    if (listing.candidates.size() + listing.rejections.size() > kMostAdmitted)
+      throw too_large(spec_, "candidates", kMostAdmitted, "Take larger steps, or add restrictions");
   }
-  std::ranges::copy_if(broken, std::back_inserter(space.rejections), &Rejection::count);
+  std::ranges::copy_if(broken, std::back_inserter(listing.rejections), &Rejection::count);
   std::set<std::string> builds;
-  for (const Candidate& candidate : space.candidates) builds.insert(instance_of(candidate).defines);
+  for (const Candidate& candidate : listing.candidates)
+    builds.insert(instance_of(candidate).defines);
   if (builds.size() > kMostBuilds)
     throw too_large(spec_, "builds", kMostBuilds, "Pass some through the tiling, not as defines");
-  return space;
+  return listing;
 }
 
 // It is what the user has today, so it need not be in the space.
-Baseline Planner::baseline(const Problem& /*problem*/, const Device& device,
+Baseline Planner::baseline(const Problem& /*problem*/, const Device& /*device*/,
                            Budget /*budget*/) const {
   Baseline baseline{"the spec's baseline", std::nullopt, true, {}};
   if (!spec_.baseline) return baseline;
-  std::vector<std::int64_t> values = spec_.constants;
-  for (const Knob& knob : spec_.knobs) values.push_back(spec_.baseline->integer(knob.name));
-  if (const std::size_t which = broken_restriction(values); which != spec_.restrictions.size()) {
-    throw InputError(spec_.path.string() + ": baseline",
-                     fmt::format("{} breaks the restriction {}", to_string(*spec_.baseline),
-                                 spec_.restrictions[which].text),
-                     "Change one of them");
-  }
-  Space space(device, {});
-  admit(values, space);
-  if (space.candidates.empty()) {
+  Realized realized = realize(*spec_.baseline);
+  if (const auto* why = std::get_if<Rejection>(&realized)) {
+    const std::string field = spec_.path.string() + ": baseline";
+    if (why->arithmetic != kBroken)
+      throw InputError(field, fmt::format("{}: {}", why->reason, why->arithmetic), "Change it");
     throw InputError(
-        spec_.path.string() + ": baseline",
-        fmt::format("{}: {}", space.rejections[0].reason, space.rejections[0].arithmetic),
-        "Change it");
+        field, fmt::format("{} breaks the restriction {}", to_string(why->knobs), why->reason),
+        "Change one of them");
   }
-  baseline.candidate = space.candidates[0];
+  baseline.candidate = std::get<Candidate>(std::move(realized));
   return baseline;
 }
 

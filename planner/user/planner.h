@@ -34,7 +34,7 @@ class Planner final : public OpPlanner {
   void complete(Problem& /*problem*/) const override {}
 
   [[nodiscard]] Baseline baseline(const Problem&, const Device&, Budget) const override;
-  [[nodiscard]] Space enumerate(const Problem&, const Device&, SpaceOptions) const override;
+  [[nodiscard]] std::unique_ptr<Space> space(const Problem&, const Device&) const override;
   [[nodiscard]] double floor_us(const Problem&, const Device&) const override;
   [[nodiscard]] Fields tiling_fields(const Candidate& candidate) const override {
     return instance_of(candidate).numbers;
@@ -44,11 +44,15 @@ class Planner final : public OpPlanner {
   }
 
  private:
+  class Combinations;
+
   [[nodiscard]] Fields named(Expression::Values values) const;
   [[nodiscard]] Candidate candidate_at(Expression::Values values) const;
   // The index of the first that does not hold, or their number.
   [[nodiscard]] std::size_t broken_restriction(Expression::Values values) const;
-  void admit(Expression::Values values, Space& space) const;
+  [[nodiscard]] Realized realize_at(Expression::Values values) const;
+  [[nodiscard]] Realized realize(const Fields& knobs) const;
+  [[nodiscard]] Listing every_combination(const Fields& pinned) const;
 
   const Spec& spec_;
 };

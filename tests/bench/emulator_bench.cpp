@@ -12,10 +12,10 @@ constexpr std::uint32_t kElements = 8192;
 // Every candidate of a problem, one after another, with all checks on.
 void timing_run(benchmark::State& state, const ProblemText& text) {
   const test::Case one(text);
-  const Space space = one.space();
+  const Listing listing = one.listed();
   std::int64_t instructions = 0;
   for ([[maybe_unused]] auto turn : state) {
-    for (const Candidate& candidate : space.candidates) {
+    for (const Candidate& candidate : listing.candidates) {
       instructions += time_candidate(one.subject(), candidate).instructions;
     }
   }

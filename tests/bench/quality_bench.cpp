@@ -35,8 +35,8 @@ void for_each_layer(benchmark::State& state, const char* op,
   }
 }
 
-Outcome fastest(const Subject& subject, Space space) {
-  Pool pool(subject, std::move(space.candidates));
+Outcome fastest(const Subject& subject, Listing listing) {
+  Pool pool(subject, std::move(listing.candidates));
   return pool[pool.best_where([](const Candidate&) { return true; }).value()];
 }
 
@@ -54,34 +54,18 @@ void winners(benchmark::State& state, const char* op) {
   over_floor.report(state, "large_over_floor");
 }
 
-// What the usual space loses to one about ten times as dense.
-void density(benchmark::State& state, const char* op) {
-  Ratios losses;
-  Ratios sizes;
-  for_each_layer(state, op, [&](const test::Case& layer) {
-    const Space usual = layer.space();
-    const Space dense = layer.op.planner.enumerate(layer.problem, layer.device, {{}, true});
-    sizes.add(static_cast<double>(dense.candidates.size()) /
-              static_cast<double>(usual.candidates.size()));
-    losses.add(fastest(layer.subject(), usual).run.time_us /
-               fastest(layer.subject(), dense).run.time_us);
-  });
-  losses.report(state, "loss");
-  sizes.report(state, "density");
-}
-
 // With each assumed constant halved and doubled, the old winner's time over that of a new search's.
 void robustness(benchmark::State& state, const char* op) {
   Ratios all;
   std::map<std::string, double> worst;
   for_each_layer(state, op, [&](const test::Case& layer) {
-    const Candidate winner = fastest(layer.subject(), layer.space()).candidate;
+    const Candidate winner = fastest(layer.subject(), layer.listed()).candidate;
     std::mutex adding;
     tbb::parallel_for_each(perturbations(layer.device), [&](const Perturbation& change) {
       const Subject changed{layer.op, layer.problem, change.device};
       const double old_us = time_candidate(changed, winner).time_us;
-      const Space space = layer.op.planner.enumerate(layer.problem, change.device, {});
-      const double regret = std::max(1.0, old_us / fastest(changed, space).run.time_us);
+      const Listing listing = Strategy(layer.op.planner, layer.problem, change.device, {}).list();
+      const double regret = std::max(1.0, old_us / fastest(changed, listing).run.time_us);
       const std::scoped_lock lock(adding);
       all.add(regret);
       worst[change.constant] = std::max(worst[change.constant], regret);
@@ -104,7 +88,6 @@ BENCHMARK_CAPTURE(winners, layernorm, "layernorm")->Apply(once);
 BENCHMARK_CAPTURE(winners, rmsnorm, "rmsnorm")->Apply(once);
 BENCHMARK_CAPTURE(winners, softmax, "softmax")->Apply(once);
 BENCHMARK_CAPTURE(winners, add, "add")->Apply(once);
-BENCHMARK_CAPTURE(density, groupnorm, "groupnorm")->Apply(once);
 BENCHMARK_CAPTURE(robustness, groupnorm, "groupnorm")->Apply(once);
 
 }  // namespace

@@ -15,7 +15,7 @@ namespace {
 TEST(Copies, EveryAdmittedCandidateGivesTheReferencesBits) {
   EXPECT_TRUE(rc::check([] {
     const Case copy = any_copy();
-    const std::vector<Candidate> all = copy.space().candidates;
+    const std::vector<Candidate> all = copy.listed().candidates;
     RC_ASSERT(!all.empty());
     for (const Candidate& candidate : all) {
       const Verdict verdict = verify(copy.subject(), candidate);
@@ -30,7 +30,7 @@ TEST(Copies, AnOpenClDeviceGivesTheSameBits) {
   ASSERT_FALSE(gpu::opencl_devices().empty()) << "install pocl-opencl-icd";
   EXPECT_TRUE(rc::check([] {
     const Case copy = any_copy();
-    const Candidate candidate = *rc::gen::elementOf(copy.space().candidates);
+    const Candidate candidate = *rc::gen::elementOf(copy.listed().candidates);
     const std::unique_ptr<gpu::Copy> reference = copy.op.copy(copy.problem);
     const bool hard_data = true;
     const std::string failure =
@@ -70,8 +70,8 @@ TEST(FieldCases, UnalignedBlockedChannelsJoinInOrder) {
   std::iota(inputs[1].begin(), inputs[1].begin() + 24, 24);
   gpu::Words expected(48);
   std::iota(expected.begin(), expected.end(), 0);
-  const Space space = join.space();
-  for (const Candidate& candidate : space.candidates) {
+  const Listing listing = join.listed();
+  for (const Candidate& candidate : listing.candidates) {
     EXPECT_EQ(gpu::check(*join.op.copy(join.problem), gpu::tiling_of(candidate),
                          {.inputs = &inputs, .keeps_output = true})
                   .output,

@@ -88,9 +88,9 @@ TEST(Power, OursMatchesCOnTheSpecialValuesAndWrapsExactly) {
 
 TEST(Power, AResultOfAllOnesLoadsNothing) {
   const Case ones({"power", "9000", "f32", {"exponent=0"}});
-  const Space space = ones.space({{"schedule", "ones"}, {"cores", 1}, {"tile", 1280}});
-  ASSERT_FALSE(space.candidates.empty());
-  for (const Candidate& candidate : space.candidates) {
+  const Listing listing = ones.listed({{"schedule", "ones"}, {"cores", 1}, {"tile", 1280}});
+  ASSERT_FALSE(listing.candidates.empty());
+  for (const Candidate& candidate : listing.candidates) {
     const Verdict verdict = verify(ones.subject(), candidate);
     EXPECT_FALSE(verdict.rules_out());
     EXPECT_TRUE(verdict.faults.empty());
@@ -118,9 +118,9 @@ TEST(Power, TheDefectsOfStockAreShownAndNotInherited) {
 
 TEST(Power, OneTileMayTakeMoreThan255Repeats) {
   for (const std::size_t length : {16320, 16321, 16384}) {
-    const ValueResult result =
-        power_case(length, "f32", "exponent=2", kChips[0], "operator")
-            .best_on({{"x", std::vector<float>(length, 3)}}, {{"cores", 1}, {"tile", 16384}});
+    const ValueResult result = power_case(length, "f32", "exponent=2", kChips[0], "operator")
+                                   .best_on({{"x", std::vector<float>(length, 3)}},
+                                            {{"cores", 1}, {"tile", round_up(i64(length), 64)}});
     EXPECT_THAT(result.tensors.at("z"), testing::Each(9));
   }
 }

@@ -56,7 +56,7 @@ TEST(RowOps, TheLongestAndTheMostRowsTune) {
 
 TEST(Add, DoubleBuffersCountTowardsUb) {
   const Finished done =
-      command("run add --shape 48000:48000 --dtype f32 --knob cores=1,tile=48000,buffers=2");
+      command("run add --shape 48000:48000 --dtype f32 --knob cores=1,tile=24000,buffers=2");
   EXPECT_EQ(done.code, 1);
   EXPECT_THAT(done.err, testing::AllOf(HasSubstr("576,000 B"), HasSubstr("UB holds 196,608 B")));
 }
@@ -68,7 +68,7 @@ TEST(Add, CoresThatShareABlockGiveExactSums) {
   const std::vector<float> y(x.begin(), x.begin() + 126);
   for (const char* chip : {"ascend910b1", "ascend310p3"}) {
     const ValueResult result = Case({"add", "3x126:126", "f32"}, chip)
-                                   .best_on({{"x", x}, {"y", y}}, {{"cores", 3}, {"tile", 126}});
+                                   .best_on({{"x", x}, {"y", y}}, {{"cores", 3}, {"tile", 128}});
     EXPECT_TRUE(result.run.faults.empty());
     for (std::size_t i = 0; i < x.size(); ++i) EXPECT_EQ(result.tensors.at("z")[i], i + i % 126);
   }

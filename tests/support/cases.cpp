@@ -14,15 +14,15 @@ Case::Case(const ProblemText& text, std::string_view device_name)
       problem(make_problem(op.planner, text)),
       device(builtin_device(device_name)) {}
 
-Space Case::space(Fields pinned) const {
-  return op.planner.enumerate(problem, device, {std::move(pinned)});
+Listing Case::listed(Fields pinned, Budget budget) const {
+  return Strategy(op.planner, problem, device, {std::move(pinned), budget}).list();
 }
 
 Ranking Case::tuned(const TuneOptions& options) const { return tune(subject(), options)[0]; }
 
 ValueResult Case::best_on(const NamedArrays& inputs, Fields pinned) const {
   const Ranking ranking =
-      tuned({.search = {.top = 1}, .space = {std::move(pinned)}, .explain = false});
+      tuned({.search = {.top = 1}, .pinned = std::move(pinned), .explain = false});
   return run_values(subject(), ranking.ranking.at(0).candidate,
                     {.inputs = &inputs, .keep_tensors = true});
 }

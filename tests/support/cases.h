@@ -14,7 +14,7 @@ struct Case {
   explicit Case(const ProblemText& text, std::string_view device_name = "ascend910b1");
 
   [[nodiscard]] Subject subject() const { return {op, problem, device}; }
-  [[nodiscard]] Space space(Fields pinned = {}) const;
+  [[nodiscard]] Listing listed(Fields pinned = {}, Budget budget = {}) const;
   [[nodiscard]] Ranking tuned(const TuneOptions& options = {.explain = false}) const;
   // The winner, or stock, on these inputs. The outputs are in the result.
   [[nodiscard]] ValueResult best_on(const NamedArrays& inputs, Fields pinned = {}) const;

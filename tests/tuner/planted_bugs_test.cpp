@@ -108,7 +108,7 @@ class PlainKernels final : public OpKernels {
 Verdict verdict_with(Bug bug, const Case& test) {
   const PlainKernels kernels([=](const Candidate&) { return bug; });
   const Op op{test.op.planner, &kernels};
-  return verify({op, test.problem, test.device}, test.space({{"parts", 1}}).candidates.at(0));
+  return verify({op, test.problem, test.device}, test.listed({{"parts", 1}}).candidates.at(0));
 }
 
 TEST(PlantedBugs, EachFailsWhetherVerificationIsFullOrSampled) {
@@ -132,7 +132,7 @@ TEST(PlantedBugs, AFasterButWrongCandidateGivesWayToARightOne) {
       [](const Candidate& c) { return c.block_dim > 1 ? Bug::kTileNotSummed : Bug::kNone; });
   const Op op{test.op.planner, &kernels};
   const Ranking ranking = tune({op, test.problem, test.device},
-                               {.space = {{{"schedule", "batch"}}}, .explain = false})[0];
+                               {.pinned = {{"schedule", "batch"}}, .explain = false})[0];
   ASSERT_FALSE(ranking.ranking.empty());
   EXPECT_EQ(ranking.ranking[0].candidate.block_dim, 1);
   EXPECT_EQ(ranking.ranking[0].verdict.verified, Verified::kFull);

@@ -37,31 +37,31 @@ std::string complaint(const Case& test, const Candidate& candidate) {
   return "";
 }
 
-void check_candidates(const Case& test, const Space& space, std::size_t stride) {
-  std::vector<std::string> wrong(space.candidates.size());
+void check_candidates(const Case& test, const Listing& listing, std::size_t stride) {
+  std::vector<std::string> wrong(listing.candidates.size());
   for_each_in_parallel(ceil_div(i64(wrong.size()), i64(stride)), [&](std::size_t i) {
-    wrong[i * stride] = complaint(test, space.candidates[i * stride]);
+    wrong[i * stride] = complaint(test, listing.candidates[i * stride]);
   });
   for (std::size_t i = 0; i < wrong.size(); ++i) {
-    if (!wrong[i].empty()) RC_FAIL(describe(test, space.candidates[i]) + ": " + wrong[i]);
+    if (!wrong[i].empty()) RC_FAIL(describe(test, listing.candidates[i]) + ": " + wrong[i]);
   }
 }
 
 class Properties : public testing::TestWithParam<std::string> {};
 
 // Thousands of tiny groups make thousands of instructions for every candidate.
-bool is_quick(const Space& space) {
+bool is_quick(const Listing& listing) {
   std::int64_t steps = 0;
-  for (const Candidate& one : space.candidates) steps += one.steps * one.block_dim;
+  for (const Candidate& one : listing.candidates) steps += one.steps * one.block_dim;
   return steps < 300'000;
 }
 
 TEST_P(Properties, EveryAdmittedCandidateIsRightAndTimedAlike) {
   EXPECT_TRUE(rc::check([&] {
     const Case test = any_case(GetParam(), 20'000);
-    const Space space = test.space();
-    RC_PRE(is_quick(space));
-    check_candidates(test, space, 1);
+    const Listing listing = test.listed();
+    RC_PRE(is_quick(listing));
+    check_candidates(test, listing, 1);
   }));
 }
 
@@ -69,8 +69,8 @@ TEST_P(Properties, EveryAdmittedCandidateIsRightAndTimedAlike) {
 TEST_P(Properties, SoAreThoseOfLargerProblems) {
   EXPECT_TRUE(rc::check([&] {
     const Case test = any_case(GetParam(), 300'000);
-    const Space space = test.space();
-    check_candidates(test, space, space.candidates.size() / 12 + 1);
+    const Listing listing = test.listed();
+    check_candidates(test, listing, listing.candidates.size() / 12 + 1);
   }));
 }
 
@@ -78,16 +78,16 @@ TEST_P(Properties, SoAreThoseWithKnobsThatAUserFixes) {
   EXPECT_TRUE(rc::check([&] {
     const Case test = any_case(GetParam(), 10'000);
     const Fields pinned = any_knobs(test.op);
-    const Space space = test.space(pinned);
-    RC_PRE(is_quick(space));
-    check_candidates(test, space, 1);
+    const Listing listing = test.listed(pinned);
+    RC_PRE(is_quick(listing));
+    check_candidates(test, listing, 1);
   }));
 }
 
 TEST_P(Properties, PruningAndThreadsChangeNoReport) {
   EXPECT_TRUE(rc::check([&] {
     const Case test = any_case(GetParam(), 6'000);
-    RC_PRE(is_quick(test.space()));
+    RC_PRE(is_quick(test.listed()));
     const auto report = [&](int jobs, bool exhaustive) {
       Json json;
       with_threads(jobs, [&] {
