@@ -48,7 +48,7 @@ class Reference {
   [[nodiscard]] virtual Tolerance tolerance(DataKind kind) const = 0;
 };
 
-// For the scale 1 + |reference|.
+// For a scale that is the size of the answer plus that of the terms that may cancel in it.
 Tolerance usual_tolerance(DType type, DataKind kind);
 // The gap between neighbouring numbers of a float type near `value`.
 inline double unit_in_last_place(DType type, double value) {
@@ -57,6 +57,12 @@ inline double unit_in_last_place(DType type, double value) {
   constexpr std::uint64_t kExponentBits = std::uint64_t{0x7ff} << 52;
   const auto power = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & kExponentBits);
   return std::max(power, least_normal) * (1.0 / (1 << fraction_bits));
+}
+
+// What every scale of such a tolerance starts from: below the normal numbers even the nearest one
+// is a whole step off.
+inline double least_scale(DType type) {
+  return unit_in_last_place(type, 0) / usual_tolerance(type, DataKind::kPlain).limit;
 }
 
 class OpKernels {

@@ -39,12 +39,14 @@ void fill_stretch(const UnitData& data, std::int64_t unit, std::int64_t at,
                   std::span<float> values) {
   const std::uint64_t seed = mix(0, unit);
   const std::uint64_t stretch_seed = mix(seed, at / kStretch);
-  const float unit_scale = 1.5F + signed_fraction(mix(seed, -2));
+  const bool is_hard = data.kind == DataKind::kHard;
+  const bool is_small = is_hard && unit % 8 == 7;
+  const float unit_scale = (is_small ? 0x1p-7F : 1) * (1.5F + signed_fraction(mix(seed, -2)));
   const float lean = signed_fraction(seed);
-  const float offset =
-      (data.kind == DataKind::kHard ? std::copysign(hard_offset(data.dtype), lean) : 0) + 2 * lean +
-      0.3F * signed_fraction(mix(stretch_seed, 0)) + 0.5F * signed_fraction(mix(~seed, at >> 10)) +
-      0.5F * signed_fraction(mix(seed + 1, at >> 14));
+  const float offset = (is_hard && !is_small ? std::copysign(hard_offset(data.dtype), lean) : 0) +
+                       2 * lean + 0.3F * signed_fraction(mix(stretch_seed, 0)) +
+                       0.5F * signed_fraction(mix(~seed, at >> 10)) +
+                       0.5F * signed_fraction(mix(seed + 1, at >> 14));
   const float scale = 1.1F + 0.2F * signed_fraction(stretch_seed);
   const float* wobble = &kWobbles[2 * (stretch_seed % kWobbleStarts) + at % kStretch];
   for (float& value : values) value = unit_scale * (offset + scale * *wobble++);

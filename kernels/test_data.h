@@ -14,7 +14,7 @@ namespace tiletune {
 enum class DataKind {
   kPlain,
   // The mean is 1000 σ (f32), 100 σ (f16) or 10 σ (bf16). Of every eight units, one is constant,
-  // one holds a NaN and one an infinity.
+  // one holds a NaN, one an infinity, and one is plain data made small.
   kHard,
 };
 

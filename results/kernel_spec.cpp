@@ -177,8 +177,8 @@ class SpecReader {
   }
 
   void read_tensor(const Node& node, Argument& argument) {
-    node.allow(
-        {"name", "role", "dtype", "shape", "file", "values", "range", "expected", "tolerance"});
+    node.allow({"name", "role", "dtype", "shape", "file", "values", "range", "expected",
+                "tolerance", "zeroed"});
     argument.dtype = read_dtype(node.at("dtype"));
     const Node shape = node.at("shape");
     const bool is_spelt = shape.json().is_string() &&
@@ -265,7 +265,7 @@ class SpecReader {
     if (argument.is_tensor()) {
       read_tensor(node, argument);
     } else if (argument.role == Role::kWorkspace) {
-      node.allow({"name", "role", "bytes"});
+      node.allow({"name", "role", "bytes", "zeroed"});
       if (const auto bytes = node.find("bytes"))
         argument.workspace_bytes = bytes->expression(names_);
     } else if (argument.role == Role::kScalar) {
@@ -283,6 +283,14 @@ class SpecReader {
     } else {
       node.allow({"name", "role"});
       read_tiling(argument);
+    }
+    if (const auto zeroed = node.find("zeroed")) {
+      if (!argument.starts_undefined())
+        throw zeroed->error("the tensor starts with data", "Leave it out, or make the role output");
+      const std::string answer = canonical(zeroed->text());
+      argument.zeroed = answer == "true" || answer == "yes" || answer == "1";
+      if (!argument.zeroed && answer != "false" && answer != "no" && answer != "0")
+        throw zeroed->error(fmt::format("it is '{}'", zeroed->text()), "Write true or false");
     }
     return argument;
   }

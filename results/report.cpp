@@ -87,6 +87,8 @@ Json brief_entry(const Subject& subject, const Outcome& outcome, const std::stri
   entry["kernel_hash"] = hash;
   add_costs(subject, outcome.run, entry);
   entry["verified"] = name(outcome.verdict.verified);
+  if (outcome.verdict.verified != Verified::kNo)
+    entry["compared_with"] = name(outcome.verdict.compared_with);
   entry["max_error"] =
       outcome.verdict.verified == Verified::kNo ? Json() : Json(outcome.verdict.max_error);
   entry["faults"] = Json::array();

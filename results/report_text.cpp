@@ -21,6 +21,21 @@ std::string shortened(const std::string& text, std::size_t most) {
   return text.size() <= most ? text : text.substr(0, most - 3) + "...";
 }
 
+// Agreeing with the user's own baseline is no proof, so it does not read as one.
+std::string verified_text(const Json& entry) {
+  const bool only_agrees =
+      entry.at("verified") == "full" && entry.value("compared_with", "") == "baseline";
+  return only_agrees ? "as baseline" : entry.at("verified");
+}
+
+// A winner has no errors, so these are warnings.
+Json fault_lines(const Json& entry) {
+  Json lines = Json::array();
+  for (const Json& fault : entry.at("faults"))
+    lines.push_back(fmt::format("{}: {}", text_of(fault["code"]), text_of(fault["message"])));
+  return lines;
+}
+
 // The main knobs, and those that are in use.
 std::vector<std::string> knob_columns(const Ranks& ranks) {
   const std::set<std::string> main{"schedule", "cores", "tile", "buffers", "lws"};
@@ -71,7 +86,7 @@ std::string rank_table(const Json& result, const Json& device, bool& any_tie) {
       row.insert(row.begin() + 1, {figure(real, "median_us"), figure(real, "spread_us"),
                                    figure(real, "speedup", "x")});
     if (has_stack) row.push_back(with_commas(entry->at("stack_bytes")));
-    row.push_back(entry->at("verified"));
+    row.push_back(verified_text(*entry));
     for (const std::string& knob : knobs)
       row.push_back(text_of(entry->at("knobs").value(knob, Json("-"))));
   }
@@ -120,7 +135,8 @@ std::string result_text(const Json& result, const Json& device) {
   text += pareto_line(result["pareto"]) + '\n';
   text += wrapped(text_of(device["accuracy"]) +
                   (any_tie ? " A ~ marks a near tie with the winner." : ""));
-  return text + warning_lines(result["best"]["warnings"]) + warning_lines(result["warnings"]);
+  return text + warning_lines(fault_lines(result["best"])) +
+         warning_lines(result["best"]["warnings"]) + warning_lines(result["warnings"]);
 }
 
 std::string workload_table(const Json& report) {
@@ -142,13 +158,16 @@ std::string workload_table(const Json& report) {
                                   text_of(problem["attrs"].value(text_of(name), Json()))));
     }
     if (result.contains("stopped_early")) notes.emplace_back("stopped early");
+    for (const Json& fault : best.is_null() ? Json::array() : best["faults"])
+      notes.push_back("warning " + text_of(fault["code"]));
     if (best.contains("measured"))
       notes.push_back(fmt::format("measured {} us", figure(best["measured"], "median_us")));
     if (text_of(result["stock_name"]).ends_with("forced")) notes.emplace_back("stock forced");
-    Row& row = rows.emplace_back(Row{
-        problem["op"], shortened(problem["shape"], 32), problem["dtype"], text_of(problem["count"]),
-        figure(result["stock"], "time_us"), figure(best, "time_us"), figure(best, "speedup", "x"),
-        best.is_null() ? "no tiling" : best["verified"], fmt::to_string(fmt::join(notes, "; "))});
+    Row& row = rows.emplace_back(
+        Row{problem["op"], shortened(problem["shape"], 32), problem["dtype"],
+            text_of(problem["count"]), figure(result["stock"], "time_us"), figure(best, "time_us"),
+            figure(best, "speedup", "x"), best.is_null() ? "no tiling" : verified_text(best),
+            fmt::to_string(fmt::join(notes, "; "))});
     if (profiled) row.insert(row.begin() + 4, figure(problem, "profile_us"));
   }
   std::string text = format_table(rows, profiled ? "lllrrrrrll" : "lllrrrrll");

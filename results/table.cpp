@@ -53,7 +53,9 @@ std::string problem_line(const Problem& problem, const Device& device) {
 
 std::string outcome_text(const Subject& subject, const Outcome& outcome) {
   const Verdict& verdict = outcome.verdict;
-  std::string verified = name(verdict.verified);
+  const bool only_agrees =
+      verdict.verified == Verified::kFull && verdict.compared_with == ComparedWith::kBaseline;
+  std::string verified = only_agrees ? "as baseline" : name(verdict.verified);
   const bool finished = outcome.run.finished;
   if (verdict.verified != Verified::kNo && finished)
     verified += fmt::format(", largest error {:.2g}", verdict.max_error);

@@ -1,7 +1,5 @@
 #include "tuner/user_kernel.h"
 
-#include "tuner/user_arrays.h"
-
 #include <set>
 
 namespace tiletune {
@@ -14,8 +12,11 @@ bool has_fault(const emu::RunResult& run, FaultCode code) {
   return std::ranges::count(run.faults, code, &emu::Fault::code) != 0;
 }
 
-std::span<const std::byte> bytes_in(const std::string& text) {
-  return std::as_bytes(std::span(text));
+std::string place_of_entry(const user::Spec& spec, const user::Sources& sources) {
+  const std::vector<user::Entry> entries = sources.entries();
+  const auto entry = std::ranges::find(entries, entry_name(spec), &user::Entry::name);
+  return entry == entries.end() ? spec.kernel.filename().string()
+                                : fmt::format("{}:{}", entry->file, entry->line);
 }
 
 void note_ub(const user::Run& done, Candidate& candidate) {
@@ -32,7 +33,11 @@ UserKernel::UserKernel(user::Spec spec, std::unique_ptr<user::Sources> sources, 
       sources_(std::move(sources)),
       device_(std::move(device)),
       problem_(planner_.problem()),
-      launcher_(spec_, *sources_, device_.generation, std::move(cache)) {
+      launcher_(spec_, *sources_, device_.generation, std::move(cache)),
+      judge_(planner_, spec_, device_, place_of_entry(spec_, *sources_),
+             [this](const Candidate& candidate, const user::RunRequest& request) {
+               return run(device_, candidate, request);
+             }) {
   problem_.l2 = l2;
 }
 
@@ -93,112 +98,19 @@ std::vector<emu::Slice> UserKernel::record(const Candidate& candidate, std::size
       .slices;
 }
 
-// A plain pointer may have written what no instruction did. Such bytes do not follow the fill.
-void UserKernel::find_unwritten(const Candidate& candidate, user::Run& done) {
-  if (std::ranges::all_of(done.never_stored, &std::vector<Range>::empty)) return;
-  const user::Run again =
-      run(device_, candidate,
-          {.depth = Depth::kValues, .keeps_results = true, .output_fill = emu::kPoison});
-  const std::vector<user::Entry> entries = sources_->entries();
-  const auto entry = std::ranges::find(entries, entry_name(spec_), &user::Entry::name);
-  for (std::size_t i = 0; i < again.bytes.size(); ++i) {
-    const user::Argument& argument = spec_.arguments[i];
-    for (Range gap : done.never_stored[i]) {
-      const auto untouched = [&](std::int64_t at) {
-        return done.bytes[i][at] == '\0' && again.bytes[i][at] == '\xff';
-      };
-      while (gap.size() > 0 && !untouched(gap.begin)) ++gap.begin;
-      while (gap.size() > 0 && !untouched(gap.end - 1)) --gap.end;
-      if (gap.size() == 0) continue;
-      // The expected array says whether zeros will do.
-      done.result.faults.push_back(
-          {FaultCode::kUninit,
-           argument.expected.empty() ? emu::Severity::kError : emu::Severity::kWarning,
-           {},
-           fmt::format("{}: bytes {}..{} of the output {} are never written",
-                       entry == entries.end() ? spec_.kernel.filename().string()
-                                              : fmt::format("{}:{}", entry->file, entry->line),
-                       gap.begin, gap.end, argument.name)});
-      break;
-    }
-  }
-}
-
-user::Run UserKernel::run_for_results(const Candidate& candidate, bool shows_prints) {
-  user::Run done =
-      run(device_, candidate,
-          {.depth = Depth::kValues, .keeps_results = true, .shows_prints = shows_prints});
-  if (done.result.finished) find_unwritten(candidate, done);
-  return done;
-}
-
-void UserKernel::choose_reference() {
-  constexpr std::size_t kMostTries = 8;
-  const std::lock_guard lock(choosing_);
-  if (reference_) return;
-  std::vector<Candidate> tries;
-  if (auto baseline = planner_.baseline(problem_, device_, {}).candidate)
-    tries.push_back(*baseline);
-  reference_.emplace();
-  for (std::size_t i = 0; reference_->empty(); ++i) {
-    if (i == (spec_.baseline ? 1 : 0)) {
-      const std::vector<Candidate> all =
-          Strategy(planner_, problem_, device_, {}).list().candidates;
-      const std::size_t count =
-          spec_.knobs.empty() && i == 1 ? 0 : std::min(kMostTries, all.size());
-      for (std::size_t n = 0; n < count; ++n) tries.push_back(all[n * all.size() / count]);
-    }
-    if (i == tries.size()) return;
-    user::Run done = run_for_results(tries[i], false);
-    if (done.result.has_error()) continue;
-    reference_ = std::move(done.bytes);
-    if (i != 0 || !spec_.baseline)
-      warnings_.push_back("there is no sound baseline, so its place is taken by " +
-                          to_string(tries[i].knobs));
-  }
-  for (std::size_t i = 0; i < reference_->size(); ++i) {
-    const user::Argument& argument = spec_.arguments[i];
-    if (!argument.is_result() || !argument.expected.empty()) continue;
-    warnings_.push_back(fmt::format(
-        "{} has no expected array, so it is only compared with the baseline's{}", argument.name,
-        is_mostly_not_finite(argument, bytes_in((*reference_)[i]))
-            ? ", which is mostly NaN or inf; give the inputs a range"
-            : ""));
-  }
-}
-
-Verdict UserKernel::judge(const user::Run& done) {
-  ValueResult result;
-  result.run = done.result;
-  for (std::size_t i = 0; i < done.bytes.size() && !done.result.has_error(); ++i) {
-    const user::Argument& argument = spec_.arguments[i];
-    if (!argument.is_result()) continue;
-    if (argument.expected.empty()) choose_reference();
-    if (argument.expected.empty() && reference_->empty()) {
-      result.mismatch = fmt::format(
-          "there is nothing to compare {} with; give a sound baseline, or an expected array",
-          argument.name);
-    } else {
-      compare(argument, bytes_in(done.bytes[i]),
-              argument.expected.empty() ? bytes_in((*reference_)[i]) : argument.expected, result);
-    }
-  }
-  return verdict_of(result);
-}
-
 Verdict UserKernel::verify(const Candidate& candidate) {
-  const user::Run done = run_for_results(candidate, false);
+  const user::Run done = judge_.run_for_results(candidate, false);
   if (timing_depth_ == Depth::kTiming && done.result.finished &&
       run(device_, candidate, {}).result.time_us != done.result.time_us)
     timing_depends_on_data_ = true;
-  return judge(done);
+  return judge_.judge(done);
 }
 
 UserKernel::Shown UserKernel::show(const Candidate& candidate) {
-  user::Run done = run_for_results(candidate, true);
-  Shown shown{{candidate, done.result, judge(done)}, {}};
+  user::Run done = judge_.run_for_results(candidate, true);
+  Shown shown{{candidate, done.result, judge_.judge(done)}, {}};
   note_ub(done, shown.outcome.candidate);
-  shown.outcome.candidate.warnings = warnings_;
+  shown.outcome.candidate.warnings = judge_.warnings();
   if (done.result.finished) shown.bytes = std::move(done.bytes);
   return shown;
 }
@@ -208,13 +120,16 @@ std::vector<Ranking> UserKernel::tune(TuneOptions options) {
   std::vector<Ranking> rankings = tiletune::tune(subject(), options);
   if (timing_depends_on_data_) {
     timing_depth_ = Depth::kValues;
-    warnings_.emplace_back(
-        "the timing depends on the data, so every candidate was run with values; the ranking holds "
-        "for this data");
     rankings = tiletune::tune(subject(), options);
   }
+  std::vector<std::string> warnings = judge_.warnings();
+  if (timing_depends_on_data_) {
+    warnings.emplace_back(
+        "the timing depends on the data, so every candidate was run with values; the ranking holds "
+        "for this data");
+  }
   for (Ranking& ranking : rankings) {
-    ranking.warnings.insert(ranking.warnings.begin(), warnings_.begin(), warnings_.end());
+    ranking.warnings.insert(ranking.warnings.begin(), warnings.begin(), warnings.end());
     // The floor takes it that every input is read.
     if (!ranking.ranking.empty())
       ranking.floor_us = std::min(ranking.floor_us, ranking.ranking[0].run.time_us);

@@ -1,12 +1,10 @@
 // A user's own kernel, made to look like an op: it is timed, verified and searched the same way.
-//
-// Its results are judged against the spec's expected arrays, or else against the baseline's.
 #pragma once
 
 #include <atomic>
 
-#include "kernels/user/launcher.h"
 #include "tuner/tune.h"
+#include "tuner/user_judge.h"
 
 namespace tiletune {
 
@@ -41,10 +39,6 @@ class UserKernel {
 
  private:
   user::Run run(const Device& device, const Candidate& candidate, user::RunRequest request);
-  user::Run run_for_results(const Candidate& candidate, bool shows_prints);
-  void find_unwritten(const Candidate& candidate, user::Run& done);
-  void choose_reference();
-  Verdict judge(const user::Run& done);
 
   user::Spec spec_;
   std::unique_ptr<user::Sources> sources_;
@@ -53,15 +47,12 @@ class UserKernel {
   Op op_{planner_};
   Problem problem_;
   user::Launcher launcher_;
+  user::ResultJudge judge_;
 
   emu::Depth timing_depth_ = emu::Depth::kTiming;
   std::atomic<bool> timing_depends_on_data_ = false;
   std::atomic<int> hangs_ = 0;
   std::atomic<bool> any_ended_ = false;
-
-  std::mutex choosing_;
-  std::optional<std::vector<std::string>> reference_;  // empty inside: no candidate gave one
-  std::vector<std::string> warnings_;
 };
 
 }  // namespace tiletune

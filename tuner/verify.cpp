@@ -29,6 +29,11 @@ const char* name(Verified verified) {
   return kNames.at(static_cast<std::size_t>(verified));
 }
 
+const char* name(ComparedWith compared_with) {
+  constexpr std::array kNames{"reference", "expected", "baseline"};
+  return kNames.at(static_cast<std::size_t>(compared_with));
+}
+
 Sample choose_sample(const Subject& subject, const Candidate& candidate) {
   const std::vector<TensorSpec> tensors = subject.op.kernels->tensors(subject.problem, candidate);
   const TensorSpec& main = *std::ranges::find_if(tensors, &TensorSpec::unit_elements);
@@ -55,7 +60,7 @@ Sample choose_sample(const Subject& subject, const Candidate& candidate) {
   choose_ends(0);
   choose_ends(candidate.block_dim - 1);
   // Within a modest cost, add the special units of hard data and the cores that differ.
-  for (std::int64_t unit = reach; unit < std::min<std::int64_t>(6, all_units); ++unit) {
+  for (std::int64_t unit = reach; unit < std::min<std::int64_t>(8, all_units); ++unit) {
     if (elements < kFullElements / 2) choose({unit, unit + 1});
   }
   for (const CoreClass& cores : candidate.classes) {

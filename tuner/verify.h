@@ -9,7 +9,11 @@ namespace tiletune {
 
 enum class Verified { kNo, kFull, kSampled, kFailed };
 
+// Only the first two are proof. A user's baseline may be as wrong as the candidate.
+enum class ComparedWith { kReference, kExpected, kBaseline };
+
 const char* name(Verified verified);
+const char* name(ComparedWith compared_with);
 
 struct Verdict {
   Verified verified = Verified::kNo;  // by plain data and the faults
@@ -17,6 +21,7 @@ struct Verdict {
   std::string failure;
   std::string hard_failure;  // on hard data alone
   std::vector<emu::Fault> faults;
+  ComparedWith compared_with = ComparedWith::kReference;
 
   [[nodiscard]] bool rules_out() const { return !failure.empty() || !hard_failure.empty(); }
 };

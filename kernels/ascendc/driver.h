@@ -7,7 +7,9 @@
 #include <limits>
 #include <utility>
 
+#define TILETUNE_DEFINES_POINTER_HOOKS
 #include "kernels/ascendc/kernel_operator.h"
+#include "kernels/ascendc/pointer_hooks.h"
 
 #define TILETUNE_LAUNCH(...) void()
 

@@ -18,6 +18,7 @@ struct Task {
   std::unique_ptr<Core> core{};
   std::unique_ptr<Fiber> fiber{};  // set while the core waits for others
   RunningCore running{};
+  std::vector<std::byte> globals{};  // between its turns
   std::function<bool()> may_go_on{};
   Label waiting_at{};
   CoreProfile profile{};
@@ -222,6 +223,7 @@ class Pass final : OtherCores {
     chip_.idle_cores.pop_back();
     task.running = {task.core.get(), nullptr, launch_.tiling_key,
                     launch_.device->generation == Generation::kV220 ? 220 : 200};
+    task.globals.assign(launch_.globals.begin(), launch_.globals.end());
     task.fiber = std::make_unique<Fiber>([this, &task] { run_kernel(task); });
     resume(task);
   }
@@ -240,7 +242,8 @@ class Pass final : OtherCores {
         task.stands_for.core,
         launch_.static_arguments ? device.scalar.static_call_cycles : device.scalar.call_cycles,
         task.surroundings,
-        launch_.probe.answers.empty() ? nullptr : &launch_.probe};
+        launch_.probe.answers.empty() ? nullptr : &launch_.probe,
+        launch_.garbage};
     try {
       task.core->start(setup, *this);
       launch_.kernel();
@@ -258,10 +261,13 @@ class Pass final : OtherCores {
     running_core = task.running;
     block_idx = task.stands_for.core;
     block_num = launch_.block_dim;
+    std::ranges::swap_ranges(task.globals, launch_.globals);
     task.fiber->resume();
+    std::ranges::swap_ranges(task.globals, launch_.globals);
     task.running = running_core;
     if (!task.fiber->has_ended()) return;
     task.fiber.reset();
+    task.globals = std::vector<std::byte>();
     task.profile = task.core->profile();
     task.traffic = task.core->transfers().traffic();
     task.load_signature = task.core->transfers().load_signature();

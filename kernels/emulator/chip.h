@@ -31,6 +31,9 @@ struct Launch {
   Probe probe{};
   // If set, a second pass calls it and then runs as deep as the first.
   std::function<void()> restore_memory{};
+  std::byte garbage = kPoison;  // what undefined bytes of UB hold
+  // The kernel's global and static variables. Each core gets a copy of its own, as on the chip.
+  std::span<std::byte> globals{};
 };
 
 struct CostTerm {

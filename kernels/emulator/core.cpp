@@ -13,7 +13,7 @@ namespace {
 
 constexpr double kTickMhz = 50;
 
-Range element_at(std::uintptr_t address, int bytes) {
+Range element_at(std::uintptr_t address, std::int64_t bytes) {
   return {static_cast<std::int64_t>(address), static_cast<std::int64_t>(address) + bytes};
 }
 
@@ -27,11 +27,11 @@ void Core::start(const CoreSetup& setup, OtherCores& others) {
   state_.queues.reset(*setup.device, *setup.faults);
   state_.mask = MaskState(*setup.faults, setup.device->generation);
   state_.transfers.reset(*setup.device, setup.surroundings);
-  if (state_.computes()) state_.ub.reset(setup.device->ub_bytes);
+  if (state_.computes()) state_.ub.reset(setup.device->ub_bytes, setup.garbage);
   state_.unfinished_writes.clear();
   state_.destroyed.clear();
   state_.scalar_cache.clear();
-  state_.compare_register.fill(kPoison);
+  state_.compare_register.fill(setup.garbage);
   state_.dequant_scale = 1;
   state_.last_sum = 0;
   state_.pad_bits.reset();
@@ -170,6 +170,11 @@ void Core::write_global(std::uintptr_t address, int bytes, std::uint64_t bits, S
                        std::as_bytes(std::span(&bits, 1)).first(bytes));
 }
 
+void Core::touch_through_pointer(std::uintptr_t address, std::int64_t bytes, Access access,
+                                 Site site) {
+  access_through_pointer(state_, element_at(address, bytes), access, site);
+}
+
 void Core::flush_scalar_cache(std::uintptr_t address, bool whole_cache) {
   emu::flush_scalar_cache(state_, static_cast<std::int64_t>(address), whole_cache);
 }
@@ -233,7 +238,8 @@ void Core::sync_through_memory(std::uintptr_t flags, UbView in_core, int cores, 
   check_range(state_, label, "number of cores", cores, block_num);
   if (cores == 0) cores = static_cast<int>(block_num);
   const int bytes = kBlockBytes * cores;
-  locate(state_, element_at(flags, bytes), Access::kWrite, sizeof(std::int32_t), label);
+  const Range all_flags = element_at(flags, bytes);
+  const Allocation& home = locate(state_, all_flags, Access::kWrite, sizeof(std::int32_t), label);
   check_tensor(state_, in_core, kBlockBytes, label);
   if (in_core.end - in_core.address < bytes) {
     state_.faults->error(FaultCode::kBounds, site, "SyncAll needs {} B of UB, 32 for each core",
@@ -241,6 +247,13 @@ void Core::sync_through_memory(std::uintptr_t flags, UbView in_core, int cores, 
   }
   state_.timeline.wait_for_other_cores(others_->meet(cores, leave_for_other_cores(label), site),
                                        label);
+  // Asked after the meeting, since each core may have cleared its own.
+  if (const auto gap = first_garbage(state_, home, all_flags)) {
+    state_.faults->error(FaultCode::kUninit, site,
+                         "SyncAll counts in bytes {}..{} of {}, which nothing has cleared; say "
+                         "zeroed: true if the host does",
+                         gap->begin, gap->end, home.name);
+  }
 }
 
 void Core::signal_core(Signal signal, Site site) {

@@ -55,6 +55,8 @@ class Core final : public Machine {
   std::uint64_t read_global(std::uintptr_t address, int bytes, ScalarPath path, Site site) override;
   void write_global(std::uintptr_t address, int bytes, std::uint64_t bits, ScalarPath path,
                     Site site) override;
+  void touch_through_pointer(std::uintptr_t address, std::int64_t bytes, Access access,
+                             Site site) override;
   void flush_scalar_cache(std::uintptr_t address, bool whole_cache) override;
   void count_scalar_sqrt() override;
 

@@ -35,6 +35,7 @@ struct CoreSetup {
   Cycles call_cycles = 0;
   Surroundings surroundings;
   const Probe* probe = nullptr;
+  std::byte garbage = kPoison;
 };
 
 enum class LineState : std::uint8_t { kAbsent, kClean, kDirty, kStale };

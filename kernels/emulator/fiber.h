@@ -3,7 +3,6 @@
 
 #include <boost/context/fiber.hpp>
 #include <functional>
-#include <memory>
 
 namespace tiletune::emu {
 
@@ -22,7 +21,7 @@ class Fiber {
   [[nodiscard]] bool has_ended() const { return !inside_; }
 
  private:
-  std::unique_ptr<std::byte[]> stack_;
+  boost::context::stack_context stack_;
   boost::context::fiber inside_;
   boost::context::fiber outside_;
   // The sanitizers must be told of each change of stacks.

@@ -20,6 +20,11 @@ std::uint8_t* GlobalMemory::allocate(std::string name, std::int64_t bytes, bool 
   return std::bit_cast<std::uint8_t*>(base);
 }
 
+void GlobalMemory::leave_undefined(std::int64_t first_byte) {
+  Allocation& latest = allocations_.back();
+  latest.undefined = {latest.addresses.begin + first_byte, latest.addresses.end};
+}
+
 const Allocation* GlobalMemory::nearest(std::uintptr_t address) const {
   const std::size_t index = ((((address - grid_.origin) >> (grid_.spacing_log2 - 1)) + 1) >> 1) - 1;
   return index < allocations_.size() ? &allocations_[index] : nullptr;

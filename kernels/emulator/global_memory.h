@@ -38,6 +38,7 @@ struct Allocation {
   Range addresses;
   bool writable = false;
   Contents* contents = nullptr;  // may be null for a timing run
+  Range undefined{};             // the addresses that hold garbage until the kernel writes them
 };
 
 class GlobalMemory {
@@ -57,6 +58,9 @@ class GlobalMemory {
   // Returns the address to hand to the kernel. Nothing is mapped there.
   std::uint8_t* allocate(std::string name, std::int64_t bytes, bool writable,
                          Contents* contents = nullptr);
+
+  // From that byte on, the latest allocation is as a device's allocator leaves it.
+  void leave_undefined(std::int64_t first_byte);
 
   // The allocation that the address was derived from, even if it has strayed outside.
   [[nodiscard]] const Allocation* nearest(std::uintptr_t address) const;

@@ -3,6 +3,34 @@
 #include <algorithm>
 
 namespace tiletune::emu {
+namespace {
+
+void check_written(CoreState& core, const Allocation& home, Range addresses, GmUse use,
+                   const Label& label) {
+  const auto gap = first_garbage(core, home, addresses);
+  if (!gap) return;
+  if (use == GmUse::kRead) {
+    core.faults->warn(FaultCode::kUninit, label.site,
+                      "{} reads bytes {}..{} of {}, which nothing has written", label.name,
+                      gap->begin, gap->end, home.name);
+  } else {
+    core.faults->error(FaultCode::kUninit, label.site,
+                       "an atomic store meets bytes {}..{} of {}, which nothing has written; clear "
+                       "them first, or say zeroed: true if the host does",
+                       gap->begin, gap->end, home.name);
+  }
+}
+
+}  // namespace
+
+std::optional<Range> first_garbage(const CoreState& core, const Allocation& home, Range addresses) {
+  const Range doubtful{std::max(addresses.begin, home.undefined.begin),
+                       std::min(addresses.end, home.undefined.end)};
+  if (core.races == nullptr || doubtful.size() <= 0) return std::nullopt;
+  const auto gap = core.races->first_unwritten(doubtful);
+  if (!gap) return std::nullopt;
+  return Range{gap->begin - home.addresses.begin, gap->end - home.addresses.begin};
+}
 
 const Allocation& locate(CoreState& core, Range addresses, Access access, int element_bytes,
                          const Label& label) {
@@ -40,6 +68,8 @@ const Allocation& locate(CoreState& core, Range addresses, Access access, int el
 void claim(CoreState& core, const Allocation& allocation, Range addresses, GmUse use,
            const Label& label, const std::byte* writing) {
   if (core.races == nullptr || !allocation.writable) return;
+  if (use == GmUse::kRead || use == GmUse::kAtomic)
+    check_written(core, allocation, addresses, use, label);
   const auto conflict = core.races->touch(addresses, use, {core.index, label.site});
   if (!conflict) return;
 
@@ -50,7 +80,7 @@ void claim(CoreState& core, const Allocation& allocation, Range addresses, GmUse
       to_string(conflict->owner.site), shared.begin, shared.end, allocation.name);
   if (use == GmUse::kDirtyLine) {
     core.faults->error(FaultCode::kCacheLine, label.site,
-                       "{}: scalar writes go back as whole lines, so one is lost", text);
+                       "{}: scalar writes go back as whole cache lines, so one is lost", text);
     return;
   }
   if (writing != nullptr && use == GmUse::kWrite && conflict->use == GmUse::kWrite) {
@@ -70,11 +100,12 @@ void check_scalar_cache(CoreState& core, const Allocation& home, Range copied, A
   std::vector<Range> outdated;
   core.scalar_cache.for_each_in(copied, [&](Range part, LineState state) {
     if (state == LineState::kDirty) {
-      core.faults->error(FaultCode::kCacheLine, label.site,
-                         "{} touches bytes {}..{} of {}, which SetValue left in a dirty line; call "
-                         "DataCacheCleanAndInvalid first",
-                         label.name, part.begin - home.addresses.begin,
-                         part.end - home.addresses.begin, home.name);
+      core.faults->error(
+          FaultCode::kCacheLine, label.site,
+          "{} touches bytes {}..{} of {}, which a scalar write left in a dirty cache "
+          "line; call DataCacheCleanAndInvalid first",
+          label.name, part.begin - home.addresses.begin, part.end - home.addresses.begin,
+          home.name);
     }
     if (state == LineState::kClean && access == Access::kWrite) outdated.push_back(part);
   });

@@ -9,7 +9,11 @@ namespace tiletune::emu {
 const Allocation& locate(CoreState& core, Range addresses, Access access, int element_bytes,
                          const Label& label);
 
-// Races with other cores. `writing` points to the new bytes in a value run, else it is null.
+// The first of these bytes that still hold garbage, counted from the start of the allocation.
+std::optional<Range> first_garbage(const CoreState& core, const Allocation& home, Range addresses);
+
+// Races with other cores, and uses of garbage. `writing` points to the new bytes in a value run,
+// else it is null.
 [[gnu::noinline]] void claim(CoreState& core, const Allocation& allocation, Range addresses,
                              GmUse use, const Label& label, const std::byte* writing = nullptr);
 

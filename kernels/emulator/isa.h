@@ -301,6 +301,8 @@ class Machine {
                                     Site site) = 0;
   virtual void write_global(std::uintptr_t address, int bytes, std::uint64_t bits, ScalarPath path,
                             Site site) = 0;
+  virtual void touch_through_pointer(std::uintptr_t address, std::int64_t bytes, Access access,
+                                     Site site) = 0;
   virtual void flush_scalar_cache(std::uintptr_t address, bool whole_cache) = 0;
   virtual void count_scalar_sqrt() = 0;
 

@@ -30,7 +30,8 @@ void spend(CoreState& core, Access access, const Label& label) {
   core.in_scalar_run = true;
 }
 
-void go_through_cache(CoreState& core, const Allocation& home, Range element, Access access,
+// Returns whether the line had to be fetched.
+bool go_through_cache(CoreState& core, const Allocation& home, Range element, Access access,
                       const Label& label) {
   const Range line = line_of(element.begin);
   LineState state = LineState::kAbsent;
@@ -41,14 +42,12 @@ void go_through_cache(CoreState& core, const Allocation& home, Range element, Ac
                        "DataCacheCleanAndInvalid first",
                        label.name, home.name);
   }
-  if (state == LineState::kAbsent) {
-    core.timeline.spend_scalar(static_cast<Cycles>(core.device->load.hit_cycles), label);
-    core.scalar_cache.assign(line, LineState::kClean);
-  }
+  if (state == LineState::kAbsent) core.scalar_cache.assign(line, LineState::kClean);
   if (access == Access::kWrite) {
     core.scalar_cache.assign(line, LineState::kDirty);
     claim(core, home, line, GmUse::kDirtyLine, label);
   }
+  return state == LineState::kAbsent;
 }
 
 }  // namespace
@@ -78,14 +77,20 @@ const Allocation& access_global(CoreState& core, Range element, Access access, S
                                 Site site) {
   const Label label = label_of(access, site);
   const Allocation& home = locate(core, element, access, static_cast<int>(element.size()), label);
-  if (path == ScalarPath::kCached) {
-    go_through_cache(core, home, element, access, label);
-  } else {
+  if (path == ScalarPath::kPastCache || go_through_cache(core, home, element, access, label))
     core.timeline.spend_scalar(static_cast<Cycles>(core.device->load.hit_cycles), label);
-  }
   claim(core, home, element, access == Access::kWrite ? GmUse::kWrite : GmUse::kRead, label);
   spend(core, access, label);
   return home;
+}
+
+void access_through_pointer(CoreState& core, Range bytes, Access access, Site site) {
+  const Label label{"a pointer", site};
+  const Allocation& home = locate(core, bytes, access, 1, label);
+  if (!home.writable) return;
+  for (std::int64_t at = bytes.begin; at < bytes.end; at = line_of(at).end)
+    go_through_cache(core, home, {at, std::min(bytes.end, line_of(at).end)}, access, label);
+  claim(core, home, bytes, access == Access::kWrite ? GmUse::kWrite : GmUse::kRead, label);
 }
 
 void flush_scalar_cache(CoreState& core, std::int64_t address, bool whole_cache) {

@@ -1,4 +1,4 @@
-// GetValue and SetValue.
+// GetValue, SetValue and plain pointers.
 #pragma once
 
 #include "kernels/emulator/core_state.h"
@@ -12,6 +12,9 @@ void access_local(CoreState& core, UbView element, int bytes, ScalarUse use, Sit
 // Whatever could go wrong there is reported as CACHE_LINE.
 const Allocation& access_global(CoreState& core, Range element, Access access, ScalarPath path,
                                 Site site);
+
+// Checked as GetValue and SetValue are, but not timed.
+void access_through_pointer(CoreState& core, Range bytes, Access access, Site site);
 
 void flush_scalar_cache(CoreState& core, std::int64_t address, bool whole_cache);
 

@@ -7,10 +7,11 @@
 
 namespace tiletune::emu {
 
-void UnifiedBuffer::reset(std::int64_t bytes) {
+void UnifiedBuffer::reset(std::int64_t bytes, std::byte garbage) {
   constexpr std::size_t kCacheLineBytes = 64;
   std::size_t space = bytes + kCacheLineBytes + kTreeSlackBytes;
-  storage_.assign(space, kPoison);
+  garbage_ = garbage;
+  storage_.assign(space, garbage);
   void* start = storage_.data();
   base_ = static_cast<std::byte*>(std::align(kCacheLineBytes, bytes, start, space));
   defined_.clear();
@@ -43,7 +44,7 @@ bool UnifiedBuffer::note_write(const Span& span) {
 void UnifiedBuffer::note_filler(Range bytes) { unread_.assign(bytes, false); }
 
 void UnifiedBuffer::poison(Range bytes) {
-  std::fill_n(at(bytes.begin), bytes.size(), kPoison);
+  std::fill_n(at(bytes.begin), bytes.size(), garbage_);
   defined_.assign(bytes, false);
   unread_.assign(bytes, false);
 }

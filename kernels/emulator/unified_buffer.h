@@ -15,8 +15,8 @@ inline constexpr std::byte kPoison{0xff};
 
 class UnifiedBuffer {
  public:
-  // Everything becomes undefined.
-  void reset(std::int64_t bytes);
+  // Everything becomes undefined, and holds `garbage`.
+  void reset(std::int64_t bytes, std::byte garbage);
 
   [[nodiscard]] std::byte* at(std::int64_t address) { return base_ + address; }
 
@@ -31,6 +31,7 @@ class UnifiedBuffer {
  private:
   std::vector<std::byte> storage_;
   std::byte* base_ = nullptr;  // on a cache line, as blocks are on the chip
+  std::byte garbage_ = kPoison;
   ByteSet defined_;
   ByteSet unread_;
 };

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <utility>
+
 #include "kernels/host/process.h"
 #include "kernels/user/diagnosis.h"
 #include "planner/embedded.h"
 #include "planner/errors.h"
 #include "planner/text.h"
-
-#include <utility>
 
 namespace tiletune::user {
 namespace {
@@ -45,9 +45,20 @@ std::vector<std::string> compiler_command() {
   // vendor's compiler is more lenient with templates than GCC.
   words.insert(words.end(), {"-std=c++17", "-O1", "-g1", "-w", "-fPIC", "-fvisibility=hidden",
                              "-ftls-model=initial-exec", "-Wno-narrowing", "-fpermissive",
-                             "-fno-strict-aliasing", "-ffp-contract=off"});
+                             "-fno-strict-aliasing", "-ffp-contract=off", "-pipe"});
   return words;
 }
+
+// For kernels/ascendc/pointer_hooks.h, and to trap an index beyond an array.
+constexpr std::array kInstrumenting{"-fsanitize=thread,bounds",
+                                    "-fsanitize-undefined-trap-on-error",
+                                    "--param=tsan-instrument-func-entry-exit=0",
+                                    "-fno-threadsafe-statics",
+                                    "-fno-builtin-memcpy",
+                                    "-fno-builtin-memmove",
+                                    "-fno-builtin-memset"};
+// Without RELRO the variables lie in one writable segment, which can be swapped as a whole.
+constexpr const char* kLinking = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,-z,norelro";
 
 // The prerequisites in a rule that the compiler wrote for make, which escapes spaces, # and $.
 std::vector<std::filesystem::path> prerequisites_in(std::string_view rule) {
@@ -155,7 +166,12 @@ Build Builds::compile(const std::string& defines) const {
   }
   const std::filesystem::path library = folder_ / fmt::format("{:016x}.so", hash);
   if (access(library.c_str(), R_OK) == 0) return {library, std::nullopt, headers};
-  exited = run_compiler({"-shared", work / "driver.ii", "-o", work / "driver.so"});
+  std::vector<std::string> translate{"-c", work / "driver.ii", "-o", work / "driver.o"};
+  translate.insert(translate.end(), kInstrumenting.begin(), kInstrumenting.end());
+  exited = run_compiler(translate);
+  // A step of its own, since the flags above would also link the sanitizer's runtime.
+  if (exited.failure.empty())
+    exited = run_compiler({"-shared", kLinking, work / "driver.o", "-o", work / "driver.so"});
   if (!exited.failure.empty()) return {{}, diagnose(exited, sources_)};
   write_atomically({{library, read_file(work / "driver.so", kMostPreprocessedBytes)}});
   return {library, std::nullopt, headers};

@@ -116,15 +116,33 @@ emu::Fault diagnose(const Exited& compiler, const Sources& sources) {
 
 emu::Site site_of(const std::filesystem::path& library, std::span<const std::uintptr_t> frames,
                   const Sources& sources) {
-  if (frames.empty()) return {};
-  std::vector<std::string> command{"addr2line", "--inlines", "--exe", library};
-  for (const std::uintptr_t frame : frames) command.push_back(fmt::format("{:x}", frame));
-  const std::string places = run_program(command, std::chrono::seconds(10)).output;
-  for (const std::string_view place : split(places, "\n")) {
-    const emu::Site site = site_in(place);
-    if (!sources.line(site.file, site.line).empty()) return site;
+  const std::map<std::uintptr_t, emu::Site> sites = sites_of(library, frames, sources);
+  for (const std::uintptr_t frame : frames) {
+    if (sites.at(frame).line != 0) return sites.at(frame);
   }
   return {};
+}
+
+std::map<std::uintptr_t, emu::Site> sites_of(const std::filesystem::path& library,
+                                             std::span<const std::uintptr_t> offsets,
+                                             const Sources& sources) {
+  std::map<std::uintptr_t, emu::Site> sites;
+  if (offsets.empty()) return sites;
+  std::vector<std::string> command{"addr2line", "--inlines", "--addresses", "--exe", library};
+  for (const std::uintptr_t offset : offsets) {
+    command.push_back(fmt::format("{:x}", offset));
+    sites[offset] = {};
+  }
+  // Each address is followed by its places, the innermost first.
+  const std::string places = run_program(command, std::chrono::seconds(10)).output;
+  std::uintptr_t offset = 0;
+  for (const std::string_view place : split(places, "\n")) {
+    if (place.starts_with("0x")) offset = std::strtoull(place.data(), nullptr, 16);
+    const emu::Site site = site_in(place);
+    if (!sources.line(site.file, site.line).empty() && sites[offset].line == 0)
+      sites[offset] = site;
+  }
+  return sites;
 }
 
 }  // namespace tiletune::user

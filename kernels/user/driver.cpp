@@ -101,7 +101,8 @@ std::string caller(const Spec& spec) {
   }
   return fmt::format(
       "extern \"C\" [[gnu::visibility(\"default\")]] void {}(uint8_t* const* tiletune_addresses, "
-      "const long double* tiletune_numbers) {{\n{}  {}({});\n}}\n",
+      "const long double* tiletune_numbers, const tiletune::ascendc::PointerWatch& tiletune_watch) "
+      "{{\n{}  tiletune::ascendc::pointer_watch = tiletune_watch;\n  {}({});\n}}\n",
       kDriverSymbol, body, spec.entry, fmt::join(arguments, ", "));
 }
 

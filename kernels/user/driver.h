@@ -2,6 +2,7 @@
 // generate, the kernel's own text, and a caller of its entry.
 #pragma once
 
+#include "kernels/ascendc/pointer_hooks.h"
 #include "kernels/host/files.h"
 #include "kernels/user/sources.h"
 #include "planner/device.h"
@@ -12,7 +13,8 @@ inline constexpr const char* kDriverSymbol = "tiletune_call_entry";
 inline constexpr std::int64_t kStructBytes = 65536;
 
 // An address for each argument, and the numbers of an Instance.
-using DriverFunction = void (*)(std::uint8_t* const* addresses, const long double* numbers);
+using DriverFunction = void (*)(std::uint8_t* const* addresses, const long double* numbers,
+                                const ascendc::PointerWatch& watch);
 
 // The file to compile, and after it any rewritten copies of the user's headers, all to be put in
 // `folder`. `defines` are those of an Instance.

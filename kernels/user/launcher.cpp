@@ -1,10 +1,5 @@
 #include "kernels/user/launcher.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include <cstring>
-
 #include "kernels/emulator/recorder.h"
 #include "kernels/user/diagnosis.h"
 #include "kernels/user/wire.h"
@@ -14,42 +9,6 @@
 
 namespace tiletune::user {
 namespace {
-
-using Role = Argument::Role;
-
-class MappedContents final : public emu::Contents {
- public:
-  void read(std::int64_t offset, std::span<std::byte> into) override {
-    std::memcpy(into.data(), address + offset, into.size());
-  }
-  void write(std::int64_t offset, std::span<const std::byte> from) override {
-    std::memcpy(address + offset, from.data(), from.size());
-  }
-  std::byte* data() override { return address; }
-
-  std::byte* address = nullptr;
-};
-
-void* mapped(void* address, std::int64_t bytes, int protection, int descriptor) {
-  const int flags = MAP_PRIVATE | MAP_NORESERVE | (address == nullptr ? 0 : MAP_FIXED) |
-                    (descriptor < 0 ? MAP_ANONYMOUS : 0);
-  void* got = mmap(address, bytes, protection, flags, descriptor, 0);
-  if (got == MAP_FAILED)
-    throw std::system_error(errno, std::generic_category(), "its tensors cannot be mapped");
-  return got;
-}
-
-// Unmapped gaps lie between the arguments, so that a stray pointer crashes.
-emu::GlobalMemory::Grid reserve_grid(const std::vector<std::int64_t>& sizes) {
-  constexpr std::int64_t kLeastBytes = 1 << 21;
-  const std::int64_t largest = sizes.empty() ? 0 : std::ranges::max(sizes);
-  const int spacing_log2 =
-      static_cast<int>(std::bit_width(static_cast<std::uint64_t>(std::max(largest, kLeastBytes)))) +
-      2;
-  return {std::bit_cast<std::int64_t>(
-              mapped(nullptr, (std::ssize(sizes) + 1) << spacing_log2, PROT_NONE, -1)),
-          spacing_log2};
-}
 
 std::vector<Range> never_stored(const emu::Chip& chip, Range addresses) {
   std::vector<Range> gaps;
@@ -89,6 +48,7 @@ void transfer(Wire& wire, Run& run) {
     wire(one.address, one.buffer_bytes, one.buffers, one.site);
   });
   wire.each(run.bytes, wire);
+  wire.each(run.unknown_sites, wire);
   wire.each(run.never_stored, [&](std::vector<Range>& gaps) { wire.each(gaps, wire); });
   // A slice's name lies in this program, so its address holds after the fork.
   wire.each(run.slices, [&](emu::Slice& one) {
@@ -111,38 +71,15 @@ Launcher::Launcher(const Spec& spec, const Sources& sources, Generation generati
   }
 }
 
-std::string Launcher::run_here(DriverFunction driver, const Device& device,
-                               const Candidate& candidate, const RunRequest& request) const {
+std::string Launcher::run_here(const Library& library, const KnownSites& sites,
+                               const Device& device, const Candidate& candidate,
+                               const RunRequest& request) const {
   const std::int64_t system_bytes =
       keeps_system_workspace_
           ? emu::system_workspace_bytes(device.generation == Generation::kV220 ? 220 : 200)
           : 0;
-  std::vector<std::int64_t> sizes;
-  for (const Argument& argument : spec_.arguments)
-    sizes.push_back(argument.is_tensor()                ? argument.bytes()
-                    : argument.role == Role::kWorkspace ? system_bytes + candidate.workspace_bytes
-                                                        : kStructBytes);
-  emu::GlobalMemory memory(reserve_grid(sizes));
-  memory.forgives_reading_the_last_block = true;
-  std::vector<MappedContents> contents(sizes.size());
-  std::vector<std::uint8_t*> addresses;
-  for (std::size_t i = 0; i < sizes.size(); ++i) {
-    const Argument& argument = spec_.arguments[i];
-    addresses.push_back(memory.allocate(argument.name, sizes[i],
-                                        argument.is_result() || argument.role == Role::kWorkspace,
-                                        &contents[i]));
-    contents[i].address = reinterpret_cast<std::byte*>(addresses[i]);
-  }
-  const auto restore = [&] {
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-      const bool has_data = !spec_.arguments[i].initial.empty();
-      if (sizes[i] != 0)
-        mapped(addresses[i], sizes[i], PROT_READ | PROT_WRITE,
-               has_data ? initial_[i].descriptor() : -1);
-      if (!has_data && spec_.arguments[i].is_result() && request.output_fill != std::byte{0})
-        std::fill_n(contents[i].address, sizes[i], request.output_fill);
-    }
-  };
+  ArgumentMemory memory(spec_, initial_, {system_bytes, candidate.workspace_bytes},
+                        request.depth == emu::Depth::kValues ? request.filling : Filling{});
   std::vector<long double> numbers;
   for (const Field& field : instance_of(candidate).numbers) {
     const auto* whole = std::get_if<std::int64_t>(&field.value);
@@ -150,14 +87,19 @@ std::string Launcher::run_here(DriverFunction driver, const Device& device,
                                        : std::get<double>(field.value));
   }
 
-  restore();
+  PointerChecks pointers(memory, library.base, sites);
+  const auto call_entry = [&](const ascendc::PointerWatch& watch) {
+    reinterpret_cast<DriverFunction>(library.symbol)(memory.addresses(), numbers.data(), watch);
+  };
+
+  memory.fill();
   show_prints(request.shows_prints);
   emu::Recorder recorder(request.most_slices, request.recorded_core);
   emu::Chip chip;
   Run run;
   run.result = chip.run({.device = &device,
-                         .memory = &memory,
-                         .kernel = [&] { driver(addresses.data(), numbers.data()); },
+                         .memory = &memory.emulated(),
+                         .kernel = [&] { pointers.run(call_entry); },
                          .block_dim = candidate.block_dim,
                          .depth = request.depth,
                          .l2 = request.l2,
@@ -166,16 +108,18 @@ std::string Launcher::run_here(DriverFunction driver, const Device& device,
                          .restore_memory =
                              [&] {
                                show_prints(false);
-                               restore();
-                             }});
+                               memory.fill();
+                             },
+                         .garbage = request.filling.garbage,
+                         .globals = library.variables});
   run.slices = std::move(recorder.slices);
-  for (std::size_t i = 0; i < sizes.size() && request.keeps_results; ++i) {
-    const Argument& argument = spec_.arguments[i];
-    run.bytes.emplace_back(reinterpret_cast<const char*>(addresses[i]),
-                           argument.is_result() ? sizes[i] : 0);
-    run.never_stored.push_back(argument.is_result() && argument.initial.empty()
-                                   ? never_stored(chip, memory.allocations()[i].addresses)
-                                   : std::vector<Range>{});
+  run.unknown_sites = pointers.unknown_sites();
+  for (std::size_t i = 0; i < spec_.arguments.size() && request.keeps_results; ++i) {
+    const bool is_result = spec_.arguments[i].is_result();
+    const emu::Allocation& home = memory.emulated().allocations()[i];
+    run.bytes.emplace_back(reinterpret_cast<const char*>(memory.addresses()[i]),
+                           is_result ? home.addresses.size() : 0);
+    run.never_stored.push_back(never_stored(chip, is_result ? home.undefined : Range{}));
   }
   WireWriter wire;
   transfer(wire, run);
@@ -219,23 +163,42 @@ void Launcher::add_source_details(Run& run) const {
   }
 }
 
-Run Launcher::run(const Device& device, const Candidate& candidate, const RunRequest& request) {
+Run Launcher::run_once(const Build& build, const Device& device, const Candidate& candidate,
+                       const RunRequest& request) {
+  std::unique_lock lock(mutex_);
+  const KnownSites sites = pointer_sites_[build.library];
+  lock.unlock();
+  const WorkerEnd end = run_in_worker(
+      build.library, kDriverSymbol, spec_.time_limit_s,
+      [&](const Library& library) { return run_here(library, sites, device, candidate, request); });
   Run run;
-  run.result.finished = false;
-  const Build& build = builds_.of(instance_of(candidate).defines);
-  if (build.failure) {
-    run.result.faults.push_back(*build.failure);
-  } else if (const WorkerEnd end = run_in_worker(build.library, kDriverSymbol, spec_.time_limit_s,
-                                                 [&](void* driver) {
-                                                   return run_here(
-                                                       reinterpret_cast<DriverFunction>(driver),
-                                                       device, candidate, request);
-                                                 });
-             end.failure.empty()) {
+  if (end.failure.empty()) {
     WireReader wire(end.answer);
     transfer(wire, run);
   } else {
+    run.result.finished = false;
     run.result.faults.push_back(fault_of(end, build));
+  }
+  return run;
+}
+
+Run Launcher::run(const Device& device, const Candidate& candidate, const RunRequest& request) {
+  const Build& build = builds_.of(instance_of(candidate).defines);
+  Run run;
+  if (build.failure) {
+    run.result.finished = false;
+    run.result.faults.push_back(*build.failure);
+  } else {
+    run = run_once(build, device, candidate, request);
+  }
+  if (!run.result.faults.empty() && !run.unknown_sites.empty()) {
+    KnownSites found = sites_of(build.library, run.unknown_sites, sources_);
+    std::unique_lock lock(mutex_);
+    pointer_sites_[build.library].merge(found);
+    lock.unlock();
+    RunRequest quiet = request;
+    quiet.shows_prints = false;
+    run = run_once(build, device, candidate, quiet);
   }
   add_source_details(run);
   return run;

@@ -1,12 +1,9 @@
 // Runs one candidate of a user's kernel on the emulator, in a worker.
-//
-// Global memory is really mapped, since kernels read their tiling, and sometimes more, through
-// plain pointers.
 #pragma once
 
 #include "kernels/emulator/chip.h"
 #include "kernels/user/builds.h"
-#include "kernels/user/worker.h"
+#include "kernels/user/pointer_checks.h"
 #include "planner/user/planner.h"
 
 namespace tiletune::user {
@@ -16,7 +13,7 @@ struct RunRequest {
   L2State l2 = L2State::kCold;
   bool keeps_results = false;
   bool shows_prints = false;
-  std::byte output_fill{0};
+  Filling filling{emu::kPoison};  // of a value run
   std::size_t most_slices = 0;
   std::optional<std::int64_t> recorded_core{};  // empty: all
 };
@@ -26,8 +23,9 @@ struct Run {
   std::vector<UbRegion> ub_map;
   // For each argument, if results were kept.
   std::vector<std::string> bytes;
-  std::vector<std::vector<Range>> never_stored;  // by a copy or SetValue; a pointer may have
+  std::vector<std::vector<Range>> never_stored;  // as far as the emulator saw
   std::vector<emu::Slice> slices;
+  std::vector<std::uintptr_t> unknown_sites;  // of accesses through pointers
 };
 
 class Launcher {
@@ -42,8 +40,10 @@ class Launcher {
   Builds& builds() { return builds_; }
 
  private:
-  std::string run_here(DriverFunction driver, const Device& device, const Candidate& candidate,
-                       const RunRequest& request) const;
+  Run run_once(const Build& build, const Device& device, const Candidate& candidate,
+               const RunRequest& request);
+  std::string run_here(const Library& library, const KnownSites& sites, const Device& device,
+                       const Candidate& candidate, const RunRequest& request) const;
   emu::Fault fault_of(const WorkerEnd& end, const Build& build);
   void add_source_details(Run& run) const;
 
@@ -54,6 +54,7 @@ class Launcher {
   bool keeps_system_workspace_;
   std::mutex mutex_;
   std::map<std::pair<std::string, std::vector<std::uintptr_t>>, emu::Site> crash_sites_;
+  std::map<std::string, KnownSites> pointer_sites_;  // by library
 };
 
 }  // namespace tiletune::user

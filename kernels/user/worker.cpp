@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
+#include <link.h>
 #include <stdio_ext.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -12,6 +13,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <csignal>
 #include <cstring>
@@ -64,22 +66,45 @@ void arm(double limit_s) {
   on_exit([](int code, void*) { _exit(code); }, nullptr);     // the parent's handlers are not ours
 }
 
+Library load_library(const char* symbol) {
+  void* handle = dlopen(library_name, RTLD_LAZY);
+  Library library{handle == nullptr ? nullptr : dlsym(handle, symbol)};
+  if (library.symbol == nullptr) throw std::runtime_error(dlerror());
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t /*size*/, void* found) {
+        if (std::strcmp(object->dlpi_name, library_name) != 0) return 0;
+        Library& ours = *static_cast<Library*>(found);
+        ours.base = object->dlpi_addr;
+        for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+          if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0)
+            ours.variables = {std::bit_cast<std::byte*>(ours.base + segment.p_vaddr),
+                              segment.p_memsz};
+        }
+        return 1;
+      },
+      &library);
+  return library;
+}
+
 [[noreturn]] void be_worker(const char* symbol, double limit_s,
-                            const std::function<std::string(void*)>& work) {
+                            const std::function<std::string(const Library&)>& work) {
   __fpurge(stdout);
   show_prints(false);
   arm(limit_s);
   try {
-    void* library = dlopen(library_name, RTLD_LAZY);
-    void* address = library == nullptr ? nullptr : dlsym(library, symbol);
-    if (address == nullptr) throw std::runtime_error(dlerror());
-    const std::string answer = work(address);
+    const std::string answer = work(load_library(symbol));
     std::fflush(stdout);
     if (last_words->append(answer)) _exit(kAnswered);
   } catch (const std::exception& error) {
     last_words->append(error.what());
   }
   _exit(kFailed);
+}
+
+std::string crash_text(int signal) {
+  const bool is_trap = signal == SIGILL || signal == SIGTRAP;
+  return fmt::format("it crashed ({}){}", strsignal(signal),
+                     is_trap ? ", as an index beyond an array makes it do" : "");
 }
 
 InputError out_of_resources() {
@@ -118,7 +143,7 @@ void show_prints(bool shown) {
 }
 
 WorkerEnd run_in_worker(const std::filesystem::path& library, const char* symbol, double limit_s,
-                        const std::function<std::string(void*)>& work) {
+                        const std::function<std::string(const Library&)>& work) {
   const SharedBytes channel;
   const pid_t child = fork();
   if (child < 0) throw out_of_resources();
@@ -139,7 +164,7 @@ WorkerEnd run_in_worker(const std::filesystem::path& library, const char* symbol
                                       "it was still running after {:g} s; if it is no endless "
                                       "loop, raise the spec's time_limit",
                                       limit_s)
-                                : fmt::format("it crashed ({})", strsignal(WTERMSIG(status)));
+                                : crash_text(WTERMSIG(status));
     end.frames.resize(std::min<std::size_t>(said.size() / sizeof(std::uintptr_t), 32));
     said.copy(reinterpret_cast<char*>(end.frames.data()),
               end.frames.size() * sizeof(std::uintptr_t));

@@ -6,6 +6,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,9 +19,15 @@ struct WorkerEnd {
   std::vector<std::uintptr_t> frames;  // where it was, as offsets into the library; innermost first
 };
 
-// `work` gets the symbol. What it prints is dropped until it calls show_prints.
+struct Library {
+  void* symbol = nullptr;
+  std::uintptr_t base = 0;
+  std::span<std::byte> variables{};  // global and static
+};
+
+// What `work` prints is dropped until it calls show_prints.
 WorkerEnd run_in_worker(const std::filesystem::path& library, const char* symbol, double limit_s,
-                        const std::function<std::string(void*)>& work);
+                        const std::function<std::string(const Library&)>& work);
 
 // In a worker: sends its stdout to stderr, or nowhere.
 void show_prints(bool shown);

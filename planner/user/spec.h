@@ -44,11 +44,12 @@ struct Argument {
   // Of a tensor.
   DType dtype = DType::kU8;
   Shape shape{};
-  std::vector<std::byte> initial{};   // empty: seeded data, or zeros for an output
+  std::vector<std::byte> initial{};   // empty: seeded data, or garbage for an output
   std::vector<std::byte> expected{};  // empty: the baseline's output
   std::optional<std::pair<double, double>> range{};
   std::optional<double> tolerance{};
 
+  bool zeroed = false;  // an output or workspace that the host clears before each launch
   std::optional<Expression> workspace_bytes{};
   std::vector<StructField> fields{};  // of a struct; a scalar is one field
   std::string struct_name{};
@@ -56,6 +57,10 @@ struct Argument {
   [[nodiscard]] bool is_tensor() const { return role <= Role::kInout; }
   [[nodiscard]] bool is_read() const { return role == Role::kInput || role == Role::kInout; }
   [[nodiscard]] bool is_result() const { return role == Role::kOutput || role == Role::kInout; }
+  [[nodiscard]] bool is_workspace() const { return role == Role::kWorkspace; }
+  [[nodiscard]] bool starts_undefined() const {
+    return (role == Role::kOutput || is_workspace()) && initial.empty() && !zeroed;
+  }
   [[nodiscard]] bool is_struct() const { return role == Role::kTiling || role == Role::kStruct; }
   [[nodiscard]] std::int64_t bytes() const { return element_count(shape) * size_bytes(dtype); }
 };

@@ -128,9 +128,12 @@ void check_buffer(const Json& spec, const std::string& name, const std::string& 
 
 void check_case(const Json& spec, const UserKernel::Shown& shown) {
   std::vector<std::string> faults;
-  for (const emu::Fault& fault : shown.outcome.run.faults)
+  for (const emu::Fault& fault : shown.outcome.run.faults) {
+    // Work buffers come back too, and what a call leaves in them is undefined.
+    if (fault.code == emu::FaultCode::kUninit && fault.site.line == 0) continue;
     faults.push_back(name(fault.code) +
                      std::string(fault.severity == emu::Severity::kWarning ? " (W)" : ""));
+  }
   if (spec.contains("fault")) {
     EXPECT_THAT(faults, testing::Contains(spec["fault"].get<std::string>()));
     return;

@@ -17,6 +17,10 @@ struct UsersFolder {
     return verb + " --kernel " + folder / "k.yaml" + (flags.empty() ? "" : " " + flags);
   }
 
+  // Saves the values as NAME.npy, rounded to the type, and returns them as they were saved.
+  std::vector<double> save(const std::string& name, DType type,
+                           const std::vector<double>& values) const;
+
   ScratchFolder folder;
 };
 

@@ -12,7 +12,15 @@ namespace {
 using namespace asc;
 using testing::HasSubstr;
 
-enum class Bug { kNone, kTileNotSummed, kTileNotStored, kUnmergedPartial, kWrongGroup };
+enum class Bug {
+  kNone,
+  kTileNotSummed,
+  kTileNotStored,
+  kUnmergedPartial,
+  kWrongGroup,
+  kNoEps,
+  kDoubleVariance
+};
 
 // The real op, with one plain f32 kernel in place of all its own.
 class PlainKernels final : public OpKernels {
@@ -89,12 +97,13 @@ class PlainKernels final : public OpKernels {
       const float mean = average(0, false);
       const float variance = average(mean, true);
       emit(groupnorm::kMean, mean);
-      emit(groupnorm::kSpread, variance);
+      emit(groupnorm::kSpread, bug == Bug::kDoubleVariance ? 2 * variance : variance);
+      const float eps = bug == Bug::kNoEps ? 1e-12F : dims.eps;
       for (std::uint64_t i = bug == Bug::kTileNotStored ? 1 : 0; i < dims.channels_per_group; ++i) {
         const std::uint64_t channel = group * dims.channels_per_group + i;
         fetch(channel, mean);
-        Muls(tile, tile,
-             tensor(groupnorm::kGammaTensor).GetValue(channel) / sqrt(variance + dims.eps), size);
+        Muls(tile, tile, tensor(groupnorm::kGammaTensor).GetValue(channel) / sqrt(variance + eps),
+             size);
         Adds(tile, tile, tensor(groupnorm::kBetaTensor).GetValue(channel), size);
         PipeBarrier<PIPE_ALL>();
         store(tensor(groupnorm::kY)[channel * size], tile, size);
@@ -123,6 +132,24 @@ TEST(PlantedBugs, EachFailsWhetherVerificationIsFullOrSampled) {
     EXPECT_THAT(verdict_with(Bug::kTileNotStored, test).failure, HasSubstr("y are never written"));
     EXPECT_THAT(verdict_with(Bug::kUnmergedPartial, test).failure, HasSubstr(", not "));
     EXPECT_THAT(verdict_with(Bug::kWrongGroup, test).failure, HasSubstr(", not "));
+  }
+}
+
+TEST(PlantedBugs, SmallResultsAreJudgedByTheirOwnSize) {
+  const Case test = groupnorm_case("1x16x64", "f32", 8);
+  const Verdict without_eps = verdict_with(Bug::kNoEps, test);
+  EXPECT_EQ(without_eps.failure, "");
+  EXPECT_THAT(without_eps.hard_failure, HasSubstr(", not "));
+
+  NamedArrays small{{"x", std::vector<float>(1024)}};
+  fill_noise(1, 0, 1e-3F, small["x"]);
+  for (const Bug bug : {Bug::kNone, Bug::kDoubleVariance}) {
+    const PlainKernels kernels([=](const Candidate&) { return bug; });
+    const Op op{test.op.planner, &kernels};
+    const ValueResult result =
+        run_values({op, test.problem, test.device}, test.space({{"parts", 1}}).candidates.at(0),
+                   {.inputs = &small});
+    EXPECT_EQ(result.passed(), bug == Bug::kNone) << result.mismatch;
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "kernels/ops/common/norm_scales.h"
 #include "kernels/ops/groupnorm/kernels.h"
 
 namespace tiletune::groupnorm {
@@ -21,16 +22,13 @@ class Definition final : public Reference {
 
   void expect(std::size_t tensor, std::int64_t first, std::span<double> values,
               std::span<double> scales) override {
-    if (tensor == kY) {
-      expect_y(first, values);
-    } else {
-      for (double& value : values) {
-        const Statistics& group = statistics(first++);
-        value = tensor == kMean ? group.mean : group.variance;
-      }
+    if (tensor == kY) return expect_y(first, values, scales);
+    for (std::int64_t i = 0; i < std::ssize(values); ++i) {
+      const NormScales& group = statistics(first + i);
+      values[i] = tensor == kMean ? group.mean : group.variance;
+      scales[i] = least_scale(dtype_) + (tensor == kMean ? group.of_mean()
+                                         : group.of_variance());
     }
-    std::ranges::transform(values, scales.begin(),
-                           [](double value) { return 1 + std::abs(value); });
   }
 
   [[nodiscard]] Tolerance tolerance(DataKind kind) const override {
@@ -38,14 +36,9 @@ class Definition final : public Reference {
   }
 
  private:
-  struct Statistics {
-    double mean;
-    double variance;
-    double rstd;
-  };
-
   // Stretch by stretch, within one sample, so that gamma and beta are read once for each.
-  void expect_y(std::int64_t first, std::span<double> values) {
+  void expect_y(std::int64_t first, std::span<double> values, std::span<double> scales) {
+    const double least = least_scale(dtype_);
     while (!values.empty()) {
       const std::int64_t in_sample = first % (channels_ * channel_size_);
       const std::int64_t count =
@@ -58,20 +51,23 @@ class Definition final : public Reference {
       inputs_(kGammaTensor, first_channel, gamma_);
       inputs_(kBetaTensor, first_channel, beta_);
       for (std::int64_t i = 0, channel = 0; i < count; ++channel) {
-        const Statistics& group = statistics((first + i) / group_size_);
+        const NormScales& group = statistics((first + i) / group_size_);
         const std::int64_t end =
             std::min(count, (first_channel + channel + 1) * channel_size_ - in_sample);
+        const double terms = group.normalised_size();
         for (; i < end; ++i) {
           values[i] = (x_[i] - group.mean) * group.rstd * gamma_[channel] + beta_[channel];
+          scales[i] = least + NormScales::of_y(values[i], terms, gamma_[channel], beta_[channel]);
         }
       }
       first += count;
       values = values.subspan(count);
+      scales = scales.subspan(count);
     }
   }
 
   // In one sweep. Measured from the first element, f64 keeps 23 bits even for 2^30 elements.
-  const Statistics& statistics(std::int64_t group) {
+  const NormScales& statistics(std::int64_t group) {
     constexpr std::int64_t kChunk = 4096;
     const auto [entry, is_new] = statistics_.try_emplace(group);
     if (!is_new) return entry->second;
@@ -88,7 +84,8 @@ class Definition final : public Reference {
       }
     }
     const double offset = sum / static_cast<double>(group_size_);
-    const double variance = squares / static_cast<double>(group_size_) - offset * offset;
+    const double variance =
+        std::max(squares / static_cast<double>(group_size_) - offset * offset, 0.0);
     return entry->second = {origin + offset, variance, 1 / std::sqrt(variance + eps_)};
   }
 
@@ -98,7 +95,7 @@ class Definition final : public Reference {
   std::int64_t channels_;
   std::int64_t channel_size_;
   std::int64_t group_size_;
-  std::unordered_map<std::int64_t, Statistics> statistics_;
+  std::unordered_map<std::int64_t, NormScales> statistics_;
   std::vector<float> x_, gamma_, beta_, chunk_;
 };
 

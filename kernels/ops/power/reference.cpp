@@ -32,12 +32,12 @@ class Definition final : public Reference {
     inputs_(0, first, dims_.mode == kScalarTensor ? y_ : x_);
     if (dims_.mode == kTensorTensor) inputs_(1, first, y_);
     // Below the normal numbers even the nearest one is a whole step off.
-    const double least_scale = integers ? 1 : 1e-7 + unit_in_last_place(dtype_, 0) / limit();
+    const double least = integers ? 1 : unit_in_last_place(dtype_, 0) / limit();
     for (std::size_t i = 0; i < values.size(); ++i) {
       values[i] = integers ? wrapping_power(std::bit_cast<std::int32_t>(x_[i]),
                                             std::bit_cast<std::int32_t>(y_[i]))
                            : std::pow(double{x_[i]}, double{y_[i]});
-      scales[i] = least_scale + (integers ? 0 : std::abs(values[i]));
+      scales[i] = least + (integers ? 0 : std::abs(values[i]));
     }
   }
 

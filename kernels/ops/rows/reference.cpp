@@ -4,6 +4,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "kernels/ops/common/norm_scales.h"
 #include "planner/axes.h"
 
 namespace tiletune::rows {
@@ -57,26 +58,20 @@ class Norm final : public SlabReference {
   void expect(std::size_t tensor, std::int64_t first, std::span<double> values,
               std::span<double> scales) override {
     constexpr std::size_t kMeanTensor = 4;
-    if (tensor < kMeanTensor) {
-      expect_y(first, values);
-    } else {
-      for (double& value : values)
-        value = tensor == kMeanTensor ? moments(first++).mean : moments(first++).variance;
+    if (tensor < kMeanTensor) return expect_y(first, values, scales);
+    for (std::int64_t i = 0; i < std::ssize(values); ++i) {
+      const NormScales row = moments(first + i);
+      values[i] = tensor == kMeanTensor ? row.mean : row.variance;
+      scales[i] = least_scale(dtype_) + (tensor == kMeanTensor ? row.of_mean() : row.of_variance());
     }
-    std::ranges::transform(values, scales.begin(),
-                           [](double value) { return 1 + std::abs(value); });
   }
 
  private:
-  struct RowMoments {
-    double mean;
-    double variance;
-  };
-
-  void expect_y(std::int64_t first, std::span<double> values) {
+  void expect_y(std::int64_t first, std::span<double> values, std::span<double> scales) {
+    const double least = least_scale(dtype_);
     while (!values.empty()) {
       const std::int64_t count = std::min(std::ssize(values), length_ - first % length_);
-      const RowMoments row = moments(first / length_);
+      const NormScales row = moments(first / length_);
       x_.resize(count);
       inputs_(0, first, x_);
       if (std::pair(first % length_, count) != held_) {
@@ -86,16 +81,20 @@ class Norm final : public SlabReference {
         inputs_(1, held_.first, gamma_);
         if (centers_) inputs_(2, held_.first, beta_);
       }
-      const double factor = 1 / std::sqrt(row.variance + eps_);
-      for (std::int64_t i = 0; i < count; ++i)
-        values[i] = (x_[i] - row.mean) * factor * gamma_[i] + beta_[i];
+      // Nothing cancels in RMSNorm.
+      const double terms = centers_ ? row.normalised_size() : 0;
+      for (std::int64_t i = 0; i < count; ++i) {
+        values[i] = (x_[i] - row.mean) * row.rstd * gamma_[i] + beta_[i];
+        scales[i] = least + NormScales::of_y(values[i], terms, gamma_[i], beta_[i]);
+      }
+      scales = scales.subspan(count);
       first += count;
       values = values.subspan(count);
     }
   }
 
   // Measured from the first element, one sweep in f64 loses nothing that matters.
-  RowMoments moments(std::int64_t row) {
+  NormScales moments(std::int64_t row) {
     const auto [entry, is_new] = moments_.try_emplace(row);
     if (!is_new) return entry->second;
     float origin = 0;
@@ -107,13 +106,13 @@ class Norm final : public SlabReference {
       squares += (x - origin) * (x - origin);
     });
     const double offset = centers_ ? sum / static_cast<double>(length_) : 0;
-    return entry->second = {origin + offset,
-                            squares / static_cast<double>(length_) - offset * offset};
+    const double variance = std::max(squares / static_cast<double>(length_) - offset * offset, 0.0);
+    return entry->second = {origin + offset, variance, 1 / std::sqrt(variance + eps_)};
   }
 
   bool centers_;
   double eps_;
-  std::unordered_map<std::int64_t, RowMoments> moments_;
+  std::unordered_map<std::int64_t, NormScales> moments_;
   std::pair<std::int64_t, std::int64_t> held_;  // the first column and the count of these two:
   std::vector<float> gamma_, beta_;
 };

@@ -1,0 +1,106 @@
+#include "kernels/user/argument_memory.h"
+
+#include <sys/mman.h>
+
+#include <cstring>
+
+#include "kernels/emulator/numbers.h"
+#include "kernels/test_data.h"
+#include "kernels/user/driver.h"
+
+namespace tiletune::user {
+namespace {
+
+// Mapped again and again, so that a large workspace costs only the pages that are written.
+constexpr std::int64_t kGarbageBytes = 1 << 18;
+
+std::system_error cannot_map() {
+  return {errno, std::generic_category(), "its tensors cannot be mapped"};
+}
+
+void* mapped(std::int64_t address, std::int64_t bytes, int protection, int descriptor) {
+  const int flags = MAP_PRIVATE | MAP_NORESERVE | (address == 0 ? 0 : MAP_FIXED) |
+                    (descriptor < 0 ? MAP_ANONYMOUS : 0);
+  void* got = mmap(std::bit_cast<void*>(address), bytes, protection, flags, descriptor, 0);
+  if (got == MAP_FAILED) throw cannot_map();
+  return got;
+}
+
+void nudge(DType type, std::uint64_t draw, std::uint64_t which, std::span<std::byte> bytes) {
+  for (std::size_t at = 0; at < bytes.size(); at += size_bytes(type)) {
+    const double share = draw == 1 ? 1 : noise(scrambled(draw, which), at);
+    emu::store_number(type, emu::load_number(type, &bytes[at]) * (1 + kNudge * share), {},
+                      &bytes[at]);
+  }
+}
+
+}  // namespace
+
+void ArgumentMemory::Mapped::read(std::int64_t offset, std::span<std::byte> into) {
+  std::memcpy(into.data(), address + offset, into.size());
+}
+
+void ArgumentMemory::Mapped::write(std::int64_t offset, std::span<const std::byte> from) {
+  std::memcpy(address + offset, from.data(), from.size());
+}
+
+ArgumentMemory::ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& initial,
+                               Workspace workspace, Filling filling)
+    : spec_(spec), initial_(initial), filling_(filling), contents_(spec.arguments.size()) {
+  const auto bytes_of = [&](const Argument& argument) {
+    return argument.is_tensor()      ? argument.bytes()
+           : argument.is_workspace() ? workspace.system_bytes + workspace.user_bytes
+                                     : kStructBytes;
+  };
+  std::int64_t largest = 1 << 21;
+  for (const Argument& argument : spec.arguments) largest = std::max(largest, bytes_of(argument));
+  const int spacing_log2 =
+      static_cast<int>(std::bit_width(static_cast<std::uint64_t>(largest))) + 2;
+  const std::int64_t all_bytes = (std::ssize(spec.arguments) + 1) << spacing_log2;
+  const auto origin = std::bit_cast<std::int64_t>(mapped(0, all_bytes, PROT_NONE, -1));
+  reserved_ = {origin, origin + all_bytes};
+  memory_ = emu::GlobalMemory({origin, spacing_log2});
+  memory_.forgives_reading_the_last_block = true;
+  for (const Argument& argument : spec.arguments) {
+    Mapped& contents = contents_[addresses_.size()];
+    addresses_.push_back(memory_.allocate(argument.name, bytes_of(argument),
+                                          argument.is_result() || argument.is_workspace(),
+                                          &contents));
+    contents.address = reinterpret_cast<std::byte*>(addresses_.back());
+    if (argument.starts_undefined())
+      memory_.leave_undefined(argument.is_workspace() ? workspace.system_bytes : 0);
+  }
+  if (filling.garbage != std::byte{0} &&
+      !garbage_.append(std::string(kGarbageBytes, static_cast<char>(filling.garbage))))
+    throw cannot_map();
+}
+
+void ArgumentMemory::fill() {
+  constexpr int kUsable = PROT_READ | PROT_WRITE;
+  for (std::size_t i = 0; i < spec_.arguments.size(); ++i) {
+    const Argument& argument = spec_.arguments[i];
+    const emu::Allocation& home = memory_.allocations()[i];
+    const std::int64_t bytes = home.addresses.size();
+    if (bytes == 0) continue;
+    mapped(home.addresses.begin, bytes, kUsable,
+           argument.initial.empty() ? -1 : initial_[i].descriptor());
+    if (filling_.nudge != 0 && argument.is_read() && is_float(argument.dtype))
+      nudge(argument.dtype, filling_.nudge, i, std::span(contents_[i].address, bytes));
+    if (filling_.garbage == std::byte{0}) continue;
+    for (std::int64_t at = home.undefined.begin; at < home.undefined.end; at += kGarbageBytes)
+      mapped(at, std::min(kGarbageBytes, home.undefined.end - at), kUsable, garbage_.descriptor());
+    std::fill_n(contents_[i].address + bytes, round_up(bytes, emu::kBlockBytes) - bytes,
+                filling_.garbage);
+  }
+}
+
+bool ArgumentMemory::is_harmless(Range addresses, emu::Access access) const {
+  const emu::Allocation* home = memory_.nearest(addresses.begin);
+  if (home == nullptr || home->writable || addresses.begin < home->addresses.begin ||
+      addresses.end > home->addresses.end)
+    return false;
+  return access == emu::Access::kRead ||
+         spec_.arguments[home - memory_.allocations().data()].is_struct();
+}
+
+}  // namespace tiletune::user

@@ -1,0 +1,68 @@
+// The global memory of one launch of a user's kernel.
+//
+// It is really mapped, since kernels read their tiling, and sometimes more, through plain pointers.
+// Unmapped gaps lie between the arguments.
+#pragma once
+
+#include <deque>
+
+#include "kernels/emulator/global_memory.h"
+#include "kernels/emulator/isa.h"
+#include "kernels/user/worker.h"
+#include "planner/user/spec.h"
+
+namespace tiletune::user {
+
+// Far above any rounding, and small enough for most functions to be straight.
+inline constexpr double kNudge = 0x1p-5;
+
+struct Filling {
+  // What undefined bytes hold. A timing run takes zeros, which cost nothing to map.
+  std::byte garbage{0};
+  // From 1 on, each float of the inputs is changed by up to kNudge of itself: all upward the first
+  // time, and at random after that.
+  std::uint64_t nudge = 0;
+};
+
+// For a worker: the mappings last until it exits.
+class ArgumentMemory {
+ public:
+  struct Workspace {
+    std::int64_t system_bytes;
+    std::int64_t user_bytes;
+  };
+
+  // `initial` has the data of each argument.
+  ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& initial, Workspace workspace,
+                 Filling filling);
+
+  // Makes it what the kernel finds at its launch.
+  void fill();
+
+  [[nodiscard]] const emu::GlobalMemory& emulated() const { return memory_; }
+  [[nodiscard]] std::uint8_t* const* addresses() const { return addresses_.data(); }
+  [[nodiscard]] Range reserved() const { return reserved_; }
+  // Reading an input, or using a struct.
+  [[nodiscard]] bool is_harmless(Range addresses, emu::Access access) const;
+
+ private:
+  class Mapped final : public emu::Contents {
+   public:
+    void read(std::int64_t offset, std::span<std::byte> into) override;
+    void write(std::int64_t offset, std::span<const std::byte> from) override;
+    std::byte* data() override { return address; }
+
+    std::byte* address = nullptr;
+  };
+
+  const Spec& spec_;
+  const std::deque<SharedBytes>& initial_;
+  Filling filling_;
+  SharedBytes garbage_;
+  Range reserved_;
+  emu::GlobalMemory memory_;
+  std::vector<Mapped> contents_;
+  std::vector<std::uint8_t*> addresses_;
+};
+
+}  // namespace tiletune::user
