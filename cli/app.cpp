@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/command.h"
+#include "kernels/host/stopping.h"
 #include "planner/errors.h"
 #include "planner/text.h"
 
@@ -42,9 +43,10 @@ ExitCode answer(Command& command, const std::string& format, const Console& cons
                   : choice == 1 ? as_json_text(reply.document)
                                 : as_yaml_text(reply.document));
   check_stdout(console);
-  if (reply.failure.empty()) return kDone;
-  console.err << "tiletune: " << reply.failure << ".\n";
-  return reply.interrupted ? kInterrupted : kNoSoundTiling;
+  if (!reply.failure.empty()) console.err << "tiletune: " << reply.failure << ".\n";
+  if (!was_interrupted()) return reply.failure.empty() ? kDone : kNoSoundTiling;
+  console.err << "tiletune: interrupted; this is what was finished.\n";
+  return kInterrupted;
 }
 
 ExitCode dispatch(std::vector<std::string> arguments, const Console& console) {
@@ -94,8 +96,14 @@ ExitCode dispatch(std::vector<std::string> arguments, const Console& console) {
 }  // namespace
 
 ExitCode run_app(std::vector<std::string> arguments, const Console& console) {
+  const StopScope stoppable;
   try {
     return dispatch(std::move(arguments), console);
+  } catch (const Stopped&) {
+    console.err << "tiletune: "
+                << (was_interrupted() ? "interrupted" : "the time limit was reached")
+                << " before there was a result.\n";
+    return was_interrupted() ? kInterrupted : kNoSoundTiling;
   } catch (const InputError& error) {
     console.err << "tiletune: " << error.what() << '\n';
   } catch (const std::bad_alloc&) {

@@ -27,7 +27,6 @@ struct Reply {
   Json document;
   std::string table;
   std::string failure{};  // if not empty, it goes to stderr and the exit code is 1
-  bool interrupted = false;
 };
 
 class Command {

@@ -105,7 +105,8 @@ Json run_job(const Job& job, TuneOptions options, Cache& cache) {
         job.user ? job.user->tune(options) : tune(subject, options);
     results.emplace(Json::value_t::array);
     for (const Ranking& ranking : rankings) results->push_back(result_json(subject, ranking));
-    if (!job.user && std::ranges::none_of(rankings, &Ranking::stopped)) cache.store(key, *results);
+    const auto is_partial = [](const Json& result) { return result.contains("stopped_early"); };
+    if (!job.user && std::ranges::none_of(*results, is_partial)) cache.store(key, *results);
   }
   for (Json& result : *results) {
     Json& problem = result["problem"];

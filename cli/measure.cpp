@@ -52,7 +52,15 @@ class Measure final : public Command {
       const Restored restored(report, result);
       if (result["best"].is_null() || (!command_ && !restored.op.on_gpu())) continue;
       console.err << "Measuring " << title_of(result) << "\n";
-      command_ ? by_command(result, restored) : on_opencl(result, restored);
+      try {
+        give_up_if_late(Purpose::kSearch);
+        Json measured = result;
+        command_ ? by_command(measured, restored) : on_opencl(measured, restored);
+        result = std::move(measured);
+      } catch (const Stopped&) {
+        if (!any) throw;
+        break;
+      }
       any = true;
     }
     if (!any)

@@ -1,4 +1,4 @@
-#include "cli/interrupt.h"
+
 #include "cli/jobs.h"
 #include "cli/kernel_flags.h"
 #include "cli/progress_bar.h"
@@ -61,7 +61,6 @@ class Tune final : public Command {
   }
 
   Reply run(const Console& console) override {
-    const Interrupt interrupt;
     const auto started = std::filesystem::file_time_type::clock::now();
     Outputs outputs(force_);
     TuneOptions options = read_options();
@@ -90,15 +89,11 @@ class Tune final : public Command {
 
     // A shard may rightly have no problem at all.
     const bool has_nothing = report["results"].empty() && !shard_;
-    const Ending ending =
-        options.search.must_stop() || has_nothing ? Ending::kMaybeCutShort : Ending::kComplete;
+    const Ending ending = must_stop() || has_nothing ? Ending::kMaybeCutShort : Ending::kComplete;
     Reply reply = reply_with(std::move(report), folder, ending, console);
-    if (options.search.must_stop() && !Interrupt::raised())
+    if (must_stop() && !was_interrupted())
       console.err << "tiletune: the time limit was reached; this is the best so far.\n";
-    if (has_nothing && !options.search.must_stop())
-      reply.failure = "nothing could be tuned; the report lists why";
-    reply.interrupted = Interrupt::raised();
-    if (reply.interrupted) reply.failure = "interrupted; the report holds what was finished";
+    if (has_nothing && !must_stop()) reply.failure = "nothing could be tuned; the report lists why";
     return reply;
   }
 
@@ -109,11 +104,9 @@ class Tune final : public Command {
     options.search.exhaustive = exhaustive_;
     options.search.verify =
         static_cast<VerifyScope>(parse_choice(verify_, "--verify", {"best", "top", "all"}));
-    const std::chrono::duration<double> limit(
-        time_limit_ ? parse_seconds(*time_limit_, "--time-limit") : 1e9);
-    options.search.must_stop = [deadline = std::chrono::steady_clock::now() + limit] {
-      return Interrupt::raised() || std::chrono::steady_clock::now() > deadline;
-    };
+    if (time_limit_)
+      stop_after(std::chrono::duration<double>(parse_seconds(*time_limit_, "--time-limit")));
+    options.search.must_stop = must_stop;
     return options;
   }
 

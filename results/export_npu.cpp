@@ -159,6 +159,9 @@ std::string spec_text(const Tuned& tuned) {
   }
   arguments.push_back(
       {{"name", "workspace"}, {"role", "workspace"}, {"bytes", candidate.workspace_bytes}});
+  // There SyncAll counts in the workspace.
+  if (candidate.crosses_cores && restored.device.generation == Generation::kV200)
+    arguments.back()["zeroed"] = true;
   arguments.push_back({{"name", "tiling"}, {"role", "tiling"}});
   Json tiling = Json::object();
   const Members members = restored.op.planner.members(candidate).value();

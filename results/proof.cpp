@@ -27,6 +27,7 @@ std::string verify_again(const Restored& restored, const Candidate& candidate, J
   const Verdict verdict = verify(restored.subject(), candidate);
   entry.update({{"kernel_hash", kernel_hash(restored.subject())},
                 {"verified", name(verdict.rules_out() ? Verified::kFailed : verdict.verified)},
+                {"compared_with", name(verdict.compared_with)},
                 {"max_error", verdict.max_error}});
   if (has_passed(entry)) return "";
   return !verdict.failure.empty()        ? verdict.failure

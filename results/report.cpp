@@ -1,5 +1,6 @@
 #include "results/report.h"
 
+#include <atomic>
 #include <cmath>
 
 #include "results/explanation.h"
@@ -123,12 +124,17 @@ Json result_json(const Subject& subject, const Ranking& ranking) {
     if (const auto gain = speedup(ranking, outcome)) json["speedup"] = rounded(*gain);
     return json;
   };
+  std::atomic<bool> lacks_a_timeline = false;
   const auto detailed = [&](const std::optional<Outcome>& outcome, bool with_timeline) {
     if (!outcome) return Json();
     Json json = entry(*outcome);
     add_details(subject, *outcome, json);
-    if (with_timeline && !subject.op.on_gpu() && outcome->run.finished)
-      json["timeline"] = timeline_json(subject, *outcome);
+    try {
+      if (with_timeline && !subject.op.on_gpu() && outcome->run.finished)
+        json["timeline"] = timeline_json(subject, *outcome);
+    } catch (const Stopped&) {
+      lacks_a_timeline = true;
+    }
     return json;
   };
   const auto entries = [&](const std::vector<Outcome>& outcomes) {
@@ -158,7 +164,8 @@ Json result_json(const Subject& subject, const Ranking& ranking) {
               {"explanation", explain(subject, ranking)}};
   add_insight(ranking, result);
   result["warnings"] = ranking.warnings;
-  if (ranking.stopped) result["stopped_early"] = true;
+  if (ranking.stopped || lacks_a_timeline) result["stopped_early"] = true;
+  if (!ranking.unverified.empty()) result["unverified"] = entries(ranking.unverified);
   return result;
 }
 

@@ -58,12 +58,15 @@ std::string rank_table(const Json& result, const Json& device, bool& any_tie) {
   Ranks ranks;
   const double error =
       device["error_percent"].is_null() ? 0 : device["error_percent"]["mean"].get<double>() / 100;
+  const Json unverified = result.value("unverified", Json::array());
   for (const Json& entry : result["ranking"]) {
     const bool tie = !ranks.empty() && !result.contains("measured") &&
                      entry["time_us"] < (1 + error) * result["best"]["time_us"].get<double>();
     any_tie = any_tie || tie;
     ranks.emplace_back(fmt::format("{}{}", ranks.size() + 1, tie ? " ~" : ""), &entry);
   }
+  for (auto at = ranks.begin(); const Json& entry : unverified)
+    at = ranks.emplace(at, "?", &entry) + 1;
   for (const auto& [label, key] : {std::pair{"no sync", "best_without_sync"},
                                    {"drop-in", "best_drop_in"},
                                    {"stock", "stock"}}) {

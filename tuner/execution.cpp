@@ -30,7 +30,8 @@ emu::RunResult execute(const Subject& subject, const Candidate& candidate, const
                 .l2 = subject.problem.l2,
                 .observer = how.observer,
                 .tiling_key = candidate.tiling_key,
-                .probe = probe});
+                .probe = probe,
+                .purpose = how.purpose});
 
   // The vendor's kernels clear areas that they then overwrite, and compare lanes that they then
   // ignore, whatever the tiling.
@@ -60,7 +61,9 @@ std::string kernel_hash(const Subject& subject) {
 
 emu::RunResult time_candidate(const Subject& subject, const Candidate& candidate) {
   if (subject.user != nullptr) return subject.user->time(subject.device, candidate).run;
-  if (!subject.op.on_gpu()) return execute(subject, candidate, {.cores = candidate.classes});
+  if (!subject.op.on_gpu())
+    return execute(subject, candidate, {.cores = candidate.classes, .purpose = Purpose::kSearch});
+  give_up_if_late(Purpose::kSearch);
   const std::unique_ptr<gpu::Copy> copy = subject.op.copy(subject.problem);
   return gpu::estimate(*copy, gpu::tiling_of(candidate), subject.device);
 }

@@ -26,6 +26,7 @@ struct Execution {
   std::span<const std::unique_ptr<emu::Contents>> contents{};
   emu::Observer* observer = nullptr;
   std::int64_t extra_probe_reads = 0;
+  Purpose purpose = Purpose::kProof;
 };
 
 emu::RunResult execute(const Subject& subject, const Candidate& candidate, const Execution& how);
@@ -36,7 +37,7 @@ emu::RunResult time_candidate(const Subject& subject, const Candidate& candidate
 // A run of the first core alone. The others can only add to its time, so this is a lower bound,
 // and a close one.
 inline double probe_us(const Subject& subject, const Candidate& candidate) {
-  return execute(subject, candidate, {.cores = {{0, 1}}}).time_us;
+  return execute(subject, candidate, {.cores = {{0, 1}}, .purpose = Purpose::kSearch}).time_us;
 }
 
 }  // namespace tiletune

@@ -7,13 +7,16 @@
 #include "tuner/user_kernel.h"
 
 namespace tiletune {
-namespace {
 
-void for_each_id(std::span<const Pool::Id> ids, const std::function<void(Pool::Id)>& work) {
-  for_each_in_parallel(ids.size(), [&](std::size_t i) { work(ids[i]); });
+void Pool::for_each_id(std::span<const Id> ids, const std::function<void(Id)>& work) {
+  for_each_in_parallel(ids.size(), [&](std::size_t i) {
+    try {
+      work(ids[i]);
+    } catch (const Stopped&) {
+      cut_short_ = true;
+    }
+  });
 }
-
-}  // namespace
 
 Pool::Pool(const Subject& subject, std::vector<Candidate> candidates) : subject_(subject) {
   enter(std::move(candidates));
@@ -54,13 +57,14 @@ std::vector<Pool::Id> Pool::select(const Filter& filter) const {
 
 void Pool::time(std::span<const Id> ids) {
   for_each_id(ids, [&](Id id) {
-    if (std::exchange(timed_[id], 1) != 0) return;
+    if (is_timed(id)) return;
     Outcome& outcome = outcomes_[id];
     if (subject_.user != nullptr) {
       outcome = subject_.user->time(subject_.device, outcome.candidate);
     } else {
       outcome.run = time_candidate(subject_, outcome.candidate);
     }
+    timed_[id] = 1;
   });
 }
 
@@ -73,6 +77,7 @@ std::vector<Pool::Id> Pool::time_if(std::vector<Id> ids, const Matters& matters)
   });
   std::erase_if(ids, [&](Id id) { return !matters(outcomes_[id].candidate, probed_us_[id]); });
   time(ids);
+  std::erase_if(ids, [&](Id id) { return !is_timed(id); });
   return ids;
 }
 

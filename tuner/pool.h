@@ -2,6 +2,7 @@
 // verified at most once, however many budgets and questions it serves.
 #pragma once
 
+#include <atomic>
 #include <functional>
 
 #include "tuner/verify.h"
@@ -44,9 +45,12 @@ class Pool {
   using Matters = std::function<bool(const Candidate&, double bound_us)>;
   std::vector<Id> time_if(std::vector<Id> ids, const Matters& matters);
 
-  // Both work in parallel.
+  // Both work in parallel. A run that is stopped leaves its candidate untimed, or unverified.
   void time(std::span<const Id> ids);
   void verify(std::span<const Id> ids);
+
+  // Whether any run has been stopped.
+  [[nodiscard]] bool was_cut_short() const { return cut_short_; }
 
   // For timed candidates.
   [[nodiscard]] bool is_ruled_out(Id id) const;
@@ -62,6 +66,8 @@ class Pool {
  private:
   [[nodiscard]] std::vector<Id> by_bound(std::vector<Id> ids) const;
 
+  void for_each_id(std::span<const Id> ids, const std::function<void(Id)>& work);
+
   Subject subject_;
   std::vector<Outcome> outcomes_;
   std::map<std::string, Id> by_knobs_;
@@ -69,6 +75,7 @@ class Pool {
   std::vector<std::size_t> place_;  // among the entrants
   std::vector<char> timed_;
   std::vector<double> probed_us_;  // 0: not yet
+  std::atomic<bool> cut_short_ = false;
 };
 
 }  // namespace tiletune

@@ -26,9 +26,16 @@ class Search {
       pool_.verify(to_verify());
     } while (drop_the_wrong());
 
-    Standings standings{top(),        front_,     best_drop_in_,
-                        std::nullopt, ruled_out_, std::ssize(ranked_) + std::ssize(ruled_out_),
-                        stopped_};
+    const std::int64_t executed = std::ssize(ranked_) + std::ssize(ruled_out_);
+    std::vector<Id> unverified = set_aside_unverified();
+    Standings standings{top(),
+                        front_,
+                        best_drop_in_,
+                        std::nullopt,
+                        ruled_out_,
+                        executed,
+                        stopped_ || pool_.was_cut_short(),
+                        std::move(unverified)};
     if (ranked_.empty()) return standings;
     if (candidate(ranked_[0]).crosses_cores) standings.best_without_sync = best_without_sync_;
     if (front_.back() != ranked_[0]) standings.pareto.push_back(ranked_[0]);
@@ -54,7 +61,8 @@ class Search {
       if (may_matter(next, next.lower_bound_us)) batch.push_back(waiting_[i]);
       if (batch.size() < Pool::kBatch && i + 1 < waiting_.size()) continue;
       // What has been timed already costs nothing, and still counts.
-      if (stopped_ || (!ranked_.empty() && options_.must_stop && options_.must_stop()))
+      if (stopped_ || pool_.was_cut_short() ||
+          (!ranked_.empty() && options_.must_stop && options_.must_stop()))
         stopped_ |= std::erase_if(batch, [&](Id id) { return !pool_.is_timed(id); }) != 0;
       if (batch.empty()) continue;
       report("timing", static_cast<double>(i) / static_cast<double>(waiting_.size()));
@@ -66,6 +74,20 @@ class Search {
     }
     std::ranges::sort(timed);
     std::erase_if(waiting_, [&](Id id) { return std::ranges::binary_search(timed, id); });
+  }
+
+  // Once verifying has been stopped, only what had passed by then may be recommended.
+  std::vector<Id> set_aside_unverified() {
+    const auto is_open = [&](Id id) { return pool_[id].verdict.verified == Verified::kNo; };
+    if (!pool_.was_cut_short() || options_.verify == VerifyScope::kNone) return {};
+    std::vector<Id> leaders(ranked_.begin(), std::ranges::find_if_not(ranked_, is_open));
+    ranked_.erase(ranked_.begin(), ranked_.begin() + std::ssize(leaders));
+    drop_the_wrong();
+    for (std::optional<Id>* id : {&best_drop_in_, &best_without_sync_}) {
+      if (*id && is_open(**id)) id->reset();
+    }
+    leaders.resize(std::min(leaders.size(), options_.top));
+    return leaders;
   }
 
   // Also brings the order and the front up to date.

@@ -21,13 +21,15 @@ struct SearchOptions {
 };
 
 struct Standings {
-  std::vector<Pool::Id> ranking;
-  std::vector<Pool::Id> pareto;  // by stack bytes; each is about 1% or more faster than the last
+  std::vector<Pool::Id> ranking;  // the first has been verified, unless that was not asked for
+  std::vector<Pool::Id> pareto;   // by stack bytes; each is about 1% or more faster than the last
   std::optional<Pool::Id> best_drop_in;
   std::optional<Pool::Id> best_without_sync;  // only if the best needs SyncAll or atomics
   std::vector<Pool::Id> ruled_out;
   std::int64_t executed = 0;
   bool stopped = false;
+  std::vector<Pool::Id>
+      unverified{};  // faster than the first, but there was no time to verify them
 };
 
 // `entrants` must be in order of their lower bounds.

@@ -75,17 +75,26 @@ class Tuner {
     result.pruned = std::ssize(entrants) - standings.executed;
     copy_outcomes(standings, result);
     result.stopped = standings.stopped;
-    if (result.stopped)
+    if (result.stopped && !standings.ranking.empty())
       result.warnings.emplace_back("the search was stopped early; this is the best so far");
 
     if (standings.ranking.empty()) {
-      result.why_none = why_none(result, limit);
+      if (!result.stopped) result.why_none = why_none(result, limit);
+      result.stopped |= pool_.was_cut_short();
+      if (result.stopped) result.why_none = "the search was stopped before any tiling was verified";
       // For a user's kernel the reason quotes the last warning, and so replaces it.
       std::erase_if(result.warnings,
                     [&](const std::string& said) { return result.why_none.ends_with(said); });
       result.warnings.push_back(result.why_none);
     } else if (options_.explain && !result.stopped && !subject_.op.on_gpu()) {
-      explain(standings.ranking[0], affordable, result);
+      Ranking explained = result;
+      try {
+        explain(standings.ranking[0], affordable, explained);
+        give_up_if_late(Purpose::kSearch);  // or some of its runs may be missing
+        return explained;
+      } catch (const Stopped&) {
+        result.stopped = true;
+      }
     }
     return result;
   }
@@ -154,6 +163,8 @@ class Tuner {
     if (options_.search.progress) options_.search.progress("running stock", 0);
     pool_.time(id);
     pool_.verify(id);
+    if (!pool_.is_timed(id[0]) || pool_[id[0]].verdict.verified == Verified::kNo)
+      return std::nullopt;
     Outcome& stock = result.stock.emplace(pool_[id[0]]);
     if (!baseline.sound) stock.verdict.verified = Verified::kFailed;
     result.stock_is_baseline = stock.verdict.verified != Verified::kFailed;
@@ -177,6 +188,7 @@ class Tuner {
 
   void copy_outcomes(const Standings& standings, Ranking& result) const {
     for (const Id id : standings.ranking) result.ranking.push_back(pool_[id]);
+    for (const Id id : standings.unverified) result.unverified.push_back(pool_[id]);
     for (const Id id : standings.pareto) result.pareto.push_back(pool_[id]);
     if (standings.best_drop_in) result.best_drop_in = pool_[*standings.best_drop_in];
     if (standings.best_without_sync) result.best_without_sync = pool_[*standings.best_without_sync];

@@ -32,8 +32,9 @@ struct Ranking {
   double floor_us = 0;
   std::string stock_name;
   std::optional<Outcome> stock;
-  bool stock_is_baseline = false;  // it runs and is right, hard data aside
-  std::vector<Outcome> ranking;    // empty: there is no sound tiling
+  bool stock_is_baseline = false;   // it runs and is right, hard data aside
+  std::vector<Outcome> ranking;     // empty: there is no sound tiling
+  std::vector<Outcome> unverified;  // faster, but the search was stopped before their proof
   std::vector<Outcome> pareto;
   std::optional<Outcome> best_drop_in;
   std::optional<Outcome> best_without_sync;

@@ -31,6 +31,7 @@ void seed(Argument& argument, std::uint64_t which) {
                       &argument.initial[at * size_bytes(type)]);
   std::vector<float> chunk;
   for (std::int64_t at = 0; at < count && type <= DType::kF32; at += kChunk) {
+    give_up_if_late(Purpose::kProof);
     chunk.resize(std::min(kChunk, count - at));
     for (std::int64_t i = 0; i < std::ssize(chunk); ++i)
       chunk[i] = static_cast<float>(value_at(at + i));
@@ -39,6 +40,7 @@ void seed(Argument& argument, std::uint64_t which) {
 }
 
 double element_of(DType type, std::span<const std::byte> bytes, std::int64_t index) {
+  if (index % 4096 == 0) give_up_if_late(Purpose::kProof);
   return static_cast<double>(emu::load_number(type, &bytes[index * size_bytes(type)]));
 }
 

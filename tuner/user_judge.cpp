@@ -130,8 +130,7 @@ const std::vector<Leverage>& ResultJudge::leverages() {
 const std::string& ResultJudge::why_vacuous(std::size_t argument,
                                             std::span<const std::byte> right) {
   const std::lock_guard lock(mutex_);
-  const auto [known, is_new] = vacuous_.try_emplace(argument);
-  if (!is_new) return known->second;
+  if (vacuous_.contains(argument)) return vacuous_[argument];
   const Argument& result = spec_.arguments[argument];
   const bool is_given = !result.expected.empty();
   const std::int64_t count = element_count(result.shape);
@@ -140,7 +139,7 @@ const std::string& ResultJudge::why_vacuous(std::size_t argument,
       fmt::format("{} of the {} elements of {} are NaN or infinite", with_commas(nans + infinities),
                   with_commas(count), result.name);
   if (is_given ? nans == count : 2 * nans >= count || nans + infinities == count) {
-    known->second = fmt::format(
+    vacuous_[argument] = fmt::format(
         "{} in the {}, so agreeing with it shows nothing; give inputs that the "
         "kernel is meant for, by a range or a file",
         share, is_given ? "expected array" : "baseline's run");
@@ -151,7 +150,7 @@ const std::string& ResultJudge::why_vacuous(std::size_t argument,
         result.name,
         nans + infinities == 0 ? "" : fmt::format(". {}; give the inputs a range", share)));
   }
-  return known->second;
+  return vacuous_[argument];
 }
 
 Finding ResultJudge::judge_result(std::size_t argument, std::span<const std::byte> got) {

@@ -46,7 +46,8 @@ std::string UserKernel::hash() const {
 }
 
 std::vector<std::filesystem::path> UserKernel::files() {
-  if (const auto baseline = planner_.baseline(problem_, device_, {}).candidate)
+  if (const auto baseline = planner_.baseline(problem_, device_, {}).candidate;
+      baseline && !must_stop())
     launcher_.builds().of(user::instance_of(*baseline).defines);
   std::set<std::filesystem::path> named = launcher_.builds().headers_read();
   named.insert(spec_.path);
@@ -79,12 +80,12 @@ user::Run UserKernel::run(const Device& device, const Candidate& candidate,
 }
 
 Outcome UserKernel::time(const Device& device, Candidate candidate) {
-  user::Run done = run(device, candidate, {.depth = timing_depth_});
+  user::Run done = run(device, candidate, {.depth = timing_depth_, .purpose = Purpose::kSearch});
   // A timing run reads zeros from UB, which may be what stopped it.
   const bool may_be_data = done.result.slowest.counts.scalar_reads != 0 || !done.result.finished;
   if (done.result.has_error() && may_be_data && timing_depth_ == Depth::kTiming &&
       !has_fault(done.result, FaultCode::kUbFull)) {
-    done = run(device, candidate, {.depth = Depth::kValues});
+    done = run(device, candidate, {.depth = Depth::kValues, .purpose = Purpose::kSearch});
     if (!done.result.has_error()) timing_depends_on_data_ = true;
   }
   note_ub(done, candidate);
@@ -118,16 +119,25 @@ UserKernel::Shown UserKernel::show(const Candidate& candidate) {
 std::vector<Ranking> UserKernel::tune(TuneOptions options) {
   if (options.search.verify == VerifyScope::kBest) options.search.verify = VerifyScope::kTop;
   std::vector<Ranking> rankings = tiletune::tune(subject(), options);
+  std::string doubt;
   if (timing_depends_on_data_) {
     timing_depth_ = Depth::kValues;
-    rankings = tiletune::tune(subject(), options);
+    std::vector<Ranking> again = tiletune::tune(subject(), options);
+    if (std::ranges::any_of(again, &Ranking::stopped)) {
+      doubt =
+          "the timing depends on the data, and there was no time to run every candidate with "
+          "values";
+      for (Ranking& ranking : rankings) ranking.stopped = true;
+    } else {
+      doubt =
+          "the timing depends on the data, so every candidate was run with values; the ranking "
+          "holds "
+          "for this data";
+      rankings = std::move(again);
+    }
   }
   std::vector<std::string> warnings = judge_.warnings();
-  if (timing_depends_on_data_) {
-    warnings.emplace_back(
-        "the timing depends on the data, so every candidate was run with values; the ranking holds "
-        "for this data");
-  }
+  if (!doubt.empty()) warnings.push_back(doubt);
   for (Ranking& ranking : rankings) {
     ranking.warnings.insert(ranking.warnings.begin(), warnings.begin(), warnings.end());
     // The floor takes it that every input is read.

@@ -38,6 +38,7 @@ class Input final : public emu::Contents {
   }
 
   void read(std::int64_t offset, std::span<std::byte> into) override {
+    give_up_if_late(Purpose::kProof);  // a reference may read a long row at one go
     const int step = size_bytes(spec_.dtype);
     const Range elements{offset / step, (offset + std::ssize(into)) / step};
     if (!request_.sample.units.empty()) std::ranges::fill(into, std::byte{0});

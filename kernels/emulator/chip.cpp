@@ -243,7 +243,8 @@ class Pass final : OtherCores {
         launch_.static_arguments ? device.scalar.static_call_cycles : device.scalar.call_cycles,
         task.surroundings,
         launch_.probe.answers.empty() ? nullptr : &launch_.probe,
-        launch_.garbage};
+        launch_.garbage,
+        launch_.purpose};
     try {
       task.core->start(setup, *this);
       launch_.kernel();

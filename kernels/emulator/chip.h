@@ -34,6 +34,7 @@ struct Launch {
   std::byte garbage = kPoison;  // what undefined bytes of UB hold
   // The kernel's global and static variables. Each core gets a copy of its own, as on the chip.
   std::span<std::byte> globals{};
+  Purpose purpose = Purpose::kProof;  // when it is too late for that, the launch throws Stopped
 };
 
 struct CostTerm {

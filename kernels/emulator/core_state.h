@@ -12,6 +12,7 @@
 #include "kernels/emulator/races.h"
 #include "kernels/emulator/unified_buffer.h"
 #include "kernels/emulator/vector_step.h"
+#include "kernels/host/stopping.h"
 #include "planner/candidate.h"
 
 namespace tiletune::emu {
@@ -36,6 +37,7 @@ struct CoreSetup {
   Surroundings surroundings;
   const Probe* probe = nullptr;
   std::byte garbage = kPoison;
+  Purpose purpose = Purpose::kProof;
 };
 
 enum class LineState : std::uint8_t { kAbsent, kClean, kDirty, kStale };

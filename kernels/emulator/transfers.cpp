@@ -19,6 +19,7 @@ Label label_of(const Bursts& bursts, Site site) {
 
 // Returns the bytes of one burst; 0 if nothing moves.
 std::int64_t begin_transfer(CoreState& core, const Bursts& bursts, DType type, const Label& label) {
+  give_up_if_late(core.purpose);  // every long kernel passes here
   if (bursts.byte_exact && !core.is_v220()) {
     core.faults->abort(FaultCode::kUnsupported, label.site, "v200 has no DataCopyPad");
   }

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "kernels/gpu/program.h"
+#include "kernels/host/stopping.h"
 #include "kernels/test_data.h"
 
 namespace tiletune::gpu {
@@ -28,6 +29,7 @@ class Checker final : public Memory {
   }
 
   void read(const Access& access, std::uint64_t* bits) override {
+    give_up_if_late(Purpose::kProof);
     if (!is_inside(access, copy_.sources[access.tensor])) return;
     for (int i = 0; i < access.count; ++i) bits[i] = source_bits({access.tensor, access.at + i});
   }

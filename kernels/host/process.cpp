@@ -12,6 +12,8 @@
 #include <cstring>
 #include <utility>
 
+#include "kernels/host/stopping.h"
+
 namespace tiletune {
 
 namespace {
@@ -22,14 +24,24 @@ std::string describe_exit(int status) {
   return WEXITSTATUS(status) == 0 ? "" : fmt::format("it exited with {}", WEXITSTATUS(status));
 }
 
+// As exec takes them: these words, and then the others.
+std::vector<char*> c_words(const std::vector<std::string>& words, char** others = nullptr) {
+  std::vector<char*> all;
+  all.reserve(words.size() + 1);
+  for (const std::string& word : words) all.push_back(const_cast<char*>(word.c_str()));
+  while (others != nullptr && *others != nullptr) all.push_back(*others++);
+  all.push_back(nullptr);
+  return all;
+}
+
 }  // namespace
 
-Exited run_program(const std::vector<std::string>& arguments, std::chrono::duration<double> limit) {
+Exited run_program(const std::vector<std::string>& arguments, std::chrono::duration<double> limit,
+                   const std::vector<std::string>& variables) {
+  give_up_if_late(Purpose::kProof);
   constexpr std::size_t kMostBytes = 1 << 20;
   constexpr int kPollMs = 10;
-  std::vector<char*> words(arguments.size() + 1);
-  for (std::size_t i = 0; i < arguments.size(); ++i)
-    words[i] = const_cast<char*>(arguments[i].c_str());
+  const std::vector<char*> words = c_words(arguments);
   std::array<pollfd, 2> streams{};
   std::array<int, 2> write_ends{};
   posix_spawn_file_actions_t actions;
@@ -50,7 +62,8 @@ Exited run_program(const std::vector<std::string>& arguments, std::chrono::durat
   sigaddset(&ignored_here, SIGPIPE);
   posix_spawnattr_setsigdefault(&own_group, &ignored_here);
   pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0], &actions, &own_group, words.data(), environ);
+  const int error = posix_spawnp(&child, words[0], &actions, &own_group, words.data(),
+                                 c_words(variables, environ).data());
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&own_group);
   for (const int end : write_ends) close(end);
@@ -72,7 +85,7 @@ Exited run_program(const std::vector<std::string>& arguments, std::chrono::durat
       if (got > 0 && text.size() < kMostBytes) text.append(buffer.data(), got);
       if (got <= 0) close(std::exchange(stream.fd, -1));
     }
-    if (std::chrono::steady_clock::now() < deadline) continue;
+    if (std::chrono::steady_clock::now() < deadline && !is_too_late_for(Purpose::kProof)) continue;
     kill(-child, SIGKILL);
     if (running) {
       waitpid(child, &status, 0);
@@ -81,6 +94,7 @@ Exited run_program(const std::vector<std::string>& arguments, std::chrono::durat
     break;
   }
   for (const pollfd& stream : streams) close(stream.fd);
+  if (!exited.failure.empty()) give_up_if_late(Purpose::kProof);
   if (exited.failure.empty()) exited.failure = describe_exit(status);
   return exited;
 }

@@ -14,7 +14,9 @@ struct Exited {
   bool started = true;
 };
 
-// No shell reads the arguments. At the limit, the program and all that it started are killed.
-Exited run_program(const std::vector<std::string>& arguments, std::chrono::duration<double> limit);
+// No shell reads the arguments. At the limit, the program and all that it started are killed; so
+// they are before Stopped is thrown. `variables` are NAME=VALUE, and add to the environment.
+Exited run_program(const std::vector<std::string>& arguments, std::chrono::duration<double> limit,
+                   const std::vector<std::string>& variables = {});
 
 }  // namespace tiletune

@@ -77,10 +77,11 @@ std::vector<std::filesystem::path> prerequisites_in(std::string_view rule) {
   return paths;
 }
 
-Exited run_compiler(const std::vector<std::string>& arguments) {
+// Its temporary files go to `work`, where they are removed even if it is killed.
+Exited run_compiler(const std::vector<std::string>& arguments, const ScratchFolder& work) {
   std::vector<std::string> command = compiler_command();
   command.insert(command.end(), arguments.begin(), arguments.end());
-  Exited exited = run_program(command, kCompileLimit);
+  Exited exited = run_program(command, kCompileLimit, {"TMPDIR=" + work.path.string()});
   if (!exited.started)
     throw InputError("compiler", exited.failure, "Install g++, or name a C++ compiler in CXX");
   return exited;
@@ -149,7 +150,7 @@ Build Builds::compile(const std::string& defines) const {
   for (const std::filesystem::path& folder : spec_.include_dirs)
     preprocess.insert(preprocess.end(), {"-I", std::filesystem::absolute(folder)});
   preprocess.insert(preprocess.end(), {"-MMD", "-MT", "driver", "-MF", work / "driver.d"});
-  Exited exited = run_compiler(preprocess);
+  Exited exited = run_compiler(preprocess, work);
   if (!exited.failure.empty()) return {{}, diagnose(exited, sources_)};
 
   std::vector<std::filesystem::path> headers =
@@ -168,10 +169,10 @@ Build Builds::compile(const std::string& defines) const {
   if (access(library.c_str(), R_OK) == 0) return {library, std::nullopt, headers};
   std::vector<std::string> translate{"-c", work / "driver.ii", "-o", work / "driver.o"};
   translate.insert(translate.end(), kInstrumenting.begin(), kInstrumenting.end());
-  exited = run_compiler(translate);
+  exited = run_compiler(translate, work);
   // A step of its own, since the flags above would also link the sanitizer's runtime.
   if (exited.failure.empty())
-    exited = run_compiler({"-shared", kLinking, work / "driver.o", "-o", work / "driver.so"});
+    exited = run_compiler({"-shared", kLinking, work / "driver.o", "-o", work / "driver.so"}, work);
   if (!exited.failure.empty()) return {{}, diagnose(exited, sources_)};
   write_atomically({{library, read_file(work / "driver.so", kMostPreprocessedBytes)}});
   return {library, std::nullopt, headers};

@@ -169,7 +169,7 @@ Run Launcher::run_once(const Build& build, const Device& device, const Candidate
   const KnownSites sites = pointer_sites_[build.library];
   lock.unlock();
   const WorkerEnd end = run_in_worker(
-      build.library, kDriverSymbol, spec_.time_limit_s,
+      build.library, kDriverSymbol, {spec_.time_limit_s, request.purpose},
       [&](const Library& library) { return run_here(library, sites, device, candidate, request); });
   Run run;
   if (end.failure.empty()) {

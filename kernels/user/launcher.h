@@ -10,6 +10,7 @@ namespace tiletune::user {
 
 struct RunRequest {
   emu::Depth depth = emu::Depth::kTiming;
+  Purpose purpose = Purpose::kProof;
   L2State l2 = L2State::kCold;
   bool keeps_results = false;
   bool shows_prints = false;

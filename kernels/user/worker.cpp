@@ -14,7 +14,7 @@
 
 #include <array>
 #include <bit>
-#include <cmath>
+
 #include <csignal>
 #include <cstring>
 
@@ -26,14 +26,19 @@ namespace {
 // Beyond what a kernel's own exit() is likely to give.
 constexpr int kAnswered = 120;
 constexpr int kFailed = 121;
+constexpr std::int64_t kTickUs = 50'000;
 
 // Set only in a worker, for its signal handler.
 const SharedBytes* last_words = nullptr;
 const char* library_name = nullptr;
+Purpose workers_purpose = Purpose::kProof;
+std::int64_t ticks_left = 0;
 
 void note_frames_and_die(int signal) {
   std::array<void*, 32> frames{};
-  alarm(1);  // the heap may be in any state
+  // The heap may be in any state, so this may hang.
+  std::signal(SIGALRM, SIG_DFL);
+  alarm(1);
   const int count = backtrace(frames.data(), frames.size());
   // The first two are this handler and the kernel's return from it; the third is no return address.
   for (int i = 2; i < count; ++i) {
@@ -46,6 +51,12 @@ void note_frames_and_die(int signal) {
   raise(signal);
 }
 
+// A kernel may spin or sleep for ever, so its worker looks at the clock for it.
+void on_tick(int /*signal*/) {
+  if (is_too_late_for(workers_purpose)) _exit(kFailed);
+  if (--ticks_left == 0) raise(SIGPROF);
+}
+
 // The limit counts processor time, so that a busy machine fails no candidate.
 void arm(double limit_s) {
   static std::array<char, 1 << 16> signal_stack;
@@ -54,7 +65,7 @@ void arm(double limit_s) {
   struct sigaction action {};
   action.sa_handler = note_frames_and_die;
   action.sa_flags = SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGPROF, SIGALRM})
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGPROF})
     sigaction(signal, &action, nullptr);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core_file{};
@@ -62,8 +73,11 @@ void arm(double limit_s) {
   const auto limit_us = static_cast<std::int64_t>(limit_s * 1e6) + 1;
   const itimerval timer{{}, {limit_us / 1'000'000, limit_us % 1'000'000}};
   setitimer(ITIMER_PROF, &timer, nullptr);
-  alarm(static_cast<unsigned>(std::ceil(10 * limit_s)) + 5);  // for one that sleeps
-  on_exit([](int code, void*) { _exit(code); }, nullptr);     // the parent's handlers are not ours
+  ticks_left = (10 * limit_us + 5'000'000) / kTickUs;  // for one that sleeps
+  std::signal(SIGALRM, on_tick);
+  const itimerval ticks{{0, kTickUs}, {0, kTickUs}};
+  setitimer(ITIMER_REAL, &ticks, nullptr);
+  on_exit([](int code, void*) { _exit(code); }, nullptr);  // the parent's handlers are not ours
 }
 
 Library load_library(const char* symbol) {
@@ -142,19 +156,28 @@ void show_prints(bool shown) {
   dup2(shown ? STDERR_FILENO : open("/dev/null", O_WRONLY), STDOUT_FILENO);
 }
 
-WorkerEnd run_in_worker(const std::filesystem::path& library, const char* symbol, double limit_s,
+WorkerEnd run_in_worker(const std::filesystem::path& library, const char* symbol,
+                        WorkerLimits limits,
                         const std::function<std::string(const Library&)>& work) {
+  give_up_if_late(limits.purpose);
   const SharedBytes channel;
   const pid_t child = fork();
   if (child < 0) throw out_of_resources();
   if (child == 0) {
     last_words = &channel;
     library_name = library.c_str();
-    be_worker(symbol, limit_s, work);
+    workers_purpose = limits.purpose;
+    setpgid(0, 0);
+    be_worker(symbol, limits.processor_s, work);
   }
+  // It is reaped last, so that no other group can have taken its number.
+  siginfo_t ended{};
+  while (waitid(P_PID, child, &ended, WEXITED | WNOWAIT) < 0 && errno == EINTR) {
+  }
+  kill(-child, SIGKILL);
   int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
+  waitpid(child, &status, 0);
+  if (!WIFEXITED(status) || WEXITSTATUS(status) != kAnswered) give_up_if_late(limits.purpose);
 
   WorkerEnd end;
   std::string said = channel.contents();
@@ -163,7 +186,7 @@ WorkerEnd run_in_worker(const std::filesystem::path& library, const char* symbol
     end.failure = end.timed_out ? fmt::format(
                                       "it was still running after {:g} s; if it is no endless "
                                       "loop, raise the spec's time_limit",
-                                      limit_s)
+                                      limits.processor_s)
                                 : crash_text(WTERMSIG(status));
     end.frames.resize(std::min<std::size_t>(said.size() / sizeof(std::uintptr_t), 32));
     said.copy(reinterpret_cast<char*>(end.frames.data()),

@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "kernels/host/stopping.h"
+
 namespace tiletune::user {
 
 struct WorkerEnd {
@@ -25,8 +27,15 @@ struct Library {
   std::span<std::byte> variables{};  // global and static
 };
 
-// What `work` prints is dropped until it calls show_prints.
-WorkerEnd run_in_worker(const std::filesystem::path& library, const char* symbol, double limit_s,
+struct WorkerLimits {
+  double processor_s;
+  Purpose purpose;
+};
+
+// What `work` prints is dropped until it calls show_prints. Whatever it starts ends with it. Throws
+// Stopped.
+WorkerEnd run_in_worker(const std::filesystem::path& library, const char* symbol,
+                        WorkerLimits limits,
                         const std::function<std::string(const Library&)>& work);
 
 // In a worker: sends its stdout to stderr, or nowhere.

@@ -8,12 +8,14 @@
 
 #include "planner/text.h"
 #include "tests/support/cases.h"
+#include "tests/support/console.h"
+#include "tests/support/schema.h"
 
 namespace tiletune::bench {
 namespace {
 
-// Returns its peak memory in MB, or nothing if it fails.
-std::optional<double> spawn(const std::string& line) {
+// Returns its peak memory in MB, or nothing if it ends in any way but these exit codes.
+std::optional<double> spawn(const std::string& line, int worst_code = 0) {
   const std::vector<std::string_view> pieces = split(line, " ");
   std::vector<std::string> words{TILETUNE_BINARY_DIR "/tiletune"};
   words.insert(words.end(), pieces.begin(), pieces.end());
@@ -29,7 +31,9 @@ std::optional<double> spawn(const std::string& line) {
   int status = posix_spawn(&child, arguments[0], &quiet, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&quiet);
   rusage usage{};
-  if (status != 0 || wait4(child, &status, 0, &usage) < 0 || status != 0) return std::nullopt;
+  if (status != 0 || wait4(child, &status, 0, &usage) < 0 || !WIFEXITED(status) ||
+      WEXITSTATUS(status) > worst_code)
+    return std::nullopt;
   return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
 }
 
@@ -76,6 +80,42 @@ BENCHMARK_CAPTURE(program, own_kernel,
                   "tune --kernel " TILETUNE_SOURCE_DIR
                   "/configs/kernels/add/add.yaml --exhaustive --no-cache")
     ->Apply(wall_clock);
+
+// The largest shapes that are taken. Each must end within two seconds of the limit.
+constexpr std::array kLargestProblems{
+    "groupnorm --shape 64x512x512x511 --dtype f16 --groups 32",
+    "groupnorm --shape 1x32x16384x16383 --dtype f32 --groups 1",
+    "layernorm --shape 8388608x1023 --dtype f16",
+    "rmsnorm --shape 2x4294967295 --dtype bf16",
+    "softmax --shape 64x4096x4099 --dtype f32 --attr axis=1",
+    "softmax --shape 1048576x77 --dtype f16 --device ascend310p3",
+    "mean --shape 8589934591 --dtype f32",
+    "mean --shape 512x4096x4095 --dtype f16 --attr axes=1",
+    "power --shape 4294967295 --dtype f16 --attr exponent=2.5",
+    "power --shape 268435455 --dtype i32 --stack-budget 8KiB",
+    "add --shape 131072x1x511:127x511 --dtype bf16",
+    "concat --shape 64x1023x256x255:64x1025x256x255 --dtype f16",
+    "reshape --shape 4095x1023x511 --dtype u8 --attr to=511x1023x4095",
+    "--kernel " TILETUNE_SOURCE_DIR "/configs/kernels/add/add.yaml",
+    "stable-diffusion --device ascend310p3"};
+
+void time_limit(benchmark::State& state) {
+  const std::string problem = kLargestProblems.at(state.range(0));
+  state.SetLabel(problem.substr(0, problem.find(" /")));
+  for ([[maybe_unused]] auto turn : state) {
+    const ScratchFolder folder;
+    const auto start = std::chrono::steady_clock::now();
+    if (!spawn("tune " + problem + " --no-cache --time-limit 1 --out " + folder.path.string(), 1))
+      return state.SkipWithError("the command failed");
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    state.counters["over_limit_s"] = taken.count() - 1;
+    const Json report = Json::parse(test::contents(folder / "report.json"));
+    if (!test::schema_errors("report", report).empty())
+      return state.SkipWithError("the report is not valid");
+    state.counters["has_winner"] = report["results"].at(0)["best"].is_null() ? 0 : 1;
+  }
+}
+BENCHMARK(time_limit)->DenseRange(0, kLargestProblems.size() - 1)->Apply(wall_clock)->Iterations(1);
 
 }  // namespace
 }  // namespace tiletune::bench

@@ -147,7 +147,7 @@ TEST(PlantedBugs, SmallResultsAreJudgedByTheirOwnSize) {
     const PlainKernels kernels([=](const Candidate&) { return bug; });
     const Op op{test.op.planner, &kernels};
     const ValueResult result =
-        run_values({op, test.problem, test.device}, test.space({{"parts", 1}}).candidates.at(0),
+        run_values({op, test.problem, test.device}, test.listed({{"parts", 1}}).candidates.at(0),
                    {.inputs = &small});
     EXPECT_EQ(result.passed(), bug == Bug::kNone) << result.mismatch;
   }

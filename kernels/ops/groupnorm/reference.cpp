@@ -26,8 +26,7 @@ class Definition final : public Reference {
     for (std::int64_t i = 0; i < std::ssize(values); ++i) {
       const NormScales& group = statistics(first + i);
       values[i] = tensor == kMean ? group.mean : group.variance;
-      scales[i] = least_scale(dtype_) + (tensor == kMean ? group.of_mean()
-                                         : group.of_variance());
+      scales[i] = least_scale(dtype_) + (tensor == kMean ? group.of_mean() : group.of_variance());
     }
   }
 
