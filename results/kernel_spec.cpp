@@ -178,7 +178,7 @@ class SpecReader {
 
   void read_tensor(const Node& node, Argument& argument) {
     node.allow({"name", "role", "dtype", "shape", "file", "values", "range", "expected",
-                "tolerance", "zeroed"});
+                "tolerance", "zeroed", "padding"});
     argument.dtype = read_dtype(node.at("dtype"));
     const Node shape = node.at("shape");
     const bool is_spelt = shape.json().is_string() &&
@@ -216,6 +216,13 @@ class SpecReader {
     }
     if (const auto tolerance = node.find("tolerance"))
       argument.tolerance = std::abs(tolerance->real());
+    if (const auto padding = node.find("padding")) {
+      argument.padding = padding->constant(names_);
+      if (!argument.is_result() || argument.padding < 0 || argument.shape.empty() ||
+          argument.padding >= argument.shape.back())
+        throw padding->error("it is no part of a row of a result",
+                             "Give an output a count below its last extent");
+    }
     if (const auto range = node.find("range")) {
       const std::vector<Node> ends = range->list();
       if (ends.size() != 2 || ends[0].real() > ends[1].real())

@@ -82,45 +82,79 @@ class Neighbours {
   std::vector<double> sizes_;
 };
 
+double tolerance_of(const Argument& argument) {
+  const DType type = argument.dtype;
+  return argument.tolerance.value_or(
+      is_float(type) ? usual_tolerance(std::min(type, DType::kF32), DataKind::kPlain).limit : 0);
+}
+
+struct MoveWeight {
+  double factor;
+  double most;
+};
+
+void note_moves(const Argument& argument, std::span<const std::byte> from,
+                std::span<const std::byte> to, MoveWeight weight, Slack& slack) {
+  slack.resize(element_count(argument.shape));
+  for (std::int64_t i = 0; i < std::ssize(slack); ++i) {
+    const double move =
+        std::abs(element_of(argument.dtype, to, i) - element_of(argument.dtype, from, i));
+    if (std::isfinite(move))
+      slack[i] =
+          std::max(slack[i], static_cast<float>(std::min(weight.factor * move, weight.most)));
+  }
+}
+
 }  // namespace
 
 Spec with_seeded_inputs(Spec spec) {
   for (std::uint64_t which = 0; Argument & argument : spec.arguments) {
     if (argument.is_read() && argument.initial.empty()) seed(argument, which);
+    blank_padding(argument, argument.expected);
     ++which;
   }
   return spec;
 }
 
+void blank_padding(const Argument& argument, std::span<std::byte> bytes) {
+  if (argument.padding == 0) return;
+  const std::int64_t row_bytes = argument.shape.back() * size_bytes(argument.dtype);
+  const std::int64_t padding_bytes = argument.padding * size_bytes(argument.dtype);
+  for (std::int64_t end = row_bytes; end <= std::ssize(bytes); end += row_bytes)
+    std::ranges::fill(bytes.first(end).last(padding_bytes), std::byte{0});
+}
+
 void note_nudged(const Argument& argument, std::span<const std::byte> plain,
-                 std::span<const std::byte> nudged, Leverage& leverage) {
-  leverage.resize(element_count(argument.shape));
-  for (std::int64_t i = 0; i < std::ssize(leverage); ++i) {
-    const double move =
-        std::abs(element_of(argument.dtype, nudged, i) - element_of(argument.dtype, plain, i));
-    if (move / kNudge < FLT_MAX)
-      leverage[i] = std::max(leverage[i], static_cast<float>(move / kNudge));
+                 std::span<const std::byte> nudged, Slack& slack) {
+  constexpr double kRoundingOfTerms = 0x1p-21;  // eight times that of one f32 operation
+  note_moves(argument, plain, nudged, {kRoundingOfTerms / kNudge, FLT_MAX}, slack);
+}
+
+void note_jittered(const Argument& argument, std::span<const std::byte> plain,
+                   std::span<const std::byte> jittered, Slack& slack) {
+  double largest = 0;
+  const std::span<const std::byte> right = argument.expected.empty() ? plain : argument.expected;
+  for (std::int64_t i = 0, count = element_count(argument.shape); i < count; ++i) {
+    const double size = std::abs(element_of(argument.dtype, right, i));
+    if (size < FLT_MAX) largest = std::max(largest, size);
   }
+  note_moves(argument, plain, jittered, {2, tolerance_of(argument) * largest}, slack);
 }
 
 Finding compare(const Argument& argument, std::span<const std::byte> got,
-                std::span<const std::byte> expected, const Leverage& leverage) {
-  constexpr double kRoundingOfTerms = 0x1p-21;  // eight times that of one f32 operation
+                std::span<const std::byte> expected, const Slack& slack) {
   const DType type = argument.dtype;
   Finding finding;
   if (std::memcmp(got.data(), expected.data(), got.size()) == 0) return finding;
-  const DType precision = std::min(type, DType::kF32);
-  const double limit = argument.tolerance.value_or(
-      is_float(type) ? usual_tolerance(precision, DataKind::kPlain).limit : 0);
+  const double limit = tolerance_of(argument);
   Neighbours neighbours(argument, type, expected);
-  // A few nudges can all miss one element by chance.
-  Neighbours neighbours_leverage(argument, DType::kF32, std::as_bytes(std::span(leverage)));
+  // A few random runs can all miss one element by chance.
+  Neighbours neighbours_slack(argument, DType::kF32, std::as_bytes(std::span(slack)));
   const auto scale_of = [&](std::int64_t index, double size) {
     if (!is_float(type)) return 1 + size;
-    double rounding = type == DType::kF64 ? DBL_MIN : unit_in_last_place(precision, 0);
-    if (!leverage.empty())
-      rounding += kRoundingOfTerms *
-                  std::max<double>(leverage[index], neighbours_leverage.typical_size(index));
+    double rounding = type == DType::kF64 ? DBL_MIN : unit_in_last_place(type, 0);
+    if (!slack.empty())
+      rounding += std::max<double>(slack[index], neighbours_slack.typical_size(index));
     return size + neighbours.typical_size(index) + (limit == 0 ? 0 : rounding / limit);
   };
   const std::int64_t step = size_bytes(type);
@@ -138,6 +172,8 @@ Finding compare(const Argument& argument, std::span<const std::byte> got,
         fmt::format("{}[{}] is {:.{}g}, not {:.{}g} (tolerance {:.3g})", argument.name, at / step,
                     value, is_float(type) ? 7 : 20, wanted, is_float(type) ? 7 : 20, limit);
   }
+  if (finding.max_error > limit && finding.max_error < 4 * limit)
+    finding.mismatch += "; if your arithmetic is that coarse by design, raise the spec's tolerance";
   return finding;
 }
 

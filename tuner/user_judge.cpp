@@ -8,8 +8,9 @@
 namespace tiletune::user {
 namespace {
 
-// Large and finite in every float type, and positive in every integer type: all that poison is not.
-constexpr std::byte kOtherGarbage{0x7b};
+// Poison is a NaN or -1, which a maximum, a minimum or a comparison can hide. In every type these
+// are very large, very negative, and zero.
+constexpr std::array kOtherGarbage{std::byte{0x7b}, std::byte{0xfb}, std::byte{0}};
 
 std::span<const std::byte> bytes_in(const std::string& text) {
   return std::as_bytes(std::span(text));
@@ -18,9 +19,9 @@ std::span<const std::byte> bytes_in(const std::string& text) {
 // A library call may have written what the emulator did not see. Such bytes do not follow the fill.
 std::optional<Range> first_never_written(const std::vector<Range>& never_stored,
                                          std::span<const std::byte> once,
-                                         std::span<const std::byte> again) {
+                                         std::span<const std::byte> again, std::byte garbage) {
   const auto untouched = [&](std::int64_t at) {
-    return once[at] == emu::kPoison && again[at] == kOtherGarbage;
+    return once[at] == emu::kPoison && again[at] == garbage;
   };
   for (Range gap : never_stored) {
     while (gap.size() > 0 && !untouched(gap.begin)) ++gap.begin;
@@ -30,9 +31,14 @@ std::optional<Range> first_never_written(const std::vector<Range>& never_stored,
   return std::nullopt;
 }
 
+bool shows_undefined_read(const emu::Fault& fault) {
+  return fault.code == emu::FaultCode::kUninit || fault.code == emu::FaultCode::kBounds;
+}
+
 bool may_rest_on_garbage(const Run& done) {
   // What is done through a reference to an element of UB counts as a write, but may be a read.
-  return !done.result.faults.empty() || done.result.slowest.counts.scalar_writes != 0 ||
+  return std::ranges::any_of(done.result.faults, shows_undefined_read) ||
+         done.result.slowest.counts.scalar_writes != 0 ||
          !std::ranges::all_of(done.never_stored, &std::vector<Range>::empty);
 }
 
@@ -46,13 +52,19 @@ ResultJudge::ResultJudge(const Planner& planner, const Spec& spec, const Device&
       entry_(std::move(entry)),
       run_(std::move(run)) {}
 
-void ResultJudge::find_garbage(const Candidate& candidate, Run& done) {
-  const Run again = run_(
-      candidate, {.depth = emu::Depth::kValues, .keeps_results = true, .filling = {kOtherGarbage}});
+Run ResultJudge::run_with_values(const Candidate& candidate, RunRequest request) {
+  request.depth = emu::Depth::kValues;
+  request.keeps_results = true;
+  Run done = run_(candidate, request);
+  for (std::size_t i = 0; i < done.bytes.size(); ++i)
+    blank_padding(spec_.arguments[i], std::as_writable_bytes(std::span(done.bytes[i])));
+  return done;
+}
+
+void ResultJudge::find_garbage(const Candidate& candidate, std::byte garbage, Run& done) {
+  const Run again = run_with_values(candidate, {.filling = {garbage}});
   std::vector<emu::Fault>& faults = done.result.faults;
-  const auto undefined_read = std::ranges::find_if(faults, [](const emu::Fault& fault) {
-    return fault.code == emu::FaultCode::kUninit || fault.code == emu::FaultCode::kBounds;
-  });
+  const auto undefined_read = std::ranges::find_if(faults, shows_undefined_read);
   const std::string hint = undefined_read == faults.end() ? "" : "; see " + undefined_read->message;
   const auto add = [&](const std::string& text) {
     faults.push_back({emu::FaultCode::kUninit, emu::Severity::kError, {}, entry_ + ": " + text});
@@ -62,8 +74,8 @@ void ResultJudge::find_garbage(const Candidate& candidate, Run& done) {
   for (std::size_t i = 0; i < again.bytes.size(); ++i) {
     const Argument& argument = spec_.arguments[i];
     const std::string& once = done.bytes[i];
-    if (const auto gap =
-            first_never_written(done.never_stored[i], bytes_in(once), bytes_in(again.bytes[i]))) {
+    if (const auto gap = first_never_written(done.never_stored[i], bytes_in(once),
+                                             bytes_in(again.bytes[i]), garbage)) {
       add(
           fmt::format("bytes {}..{} of the output {} are never written; write them, or say zeroed: "
                       "true if the host clears it",
@@ -77,10 +89,11 @@ void ResultJudge::find_garbage(const Candidate& candidate, Run& done) {
 }
 
 Run ResultJudge::run_for_results(const Candidate& candidate, bool shows_prints) {
-  Run done =
-      run_(candidate,
-           {.depth = emu::Depth::kValues, .keeps_results = true, .shows_prints = shows_prints});
-  if (!done.result.has_error() && may_rest_on_garbage(done)) find_garbage(candidate, done);
+  Run done = run_with_values(candidate, {.shows_prints = shows_prints});
+  for (const std::byte garbage : kOtherGarbage) {
+    if (!done.result.has_error() && may_rest_on_garbage(done))
+      find_garbage(candidate, garbage, done);
+  }
   return done;
 }
 
@@ -107,24 +120,25 @@ const ResultJudge::Standard& ResultJudge::standard() {
   return standard_.emplace();
 }
 
-// Four more runs, so it waits until a result is outside the plain tolerance.
-const std::vector<Leverage>& ResultJudge::leverages() {
+// It takes eight more runs, so it waits until a result is outside the plain tolerance.
+const std::vector<Slack>& ResultJudge::slacks() {
   constexpr std::uint64_t kDraws = 4;
   const std::lock_guard lock(mutex_);
-  if (leverages_) return *leverages_;
+  if (slacks_) return *slacks_;
   const Standard& plain = standard();
-  std::vector<Leverage> found(spec_.arguments.size());
-  for (std::uint64_t draw = 1; draw <= kDraws && plain.candidate; ++draw) {
-    const Run nudged = run_(
-        *plain.candidate,
-        {.depth = emu::Depth::kValues, .keeps_results = true, .filling = {emu::kPoison, draw}});
-    for (std::size_t i = 0; i < found.size() && !nudged.result.has_error(); ++i) {
+  std::vector<Slack> found(spec_.arguments.size());
+  const auto take_in = [&](const RunRequest& request, const auto& note) {
+    const Run other = run_with_values(*plain.candidate, request);
+    for (std::size_t i = 0; i < found.size() && !other.result.has_error(); ++i) {
       if (spec_.arguments[i].is_result())
-        note_nudged(spec_.arguments[i], bytes_in(plain.bytes[i]), bytes_in(nudged.bytes[i]),
-                    found[i]);
+        note(spec_.arguments[i], bytes_in(plain.bytes[i]), bytes_in(other.bytes[i]), found[i]);
     }
+  };
+  for (std::uint64_t draw = 1; draw <= kDraws && plain.candidate; ++draw) {
+    take_in({.filling = {emu::kPoison, draw}}, note_nudged);
+    take_in({.jitter_seed = draw}, note_jittered);
   }
-  return leverages_.emplace(std::move(found));
+  return slacks_.emplace(std::move(found));
 }
 
 const std::string& ResultJudge::why_vacuous(std::size_t argument,
@@ -133,7 +147,8 @@ const std::string& ResultJudge::why_vacuous(std::size_t argument,
   if (vacuous_.contains(argument)) return vacuous_[argument];
   const Argument& result = spec_.arguments[argument];
   const bool is_given = !result.expected.empty();
-  const std::int64_t count = element_count(result.shape);
+  std::int64_t count = element_count(result.shape);
+  if (result.padding != 0) count -= count / result.shape.back() * result.padding;
   const auto [nans, infinities] = count_not_finite(result, right);
   const std::string share =
       fmt::format("{} of the {} elements of {} are NaN or infinite", with_commas(nans + infinities),
@@ -165,7 +180,7 @@ Finding ResultJudge::judge_result(std::size_t argument, std::span<const std::byt
   if (const std::string& why = why_vacuous(argument, right); !why.empty()) return {0, why};
   Finding finding = compare(result, got, right, {});
   if (finding.mismatch.empty() || !is_float(result.dtype)) return finding;
-  return compare(result, got, right, leverages()[argument]);
+  return compare(result, got, right, slacks()[argument]);
 }
 
 Verdict ResultJudge::judge(const Run& done) {

@@ -35,9 +35,10 @@ class ResultJudge {
     std::vector<std::string> bytes;      // for each argument
   };
 
-  void find_garbage(const Candidate& candidate, Run& done);
+  Run run_with_values(const Candidate& candidate, RunRequest request);
+  void find_garbage(const Candidate& candidate, std::byte garbage, Run& done);
   const Standard& standard();
-  const std::vector<Leverage>& leverages();
+  const std::vector<Slack>& slacks();
   // Why agreeing with the right answer of this result would show nothing; else empty.
   const std::string& why_vacuous(std::size_t argument, std::span<const std::byte> right);
   Finding judge_result(std::size_t argument, std::span<const std::byte> got);
@@ -50,7 +51,7 @@ class ResultJudge {
 
   std::recursive_mutex mutex_;
   std::optional<Standard> standard_;
-  std::optional<std::vector<Leverage>> leverages_;
+  std::optional<std::vector<Slack>> slacks_;
   std::map<std::size_t, std::string> vacuous_;
   std::vector<std::string> warnings_;
 };

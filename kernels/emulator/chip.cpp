@@ -244,7 +244,8 @@ class Pass final : OtherCores {
         task.surroundings,
         launch_.probe.answers.empty() ? nullptr : &launch_.probe,
         launch_.garbage,
-        launch_.purpose};
+        launch_.purpose,
+        launch_.jitter_seed};
     try {
       task.core->start(setup, *this);
       launch_.kernel();

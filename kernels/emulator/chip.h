@@ -35,6 +35,7 @@ struct Launch {
   // The kernel's global and static variables. Each core gets a copy of its own, as on the chip.
   std::span<std::byte> globals{};
   Purpose purpose = Purpose::kProof;  // when it is too late for that, the launch throws Stopped
+  std::uint64_t jitter_seed = 0;      // unless 0, results are rounded at random
 };
 
 struct CostTerm {

@@ -38,6 +38,7 @@ struct CoreSetup {
   const Probe* probe = nullptr;
   std::byte garbage = kPoison;
   Purpose purpose = Purpose::kProof;
+  std::uint64_t jitter_seed = 0;
 };
 
 enum class LineState : std::uint8_t { kAbsent, kClean, kDirty, kStale };

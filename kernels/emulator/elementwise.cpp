@@ -1,5 +1,6 @@
 #include "kernels/emulator/elementwise_values.h"
 #include "kernels/emulator/instructions.h"
+#include "kernels/emulator/jitter.h"
 #include "kernels/emulator/opcodes.h"
 #include "kernels/emulator/overlap.h"
 #include "kernels/emulator/ub_access.h"
@@ -120,7 +121,9 @@ Lanes decode_lanes(CoreState& core, const Elementwise& in, const Label& label) {
   for (const Operand* operand : {&in.src0, &in.src1, &in.dst})
     core.queues.check_held(operand->view, label.site);
   issue_step(core, step, label);
-  if (core.computes()) compute(core, in, step.lanes);
+  if (!core.computes()) return;
+  compute(core, in, step.lanes);
+  if (core.jitter_seed != 0) jitter(core, in, step.lanes);
 }
 
 }  // namespace tiletune::emu

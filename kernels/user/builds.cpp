@@ -56,9 +56,13 @@ constexpr std::array kInstrumenting{"-fsanitize=thread,bounds",
                                     "-fno-threadsafe-statics",
                                     "-fno-builtin-memcpy",
                                     "-fno-builtin-memmove",
-                                    "-fno-builtin-memset"};
-// Without RELRO the variables lie in one writable segment, which can be swapped as a whole.
-constexpr const char* kLinking = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,-z,norelro";
+                                    "-fno-builtin-memset",
+                                    "-ffunction-sections",
+                                    "-fdata-sections"};
+// Each core gets a copy of the variables. So they lie in one segment (no RELRO), and those of host
+// code are dropped. The lines of dropped code then start at address 0, so the rest lies far above.
+constexpr const char* kLinking =
+    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,-z,norelro,--gc-sections,-Ttext=0x1000000";
 
 // The prerequisites in a rule that the compiler wrote for make, which escapes spaces, # and $.
 std::vector<std::filesystem::path> prerequisites_in(std::string_view rule) {

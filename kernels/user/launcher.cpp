@@ -111,7 +111,8 @@ std::string Launcher::run_here(const Library& library, const KnownSites& sites,
                                memory.fill();
                              },
                          .garbage = request.filling.garbage,
-                         .globals = library.variables});
+                         .globals = library.variables,
+                         .jitter_seed = request.jitter_seed});
   run.slices = std::move(recorder.slices);
   run.unknown_sites = pointers.unknown_sites();
   for (std::size_t i = 0; i < spec_.arguments.size() && request.keeps_results; ++i) {

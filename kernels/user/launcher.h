@@ -15,6 +15,7 @@ struct RunRequest {
   bool keeps_results = false;
   bool shows_prints = false;
   Filling filling{emu::kPoison};  // of a value run
+  std::uint64_t jitter_seed = 0;
   std::size_t most_slices = 0;
   std::optional<std::int64_t> recorded_core{};  // empty: all
 };

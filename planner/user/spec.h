@@ -48,6 +48,7 @@ struct Argument {
   std::vector<std::byte> expected{};  // empty: the baseline's output
   std::optional<std::pair<double, double>> range{};
   std::optional<double> tolerance{};
+  std::int64_t padding = 0;  // elements at the end of each row of a result that mean nothing
 
   bool zeroed = false;  // an output or workspace that the host clears before each launch
   std::optional<Expression> workspace_bytes{};

@@ -51,7 +51,7 @@ block_dim: 2)",
     std::string text = R"(#include <cstring>
 #include "kernel_operator.h"
 using namespace AscendC;
-float file_wide;
+__BLOCK_LOCAL__ float file_wide;
 __global__ __aicore__ void k(__gm__ float* x, __gm__ float* y, __gm__ float* w, int way) {
   const int at = 64 * GetBlockIdx(); GlobalTensor<float> X, Y, W; LocalMemAllocator<> ub;
   X.SetGlobalBuffer(x + at); Y.SetGlobalBuffer(y + at); W.SetGlobalBuffer(w + at);
@@ -75,14 +75,17 @@ TEST(UserMemory, OutputsAndWorkspacesStartAsGarbageUnlessTheHostClearsThem) {
                    "if (W.GetValue(0) > 1) a.SetValue(5, 0.0F);",
                    "GlobalTensor<int32_t> f; f.SetGlobalBuffer((int32_t*)w); "
                    "SyncAll(f, b.ReinterpretCast<int32_t>());",
-                   "if (at) return;", "if (b(0) > 1) a.SetValue(6, 0.0F);"});
+                   "if (at) return;", "if (b(0) > 1) a.SetValue(6, 0.0F);",
+                   "if (W.GetValue(0) < 0) a.SetValue(7, 0.0F);",
+                   "if (W.GetValue(0) == 0) a.SetValue(8, 0.0F);"});
   EXPECT_EQ(ways.complaint(0), "");
   EXPECT_THAT(ways.complaint(1), AllOf(HasSubstr("y[0] depends on"), HasSubstr(line_of_way(1))));
   EXPECT_THAT(ways.complaint(2), HasSubstr("an atomic store meets bytes 0..256 of y"));
   EXPECT_THAT(ways.complaint(3), HasSubstr("y[5] depends on"));
   EXPECT_THAT(ways.complaint(4), HasSubstr("SyncAll counts in bytes 0..64 of w"));
   EXPECT_THAT(ways.complaint(5), HasSubstr("bytes 256..512 of the output y are never written"));
-  EXPECT_THAT(ways.complaint(6), HasSubstr("y[6] depends on"));
+  for (const int way : {6, 7, 8})
+    EXPECT_THAT(ways.complaint(way), HasSubstr(fmt::format("y[{}] depends on", way)));
   ways.set({.y = "zeroed: true", .w = "zeroed: true"});
   for (const int way : {1, 2, 3, 4}) EXPECT_EQ(ways.complaint(way), "") << way;
 }
@@ -93,6 +96,14 @@ TEST(UserMemory, AnUnwrittenOutputFailsEvenWhereZerosAreExpected) {
   ways.set({.y = "expected: y.npy"});
   EXPECT_THAT(ways.complaint(1), HasSubstr("never written"));
   EXPECT_EQ(ways.complaint(2), "");
+}
+
+TEST(UserMemory, PaddingMayHoldGarbage) {
+  const Ways ways({"if (at) Adds(a[56], b, 1.0F, 8);"});
+  ways.set({.y = "padding: 7"});
+  EXPECT_THAT(ways.complaint(1), HasSubstr("y[120] depends on"));
+  ways.set({.y = "padding: 8"});
+  EXPECT_EQ(ways.complaint(1), "");
 }
 
 TEST(UserMemory, PointersAreCheckedAtTheirLine) {
@@ -148,6 +159,25 @@ TEST(UserResults, CancellationIsAllowedForAndNothingMore) {
       EXPECT_EQ(ways.complaint(0).empty(), slip == 1) << size;
     }
   }
+}
+
+TEST(UserResults, AKernelsOwnRoundingCountsOnlyUpToTheToleranceOfItsLargestResult) {
+  // log(1 + exp(x)) loses its small results in the sum, which no change of x would show.
+  const Ways ways({"} else { Exp(a, a, 64); Adds(a, a, 1.0F, 64); Ln(a, a, 64);"});
+  const auto complaint = [&](double highest, double slip) {
+    std::vector<double> x(128);
+    for (std::size_t i = 0; i < x.size(); ++i)
+      x[i] = -12 + (highest + 12) * static_cast<double>(i) / 127;
+    std::vector<double> y = ways.user().save("x", DType::kF32, x);
+    for (double& value : y) value = std::log1p(std::exp(value));
+    y[0] *= slip;
+    ways.user().save("y", DType::kF32, y);
+    ways.set({.x = "file: x.npy", .y = "expected: y.npy"});
+    return ways.complaint(0);
+  };
+  EXPECT_EQ(complaint(0, 1), "");
+  EXPECT_THAT(complaint(0, 1.2), HasSubstr("y[0] is"));
+  EXPECT_THAT(complaint(-11, 1), HasSubstr(", not "));
 }
 
 TEST(UserResults, TheTableSaysWhatWasComparedAndShowsTheWinnersWarnings) {

@@ -13,6 +13,7 @@
 #define __vector__
 #define __gm__
 #define __ubuf__
+#define __BLOCK_LOCAL__
 #define __mix__(cube, vector)
 #define __schedmode__(mode)
 // Not a typedef: `const GM_ADDR` must point to const.
