@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -24,14 +25,19 @@ std::string describe_exit(int status) {
   return WEXITSTATUS(status) == 0 ? "" : fmt::format("it exited with {}", WEXITSTATUS(status));
 }
 
-// As exec takes them: these words, and then the others.
-std::vector<char*> c_words(const std::vector<std::string>& words, char** others = nullptr) {
-  std::vector<char*> all;
-  all.reserve(words.size() + 1);
-  for (const std::string& word : words) all.push_back(const_cast<char*>(word.c_str()));
-  while (others != nullptr && *others != nullptr) all.push_back(*others++);
-  all.push_back(nullptr);
+// As exec takes them.
+std::vector<char*> c_words(const std::vector<std::string>& words) {
+  std::vector<char*> all(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) all[i] = const_cast<char*>(words[i].c_str());
   return all;
+}
+
+std::vector<std::string> environment_with(std::vector<std::string> variables) {
+  const auto name_in = [](std::string_view text) { return text.substr(0, text.find('=')); };
+  for (char** own = environ; *own != nullptr; ++own) {
+    if (std::ranges::count(variables, name_in(*own), name_in) == 0) variables.emplace_back(*own);
+  }
+  return variables;
 }
 
 }  // namespace
@@ -63,7 +69,7 @@ Exited run_program(const std::vector<std::string>& arguments, std::chrono::durat
   posix_spawnattr_setsigdefault(&own_group, &ignored_here);
   pid_t child = 0;
   const int error = posix_spawnp(&child, words[0], &actions, &own_group, words.data(),
-                                 c_words(variables, environ).data());
+                                 c_words(environment_with(variables)).data());
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&own_group);
   for (const int end : write_ends) close(end);

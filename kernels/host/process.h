@@ -15,7 +15,8 @@ struct Exited {
 };
 
 // No shell reads the arguments. At the limit, the program and all that it started are killed; so
-// they are before Stopped is thrown. `variables` are NAME=VALUE, and add to the environment.
+// they are before Stopped is thrown. `variables` are NAME=VALUE, and override those of the
+// environment.
 Exited run_program(const std::vector<std::string>& arguments, std::chrono::duration<double> limit,
                    const std::vector<std::string>& variables = {});
 
