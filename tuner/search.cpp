@@ -71,9 +71,20 @@ class Search {
         timed.push_back(id);
       }
       drop_the_wrong();
+      secure_the_leader();
     }
     std::ranges::sort(timed);
     std::erase_if(waiting_, [&](Id id) { return std::ranges::binary_search(timed, id); });
+  }
+
+  // A large problem cannot be verified in the moment after a time limit. So the leader is verified
+  // each time that half of the remaining time has gone.
+  void secure_the_leader() {
+    if (ranked_.empty() || seconds_left() <= 0 || 2 * seconds_left() >= seconds_when_secured_)
+      return;
+    pool_.verify(std::span(ranked_).first(1));
+    drop_the_wrong();
+    seconds_when_secured_ = seconds_left();
   }
 
   // Once verifying has been stopped, only what had passed by then may be recommended.
@@ -155,6 +166,7 @@ class Search {
   std::optional<Id> best_drop_in_;
   std::optional<Id> best_without_sync_;
   bool stopped_ = false;
+  double seconds_when_secured_ = seconds_left();
 };
 
 }  // namespace

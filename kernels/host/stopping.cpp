@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <atomic>
+#include <cmath>
 #include <ctime>
 
 namespace tiletune {
@@ -67,6 +68,11 @@ void stop_after(std::chrono::duration<double> limit) {
 }
 
 bool must_stop() { return has_passed(moments.stop_ms, 0); }
+
+double seconds_left() {
+  const std::int64_t stop_ms = moments.stop_ms;
+  return stop_ms == kNever ? HUGE_VAL : static_cast<double>(stop_ms - now_ms()) / 1e3;
+}
 
 bool was_interrupted() { return moments.interrupt_ms != kNever; }
 

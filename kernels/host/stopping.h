@@ -37,6 +37,7 @@ void stop_after(std::chrono::duration<double> limit);
 
 // These take nanoseconds, and are safe from any thread and in signal handlers.
 bool must_stop();
+double seconds_left();  // infinite if there is no limit
 bool was_interrupted();
 bool is_too_late_for(Purpose purpose);
 

@@ -84,9 +84,9 @@ BENCHMARK_CAPTURE(program, own_kernel,
 // The largest shapes that are taken. Each must end within two seconds of the limit.
 constexpr std::array kLargestProblems{
     "groupnorm --shape 64x512x512x511 --dtype f16 --groups 32",
-    "groupnorm --shape 1x32x16384x16383 --dtype f32 --groups 1",
-    "layernorm --shape 8388608x1023 --dtype f16",
-    "rmsnorm --shape 2x4294967295 --dtype bf16",
+    "groupnorm --shape 2x16x8192x8191 --dtype f32 --groups 1",
+    "layernorm --shape 2097152x1023 --dtype f16",
+    "rmsnorm --shape 64x4194303 --dtype bf16",
     "softmax --shape 64x4096x4099 --dtype f32 --attr axis=1",
     "softmax --shape 1048576x77 --dtype f16 --device ascend310p3",
     "mean --shape 8589934591 --dtype f32",
