@@ -84,6 +84,21 @@ std::shared_ptr<UserKernel> user_kernel_of(const Json& problem, const Device& de
                      {device, parse_l2_state(text_of(problem.at("l2"))), Cache::usual_folder()});
 }
 
+// A tool that rewrites a report may put quotes around its numbers.
+void check_numbers(const Json& node, const std::string& where) {
+  static const std::set<std::string> kNumbers{
+      "time_us",    "speedup",  "stack_budget", "stack_bytes", "block_dim", "workspace_bytes",
+      "tiling_key", "ub_bytes", "clock_mhz",    "value",       "profile_us"};
+  for (const auto& [key, value] : node.items()) {
+    if (key == "knobs" || key == "tiling" || key == "attrs") continue;  // the names are the user's
+    if (value.is_structured()) check_numbers(value, fmt::format("{}: {}", where, key));
+    if (value.is_string() && kNumbers.contains(key))
+      throw InputError(fmt::format("{}: {}", where, key),
+                       fmt::format("{} is text, not a number", value.dump()),
+                       "Remove the quotes, or give the report as tiletune wrote it");
+  }
+}
+
 }  // namespace
 
 std::string problem_key(const Json& result) {
@@ -169,6 +184,7 @@ Json read_report(std::filesystem::path path) {
                          "Tune again");
     }
   }
+  check_numbers(report, path.string());
   // The first release did not say which run a shard is of.
   if (report.contains("shard") && !report.contains("shards"))
     report["shards"] = Json::array({shard_json(parse_shard(text_of(report["shard"])), "")});

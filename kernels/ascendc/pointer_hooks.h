@@ -23,7 +23,7 @@ inline PointerWatch pointer_watch;
 #ifdef TILETUNE_DEFINES_POINTER_HOOKS
 
 #define TILETUNE_HOOK \
-  extern "C" [[gnu::visibility("hidden"), gnu::no_sanitize("thread"), gnu::noinline]]
+  extern "C" [[gnu::visibility("hidden"), gnu::no_sanitize_thread, gnu::noinline]]
 
 #define TILETUNE_WATCH(pointer, size, access)                                                 \
   if (reinterpret_cast<std::uintptr_t>(pointer) - tiletune::ascendc::pointer_watch.first <    \

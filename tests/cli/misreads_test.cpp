@@ -145,6 +145,14 @@ TEST(Misreads, AReportWithItsKeysInAnotherOrderExports) {
   EXPECT_EQ(given_a_file("export --as header --out " + folder / "out", report.dump()).code, 0);
 }
 
+TEST(Misreads, ANumberInQuotesInAReportIsNamed) {
+  Json report = json_of("tune mean --shape 9x70 --dtype f16 --top 1");
+  report["results"][0]["best"]["block_dim"] = "1";
+  const ScratchFolder folder;
+  EXPECT_THAT(given_a_file("export --as header --out " + folder / "out", report.dump()).err,
+              HasSubstr("best: block_dim: \"1\" is text, not a number"));
+}
+
 TEST(Profiles, ARowIsImportedExactly) {
   expect_profile_readings(
       {{"LayerNormV4|4,16,32;2;16,32;16,32|FLOAT;INT32;FLOAT;FLOAT|4,16,32;4,1,1;4,1,1",
