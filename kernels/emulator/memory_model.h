@@ -5,7 +5,7 @@
 // step) comes in as Surroundings, which the chip works out from a first pass.
 #pragma once
 
-#include "kernels/emulator/interval_map.h"
+#include "kernels/emulator/paged_interval_map.h"
 #include "kernels/emulator/timeline.h"
 
 namespace tiletune::emu {
@@ -76,7 +76,7 @@ class MemoryModel {
 
   // When each range was last touched, in steps of 1/256 of this core's share of L2. Coarse steps
   // let neighbours merge.
-  IntervalMap<std::int64_t> last_touch_;
+  PagedIntervalMap<std::int64_t> last_touch_;
   std::int64_t step_ = 0;
   double steps_per_byte_ = 0;
 
