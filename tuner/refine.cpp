@@ -39,6 +39,8 @@ class Refinement {
   static constexpr double kWithinReach = 1.4;
   static constexpr std::array kNearOnly{Reach::kNextValues};
   static constexpr std::array kBothReaches{Reach::kNextValues, Reach::kWholeAxis};
+  static constexpr std::array kEveryReach{Reach::kNextValuesAtAnySize, Reach::kNextValues,
+                                          Reach::kWholeAxis};
 
   [[nodiscard]] double time_us(Id id) const { return pool_[id].run.time_us; }
 
@@ -81,13 +83,13 @@ class Refinement {
     return ids;
   }
 
-  // Some gains need two knobs to move at once. So for each knob, the best with another value of it
-  // gets a turn too.
+  // Some gains need two knobs to move at once. So the winner tries pairs, and for each knob the
+  // best with another value of it gets a turn too.
   void challenge_the_winner() {
     constexpr double kClose = 1.08;
     const std::optional<Id> winner = best_where([](const Candidate&) { return true; });
     if (!winner) return;
-    const Fields knobs = pool_[*winner].candidate.knobs;
+    const Fields knobs = pool_[descend(*winner, kEveryReach)].candidate.knobs;
     for (const Field& knob : knobs) {
       if (allowance_ <= 0) return;
       const std::optional<Id> rival = best_where([&](const Candidate& c) {
@@ -99,7 +101,7 @@ class Refinement {
   }
 
   // Takes the moves in turn, until none of them gains.
-  void descend(Id leader, std::span<const Reach> reaches) {
+  Id descend(Id leader, std::span<const Reach> reaches) {
     const std::vector<Axis>& axes =
         strategy_.space().family_of(pool_[leader].candidate.knobs)->axes;
     const std::size_t moves = axes.size() * reaches.size();
@@ -110,6 +112,7 @@ class Refinement {
       move = (move + 1) % moves;
     }
     best_us_ = std::min(best_us_, time_us(leader));
+    return leader;
   }
 
   Id step(Id leader, const Axis& axis, Reach reach) {

@@ -79,6 +79,14 @@ Values many_sizes(const Cut& cut, std::int64_t size, std::int64_t most, std::int
     for (const std::int64_t count : every_count(0, kSmallestGrains)) sizes.push_back(count * grain);
     for (std::int64_t power = grain; power <= most; power *= 2) sizes.push_back(power);
   }
+  // Where only the last piece is slow if ragged, the others can take up the odd elements.
+  constexpr std::int64_t kMostOddElements = 64;
+  for (const std::int64_t count : every_count(std::max<std::int64_t>(fewest, 2), fewest + 2)) {
+    const std::int64_t even = ceil_div(cut.total, count);
+    for (const std::int64_t piece : every_count(even, even + kMostOddElements)) {
+      if (cut.total % piece % cut.grains[0] == 0) sizes.push_back(piece);
+    }
+  }
   return sizes;
 }
 
@@ -247,6 +255,7 @@ Listing Strategy::list() {
 Values Strategy::other_values(const Family& family, const Axis& axis, const Fields& knobs,
                               Reach reach) const {
   if (is_pinned(axis) || (!axis.cuts && axis.counts.empty())) return {};
+  if (axis.cuts && reach == Reach::kNextValuesAtAnySize) return {};
   const std::int64_t now = knobs.integer(axis.knob);
   Values values;
   if (axis.cuts) {
@@ -284,6 +293,7 @@ Values Strategy::other_values(const Family& family, const Axis& axis, const Fiel
 Strategy::Wishes Strategy::refitted(const Family& family, const Axis& moved, const Fields& knobs,
                                     Reach reach) const {
   Wishes wishes{knobs};
+  bool is_swept = reach == Reach::kNextValuesAtAnySize;
   if (moved.makes_items && pinned_.find("cores") == nullptr)
     wishes.push_back(with(knobs, "cores", cores_));
   for (const Axis& axis : family.axes) {
@@ -292,7 +302,8 @@ Strategy::Wishes Strategy::refitted(const Family& family, const Axis& moved, con
     Wishes fitted;
     for (const Fields& wish : wishes) {
       const std::int64_t now = wish.integer(axis.knob);
-      Values sizes{now};
+      Values sizes = is_swept ? other_values(family, axis, wish, Reach::kWholeAxis) : Values{};
+      sizes.push_back(now);
       for (const Cut& cut : axis.cuts(wish)) {
         const std::int64_t most = largest(family, axis, wish, cut);
         if (most == 0) continue;
@@ -305,6 +316,7 @@ Strategy::Wishes Strategy::refitted(const Family& family, const Axis& moved, con
         fitted.push_back(with(wish, axis.knob, size));
     }
     wishes = std::move(fitted);
+    is_swept = false;
   }
   return wishes;
 }

@@ -20,7 +20,11 @@ struct Constraints {
 
 class Strategy {
  public:
-  enum class Reach { kNextValues, kWholeAxis };
+  enum class Reach {
+    kNextValues,
+    kWholeAxis,
+    kNextValuesAtAnySize,  // of a count, each with the whole axis of the first size
+  };
 
   Strategy(const OpPlanner& planner, const Problem& problem, const Device& device,
            Constraints constraints);

@@ -170,6 +170,17 @@ TEST(SmallBudgets, ALongRowIsStreamedInTheLargestEvenTileThatFits) {
   }
 }
 
+// On v200 a tensor's ragged end goes through the scalar unit, which makes lone tilings fast.
+TEST(SmallBudgets, ALastPieceOfWholeBlocksIsFound) {
+  for (const auto& [text, pinned] : std::vector<std::pair<ProblemText, Fields>>{
+           {{"mean", "1x196", "f16"}, {{"schedule", "stream"}, {"tile", 132}}},
+           {{"mean", "100x81", "f32", {}, "operator", "warm"}, {{"cores", 3}, {"tile", 972}}}}) {
+    const Case test(text, "ascend310p3");
+    EXPECT_LE(test.tuned({.budgets = {3584}}).ranking.at(0).run.time_us,
+              1.03 * test.tuned({.budgets = {3584}, .pinned = pinned}).ranking.at(0).run.time_us);
+  }
+}
+
 TEST(SmallBudgets, TheSmallestThatWorksIsNamedToTheByte) {
   for (const ProblemText& text :
        std::vector<ProblemText>{{"rmsnorm", "8x4096", "bf16"},
