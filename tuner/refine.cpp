@@ -54,7 +54,7 @@ class Refinement {
     for (const Id id :
          pool_.select([&](const Candidate& c) { return c.lower_bound_us <= best_us_; }))
       listed += timing_effort(pool_[id].candidate);
-    return strategy_.is_constrained() ? std::max(kAboutASecond, listed) : listed / 16;
+    return strategy_.is_constrained() ? std::max(kAboutASecond, listed) : listed / 24;
   }
 
   std::optional<Id> best_of(std::span<const Id> ids, std::optional<Id> best) {

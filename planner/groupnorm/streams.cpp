@@ -96,24 +96,28 @@ std::int64_t largest_tile(const Tiling& t) {
   return std::min(kLargestTile, round_up(t.part_elements, tile_granule(t)));
 }
 
+// Equal tiles, on whole L2 lines where that costs little.
+std::int64_t even_tile(const Tiling& t, std::int64_t wish) {
+  const std::int64_t step = t.apply != kBroadcast && wish >= 2048 ? 256 : tile_granule(t);
+  return std::min(even_size(t.part_elements, wish, step),
+                  round_up(t.part_elements, tile_granule(t)));
+}
+
+// Down to the last rung of the ladder that is a quarter of the largest.
 bool has_large_tile(const Tiling& t) {
-  return 5 * std::int64_t{t.tile_elements} >= largest_tile(t);
+  const Values rungs = ladder(ceil_div(largest_tile(t), 4) - 1, largest_tile(t));
+  return t.tile_elements >= even_tile(t, rungs[1]);
 }
 
 Values stream_tiles(const Setting& setting, const Fields& knobs) {
   const Tiling dealt = stream_of(setting, knobs);
-  const std::int64_t part = dealt.part_elements;
-  const std::int64_t granule = tile_granule(dealt);
   const std::int64_t least =
       std::clamp<std::int64_t>(Share(dealt, 0).elements.size() / 128, 64, 1024);
   // Small tiles only show what a smaller budget would cost, and that wants all cores.
   const bool has_most_cores = knobs.integer("cores") == stream_cores(setting, knobs).back();
   Values tiles;
   for (const std::int64_t wish : ladder(least, largest_tile(dealt))) {
-    if (4 * wish < largest_tile(dealt) && !has_most_cores) continue;
-    // Equal tiles, on whole L2 lines where that costs little.
-    const std::int64_t step = dealt.apply != kBroadcast && wish >= 2048 ? 256 : granule;
-    tiles.push_back(std::min(even_size(part, wish, step), round_up(part, granule)));
+    if (4 * wish >= largest_tile(dealt) || has_most_cores) tiles.push_back(even_tile(dealt, wish));
   }
   return tiles;
 }

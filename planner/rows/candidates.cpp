@@ -184,12 +184,17 @@ class Tilings final : public Space {
   [[nodiscard]] Values tiles(Fields knobs, const Cut& cut, std::int64_t shrink) const {
     knobs.set("round", INT32_MAX);
     const std::int64_t unit = cut.grains[0];
+    const auto fits = [&](std::int64_t units) {
+      knobs.set("tile", units * unit);
+      return outline(knobs).fits_ub;
+    };
+    const std::int64_t all = ceil_div(cut.total, unit);
     const std::int64_t most =
-        std::max<std::int64_t>(largest_size(*this, knobs, "tile", cut) / unit, 1);
+        std::max<std::int64_t>(largest_passing(std::min(all, device_.ub_bytes / unit), fits), 1);
     Values sizes;
     if (shrink > 2) sizes = {unit, unit * ceil_div(most, 4 * shrink)};
     for (const std::int64_t units : ladder(ceil_div(most, shrink), most))
-      sizes.push_back(even_size(cut.total, units * unit, unit));
+      sizes.push_back(unit * even_size(all, units));
     return sizes;
   }
 

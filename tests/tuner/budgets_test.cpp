@@ -77,7 +77,8 @@ Challenge challenge(const Case& test, std::int64_t budget, std::uint64_t seed, i
   std::set<std::string> seen;
   Challenge result{.story = flags_of(test, budget)};
   Fields best = winning;
-  for (double best_us = winner_us; samples-- > 0;) {
+  std::int64_t steps_left = 20'000'000;
+  for (double best_us = winner_us; samples-- > 0 && steps_left > 0;) {
     const Fields wish = sampler.next(best);
     if (space->family_of(wish) == nullptr) continue;
     const Realized realized = space->realize(space->outline(wish).knobs);
@@ -88,9 +89,9 @@ Challenge challenge(const Case& test, std::int64_t budget, std::uint64_t seed, i
     // Far more instructions than the winner's take long to emulate, and cannot win.
     if (winner != nullptr && rival->steps > 20'000 + 16 * winner->candidate.steps) continue;
     ++result.accepted;
-    if (rival->lower_bound_us >= best_us ||
-        time_candidate(test.subject(), *rival).time_us >= best_us)
-      continue;
+    if (rival->lower_bound_us >= best_us) continue;
+    steps_left -= rival->steps * std::ssize(rival->classes);
+    if (time_candidate(test.subject(), *rival).time_us >= best_us) continue;
     // As `run` does it, which also verifies.
     const Ranking ran = test.tuned({.budgets = {budget}, .pinned = rival->knobs, .explain = false});
     if (ran.ranking.empty()) continue;
