@@ -56,7 +56,7 @@ __global__ __aicore__ void k(__gm__ float* x, __gm__ float* y, __gm__ float* w, 
   const int at = 64 * GetBlockIdx(); GlobalTensor<float> X, Y, W; LocalMemAllocator<> ub;
   X.SetGlobalBuffer(x + at); Y.SetGlobalBuffer(y + at); W.SetGlobalBuffer(w + at);
   auto a = ub.Alloc<float, 64>(), b = ub.Alloc<float, 64>();
-  const auto wait = [] { PipeBarrier<PIPE_ALL>(); };
+  const auto wait = [] { PipeBarrier<PIPE_ALL>(); }; GlobalTensor<int32_t> F;
   DataCopy(a, X, 64); wait();
 )";
     for (int way = 0; const std::string& line : lines)
@@ -73,8 +73,7 @@ TEST(UserMemory, OutputsAndWorkspacesStartAsGarbageUnlessTheHostClearsThem) {
   const Ways ways({"DataCopy(b, W, 64); wait(); Add(a, a, b, 64);", "SetAtomicAdd<float>();",
                    // The comparison hides a NaN, so one kind of garbage would not show it.
                    "if (W.GetValue(0) > 1) a.SetValue(5, 0.0F);",
-                   "GlobalTensor<int32_t> f; f.SetGlobalBuffer((int32_t*)w); "
-                   "SyncAll(f, b.ReinterpretCast<int32_t>());",
+                   "F.SetGlobalBuffer((int32_t*)w); SyncAll(F, b.ReinterpretCast<int32_t>());",
                    "if (at) return;", "if (b(0) > 1) a.SetValue(6, 0.0F);",
                    "if (W.GetValue(0) < 0) a.SetValue(7, 0.0F);",
                    "if (W.GetValue(0) == 0) a.SetValue(8, 0.0F);"});
