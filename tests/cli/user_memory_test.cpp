@@ -23,7 +23,7 @@ class Ways {
   struct Keys {
     std::string x = "range: [1, 2]";
     std::string y = "tolerance: 1e-4";
-    std::string w = "zeroed: false";
+    std::string w{};
   };
   void set(const Keys& keys) const {
     write_atomically({{user_.folder / "k.yaml", fmt::format(R"(kernel: k.cpp
