@@ -132,9 +132,8 @@ Json run_jobs(Jobs& jobs, const TuneOptions& options, Cache& cache) {
                                 static_cast<double>(i) / static_cast<double>(answers.size()));
       }
       try {
-        answers[i] = options.search.must_stop()
-                         ? Json("the run was stopped before it began. Run again to go on.")
-                         : run_job(jobs.list[i], quiet, cache);
+        answers[i] = must_stop() ? Json("the run was stopped before it began. Run again to go on.")
+                                 : run_job(jobs.list[i], quiet, cache);
       } catch (const InputError& error) {
         answers[i] = error.what();
       }

@@ -1,4 +1,3 @@
-
 #include "cli/jobs.h"
 #include "cli/kernel_flags.h"
 #include "cli/progress_bar.h"
@@ -106,7 +105,6 @@ class Tune final : public Command {
         static_cast<VerifyScope>(parse_choice(verify_, "--verify", {"best", "top", "all"}));
     if (time_limit_)
       stop_after(std::chrono::duration<double>(parse_seconds(*time_limit_, "--time-limit")));
-    options.search.must_stop = must_stop;
     return options;
   }
 

@@ -6,10 +6,10 @@
 #include <zlib.h>
 
 #include <cstdlib>
+#include <fstream>
 #include <memory>
 #include <utility>
 
-#include <fstream>
 #include "kernels/host/files.h"
 
 namespace tiletune {

@@ -95,15 +95,13 @@ std::string users_header_text(const Json& report, const Json& result) {
   const Candidate best = restored.candidate(result["best"]);
   const CppNames reserved = reserved_cpp_names();
   CppNames namespaces = reserved;
-  const auto lacks_expected = [](const user::Argument& argument) {
-    return argument.is_result() && argument.expected.empty();
-  };
   return filled_template(
       "users.h",
-      {{"VERDICT", std::ranges::any_of(restored.user->spec().arguments, lacks_expected)
-                       ? "An output has no expected array, so it was only compared with\n"
-                         "// that of your own baseline, on the emulator and for one problem:"
-                       : "These numbers were verified on its emulator for one problem only:"},
+      {{"VERDICT",
+        std::ranges::any_of(restored.user->spec().arguments, &user::Argument::lacks_expected)
+            ? "An output has no expected array, so it was only compared with\n"
+              "// that of your own baseline, on the emulator and for one problem:"
+            : "These numbers were verified on its emulator for one problem only:"},
        {"PROBLEM", c_string(title_of(result) + " on " + restored.device.name)},
        {"ENTRY", claim_name(entry_name(restored.user->spec()), namespaces)},
        {"LAUNCH", constants_text({{"block_dim", best.block_dim},

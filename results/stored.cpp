@@ -149,9 +149,7 @@ Json tuned_json(const Json& report) {
     Json& chosen = tuned["results"].emplace_back();
     for (const char* field : {"problem", "device", "stack_budget", "best", "best_drop_in"})
       chosen[field] = result.at(field);
-    for (const char* field : {"files", "compared_with"}) {
-      if (result.contains(field)) chosen[field] = result[field];
-    }
+    if (result.contains("files")) chosen["files"] = result["files"];
     if (!chosen["best"].is_null()) chosen["best"].erase("timeline");
   }
   return tuned;

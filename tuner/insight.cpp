@@ -1,9 +1,9 @@
 #include "tuner/insight.h"
 
-#include "planner/search/strategy.h"
-
 #include <algorithm>
 #include <set>
+
+#include "planner/search/strategy.h"
 
 namespace tiletune {
 namespace {

@@ -16,8 +16,7 @@ class Refinement {
   using Reach = Strategy::Reach;
 
  public:
-  Refinement(Pool& pool, Strategy& strategy, const std::function<bool()>& must_stop)
-      : pool_(pool), strategy_(strategy), must_stop_(must_stop) {}
+  Refinement(Pool& pool, Strategy& strategy) : pool_(pool), strategy_(strategy) {}
 
   bool run() {
     const std::optional<Id> best = best_where([](const Candidate&) { return true; });
@@ -44,7 +43,7 @@ class Refinement {
 
   [[nodiscard]] double time_us(Id id) const { return pool_[id].run.time_us; }
 
-  bool is_stopped() { return stopped_ = stopped_ || (must_stop_ && must_stop_()); }
+  bool is_stopped() { return stopped_ = stopped_ || must_stop(); }
 
   // In proportion to what the list cannot avoid timing. The usual values leave little to find
   // unless a budget or a pin has moved the best tiling away from them.
@@ -130,7 +129,6 @@ class Refinement {
 
   Pool& pool_;
   Strategy& strategy_;
-  const std::function<bool()>& must_stop_;
   double best_us_ = 0;
   std::int64_t allowance_ = 0;  // of timing_effort
   bool stopped_ = false;
@@ -138,8 +136,6 @@ class Refinement {
 
 }  // namespace
 
-bool refine(Pool& pool, Strategy& strategy, const std::function<bool()>& must_stop) {
-  return Refinement(pool, strategy, must_stop).run();
-}
+bool refine(Pool& pool, Strategy& strategy) { return Refinement(pool, strategy).run(); }
 
 }  // namespace tiletune

@@ -10,7 +10,7 @@
 namespace tiletune {
 
 // Enters what it finds in the pool, whose best entrant must have been timed. Returns false if
-// `must_stop`, which may be empty, ended it early.
-bool refine(Pool& pool, Strategy& strategy, const std::function<bool()>& must_stop);
+// must_stop() ended it early.
+bool refine(Pool& pool, Strategy& strategy);
 
 }  // namespace tiletune

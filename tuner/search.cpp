@@ -61,8 +61,7 @@ class Search {
       if (may_matter(next, next.lower_bound_us)) batch.push_back(waiting_[i]);
       if (batch.size() < Pool::kBatch && i + 1 < waiting_.size()) continue;
       // What has been timed already costs nothing, and still counts.
-      if (stopped_ || pool_.was_cut_short() ||
-          (!ranked_.empty() && options_.must_stop && options_.must_stop()))
+      if (stopped_ || pool_.was_cut_short() || (!ranked_.empty() && must_stop()))
         stopped_ |= std::erase_if(batch, [&](Id id) { return !pool_.is_timed(id); }) != 0;
       if (batch.empty()) continue;
       report("timing", static_cast<double>(i) / static_cast<double>(waiting_.size()));

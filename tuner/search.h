@@ -16,8 +16,6 @@ struct SearchOptions {
   bool exhaustive = false;
   VerifyScope verify = VerifyScope::kBest;
   Progress progress{};
-  // Asked between batches. Once it says yes, the best so far is verified and that is the answer.
-  std::function<bool()> must_stop{};
 };
 
 struct Standings {
@@ -28,11 +26,11 @@ struct Standings {
   std::vector<Pool::Id> ruled_out;
   std::int64_t executed = 0;
   bool stopped = false;
-  std::vector<Pool::Id>
-      unverified{};  // faster than the first, but there was no time to verify them
+  std::vector<Pool::Id> unverified{};  // faster than the first, but stopped before their proof
 };
 
-// `entrants` must be in order of their lower bounds.
+// `entrants` must be in order of their lower bounds. Once must_stop() says yes, the best so far is
+// verified and that is the answer.
 Standings search(Pool& pool, std::vector<Pool::Id> entrants, const SearchOptions& options);
 
 }  // namespace tiletune

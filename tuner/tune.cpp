@@ -139,7 +139,7 @@ class Tuner {
     timing_only.verify = VerifyScope::kNone;
     search(pool_, entrants_with(stock), timing_only);
     while (true) {
-      const bool finished = refine(pool_, strategy, options_.search.must_stop);
+      const bool finished = refine(pool_, strategy);
       const std::optional<Id> leader = finished ? pool_.best_where(any_candidate) : std::nullopt;
       Standings standings = search(pool_, entrants_with(stock), options_.search);
       standings.stopped |= !finished;
@@ -252,7 +252,7 @@ class Tuner {
 
   std::string why_none(const Ranking& result, std::int64_t limit) {
     std::map<std::int64_t, std::vector<Candidate>> larger;
-    if (result.stack_budget && !result.stopped) {
+    if (result.stack_budget) {
       for (Candidate& one : beyond(limit)) larger[one.stack_bytes].push_back(std::move(one));
     }
     for (auto& [bytes, candidates] : larger) {

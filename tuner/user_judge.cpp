@@ -192,8 +192,7 @@ Verdict ResultJudge::judge(const Run& done) {
     result.max_error = std::max(result.max_error, finding.max_error);
     if (result.mismatch.empty()) result.mismatch = finding.mismatch;
   }
-  const bool lacks_expected = std::ranges::any_of(
-      spec_.arguments, [](const Argument& one) { return one.is_result() && one.expected.empty(); });
+  const bool lacks_expected = std::ranges::any_of(spec_.arguments, &Argument::lacks_expected);
   Verdict verdict = verdict_of(result);
   verdict.compared_with =
       lacks_expected || std::ranges::none_of(spec_.arguments, &Argument::is_result)

@@ -58,6 +58,7 @@ struct Argument {
   [[nodiscard]] bool is_tensor() const { return role <= Role::kInout; }
   [[nodiscard]] bool is_read() const { return role == Role::kInput || role == Role::kInout; }
   [[nodiscard]] bool is_result() const { return role == Role::kOutput || role == Role::kInout; }
+  [[nodiscard]] bool lacks_expected() const { return is_result() && expected.empty(); }
   [[nodiscard]] bool is_workspace() const { return role == Role::kWorkspace; }
   [[nodiscard]] bool starts_undefined() const {
     return (role == Role::kOutput || is_workspace()) && initial.empty() && !zeroed;
