@@ -29,6 +29,13 @@ target_link_libraries(tiletune_tests PRIVATE accuracy GTest::gmock rapidcheck)
 add_dependencies(tiletune_tests tiletune)
 gtest_discover_tests(tiletune_tests DISCOVERY_TIMEOUT 60)
 
+file(GLOB goldens CONFIGURE_DEPENDS golden/*.txt)
+foreach(golden IN LISTS goldens)
+  cmake_path(GET golden STEM name)
+  add_test(NAME Golden.${name}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/golden/replay.sh $<TARGET_FILE:tiletune> ${golden})
+endforeach()
+
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tiletune_bench ${benchmarks})
 target_link_libraries(tiletune_bench PRIVATE test_support benchmark::benchmark_main)
