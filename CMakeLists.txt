@@ -46,8 +46,11 @@ function(compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${TILETUNE_UNITY} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
+    cmake_path(GET folder PARENT_PATH folder)
+    # The emulator stays one unit, so that the path of an instruction can be inlined.
+    string(REGEX REPLACE "^kernels/emulator/.*" kernels/emulator folder "${folder}")
+    string(MAKE_C_IDENTIFIER "${folder}" group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
   endforeach()
 endfunction()
@@ -61,11 +64,13 @@ function(tiletune_library folder)
   compile_by_folder(tiletune_${folder})
 endfunction()
 
-tiletune_library(planner fmt::fmt yaml-cpp ZLIB::ZLIB)
-tiletune_library(kernels tiletune_planner hwy::hwy Boost::context OpenCL::OpenCL TBB::tbb)
-tiletune_library(tuner tiletune_kernels)
-tiletune_library(results tiletune_tuner nlohmann_json::nlohmann_json SQLite::SQLite3)
-tiletune_library(cli tiletune_results CLI11::CLI11 csv)
+tiletune_library(base fmt::fmt nlohmann_json::nlohmann_json yaml-cpp TBB::tbb)
+tiletune_library(planner tiletune_base ZLIB::ZLIB)
+tiletune_library(kernels tiletune_planner hwy::hwy Boost::context OpenCL::OpenCL)
+tiletune_library(readers tiletune_kernels csv)
+tiletune_library(tuner tiletune_readers)
+tiletune_library(results tiletune_tuner SQLite::SQLite3)
+tiletune_library(cli tiletune_results CLI11::CLI11)
 target_compile_definitions(tiletune_results PUBLIC TILETUNE_VERSION="${PROJECT_VERSION}")
 # Unrolls the short loops over pipes and operands, which every emulated instruction passes, and
 # vectorises those of the test data and the references. GCC 12 then misjudges a loop of fmt.
@@ -79,11 +84,12 @@ target_link_libraries(tiletune PRIVATE tiletune_cli)
 include(cmake/install.cmake)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     configs/*.yaml results/*.html results/templates/* kernels/ops/*.asc.h kernels/gpu/*.cl
-     planner/*_tiling.h planner/*_lookup.h kernels/*.asc kernels/ascendc/*.h
-     kernels/emulator/isa.h kernels/emulator/float_formats.h planner/dtype.h)
+     configs/*.yaml results/*.html results/*.in kernels/ops/*.asc.h kernels/gpu/*.cl
+     planner/*_tiling.h planner/*_lookup.h kernels/*_tiling.h kernels/*_lookup.h
+     kernels/*.asc kernels/ascendc/*.h
+     kernels/emulator/isa.h kernels/emulator/values/float_formats.h planner/problem/dtype.h)
 # What decides a result, so that a cache can tell one build from another.
-file(GLOB_RECURSE model CONFIGURE_DEPENDS planner/* kernels/* tuner/* results/*)
+file(GLOB_RECURSE model CONFIGURE_DEPENDS base/* planner/* kernels/* readers/* tuner/* results/*)
 string(REPLACE ";" "," model_list "${model}")
 string(REPLACE ";" "," embedded_list "${embedded}")
 add_custom_command(
@@ -92,10 +98,10 @@ add_custom_command(
           -DOUTPUT=${PROJECT_BINARY_DIR}/embedded.cpp -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS ${embedded} ${model} cmake/embed.cmake cmake/embedded.cpp.in
   VERBATIM)
-target_sources(tiletune_planner PRIVATE embedded.cpp)
+target_sources(tiletune_base PRIVATE embedded.cpp)
 set_source_files_properties(embedded.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 # Highway includes these files again for each instruction set.
-file(GLOB lane_sources kernels/emulator/lane_*.cpp)
+file(GLOB lane_sources kernels/emulator/values/lane_*.cpp)
 set_source_files_properties(${lane_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(tiletune_kernels PUBLIC kernels/ascendc)
 # A user's kernel is loaded as a library, and must see the program's per-core variables.

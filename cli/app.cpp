@@ -2,10 +2,10 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/errors.h"
+#include "base/stopping.h"
+#include "base/text.h"
 #include "cli/command.h"
-#include "kernels/host/stopping.h"
-#include "planner/errors.h"
-#include "planner/text.h"
 
 namespace tiletune::cli {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <cstring>
 
-#include "planner/errors.h"
-#include "planner/text.h"
-#include "results/npy.h"
-#include "tuner/element_codec.h"
+#include "base/errors.h"
+#include "base/text.h"
+#include "readers/npy.h"
+#include "tuner/subjects/element_codec.h"
 
 namespace tiletune::cli {
 namespace {

@@ -1,7 +1,7 @@
 // The user's arrays: --input and --save. All calls throw InputError.
 #pragma once
 
-#include "kernels/host/files.h"
+#include "base/files.h"
 #include "planner/user/spec.h"
 #include "tuner/verify.h"
 

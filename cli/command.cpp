@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "results/report_text.h"
+#include "results/views/report_text.h"
 
 namespace tiletune::cli {
 

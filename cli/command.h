@@ -6,7 +6,7 @@
 #include <variant>
 
 #include "cli/app.h"
-#include "results/report_folder.h"
+#include "results/store/report_folder.h"
 
 namespace tiletune::cli {
 

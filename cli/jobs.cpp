@@ -4,11 +4,11 @@
 #include <cmath>
 #include <mutex>
 
-#include "planner/embedded.h"
-#include "planner/errors.h"
-#include "planner/text.h"
+#include "base/embedded.h"
+#include "base/errors.h"
+#include "base/text.h"
 #include "results/report.h"
-#include "tuner/user_kernel.h"
+#include "tuner/subjects/user_kernel.h"
 
 namespace tiletune::cli {
 namespace {

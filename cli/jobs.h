@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "cli/problem_flags.h"
-#include "cli/workload.h"
-#include "results/cache.h"
+#include "readers/workloads/workload.h"
+#include "results/store/cache.h"
 #include "tuner/tune.h"
 
 namespace tiletune::cli {

@@ -1,7 +1,7 @@
 #include "cli/kernel_flags.h"
 
-#include "planner/errors.h"
-#include "results/cache.h"
+#include "base/errors.h"
+#include "results/store/cache.h"
 
 namespace tiletune::cli {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/problem_flags.h"
-#include "results/kernel_spec.h"
+#include "tuner/subjects/user_kernel.h"
 
 namespace tiletune::cli {
 

@@ -1,9 +1,9 @@
 #include "cli/problem_flags.h"
 
-#include "kernels/host/files.h"
-#include "planner/device_file.h"
-#include "planner/errors.h"
-#include "planner/text.h"
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "readers/device_file.h"
 
 namespace tiletune::cli {
 

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "cli/app.h"
-#include "tuner/pool.h"
+#include "tuner/search/pool.h"
 
 namespace tiletune::cli {
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/embedded.h"
+#include "base/errors.h"
+#include "base/text.h"
 #include "kernels/ops/add/kernels.h"
 #include "kernels/ops/copies/references.h"
 #include "kernels/ops/groupnorm/kernels.h"
@@ -11,15 +14,12 @@
 #include "kernels/ops/rows/kernels.h"
 #include "planner/add/add.h"
 #include "planner/concat/concat.h"
-#include "planner/embedded.h"
-#include "planner/errors.h"
 #include "planner/groupnorm/groupnorm.h"
 #include "planner/mean/mean.h"
 #include "planner/power/power.h"
 #include "planner/reshape/reshape.h"
 #include "planner/rows/rows.h"
 #include "planner/size_table.h"
-#include "planner/text.h"
 
 namespace tiletune {
 

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <span>
 
-#include "planner/dtype.h"
+#include "planner/problem/dtype.h"
 
 namespace tiletune {
 

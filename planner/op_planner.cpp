@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "planner/errors.h"
-#include "planner/text.h"
+#include "base/errors.h"
+#include "base/text.h"
 
 namespace tiletune {
 

@@ -5,11 +5,11 @@
 #include <optional>
 #include <span>
 
-#include "planner/arithmetic.h"
-#include "planner/members.h"
-#include "planner/parameter.h"
-#include "planner/problem.h"
-#include "planner/space.h"
+#include "base/arithmetic.h"
+#include "planner/npu/members.h"
+#include "planner/problem/parameter.h"
+#include "planner/problem/problem.h"
+#include "planner/search/space.h"
 
 namespace tiletune {
 

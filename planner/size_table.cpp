@@ -6,10 +6,10 @@
 #include <map>
 #include <mutex>
 
-#include "planner/embedded.h"
-#include "planner/errors.h"
-#include "planner/expression.h"
-#include "planner/text.h"
+#include "base/embedded.h"
+#include "base/errors.h"
+#include "base/expression.h"
+#include "base/text.h"
 
 namespace tiletune {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/gpu/opencl.h"
-#include "results/stored.h"
+#include "results/store/stored.h"
 
 namespace tiletune {
 

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "planner/errors.h"
-#include "planner/text.h"
-#include "results/exports.h"
-#include "results/fingerprint.h"
+#include "base/errors.h"
+#include "base/text.h"
+#include "results/export/exports.h"
 #include "results/report.h"
-#include "results/wholeness.h"
-#include "tuner/user_kernel.h"
+#include "results/store/fingerprint.h"
+#include "results/store/wholeness.h"
+#include "tuner/subjects/user_kernel.h"
 
 namespace tiletune {
 namespace {

@@ -2,8 +2,8 @@
 // of this very build. All calls throw InputError.
 #pragma once
 
-#include "kernels/host/outputs.h"
-#include "results/stored.h"
+#include "base/outputs.h"
+#include "results/store/stored.h"
 
 namespace tiletune {
 

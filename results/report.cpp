@@ -3,9 +3,9 @@
 #include <atomic>
 #include <cmath>
 
-#include "results/explanation.h"
-#include "results/names.h"
-#include "results/timeline.h"
+#include "results/views/explanation.h"
+#include "results/views/names.h"
+#include "results/views/timeline.h"
 
 namespace tiletune {
 namespace {

@@ -1,7 +1,7 @@
 // The parts of what tiletune prints and stores. configs/schemas describes each of them.
 #pragma once
 
-#include "results/document.h"
+#include "base/document.h"
 #include "tuner/tune.h"
 
 namespace tiletune {

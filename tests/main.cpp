@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "kernels/host/files.h"
+#include "base/files.h"
 
 int main(int argc, char** argv) {
   // Properties see the same cases in every run, unless the caller asks for others.

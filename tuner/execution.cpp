@@ -1,7 +1,7 @@
 #include "tuner/execution.h"
 
 #include "kernels/gpu/cost.h"
-#include "tuner/user_kernel.h"
+#include "tuner/subjects/user_kernel.h"
 
 namespace tiletune {
 

@@ -1,8 +1,8 @@
 // Launches one candidate on the emulator.
 #pragma once
 
+#include "base/parallel.h"
 #include "kernels/emulator/chip.h"
-#include "kernels/host/parallel.h"
 #include "kernels/op.h"
 
 namespace tiletune {

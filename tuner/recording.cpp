@@ -1,7 +1,7 @@
 #include "tuner/recording.h"
 
 #include "kernels/emulator/recorder.h"
-#include "tuner/user_kernel.h"
+#include "tuner/subjects/user_kernel.h"
 
 namespace tiletune {
 

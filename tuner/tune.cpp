@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "planner/errors.h"
-#include "planner/text.h"
-#include "tuner/refine.h"
+#include "base/errors.h"
+#include "base/text.h"
+#include "tuner/search/refine.h"
 
 namespace tiletune {
 namespace {

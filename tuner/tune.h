@@ -2,8 +2,8 @@
 #pragma once
 
 #include "planner/search/strategy.h"
-#include "tuner/insight.h"
-#include "tuner/search.h"
+#include "tuner/search/insight.h"
+#include "tuner/search/search.h"
 
 namespace tiletune {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tuner/user_kernel.h"
+#include "tuner/subjects/user_kernel.h"
 
 namespace tiletune {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/gpu/check.h"
-#include "tuner/value_run.h"
+#include "tuner/subjects/value_run.h"
 
 namespace tiletune {
 

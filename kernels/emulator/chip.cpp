@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "kernels/emulator/fiber.h"
+#include "kernels/emulator/core/fiber.h"
 
 namespace tiletune::emu {
 namespace {

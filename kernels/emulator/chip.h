@@ -10,9 +10,9 @@
 #include <optional>
 #include <vector>
 
-#include "kernels/emulator/core.h"
-#include "planner/candidate.h"
-#include "planner/problem.h"
+#include "kernels/emulator/core/core.h"
+#include "planner/problem/problem.h"
+#include "planner/search/candidate.h"
 
 namespace tiletune::emu {
 

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "planner/dtype.h"
+#include "planner/problem/dtype.h"
 
 namespace tiletune::emu {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "kernels/emulator/isa.h"
-#include "planner/device.h"
+#include "planner/device/device.h"
 
 namespace tiletune::emu {
 

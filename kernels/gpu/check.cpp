@@ -4,8 +4,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "base/stopping.h"
 #include "kernels/gpu/program.h"
-#include "kernels/host/stopping.h"
 #include "kernels/test_data.h"
 
 namespace tiletune::gpu {

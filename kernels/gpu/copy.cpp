@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "kernels/emulator/numbers.h"
+#include "kernels/emulator/values/numbers.h"
 #include "kernels/test_data.h"
 
 namespace tiletune::gpu {

@@ -9,9 +9,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/errors.h"
+#include "base/text.h"
 #include "kernels/gpu/program.h"
-#include "planner/errors.h"
-#include "planner/text.h"
 
 namespace tiletune::gpu {
 namespace {

@@ -4,9 +4,9 @@
 #include <bit>
 #include <cmath>
 
-#include "kernels/emulator/float_formats.h"
+#include "base/embedded.h"
+#include "kernels/emulator/values/float_formats.h"
 #include "kernels/gpu/index.h"
-#include "planner/embedded.h"
 
 #define FUNCTION
 #define UNROLLED

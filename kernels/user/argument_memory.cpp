@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "kernels/emulator/numbers.h"
+#include "kernels/emulator/values/numbers.h"
 #include "kernels/test_data.h"
 #include "kernels/user/driver.h"
 

@@ -6,8 +6,8 @@
 
 #include <deque>
 
-#include "kernels/emulator/global_memory.h"
 #include "kernels/emulator/isa.h"
+#include "kernels/emulator/memory/global_memory.h"
 #include "kernels/user/worker.h"
 #include "planner/user/spec.h"
 

@@ -5,11 +5,11 @@
 
 #include <utility>
 
-#include "kernels/host/process.h"
+#include "base/embedded.h"
+#include "base/errors.h"
+#include "base/process.h"
+#include "base/text.h"
 #include "kernels/user/diagnosis.h"
-#include "planner/embedded.h"
-#include "planner/errors.h"
-#include "planner/text.h"
 
 namespace tiletune::user {
 namespace {
@@ -105,7 +105,7 @@ void Builds::lay_out_headers() {
   std::vector<FileText> files;
   for (const EmbeddedFile& file : embedded_files()) {
     if (file.path.starts_with("kernels/ascendc/") || file.path.starts_with("kernels/emulator/") ||
-        file.path == "planner/dtype.h")
+        file.path == "planner/problem/dtype.h")
       files.push_back({folder_ / file.path, std::string(file.text)});
   }
   for (const char* header : kOtherHeaders)

@@ -7,8 +7,8 @@
 #include <mutex>
 #include <set>
 
+#include "base/files.h"
 #include "kernels/emulator/fault.h"
-#include "kernels/host/files.h"
 #include "kernels/user/driver.h"
 
 namespace tiletune::user {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <set>
 
-#include "planner/text.h"
+#include "base/text.h"
 
 namespace tiletune::user {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 #include <span>
 
+#include "base/process.h"
 #include "kernels/emulator/fault.h"
-#include "kernels/host/process.h"
 #include "kernels/user/sources.h"
 
 namespace tiletune::user {

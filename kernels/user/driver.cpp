@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "kernels/user/rewriter.h"
-#include "planner/text.h"
 
 namespace tiletune::user {
 namespace {

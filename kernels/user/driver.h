@@ -2,10 +2,10 @@
 // generate, the kernel's own text, and a caller of its entry.
 #pragma once
 
+#include "base/files.h"
 #include "kernels/ascendc/pointer_hooks.h"
-#include "kernels/host/files.h"
 #include "kernels/user/sources.h"
-#include "planner/device.h"
+#include "planner/device/device.h"
 
 namespace tiletune::user {
 

@@ -1,11 +1,11 @@
 #include "kernels/user/launcher.h"
 
+#include "base/errors.h"
+#include "base/text.h"
 #include "kernels/emulator/recorder.h"
 #include "kernels/user/diagnosis.h"
 #include "kernels/user/wire.h"
-#include "planner/areas.h"
-#include "planner/errors.h"
-#include "planner/text.h"
+#include "planner/npu/areas.h"
 
 namespace tiletune::user {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "kernels/host/files.h"
-#include "planner/errors.h"
-#include "planner/text.h"
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/text.h"
 
 namespace tiletune::user {
 namespace {

@@ -17,7 +17,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "planner/errors.h"
+#include "base/errors.h"
 
 namespace tiletune::user {
 namespace {

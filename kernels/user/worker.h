@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/host/stopping.h"
+#include "base/stopping.h"
 
 namespace tiletune::user {
 

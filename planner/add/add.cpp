@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "planner/errors.h"
-#include "planner/npu_planner.h"
+#include "base/errors.h"
+#include "planner/npu/npu_planner.h"
 #include "planner/search/axes.h"
 #include "planner/size_table.h"
 

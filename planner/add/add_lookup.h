@@ -2,7 +2,7 @@
 #pragma once
 
 #include "planner/add/add_tiling.h"
-#include "planner/common_lookup.h"
+#include "planner/npu/common_lookup.h"
 
 namespace tiletune {
 namespace add {

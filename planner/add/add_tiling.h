@@ -4,7 +4,7 @@
 // share out elements. Otherwise a tile is some rows of the last two axes.
 #pragma once
 
-#include "planner/common_tiling.h"
+#include "planner/npu/common_tiling.h"
 
 namespace tiletune {
 namespace add {

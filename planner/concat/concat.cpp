@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "planner/axes.h"
+#include "base/errors.h"
+#include "base/text.h"
 #include "planner/concat/candidates.h"
-#include "planner/errors.h"
-#include "planner/text.h"
+#include "planner/problem/axes.h"
 
 namespace tiletune::concat {
 namespace {

@@ -4,9 +4,9 @@
 #include <cctype>
 #include <utility>
 
-#include "planner/arithmetic.h"
-#include "planner/errors.h"
-#include "planner/text.h"
+#include "base/arithmetic.h"
+#include "base/errors.h"
+#include "base/text.h"
 
 namespace tiletune::concat {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "planner/problem.h"
+#include "planner/problem/problem.h"
 
 namespace tiletune::concat {
 

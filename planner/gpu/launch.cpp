@@ -6,9 +6,9 @@
 #include <bit>
 #include <numeric>
 
-#include "planner/errors.h"
+#include "base/errors.h"
+#include "base/text.h"
 #include "planner/search/axes.h"
-#include "planner/text.h"
 
 namespace tiletune::gpu {
 

@@ -1,8 +1,8 @@
 // The families of GroupNorm candidates, and what they share.
 #pragma once
 
-#include "planner/areas.h"
 #include "planner/groupnorm/groupnorm.h"
+#include "planner/npu/areas.h"
 #include "planner/search/axes.h"
 
 namespace tiletune::groupnorm {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "planner/errors.h"
+#include "base/errors.h"
+#include "base/text.h"
 #include "planner/groupnorm/candidates.h"
 #include "planner/groupnorm/stock_rule.h"
-#include "planner/text.h"
 
 namespace tiletune::groupnorm {
 namespace {

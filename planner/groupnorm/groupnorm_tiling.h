@@ -2,7 +2,7 @@
 // that host code outside tiletune can hold the same arithmetic.
 #pragma once
 
-#include "planner/common_tiling.h"
+#include "planner/npu/common_tiling.h"
 
 namespace tiletune {
 namespace groupnorm {

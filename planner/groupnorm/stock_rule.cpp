@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "planner/text.h"
+#include "base/text.h"
 
 namespace tiletune::groupnorm {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "planner/groupnorm/candidates.h"
 #include "planner/groupnorm/stock_rule.h"
-#include "planner/text.h"
 
 namespace tiletune::groupnorm {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "planner/areas.h"
-#include "planner/columns.h"
+#include "base/text.h"
+#include "planner/npu/areas.h"
+#include "planner/npu/columns.h"
 #include "planner/search/axes.h"
 #include "planner/size_table.h"
-#include "planner/text.h"
 
 namespace tiletune::mean {
 namespace {

@@ -1,8 +1,8 @@
 // Mean's candidates and baselines.
 #pragma once
 
-#include "planner/bounds.h"
 #include "planner/mean/mean.h"
+#include "planner/search/bounds.h"
 
 namespace tiletune::mean {
 

@@ -1,13 +1,13 @@
 #include "planner/mean/mean.h"
 
-#include "planner/areas.h"
-#include "planner/axes.h"
-#include "planner/columns.h"
-#include "planner/errors.h"
+#include "base/errors.h"
+#include "base/text.h"
 #include "planner/mean/candidates.h"
-#include "planner/npu_planner.h"
+#include "planner/npu/areas.h"
+#include "planner/npu/columns.h"
+#include "planner/npu/npu_planner.h"
+#include "planner/problem/axes.h"
 #include "planner/size_table.h"
-#include "planner/text.h"
 
 namespace tiletune::mean {
 namespace {

@@ -1,7 +1,7 @@
 // Mean's tilings, and the arithmetic from knobs to them. C++11 with no libraries.
 #pragma once
 
-#include "planner/common_columns_tiling.h"
+#include "planner/npu/common_columns_tiling.h"
 
 namespace tiletune {
 namespace mean {

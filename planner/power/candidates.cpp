@@ -6,9 +6,9 @@
 #include <bit>
 #include <cmath>
 
-#include "planner/areas.h"
+#include "base/text.h"
+#include "planner/npu/areas.h"
 #include "planner/search/axes.h"
-#include "planner/text.h"
 
 namespace tiletune::power {
 namespace {

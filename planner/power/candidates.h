@@ -1,8 +1,8 @@
 // Power's candidates and baselines.
 #pragma once
 
-#include "planner/bounds.h"
 #include "planner/power/power.h"
+#include "planner/search/bounds.h"
 
 namespace tiletune::power {
 

@@ -3,12 +3,12 @@
 #include <bit>
 #include <cmath>
 
-#include "planner/areas.h"
-#include "planner/errors.h"
-#include "planner/npu_planner.h"
+#include "base/errors.h"
+#include "base/text.h"
+#include "planner/npu/areas.h"
+#include "planner/npu/npu_planner.h"
 #include "planner/power/candidates.h"
 #include "planner/size_table.h"
-#include "planner/text.h"
 
 namespace tiletune::power {
 namespace {

@@ -1,7 +1,7 @@
 // Power at run time: naming a problem, and a tiling for one that was not tuned. C++11.
 #pragma once
 
-#include "planner/common_lookup.h"
+#include "planner/npu/common_lookup.h"
 #include "planner/power/power_tiling.h"
 
 namespace tiletune {

@@ -1,7 +1,7 @@
 // Power's tilings, and the arithmetic from knobs to them. C++11 with no libraries.
 #pragma once
 
-#include "planner/common_tiling.h"
+#include "planner/npu/common_tiling.h"
 
 namespace tiletune {
 namespace power {

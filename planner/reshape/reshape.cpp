@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "planner/errors.h"
+#include "base/errors.h"
+#include "base/text.h"
 #include "planner/search/axes.h"
-#include "planner/text.h"
 
 namespace tiletune::reshape {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "planner/areas.h"
-#include "planner/columns.h"
+#include "planner/npu/areas.h"
+#include "planner/npu/columns.h"
 #include "planner/rows/stock_rule.h"
 #include "planner/search/axes.h"
 #include "planner/size_table.h"

@@ -1,8 +1,8 @@
 // The candidates and baselines of the row ops.
 #pragma once
 
-#include "planner/bounds.h"
 #include "planner/rows/rows.h"
+#include "planner/search/bounds.h"
 
 namespace tiletune::rows {
 

@@ -1,14 +1,14 @@
 #include "planner/rows/rows.h"
 
-#include "planner/areas.h"
-#include "planner/axes.h"
-#include "planner/columns.h"
-#include "planner/errors.h"
-#include "planner/npu_planner.h"
+#include "base/errors.h"
+#include "base/text.h"
+#include "planner/npu/areas.h"
+#include "planner/npu/columns.h"
+#include "planner/npu/npu_planner.h"
+#include "planner/problem/axes.h"
 #include "planner/rows/candidates.h"
 #include "planner/rows/stock_rule.h"
 #include "planner/size_table.h"
-#include "planner/text.h"
 
 namespace tiletune::rows {
 namespace {

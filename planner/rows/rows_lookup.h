@@ -2,7 +2,7 @@
 // tuned. C++11.
 #pragma once
 
-#include "planner/common_lookup.h"
+#include "planner/npu/common_lookup.h"
 #include "planner/rows/rows_tiling.h"
 
 namespace tiletune {

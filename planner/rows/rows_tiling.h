@@ -2,7 +2,7 @@
 // no libraries.
 #pragma once
 
-#include "planner/common_columns_tiling.h"
+#include "planner/npu/common_columns_tiling.h"
 
 namespace tiletune {
 namespace rows {

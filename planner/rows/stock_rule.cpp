@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "planner/size_table.h"
-#include "planner/text.h"
 
 namespace tiletune::rows {
 namespace {

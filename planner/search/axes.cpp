@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "planner/common_tiling.h"
+#include "planner/npu/common_tiling.h"
 #include "planner/size_table.h"
 
 namespace tiletune {

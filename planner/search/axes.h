@@ -1,7 +1,7 @@
 // The axes that ops have in common, and the arithmetic for their usual values.
 #pragma once
 
-#include "planner/bounds.h"
+#include "planner/search/bounds.h"
 
 namespace tiletune {
 

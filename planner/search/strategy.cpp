@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "planner/search/axes.h"
-#include "planner/text.h"
 
 namespace tiletune {
 namespace {

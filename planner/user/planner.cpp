@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "planner/bounds.h"
-#include "planner/errors.h"
-#include "planner/text.h"
+#include "base/errors.h"
+#include "base/text.h"
+#include "planner/search/bounds.h"
 
 namespace tiletune::user {
 namespace {

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "planner/expression.h"
-#include "planner/problem.h"
+#include "base/expression.h"
+#include "planner/problem/problem.h"
 
 namespace tiletune::user {
 

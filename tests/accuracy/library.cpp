@@ -1,5 +1,5 @@
 // Our estimates beside the measured times of the operators that the vendor ships.
-#include "planner/text.h"
+#include "base/text.h"
 #include "tests/accuracy/comparison.h"
 #include "tests/support/cases.h"
 

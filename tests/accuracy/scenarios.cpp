@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "planner/text.h"
+#include "base/text.h"
 #include "tests/accuracy/comparison.h"
 #include "tests/accuracy/rmsnorm_kernels.asc.h"
 #include "tests/support/rig.h"

@@ -1,5 +1,5 @@
 // Replays the published tables row by row, each as a launch of a few calls.
-#include "planner/text.h"
+#include "base/text.h"
 #include "tests/accuracy/comparison.h"
 #include "tests/accuracy/vector_calls.h"
 #include "tests/support/cases.h"

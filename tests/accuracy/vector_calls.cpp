@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "planner/problem.h"
+#include "planner/problem/problem.h"
 #include "tests/accuracy/sample_kernels.asc.h"
 
 namespace tiletune::accuracy {

@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "planner/text.h"
+#include "base/text.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
 #include "tests/support/schema.h"

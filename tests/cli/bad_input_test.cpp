@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "planner/text.h"
+#include "base/text.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
 

@@ -4,7 +4,7 @@
 
 #include <regex>
 
-#include "planner/text.h"
+#include "base/text.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
 

@@ -1,9 +1,9 @@
-#include "results/npy.h"
+#include "readers/npy.h"
 
 #include <gmock/gmock.h>
 
-#include "kernels/host/files.h"
-#include "planner/errors.h"
+#include "base/errors.h"
+#include "base/files.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
 

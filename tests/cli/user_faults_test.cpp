@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "planner/text.h"
+#include "base/text.h"
 #include "tests/support/cases.h"
 #include "tests/support/user_kernels.h"
 

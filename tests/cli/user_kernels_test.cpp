@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "kernels/user/rewriter.h"
-#include "results/npy.h"
+#include "readers/npy.h"
 #include "tests/support/cases.h"
 #include "tests/support/schema.h"
 #include "tests/support/user_kernels.h"

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "cli/onednn_files.h"
+#include "base/errors.h"
+#include "base/expression.h"
+#include "base/text.h"
 #include "kernels/user/entries.h"
 #include "kernels/user/rewriter.h"
-#include "planner/errors.h"
-#include "planner/expression.h"
-#include "planner/text.h"
-#include "results/npy.h"
+#include "readers/npy.h"
+#include "readers/workloads/onednn_files.h"
 
 namespace tiletune::test {
 
@@ -28,8 +28,8 @@ inline void feed_a_parser(std::string_view input) {
     } else if (input[0] == 'n') {
       parse_npy(text, "array", DType::kF32);
     } else if (input[0] == 'b' && text.find("batch") == std::string_view::npos) {  // it names files
-      cli::read_benchdnn_batch(text, "batch");
-      cli::read_onednn_log(text, "log");
+      read_benchdnn_batch(text, "batch");
+      read_onednn_log(text, "log");
     } else if (input[0] == 'e') {
       Expression(text, {"a", "b"}, "expression")(std::array<std::int64_t, 2>{INT64_MIN, -1});
     } else if (input[0] == 'k') {

@@ -1,8 +1,8 @@
-#include "kernels/host/files.h"
+#include "base/files.h"
 
 #include <gmock/gmock.h>
 
-#include "planner/errors.h"
+#include "base/errors.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
 #include "tests/support/schema.h"

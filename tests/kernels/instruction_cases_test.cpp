@@ -7,12 +7,12 @@
 #include <cmath>
 #include <cstring>
 
-#include "kernels/emulator/numbers.h"
-#include "planner/device_file.h"
-#include "results/kernel_spec.h"
-#include "results/npy.h"
+#include "kernels/emulator/values/numbers.h"
+#include "readers/device_file.h"
+#include "readers/npy.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
+#include "tuner/subjects/user_kernel.h"
 
 namespace tiletune::test {
 namespace {

@@ -2,9 +2,9 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "kernels/emulator/bank_model.h"
-#include "kernels/emulator/byte_set.h"
-#include "kernels/emulator/interval_map.h"
+#include "kernels/emulator/memory/byte_set.h"
+#include "kernels/emulator/memory/interval_map.h"
+#include "kernels/emulator/timing/bank_model.h"
 
 namespace tiletune::emu {
 namespace {

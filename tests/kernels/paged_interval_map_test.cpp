@@ -1,4 +1,4 @@
-#include "kernels/emulator/paged_interval_map.h"
+#include "kernels/emulator/memory/paged_interval_map.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

@@ -1,8 +1,8 @@
-#include "planner/device_file.h"
+#include "readers/device_file.h"
 
 #include <gmock/gmock.h>
 
-#include "planner/errors.h"
+#include "base/errors.h"
 
 namespace tiletune {
 namespace {

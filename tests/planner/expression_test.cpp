@@ -1,8 +1,8 @@
-#include "planner/expression.h"
+#include "base/expression.h"
 
 #include <gmock/gmock.h>
 
-#include "planner/errors.h"
+#include "base/errors.h"
 
 namespace tiletune {
 namespace {

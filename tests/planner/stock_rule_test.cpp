@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "planner/errors.h"
-#include "planner/text.h"
+#include "base/errors.h"
+#include "base/text.h"
 #include "tests/support/cases.h"
 
 namespace tiletune::test {

@@ -1,8 +1,8 @@
-#include "results/document.h"
+#include "base/document.h"
 
 #include <gmock/gmock.h>
 
-#include "planner/errors.h"
+#include "base/errors.h"
 
 namespace tiletune {
 namespace {

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
-#include "kernels/host/files.h"
+#include "base/files.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
 

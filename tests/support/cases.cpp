@@ -4,8 +4,8 @@
 
 #include <cstdlib>
 
-#include "kernels/host/files.h"
-#include "planner/text.h"
+#include "base/files.h"
+#include "base/text.h"
 
 namespace tiletune::test {
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <map>
 
-#include "kernels/host/files.h"
-#include "planner/device_file.h"
+#include "base/files.h"
+#include "readers/device_file.h"
 #include "tuner/tune.h"
 
 namespace tiletune::test {

@@ -2,10 +2,10 @@
 
 #include <sstream>
 
+#include "base/files.h"
+#include "base/process.h"
+#include "base/text.h"
 #include "cli/app.h"
-#include "kernels/host/files.h"
-#include "kernels/host/process.h"
-#include "planner/text.h"
 
 namespace tiletune::test {
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "results/document.h"
+#include "base/document.h"
 
 namespace tiletune::test {
 

@@ -6,7 +6,7 @@
 
 #include "kernel_operator.h"
 #include "kernels/emulator/chip.h"
-#include "planner/device_file.h"
+#include "readers/device_file.h"
 
 namespace tiletune::test {
 

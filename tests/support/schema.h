@@ -1,6 +1,6 @@
 #pragma once
 
-#include "results/document.h"
+#include "base/document.h"
 
 namespace tiletune::test {
 

@@ -6,8 +6,8 @@
 #include <regex>
 #include <span>
 
-#include "kernels/host/files.h"
-#include "results/npy.h"
+#include "base/files.h"
+#include "readers/npy.h"
 #include "tests/support/console.h"
 
 namespace tiletune::test {

@@ -1,7 +1,7 @@
 #include "tests/support/user_kernels.h"
 
-#include "kernels/emulator/numbers.h"
-#include "results/npy.h"
+#include "kernels/emulator/values/numbers.h"
+#include "readers/npy.h"
 
 namespace tiletune::test {
 

@@ -1,7 +1,7 @@
 // Small kernels of a user's, written to a folder and run through the command line.
 #pragma once
 
-#include "kernels/host/files.h"
+#include "base/files.h"
 #include "tests/support/console.h"
 
 namespace tiletune::test {

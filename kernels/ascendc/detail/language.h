@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "kernels/emulator/float_formats.h"
 #include "kernels/emulator/isa.h"
+#include "kernels/emulator/values/float_formats.h"
 
 #define __aicore__
 #define __global__

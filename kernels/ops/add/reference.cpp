@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/emulator/numbers.h"
+#include "kernels/emulator/values/numbers.h"
 #include "planner/add/add.h"
 
 namespace tiletune::add {

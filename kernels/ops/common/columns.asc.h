@@ -4,7 +4,7 @@
 
 #include "kernels/ops/common/rings.asc.h"
 #include "kernels/ops/common/row_sums.asc.h"
-#include "planner/common_columns_tiling.h"
+#include "planner/npu/common_columns_tiling.h"
 
 namespace tiletune::asc {
 

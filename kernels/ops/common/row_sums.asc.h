@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/ops/common/vector_rows.asc.h"
-#include "planner/common_tiling.h"
+#include "planner/npu/common_tiling.h"
 
 namespace tiletune::asc {
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernel_operator.h"
-#include "planner/common_tiling.h"
+#include "planner/npu/common_tiling.h"
 
 namespace tiletune::asc {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "planner/axes.h"
+#include "planner/problem/axes.h"
 
 namespace tiletune::mean {
 namespace {

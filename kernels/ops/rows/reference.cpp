@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "kernels/ops/common/norm_scales.h"
-#include "planner/axes.h"
+#include "planner/problem/axes.h"
 
 namespace tiletune::rows {
 namespace {

@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "cli/command.h"
+#include "kernels/gpu/opencl.h"
+#include "readers/device_file.h"
+#include "results/report.h"
+#include "results/views/table.h"
+
+namespace tiletune::cli {
+namespace {
+
+std::string values_of(const Parameter& parameter) {
+  switch (parameter.kind) {
+    case Parameter::Kind::kInteger:
+      return parameter.most > 1024 ? fmt::format("{}..", parameter.least)
+                                   : fmt::format("{}..{}", parameter.least, parameter.most);
+    case Parameter::Kind::kSwitch:
+      return "0|1";
+    case Parameter::Kind::kPositiveReal:
+      return "> 0";
+    case Parameter::Kind::kReal:
+      return "number";
+    case Parameter::Kind::kText:
+      return "text";
+    default:
+      return fmt::to_string(fmt::join(parameter.choices, "|"));
+  }
+}
+
+Json describe(const std::vector<Parameter>& parameters, bool are_attributes,
+              std::vector<Row>& rows) {
+  Json list = Json::array();
+  rows.push_back({are_attributes ? "  attributes" : "  knobs"});
+  for (const Parameter& parameter : parameters) {
+    Json& entry = list.emplace_back(Json{{"name", parameter.name},
+                                         {"values", values_of(parameter)},
+                                         {"meaning", parameter.meaning}});
+    std::string meaning = parameter.meaning;
+    if (are_attributes) {
+      entry["default"] = parameter.fallback ? to_json(*parameter.fallback) : Json();
+      meaning += parameter.fallback   ? fmt::format("; default {}", to_string(*parameter.fallback))
+                 : parameter.optional ? ""
+                                      : "; required";
+    }
+    rows.push_back({"    " + parameter.name, values_of(parameter), meaning});
+  }
+  return list;
+}
+
+Json op_json(const SizedOp& op, bool tunable, std::vector<Row>& rows) {
+  std::vector<std::string> dtypes;
+  for (const DType type : op.dtypes()) dtypes.emplace_back(name(type));
+  return {{"name", op.name()},
+          {"summary", op.summary()},
+          {"tunable", tunable},
+          {"dtypes", dtypes},
+          {"attributes", describe(op.attributes(), true, rows)},
+          {"knobs", Json::array()}};
+}
+
+Reply list_ops() {
+  Reply reply{{{"ops", Json::array()}}, "These can be tuned:\n\n"};
+  for (const Op& op : all_ops()) {
+    std::vector<Row> rows;
+    Json& entry = reply.document["ops"].emplace_back(op_json(op.planner, true, rows));
+    entry["knobs"] = describe(op.planner.knobs(), false, rows);
+    reply.table += fmt::format("{} ({})\n  {}.\n{}\n", op.planner.name(),
+                               fmt::join(entry["dtypes"].get<std::vector<std::string>>(), ", "),
+                               op.planner.summary(), format_table(rows, "lll"));
+  }
+  std::vector<std::string> names;
+  for (const SizedOp* op : ops_that_are_only_sized()) {
+    std::vector<Row> unused;
+    reply.document["ops"].push_back(op_json(*op, false, unused));
+    names.push_back(op->name());
+  }
+  reply.table +=
+      wrapped(fmt::format("These can only be sized, with tmp-size (--format yaml gives their types "
+                          "and attributes): {}.",
+                          fmt::join(names, ", ")));
+  return reply;
+}
+
+Reply list_devices() {
+  Json devices = Json::array();
+  std::vector<Row> rows{
+      {"name", "generation", "cores", "MHz", "UB bytes", "timing", "description"}};
+  for (const std::string& device_name : builtin_device_names()) {
+    const Device device = builtin_device(device_name);
+    devices.push_back(device_json(device));
+    rows.push_back({device.name, name(device.generation), fmt::to_string(device.cores),
+                    fmt::to_string(device.clock_mhz),
+                    device.is_gpu() ? "-" : with_commas(device.ub_bytes),
+                    device.error ? "calibrated" : "uncalibrated", device.description});
+  }
+  Json present = Json::array();
+  std::vector<Row> real{{"", "name", "platform", "units", "MHz", "group", "line B", "cache B"}};
+  for (const gpu::Present& one : gpu::opencl_devices()) {
+    real.push_back({fmt::to_string(present.size()), one.name, one.platform,
+                    fmt::to_string(one.compute_units), fmt::to_string(one.clock_mhz),
+                    fmt::to_string(one.max_work_group), fmt::to_string(one.line_bytes),
+                    with_commas(one.cache_bytes)});
+    present.push_back({{"name", one.name},
+                       {"platform", one.platform},
+                       {"compute_units", one.compute_units},
+                       {"clock_mhz", one.clock_mhz},
+                       {"max_work_group", one.max_work_group},
+                       {"line_bytes", one.line_bytes},
+                       {"cache_bytes", one.cache_bytes}});
+  }
+  return {{{"devices", devices}, {"opencl", present}},
+          format_table(rows, "llrrrll") +
+              (present.empty()
+                   ? "\nNo OpenCL device is present for `measure`.\n"
+                   : "\nOpenCL devices, for `measure`:\n" + format_table(real, "lllrrrrr"))};
+}
+
+class List final : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"list", "List the ops with their attributes and knobs, or the devices", "list ops"};
+  }
+  std::vector<Flag> flags() override { return {{"WHAT", "", "ops or devices", &what_, true}}; }
+
+  Reply run(const Console& /*console*/) override {
+    return parse_choice(what_, "list", {"ops", "devices"}) == 0 ? list_ops() : list_devices();
+  }
+
+ private:
+  std::string what_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> list_command() { return std::make_unique<List>(); }
+
+}  // namespace tiletune::cli

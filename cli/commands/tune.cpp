@@ -1,0 +1,198 @@
+#include "base/errors.h"
+#include "base/text.h"
+#include "cli/jobs.h"
+#include "cli/kernel_flags.h"
+#include "cli/progress_bar.h"
+#include "results/report.h"
+#include "results/store/fingerprint.h"
+#include "results/store/stored.h"
+#include "results/store/wholeness.h"
+
+namespace tiletune::cli {
+namespace {
+
+using FilesByDevice = std::map<std::string, std::vector<std::filesystem::path>>;
+
+// The same for all shards of one run, wherever each is started.
+std::string name_of_run(const Jobs& jobs) {
+  std::uint64_t hash = stable_hash("");
+  for (const Job& job : jobs.list) {
+    hash = stable_hash(problem_json(job.problem).dump() + job.device->name, hash);
+    for (const Budget budget : job.budgets)
+      hash = stable_hash(fmt::format(" {}", budget.value_or(-1)), hash);
+  }
+  return fmt::format("{:016x}", hash);
+}
+
+void keep_only(Shard shard, Jobs& jobs) {
+  std::vector<Job> own;
+  for (std::size_t i = shard.number - 1; i < jobs.list.size(); i += shard.count)
+    own.push_back(jobs.list[i]);
+  jobs.list = std::move(own);
+  if (shard.number != 1) jobs.skipped.clear();
+}
+
+class Tune final : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"tune", "Find, verify and rank the tilings of a problem, or of a whole workload",
+            "tune groupnorm --shape 2x320x64x64 --dtype f16 --groups 32 --out out/"};
+  }
+
+  std::vector<Flag> flags() override {
+    std::vector<Flag> all = problem_.followed_by(
+        {kernel_.flag(),
+         {"--top", "N", "Ranks to show (10)", &top_},
+         {"--out", "DIR", "Write report.json, report.yaml, report.html and tuned.yaml there",
+          &out_},
+         force_flag(force_),
+         {"--jobs", "N", "Threads (all cores); the report does not depend on them", &threads_},
+         {"--verify", "best|top|all", "Which candidates get value runs (best)", &verify_},
+         {"--exhaustive", "", "Execute every candidate; the answer is the same", &exhaustive_},
+         {"--time-limit", "90s|5m", "End with the best so far after this long", &time_limit_},
+         {"--shard", "I/N", "Tune the I-th of N parts of a workload, counted from 1", &shard_},
+         {"--cache", "FILE", "Keep results there (tiletune/results.sqlite under XDG_CACHE_HOME)",
+          &cache_},
+         {"--no-cache", "", "Neither read nor keep results", &no_cache_}});
+    all[0] = {"OP|WORKLOAD", "",
+              "An op, or files of problems: workloads, profiles, benchdnn batches", &what_};
+    return all;
+  }
+
+  Reply run(const Console& console) override {
+    const auto started = std::filesystem::file_time_type::clock::now();
+    Outputs outputs(force_);
+    TuneOptions options = read_options();
+    const bool one_problem = kernel_.spec || names_an_op();
+    Jobs jobs = one_problem ? only_job() : workload_jobs(console);
+    FilesByDevice files = device_files();
+    const Json shard = shard_ ? shard_json(parse_shard(*shard_), name_of_run(jobs)) : Json();
+    if (shard_) keep_only(parse_shard(*shard_), jobs);
+    ReportFolder folder(out_, outputs);
+    Cache cache(cache_path(), [&](const std::string& text) {
+      console.err << "tiletune: warning: " << text << ".\n";
+    });
+
+    Json results;
+    with_threads(static_cast<int>(threads_ ? parse_count(*threads_, "--jobs", 1024) : 0), [&] {
+      const ProgressBar bar(console);
+      options.search.progress = bar.callback();
+      results =
+          one_problem ? run_job(jobs.list[0], options, cache) : run_jobs(jobs, options, cache);
+    });
+    add_fingerprints(jobs, std::move(files), started, results, outputs);
+    Json devices = Json::array();
+    for (const Device& device : jobs.devices) devices.push_back(device_json(device));
+    Json report = report_of(devices, std::move(results), std::move(jobs.skipped), !one_problem);
+    if (shard_) report.update({{"shard", trim(*shard_)}, {"shards", Json::array({shard})}});
+
+    // A shard may rightly have no problem at all.
+    const bool has_nothing = report["results"].empty() && !shard_;
+    const Ending ending = must_stop() || has_nothing ? Ending::kMaybeCutShort : Ending::kComplete;
+    Reply reply = reply_with(std::move(report), folder, ending, console);
+    if (must_stop() && !was_interrupted())
+      console.err << "tiletune: the time limit was reached; this is the best so far.\n";
+    if (has_nothing && !must_stop()) reply.failure = "nothing could be tuned; the report lists why";
+    return reply;
+  }
+
+ private:
+  [[nodiscard]] TuneOptions read_options() const {
+    TuneOptions options;
+    options.search.top = parse_count(top_, "--top", 100'000);
+    options.search.exhaustive = exhaustive_;
+    options.search.verify =
+        static_cast<VerifyScope>(parse_choice(verify_, "--verify", {"best", "top", "all"}));
+    if (time_limit_)
+      stop_after(std::chrono::duration<double>(parse_seconds(*time_limit_, "--time-limit")));
+    return options;
+  }
+
+  [[nodiscard]] FilesByDevice device_files() const {
+    std::vector<std::string> named = problem_.devices;
+    named.insert(named.end(), workload_devices_.begin(), workload_devices_.end());
+    if (kernel_.spec && named.empty()) named.push_back(device_of_spec(*kernel_.spec));
+    FilesByDevice files;
+    for (const std::string& name : named) {
+      if (is_device_file(name))
+        files.insert({load_device(name).name, {std::filesystem::absolute(name)}});
+    }
+    return files;
+  }
+
+  void add_fingerprints(const Jobs& jobs, FilesByDevice files,
+                        std::filesystem::file_time_type started, Json& results,
+                        Outputs& outputs) const {
+    const auto has_winner = [](const Json& result) { return !result["best"].is_null(); };
+    if (kernel_.spec && std::ranges::any_of(results, has_winner)) {
+      for (const std::filesystem::path& file : jobs.list[0].user->files()) {
+        outputs.protect(file);
+        files[jobs.devices[0].name].push_back(file);
+      }
+    }
+    for (const auto& [device, paths] : files) {
+      const Json fingerprint = fingerprint_of(paths, started);
+      for (Json& result : results) {
+        if (result["device"] == device) result["files"] = fingerprint;
+      }
+    }
+  }
+
+  [[nodiscard]] bool names_an_op() const {
+    if (what_.empty() || !problem_.text.shape.empty() || !problem_.text.dtype.empty()) return true;
+    return tunable(what_[0]) != nullptr;
+  }
+
+  Jobs only_job() {
+    if (what_.size() > 1 || shard_)
+      throw InputError("arguments", "an op takes no workload and no --shard",
+                       "Give either OP --shape ..., or files");
+    problem_.text.op = what_.empty() ? "" : what_[0];
+    Jobs jobs;
+    if (kernel_.spec) {
+      const std::shared_ptr<UserKernel> user = kernel_.read(problem_, !no_cache_);
+      const Subject subject = user->subject();
+      jobs.list.push_back({&subject.op, subject.problem, &jobs.devices.emplace_back(subject.device),
+                           parse_budgets(problem_.budgets)});
+      jobs.list[0].user = user;
+      return jobs;
+    }
+    const Request request = problem_.read();
+    jobs.list.push_back({&request.op, request.problem, &jobs.devices.emplace_back(request.device),
+                         request.budgets});
+    return jobs;
+  }
+
+  Jobs workload_jobs(const Console& console) {
+    Workload workload = read_workloads(what_, console.err);
+    supply_attributes(workload, problem_.attributes.assignments());
+    parse_scope(problem_.text.scope);
+    parse_l2_state(problem_.text.l2);
+    workload_devices_ = workload.devices;
+    return jobs_of(workload, problem_);
+  }
+
+  [[nodiscard]] std::optional<std::filesystem::path> cache_path() const {
+    if (no_cache_ && cache_)
+      throw InputError("--no-cache", "it contradicts --cache", "Give one of them");
+    if (cache_) return *cache_;
+    return no_cache_ ? std::nullopt : Cache::usual_file();
+  }
+
+  std::vector<std::string> what_;
+  std::vector<std::string> workload_devices_;
+  ProblemFlags problem_;
+  KernelFlags kernel_;
+  std::string top_ = "10";
+  std::string verify_ = "best";
+  std::optional<std::string> out_, threads_, time_limit_, shard_, cache_;
+  bool exhaustive_ = false;
+  bool no_cache_ = false;
+  bool force_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> tune_command() { return std::make_unique<Tune>(); }
+
+}  // namespace tiletune::cli

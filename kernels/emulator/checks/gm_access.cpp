@@ -1,0 +1,115 @@
+#include "kernels/emulator/checks/gm_access.h"
+
+#include <algorithm>
+
+namespace tiletune::emu {
+namespace {
+
+void check_written(CoreState& core, const Allocation& home, Range addresses, GmUse use,
+                   const Label& label) {
+  const auto gap = first_garbage(core, home, addresses);
+  if (!gap) return;
+  if (use == GmUse::kRead) {
+    core.faults->warn(FaultCode::kUninit, label.site,
+                      "{} reads bytes {}..{} of {}, which nothing has written", label.name,
+                      gap->begin, gap->end, home.name);
+  } else {
+    core.faults->error(FaultCode::kUninit, label.site,
+                       "an atomic store meets bytes {}..{} of {}, which nothing has written; clear "
+                       "them first, or say zeroed: true if the host does",
+                       gap->begin, gap->end, home.name);
+  }
+}
+
+}  // namespace
+
+std::optional<Range> first_garbage(const CoreState& core, const Allocation& home, Range addresses) {
+  const Range doubtful{std::max(addresses.begin, home.undefined.begin),
+                       std::min(addresses.end, home.undefined.end)};
+  if (core.races == nullptr || doubtful.size() <= 0) return std::nullopt;
+  const auto gap = core.races->first_unwritten(doubtful);
+  if (!gap) return std::nullopt;
+  return Range{gap->begin - home.addresses.begin, gap->end - home.addresses.begin};
+}
+
+const Allocation& locate(CoreState& core, Range addresses, Access access, int element_bytes,
+                         const Label& label) {
+  const char* verb = access == Access::kRead ? "reads" : "writes";
+  const Allocation* home = core.memory->nearest(static_cast<std::uintptr_t>(addresses.begin));
+  if (home == nullptr) {
+    core.faults->abort(FaultCode::kBounds, label.site,
+                       "{} {} an address in no allocation; was SetGlobalBuffer called?", label.name,
+                       verb);
+  }
+  const std::int64_t base = home->addresses.begin;
+  if (addresses.begin < base || addresses.end > home->addresses.end) {
+    const std::string text = fmt::format("{} on core {} {} bytes {}..{} of {}, which has {}",
+                                         label.name, core.index, verb, addresses.begin - base,
+                                         addresses.end - base, home->name, home->addresses.size());
+    if (access == Access::kWrite || !core.memory->forgives_reading_the_last_block ||
+        addresses.begin < base || addresses.end > round_up(home->addresses.end, kBlockBytes)) {
+      core.faults->abort(FaultCode::kBounds, label.site, "{}", text);
+    }
+    core.faults->warn(FaultCode::kBounds, label.site, "{}; it relies on a padded allocation", text);
+  }
+  if (access == Access::kWrite && !home->writable) {
+    core.faults->abort(FaultCode::kBounds, label.site,
+                       "{} writes bytes {}..{} of {}, which is an input", label.name,
+                       addresses.begin - base, addresses.end - base, home->name);
+  }
+  if ((addresses.begin & (element_bytes - 1)) != 0) {
+    core.faults->abort(FaultCode::kAlign, label.site,
+                       "{} starts at byte {} of {}, in the middle of an element", label.name,
+                       addresses.begin - base, home->name);
+  }
+  return *home;
+}
+
+void claim(CoreState& core, const Allocation& allocation, Range addresses, GmUse use,
+           const Label& label, const std::byte* writing) {
+  if (core.races == nullptr || !allocation.writable) return;
+  if (use == GmUse::kRead || use == GmUse::kAtomic)
+    check_written(core, allocation, addresses, use, label);
+  const auto conflict = core.races->touch(addresses, use, {core.index, label.site});
+  if (!conflict) return;
+
+  const Range shared{conflict->addresses.begin - allocation.addresses.begin,
+                     conflict->addresses.end - allocation.addresses.begin};
+  const std::string text = fmt::format(
+      "cores {} and {} (at {}) both touch bytes {}..{} of {}", core.index, conflict->owner.core,
+      to_string(conflict->owner.site), shared.begin, shared.end, allocation.name);
+  if (use == GmUse::kDirtyLine) {
+    core.faults->error(FaultCode::kCacheLine, label.site,
+                       "{}: scalar writes go back as whole cache lines, so one is lost", text);
+    return;
+  }
+  if (writing != nullptr && use == GmUse::kWrite && conflict->use == GmUse::kWrite) {
+    std::vector<std::byte> held(shared.size());
+    allocation.contents->read(shared.begin, held);
+    if (std::equal(held.begin(), held.end(),
+                   writing + (conflict->addresses.begin - addresses.begin))) {
+      core.faults->warn(FaultCode::kGmRace, label.site, "{}, writing equal values", text);
+      return;
+    }
+  }
+  core.faults->error(FaultCode::kGmRace, label.site, "{} with no barrier between them", text);
+}
+
+void check_scalar_cache(CoreState& core, const Allocation& home, Range copied, Access access,
+                        const Label& label) {
+  std::vector<Range> outdated;
+  core.scalar_cache.for_each_in(copied, [&](Range part, LineState state) {
+    if (state == LineState::kDirty) {
+      core.faults->error(
+          FaultCode::kCacheLine, label.site,
+          "{} touches bytes {}..{} of {}, which a scalar write left in a dirty cache "
+          "line; call DataCacheCleanAndInvalid first",
+          label.name, part.begin - home.addresses.begin, part.end - home.addresses.begin,
+          home.name);
+    }
+    if (state == LineState::kClean && access == Access::kWrite) outdated.push_back(part);
+  });
+  for (const Range part : outdated) core.scalar_cache.assign(part, LineState::kStale);
+}
+
+}  // namespace tiletune::emu

@@ -1,0 +1,149 @@
+#include "kernels/emulator/checks/hazards.h"
+
+#include <algorithm>
+
+namespace tiletune::emu {
+namespace {
+
+const char* verb(Access access) { return access == Access::kRead ? "read" : "write"; }
+
+}  // namespace
+
+void Footprint::clear() {
+  for (Side* side : {&reads, &writes}) {
+    side->parts.clear();
+    side->cells = 0;
+  }
+}
+
+void Footprint::add(Access access, const Span& span) {
+  constexpr std::size_t kMostCompared = 3;  // a plain instruction has no more sources
+  Side& side = access == Access::kWrite ? writes : reads;
+  const Cells cells = cells_of(span);
+  // Whatever conflicts with a read conflicts with a later access to the same bytes.
+  for (std::size_t i = 0; i < std::min(reads.parts.size(), kMostCompared); ++i) {
+    if (reads.parts[i].span == span) reads.parts[i].is_covered = true;
+  }
+  side.parts.push_back({span, cells, false});
+  side.cells |= cells;
+}
+
+void HazardTracker::reset(FaultLog& faults, const GlobalMemory& memory) {
+  memory_ = &memory;
+  faults_ = &faults;
+  current_.fill(1);
+  known_ = {};
+  for (auto& space : logs_) {
+    for (Logs& logs : space) {
+      for (Log* log : {&logs.reads, &logs.writes}) {
+        log->records.clear();
+        log->unordered = {};
+        log->compact_at = Log::kLeastCapacity;
+      }
+    }
+  }
+}
+
+Knowledge HazardTracker::publish(Pipe pipe) {
+  Knowledge knowledge = known_[pipe];
+  knowledge[pipe] = current_[pipe]++;
+  return knowledge;
+}
+
+void HazardTracker::learn(Pipe pipe, const Knowledge& knowledge) {
+  const auto teach = [&](Pipe learner) {
+    for (const Pipe other : kWorkerPipes)
+      known_[learner][other] = std::max(known_[learner][other], knowledge[other]);
+  };
+  // The scalar pipe issues all later work, so what it knows, every pipe knows.
+  if (pipe != Pipe::kScalar) return teach(pipe);
+  std::ranges::for_each(kPipes, teach);
+}
+
+const HazardTracker::Record* HazardTracker::Log::search(const Span& span, Cells cells, Pipe asker,
+                                                        Epoch known) {
+  Cells seen = 0;
+  for (std::size_t i = records.size(); i-- > 0 && records[i].epoch > known;) {
+    if ((records[i].cells & cells) != 0 && records[i].span.overlaps(span)) return &records[i];
+    seen |= records[i].cells;
+  }
+  unordered[asker] = seen;
+  return nullptr;
+}
+
+void HazardTracker::check(const Touch& touch, Cells cells) {
+  for (const Pipe other : kWorkerPipes) {
+    if (!may_conflict(touch.pipe, other)) continue;
+    Logs& logs = logs_[touch.space][other];
+    const Epoch known = known_[touch.pipe][other];
+    if (const Record* written = logs.writes.find(touch.span, cells, touch.pipe, known)) {
+      report(touch, other, Access::kWrite, *written);
+    } else if (touch.access == Access::kWrite) {
+      const Record* read = logs.reads.find(touch.span, cells, touch.pipe, known);
+      if (read != nullptr) report(touch, other, Access::kRead, *read);
+    }
+  }
+}
+
+void HazardTracker::compact(Space space, Pipe owner, Log& log) {
+  Epoch known_to_all = current_[owner];
+  for (const Pipe pipe : kPipes) {
+    const bool checks = space == Space::kUb ? may_conflict(pipe, owner)
+                                            : pipe == Pipe::kLoad || pipe == Pipe::kStore;
+    if (checks) known_to_all = std::min(known_to_all, known_[pipe][owner]);
+  }
+  log.compact(known_to_all);
+}
+
+// Drops what can no longer conflict: records that every pipe knows, and all but the newest of
+// equal spans, which a hash table finds.
+void HazardTracker::Log::compact(Epoch known_to_all) {
+  const auto live = std::ranges::upper_bound(records, known_to_all, {}, &Record::epoch);
+  const int slots_log2 =
+      static_cast<int>(std::bit_width(static_cast<std::size_t>(records.end() - live))) + 1;
+  std::vector<const Record*> newest(std::size_t{1} << slots_log2);
+  auto kept = records.end();
+  for (auto record = records.end(); record != live;) {
+    const Span& span = (--record)->span;
+    const auto key = static_cast<std::uint64_t>(span.begin) * 8191 + span.end;
+    std::size_t slot = key * 0x9e3779b97f4a7c15 >> (64 - slots_log2);
+    while (newest[slot] != nullptr && newest[slot]->span != span)
+      slot = (slot + 1) & (newest.size() - 1);
+    if (newest[slot] != nullptr) continue;
+    *--kept = *record;
+    newest[slot] = &*kept;
+  }
+  records.erase(records.begin(), kept);
+  compact_at = std::max(kLeastCapacity, 3 * records.size());
+}
+
+bool HazardTracker::scalar_must_wait(Pipe pipe, Access access, const Span& ub_span) {
+  Logs& logs = logs_[Space::kUb][pipe];
+  const Cells cells = cells_of(ub_span);
+  if ((logs.suspects(Pipe::kScalar, access) & cells) == 0) return false;
+  const Epoch known = known_[Pipe::kScalar][pipe];
+  return logs.writes.find(ub_span, cells, Pipe::kScalar, known) != nullptr ||
+         (access == Access::kWrite &&
+          logs.reads.find(ub_span, cells, Pipe::kScalar, known) != nullptr);
+}
+
+void HazardTracker::report(const Touch& touch, Pipe other, Access other_access,
+                           const Record& record) {
+  if (faults_->has(FaultCode::kHazard, touch.site)) return;
+  const std::int64_t begin = std::max(touch.span.begin, record.span.begin);
+  const std::int64_t end = std::min(touch.span.end, record.span.end);
+  const Allocation* home = touch.space == Space::kUb ? nullptr : memory_->nearest(begin);
+  const std::string bytes = home == nullptr
+                                ? fmt::format("UB bytes {}..{}", begin, end)
+                                : fmt::format("bytes {}..{} of {}", begin - home->addresses.begin,
+                                              end - home->addresses.begin, home->name);
+  const std::string cure = other == touch.pipe
+                               ? fmt::format("PipeBarrier<PIPE_{}>", name(other))
+                               : fmt::format("the event {}", to_string(Event{other, touch.pipe}));
+  faults_->error(FaultCode::kHazard, touch.site,
+                 "this {} {} of {} is not ordered after the {} {} at {}; {} is missing",
+                 name(touch.pipe), verb(touch.access), bytes, name(other), verb(other_access),
+                 to_string(record.site), cure);
+}
+
+}  // namespace tiletune::emu

@@ -1,0 +1,52 @@
+// Finds cores that touch the same global memory with no barrier between them, and remembers
+// what has been written at all.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "kernels/emulator/fault.h"
+#include "kernels/emulator/memory/interval_map.h"
+
+namespace tiletune::emu {
+
+enum class GmUse : std::uint8_t { kRead, kWrite, kAtomic, kDirtyLine };
+
+class RaceTracker {
+ public:
+  struct Owner {
+    std::int64_t core = 0;
+    Site site;                 // of the latest access that merged into the range
+    std::int64_t signals = 0;  // that the core had sent by then
+
+    friend bool operator==(const Owner& a, const Owner& b) {
+      return a.core == b.core && a.signals == b.signals;
+    }
+  };
+  struct Conflict {
+    Range addresses;
+    GmUse use;
+    Owner owner;
+  };
+
+  void reset();
+  // All cores have met at a barrier.
+  void start_phase();
+
+  // How many signals of each core are known to lie in the past (a vector clock).
+  using Known = std::map<std::int64_t, std::int64_t>;
+  Known send(std::int64_t core);
+  void receive(std::int64_t core, const Known& known);
+
+  // Records the access and returns an earlier one by another core that conflicts with it.
+  std::optional<Conflict> touch(Range addresses, GmUse use, Owner owner);
+
+  [[nodiscard]] std::optional<Range> first_unwritten(Range addresses) const;
+
+ private:
+  std::array<IntervalMap<Owner>, 4> by_use_;
+  IntervalMap<bool> written_;
+  std::map<std::int64_t, Known> known_;
+};
+
+}  // namespace tiletune::emu

@@ -1,0 +1,162 @@
+#include "kernels/emulator/checks/ub_access.h"
+
+namespace tiletune::emu {
+namespace {
+
+constexpr std::int64_t kScratchBytes = 8192;
+
+void track_scratch(CoreState& core, Access access, const Span& span, const Label& label) {
+  span.for_each_run([&](Range run) {
+    if (!core.destroyed.touches(run)) return;
+    if (access == Access::kWrite) {
+      core.destroyed.assign(run, false);
+      return;
+    }
+    core.destroyed.for_each_in(run, [&](Range part, bool destroyed) {
+      if (!destroyed) return;
+      core.faults->error(FaultCode::kScratch, label.site,
+                         "{} reads UB bytes {}..{}, which an earlier call used as scratch; keep "
+                         "live data out of the top 8 KiB",
+                         label.name, part.begin, part.end);
+    });
+  });
+}
+
+void track_history(CoreState& core, Access access, const Span& span, const Label& label) {
+  if (access == Access::kRead) {
+    if (core.ub.note_read(span)) return;
+    core.faults->warn(FaultCode::kUninit, label.site,
+                      "{} reads undefined bytes within UB bytes {}..{}", label.name, span.begin,
+                      span.end);
+  } else if (!core.ub.note_write(span)) {
+    core.faults->warn(FaultCode::kDeadWrite, label.site,
+                      "{} overwrites UB bytes {}..{}, which nothing has read", label.name,
+                      span.begin, span.end);
+  }
+}
+
+bool tracks_contents(const CoreState& core) { return core.computes() || !core.destroyed.empty(); }
+
+[[gnu::noinline]] void track_contents(CoreState& core, Access access, const Span& span,
+                                      const Label& label) {
+  if (span.end > core.device->ub_bytes - kScratchBytes) track_scratch(core, access, span, label);
+  if (core.computes()) track_history(core, access, span, label);
+}
+
+void check_bounds(CoreState& core, Access access, UbView tensor, const Span& span,
+                  const Label& label) {
+  if (span.end > tensor.end || span.end > core.device->ub_bytes || span.begin < 0) {
+    const char* verb = access == Access::kRead ? "reads" : "writes";
+    if (span.end > core.device->ub_bytes || span.begin < 0) {
+      core.faults->abort(FaultCode::kBounds, label.site, "{} {} UB bytes {}..{}, but UB ends at {}",
+                         label.name, verb, span.begin, span.end, core.device->ub_bytes);
+    }
+    core.faults->error(FaultCode::kBounds, label.site,
+                       "{} {} UB bytes {}..{}, but its tensor ends at {}", label.name, verb,
+                       span.begin, span.end, tensor.end);
+  }
+}
+
+// The vendor's compiler puts a barrier before an instruction that touches an unfinished result.
+[[gnu::noinline]] void await_unfinished_writes(CoreState& core, const Footprint& footprint) {
+  const Cycles start = core.timeline.next_start(Pipe::kVector);
+  auto& writes = core.unfinished_writes;
+  for (auto write = writes.rbegin(); write != writes.rend(); ++write) {
+    if (write->complete > start && footprint.overlaps(write->span, write->cells)) {
+      core.timeline.drain(Pipe::kVector);
+      return writes.clear();
+    }
+  }
+  std::erase_if(writes, [&](const auto& write) { return write.complete <= start; });
+}
+
+}  // namespace
+
+void check_tensor(CoreState& core, UbView tensor, std::int64_t alignment_bytes,
+                  const Label& label) {
+  core.queues.check_held(tensor, label.site);
+  if ((tensor.address & (alignment_bytes - 1)) != 0) {
+    core.faults->abort(FaultCode::kAlign, label.site,
+                       "an operand of {} starts at UB byte {}, which is no multiple of {}",
+                       label.name, tensor.address, alignment_bytes);
+  }
+}
+
+void touch_ub(CoreState& core, Pipe pipe, Access access, UbView tensor, const Span& span,
+              const Label& label) {
+  check_bounds(core, access, tensor, span, label);
+  if (pipe != Pipe::kScalar) core.hazards.touch({pipe, Space::kUb, access, span, label.site});
+  if (tracks_contents(core)) track_contents(core, access, span, label);
+}
+
+void destroy_scratch(CoreState& core, std::int64_t bytes) {
+  const std::int64_t begin = core.device->ub_bytes - kScratchBytes;
+  core.destroyed.assign({begin, begin + bytes}, true);
+  if (core.computes()) core.ub.poison({begin, begin + bytes});
+}
+
+[[gnu::flatten]] void issue_step(CoreState& core, const VectorStep& step, const Label& label) {
+  const Footprint& footprint = step.footprint;
+  core.hazards.touch(footprint, label.site);
+  if (tracks_contents(core)) {
+    for (const auto& part : footprint.reads.parts)
+      track_contents(core, Access::kRead, part.span, label);
+    for (const auto& part : footprint.writes.parts)
+      track_contents(core, Access::kWrite, part.span, label);
+  }
+  if (core.timeline.is_drained(Pipe::kVector)) {
+    core.unfinished_writes.clear();
+  } else {
+    await_unfinished_writes(core, footprint);
+  }
+  const Cycles complete = core.timeline.run_vector(step.time, label);
+  for (const auto& part : footprint.writes.parts)
+    core.unfinished_writes.push_back({part.span, part.cells, complete});
+}
+
+VectorIssue::VectorIssue(CoreState& core, const Label& label) : core_(core), label_(label) {
+  core.step.footprint.clear();
+}
+
+void VectorIssue::touch(Access access, UbView tensor, const Span& span) {
+  check_bounds(core_, access, tensor, span, label_);
+  core_.step.footprint.add(access, span);
+}
+
+Range VectorIssue::touch(Access access, const Operand& operand, int lane_bytes,
+                         const Lanes& lanes) {
+  check_tensor(core_, operand.view, kBlockBytes, label_);
+  if (lanes.prefix == 0 || !Strided(operand, lane_bytes).is_dense(lanes)) {
+    return touch_scattered(access, operand, lane_bytes, lanes);
+  }
+  const Span span = Span::dense(operand.view.address, lanes.prefix * lane_bytes);
+  touch(access, operand.view, span);
+  return span.hull();
+}
+
+Range VectorIssue::touch_scattered(Access access, const Operand& operand, int lane_bytes,
+                                   const Lanes& lanes) {
+  Range hull{INT64_MAX, 0};
+  Strided(operand, lane_bytes).for_each_span(lanes, [&](const Span& span) {
+    touch(access, operand.view, span);
+    hull = {std::min(hull.begin, span.begin), std::max(hull.end, span.end)};
+  });
+  return hull;
+}
+
+void VectorIssue::set(Work work) {
+  const Device::Vector& unit = core_.device->vector;
+  const VectorCost& cost = core_.device->cost(work.cost, work.lane_bytes);
+  work.banks.base_cycles = static_cast<std::uint16_t>(cost.repeat_cycles);
+  work.banks.write_delay_cycles = static_cast<std::uint8_t>(unit.write_delay_cycles);
+  work.banks.reads_multiply =
+      work.cost == CostClass::kDiv || work.cost == CostClass::kMulAdd ? 1 : 0;
+  const auto body = [&](Cycles repeats_cycles) {
+    return std::max(unit.least_cycles, repeats_cycles + work.extra_cycles);
+  };
+  const Cycles actual = body(core_.banks->cycles(work.banks));
+  const Cycles ideal = body(cost.repeat_cycles * work.banks.repeats);
+  core_.step.time = {actual, actual - ideal, cost.drain_cycles};
+}
+
+}  // namespace tiletune::emu

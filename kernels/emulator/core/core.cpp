@@ -1,0 +1,363 @@
+#include "kernels/emulator/core/core.h"
+
+#include <exception>
+
+#include "kernels/emulator/checks/gm_access.h"
+#include "kernels/emulator/checks/ub_access.h"
+#include "kernels/emulator/core/instructions.h"
+#include "kernels/emulator/core/scalar_unit.h"
+#include "kernels/emulator/vector/opcodes.h"
+
+namespace tiletune::emu {
+namespace {
+
+constexpr double kTickMhz = 50;
+
+Range element_at(std::uintptr_t address, std::int64_t bytes) {
+  return {static_cast<std::int64_t>(address), static_cast<std::int64_t>(address) + bytes};
+}
+
+}  // namespace
+
+void Core::start(const CoreSetup& setup, OtherCores& others) {
+  static_cast<CoreSetup&>(state_) = setup;
+  state_.timeline = Timeline(*setup.device, setup.index, setup.observer);
+  state_.hazards.reset(*setup.faults, *setup.memory);
+  state_.flags.reset(*setup.faults);
+  state_.queues.reset(*setup.device, *setup.faults);
+  state_.mask = MaskState(*setup.faults, setup.device->generation);
+  state_.transfers.reset(*setup.device, setup.surroundings);
+  if (state_.computes()) state_.ub.reset(setup.device->ub_bytes, setup.garbage);
+  state_.unfinished_writes.clear();
+  state_.destroyed.clear();
+  state_.scalar_cache.clear();
+  state_.compare_register.fill(setup.garbage);
+  state_.dequant_scale = 1;
+  state_.last_sum = 0;
+  state_.pad_bits.reset();
+  state_.atomic = Atomic::kNone;
+  state_.in_scalar_run = false;
+  others_ = &others;
+  stopped_profile_.reset();
+  profiled_ = false;
+  probe_reads_ = 0;
+}
+
+void Core::check_exit() {
+  state_.flags.report_unawaited();
+  if (state_.mask.counter_mode() || state_.atomic != Atomic::kNone) {
+    state_.faults->warn(FaultCode::kMaskState,
+                        state_.mask.counter_mode() ? counter_mode_site_ : atomic_site_,
+                        "the kernel ends in {} mode, which the next one would inherit",
+                        state_.mask.counter_mode() ? "counter" : "atomic");
+  }
+}
+
+CoreProfile Core::profile() {
+  return stopped_profile_ ? *stopped_profile_ : state_.timeline.finish();
+}
+
+void Core::execute(const Elementwise& instruction) { run(state_, instruction); }
+void Core::execute(const Comparison& instruction) { run(state_, instruction); }
+void Core::execute(const Selection& instruction) { run(state_, instruction); }
+void Core::execute(const Reduction& instruction) { run(state_, instruction); }
+void Core::execute(const BlockBroadcast& instruction) { run(state_, instruction); }
+void Core::execute(const Gathering& instruction) { run(state_, instruction); }
+std::int64_t Core::execute(const Packing& instruction) { return run(state_, instruction); }
+void Core::execute(const Transposition& instruction) { run(state_, instruction); }
+void Core::execute(const Load& instruction) { run(state_, instruction); }
+void Core::execute(const Store& instruction) { run(state_, instruction); }
+void Core::execute(const LocalMove& instruction) { run(state_, instruction); }
+
+void Core::set_counter_mode(bool on, Site site) {
+  counter_mode_site_ = site;
+  state_.issue(state_.device->scalar.sync_cycles, {"SetMaskMode", site});
+  state_.mask.set_counter_mode(on);
+}
+
+void Core::set_mask(MaskArgument mask, int lane_bytes, Site site) {
+  state_.issue(state_.device->scalar.sync_cycles, {"SetVectorMask", site});
+  state_.mask.write(mask, std::min(kRepeatBytes / lane_bytes, 128), site);
+}
+
+void Core::move_compare_register(UbView tensor, Access access, Site site) {
+  run_compare_register_move(state_, tensor, access, site);
+}
+
+void Core::set_dequant_scale(float scale) { state_.dequant_scale = scale; }
+
+void Core::set_pad_value(std::uint64_t bits, Site site) {
+  if (!state_.is_v220()) refuse(Refusal::kUnsupported, "SetPadValue", site);
+  state_.issue(state_.device->scalar.sync_cycles, {"SetPadValue", site});
+  state_.pad_bits = bits;
+}
+
+float Core::last_sum(Site site) {
+  if (!state_.is_v220()) refuse(Refusal::kUnsupported, "GetAccVal", site);
+  state_.issue(state_.device->scalar.sync_cycles, {"GetAccVal", site});
+  return state_.last_sum;
+}
+
+void Core::set_atomic(Atomic atomic, DType type, Site site) {
+  using enum DType;
+  constexpr TypeSet kV200Types{kF16, kF32, kI16};
+  constexpr TypeSet kV220Types{kF16, kF32, kI16, kI8, kI32, kBf16};
+  const bool supported =
+      state_.is_v220() ? kV220Types.has(type) : atomic == Atomic::kAdd && kV200Types.has(type);
+  if (atomic != Atomic::kNone && !supported) {
+    state_.faults->abort(FaultCode::kUnsupported, site, "{} has no such atomic store for {}",
+                         name(state_.device->generation), name(type));
+  }
+  state_.issue(state_.device->scalar.sync_cycles, {"SetAtomic", site});
+  atomic_site_ = site;
+  state_.atomic = atomic;
+  state_.atomic_type = type;
+}
+
+void* Core::local_element(UbView at, int bytes, ScalarUse use, Site site) {
+  access_local(state_, at, bytes, use, site);
+  const bool probes = state_.probe != nullptr && at.address == state_.probe->address;
+  spare_cell_ = probes ? std::bit_cast<std::uint32_t>(answer_probe(site)) : 0;
+  if (state_.computes()) return state_.ub.at(at.address);
+  return &spare_cell_;
+}
+
+float Core::answer_probe(Site site) {
+  const Probe& probe = *state_.probe;
+  if (probe_reads_ == probe.most_reads) {
+    state_.faults->abort(FaultCode::kDeadlock, site,
+                         "the run was cut off after {} turns of a loop that depends on the data; "
+                         "for this data it is very long or never ends",
+                         probe_reads_);
+  }
+  std::int64_t period = 0;
+  for (const Probe::Answer& answer : probe.answers) period += answer.times;
+  std::int64_t turn = probe_reads_++ % period;
+  const Probe::Answer* answer = probe.answers.data();
+  for (; turn >= answer->times; ++answer) turn -= answer->times;
+  return answer->value;
+}
+
+void* Core::global_element(std::uintptr_t address, int bytes, Site site) {
+  return locate_scalar(address, bytes, ScalarPath::kCached, site);
+}
+
+void* Core::locate_scalar(std::uintptr_t address, int bytes, ScalarPath path, Site site) {
+  const Range element = element_at(address, bytes);
+  const Allocation& home = access_global(state_, element, Access::kRead, path, site);
+  const std::int64_t offset = element.begin - home.addresses.begin;
+  spare_cell_ = 0;
+  if (home.contents != nullptr && home.contents->data() != nullptr)
+    return home.contents->data() + offset;
+  if (!state_.computes()) return &spare_cell_;
+  home.contents->read(offset, std::as_writable_bytes(std::span(&spare_cell_, 1)).first(bytes));
+  return &spare_cell_;
+}
+
+std::uint64_t Core::read_global(std::uintptr_t address, int bytes, ScalarPath path, Site site) {
+  std::uint64_t bits = 0;
+  std::copy_n(static_cast<const std::byte*>(locate_scalar(address, bytes, path, site)), bytes,
+              std::as_writable_bytes(std::span(&bits, 1)).begin());
+  return bits;
+}
+
+void Core::write_global(std::uintptr_t address, int bytes, std::uint64_t bits, ScalarPath path,
+                        Site site) {
+  const Range element = element_at(address, bytes);
+  const Allocation& home = access_global(state_, element, Access::kWrite, path, site);
+  if (!state_.computes()) return;
+  home.contents->write(element.begin - home.addresses.begin,
+                       std::as_bytes(std::span(&bits, 1)).first(bytes));
+}
+
+void Core::touch_through_pointer(std::uintptr_t address, std::int64_t bytes, Access access,
+                                 Site site) {
+  access_through_pointer(state_, element_at(address, bytes), access, site);
+}
+
+void Core::flush_scalar_cache(std::uintptr_t address, bool whole_cache) {
+  emu::flush_scalar_cache(state_, static_cast<std::int64_t>(address), whole_cache);
+}
+
+void Core::count_scalar_sqrt() {
+  state_.timeline.spend_scalar(state_.device->scalar.sqrt_cycles, {"sqrt", {}});
+}
+
+void Core::issue_sync(const Label& label) {
+  state_.issue(state_.device->scalar.sync_cycles, label);
+  ++state_.timeline.counts().other_syncs;
+}
+
+[[gnu::flatten]] void Core::barrier(Pipe pipe, Site site) {
+  const Label label{"PipeBarrier", site};
+  if (pipe == Pipe::kVector) {
+    state_.issue(state_.device->scalar.sync_cycles, label);
+    ++state_.timeline.counts().vector_barriers;
+  } else {
+    issue_sync(label);
+  }
+  if (pipe == Pipe::kScalar) {
+    state_.flags.drain_all(label);
+  } else {
+    state_.flags.drain(pipe);
+  }
+}
+
+[[gnu::flatten]] void Core::set_flag(Event event, int id, Site site) {
+  issue_sync({"SetFlag", site});
+  state_.flags.set(event, id, site);
+}
+
+[[gnu::flatten]] void Core::wait_flag(Event event, int id, Site site) {
+  issue_sync({"WaitFlag", site});
+  state_.flags.wait(event, id, site);
+}
+
+int Core::free_event_id(Event event, bool reserve, Site site) {
+  const int id = state_.flags.lowest_free_id(event, site);
+  if (reserve) state_.flags.reserve_id(event, id);
+  return id;
+}
+
+void Core::release_event_id(Event event, int id, Site site) {
+  state_.flags.release_id(event, id, site);
+}
+
+void Core::sync_all(Site site) {
+  if (!state_.is_v220()) {
+    state_.faults->abort(FaultCode::kUnsupported, site,
+                         "v200 has SyncAll only in the form that takes a workspace");
+  }
+  const Label label{"SyncAll", site};
+  state_.timeline.wait_for_other_cores(others_->meet(block_num, leave_for_other_cores(label), site),
+                                       label);
+}
+
+void Core::sync_through_memory(std::uintptr_t flags, UbView in_core, int cores, Site site) {
+  const Label label{"SyncAll", site};
+  check_range(state_, label, "number of cores", cores, block_num);
+  if (cores == 0) cores = static_cast<int>(block_num);
+  const int bytes = kBlockBytes * cores;
+  const Range all_flags = element_at(flags, bytes);
+  const Allocation& home = locate(state_, all_flags, Access::kWrite, sizeof(std::int32_t), label);
+  check_tensor(state_, in_core, kBlockBytes, label);
+  if (in_core.end - in_core.address < bytes) {
+    state_.faults->error(FaultCode::kBounds, site, "SyncAll needs {} B of UB, 32 for each core",
+                         bytes);
+  }
+  state_.timeline.wait_for_other_cores(others_->meet(cores, leave_for_other_cores(label), site),
+                                       label);
+  // Asked after the meeting, since each core may have cleared its own.
+  if (const auto gap = first_garbage(state_, home, all_flags)) {
+    state_.faults->error(FaultCode::kUninit, site,
+                         "SyncAll counts in bytes {}..{} of {}, which nothing has cleared; say "
+                         "zeroed: true if the host does",
+                         gap->begin, gap->end, home.name);
+  }
+}
+
+void Core::signal_core(Signal signal, Site site) {
+  const Label label{"IBSet", site};
+  state_.timeline.wait_for_other_cores(others_->signal(signal, leave_for_other_cores(label), site),
+                                       label);
+}
+
+void Core::await_core(Signal signal, Site site) {
+  const Label label{"IBWait", site};
+  state_.timeline.wait_for_other_cores(others_->await(signal, leave_for_other_cores(label), site),
+                                       label);
+}
+
+Cycles Core::leave_for_other_cores(const Label& label) {
+  issue_sync(label);
+  ++state_.timeline.counts().cross_core;
+  state_.flags.drain_all(label);
+  return state_.timeline.now();
+}
+
+void Core::open_pipe(Site site) { state_.queues.open_pipe(site); }
+
+void Core::reset_pipe(Site site) {
+  state_.queues.free_all(site);
+  state_.mask.reset();
+  state_.atomic = Atomic::kNone;
+}
+
+void Core::close_pipe(Site site) noexcept {
+  if (std::uncaught_exceptions() != 0) return;  // the kernel has been aborted
+  try {
+    state_.queues.close_pipe(site);
+    state_.flags.drain_all({"~TPipe", site});
+  } catch (const KernelAborted&) {
+    return;  // the fault is in the log, and a destructor cannot throw
+  }
+}
+
+void Core::issue_queue_operation(const Label& label) {
+  state_.issue(state_.device->scalar.queue_cycles, label);
+  ++state_.timeline.counts().other_syncs;
+}
+
+QueueId Core::init_queue(QueueShape shape, Site site) { return state_.queues.init(shape, site); }
+
+UbView Core::plain_buffer(QueueId queue, Site site) {
+  return state_.queues.plain_buffer(queue, site);
+}
+
+UbView Core::allocate(QueueId queue, Site site) {
+  issue_queue_operation({"AllocTensor", site});
+  return state_.queues.allocate(queue, site);
+}
+
+void Core::enqueue(QueueId queue, UbView tensor, Site site) {
+  issue_queue_operation({"EnQue", site});
+  state_.queues.enqueue(queue, tensor, site);
+}
+
+UbView Core::dequeue(QueueId queue, Site site) {
+  issue_queue_operation({"DeQue", site});
+  return state_.queues.dequeue(queue, site);
+}
+
+void Core::release(QueueId queue, UbView tensor, Site site) {
+  issue_queue_operation({"FreeTensor", site});
+  state_.queues.release(queue, tensor, site);
+}
+
+void Core::release_events(QueueId queue, Site site) { state_.queues.release_events(queue, site); }
+
+UbView Core::stack_buffer() { return state_.queues.stack_buffer(); }
+
+UbView Core::place_without_pipe(std::int64_t address, std::int64_t bytes, Site site) {
+  return state_.queues.place_without_pipe(address, bytes, site);
+}
+
+void Core::start_profile(Site site) {
+  state_.flags.drain_all({"MetricsProfStart", site});
+  state_.timeline.restart();
+  state_.flags.restart_clocks();
+  state_.transfers.restart_clocks();
+  state_.unfinished_writes.clear();
+  profiled_ = true;
+}
+
+void Core::stop_profile(Site /*site*/) {
+  stopped_profile_ = state_.timeline.finish();
+  state_.timeline.stop_observing();
+}
+
+std::int64_t Core::system_ticks() {
+  return static_cast<std::int64_t>(
+      state_.device->to_us(static_cast<double>(state_.timeline.now())) * kTickMhz);
+}
+
+void Core::refuse(Refusal why, const char* text, Site site) {
+  if (why == Refusal::kUnsupported) {
+    state_.faults->abort(FaultCode::kUnsupported, site, "the vector core of {} has no {}",
+                         name(state_.device->generation), text);
+  }
+  if (why == Refusal::kRange) state_.faults->abort(FaultCode::kRange, site, "{}", text);
+  state_.faults->abort(FaultCode::kAssert, site, "{} failed on core {}", text, state_.index);
+}
+
+}  // namespace tiletune::emu

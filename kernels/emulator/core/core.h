@@ -1,0 +1,108 @@
+// One emulated core: the Machine that kernels talk to.
+#pragma once
+
+#include <optional>
+
+#include "kernels/emulator/core/core_state.h"
+
+namespace tiletune::emu {
+
+// Each call takes the core's time, suspends the core if need be, and returns when it may go on.
+class OtherCores {
+ public:
+  virtual Cycles meet(std::int64_t cores, Cycles now, Site site) = 0;
+  virtual Cycles signal(Signal signal, Cycles now, Site site) = 0;
+  virtual Cycles await(Signal signal, Cycles now, Site site) = 0;
+
+ protected:
+  ~OtherCores() = default;
+};
+
+class Core final : public Machine {
+ public:
+  void start(const CoreSetup& setup, OtherCores& others);
+  // After the kernel has returned.
+  void check_exit();
+  CoreProfile profile();
+  [[nodiscard]] bool was_profiled() const { return profiled_; }
+  [[nodiscard]] const MemoryModel& transfers() const { return state_.transfers; }
+  [[nodiscard]] const std::vector<Placement>& placements() const {
+    return state_.queues.placements();
+  }
+
+  void execute(const Elementwise& instruction) override;
+  void execute(const Comparison& instruction) override;
+  void execute(const Selection& instruction) override;
+  void execute(const Reduction& instruction) override;
+  void execute(const BlockBroadcast& instruction) override;
+  void execute(const Gathering& instruction) override;
+  std::int64_t execute(const Packing& instruction) override;
+  void execute(const Transposition& instruction) override;
+  void execute(const Load& instruction) override;
+  void execute(const Store& instruction) override;
+  void execute(const LocalMove& instruction) override;
+
+  void set_counter_mode(bool on, Site site) override;
+  void set_mask(MaskArgument mask, int lane_bytes, Site site) override;
+  void move_compare_register(UbView tensor, Access access, Site site) override;
+  void set_dequant_scale(float scale) override;
+  void set_pad_value(std::uint64_t bits, Site site) override;
+  float last_sum(Site site) override;
+  void set_atomic(Atomic atomic, DType type, Site site) override;
+
+  void* local_element(UbView at, int bytes, ScalarUse use, Site site) override;
+  void* global_element(std::uintptr_t address, int bytes, Site site) override;
+  std::uint64_t read_global(std::uintptr_t address, int bytes, ScalarPath path, Site site) override;
+  void write_global(std::uintptr_t address, int bytes, std::uint64_t bits, ScalarPath path,
+                    Site site) override;
+  void touch_through_pointer(std::uintptr_t address, std::int64_t bytes, Access access,
+                             Site site) override;
+  void flush_scalar_cache(std::uintptr_t address, bool whole_cache) override;
+  void count_scalar_sqrt() override;
+
+  void barrier(Pipe pipe, Site site) override;
+  void set_flag(Event event, int id, Site site) override;
+  void wait_flag(Event event, int id, Site site) override;
+  int free_event_id(Event event, bool reserve, Site site) override;
+  void release_event_id(Event event, int id, Site site) override;
+  void sync_all(Site site) override;
+  void sync_through_memory(std::uintptr_t flags, UbView in_core, int cores, Site site) override;
+  void signal_core(Signal signal, Site site) override;
+  void await_core(Signal signal, Site site) override;
+
+  void open_pipe(Site site) override;
+  void reset_pipe(Site site) override;
+  void close_pipe(Site site) noexcept override;
+  QueueId init_queue(QueueShape shape, Site site) override;
+  UbView plain_buffer(QueueId queue, Site site) override;
+  UbView allocate(QueueId queue, Site site) override;
+  void enqueue(QueueId queue, UbView tensor, Site site) override;
+  UbView dequeue(QueueId queue, Site site) override;
+  void release(QueueId queue, UbView tensor, Site site) override;
+  void release_events(QueueId queue, Site site) override;
+  UbView stack_buffer() override;
+  UbView place_without_pipe(std::int64_t address, std::int64_t bytes, Site site) override;
+
+  void start_profile(Site site) override;
+  void stop_profile(Site site) override;
+  std::int64_t system_ticks() override;
+  [[noreturn]] void refuse(Refusal why, const char* text, Site site) override;
+
+ private:
+  void issue_sync(const Label& label);
+  Cycles leave_for_other_cores(const Label& label);
+  void* locate_scalar(std::uintptr_t address, int bytes, ScalarPath path, Site site);
+  float answer_probe(Site site);
+  void issue_queue_operation(const Label& label);
+
+  CoreState state_;
+  OtherCores* others_ = nullptr;
+  Site counter_mode_site_;
+  Site atomic_site_;
+  std::optional<CoreProfile> stopped_profile_;
+  bool profiled_ = false;
+  std::uint64_t spare_cell_ = 0;
+  std::int64_t probe_reads_ = 0;
+};
+
+}  // namespace tiletune::emu

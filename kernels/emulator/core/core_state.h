@@ -1,0 +1,85 @@
+// Everything that one core's instructions read and change. A worker resets and reuses it.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "base/stopping.h"
+#include "kernels/emulator/checks/races.h"
+#include "kernels/emulator/core/queues.h"
+#include "kernels/emulator/memory/global_memory.h"
+#include "kernels/emulator/memory/unified_buffer.h"
+#include "kernels/emulator/timing/bank_model.h"
+#include "kernels/emulator/timing/memory_model.h"
+#include "kernels/emulator/vector/mask.h"
+#include "kernels/emulator/vector/vector_step.h"
+#include "planner/search/candidate.h"
+
+namespace tiletune::emu {
+
+enum class Depth : std::uint8_t {
+  kTiming,  // decodes, checks and advances the clocks; touches no tensor data
+  kValues,  // also computes
+};
+
+// What the chip tells a core before it starts.
+struct CoreSetup {
+  const Device* device = nullptr;
+  const GlobalMemory* memory = nullptr;
+  FaultLog* faults = nullptr;
+  BankModel* banks = nullptr;
+  StepMemo* steps = nullptr;
+  RaceTracker* races = nullptr;  // null when only some of the cores run
+  Observer* observer = nullptr;
+  Depth depth = Depth::kTiming;
+  std::int64_t index = 0;
+  Cycles call_cycles = 0;
+  Surroundings surroundings;
+  const Probe* probe = nullptr;
+  std::byte garbage = kPoison;
+  Purpose purpose = Purpose::kProof;
+  std::uint64_t jitter_seed = 0;
+};
+
+enum class LineState : std::uint8_t { kAbsent, kClean, kDirty, kStale };
+
+struct CoreState : CoreSetup {
+  struct UnfinishedWrite {
+    Span span;
+    Cells cells;
+    Cycles complete;
+  };
+
+  Timeline timeline;
+  HazardTracker hazards;
+  Flags flags{timeline, hazards};
+  Queues queues{flags};
+  MaskState mask;
+  MemoryModel transfers;
+  UnifiedBuffer ub;
+  VectorStep step;  // the one being decoded
+
+  std::vector<UnfinishedWrite> unfinished_writes;  // of the vector pipe
+  IntervalMap<bool> destroyed;                     // bytes of the scratch area
+  IntervalMap<LineState> scalar_cache;
+  std::vector<std::byte> reduction_source;  // both kept to spare an allocation for each call
+  std::vector<float> reduction_values;
+  std::array<std::byte, 16> compare_register{};
+  float dequant_scale = 1;
+  float last_sum = 0;  // of the count form of ReduceSum
+  std::optional<std::uint64_t> pad_bits;
+  Atomic atomic = Atomic::kNone;
+  DType atomic_type = DType::kF32;
+  bool in_scalar_run = false;  // the last thing done was a scalar access
+
+  [[nodiscard]] bool computes() const { return depth == Depth::kValues; }
+  [[nodiscard]] bool is_v220() const { return device->generation == Generation::kV220; }
+
+  // The scalar pipe's share of any call.
+  void issue(Cycles cycles, const Label& label) {
+    in_scalar_run = false;
+    timeline.spend_scalar(cycles, label);
+  }
+};
+
+}  // namespace tiletune::emu

@@ -1,0 +1,55 @@
+// What each instruction does to a core: its checks, its time and, in a value run, its result.
+#pragma once
+
+#include "kernels/emulator/core/core_state.h"
+
+namespace tiletune::emu {
+
+void run(CoreState& core, const Elementwise& instruction);
+void run(CoreState& core, const Comparison& instruction);
+void run(CoreState& core, const Selection& instruction);
+void run(CoreState& core, const Reduction& instruction);
+void run(CoreState& core, const BlockBroadcast& instruction);
+void run(CoreState& core, const Gathering& instruction);
+std::int64_t run(CoreState& core, const Packing& instruction);
+void run(CoreState& core, const Transposition& instruction);
+void run(CoreState& core, const Load& instruction);
+void run(CoreState& core, const Store& instruction);
+void run(CoreState& core, const LocalMove& instruction);
+
+void run_compare_register_move(CoreState& core, UbView tensor, Access access, Site site);
+
+inline void check_supported(CoreState& core, const Label& label, bool supported, DType type) {
+  if (!supported) {
+    core.faults->abort(FaultCode::kUnsupported, label.site, "{} has no such form for {} on {}",
+                       label.name, name(type), name(core.device->generation));
+  }
+}
+
+inline void count_vector_call(CoreState& core, const Label& label) {
+  core.issue(core.call_cycles, label);
+  ++core.timeline.counts().vector;
+}
+
+inline void begin_vector_call(CoreState& core, const Label& label, bool supported, DType type) {
+  check_supported(core, label, supported, type);
+  count_vector_call(core, label);
+}
+
+inline void check_range(CoreState& core, const Label& label, const char* what, std::int64_t value,
+                        std::int64_t most) {
+  if (value < 0 || value > most) {
+    core.faults->abort(FaultCode::kRange, label.site, "the {} of {} is {}; it must be 0 to {}",
+                       what, label.name, value, most);
+  }
+}
+
+// Some calls use the mask register for themselves.
+inline void check_normal_mode(CoreState& core, const Label& label) {
+  if (core.mask.counter_mode()) {
+    core.faults->warn(FaultCode::kMaskState, label.site,
+                      "{} needs normal mask mode; call SetMaskNorm first", label.name);
+  }
+}
+
+}  // namespace tiletune::emu

@@ -1,0 +1,215 @@
+#include "kernels/emulator/core/queues.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace tiletune::emu {
+namespace {
+
+constexpr int kMaxBuffers = 64;
+constexpr std::int64_t kStackGuardBytes = 128;  // kept back on v220
+
+Event reversed(Event event) { return {event.to, event.from}; }
+
+}  // namespace
+
+std::int64_t used_bytes(const std::vector<Placement>& placements) {
+  std::int64_t end = 0;
+  for (const Placement& one : placements)
+    end = std::max(end, one.address + one.buffers * one.buffer_bytes);
+  return end;
+}
+
+void Queues::reset(const Device& device, FaultLog& faults) {
+  device_ = &device;
+  faults_ = &faults;
+  open_ = false;
+  used_bytes_ = first_live_buffer_ = first_live_queue_ = 0;
+  buffers_.clear();
+  queues_.clear();
+  placements_.clear();
+}
+
+void Queues::place(Placement placement) {
+  const auto [address, bytes, buffers, site] = placement;
+  if (address + buffers * bytes > device_->ub_bytes) {
+    faults_->abort(FaultCode::kUbFull, site, "{} x {} B on top of {} B need {} B; UB holds {} B",
+                   buffers, bytes, address, address + buffers * bytes, device_->ub_bytes);
+  }
+  if (placements_.size() < kMaxBuffers) placements_.push_back(placement);
+}
+
+UbView Queues::place_without_pipe(std::int64_t address, std::int64_t bytes, Site site) {
+  if (!buffers_.empty()) {
+    faults_->abort(FaultCode::kLifetime, site,
+                   "LocalMemAllocator and a TPipe would hand out the same bytes; use one of them");
+  }
+  place({address, bytes, 1, site});
+  return {address, address + bytes, UbView::kUnpooled};
+}
+
+void Queues::open_pipe(Site site) {
+  if (open_) faults_->abort(FaultCode::kLifetime, site, "a second TPipe while one is live");
+  open_ = true;
+}
+
+void Queues::free_all(Site site) {
+  for (Buffer& buffer : buffers_) {
+    const QueueShape& shape = queue(buffer.queue, site).shape;
+    if (shape.depth == 0) continue;
+    if (buffer.state != State::kFree) {
+      faults_->warn(FaultCode::kLeak, buffer.taken_at,
+                    "the tensor at UB bytes {}..{} is never freed", buffer.view.address,
+                    buffer.view.end);
+    }
+    await(buffer, buffer.state == State::kFree ? reversed(shape.handover) : shape.handover, site);
+  }
+  flags_.release_all_ids();
+  first_live_buffer_ += static_cast<int>(buffers_.size());
+  first_live_queue_ += static_cast<int>(queues_.size());
+  buffers_.clear();
+  queues_.clear();
+  used_bytes_ = 0;
+}
+
+void Queues::close_pipe(Site site) {
+  open_ = false;
+  free_all(site);
+}
+
+QueueId Queues::init(QueueShape shape, Site site) {
+  if (!open_) faults_->abort(FaultCode::kLifetime, site, "InitBuffer on a destroyed TPipe");
+  const std::int64_t bytes = round_up(shape.buffer_bytes, kBlockBytes);
+  if (bytes == 0 || shape.buffers == 0) {
+    faults_->abort(FaultCode::kUbFull, site, "InitBuffer of {} buffers of {} B allocates nothing",
+                   shape.buffers, bytes);
+  }
+  if (std::ssize(buffers_) + shape.buffers > kMaxBuffers) {
+    faults_->abort(FaultCode::kUbFull, site, "a TPipe holds at most {} buffers", kMaxBuffers);
+  }
+  place({used_bytes_, bytes, shape.buffers, site});
+  const auto id = static_cast<QueueId>(first_live_queue_ + std::ssize(queues_));
+  queues_.push_back({shape, static_cast<int>(buffers_.size())});
+  for (int i = 0; i < shape.buffers; ++i, used_bytes_ += bytes) {
+    const int number = first_live_buffer_ + static_cast<int>(buffers_.size());
+    buffers_.push_back({{used_bytes_, used_bytes_ + bytes, number},
+                        id,
+                        shape.depth == 0 ? State::kHeld : State::kFree});
+  }
+  return id;
+}
+
+Queues::Queue& Queues::queue(QueueId id, Site site) {
+  const int index = static_cast<int>(id) - first_live_queue_;
+  if (index < 0 || index >= std::ssize(queues_)) {
+    faults_->abort(FaultCode::kLifetime, site,
+                   "this queue or buffer is used before InitBuffer, or after its TPipe was reset");
+  }
+  return queues_[index];
+}
+
+Queues::Buffer& Queues::held_buffer(QueueId id, UbView tensor, Site site) {
+  check_held(tensor, site);
+  if (tensor.buffer == UbView::kUnpooled || buffer(tensor).queue != id) {
+    faults_->abort(FaultCode::kLifetime, site, "the tensor at UB byte {} is not from this queue",
+                   tensor.address);
+  }
+  return buffers_[tensor.buffer - first_live_buffer_];
+}
+
+void Queues::signal(Buffer& buffer, Event event, Site site) {
+  if (event.from == event.to) return;
+  const int id = flags_.lowest_free_id(event, site);
+  flags_.reserve_id(event, id);
+  flags_.set(event, id, site);
+  buffer.pending_event = id;
+}
+
+void Queues::await(Buffer& buffer, Event event, Site site) {
+  if (const auto id = std::exchange(buffer.pending_event, std::nullopt)) {
+    flags_.wait(event, *id, site);
+    flags_.release_id(event, *id, site);
+  }
+}
+
+UbView Queues::plain_buffer(QueueId id, Site site) {
+  return buffers_[queue(id, site).first_buffer].view;
+}
+
+UbView Queues::allocate(QueueId id, Site site) {
+  Queue& from = queue(id, site);
+  for (int tried = 0; tried < from.shape.buffers; ++tried) {
+    Buffer& buffer = buffers_[from.first_buffer + from.next_to_allocate];
+    if (++from.next_to_allocate == from.shape.buffers) from.next_to_allocate = 0;
+    if (buffer.state != State::kFree) continue;
+    await(buffer, reversed(from.shape.handover), site);
+    buffer.state = State::kHeld;
+    buffer.taken_at = site;
+    return buffer.view;
+  }
+  faults_->abort(FaultCode::kQueue, site,
+                 "all {} buffers of the queue at UB byte {} are in use; free one first",
+                 from.shape.buffers, buffers_[from.first_buffer].view.address);
+}
+
+void Queues::enqueue(QueueId id, UbView tensor, Site site) {
+  Queue& into = queue(id, site);
+  Buffer& buffer = held_buffer(id, tensor, site);
+  if (into.enqueued - into.dequeued == into.shape.depth) {
+    faults_->abort(FaultCode::kQueue, site,
+                   "EnQue of the tensor at UB byte {} exceeds the queue's depth of {}",
+                   tensor.address, into.shape.depth);
+  }
+  signal(buffer, into.shape.handover, site);
+  buffer.state = State::kEnqueued;
+  buffer.ticket = into.enqueued++;
+}
+
+UbView Queues::dequeue(QueueId id, Site site) {
+  Queue& from = queue(id, site);
+  if (from.enqueued == from.dequeued) {
+    faults_->abort(FaultCode::kQueue, site, "DeQue from the queue at UB byte {}, which is empty",
+                   buffers_[from.first_buffer].view.address);
+  }
+  Buffer& buffer = *std::find_if(
+      buffers_.begin() + from.first_buffer, buffers_.end(),
+      [&](const Buffer& b) { return b.state == State::kEnqueued && b.ticket == from.dequeued; });
+  ++from.dequeued;
+  await(buffer, from.shape.handover, site);
+  buffer.state = State::kHeld;
+  return buffer.view;
+}
+
+void Queues::release(QueueId id, UbView tensor, Site site) {
+  const Event event = reversed(queue(id, site).shape.handover);
+  Buffer& buffer = held_buffer(id, tensor, site);
+  signal(buffer, event, site);
+  buffer.state = State::kFree;
+}
+
+void Queues::release_events(QueueId id, Site site) {
+  const Queue& from = queue(id, site);
+  for (int i = 0; i < from.shape.buffers; ++i) {
+    Buffer& buffer = buffers_[from.first_buffer + i];
+    if (buffer.state == State::kFree) await(buffer, reversed(from.shape.handover), site);
+  }
+}
+
+UbView Queues::stack_buffer() const {
+  const std::int64_t guard = device_->generation == Generation::kV220 ? kStackGuardBytes : 0;
+  return {used_bytes_, std::max(used_bytes_, device_->ub_bytes - guard), UbView::kUnpooled};
+}
+
+[[gnu::noinline]] void Queues::report_not_held(UbView tensor, Site site) const {
+  if (tensor.buffer == UbView::kUnset) {
+    faults_->abort(FaultCode::kLifetime, site, "a tensor is used before it is given a buffer");
+  }
+  const char* when = "after its TPipe was reset";
+  if (tensor.buffer >= first_live_buffer_) {
+    when = buffer(tensor).state == State::kFree ? "after FreeTensor" : "while it is enqueued";
+  }
+  faults_->abort(FaultCode::kLifetime, site, "the tensor at UB byte {} is used {}", tensor.address,
+                 when);
+}
+
+}  // namespace tiletune::emu

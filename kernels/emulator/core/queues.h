@@ -1,0 +1,92 @@
+// TPipe, TQue and TBuf: who owns which bytes of UB, and the events that go with a handover.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kernels/emulator/core/flags.h"
+
+namespace tiletune::emu {
+
+// What one InitBuffer or Alloc took.
+struct Placement {
+  std::int64_t address;
+  std::int64_t buffer_bytes;
+  std::int64_t buffers;
+  Site site;
+};
+
+std::int64_t used_bytes(const std::vector<Placement>& placements);
+
+class Queues {
+ public:
+  explicit Queues(Flags& flags) : flags_(flags) {}
+  void reset(const Device& device, FaultLog& faults);
+
+  void open_pipe(Site site);
+  void free_all(Site site);
+  void close_pipe(Site site);
+
+  QueueId init(QueueShape shape, Site site);
+  UbView plain_buffer(QueueId id, Site site);
+  UbView allocate(QueueId id, Site site);
+  void enqueue(QueueId id, UbView tensor, Site site);
+  UbView dequeue(QueueId id, Site site);
+  void release(QueueId id, UbView tensor, Site site);
+  void release_events(QueueId id, Site site);
+  [[nodiscard]] UbView stack_buffer() const;
+  UbView place_without_pipe(std::int64_t address, std::int64_t bytes, Site site);
+  [[nodiscard]] const std::vector<Placement>& placements() const { return placements_; }
+
+  // The kernel may only use a tensor while it holds it.
+  void check_held(UbView tensor, Site site) const {
+    if (tensor.buffer == UbView::kUnpooled) return;
+    if (tensor.buffer < first_live_buffer_ || buffer(tensor).state != State::kHeld) {
+      report_not_held(tensor, site);
+    }
+  }
+
+ private:
+  enum class State : std::uint8_t { kFree, kHeld, kEnqueued };
+
+  struct Buffer {
+    UbView view;
+    QueueId queue;
+    State state;
+    Site taken_at{};
+    std::optional<int> pending_event{};  // of EnQue while enqueued, of FreeTensor while free
+    std::int64_t ticket = 0;             // its place in line while enqueued
+  };
+
+  struct Queue {
+    QueueShape shape;
+    int first_buffer;
+    int next_to_allocate = 0;
+    std::int64_t enqueued = 0;
+    std::int64_t dequeued = 0;
+  };
+
+  [[nodiscard]] const Buffer& buffer(UbView tensor) const {
+    return buffers_[tensor.buffer - first_live_buffer_];
+  }
+  Queue& queue(QueueId id, Site site);
+  Buffer& held_buffer(QueueId id, UbView tensor, Site site);
+  void place(Placement placement);
+  void signal(Buffer& buffer, Event event, Site site);
+  void await(Buffer& buffer, Event event, Site site);
+  [[noreturn]] void report_not_held(UbView tensor, Site site) const;
+
+  Flags& flags_;
+  const Device* device_ = nullptr;
+  FaultLog* faults_ = nullptr;
+  bool open_ = false;
+  std::int64_t used_bytes_ = 0;
+  // Ids keep counting across TPipe::Reset, so that a stale one is recognised.
+  int first_live_buffer_ = 0;
+  int first_live_queue_ = 0;
+  std::vector<Buffer> buffers_;
+  std::vector<Queue> queues_;
+  std::vector<Placement> placements_;
+};
+
+}  // namespace tiletune::emu

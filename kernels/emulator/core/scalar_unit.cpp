@@ -1,0 +1,105 @@
+#include "kernels/emulator/core/scalar_unit.h"
+
+#include "kernels/emulator/checks/gm_access.h"
+#include "kernels/emulator/checks/ub_access.h"
+
+namespace tiletune::emu {
+namespace {
+
+constexpr std::int64_t kCacheLineBytes = 64;
+
+Range line_of(std::int64_t address) {
+  const std::int64_t begin = round_down(address, kCacheLineBytes);
+  return {begin, begin + kCacheLineBytes};
+}
+
+Label label_of(Access access, Site site) {
+  return {access == Access::kRead ? "GetValue" : "SetValue", site};
+}
+
+void spend(CoreState& core, Access access, const Label& label) {
+  const Device::Scalar& scalar = core.device->scalar;
+  if (access == Access::kWrite) {
+    core.timeline.spend_scalar(scalar.write_cycles, label);
+    ++core.timeline.counts().scalar_writes;
+  } else {
+    core.timeline.spend_scalar(core.in_scalar_run ? scalar.read_cycles : scalar.first_read_cycles,
+                               label);
+    ++core.timeline.counts().scalar_reads;
+  }
+  core.in_scalar_run = true;
+}
+
+// Returns whether the line had to be fetched.
+bool go_through_cache(CoreState& core, const Allocation& home, Range element, Access access,
+                      const Label& label) {
+  const Range line = line_of(element.begin);
+  LineState state = LineState::kAbsent;
+  core.scalar_cache.for_each_in(element, [&](Range, LineState held) { state = held; });
+  if (state == LineState::kStale) {
+    core.faults->error(FaultCode::kCacheLine, label.site,
+                       "{} uses a cached line of {} that a copy has overwritten; call "
+                       "DataCacheCleanAndInvalid first",
+                       label.name, home.name);
+  }
+  if (state == LineState::kAbsent) core.scalar_cache.assign(line, LineState::kClean);
+  if (access == Access::kWrite) {
+    core.scalar_cache.assign(line, LineState::kDirty);
+    claim(core, home, line, GmUse::kDirtyLine, label);
+  }
+  return state == LineState::kAbsent;
+}
+
+}  // namespace
+
+[[gnu::flatten]] void access_local(CoreState& core, UbView element, int bytes, ScalarUse use,
+                                   Site site) {
+  const Access access = use == ScalarUse::kGet ? Access::kRead : Access::kWrite;
+  const Label label = label_of(access, site);
+  const Span span = Span::dense(element.address, bytes);
+  check_tensor(core, element, bytes, label);
+  for (const Pipe pipe : {Pipe::kVector, Pipe::kLoad, Pipe::kStore}) {
+    if (core.hazards.scalar_must_wait(pipe, access, span)) {
+      core.issue(2 * core.device->scalar.sync_cycles, label);
+      core.flags.order({pipe, Pipe::kScalar}, {"wait", site});
+    }
+  }
+  // A reference may be read or written, so neither UNINIT nor DEAD_WRITE can be told.
+  const bool unseen = use == ScalarUse::kReference && core.computes() && span.begin >= 0 &&
+                      span.end <= core.device->ub_bytes;
+  if (unseen) core.ub.note_filler(span.hull());
+  touch_ub(core, Pipe::kScalar, access, element, span, label);
+  if (unseen) core.ub.note_filler(span.hull());
+  spend(core, access, label);
+}
+
+const Allocation& access_global(CoreState& core, Range element, Access access, ScalarPath path,
+                                Site site) {
+  const Label label = label_of(access, site);
+  const Allocation& home = locate(core, element, access, static_cast<int>(element.size()), label);
+  if (path == ScalarPath::kPastCache || go_through_cache(core, home, element, access, label))
+    core.timeline.spend_scalar(static_cast<Cycles>(core.device->load.hit_cycles), label);
+  claim(core, home, element, access == Access::kWrite ? GmUse::kWrite : GmUse::kRead, label);
+  spend(core, access, label);
+  return home;
+}
+
+void access_through_pointer(CoreState& core, Range bytes, Access access, Site site) {
+  const Label label{"a pointer", site};
+  const Allocation& home = locate(core, bytes, access, 1, label);
+  if (!home.writable) return;
+  for (std::int64_t at = bytes.begin; at < bytes.end; at = line_of(at).end)
+    go_through_cache(core, home, {at, std::min(bytes.end, line_of(at).end)}, access, label);
+  claim(core, home, bytes, access == Access::kWrite ? GmUse::kWrite : GmUse::kRead, label);
+}
+
+void flush_scalar_cache(CoreState& core, std::int64_t address, bool whole_cache) {
+  core.issue(core.device->store.latency_cycles, {"DataCacheCleanAndInvalid", {}});
+  if (whole_cache) {
+    core.scalar_cache.clear();
+  } else {
+    core.scalar_cache.assign(line_of(address), LineState::kAbsent);
+  }
+}
+
+}  // namespace tiletune::emu

@@ -1,0 +1,21 @@
+// GetValue, SetValue and plain pointers.
+#pragma once
+
+#include "kernels/emulator/core/core_state.h"
+
+namespace tiletune::emu {
+
+// Waits for the pipes that still use the element, as the vendor's compiler makes it do.
+void access_local(CoreState& core, UbView element, int bytes, ScalarUse use, Site site);
+
+// The emulated cache writes through, so values are right even where the chip's would not be.
+// Whatever could go wrong there is reported as CACHE_LINE.
+const Allocation& access_global(CoreState& core, Range element, Access access, ScalarPath path,
+                                Site site);
+
+// Checked as GetValue and SetValue are, but not timed.
+void access_through_pointer(CoreState& core, Range bytes, Access access, Site site);
+
+void flush_scalar_cache(CoreState& core, std::int64_t address, bool whole_cache);
+
+}  // namespace tiletune::emu

@@ -1,0 +1,196 @@
+// DataCopy and DataCopyPad.
+#include <cstring>
+
+#include "kernels/emulator/checks/gm_access.h"
+#include "kernels/emulator/checks/ub_access.h"
+#include "kernels/emulator/core/instructions.h"
+#include "kernels/emulator/values/numbers.h"
+
+namespace tiletune::emu {
+namespace {
+
+constexpr std::int64_t kMaxBursts = 4095;
+constexpr std::int64_t kMaxExactBytes = 2097151;
+constexpr std::int64_t kMaxBlocks = 65535;
+
+Label label_of(const Bursts& bursts, Site site) {
+  return {bursts.byte_exact ? "DataCopyPad" : "DataCopy", site};
+}
+
+// Returns the bytes of one burst; 0 if nothing moves.
+std::int64_t begin_transfer(CoreState& core, const Bursts& bursts, DType type, const Label& label) {
+  give_up_if_late(core.purpose);  // every long kernel passes here
+  if (bursts.byte_exact && !core.is_v220()) {
+    core.faults->abort(FaultCode::kUnsupported, label.site, "v200 has no DataCopyPad");
+  }
+  core.issue(core.call_cycles, label);
+  ++core.timeline.counts().transfers;
+  check_range(core, label, "burst count", bursts.count, kMaxBursts);
+  check_range(core, label, "burst length in bytes", bursts.bytes,
+              bursts.byte_exact ? kMaxExactBytes : kMaxBlocks * kBlockBytes);
+  if (bursts.count == 0) return 0;
+  if (bursts.byte_exact && bursts.bytes % size_bytes(type) != 0) {
+    core.faults->abort(FaultCode::kRange, label.site, "a burst of {} B splits an element of {}",
+                       bursts.bytes, name(type));
+  }
+  if (bursts.byte_exact || bursts.bytes % kBlockBytes == 0) return bursts.bytes;
+  core.faults->warn(FaultCode::kTruncated, label.site,
+                    "DataCopy moves whole blocks, so {} B become {} B; use DataCopyPad",
+                    bursts.bytes, round_down(bursts.bytes, kBlockBytes));
+  return round_down(bursts.bytes, kBlockBytes);
+}
+
+const Allocation& touch_gm(CoreState& core, Pipe pipe, const GmBursts& gm, DType type,
+                           const Label& label) {
+  const Access access = pipe == Pipe::kLoad ? Access::kRead : Access::kWrite;
+  const Span span = Span::strided(gm.address, gm.bytes, gm.pitch_bytes, gm.count);
+  const Allocation& allocation = locate(core, span.hull(), access, size_bytes(type), label);
+  if (!allocation.writable) return allocation;
+  // Atomic stores commute.
+  if (access == Access::kRead || core.atomic == Atomic::kNone) {
+    core.hazards.touch({pipe, Space::kGm, access, span, label.site});
+  }
+  if (!core.scalar_cache.empty()) {
+    span.for_each_run([&](Range run) { check_scalar_cache(core, allocation, run, access, label); });
+  }
+  return allocation;
+}
+
+// `block` is a whole burst in UB; the data lies at `data` within it.
+[[gnu::noinline]] void fill_padding(CoreState& core, const Load& in, Range block, Range data) {
+  const int element_bytes = size_bytes(in.type);
+  const bool padded = in.padding.left_elements != 0 || in.padding.right_elements != 0;
+  const std::optional<std::uint64_t> value =
+      in.padding.has_value ? std::optional(in.padding.value_bits) : core.pad_bits;
+  std::uint64_t bits = element_bytes == 8 ? 0 : value.value_or(0);
+  if (!padded) std::memcpy(&bits, core.ub.at(data.begin), element_bytes);
+  for (const Range pad : {Range{block.begin, data.begin}, Range{data.end, block.end}}) {
+    if (pad.size() == 0) continue;
+    if (padded && !value) {
+      core.ub.poison(pad);
+      continue;
+    }
+    for (std::int64_t at = pad.begin; at < pad.end; at += element_bytes) {
+      std::memcpy(core.ub.at(at), &bits, element_bytes);
+    }
+    core.ub.note_filler(pad);
+  }
+}
+
+[[gnu::noinline]] void store_atomically(CoreState& core, Contents& contents, std::int64_t offset,
+                                        std::span<const std::byte> from) {
+  const DType type = core.atomic_type;
+  const auto step = static_cast<std::size_t>(size_bytes(type));
+  std::vector<std::byte> held(from.size());
+  contents.read(offset, held);
+  for (std::size_t at = 0; at + step <= from.size(); at += step) {
+    const Number a = load_number(type, &held[at]);
+    const Number b = load_number(type, &from[at]);
+    const Number result = core.atomic == Atomic::kAdd   ? a + b
+                          : core.atomic == Atomic::kMax ? std::max(a, b)
+                                                        : std::min(a, b);
+    store_number(type, result, {.saturate = core.device->saturate}, &held[at]);
+  }
+  contents.write(offset, held);
+}
+
+}  // namespace
+
+[[gnu::flatten]] void run(CoreState& core, const Load& instruction) {
+  const Bursts& bursts = instruction.bursts;
+  const Label label = label_of(bursts, instruction.site);
+  const std::int64_t bytes = begin_transfer(core, bursts, instruction.type, label);
+  if (bytes == 0) return;
+  const std::int64_t element_bytes = size_bytes(instruction.type);
+  const std::int64_t left_bytes = instruction.padding.left_elements * element_bytes;
+  const std::int64_t right_bytes = instruction.padding.right_elements * element_bytes;
+  check_range(core, label, "padding in bytes", std::max(left_bytes, right_bytes), kBlockBytes);
+
+  const std::int64_t ub_bytes = round_up(left_bytes + bytes + right_bytes, kBlockBytes);
+  const std::int64_t ub_pitch_bytes = ub_bytes + bursts.dst_gap_bytes;
+  const GmBursts gm{static_cast<std::int64_t>(instruction.src), bursts.count, bytes,
+                    bytes + bursts.src_gap_bytes};
+  check_tensor(core, instruction.dst, kBlockBytes, label);
+  touch_ub(core, Pipe::kLoad, Access::kWrite, instruction.dst,
+           Span::strided(instruction.dst.address, ub_bytes, ub_pitch_bytes, gm.count), label);
+  const Allocation& source = touch_gm(core, Pipe::kLoad, gm, instruction.type, label);
+  const Cycles start = core.timeline.next_start(Pipe::kLoad);
+  core.timeline.run_transfer(Pipe::kLoad, core.transfers.load(gm, instruction.bypass_l2, start),
+                             label);
+
+  if (!source.writable && !core.computes()) return;
+  for (std::int64_t i = 0; i < gm.count; ++i) {
+    claim(core, source, gm.burst(i), GmUse::kRead, label);
+    if (!core.computes()) continue;
+    const std::int64_t block = instruction.dst.address + i * ub_pitch_bytes;
+    const Range data{block + left_bytes, block + left_bytes + bytes};
+    source.contents->read(gm.burst(i).begin - source.addresses.begin,
+                          {core.ub.at(data.begin), static_cast<std::size_t>(bytes)});
+    if (bytes != ub_bytes) fill_padding(core, instruction, {block, block + ub_bytes}, data);
+  }
+}
+
+[[gnu::flatten]] void run(CoreState& core, const Store& instruction) {
+  const Bursts& bursts = instruction.bursts;
+  const Label label = label_of(bursts, instruction.site);
+  const std::int64_t bytes = begin_transfer(core, bursts, instruction.type, label);
+  if (bytes == 0) return;
+
+  const std::int64_t ub_pitch_bytes = round_up(bytes, kBlockBytes) + bursts.src_gap_bytes;
+  const GmBursts gm{static_cast<std::int64_t>(instruction.dst), bursts.count, bytes,
+                    bytes + bursts.dst_gap_bytes};
+  check_tensor(core, instruction.src, kBlockBytes, label);
+  touch_ub(core, Pipe::kStore, Access::kRead, instruction.src,
+           Span::strided(instruction.src.address, bytes, ub_pitch_bytes, gm.count), label);
+  const Allocation& target = touch_gm(core, Pipe::kStore, gm, instruction.type, label);
+  const bool atomic = core.atomic != Atomic::kNone;
+  const Cycles start = core.timeline.next_start(Pipe::kStore);
+  core.timeline.run_transfer(Pipe::kStore, core.transfers.store(gm, atomic, start), label);
+  if (atomic) ++core.timeline.counts().cross_core;
+  if (bytes % kBlockBytes != 0) core.timeline.counts().partial_block_bursts += gm.count;
+
+  if (core.races == nullptr && !core.computes()) return;
+  if (!core.computes() && gm.is_one_run())
+    return claim(core, target, gm.hull(), atomic ? GmUse::kAtomic : GmUse::kWrite, label);
+  for (std::int64_t i = 0; i < gm.count; ++i) {
+    const std::byte* data =
+        core.computes() ? core.ub.at(instruction.src.address + i * ub_pitch_bytes) : nullptr;
+    claim(core, target, gm.burst(i), atomic ? GmUse::kAtomic : GmUse::kWrite, label, data);
+    if (data == nullptr) continue;
+    const std::int64_t offset = gm.burst(i).begin - target.addresses.begin;
+    const std::span burst(data, static_cast<std::size_t>(bytes));
+    if (atomic) {
+      store_atomically(core, *target.contents, offset, burst);
+    } else {
+      target.contents->write(offset, burst);
+    }
+  }
+}
+
+void run(CoreState& core, const LocalMove& instruction) {
+  const Bursts& bursts = instruction.bursts;
+  const Label label = label_of(bursts, instruction.site);
+  const std::int64_t bytes = begin_transfer(core, bursts, DType::kU8, label);
+  if (bytes == 0) return;
+
+  const std::int64_t src_pitch_bytes = bytes + bursts.src_gap_bytes;
+  const std::int64_t dst_pitch_bytes = bytes + bursts.dst_gap_bytes;
+  const Span read = Span::strided(instruction.src.address, bytes, src_pitch_bytes, bursts.count);
+  const Span written = Span::strided(instruction.dst.address, bytes, dst_pitch_bytes, bursts.count);
+  check_tensor(core, instruction.src, kBlockBytes, label);
+  check_tensor(core, instruction.dst, kBlockBytes, label);
+  VectorIssue issue(core, label);
+  issue.touch(Access::kRead, instruction.src, read);
+  issue.touch(Access::kWrite, instruction.dst, written);
+  if (read != written && read.overlaps(written)) {
+    core.faults->error(FaultCode::kOverlap, label.site, "DataCopy within UB overlaps its source");
+  }
+  const auto repeats = static_cast<std::uint32_t>(bursts.count * ceil_div(bytes, kRepeatBytes));
+  issue.run({CostClass::kMove, 4, {.write = {}, .reads = {}, .repeats = repeats}});
+  for (std::int64_t i = 0; core.computes() && i < bursts.count; ++i) {
+    std::memmove(core.ub.at(written.begin + i * dst_pitch_bytes),
+                 core.ub.at(read.begin + i * src_pitch_bytes), bytes);
+  }
+}
+
+}  // namespace tiletune::emu

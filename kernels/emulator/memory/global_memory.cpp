@@ -1,0 +1,33 @@
+#include "kernels/emulator/memory/global_memory.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace tiletune::emu {
+
+void StoredContents::read(std::int64_t offset, std::span<std::byte> into) {
+  std::copy_n(bytes_.begin() + offset, into.size(), into.begin());
+}
+
+void StoredContents::write(std::int64_t offset, std::span<const std::byte> from) {
+  std::ranges::copy(from, bytes_.begin() + offset);
+}
+
+std::uint8_t* GlobalMemory::allocate(std::string name, std::int64_t bytes, bool writable,
+                                     Contents* contents) {
+  const std::int64_t base = grid_.origin + ((std::ssize(allocations_) + 1) << grid_.spacing_log2);
+  allocations_.push_back({std::move(name), {base, base + bytes}, writable, contents});
+  return std::bit_cast<std::uint8_t*>(base);
+}
+
+void GlobalMemory::leave_undefined(std::int64_t first_byte) {
+  Allocation& latest = allocations_.back();
+  latest.undefined = {latest.addresses.begin + first_byte, latest.addresses.end};
+}
+
+const Allocation* GlobalMemory::nearest(std::uintptr_t address) const {
+  const std::size_t index = ((((address - grid_.origin) >> (grid_.spacing_log2 - 1)) + 1) >> 1) - 1;
+  return index < allocations_.size() ? &allocations_[index] : nullptr;
+}
+
+}  // namespace tiletune::emu

@@ -1,0 +1,41 @@
+// The arithmetic of reductions. All values travel as floats, which hold any half exactly.
+#pragma once
+
+#include "kernels/emulator/core/core_state.h"
+
+namespace tiletune::emu {
+
+class Reducer {
+ public:
+  struct Extreme {
+    float value;
+    std::uint32_t index;
+  };
+
+  // Reads the source. A sum is folded by `width` at once, and its lanes that are off count as 0.
+  Reducer(CoreState& core, const Reduction& instruction, const Lanes& lanes, int width);
+
+  // Replaces each `width` neighbours by their tree sum, rounding every node to the element type.
+  void fold(int width);
+  // Adds all values in order.
+  [[nodiscard]] float running_sum() const;
+  [[nodiscard]] float add(float a, float b) const;
+  float take_last();
+
+  // Among the enabled lanes of `range`, counted across repeats. The lowest index wins a tie.
+  [[nodiscard]] Extreme extreme(Range range) const;
+
+  [[nodiscard]] float operator[](std::int64_t index) const { return values_[index]; }
+  [[nodiscard]] const float* data() const { return values_; }
+  [[nodiscard]] std::int64_t size() const { return size_; }
+  void store(float value, std::int64_t address) const;
+
+ private:
+  CoreState& core_;
+  const Reduction& instruction_;
+  const Lanes& lanes_;
+  std::int64_t size_;
+  float* values_;
+};
+
+}  // namespace tiletune::emu

@@ -1,0 +1,64 @@
+// The mask state of a core: a mode and a 128-bit register, both of which outlive a call.
+// In normal mode bit l enables lane l of every repeat. In counter mode the low word is a total
+// lane count, and the repeat count of a call is ignored.
+#pragma once
+
+#include "kernels/emulator/fault.h"
+#include "kernels/emulator/vector/lanes.h"
+#include "planner/device/device.h"
+
+namespace tiletune::emu {
+
+class MaskState {
+ public:
+  struct Contents {
+    LaneBits bits = ~LaneBits{0};
+    bool counter_mode = false;
+    bool specified = true;
+  };
+
+  MaskState() = default;
+  MaskState(FaultLog& faults, Generation generation) : faults_(&faults), generation_(generation) {}
+
+  [[nodiscard]] const Contents& contents() const { return now_; }
+  void restore(const Contents& contents) { now_ = contents; }
+
+  void set_counter_mode(bool on) { now_.counter_mode = on; }
+  [[nodiscard]] bool counter_mode() const { return now_.counter_mode; }
+
+  // SetVectorMask; Form::kCount writes the count as it is.
+  void write(MaskArgument mask, int lanes_per_repeat, Site site);
+
+  // Applies a call's mask argument to the state and says which lanes the call works on.
+  Lanes select(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat, Site site) {
+    if (mask.form != MaskArgument::Form::kCount)
+      return select_by_register(mask, repeats, lanes_per_repeat, site);
+    reset();
+    return Lanes::counted(checked_count(mask.low, site), lanes_per_repeat);
+  }
+
+  void reset_register() {
+    now_.bits = ~LaneBits{0};
+    now_.specified = true;
+  }
+  void reset() {
+    reset_register();
+    now_.counter_mode = false;
+  }
+  // After a call that uses the register for itself.
+  void clobber() {
+    reset();
+    now_.specified = false;
+  }
+
+ private:
+  Lanes select_by_register(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat,
+                           Site site);
+  [[nodiscard]] std::int64_t checked_count(std::uint64_t count, Site site) const;
+
+  FaultLog* faults_ = nullptr;
+  Generation generation_ = Generation::kV220;
+  Contents now_;
+};
+
+}  // namespace tiletune::emu

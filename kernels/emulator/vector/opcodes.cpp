@@ -1,0 +1,126 @@
+#include "kernels/emulator/vector/opcodes.h"
+
+#include <algorithm>
+#include <array>
+
+namespace tiletune::emu {
+namespace {
+
+using enum DType;
+
+constexpr TypeSet kArithmetic{kF16, kF32, kI16, kI32};
+constexpr TypeSet kBits16{kI16, kU16};
+constexpr TypeSet kShiftable{kI16, kU16, kI32, kU32};
+
+// In the order of Opcode.
+constexpr std::array<OpcodeInfo, static_cast<std::size_t>(Opcode::kDuplicate) + 1> kOpcodes{{
+    {"Exp", CostClass::kExp, 1, kHalfAndFloat},
+    {"Ln", CostClass::kLn, 1, kHalfAndFloat},
+    {"Abs", CostClass::kSimple, 1, kHalfAndFloat},
+    {"Sqrt", CostClass::kSqrt, 1, kHalfAndFloat},
+    {"Rsqrt", CostClass::kReciprocal, 1, kHalfAndFloat},
+    {"Reciprocal", CostClass::kReciprocal, 1, kHalfAndFloat},
+    {"Relu", CostClass::kSimple, 1, {kF16, kF32, kI32}},
+    {"Not", CostClass::kBitwise, 1, kBits16},
+    {"Cast", CostClass::kCast, 1, {}},
+    {"Copy", CostClass::kMove, 1, kAny16Or32},
+    {"Add", CostClass::kAdd, 2, kArithmetic},
+    {"Sub", CostClass::kAdd, 2, kArithmetic},
+    {"Mul", CostClass::kMul, 2, kArithmetic},
+    {"Div", CostClass::kDiv, 2, kHalfAndFloat},
+    {"Max", CostClass::kSimple, 2, kArithmetic},
+    {"Min", CostClass::kSimple, 2, kArithmetic},
+    {"And", CostClass::kBitwise, 2, kBits16},
+    {"Or", CostClass::kBitwise, 2, kBits16},
+    {"MulAddDst", CostClass::kMulAdd, 2, kHalfAndFloat, true},
+    {"FusedMulAdd", CostClass::kMulAdd, 2, kHalfAndFloat, true},
+    {"AddRelu", CostClass::kAdd, 2, {kF16, kF32, kI16}},
+    {"SubRelu", CostClass::kAdd, 2, {kF16, kF32, kI16}},
+    {"MulAddRelu", CostClass::kMulAdd, 2, kHalfAndFloat, true},
+    {"Adds", CostClass::kAdd, 1, kArithmetic},
+    {"Muls", CostClass::kMul, 1, kArithmetic},
+    {"Maxs", CostClass::kSimple, 1, kArithmetic},
+    {"Mins", CostClass::kSimple, 1, kArithmetic},
+    {"ShiftLeft", CostClass::kBitwise, 1, kShiftable},
+    {"ShiftRight", CostClass::kBitwise, 1, kShiftable},
+    {"Axpy", CostClass::kMul, 1, kHalfAndFloat, true},
+    {"LeakyRelu", CostClass::kMul, 1, kHalfAndFloat},
+    {"CreateVecIndex", CostClass::kAdd, 0, kArithmetic},
+    {"Duplicate", CostClass::kDuplicate, 0, kAny16Or32},
+}};
+
+constexpr unsigned mode(Rounding rounding) { return 1U << static_cast<unsigned>(rounding); }
+constexpr unsigned kNone = mode(Rounding::kNone);
+constexpr unsigned kRint = mode(Rounding::kRint);
+constexpr unsigned kOdd = mode(Rounding::kOdd);
+constexpr unsigned kFive = kRint | mode(Rounding::kFloor) | mode(Rounding::kCeil) |
+                           mode(Rounding::kRound) | mode(Rounding::kTrunc);
+
+struct CastPair {
+  DType from;
+  DType to;
+  unsigned v220_modes;
+  unsigned v200_modes;
+};
+
+constexpr auto kCastPairs = std::to_array<CastPair>({
+    {kF16, kF32, kNone, kNone},
+    {kF32, kF16, kNone | kOdd | kFive, kNone | kOdd},
+    {kBf16, kF32, kNone, 0},
+    {kF32, kBf16, kFive, 0},
+    {kF32, kF32, kFive, 0},
+    {kF32, kI32, kFive, kFive},
+    {kF16, kI32, kFive, kFive},
+    {kBf16, kI32, kFive, 0},
+    {kF32, kI16, kFive, 0},
+    {kF32, kI64, kFive, 0},
+    {kF16, kI16, kFive, kRint},
+    {kF16, kI8, kNone | kFive, (kNone | kFive) & ~kRint},
+    {kF16, kU8, kNone | kFive, (kNone | kFive) & ~kRint},
+    {kI8, kF16, kNone, kNone},
+    {kU8, kF16, kNone, kNone},
+    {kI16, kF16, kNone | kFive, kNone},
+    {kI16, kF32, kNone, 0},
+    {kI32, kF32, kNone | kFive, kNone},
+    {kI32, kF16, kNone | kOdd | kFive, kNone | kOdd | kFive},
+    {kI32, kI16, kNone, kNone},
+    {kI32, kI64, kNone, 0},
+    {kI64, kI32, kNone, 0},
+    {kI64, kF32, kFive, 0},
+});
+
+constexpr auto kCastTable = [] {
+  constexpr std::size_t kTypes = static_cast<std::size_t>(kF64) + 1;
+  std::array<std::array<CastPair, kTypes>, kTypes> table{};
+  for (const CastPair& pair : kCastPairs) {
+    table[static_cast<std::size_t>(pair.from)][static_cast<std::size_t>(pair.to)] = pair;
+  }
+  return table;
+}();
+
+}  // namespace
+
+const OpcodeInfo& info(Opcode opcode) { return kOpcodes[static_cast<std::size_t>(opcode)]; }
+
+bool is_supported(const Elementwise& instruction, Generation generation) {
+  const Opcode opcode = instruction.opcode;
+  const DType from = instruction.src_type;
+  const DType to = instruction.dst_type;
+  const bool v200 = generation == Generation::kV200;
+  if (opcode == Opcode::kCast) {
+    const CastPair& pair = kCastTable[static_cast<std::size_t>(from)][static_cast<std::size_t>(to)];
+    return ((v200 ? pair.v200_modes : pair.v220_modes) & mode(instruction.rounding)) != 0;
+  }
+  if (v200 && (to == kBf16 || opcode == Opcode::kCopy || opcode == Opcode::kShiftLeft ||
+               opcode == Opcode::kShiftRight)) {
+    return false;
+  }
+  return info(opcode).types.has(to) && (from == to || (from == kF16 && to == kF32));
+}
+
+bool may_feed_back(Opcode opcode, DType type) {
+  const bool plain = opcode >= Opcode::kAdd && opcode <= Opcode::kMin && opcode != Opcode::kDiv;
+  return (plain || opcode == Opcode::kAddRelu || opcode == Opcode::kSubRelu) && type != kI16;
+}
+
+}  // namespace tiletune::emu

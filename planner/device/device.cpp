@@ -1,0 +1,202 @@
+#include "planner/device/device.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <variant>
+
+#include "base/errors.h"
+#include "base/text.h"
+
+namespace tiletune {
+namespace {
+
+// Where a key of the device file lands, and which values the emulator can work with.
+struct Slot {
+  std::string key;
+  std::variant<std::int64_t*, double*> target;
+  double least = 1e-3;  // never zero: the search would exploit a free operation
+  double most = 1e6;
+  double step = 0;
+  bool power_of_two = false;
+};
+
+constexpr std::array<const char*, static_cast<std::size_t>(CostClass::kCount)> kCostClassNames{
+    "add",     "mul",        "simple",     "cast",      "reciprocal", "duplicate", "bitwise",
+    "move",    "compare",    "select",     "exp",       "sqrt",       "ln",        "div",
+    "mul_add", "repeat_sum", "repeat_max", "block_sum", "block_max",  "pair_sum",  "gather"};
+
+std::vector<Slot> gpu_slots(Device& d) {
+  return {{"cores", &d.cores, 1, 4096},
+          {"clock_mhz", &d.clock_mhz, 1},
+          {"threads_per_core", &d.gpu.threads_per_core, 1, 1024},
+          {"lanes", &d.gpu.lanes, 1, 64},
+          {"max_work_group", &d.gpu.max_work_group, 256, 4096},
+          {"load_store_units", &d.gpu.load_store_units},
+          {"integer_lanes", &d.gpu.integer_lanes},
+          {"wide_index_factor", &d.gpu.wide_index_factor, 1},
+          {"launch_us", &d.gpu.launch_us},
+          {"group_start_cycles", &d.gpu.group_start_cycles},
+          {"memory.gb_per_s", &d.gpu.gb_per_s},
+          {"memory.latency_ns", &d.gpu.latency_ns},
+          {"memory.cache_bytes", &d.gpu.cache_bytes, 1024, 0x1p40},
+          {"memory.line_bytes", &d.gpu.line_bytes, 16, 256, 16, true},
+          {"onednn.threads", &d.gpu.onednn_threads},
+          {"onednn.sub_group", &d.gpu.onednn_sub_group, 16, 32, 16}};
+}
+
+std::vector<Slot> npu_slots(Device& d) {
+  std::vector<Slot> all{
+      {"cores", &d.cores, 1, 1024},
+      {"clock_mhz", &d.clock_mhz, 1},
+      {"ub_bytes", &d.ub_bytes, 16384, 262144, 512},
+      {"launch.fixed_us", &d.launch.fixed_us},
+      {"launch.per_core_us", &d.launch.per_core_us},
+      {"launch.framework_us", &d.launch.framework_us},
+      {"scalar.static_call_cycles", &d.scalar.static_call_cycles},
+      {"scalar.call_cycles", &d.scalar.call_cycles},
+      {"scalar.sync_cycles", &d.scalar.sync_cycles},
+      {"scalar.queue_cycles", &d.scalar.queue_cycles},
+      {"scalar.first_read_cycles", &d.scalar.first_read_cycles},
+      {"scalar.read_cycles", &d.scalar.read_cycles},
+      {"scalar.write_cycles", &d.scalar.write_cycles},
+      {"scalar.sqrt_cycles", &d.scalar.sqrt_cycles},
+      {"sync.flag_cycles", &d.sync.flag_cycles},
+      {"sync.flag_to_scalar_cycles", &d.sync.flag_to_scalar_cycles},
+      {"sync.all_cores_us", &d.sync.all_cores_us},
+      {"memory.tb_per_s", &d.memory.tb_per_s},
+      {"memory.l2_tb_per_s", &d.memory.l2_tb_per_s},
+      {"memory.l2_bytes", &d.memory.l2_bytes, 65536, 0x1p40},
+      {"memory.line_bytes", &d.memory.line_bytes, 32, 4096, 32, true},
+      {"load.least_cycles", &d.load.least_cycles},
+      {"load.bytes_per_cycle", &d.load.bytes_per_cycle},
+      {"load.hit_cycles", &d.load.hit_cycles},
+      {"load.miss_ns", &d.load.miss_ns},
+      {"load.requests_in_flight", &d.load.requests_in_flight, 1},
+      {"load.aligned_bytes", &d.load.aligned_bytes, 32, 4096, 32, true},
+      {"load.unaligned_efficiency", &d.load.unaligned_efficiency, 0.01, 1},
+      {"load.same_address_slowdown", &d.load.same_address_slowdown},
+      {"store.least_cycles", &d.store.least_cycles},
+      {"store.bytes_per_cycle", &d.store.bytes_per_cycle},
+      {"store.sustained_bytes_per_cycle", &d.store.sustained_bytes_per_cycle},
+      {"store.latency_cycles", &d.store.latency_cycles},
+      {"store.partial_block_cycles", &d.store.partial_block_cycles},
+      {"store.atomic_factor", &d.store.atomic_factor, 1},
+      {"vector.least_cycles", &d.vector.least_cycles},
+      {"vector.write_delay_cycles", &d.vector.write_delay_cycles, 1, 48},
+      {"vector.gather_extra_cycles", &d.vector.gather_extra_cycles},
+      {"vector.ragged_compare_cycles", &d.vector.ragged_compare_cycles},
+  };
+  for (std::size_t i = 0; i < kCostClassNames.size(); ++i) {
+    const std::string row = fmt::format("vector.{}.", kCostClassNames[i]);
+    all.push_back({row + "repeat_32", &d.vector.wide[i].repeat_cycles, 1, 1000});
+    all.push_back({row + "repeat_16", &d.vector.narrow[i].repeat_cycles, 1, 1000});
+    all.push_back({row + "drain_32", &d.vector.wide[i].drain_cycles, 1, 1000});
+    all.push_back({row + "drain_16", &d.vector.narrow[i].drain_cycles, 1, 1000});
+  }
+  return all;
+}
+
+std::vector<Slot> slots(Device& device) {
+  std::vector<Slot> all = device.is_gpu() ? gpu_slots(device) : npu_slots(device);
+  for (Slot& slot : all) {
+    if (std::holds_alternative<std::int64_t*>(slot.target)) {
+      slot.least = std::max(slot.least, 1.0);
+      slot.step = std::max(slot.step, 1.0);
+    }
+  }
+  return all;
+}
+
+// The keys beside `key`, so that a typo is answered with a short list.
+std::vector<std::string> neighbours(std::string_view key, Generation generation) {
+  std::vector<std::string> keys = constant_keys(generation);
+  for (auto dot = key.rfind('.'); dot != std::string_view::npos; dot = key.rfind('.')) {
+    key = key.substr(0, dot);
+    const auto outside = [&](const std::string& other) { return !other.starts_with(key); };
+    if (!std::ranges::all_of(keys, outside)) {
+      std::erase_if(keys, outside);
+      return keys;
+    }
+  }
+  for (std::string& other : keys) other = other.substr(0, other.find('.'));
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  return keys;
+}
+
+}  // namespace
+
+std::vector<std::string> constant_keys(Generation generation) {
+  Device blank;
+  blank.generation = generation;
+  std::vector<std::string> keys;
+  for (Slot& slot : slots(blank)) keys.push_back(std::move(slot.key));
+  return keys;
+}
+
+namespace {
+
+void set_in(const std::vector<Slot>& all, Device& device, const Constant& constant,
+            std::string_view origin) {
+  const std::string field = fmt::format("{}: {}", origin, constant.key);
+  const auto slot = std::ranges::find(all, constant.key, &Slot::key);
+  if (slot == all.end()) {
+    throw InputError(field, "unknown key",
+                     suggest(constant.key, neighbours(constant.key, device.generation)));
+  }
+  const double value = constant.value;
+  if (!(value >= slot->least && value <= slot->most) ||
+      (slot->step != 0 && std::fmod(value, slot->step) != 0)) {
+    throw InputError(
+        field, fmt::format("{} is out of range", value),
+        fmt::format("Give a value from {} to {}{}", slot->least, slot->most,
+                    slot->step == 0 ? "" : fmt::format(" in steps of {}", slot->step)));
+  }
+  if (slot->power_of_two && !std::has_single_bit(static_cast<std::uint64_t>(value))) {
+    throw InputError(field, fmt::format("{} is no power of two", value), "Give one such as 512");
+  }
+  std::visit([&]<class T>(T* target) { *target = static_cast<T>(value); }, slot->target);
+
+  const auto earlier = std::ranges::find(device.constants, constant.key, &Constant::key);
+  if (earlier == device.constants.end()) {
+    device.constants.push_back(constant);
+  } else {
+    *earlier = constant;
+  }
+}
+
+}  // namespace
+
+void set_constants(Device& device, const std::vector<Constant>& constants,
+                   std::string_view origin) {
+  const std::vector<Slot> all = slots(device);
+  for (const Constant& constant : constants) set_in(all, device, constant, origin);
+  for (const Slot& slot : all) {
+    if (std::ranges::count(device.constants, slot.key, &Constant::key) != 0) continue;
+    throw InputError(fmt::format("{}: {}", origin, slot.key), "it is missing",
+                     fmt::format("Add it, or inherit the rest with 'extends: {}'",
+                                 device.is_gpu() ? "arc-a770" : "ascend910b1"));
+  }
+}
+
+Device scaled(Device device, std::string_view key, double factor) {
+  const std::vector<Slot> all = slots(device);
+  const Slot& slot = *std::ranges::find(all, key, &Slot::key);
+  Constant constant = *std::ranges::find(device.constants, key, &Constant::key);
+  constant.value *= factor;
+  if (slot.step != 0) constant.value = std::ceil(constant.value / slot.step) * slot.step;
+  constant.value = std::clamp(constant.value, slot.least, slot.most);
+  set_in(all, device, constant, device.name);
+  return device;
+}
+
+const char* name(Generation generation) {
+  return kGenerationNames.at(static_cast<std::size_t>(generation));
+}
+
+const char* name(Basis basis) {
+  constexpr std::array kNames{"measured", "documented", "assumed"};
+  return kNames.at(static_cast<std::size_t>(basis));
+}
+
+}  // namespace tiletune

@@ -1,0 +1,35 @@
+// The steps that the planners of the NPU ops have in common.
+#pragma once
+
+#include "planner/npu/areas.h"
+#include "planner/op_planner.h"
+#include "planner/search/bounds.h"
+
+namespace tiletune {
+
+class NpuPlanner : public OpPlanner {
+ public:
+  [[nodiscard]] Baseline baseline(const Problem& problem, const Device& device,
+                                  Budget budget) const final {
+    check_emulable(problem, device);
+    return stock(problem, device, budget);
+  }
+
+  [[nodiscard]] std::unique_ptr<Space> space(const Problem& problem,
+                                             const Device& device) const final {
+    check_emulable(problem, device);
+    return tilings(problem, device);
+  }
+
+  [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const final {
+    return floor_of(problem, device, work(problem, device));
+  }
+
+ private:
+  [[nodiscard]] virtual Baseline stock(const Problem&, const Device&, Budget) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Space> tilings(const Problem&, const Device&) const = 0;
+  // What no kernel can avoid.
+  [[nodiscard]] virtual Work work(const Problem&, const Device&) const = 0;
+};
+
+}  // namespace tiletune

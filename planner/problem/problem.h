@@ -1,0 +1,55 @@
+// What the user asks about: one op on one set of tensors.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/fields.h"
+#include "planner/problem/dtype.h"
+
+namespace tiletune {
+
+// Extents, outermost first.
+using Shape = std::vector<std::int64_t>;
+
+inline constexpr std::size_t kMaxRank = 16;
+// Leaves room in 64 bits for padding and for several f32 copies of a tensor.
+inline constexpr std::int64_t kMaxElements = std::int64_t{1} << 48;
+
+enum class Scope {
+  kOperator,  // tensors start and end in global memory; all cores may work
+  kCall,      // one call on tensors that already lie in one core's UB
+};
+
+enum class L2State {
+  kCold,  // a step of a model: the inputs come from memory
+  kWarm,  // a benchmark loop: whatever fits is still in L2
+};
+
+struct Problem {
+  std::string op;
+  std::vector<Shape> shapes;
+  DType dtype = DType::kF16;
+  Fields attrs;
+  Scope scope = Scope::kOperator;
+  L2State l2 = L2State::kCold;
+  std::string spec{};  // the path of a user's kernel spec
+};
+
+// "2x320x64x64", "2,320,64,64" or "[2, 320, 64, 64]"; ':' separates inputs.
+std::vector<Shape> parse_shapes(std::string_view text, bool may_be_empty = false);
+std::optional<DType> dtype_named(std::string_view text);
+DType parse_dtype(std::string_view text);
+Scope parse_scope(std::string_view text);
+L2State parse_l2_state(std::string_view text);
+
+std::int64_t element_count(const Shape& shape);
+std::string to_string(const Shape& shape);
+std::string to_string(const std::vector<Shape>& shapes);
+const char* name(Scope scope);
+const char* name(L2State state);
+
+}  // namespace tiletune

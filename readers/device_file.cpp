@@ -1,0 +1,180 @@
+#include "readers/device_file.h"
+
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/embedded.h"
+#include "base/errors.h"
+#include "base/text.h"
+
+namespace tiletune {
+namespace {
+
+constexpr std::string_view kFolder = "configs/devices/";
+constexpr std::string_view kSuffix = ".yaml";
+
+class DeviceReader {
+ public:
+  explicit DeviceReader(std::string_view origin) : origin_(origin) {}
+
+  Device read(const YAML::Node& root) {
+    if (!root.IsMap()) {
+      throw InputError(origin_, "it holds no keys",
+                       "Start from 'extends: ascend910b1' and add what differs");
+    }
+    for (const auto& entry : root) {
+      if (key_of(entry.first) == "extends") device_ = base(text(entry.second, "extends"));
+    }
+    device_.name.clear();
+    device_.error.reset();  // it was found for other figures
+    for (const auto& entry : root) read_top_level(key_of(entry.first), entry.second);
+    check_named();
+    set_constants(device_, constants_, origin_);
+    return device_;
+  }
+
+ private:
+  [[nodiscard]] std::string field(std::string_view key) const {
+    return fmt::format("{}: {}", origin_, key);
+  }
+
+  static std::string key_of(const YAML::Node& key) { return canonical(key.Scalar()); }
+
+  [[nodiscard]] std::string text(const YAML::Node& node, std::string_view key) const {
+    if (!node.IsScalar()) throw InputError(field(key), "it has no single value", "Give it one");
+    return node.Scalar();
+  }
+
+  [[nodiscard]] Device base(const std::string& base_name) const {
+    const auto known = builtin_device_names();
+    if (std::ranges::count(known, canonical(base_name)) == 0) {
+      throw InputError(field("extends"), fmt::format("'{}' is no built-in device", base_name),
+                       suggest(base_name, known));
+    }
+    return builtin_device(base_name);
+  }
+
+  void claim(const std::string& key) {
+    if (!seen_.insert(key).second) throw InputError(field(key), "it is given twice", "Remove one");
+  }
+
+  void read_top_level(const std::string& key, const YAML::Node& node) {
+    if (key == "name") {
+      device_.name = text(node, key);
+    } else if (key == "description") {
+      device_.description = text(node, key);
+    } else if (key == "generation") {
+      const bool was_gpu = device_.is_gpu();
+      device_.generation = static_cast<Generation>(parse_choice(
+          text(node, key), field(key), {kGenerationNames.begin(), kGenerationNames.end()}));
+      if (device_.is_gpu() != was_gpu) device_.constants.clear();
+    } else if (key == "saturate") {
+      if (!YAML::convert<bool>::decode(node, device_.saturate)) {
+        throw InputError(field(key), "it is not a switch", "Write true or false");
+      }
+    } else if (key == "error_percent") {
+      device_.error = read_error(node);
+    } else if (key != "extends") {
+      read_constants(key, node, Basis::kAssumed);
+      return;
+    }
+    claim(key);
+  }
+
+  [[nodiscard]] Device::Error read_error(const YAML::Node& node) const {
+    std::map<std::string, double> figures;
+    for (const auto& entry : node.IsMap() ? node : YAML::Node()) {
+      figures[key_of(entry.first)] = to_real(entry.second.Scalar()).value_or(-1);
+    }
+    if (figures.size() != 2 || !(figures["mean"] > 0 && figures["worst"] >= figures["mean"])) {
+      throw InputError(field("error_percent"), "it needs a positive mean and a worst no smaller",
+                       "Write error_percent: {mean: 3.0, worst: 9.5}, or leave it out");
+    }
+    return {figures["mean"], figures["worst"]};
+  }
+
+  // A basis word marks everything below it, so both `cores: {documented: 48}` and
+  // `measured: {a: 1, b: 2}` work. An unmarked figure counts as assumed.
+  void read_constants(const std::string& key, const YAML::Node& node, Basis basis, int depth = 0) {
+    constexpr int kMaxDepth = 4;  // also ends an alias that contains itself
+    if (node.IsMap() && node.size() != 0 && depth < kMaxDepth) {
+      for (const auto& entry : node) {
+        const std::string word = key_of(entry.first);
+        const auto marked = basis_named(word);
+        read_constants(marked ? key : fmt::format("{}.{}", key, word), entry.second,
+                       marked.value_or(basis), depth + 1);
+      }
+      return;
+    }
+    const auto value = to_real(text(node, key));
+    if (!value) {
+      throw InputError(field(key), fmt::format("'{}' is not a number", node.Scalar()),
+                       "Write digits with a decimal point, and no unit or separators");
+    }
+    claim(key);
+    constants_.push_back({key, *value, basis});
+  }
+
+  static std::optional<Basis> basis_named(std::string_view word) {
+    for (const Basis basis : {Basis::kMeasured, Basis::kDocumented, Basis::kAssumed}) {
+      if (word == name(basis)) return basis;
+    }
+    return std::nullopt;
+  }
+
+  void check_named() const {
+    if (device_.name.empty()) {
+      throw InputError(field("name"), "it is missing", "Add a line such as 'name: my-chip'");
+    }
+  }
+
+  std::string_view origin_;
+  Device device_;
+  std::vector<Constant> constants_;
+  std::set<std::string> seen_;
+};
+
+}  // namespace
+
+std::vector<std::string> builtin_device_names() {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (file.path.starts_with(kFolder)) {
+      names.emplace_back(
+          file.path.substr(kFolder.size(), file.path.size() - kFolder.size() - kSuffix.size()));
+    }
+  }
+  return names;
+}
+
+Device builtin_device(std::string_view name) {
+  const std::string path = fmt::format("{}{}{}", kFolder, canonical(name), kSuffix);
+  const auto files = embedded_files();
+  const auto file = std::ranges::find(files, path, &EmbeddedFile::path);
+  if (file == files.end()) {
+    throw InputError("device", fmt::format("'{}' is neither a built-in device nor a file", name),
+                     suggest(name, builtin_device_names()));
+  }
+  return parse_device(std::string(file->text), path);
+}
+
+Device parse_device(const std::string& yaml, std::string_view origin) {
+  try {
+    const std::string text = tidied(yaml);
+    const YAML::Node root = YAML::Load(text);
+    // Load stops at the end of the first document.
+    if (const auto next = text.find("\n---", root.Mark().pos);
+        next != std::string::npos && !YAML::Load(text.substr(next)).IsNull())
+      throw InputError(origin, "it holds several YAML documents", "Keep one in each file");
+    return DeviceReader(origin).read(root);
+  } catch (const YAML::Exception& error) {
+    throw InputError(fmt::format("{}: line {}", origin, error.mark.line + 1),
+                     fmt::format("this is not valid YAML ({})", error.msg),
+                     "Check the brackets, and indent with spaces");
+  }
+}
+
+}  // namespace tiletune

@@ -1,0 +1,29 @@
+// Reads a kernel spec. A report names its spec, so exports read it too.
+#pragma once
+
+#include "kernels/user/sources.h"
+#include "planner/device/device.h"
+#include "planner/user/spec.h"
+
+namespace tiletune {
+
+struct KernelSetting {
+  Device device;
+  L2State l2 = L2State::kCold;
+  std::optional<std::filesystem::path> cache{};
+  std::map<std::string, std::string> input_files{};  // by name, in place of the spec's
+};
+
+// A spec, and the kernel files that it names.
+struct KernelFiles {
+  user::Spec spec;
+  std::unique_ptr<user::Sources> sources;
+};
+
+// Throws InputError.
+KernelFiles read_kernel_files(const std::filesystem::path& spec, const KernelSetting& setting);
+
+// The spec's `device`, or the default. Throws InputError.
+std::string device_of_spec(const std::filesystem::path& spec);
+
+}  // namespace tiletune

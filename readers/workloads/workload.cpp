@@ -1,0 +1,368 @@
+#include "readers/workloads/workload.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ostream>
+
+#include "base/embedded.h"
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "kernels/op.h"
+#include "readers/device_file.h"
+#include "readers/workloads/csv_table.h"
+#include "readers/workloads/onednn_files.h"
+#include "readers/workloads/profile.h"
+
+namespace tiletune {
+namespace {
+
+constexpr std::string_view kWorkloads = "configs/workloads/";
+const std::vector<std::string> kProblemKeys{"op",    "shape",        "dtype", "attrs",
+                                            "count", "stack_budget", "scope", "l2"};
+const std::vector<std::string> kLabelKeys{"profile_us", "assumed", "name", "model", "source"};
+
+// Every op's attributes, by the column_key of their names and aliases.
+const std::map<std::string, Parameter>& attribute_columns() {
+  static const auto kColumns = [] {
+    std::map<std::string, Parameter> all;
+    for (const Op& op : all_ops()) {
+      for (const Parameter& attribute : op.planner.attributes()) {
+        for (const std::string& name : {attribute.name, attribute.alias}) {
+          if (!name.empty()) (all[column_key(name)] = attribute).name = name;
+        }
+      }
+    }
+    return all;
+  }();
+  return kColumns;
+}
+
+bool is_understood(const std::string& key) {
+  return attribute_columns().contains(key) ||
+         std::ranges::count(kProblemKeys, key, column_key) != 0 ||
+         std::ranges::count(kLabelKeys, key, column_key) != 0;
+}
+
+// What an unknown column may stand for in a row of this op: num_groups, axsi and dim all could
+// change the problem, while a layer's number or a remark could not.
+std::optional<std::string> likely_meaning(std::string_view column, std::string_view op_name) {
+  std::map<std::string, std::string> meanings{{"dim", "axis"},
+                                              {"attributes", "attrs"},
+                                              {"budget", "stack_budget"},
+                                              {"calls", "count"},
+                                              {"device", "the flag --device"},
+                                              {"format", "a layout"},
+                                              {"activation", "a fused op"}};
+  for (const std::string& key : kProblemKeys) meanings[column_key(key)] = key;
+  const Op* op = tunable(op_name);
+  for (const Parameter& attribute : op ? op->planner.attributes() : std::vector<Parameter>{})
+    meanings[column_key(attribute.name)] = meanings[column_key(attribute.alias)] = attribute.name;
+  meanings.erase("");
+  const std::string last_word = column_key(split(column, " _-.").back());
+  for (const auto& [word, meaning] : meanings) {
+    if (is_near(column_key(column), word) || is_near(last_word, word)) return meaning;
+  }
+  return std::nullopt;
+}
+
+// Fields that a row leaves out stay empty, and the command line's flags fill them. Throws
+// InputError.
+WorkloadRow row_from(const std::string& where, const Record& record, Workload& workload) {
+  for (const auto& [key, example] :
+       {std::pair{"op", "softmax"}, {"shape", "4096x768"}, {"dtype", "f16"}}) {
+    if (record.cell({key}).empty())
+      throw InputError(key, "it is missing", fmt::format("Give one such as {}", example));
+  }
+  const auto cell = [&](const char* key) { return record.cell({key}); };
+  WorkloadRow row{
+      where,
+      {cell("op"), cell("shape"), cell("dtype"), {cell("attrs")}, cell("scope"), cell("l2")},
+      cell("count").empty() ? "1" : cell("count"),
+      cell("stack_budget")};
+  for (auto [key, text] : record.cells) {
+    if (!attribute_columns().contains(key) || text.empty() || text == "-" ||
+        canonical(text) == "n/a")
+      continue;
+    const Parameter& attribute = attribute_columns().at(key);
+    if (text[0] == '(' && to_real(text.substr(1, text.size() - 2)))
+      throw InputError(attribute.name,
+                       fmt::format("'{}' could be a list or a negative number", text),
+                       "Write it without brackets");
+    const bool is_real = attribute.kind == Parameter::Kind::kReal ||
+                         attribute.kind == Parameter::Kind::kPositiveReal;
+    if (is_real && record.has_decimal_comma) std::ranges::replace(text, ',', '.');
+    row.problem.attrs.push_back(fmt::format("{}={}", attribute.name, text));
+  }
+  const std::string assumed = cell("assumed");
+  for (const std::string_view name : split(assumed, ";")) {
+    if (!name.empty()) row.assumed.emplace_back(name);
+  }
+  try {
+    row.profile_us = record.time({"profile_us"});
+  } catch (const InputError& error) {
+    workload.note(fmt::format("{}: {}", where, error.what()));
+  }
+  return row;
+}
+
+Record record_of(const Json& problem) {
+  if (!problem.is_object())
+    throw InputError(text_of(problem), "it has no keys", "Write {op: ..., shape: ..., dtype: ...}");
+  Record record{};
+  for (const auto& [given, value] : problem.items()) {
+    const std::string key = column_key(given);
+    if (!is_understood(key))
+      throw InputError(given, "it is no key of a problem, and no attribute",
+                       suggest(given, kProblemKeys));
+    const bool one_shape = value.is_array() && !value.empty() && value[0].is_number();
+    const char* between = key == "attrs" || key == "assumed" || key == "stackbudget" ? ";"
+                          : key == "shape" && one_shape                              ? "x"
+                                                                                     : ":";
+    if (!record.cells.emplace(key, text_of(value, between)).second)
+      throw InputError(given, "it is given twice", "Remove one");
+  }
+  return record;
+}
+
+Workload from_document(const Json& document, const std::filesystem::path& path) {
+  const std::vector<std::string> keys{"problems",       "device", "skipped",
+                                      "format_version", "name",   "description"};
+  if (!document.is_structured()) {
+    throw InputError(
+        path.string(), "it is no workload, profile, benchdnn batch or oneDNN log",
+        "A CSV needs the columns op, shape and dtype; YAML needs a list under 'problems'");
+  }
+  Workload workload;
+  const Json* problems = document.is_array() ? &document : nullptr;
+  for (auto entry = document.begin(); document.is_object() && entry != document.end(); ++entry) {
+    const std::string& key = keys[parse_choice(entry.key(), path.string() + ": key", keys)];
+    if (key == "problems") problems = &*entry;
+    if (key == "format_version" && to_whole(text_of(*entry)) != kFormatVersion)
+      throw InputError(path.string() + ": format_version", "it is not 1", "Use a newer tiletune");
+    for (const Json& item : *entry) {
+      if (key == "skipped" && item.is_object())
+        workload.skip(text_of(item.value("problem", Json())),
+                      text_of(item.value("reason", Json())));
+      if (key != "device") continue;
+      const bool built_in =
+          std::ranges::count(builtin_device_names(), canonical(text_of(item))) != 0;
+      workload.devices.push_back(built_in ? text_of(item)
+                                          : (path.parent_path() / text_of(item)).string());
+    }
+  }
+  if (problems == nullptr || !problems->is_array()) {
+    throw InputError(path.string() + ": problems", "it is missing, or no list",
+                     "List them as '- {op: mean, shape: 4096x768, dtype: f32}'");
+  }
+  for (std::size_t number = 0; const Json& problem : *problems) {
+    const std::string where = fmt::format("{}: problem {}", path.filename().string(), ++number);
+    workload.add(where, [&] { return row_from(where, record_of(problem), workload); });
+  }
+  return workload;
+}
+
+Workload from_table(const CsvTable& table, const std::string& file) {
+  for (const char* column : {"op", "shape", "dtype"}) table.require({column});
+  Workload workload;
+  for (const Record& record : table.records) {
+    const std::string where = fmt::format("{}: row {}", file, record.number);
+    // Such as a row of totals or of units.
+    if (tunable(record.cell({"op"})) == nullptr && record.cell({"shape"}).empty() &&
+        record.cell({"dtype"}).empty() && !record.has_surplus) {
+      workload.note(where + " names no problem, and is not used.");
+      continue;
+    }
+    workload.add(where, [&] {
+      if (record.has_surplus)
+        throw InputError("cells", "there are more than the header has",
+                         "Put quotes around a cell that holds the separator");
+      for (const auto& [key, text] : record.cells) {
+        if (text.empty() || is_understood(key)) continue;
+        const std::string column = fmt::format("column '{}'", table.names.at(key));
+        if (const auto meaning = likely_meaning(table.names.at(key), record.cell({"op"})))
+          throw InputError(column, "it is unknown, and may stand for " + *meaning,
+                           "Rename it, or remove it");
+        workload.note(fmt::format("{}: {} is not used.", file, column));
+      }
+      return row_from(where, record, workload);
+    });
+  }
+  return workload;
+}
+
+std::vector<std::string> builtin_workload_names() {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (file.path.starts_with(kWorkloads)) names.push_back(std::filesystem::path(file.path).stem());
+  }
+  return names;
+}
+
+Workload read_workload(const std::string& path) {
+  constexpr std::int64_t kMostBytes = 256 << 20;
+  std::error_code unknown;
+  const bool built_in = !std::filesystem::is_regular_file(path, unknown) &&
+                        std::ranges::count(builtin_workload_names(), canonical(path)) != 0;
+  const std::string text =
+      built_in ? std::string(embedded_text(fmt::format("{}{}.yaml", kWorkloads, canonical(path))))
+               : tidied(read_text(path, kMostBytes));
+  if (trim(text).empty()) throw InputError(path, "it is empty", "Save or export it again");
+  const std::string file = std::filesystem::path(path).filename();
+  if (const auto table =
+          read_csv_table(text, {{"op", "shape"}, {"op", "dtype"}, {"shape", "dtype"}}, path))
+    return from_table(*table, file);
+  if (auto profile = read_profile(text, path)) return *std::move(profile);
+  if (auto log = read_onednn_log(text, path)) return *std::move(log);
+  if (auto batch = read_benchdnn_batch(text, path)) return *std::move(batch);
+  return from_document(parse_document(text, path), path);
+}
+
+std::string key_of(std::string_view assignment) {
+  return canonical(assignment.substr(0, assignment.find('=')));
+}
+
+// Throws InputError.
+Json attributes_json(const WorkloadRow& row) {
+  Json all = Json::object();
+  for (const std::string& assignment : assignments_in(row.problem.attrs)) {
+    const std::string text(trim(assignment.substr(assignment.find('=') + 1)));
+    const Json value = to_integer(text) ? Json(*to_integer(text)) : Json(text);
+    if (const auto [held, is_new] = all.emplace(key_of(assignment), Json(value)); *held != value)
+      throw InputError(fmt::format("attribute '{}'", held.key()),
+                       fmt::format("it is given as both {} and {}", text_of(*held), text),
+                       "Give it once");
+  }
+  return all;
+}
+
+}  // namespace
+
+std::string WorkloadRow::title() const {
+  std::vector<std::string> attrs = problem.attrs;
+  std::erase(attrs, "");
+  return std::string(trim(
+      fmt::format("{} {} {} {}", problem.op, problem.shape, problem.dtype, fmt::join(attrs, ";"))));
+}
+
+void Workload::add(WorkloadRow row) {
+  constexpr std::size_t kMostRows = 200'000;
+  if (rows.size() == kMostRows)
+    throw InputError(row.where, "the workload passes 200,000 problems", "Split the file");
+
+  rows.push_back(std::move(row));
+}
+
+void Workload::add(const std::string& where, const std::function<WorkloadRow()>& read) {
+  WorkloadRow row;
+  try {
+    row = read();
+  } catch (const InputError& error) {
+    return skip(where, error.what());
+  }
+  add(std::move(row));
+}
+
+void Workload::note(std::string sentence) {
+  constexpr std::size_t kMostNotes = 50;
+  if (unused.size() < kMostNotes) unused.insert(std::move(sentence));
+}
+
+Workload read_workloads(const std::vector<std::string>& paths, std::ostream& notes) {
+  Workload all;
+  for (const std::string& path : paths) {
+    Workload one = read_workload(path);
+    if (one.rows.empty() && one.skipped.empty())
+      throw InputError(path, "it lists no problem", "Add one, or check that it is the right file");
+    for (const std::string& sentence : one.unused) notes << "tiletune: note: " << sentence << '\n';
+    for (WorkloadRow& row : one.rows) all.add(std::move(row));
+    all.devices.insert(all.devices.end(), one.devices.begin(), one.devices.end());
+    all.skipped.insert(all.skipped.end(), one.skipped.begin(), one.skipped.end());
+  }
+  return all;
+}
+
+void supply_attributes(Workload& workload, const std::vector<std::string>& assignments) {
+  for (const std::string& assignment : assignments_in(assignments)) {
+    bool known = false;
+    for (WorkloadRow& row : workload.rows) {
+      const Op* op = tunable(row.problem.op);
+      if (op == nullptr) continue;
+      const std::vector<Parameter> attributes = op->planner.attributes();
+      const auto attribute = std::ranges::find_if(attributes, [&](const Parameter& p) {
+        return p.name == key_of(assignment) || p.alias == key_of(assignment);
+      });
+      if (attribute == attributes.end()) continue;
+      known = true;
+      const bool is_operand = attribute->optional && attribute->kind == Parameter::Kind::kReal;
+      if (is_operand && row.problem.shape.find(':') != std::string::npos) continue;
+      std::vector<std::string> own = assignments_in(row.problem.attrs);
+      const auto given = std::ranges::find_if(own, [&](const std::string& one) {
+        return key_of(one) == attribute->name || key_of(one) == attribute->alias;
+      });
+      if (given == own.end()) {
+        own.push_back(assignment);
+      } else if (std::erase(row.assumed, attribute->name) != 0) {
+        *given = assignment;
+      }
+      row.problem.attrs = std::move(own);
+    }
+    if (!known)
+      throw InputError(fmt::format("attribute '{}'", key_of(assignment)),
+                       "no op of the workload has it", "See `tiletune list ops`");
+  }
+}
+
+Json workload_json(const Workload& workload) {
+  struct Merged {
+    const WorkloadRow* row;
+    Json attrs;
+    std::int64_t count = 0;
+    double timed_calls = 0;
+    double total_us = 0;
+  };
+  std::vector<Merged> all;
+  std::map<std::string, std::size_t> index;
+  Json skipped = workload.skipped;
+  for (const WorkloadRow& row : workload.rows) {
+    try {
+      const std::int64_t count = parse_count(row.count, "count", INT32_MAX);
+      const Json attrs = attributes_json(row);
+      const auto [entry, is_new] = index.try_emplace(
+          text_of({row.title(), row.stack_budget, row.problem.scope, row.problem.l2, row.assumed},
+                  "|"),
+          all.size());
+      Merged& merged = is_new ? all.emplace_back(Merged{&row, attrs}) : all[entry->second];
+      merged.count += count;
+      merged.timed_calls += row.profile_us ? static_cast<double>(count) : 0;
+      merged.total_us += static_cast<double>(count) * row.profile_us.value_or(0);
+    } catch (const InputError& error) {
+      skipped.push_back({{"problem", row.where}, {"reason", error.what()}});
+    }
+  }
+  std::ranges::stable_sort(all, std::greater{}, &Merged::total_us);
+
+  Json document{{"format_version", kFormatVersion}};
+  if (!workload.devices.empty()) document["device"] = workload.devices;
+  document["skipped"] = std::move(skipped);
+  Json& problems = document["problems"] = Json::array();
+  for (const auto& [row, attrs, count, timed_calls, total_us] : all) {
+    Json& problem = problems.emplace_back(Json{{"op", row->problem.op},
+                                               {"shape", row->problem.shape},
+                                               {"dtype", row->problem.dtype},
+                                               {"count", count}});
+    if (!attrs.empty()) problem["attrs"] = attrs;
+    for (const auto& [key, text] : {std::pair{"stack_budget", row->stack_budget},
+                                    {"scope", row->problem.scope},
+                                    {"l2", row->problem.l2}}) {
+      if (!text.empty()) problem[key] = text;
+    }
+    if (total_us != 0) problem["profile_us"] = std::round(total_us / timed_calls * 1e3) / 1e3;
+    if (!row->assumed.empty()) problem["assumed"] = row->assumed;
+  }
+  return document;
+}
+
+}  // namespace tiletune

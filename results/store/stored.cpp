@@ -1,0 +1,290 @@
+#include "results/store/stored.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/errors.h"
+#include "base/text.h"
+#include "results/store/cache.h"
+#include "results/store/wholeness.h"
+#include "tuner/subjects/user_kernel.h"
+
+namespace tiletune {
+namespace {
+
+double time_of(const Json& result, const char* entry) {
+  return result.contains(entry) && !result[entry].is_null()
+             ? result[entry].at("time_us").get<double>()
+             : 0;
+}
+
+Json totals_of(const Json& devices, const Json& results) {
+  std::map<std::string, const Json*> fastest;  // of each problem's budgets
+  for (const Json& result : results) {
+    const Json*& held = fastest[problem_key(result)];
+    if (held == nullptr || time_of(*held, "best") == 0 ||
+        (time_of(result, "best") != 0 && time_of(result, "best") < time_of(*held, "best")))
+      held = &result;
+  }
+  Json totals = Json::array();
+  for (const Json& device : devices) {
+    double stock_us = 0, tuned_us = 0;
+    int problems = 0, without_baseline = 0;
+    for (const auto& [unused, result] : fastest) {
+      if (result->at("device") != device.at("name")) continue;
+      const bool compared =
+          time_of(*result, "stock") != 0 && result->at("best").contains("speedup");
+      ++(compared ? problems : without_baseline);
+      const double count = compared ? result->at("problem").at("count").get<double>() : 0;
+      stock_us += count * time_of(*result, "stock");
+      tuned_us += count * time_of(*result, "best");
+    }
+    totals.push_back({{"device", device.at("name")},
+                      {"problems", problems},
+                      {"without_baseline", without_baseline},
+                      {"stock_us", std::round(stock_us * 100) / 100},
+                      {"tuned_us", std::round(tuned_us * 100) / 100}});
+  }
+  return totals;
+}
+
+Device device_from(const Json& json) {
+  Device device;
+  device.name = json.at("name");
+  device.description = json.at("description");
+  device.saturate = json.at("saturate");
+  device.generation = static_cast<Generation>(
+      parse_choice(json.at("generation").get<std::string>(), "device: generation",
+                   {kGenerationNames.begin(), kGenerationNames.end()}));
+  if (const Json& error = json.at("error_percent"); !error.is_null())
+    device.error = {error.at("mean"), error.at("worst")};
+  std::vector<Constant> constants;
+  for (const auto& [key, constant] : json.at("constants").items()) {
+    const auto basis = parse_choice(constant.at("basis").get<std::string>(), key,
+                                    {"measured", "documented", "assumed"});
+    constants.push_back({key, constant.at("value"), static_cast<Basis>(basis)});
+  }
+  set_constants(device, constants, "device");
+  return device;
+}
+
+Problem problem_from(const Op& op, const Json& json) {
+  return make_problem(op.planner, {json.at("op"),
+                                   json.at("shape"),
+                                   json.at("dtype"),
+                                   {text_of(json.at("attrs"), ";")},
+                                   json.at("scope"),
+                                   json.at("l2")});
+}
+
+std::shared_ptr<UserKernel> user_kernel_of(const Json& problem, const Device& device) {
+  if (!problem.contains("spec")) return nullptr;
+  return read_kernel(text_of(problem["spec"]),
+                     {device, parse_l2_state(text_of(problem.at("l2"))), Cache::usual_folder()});
+}
+
+// A tool that rewrites a report may put quotes around its numbers.
+void check_numbers(const Json& node, const std::string& where) {
+  static const std::set<std::string> kNumbers{
+      "time_us",    "speedup",  "stack_budget", "stack_bytes", "block_dim", "workspace_bytes",
+      "tiling_key", "ub_bytes", "clock_mhz",    "value",       "profile_us"};
+  for (const auto& [key, value] : node.items()) {
+    if (key == "knobs" || key == "tiling" || key == "attrs") continue;  // the names are the user's
+    if (value.is_structured()) check_numbers(value, fmt::format("{}: {}", where, key));
+    if (value.is_string() && kNumbers.contains(key))
+      throw InputError(fmt::format("{}: {}", where, key),
+                       fmt::format("{} is text, not a number", value.dump()),
+                       "Remove the quotes, or give the report as tiletune wrote it");
+  }
+}
+
+}  // namespace
+
+std::string problem_key(const Json& result) {
+  const Json& p = result.at("problem");
+  return text_of(Json{p.at("op"), p.at("shape"), p.at("dtype"), text_of(p.at("attrs")),
+                      p.at("scope"), p.at("l2"), result.at("device")}) +
+         p.value("spec", "");
+}
+
+Json report_of(const Json& devices, Json results, Json skipped, bool by_weight) {
+  if (by_weight) {
+    std::vector<std::tuple<double, std::string, std::int64_t, std::size_t>> keys;
+    for (const Json& result : results) {
+      const double weight = result["problem"]["count"].get<double>() *
+                            std::max(time_of(result, "stock"), time_of(result, "best"));
+      keys.emplace_back(
+          -weight, problem_key(result),
+          result["stack_budget"].is_null() ? INT64_MAX : result["stack_budget"].get<std::int64_t>(),
+          keys.size());
+    }
+    std::ranges::sort(keys);
+    Json sorted = Json::array();
+    for (const auto& key : keys) sorted.push_back(std::move(results[std::get<3>(key)]));
+    results = std::move(sorted);
+    std::sort(skipped.begin(), skipped.end());
+  }
+  Json report{{"format_version", kFormatVersion},
+              {"tool_version", TILETUNE_VERSION},
+              {"device", devices.at(0)},
+              {"devices", devices},
+              {"totals", totals_of(devices, results)},
+              {"skipped", std::move(skipped)}};
+  report["results"] = std::move(results);
+  return report;
+}
+
+Json tuned_json(const Json& report) {
+  Json tuned{{"format_version", report["format_version"]},
+             {"tool_version", report["tool_version"]},
+             {"results", Json::array()},
+             {"device", report["device"]},
+             {"devices", report["devices"]}};
+  for (const char* key : {"shards", "fallback_budget"}) {
+    if (report.contains(key)) tuned[key] = report[key];
+  }
+  if (Json dropped = dropped_rows(report); !dropped.empty()) tuned["skipped"] = std::move(dropped);
+  for (const Json& result : report["results"]) {
+    Json& chosen = tuned["results"].emplace_back();
+    for (const char* field : {"problem", "device", "stack_budget", "best", "best_drop_in"})
+      chosen[field] = result.at(field);
+    if (result.contains("files")) chosen["files"] = result["files"];
+    if (!chosen["best"].is_null()) chosen["best"].erase("timeline");
+  }
+  return tuned;
+}
+
+std::string result_key(const Json& result) {
+  return problem_key(result) + result.at("stack_budget").dump();
+}
+
+Json read_report(std::filesystem::path path) {
+  std::error_code unknown;
+  if (std::filesystem::is_directory(path, unknown)) path /= "report.json";
+  Json report = parse_document(read_file(path, kMostReportBytes), path.string());
+  if (!report.contains("format_version") || !report.contains("results") ||
+      !report.contains("devices")) {
+    throw InputError(
+        path.string(), "it is no report",
+        "Give a report.json, report.yaml or tuned.yaml that `tiletune tune --out` wrote");
+  }
+  if (to_whole(text_of(report["format_version"])) != kFormatVersion) {
+    throw InputError(path.string() + ": format_version",
+                     fmt::format("it is {}, and this tiletune reads {}",
+                                 report["format_version"].dump(), kFormatVersion),
+                     "Use a newer tiletune");
+  }
+  for (const Json& result : report["results"]) {
+    for (const char* field : {"problem", "device", "stack_budget", "best", "best_drop_in"}) {
+      if (!result.contains(field))
+        throw InputError(fmt::format("{}: {}", path.string(), field), "a result lacks it",
+                         "Tune again");
+    }
+  }
+  check_numbers(report, path.string());
+  // The first release did not say which run a shard is of.
+  if (report.contains("shard") && !report.contains("shards"))
+    report["shards"] = Json::array({shard_json(parse_shard(text_of(report["shard"])), "")});
+  return report;
+}
+
+Json merged(const std::vector<Json>& reports) {
+  Json devices = Json::array();
+  Json results = Json::array();
+  Json skipped = Json::array();
+  std::map<std::string, std::size_t> places;
+  std::set<std::string> seen;
+  for (const Json& report : reports) {
+    for (const Json& device : report["devices"]) {
+      const auto known = std::ranges::find(devices, device.at("name"),
+                                           [](const Json& other) { return other["name"]; });
+      if (known == devices.end()) {
+        devices.push_back(device);
+      } else if (!Json::diff(*known, device).empty()) {
+        throw InputError("device " + device["name"].dump(), "the reports give it different figures",
+                         "Tune them with one device file, or rename one");
+      }
+    }
+    for (const Json& result : report["results"]) {
+      const auto [place, is_new] = places.try_emplace(result_key(result), results.size());
+      if (is_new || progress_of(result) > progress_of(results[place->second]))
+        results[place->second] = result;
+    }
+    for (const Json& row : report.value("skipped", Json::array())) {
+      if (seen.insert(row.dump()).second) skipped.push_back(row);
+    }
+  }
+  Json all = report_of(devices, std::move(results), std::move(skipped), true);
+  if (Json shards = shards_of_unfinished_runs(reports); !shards.empty())
+    all["shards"] = std::move(shards);
+  for (const Json& report : reports) {
+    if (report.contains("fallback_budget")) cap_fallbacks(all, report["fallback_budget"]);
+  }
+  return all;
+}
+
+void cap_fallbacks(Json& report, std::int64_t stack_bytes) {
+  report["fallback_budget"] = std::min(stack_bytes, report.value("fallback_budget", stack_bytes));
+}
+
+const Json& device_of(const Json& report, const Json& result) {
+  for (const Json& device : report["devices"]) {
+    if (device.at("name") == result["device"]) return device;
+  }
+  throw InputError("device " + result["device"].dump(), "the report does not hold it",
+                   "Tune again");
+}
+
+Restored::Restored(const Json& report, const Json& result)
+    : device(device_from(device_of(report, result))),
+      user(user_kernel_of(result["problem"], device)),
+      op(user ? user->subject().op : find_op(result["problem"].at("op").get<std::string>())),
+      problem(user ? user->subject().problem : problem_from(op, result["problem"])),
+      budget(result["stack_budget"].is_null() ? Budget()
+                                              : result["stack_budget"].get<std::int64_t>()) {
+  check_device_kind(op, device);
+}
+
+Candidate Restored::stock() const {
+  const Baseline baseline = op.planner.baseline(problem, device, budget);
+  if (!baseline.candidate)
+    throw InputError("stock", "this tiletune has none for the problem", "Tune again");
+  return *baseline.candidate;
+}
+
+// Of those with the entry's knobs, one that still has its tiling is preferred.
+Candidate Restored::candidate(const Json& entry) const {
+  std::vector<Candidate> alike;
+  const auto is_same = [&](const Candidate& one) {
+    if (one.stack_bytes != entry.at("stack_bytes") ||
+        !Json::diff(to_json(one.knobs), entry.at("knobs")).empty())
+      return false;
+    alike.push_back(one);
+    return Json::diff(to_json(op.planner.tiling_fields(one)), entry.at("tiling")).empty();
+  };
+  // Stock took the place of a candidate with its knobs, and may have knobs that are not ours.
+  const Baseline baseline = op.planner.baseline(problem, device, budget);
+  if (baseline.candidate && is_same(*baseline.candidate)) return alike.back();
+  const std::string knobs = text_of(entry.at("knobs"));
+  const std::vector<std::string_view> pieces = split(knobs, " ");
+  std::vector<std::string> assignments(pieces.begin(), pieces.end());
+  std::erase(assignments, "");
+  const std::unique_ptr<Space> space = op.planner.space(problem, device);
+  if (!alike.empty() && space->family_of(alike[0].knobs) == nullptr) return alike[0];
+  Fields wish = parse_assignments(assignments, op.planner.knobs(), "knob");
+  while (true) {
+    const Realized realized = space->realize(wish);
+    if (const auto* one = std::get_if<Candidate>(&realized); one != nullptr && is_same(*one))
+      return *one;
+    // Version 1 stores the cores that got work, and dealing to more could give other shares.
+    if (user || wish.find("cores") == nullptr || wish.integer("cores") >= device.cores) break;
+    wish.set("cores", wish.integer("cores") + 1);
+  }
+  if (!alike.empty()) return alike[0];
+  throw InputError(fmt::format("{} {}", problem.op, to_string(problem.shapes)),
+                   fmt::format("no tiling has the knobs {} and its stack bytes", knobs),
+                   "Tune again");
+}
+
+}  // namespace tiletune

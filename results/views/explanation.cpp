@@ -1,0 +1,178 @@
+#include "results/views/explanation.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "results/views/names.h"
+
+namespace tiletune {
+namespace {
+
+double percent(Cycles part, Cycles whole) {
+  return 100.0 * static_cast<double>(part) / static_cast<double>(std::max<Cycles>(whole, 1));
+}
+
+std::string limit_line(const emu::CoreProfile& core) {
+  std::string others;
+  const emu::Pipe busiest = busiest_pipe(core);
+  for (const emu::Pipe pipe : kReportedPipes) {
+    if (pipe == busiest || core.busy_cycles[pipe] == 0) continue;
+    others += fmt::format("{} {} {:.0f}%", others.empty() ? ";" : ",", key(pipe),
+                          percent(core.busy_cycles[pipe], core.cycles));
+  }
+  return fmt::format(
+      "Limit: {0} (the profiler's aiv_{0}_time) is busy for {1:.0f}% of {2} cycles{3}.",
+      key(busiest), percent(core.busy_cycles[busiest], core.cycles), with_commas(core.cycles),
+      others);
+}
+
+std::string stall_line(const emu::CoreProfile& core) {
+  auto causes = emu::kStallCauses;
+  std::ranges::stable_sort(causes, std::greater{},
+                           [&](auto cause) { return core.stall_cycles[cause]; });
+  std::vector<std::string> parts;
+  Cycles working = core.cycles;
+  for (const emu::StallCause cause : causes) {
+    working -= core.stall_cycles[cause];
+    if (core.stall_cycles[cause] == 0) continue;
+    std::string words = key(cause);
+    std::ranges::replace(words, '_', ' ');
+    parts.push_back(
+        fmt::format("{} {:.1f}%", words, percent(core.stall_cycles[cause], core.cycles)));
+  }
+  if (parts.empty()) return "Stalls: none.";
+  return fmt::format("Stalls: the vector pipe works for {:.0f}% of them and loses the rest to {}.",
+                     percent(working, core.cycles), fmt::join(parts, ", "));
+}
+
+std::string map_line(const Subject& subject, const Candidate& candidate) {
+  std::vector<std::string> parts;
+  for (const UbRegion& region : subject.op.planner.ub_map(candidate)) {
+    parts.push_back(fmt::format("{} {}+{}", region.name, region.address, region.bytes));
+  }
+  if (parts.empty()) parts.emplace_back("empty");
+  return fmt::format("UB map (address+bytes, of {}): {}.", subject.device.ub_bytes,
+                     fmt::join(parts, ", "));
+}
+
+std::string floor_line(const Subject& subject, const Ranking& ranking) {
+  const Outcome& best = ranking.ranking[0];
+  std::string line =
+      fmt::format("Floor: {:.2f} us is {:.2f}x the floor of {:.2f} us", best.run.time_us,
+                  best.run.time_us / ranking.floor_us, ranking.floor_us);
+  if (subject.problem.scope == Scope::kCall || subject.op.on_gpu()) return line + '.';
+  return line + fmt::format("; launching {} cores takes {:.2f} us of it.", best.candidate.block_dim,
+                            subject.device.launch_us(best.candidate.block_dim));
+}
+
+void add_stock_lines(const Ranking& ranking, const Outcome& stock,
+                     std::vector<std::string>& lines) {
+  const double best_us = ranking.ranking[0].run.time_us;
+  std::string line = fmt::format("Stock: {} takes {:.2f} us, {:.2f}x as long", ranking.stock_name,
+                                 stock.run.time_us, stock.run.time_us / best_us);
+  if (const auto alone_us = ranking.attribution.kernel_alone_us) {
+    line += fmt::format("; the winner's kernel with stock's knobs gives {:.2f}x",
+                        stock.run.time_us / *alone_us);
+  }
+  lines.push_back(line + '.');
+
+  std::vector<std::string> parts;
+  for (const KnobWorth& worth : ranking.attribution.knobs) {
+    parts.push_back(
+        fmt::format("{} {} -> {} {}", worth.knob, to_string(worth.ours), to_string(worth.stock),
+                    worth.time_us ? fmt::format("{:+.1f}%", 100 * (*worth.time_us / best_us - 1))
+                                  : "has no tiling"));
+  }
+  if (parts.empty()) return;
+  lines.push_back(
+      fmt::format("Knobs, each alone put back to stock's value: {}.", fmt::join(parts, ", ")));
+}
+
+std::vector<std::string> gpu_lines(const Subject& subject, const Outcome& outcome) {
+  std::vector<emu::CostTerm> terms = outcome.run.terms;
+  std::ranges::stable_sort(terms, std::greater{}, &emu::CostTerm::us);
+  std::vector<std::string> others;
+  for (const emu::CostTerm& term : std::span(terms).subspan(1))
+    others.push_back(fmt::format("{} {:.2f}", term.name, term.us));
+  return {fmt::format("Limit: {} takes {:.2f} us, after {:.2f} us to launch; {}.", terms[0].name,
+                      terms[0].us, outcome.run.time_us - terms[0].us, fmt::join(others, ", ")),
+          fmt::format("Threads: {:.0f}% occupancy and {:.0f}% of lanes in use; {}.",
+                      100 * outcome.run.occupancy, 100 * outcome.run.lane_use,
+                      to_string(subject.op.planner.tiling_fields(outcome.candidate)))};
+}
+
+}  // namespace
+
+std::vector<std::string> describe(const Subject& subject, const Outcome& outcome) {
+  if (subject.op.on_gpu()) return gpu_lines(subject, outcome);
+  return {limit_line(outcome.run.slowest), stall_line(outcome.run.slowest),
+          map_line(subject, outcome.candidate)};
+}
+
+std::vector<std::string> explain(const Subject& subject, const Ranking& ranking) {
+  if (ranking.ranking.empty()) return {};
+  const Outcome& best = ranking.ranking[0];
+  std::vector<std::string> lines = describe(subject, best);
+  lines.resize(2);
+  lines.push_back(floor_line(subject, ranking));
+  if (ranking.stock && ranking.stock_is_baseline) add_stock_lines(ranking, *ranking.stock, lines);
+  if (const double left = best.run.traffic.stored_bytes - best.run.written_back_bytes;
+      left >= 1 << 20) {
+    lines.push_back(fmt::format(
+        "L2: {:.1f} MiB of results are still in L2 at the end; writing them back, {:.2f} us, may "
+        "fall to a later kernel.",
+        left / (1 << 20), subject.device.to_us(left / subject.device.memory_bytes_per_cycle())));
+  }
+  if (!subject.op.planner.ub_map(best.candidate).empty())
+    lines.push_back(map_line(subject, best.candidate));
+  return lines;
+}
+
+std::string accuracy_statement(const Device& device) {
+  if (device.is_gpu()) {
+    return fmt::format(
+        "Times are estimates from an assumed model, and {} is uncalibrated; `tiletune measure` "
+        "times the finalists on a real device.",
+        device.name);
+  }
+  if (!device.error) {
+    return fmt::format("Times are estimates, and {} is uncalibrated: no measurement checks them.",
+                       device.name);
+  }
+  return fmt::format(
+      "Times are estimates. On published kernels of this chip family the model errs by {:.1f}% on "
+      "average and {:.1f}% at worst.",
+      device.error->mean_percent, device.error->worst_percent);
+}
+
+std::optional<double> speedup(const Ranking& ranking, const Outcome& outcome) {
+  if (!ranking.stock || !ranking.stock_is_baseline) return std::nullopt;
+  return ranking.stock->run.time_us / outcome.run.time_us;
+}
+
+const std::vector<emu::Fault>& faults_of(const Outcome& outcome) {
+  return outcome.verdict.verified == Verified::kNo ? outcome.run.faults : outcome.verdict.faults;
+}
+
+std::vector<std::string> warnings_of(const Device& device, const Outcome& outcome) {
+  std::vector<std::string> warnings = outcome.candidate.warnings;
+  const Verdict& verdict = outcome.verdict;
+  if (!verdict.failure.empty()) {
+    warnings.push_back("wrong: " + verdict.failure);
+  } else if (!verdict.hard_failure.empty()) {
+    warnings.push_back("fails hard data: " + verdict.hard_failure);
+  }
+  const emu::InstructionCounts& counts = outcome.run.slowest.counts;
+  if (counts.cross_core != 0) {
+    warnings.emplace_back("it needs SyncAll or atomics, whose costs are assumed");
+  }
+  if (counts.partial_block_bursts != 0) {
+    warnings.push_back(
+        fmt::format("stores end inside a 32 B block ({} on the slowest core); each is assumed to "
+                    "cost {} cycles more",
+                    with_commas(counts.partial_block_bursts), device.store.partial_block_cycles));
+  }
+  return warnings;
+}
+
+}  // namespace tiletune

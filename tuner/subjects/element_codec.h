@@ -1,0 +1,15 @@
+// Floats to and from the bytes of a tensor, for any count.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "planner/problem/dtype.h"
+
+namespace tiletune {
+
+// `type` is f16, bf16, f32 or i32, which keeps its bits.
+void encode_elements(DType type, std::span<const float> from, std::byte* to);
+void decode_elements(DType type, const std::byte* from, std::span<float> to);
+
+}  // namespace tiletune

@@ -1,0 +1,160 @@
+#include "tuner/subjects/value_run.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tuner/subjects/element_codec.h"
+
+namespace tiletune {
+namespace {
+
+constexpr std::int64_t kChunkElements = 4096;
+
+// Calls visit(Range) for the sampled parts of `elements`, in pieces that stay in the host's cache.
+template <class Visitor>
+void for_each_sampled(const Sample& sample, const TensorSpec& spec, Range elements, Visitor visit) {
+  const auto in_chunks = [&](Range part) {
+    for (std::int64_t at = part.begin; at < part.end; at += kChunkElements) {
+      visit(Range{at, std::min(part.end, at + kChunkElements)});
+    }
+  };
+  if (sample.units.empty() || spec.unit_elements == 0) return in_chunks(elements);
+  for (const Range units : sample.units) {
+    in_chunks({std::max(elements.begin, units.begin * spec.unit_elements),
+               std::min(elements.end, units.end * spec.unit_elements)});
+  }
+}
+
+class Input final : public emu::Contents {
+ public:
+  Input(const Subject& subject, const ValueRequest& request, const TensorSpec& spec, std::size_t id)
+      : generate_(subject.op.kernels->generator(subject.problem, request.kind)),
+        request_(request),
+        spec_(spec),
+        id_(id) {
+    if (request.inputs != nullptr && request.inputs->contains(spec.name)) {
+      given_ = &request.inputs->at(spec.name);
+    }
+  }
+
+  void read(std::int64_t offset, std::span<std::byte> into) override {
+    give_up_if_late(Purpose::kProof);  // a reference may read a long row at one go
+    const int step = size_bytes(spec_.dtype);
+    const Range elements{offset / step, (offset + std::ssize(into)) / step};
+    if (!request_.sample.units.empty()) std::ranges::fill(into, std::byte{0});
+    for_each_sampled(request_.sample, spec_, elements, [&](Range part) {
+      encode_elements(spec_.dtype, exact(part), &into[(part.begin - elements.begin) * step]);
+    });
+  }
+
+  // The emulator refuses writes to an input before they get here.
+  void write(std::int64_t /*offset*/, std::span<const std::byte> /*from*/) override {}
+
+  void read_values(std::int64_t first, std::span<float> values) {
+    bytes_.resize(values.size() * size_bytes(spec_.dtype));
+    read(first * size_bytes(spec_.dtype), bytes_);
+    decode_elements(spec_.dtype, bytes_.data(), values);
+  }
+
+ private:
+  std::span<const float> exact(Range part) {
+    if (given_ != nullptr) return std::span(*given_).subspan(part.begin, part.size());
+    const std::span<float> values = std::span(chunk_).first(part.size());
+    if (request_.inputs != nullptr && spec_.neutral) {
+      std::ranges::fill(values, *spec_.neutral);
+    } else {
+      generate_(id_, part.begin, values);
+    }
+    return values;
+  }
+
+  Generator generate_;
+  const ValueRequest& request_;
+  const TensorSpec& spec_;
+  std::size_t id_;
+  const std::vector<float>* given_ = nullptr;
+  std::array<float, kChunkElements> chunk_{};
+  std::vector<std::byte> bytes_;
+};
+
+class Output final : public emu::Contents {
+ public:
+  Output(Reference& reference, const ValueRequest& request, const TensorSpec& spec, std::size_t id,
+         bool saturate, ValueResult& result)
+      : reference_(reference),
+        request_(request),
+        spec_(spec),
+        id_(id),
+        judge_(spec, reference.tolerance(request.kind), saturate),
+        result_(result) {
+    if (request.keep_tensors) result.tensors[spec.name].assign(element_count(spec.shape), NAN);
+  }
+
+  // Results are not kept, so a kernel that reads one back gets poison.
+  void read(std::int64_t /*offset*/, std::span<std::byte> into) override {
+    std::ranges::fill(into, emu::kPoison);
+  }
+
+  void write(std::int64_t offset, std::span<const std::byte> from) override {
+    const int step = size_bytes(spec_.dtype);
+    const Range elements{offset / step, (offset + std::ssize(from)) / step};
+    for_each_sampled(request_.sample, spec_, elements, [&](Range part) {
+      const std::span<float> got = std::span(got_).first(part.size());
+      decode_elements(spec_.dtype, &from[(part.begin - elements.begin) * step], got);
+      reference_.expect(id_, part.begin, std::span(expected_).first(part.size()),
+                        std::span(scales_).first(part.size()));
+      judge_.compare(part.begin, got, expected_.data(), scales_.data(), result_);
+      if (request_.keep_tensors) {
+        std::ranges::copy(got, result_.tensors[spec_.name].begin() + part.begin);
+      }
+    });
+  }
+
+ private:
+  Reference& reference_;
+  const ValueRequest& request_;
+  const TensorSpec& spec_;
+  std::size_t id_;
+  Judge judge_;
+  ValueResult& result_;
+  std::array<float, kChunkElements> got_{};
+  std::array<double, kChunkElements> expected_{};
+  std::array<double, kChunkElements> scales_{};
+};
+
+}  // namespace
+
+ValueResult run_values(const Subject& subject, const Candidate& candidate,
+                       const ValueRequest& request) {
+  const std::vector<TensorSpec> specs = subject.op.kernels->tensors(subject.problem, candidate);
+  ValueResult result;
+  std::vector<std::unique_ptr<emu::Contents>> contents;
+  const InputReader read = [&](std::size_t id, std::int64_t first, std::span<float> values) {
+    static_cast<Input&>(*contents[id]).read_values(first, values);
+  };
+  const auto reference = subject.op.kernels->reference(subject.problem, candidate, read);
+
+  for (const TensorSpec& spec : specs) {
+    const std::size_t id = contents.size();
+    if (spec.role == TensorSpec::Role::kOutput) {
+      contents.push_back(
+          std::make_unique<Output>(*reference, request, spec, id, subject.device.saturate, result));
+    } else if (spec.role == TensorSpec::Role::kWorkspace) {
+      const std::int64_t bytes = element_count(spec.shape) * size_bytes(spec.dtype);
+      contents.push_back(std::make_unique<emu::StoredContents>(std::vector(bytes, emu::kPoison)));
+    } else {
+      contents.push_back(std::make_unique<Input>(subject, request, spec, id));
+      if (!request.keep_tensors) continue;
+      result.tensors[spec.name].resize(element_count(spec.shape));
+      read(id, 0, result.tensors[spec.name]);
+    }
+  }
+  // The user's data may lie well outside the range that was costed.
+  const std::int64_t patience = request.inputs != nullptr ? 1 << 15 : 0;
+  result.run =
+      execute(subject, candidate,
+              {.cores = request.sample.cores, .contents = contents, .extra_probe_reads = patience});
+  return result;
+}
+
+}  // namespace tiletune
