@@ -4,8 +4,8 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "kernels/judge/element_codec.h"
 #include "readers/npy.h"
-#include "tuner/subjects/element_codec.h"
 
 namespace tiletune::cli {
 namespace {
@@ -81,9 +81,9 @@ NamedBytes read_inputs(const std::vector<std::string>& texts,
 std::vector<TensorSpec> tensors_of(const gpu::Copy& copy) {
   std::vector<TensorSpec> tensors;
   for (const gpu::Buffer& source : copy.sources)
-    tensors.push_back({source.name, Role::kInput, source.dtype, source.shape});
+    tensors.push_back({{source.shape, source.dtype}, source.name, Role::kInput});
   tensors.push_back(
-      {copy.destination.name, Role::kOutput, copy.destination.dtype, copy.destination.shape});
+      {{copy.destination.shape, copy.destination.dtype}, copy.destination.name, Role::kOutput});
   return tensors;
 }
 

@@ -20,9 +20,10 @@ std::vector<const Device*> devices_for(const Op& op, std::size_t given,
     if (devices[i].is_gpu() == op.on_gpu()) found.push_back(&devices[i]);
   }
   if (!found.empty()) return found;
-  const auto usual = std::ranges::find(devices, op.planner.default_device(), &Device::name);
-  return {usual != devices.end() ? &*usual
-                                 : &devices.emplace_back(load_device(op.planner.default_device()))};
+  const auto usual = std::ranges::find(devices, op.planner.info().default_device, &Device::name);
+  return {usual != devices.end()
+              ? &*usual
+              : &devices.emplace_back(load_device(op.planner.info().default_device))};
 }
 
 void add_devices(const std::vector<std::string>& names, std::deque<Device>& devices) {

@@ -86,7 +86,8 @@ Question ProblemFlags::read_for(const SizedOp& op) const {
     throw InputError("--device", "one problem takes one device", "Give it once");
   ProblemText whole = text;
   whole.attrs = attributes.assignments();
-  return {make_problem(op, whole), load_device(devices.empty() ? op.default_device() : devices[0]),
+  return {make_problem(op, whole),
+          load_device(devices.empty() ? op.info().default_device : devices[0]),
           parse_budgets(budgets)};
 }
 

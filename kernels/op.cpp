@@ -74,17 +74,12 @@ void check_device_kind(const Op& op, const Device& device) {
   throw InputError("device",
                    fmt::format("{} runs on {}, and {} is none", op.planner.name(),
                                op.on_gpu() ? "GPUs" : "NPUs", device.name),
-                   fmt::format("Choose one such as {}", op.planner.default_device()));
-}
-
-Tolerance usual_tolerance(DType type, DataKind kind) {
-  if (type == DType::kF32) return {kind == DataKind::kHard ? 1e-3 : 1e-4};
-  return {type == DType::kF16 ? 1e-3 : 8e-3};
+                   fmt::format("Choose one such as {}", op.planner.info().default_device));
 }
 
 // A verdict rests on the emulator, the reference and the judge as much as on the kernel.
 std::string kernel_hash(const Op& op) {
-  return fmt::format("{:016x}", stable_hash(op.planner.family(), stable_hash(model_hash())));
+  return fmt::format("{:016x}", stable_hash(op.planner.name(), stable_hash(model_hash())));
 }
 
 }  // namespace tiletune

@@ -8,6 +8,36 @@
 #include "base/text.h"
 
 namespace tiletune {
+namespace {
+
+DType dtype_of(const OpInfo& op, std::string_view text) {
+  const DType dtype = parse_dtype(text);
+  if (std::ranges::count(op.dtypes, dtype) != 0) return dtype;
+  std::vector<std::string> names;
+  for (const DType type : op.dtypes) names.emplace_back(name(type));
+  throw InputError("dtype", fmt::format("{} does not take {}", op.name, name(dtype)),
+                   fmt::format("Choose from: {}", fmt::join(names, ", ")));
+}
+
+std::vector<TensorType> inputs_of(const OpInfo& op, const ProblemText& text) {
+  std::vector<Shape> shapes = parse_shapes(text.shape, op.takes_empty_tensors);
+  const std::vector<std::string_view> dtypes = split(text.dtype, ":");
+  if (dtypes.size() != 1 && dtypes.size() != shapes.size()) {
+    throw InputError("dtype",
+                     fmt::format("it lists {} types for {} shapes", dtypes.size(), shapes.size()),
+                     "Give one for all, or one for each");
+  }
+  std::vector<TensorType> inputs;
+  for (Shape& shape : shapes) {
+    inputs.push_back({std::move(shape), dtype_of(op, dtypes[inputs.size() % dtypes.size()])});
+    if (!op.mixes_dtypes && inputs.back().dtype != inputs[0].dtype)
+      throw InputError("dtype", fmt::format("the inputs of {} must have one type", op.name),
+                       "Give one");
+  }
+  return inputs;
+}
+
+}  // namespace
 
 TempSizes SizedOp::temp_sizes(const Problem&, const Device&, Budget) const {
   throw InputError("op", name() + " has no temp buffer", "Use tune or run");
@@ -34,19 +64,12 @@ std::vector<std::string> assignments_in(const std::vector<std::string>& lists) {
 }
 
 Problem make_problem(const SizedOp& planner, const ProblemText& text) {
-  Problem problem{planner.name(),          parse_shapes(text.shape, planner.takes_empty_tensors()),
-                  parse_dtype(text.dtype), {},
-                  parse_scope(text.scope), parse_l2_state(text.l2)};
-  const std::vector<DType> dtypes = planner.dtypes();
-  if (std::ranges::count(dtypes, problem.dtype) == 0) {
-    std::vector<std::string> names;
-    names.reserve(dtypes.size());
-    for (const DType type : dtypes) names.emplace_back(name(type));
-    throw InputError("dtype", fmt::format("{} does not take {}", problem.op, name(problem.dtype)),
-                     fmt::format("Choose from: {}", fmt::join(names, ", ")));
-  }
-
-  const std::vector<Parameter> attributes = planner.attributes();
+  Problem problem{planner.name(),
+                  inputs_of(planner.info(), text),
+                  {},
+                  parse_scope(text.scope),
+                  parse_l2_state(text.l2)};
+  const std::vector<Parameter>& attributes = planner.info().attributes;
   const Fields given = parse_assignments(assignments_in(text.attrs), attributes, "attribute");
   for (const Parameter& attribute : attributes) {
     if (const Value* value = given.find(attribute.name)) {

@@ -49,18 +49,27 @@ struct Baseline {
 inline constexpr const char* kForcedBaseline =
     "not stock but our plainest schedule at its largest tile, forced";
 
+// All that can be said of an op without a problem. Parsing, checking and `list ops` work from it.
+struct OpInfo {
+  std::string name;
+  std::string summary;
+  std::vector<DType> dtypes{DType::kF16, DType::kBf16, DType::kF32};
+  std::vector<Parameter> attributes{};
+  std::vector<Parameter> knobs{};
+  // Which also says what kind of device the op needs.
+  std::string default_device = "ascend910b1";
+  bool takes_empty_tensors = false;
+  bool mixes_dtypes = false;  // otherwise all inputs have one
+};
+
 // An op whose temp buffer can be sized.
 class SizedOp {
  public:
+  explicit SizedOp(OpInfo info) : info_(std::move(info)) {}
   virtual ~SizedOp() = default;
 
-  [[nodiscard]] virtual std::string name() const = 0;
-  [[nodiscard]] virtual std::string summary() const = 0;
-  [[nodiscard]] virtual std::vector<DType> dtypes() const = 0;
-  [[nodiscard]] virtual std::vector<Parameter> attributes() const = 0;
-  // A GPU's or an NPU's, which also says what kind of device the op needs.
-  [[nodiscard]] virtual std::string default_device() const { return "ascend910b1"; }
-  [[nodiscard]] virtual bool takes_empty_tensors() const { return false; }
+  [[nodiscard]] const OpInfo& info() const { return info_; }
+  [[nodiscard]] const std::string& name() const { return info_.name; }
 
   // Fills in what follows from the rest, or throws InputError. The other calls take only problems
   // that have passed.
@@ -68,12 +77,15 @@ class SizedOp {
 
   // Throws InputError if the vendor has no such call.
   [[nodiscard]] virtual TempSizes temp_sizes(const Problem&, const Device&, Budget) const;
+
+ protected:
+  OpInfo info_;
 };
 
 // One that can be tuned as well.
 class OpPlanner : public SizedOp {
  public:
-  [[nodiscard]] virtual std::vector<Parameter> knobs() const = 0;
+  using SizedOp::SizedOp;
 
   [[nodiscard]] virtual StockPlan stock_plan(const Problem&, const Device&, Budget) const;
   [[nodiscard]] virtual Baseline baseline(const Problem&, const Device&, Budget) const = 0;
@@ -84,8 +96,6 @@ class OpPlanner : public SizedOp {
 
   [[nodiscard]] virtual Fields tiling_fields(const Candidate&) const = 0;
   [[nodiscard]] virtual std::vector<UbRegion> ub_map(const Candidate&) const = 0;
-  // The folder of its sources, and their namespace. Ops that share their kernels share it.
-  [[nodiscard]] virtual std::string family() const { return name(); }
   // Of an NPU op's tiling struct.
   [[nodiscard]] virtual std::optional<Members> members(const Candidate&) const {
     return std::nullopt;

@@ -39,31 +39,29 @@ class Sheet {
 class TabledOp final : public SizedOp {
  public:
   TabledOp(std::string name, const YAML::Node& own, const YAML::Node& table)
-      : name_(std::move(name)) {
+      : SizedOp({.name = std::move(name),
+                 .summary = "The vendor's API of this name",
+                 .dtypes = {DType::kF16, DType::kF32},
+                 .attributes = {switch_of("reuse_source", "permission to destroy the input")}}) {
     read(table["common"]);
     read(own);
     if (own["family"]) read(table["families"][own["family"].Scalar()]);
   }
 
-  [[nodiscard]] std::string name() const override { return name_; }
-  [[nodiscard]] std::string summary() const override { return "The vendor's API of this name"; }
-  [[nodiscard]] std::vector<DType> dtypes() const override { return dtypes_; }
-  [[nodiscard]] std::vector<Parameter> attributes() const override { return attributes_; }
-
   void complete(Problem& problem) const override {
-    if (problem.shapes.size() == 1 && (rank_ == 0 || problem.shapes[0].size() == rank_)) return;
-    throw InputError(fmt::format("shape '{}'", to_string(problem.shapes)),
-                     fmt::format("{} takes one shape{}", name_,
+    if (problem.inputs.size() == 1 && (rank_ == 0 || problem.shape().size() == rank_)) return;
+    throw InputError(shape_field(problem),
+                     fmt::format("{} takes one shape{}", info_.name,
                                  rank_ == 0 ? "" : fmt::format(", of rank {}", rank_)),
                      "Give the shape of one input, with its axes merged as needed");
   }
 
   [[nodiscard]] TempSizes temp_sizes(const Problem& problem, const Device& device,
                                      Budget budget) const override {
-    const Sheet sheet = worked_out(problem, device, problem.shapes[0]);
+    const Sheet sheet = worked_out(problem, device, problem.shape());
     for (const auto& [condition, cause] : refusals_) {
       if (sheet[condition] == 0) continue;
-      throw InputError(name_, "the vendor refuses this call: " + cause,
+      throw InputError(info_.name, "the vendor refuses this call: " + cause,
                        "Change the shape, the attribute or the device");
     }
     TempSizes sizes;
@@ -80,7 +78,7 @@ class TabledOp final : public SizedOp {
       sizes.warnings.emplace_back("the vendor's max_bytes is below its min_bytes");
     }
     warn_if_wrapped(sizes.stock, sizes.warnings);
-    warn_if_beyond_ub(device, element_count(problem.shapes[0]) * size_bytes(problem.dtype),
+    warn_if_beyond_ub(device, element_count(problem.shape()) * size_bytes(problem.dtype()),
                       sizes.sound.min_bytes, sizes.warnings);
     if (budget) sizes.max_tile_elements = largest_tile(problem, device, *budget);
     return sizes;
@@ -95,12 +93,12 @@ class TabledOp final : public SizedOp {
       for (const auto& entry : node[key])
         pairs->emplace_back(entry.first.Scalar(), entry.second.Scalar());
     }
-    if (node["dtypes"]) dtypes_.clear();
-    for (const auto& type : node["dtypes"]) dtypes_.push_back(parse_dtype(type.Scalar()));
+    if (node["dtypes"]) info_.dtypes.clear();
+    for (const auto& type : node["dtypes"]) info_.dtypes.push_back(parse_dtype(type.Scalar()));
     for (const auto& attribute : node["attrs"]) {
       const std::string& key = attribute.first.Scalar();
       const std::string meaning = "the vendor's parameter of this name";
-      attributes_.push_back(
+      info_.attributes.push_back(
           attribute.second.IsSequence()
               ? choice_of(key, meaning, attribute.second.as<std::vector<std::string>>())
               : switch_of(key, meaning, attribute.second.as<int>()));
@@ -111,17 +109,17 @@ class TabledOp final : public SizedOp {
 
   [[nodiscard]] Sheet worked_out(const Problem& problem, const Device& device,
                                  const Shape& shape) const {
-    Sheet sheet(fmt::format("{}'s size for shape '{}'", name_, to_string(shape)));
+    Sheet sheet(fmt::format("{}'s size for shape '{}'", info_.name, to_string(shape)));
     sheet.set("N", element_count(shape));
     sheet.set("B", shape.front());
     sheet.set("H", shape.back());
-    sheet.set("e", size_bytes(problem.dtype));
+    sheet.set("e", size_bytes(problem.dtype()));
     sheet.set("v200", device.generation == Generation::kV200);
     sheet.set("reuse", problem.attrs.integer("reuse_source"));
     for (const DType type : {DType::kF16, DType::kBf16, DType::kF32, DType::kU8}) {
-      sheet.set(tiletune::name(type), problem.dtype == type);
+      sheet.set(tiletune::name(type), problem.dtype() == type);
     }
-    for (const Parameter& attribute : attributes_) {
+    for (const Parameter& attribute : info_.attributes) {
       if (attribute.choices.empty())
         sheet.set(attribute.name, problem.attrs.integer(attribute.name));
       for (const std::string& word : attribute.choices) {
@@ -141,20 +139,18 @@ class TabledOp final : public SizedOp {
   // That one pass takes within the budget, and that UB could hold at all.
   [[nodiscard]] std::int64_t largest_tile(const Problem& problem, const Device& device,
                                           std::int64_t budget) const {
-    const Shape& shape = problem.shapes[0];
+    const Shape& shape = problem.shape();
     const std::int64_t unit = tile_ == "rows"         ? shape.back()
                               : tile_ == "first_axis" ? element_count(shape) / shape[0]
                                                       : 1;
-    return unit * largest_passing(
-                      device.ub_bytes / size_bytes(problem.dtype) / unit, [&](std::int64_t units) {
-                        const Shape tile = tile_.empty() ? Shape{units} : Shape{units, unit};
-                        return sound_sizes(worked_out(problem, device, tile)).max_bytes <= budget;
-                      });
+    return unit *
+           largest_passing(
+               device.ub_bytes / size_bytes(problem.dtype()) / unit, [&](std::int64_t units) {
+                 const Shape tile = tile_.empty() ? Shape{units} : Shape{units, unit};
+                 return sound_sizes(worked_out(problem, device, tile)).max_bytes <= budget;
+               });
   }
 
-  std::string name_;
-  std::vector<DType> dtypes_{DType::kF16, DType::kF32};
-  std::vector<Parameter> attributes_{switch_of("reuse_source", "permission to destroy the input")};
   std::size_t rank_ = 0;  // any
   std::string tile_;
   Pairs formulas_;

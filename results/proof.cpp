@@ -18,7 +18,7 @@ void check_same(const Restored& restored, const std::string& what, const Json& s
                 const Json& now) {
   if (stored == Json::parse(as_json_text(now))) return;
   throw InputError(
-      fmt::format("{} {}: {}", restored.problem.op, to_string(restored.problem.shapes), what),
+      fmt::format("{} {}: {}", restored.problem.op, shape_text(restored.problem), what),
       fmt::format("the report has {}, which differs from today's {}", stored.dump(), now.dump()),
       "Tune again");
 }

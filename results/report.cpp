@@ -107,8 +107,8 @@ Json brief_entry(const Subject& subject, const Outcome& outcome, const std::stri
 
 Json problem_json(const Problem& problem) {
   Json json{{"op", problem.op},
-            {"shape", to_string(problem.shapes)},
-            {"dtype", name(problem.dtype)},
+            {"shape", shape_text(problem)},
+            {"dtype", dtype_text(problem)},
             {"attrs", to_json(problem.attrs)},
             {"scope", name(problem.scope)},
             {"l2", name(problem.l2)},

@@ -113,8 +113,7 @@ class Tuner {
     if (const std::string excess = excess_effort(listing.candidates); !excess.empty()) {
       if (const std::string always = excess_effort(strategy_for({}).list().candidates);
           !always.empty())
-        throw InputError(fmt::format("shape '{}'", to_string(subject_.problem.shapes)), always,
-                         "Tune a part of the batch");
+        throw InputError(shape_field(subject_.problem), always, "Tune a part of the batch");
       listing.add(Rejection{"too many instructions", listing.candidates[0].knobs, excess,
                             std::ssize(listing.candidates)});
       listing.candidates.clear();

@@ -50,12 +50,12 @@ Json describe(const std::vector<Parameter>& parameters, bool are_attributes,
 
 Json op_json(const SizedOp& op, bool tunable, std::vector<Row>& rows) {
   std::vector<std::string> dtypes;
-  for (const DType type : op.dtypes()) dtypes.emplace_back(name(type));
+  for (const DType type : op.info().dtypes) dtypes.emplace_back(name(type));
   return {{"name", op.name()},
-          {"summary", op.summary()},
+          {"summary", op.info().summary},
           {"tunable", tunable},
           {"dtypes", dtypes},
-          {"attributes", describe(op.attributes(), true, rows)},
+          {"attributes", describe(op.info().attributes, true, rows)},
           {"knobs", Json::array()}};
 }
 
@@ -64,10 +64,10 @@ Reply list_ops() {
   for (const Op& op : all_ops()) {
     std::vector<Row> rows;
     Json& entry = reply.document["ops"].emplace_back(op_json(op.planner, true, rows));
-    entry["knobs"] = describe(op.planner.knobs(), false, rows);
+    entry["knobs"] = describe(op.planner.info().knobs, false, rows);
     reply.table += fmt::format("{} ({})\n  {}.\n{}\n", op.planner.name(),
                                fmt::join(entry["dtypes"].get<std::vector<std::string>>(), ", "),
-                               op.planner.summary(), format_table(rows, "lll"));
+                               op.planner.info().summary, format_table(rows, "lll"));
   }
   std::vector<std::string> names;
   for (const SizedOp* op : ops_that_are_only_sized()) {

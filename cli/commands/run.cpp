@@ -156,7 +156,7 @@ class Run final : public Command {
     }
     return {.budgets = {budget},
             .search = {.top = 1, .verify = timing_only_ ? VerifyScope::kNone : VerifyScope::kBest},
-            .pinned = parse_assignments(assignments, planner.knobs(), "knob"),
+            .pinned = parse_assignments(assignments, planner.info().knobs, "knob"),
             .explain = false};
   }
 

@@ -19,9 +19,9 @@ class TmpSize final : public Command {
   Reply run(const Console& /*console*/) override {
     const SizedOp& op = find_sized_op(problem_.text.op);
     const Question asked = problem_.read_for(op);
-    if (asked.device.is_gpu() != !op.default_device().starts_with("ascend")) {
+    if (asked.device.is_gpu() != !op.info().default_device.starts_with("ascend")) {
       throw InputError("device", fmt::format("{} does not run on {}", op.name(), asked.device.name),
-                       "Choose one such as " + op.default_device());
+                       "Choose one such as " + op.info().default_device);
     }
     const TempSizes sizes = op.temp_sizes(asked.problem, asked.device, asked.only_budget());
     std::vector<Row> rows{

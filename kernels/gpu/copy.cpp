@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "kernels/emulator/values/numbers.h"
-#include "kernels/test_data.h"
+#include "kernels/judge/test_data.h"
 
 namespace tiletune::gpu {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "kernels/gpu/index.h"
 #include "kernels/gpu/program.h"
-#include "kernels/test_data.h"
+#include "kernels/judge/test_data.h"
 
 namespace tiletune::gpu {
 namespace {

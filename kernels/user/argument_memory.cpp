@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "kernels/emulator/values/numbers.h"
-#include "kernels/test_data.h"
+#include "kernels/judge/test_data.h"
 #include "kernels/user/driver.h"
 
 namespace tiletune::user {

@@ -134,30 +134,30 @@ class Tilings final : public Space {
   Target target_;
 };
 
+std::vector<Parameter> attributes() {
+  return {{.name = "scalar",
+           .meaning = "number to add, in place of a second shape",
+           .kind = Parameter::Kind::kReal,
+           .optional = true}};
+}
+
+std::vector<Parameter> knobs() {
+  return {cores_knob(), tile_knob(), buffers_knob(), bypass_knob()};
+}
+
 class Planner final : public NpuPlanner {
  public:
-  [[nodiscard]] std::string name() const override { return "add"; }
-  [[nodiscard]] std::string summary() const override {
-    return "Adds a scalar, or a second tensor with broadcasting";
-  }
-  [[nodiscard]] std::vector<DType> dtypes() const override {
-    return {DType::kF16, DType::kBf16, DType::kF32};
-  }
-  [[nodiscard]] std::vector<Parameter> attributes() const override {
-    return {{.name = "scalar",
-             .meaning = "number to add, in place of a second shape",
-             .kind = Parameter::Kind::kReal,
-             .optional = true}};
-  }
-  [[nodiscard]] std::vector<Parameter> knobs() const override {
-    return {cores_knob(), tile_knob(), buffers_knob(), bypass_knob()};
-  }
+  Planner()
+      : NpuPlanner({.name = "add",
+                    .summary = "Adds a scalar, or a second tensor with broadcasting",
+                    .attributes = attributes(),
+                    .knobs = knobs()}) {}
 
   void complete(Problem& problem) const override {
-    const std::string field = fmt::format("shape '{}'", to_string(problem.shapes));
+    const std::string field = shape_field(problem);
     const bool has_scalar = problem.attrs.find("scalar") != nullptr;
 
-    if (problem.shapes.size() != (has_scalar ? 1 : 2))
+    if (problem.inputs.size() != (has_scalar ? 1 : 2))
       throw InputError(field, "add takes two shapes, or one and a scalar",
                        "Write 8x128:1x128, or 8x128 with --attr scalar=1");
     const Dims dims = dims_of(problem);
@@ -238,7 +238,7 @@ class Planner final : public NpuPlanner {
 
   [[nodiscard]] Baseline stock(const Problem& problem, const Device& device,
                                Budget /*budget*/) const override {
-    check_emulable({.op = problem.op, .shapes = {output_shape(problem)}, .attrs = {}}, device);
+    check_emulable({.op = problem.op, .inputs = {{output_shape(problem)}}, .attrs = {}}, device);
     Baseline baseline{"an even split over all cores with the largest double-buffered tile",
                       std::nullopt,
                       true,
@@ -250,7 +250,7 @@ class Planner final : public NpuPlanner {
 
   [[nodiscard]] std::unique_ptr<Space> tilings(const Problem& problem,
                                                const Device& device) const override {
-    check_emulable({.op = problem.op, .shapes = {output_shape(problem)}, .attrs = {}}, device);
+    check_emulable({.op = problem.op, .inputs = {{output_shape(problem)}}, .attrs = {}}, device);
     return std::make_unique<Tilings>(problem, device, work(problem, device));
   }
 
@@ -258,8 +258,8 @@ class Planner final : public NpuPlanner {
     const Dims dims = dims_of(problem);
     const auto elements = static_cast<double>(elements_of(dims));
     Work whole{0, elements * dims.element_bytes, elements / 64 * repeat_cycles(dims, device)};
-    for (const Shape& shape : problem.shapes)
-      whole.loaded_bytes += static_cast<double>(element_count(shape)) * dims.element_bytes;
+    for (const TensorType& input : problem.inputs)
+      whole.loaded_bytes += static_cast<double>(input.bytes());
     return whole;
   }
 };
@@ -272,11 +272,11 @@ const OpPlanner& planner() {
 }
 
 Dims dims_of(const Problem& problem) {
-  const Shape& x = problem.shapes.front();
-  const Shape& y = problem.shapes.back();
+  const Shape& x = problem.shape();
+  const Shape& y = problem.inputs.back().shape;
   Dims dims = merge_axes(x.data(), x.size(), y.data(), y.size());
-  dims.element_bytes = size_bytes(problem.dtype);
-  dims.widens = problem.dtype == DType::kBf16;
+  dims.element_bytes = size_bytes(problem.dtype());
+  dims.widens = problem.dtype() == DType::kBf16;
   if (problem.attrs.find("scalar") != nullptr) {
     dims.has_scalar = 1;
     dims.scalar = static_cast<float>(problem.attrs.real("scalar"));
@@ -285,8 +285,9 @@ Dims dims_of(const Problem& problem) {
 }
 
 Shape output_shape(const Problem& problem) {
-  Shape shape = std::ranges::max(problem.shapes, {}, &Shape::size);
-  for (const Shape& input : problem.shapes)
+  const Shape& y = problem.inputs.back().shape;
+  Shape shape = std::ranges::max(problem.shape(), y, {}, &Shape::size);
+  for (const Shape& input : {problem.shape(), y})
     std::transform(input.rbegin(), input.rend(), shape.rbegin(), shape.rbegin(),
                    [](std::int64_t a, std::int64_t b) { return std::max(a, b); });
   return shape;

@@ -24,24 +24,25 @@ std::size_t axis_of(const Problem& problem) {
 
 std::vector<TensorLayout> sources_of(const Problem& problem, std::size_t axis) {
   const std::vector<std::string_view> tags = split(problem.attrs.text("layout"), ":");
-  if (problem.shapes.size() > kMostSources) {
+  if (problem.inputs.size() > kMostSources) {
     throw InputError("shape", fmt::format("it lists more than {} inputs", kMostSources),
                      "Join them in several steps");
   }
-  if (tags.size() != 1 && tags.size() != problem.shapes.size()) {
+  if (tags.size() != 1 && tags.size() != problem.inputs.size()) {
     throw InputError(
         "attribute 'layout'",
-        fmt::format("it has {} tags for {} inputs", tags.size(), problem.shapes.size()),
+        fmt::format("it has {} tags for {} inputs", tags.size(), problem.inputs.size()),
         "Give one for all, or one for each");
   }
   std::vector<TensorLayout> sources;
-  for (const Shape& shape : problem.shapes) {
-    Shape alike = problem.shapes[0];
+  for (const TensorType& input : problem.inputs) {
+    const Shape& shape = input.shape;
+    Shape alike = problem.shape();
     if (shape.size() == alike.size()) alike[axis] = shape[axis];
     if (shape != alike) {
       throw InputError(fmt::format("shape '{}'", to_string(shape)),
                        fmt::format("it differs from {} elsewhere than on axis {}",
-                                   to_string(problem.shapes[0]), axis),
+                                   to_string(problem.shape()), axis),
                        "Check the shapes, or give the axis with --attr axis=N");
     }
     sources.emplace_back(tags[tags.size() == 1 ? 0 : sources.size()], shape, "attribute 'layout'");
@@ -89,66 +90,69 @@ void check_runnable(const Concat& concat) {
                    "Give an input that has elements");
 }
 
+const std::vector<DType> kDTypes{DType::kF16, DType::kBf16,   DType::kF32,
+                                 DType::kF64, DType::kI32,    DType::kI8,
+                                 DType::kU8,  DType::kF8E4M3, DType::kF8E5M2};
+
+std::vector<Parameter> attributes() {
+  using Kind = Parameter::Kind;
+  std::vector<std::string> types;
+  for (const DType type : kDTypes) types.emplace_back(name(type));
+  return {{.name = "axis", .meaning = "axis to join along", .kind = Kind::kText, .fallback = "1"},
+          {.name = "dst_dtype",
+           .meaning = "type of the result, if it differs",
+           .kind = Kind::kChoice,
+           .choices = types,
+           .optional = true},
+          {.name = "layout",
+           .meaning = "tag of all inputs, or of each with : between",
+           .kind = Kind::kText,
+           .fallback = "abx"},
+          {.name = "dst_layout",
+           .meaning = "tag of the result; any follows the inputs",
+           .kind = Kind::kText,
+           .fallback = "any"},
+          {.name = "scales",
+           .meaning = "factor of each input, such as 1.5::2",
+           .kind = Kind::kText,
+           .optional = true},
+          {.name = "scales_mask",
+           .meaning = "bits of the inputs that have a factor (1.5 if not given)",
+           .least = 0,
+           .most = INT64_MAX,
+           .optional = true}};
+}
+
+std::vector<Parameter> knobs() {
+  return {choice_of("schedule", "kernel: ours for like or for unlike layouts, or oneDNN's",
+                    {"runs", "coordinates", "xe"}),
+          gpu::group_knob(),
+          {.name = "vector", .meaning = "elements that a lane moves at once (runs)", .most = 16},
+          {.name = "unroll", .meaning = "vectors of a work item (runs)", .most = 16},
+          {.name = "inputs_per_launch",
+           .meaning = "most inputs of one launch (runs)",
+           .most = gpu::kMostInputs},
+          {.name = "slots",
+           .meaning = "dimensions of each launch axis, such as dc/b/a",
+           .kind = Parameter::Kind::kText},
+          {.name = "iter_dim",
+           .meaning = "dimension that a work item walks",
+           .least = 0,
+           .most = kMaxRank - 1},
+          {.name = "chunk", .meaning = "steps of that walk"},
+          {.name = "sub_group", .meaning = "required size of a sub-group (xe)", .most = 32}};
+}
+
 class Planner final : public gpu::Planner {
  public:
-  [[nodiscard]] std::string name() const override { return "concat"; }
-  [[nodiscard]] std::string summary() const override {
-    return "Joins tensors along an axis on a GPU, with oneDNN's layouts, scales and conversions";
-  }
-  [[nodiscard]] std::string default_device() const override { return "arc-a770"; }
-  [[nodiscard]] std::vector<DType> dtypes() const override {
-    using enum DType;
-    return {kF16, kBf16, kF32, kF64, kI32, kI8, kU8, kF8E4M3, kF8E5M2};
-  }
-
-  [[nodiscard]] std::vector<Parameter> attributes() const override {
-    using Kind = Parameter::Kind;
-    std::vector<std::string> types;
-    for (const DType type : dtypes()) types.emplace_back(tiletune::name(type));
-    return {{.name = "axis", .meaning = "axis to join along", .kind = Kind::kText, .fallback = "1"},
-            {.name = "dst_dtype",
-             .meaning = "type of the result, if it differs",
-             .kind = Kind::kChoice,
-             .choices = types,
-             .optional = true},
-            {.name = "layout",
-             .meaning = "tag of all inputs, or of each with : between",
-             .kind = Kind::kText,
-             .fallback = "abx"},
-            {.name = "dst_layout",
-             .meaning = "tag of the result; any follows the inputs",
-             .kind = Kind::kText,
-             .fallback = "any"},
-            {.name = "scales",
-             .meaning = "factor of each input, such as 1.5::2",
-             .kind = Kind::kText,
-             .optional = true},
-            {.name = "scales_mask",
-             .meaning = "bits of the inputs that have a factor (1.5 if not given)",
-             .least = 0,
-             .most = INT64_MAX,
-             .optional = true}};
-  }
-
-  [[nodiscard]] std::vector<Parameter> knobs() const override {
-    return {choice_of("schedule", "kernel: ours for like or for unlike layouts, or oneDNN's",
-                      {"runs", "coordinates", "xe"}),
-            gpu::group_knob(),
-            {.name = "vector", .meaning = "elements that a lane moves at once (runs)", .most = 16},
-            {.name = "unroll", .meaning = "vectors of a work item (runs)", .most = 16},
-            {.name = "inputs_per_launch",
-             .meaning = "most inputs of one launch (runs)",
-             .most = gpu::kMostInputs},
-            {.name = "slots",
-             .meaning = "dimensions of each launch axis, such as dc/b/a",
-             .kind = Parameter::Kind::kText},
-            {.name = "iter_dim",
-             .meaning = "dimension that a work item walks",
-             .least = 0,
-             .most = kMaxRank - 1},
-            {.name = "chunk", .meaning = "steps of that walk"},
-            {.name = "sub_group", .meaning = "required size of a sub-group (xe)", .most = 32}};
-  }
+  Planner()
+      : gpu::Planner({.name = "concat",
+                      .summary = "Joins tensors along an axis on a GPU, with oneDNN's layouts, "
+                                 "scales and conversions",
+                      .dtypes = kDTypes,
+                      .attributes = attributes(),
+                      .knobs = knobs(),
+                      .default_device = "arc-a770"}) {}
 
   void complete(Problem& problem) const override { static_cast<void>(Concat(problem)); }
 
@@ -217,7 +221,7 @@ class Planner final : public gpu::Planner {
     return {"onednn_options.txt",
             "# For oneDNN's xe_concat, whose host code must be patched to use them: shapes; gws; "
             "lws; build options\n",
-            fmt::format("{}; {}; {}; {}\n", to_string(problem.shapes),
+            fmt::format("{}; {}; {}; {}\n", shape_text(problem),
                         gpu::to_string(walk.global(concat.destination.padded)),
                         gpu::to_string(walk.local), vendor_options(concat, walk))};
   }
@@ -229,10 +233,10 @@ Concat::Concat(const Problem& problem)
     : axis(axis_of(problem)),
       sources(sources_of(problem, axis)),
       destination(destination_of(problem, sources, axis)),
-      conversion{problem.dtype,
+      conversion{problem.dtype(),
                  problem.attrs.find("dst_dtype") != nullptr
                      ? parse_dtype(problem.attrs.text("dst_dtype"))
-                     : problem.dtype,
+                     : problem.dtype(),
                  std::vector<float>(sources.size(), 1)} {
   const bool has_mask = problem.attrs.find("scales_mask") != nullptr;
   const std::int64_t mask = has_mask ? problem.attrs.integer("scales_mask") : 0;

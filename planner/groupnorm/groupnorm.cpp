@@ -21,65 +21,64 @@ void warn_if_foreign(const Setting& setting, std::vector<std::string>& warnings)
   if (setting.device.generation == Generation::kV200) {
     warnings.emplace_back("the vendor documents GroupNorm as unsupported on v200");
   }
-  if (setting.problem.dtype == DType::kBf16) {
+  if (setting.problem.dtype() == DType::kBf16) {
     warnings.emplace_back("the vendor's call has no bf16 form; these figures follow its f16 rule");
   }
 }
 
+std::vector<Parameter> attributes() {
+  return {{.name = "groups", .meaning = "number of groups, a divisor of C"},
+          {.name = "eps",
+           .meaning = "term added to the variance",
+           .kind = Kind::kPositiveReal,
+           .fallback = 1e-5},
+          switch_of("reuse_source", "permission for a call to destroy x (f32 only)")};
+}
+
+std::vector<Parameter> knobs() {
+  constexpr std::int64_t kLarge = 1 << 20;
+  return {
+      choice_of("schedule", "kernel: ours for large or for small groups, or the vendor's call",
+                {"stream", "batch", "api"}),
+      cores_knob(),
+      tile_knob(),
+      buffers_knob(),
+      {"resident",
+       "tiles that stay in UB between the passes (stream)",
+       Kind::kInteger,
+       0,
+       kLarge,
+       {},
+       0},
+      {"parts", "parts of a group, for several cores (stream)", Kind::kInteger, 1, 1024, {}, 1},
+      choice_of("apply", "form of each channel's scale and shift (stream)",
+                {"scalars", "broadcast", "elementwise"}),
+      {"fold", "block sums of a tile before it joins the totals (stream)", Kind::kInteger, 1, 3},
+      {"mask", "most lanes of the closing reduction (stream, batch)", Kind::kInteger, 8, 64},
+      {"round_groups", "groups in a round (batch, api)", Kind::kInteger, 1, kLarge},
+      {"small", "use of the small-shape path and its masks (api)", Kind::kSwitch},
+      choice_of("layout", "positions of the temp areas (api)", {"stock", "tight"}),
+      {"reuse_source", "use of x as a temp area (api)", Kind::kSwitch},
+      bypass_knob()};
+}
+
 class Planner final : public OpPlanner {
  public:
-  [[nodiscard]] std::string name() const override { return "groupnorm"; }
-  [[nodiscard]] std::string summary() const override {
-    return "Normalises groups of channels of an N x C x ... tensor; also gives their mean and "
-           "variance";
-  }
-  [[nodiscard]] std::vector<DType> dtypes() const override {
-    return {DType::kF16, DType::kBf16, DType::kF32};
-  }
-
-  [[nodiscard]] std::vector<Parameter> attributes() const override {
-    return {{.name = "groups", .meaning = "number of groups, a divisor of C"},
-            {.name = "eps",
-             .meaning = "term added to the variance",
-             .kind = Kind::kPositiveReal,
-             .fallback = 1e-5},
-            switch_of("reuse_source", "permission for a call to destroy x (f32 only)")};
-  }
-
-  [[nodiscard]] std::vector<Parameter> knobs() const override {
-    constexpr std::int64_t kLarge = 1 << 20;
-    return {
-        choice_of("schedule", "kernel: ours for large or for small groups, or the vendor's call",
-                  {"stream", "batch", "api"}),
-        cores_knob(),
-        tile_knob(),
-        buffers_knob(),
-        {"resident",
-         "tiles that stay in UB between the passes (stream)",
-         Kind::kInteger,
-         0,
-         kLarge,
-         {},
-         0},
-        {"parts", "parts of a group, for several cores (stream)", Kind::kInteger, 1, 1024, {}, 1},
-        choice_of("apply", "form of each channel's scale and shift (stream)",
-                  {"scalars", "broadcast", "elementwise"}),
-        {"fold", "block sums of a tile before it joins the totals (stream)", Kind::kInteger, 1, 3},
-        {"mask", "most lanes of the closing reduction (stream, batch)", Kind::kInteger, 8, 64},
-        {"round_groups", "groups in a round (batch, api)", Kind::kInteger, 1, kLarge},
-        {"small", "use of the small-shape path and its masks (api)", Kind::kSwitch},
-        choice_of("layout", "positions of the temp areas (api)", {"stock", "tight"}),
-        {"reuse_source", "use of x as a temp area (api)", Kind::kSwitch},
-        bypass_knob()};
-  }
+  Planner()
+      : OpPlanner({.name = "groupnorm",
+                   .summary = "Normalises groups of channels of an N x C x ... tensor; also gives "
+                              "their mean and "
+                              "variance",
+                   .attributes = attributes(),
+                   .knobs = knobs()}) {}
 
   void complete(Problem& problem) const override {
-    const std::string field = fmt::format("shape '{}'", to_string(problem.shapes));
-    if (problem.shapes.size() != 1 || problem.shapes[0].size() < 2) {
+    const std::string field = shape_field(problem);
+    if (problem.inputs.size() != 1 || problem.shape().size() < 2) {
       throw InputError(field, "groupnorm takes one tensor of rank 2 or more",
                        "Write N x C and any further axes, such as 2x320x64x64");
     }
-    const std::int64_t channels = problem.shapes[0][1];
+    const std::int64_t channels = problem.shape()[1];
     const std::int64_t groups = problem.attrs.integer("groups");
     if (channels % groups == 0) return;
     std::int64_t fewer = std::min({groups, channels, std::int64_t{1} << 16});
@@ -95,7 +94,7 @@ class Planner final : public OpPlanner {
     const StockRule rule(setting.dims, setting.may_reuse_source());
     TempSizes sizes;
     sizes.sound = sizes.stock = rule.sizes();
-    sizes.live_nodes = rule.temp_areas() * 4 / size_bytes(problem.dtype);
+    sizes.live_nodes = rule.temp_areas() * 4 / size_bytes(problem.dtype());
     sizes.extra_bytes = rule.statistics_bytes();
     for (const auto& [which, bytes] :
          {std::pair{"minimum", sizes.stock.min_bytes}, {"maximum", sizes.stock.max_bytes}}) {
@@ -235,8 +234,8 @@ class Planner final : public OpPlanner {
  private:
   static void check_runnable(const Setting& setting) {
     check_emulable(setting.problem, setting.device);
-    const std::string field = fmt::format("shape '{}'", to_string(setting.problem.shapes));
-    if (setting.group_size() > kMostInAGroup || setting.problem.shapes[0][1] > kMostInAGroup) {
+    const std::string field = shape_field(setting.problem);
+    if (setting.group_size() > kMostInAGroup || setting.problem.shape()[1] > kMostInAGroup) {
       throw InputError(field, "a group may hold 2^30 elements, and a sample 2^30 channels",
                        "Use more groups, or a smaller tensor");
     }
@@ -251,13 +250,13 @@ const OpPlanner& planner() {
 }
 
 Dims dims_of(const Problem& problem) {
-  const Shape& shape = problem.shapes[0];
+  const Shape& shape = problem.shape();
   const std::int64_t groups = problem.attrs.integer("groups");
   return {static_cast<std::uint64_t>(shape[0]),
           static_cast<std::uint64_t>(groups),
           static_cast<std::uint64_t>(shape[1] / groups),
           static_cast<std::uint64_t>(element_count(shape) / shape[0] / shape[1]),
-          static_cast<std::uint64_t>(size_bytes(problem.dtype)),
+          static_cast<std::uint64_t>(size_bytes(problem.dtype())),
           static_cast<float>(problem.attrs.real("eps"))};
 }
 

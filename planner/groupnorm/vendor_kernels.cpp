@@ -153,7 +153,7 @@ Realized build_drop_in(const Setting& setting, const Fields& wish) {
   if (auto overflow = beyond_ub(knobs, regions_of(t, kApi), setting.device)) return *overflow;
   if (const auto defect = rule.defect(choice, api.temp_bytes / 4))
     return Rejection{"vendor defect " + defect->status, knobs, defect->cause};
-  if (setting.problem.dtype == DType::kF16 && t.dims.eps < kLeastHalf) {
+  if (setting.problem.dtype() == DType::kF16 && t.dims.eps < kLeastHalf) {
     return Rejection{
         "eps is lost in f16", knobs,
         fmt::format("the vendor's call takes eps as a half, where {} is 0", t.dims.eps)};

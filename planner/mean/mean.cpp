@@ -52,7 +52,7 @@ std::vector<std::string> stock_warnings(const Problem& problem, const Device& de
     warnings.emplace_back("f16 sums are coarse, and overflow once a row adds up to 65504");
   if (problem.attrs.integer("reuse_source") != 0)
     warnings.emplace_back("reuse_source saves nothing for mean");
-  if (problem.dtype == DType::kBf16)
+  if (problem.dtype() == DType::kBf16)
     warnings.emplace_back("the vendor's call has no bf16 form; these figures follow its f16 rule");
   const std::uint64_t elements = stock.dims.rows * padded_length(stock.dims) +
                                  align_up(stock.dims.rows, block_elements(stock.dims));
@@ -60,49 +60,49 @@ std::vector<std::string> stock_warnings(const Problem& problem, const Device& de
   return warnings;
 }
 
+std::vector<Parameter> attributes() {
+  return {{.name = "axes",
+           .meaning = "axes to average over, such as 2:3",
+           .kind = Parameter::Kind::kText,
+           .fallback = "-1",
+           .alias = "axis"},
+          switch_of("keepdims", "keeping of those axes, with extent 1"),
+          choice_of("acc_dtype", "type in which the vendor's call sums", {"f32", "f16"}),
+          switch_of("reuse_source", "permission for a call to destroy x")};
+}
+
+std::vector<Parameter> knobs() {
+  return {choice_of("schedule",
+                    "kernel: ours for short rows, long rows, few rows or a middle axis, or the "
+                    "vendor's call",
+                    {"batch", "stream", "split", "columns", "api"}),
+          cores_knob(),
+          tile_knob(),
+          buffers_knob(),
+          {.name = "parts",
+           .meaning = "parts of a row, for several cores (split)",
+           .most = 1024,
+           .fallback = 1},
+          width_knob()};
+}
+
 class Planner final : public NpuPlanner {
  public:
-  [[nodiscard]] std::string name() const override { return "mean"; }
-  [[nodiscard]] std::string summary() const override { return "Averages over neighbouring axes"; }
-  [[nodiscard]] std::vector<DType> dtypes() const override {
-    return {DType::kF16, DType::kBf16, DType::kF32};
-  }
-
-  [[nodiscard]] std::vector<Parameter> attributes() const override {
-    return {{.name = "axes",
-             .meaning = "axes to average over, such as 2:3",
-             .kind = Parameter::Kind::kText,
-             .fallback = "-1",
-             .alias = "axis"},
-            switch_of("keepdims", "keeping of those axes, with extent 1"),
-            choice_of("acc_dtype", "type in which the vendor's call sums", {"f32", "f16"}),
-            switch_of("reuse_source", "permission for a call to destroy x")};
-  }
-
-  [[nodiscard]] std::vector<Parameter> knobs() const override {
-    return {choice_of("schedule",
-                      "kernel: ours for short rows, long rows, few rows or a middle axis, or the "
-                      "vendor's call",
-                      {"batch", "stream", "split", "columns", "api"}),
-            cores_knob(),
-            tile_knob(),
-            buffers_knob(),
-            {.name = "parts",
-             .meaning = "parts of a row, for several cores (split)",
-             .most = 1024,
-             .fallback = 1},
-            width_knob()};
-  }
+  Planner()
+      : NpuPlanner({.name = "mean",
+                    .summary = "Averages over neighbouring axes",
+                    .attributes = attributes(),
+                    .knobs = knobs()}) {}
 
   void complete(Problem& problem) const override {
     require_one_shape(problem, "4096x768");
     if (dims_of(problem).inner > 1 && problem.scope == Scope::kCall)
       refuse_call_over_columns(problem);
     check_stride(problem, dims_of(problem).inner);
-    if (has_half_sums(problem) && problem.dtype != DType::kF16) {
+    if (has_half_sums(problem) && problem.dtype() != DType::kF16) {
       throw InputError(
           "attribute 'acc_dtype'",
-          fmt::format("{} data cannot be summed in f16", tiletune::name(problem.dtype)),
+          fmt::format("{} data cannot be summed in f16", tiletune::name(problem.dtype())),
           "Leave it at f32");
     }
   }
@@ -120,7 +120,7 @@ class Planner final : public NpuPlanner {
     if (!budget) return sizes;
     // The vendor's live_nodes is no guide here, and the number of rows plays no part.
     sizes.max_tile_elements =
-        largest_passing(device.ub_bytes / size_bytes(problem.dtype), [&](std::uint64_t length) {
+        largest_passing(device.ub_bytes / size_bytes(problem.dtype()), [&](std::uint64_t length) {
           return i64(api_temp_bytes({1, length, stock.dims.element_bytes, 1},
                                     has_half_sums(problem))) <= *budget;
         });
@@ -212,14 +212,14 @@ const OpPlanner& planner() {
 }
 
 Dims dims_of(const Problem& problem) {
-  const Slabs slabs = slabs_of(problem.shapes[0], axes_of(problem, "axes"));
-  return {slabs.outer, slabs.length, static_cast<std::uint64_t>(size_bytes(problem.dtype)),
+  const Slabs slabs = slabs_of(problem.shape(), axes_of(problem, "axes"));
+  return {slabs.outer, slabs.length, static_cast<std::uint64_t>(size_bytes(problem.dtype())),
           slabs.inner};
 }
 
 Shape output_shape(const Problem& problem) {
   const Range axes = axes_of(problem, "axes");
-  Shape shape = problem.shapes[0];
+  Shape shape = problem.shape();
   const auto gap = shape.erase(shape.begin() + axes.begin, shape.begin() + axes.end);
   shape.insert(gap, problem.attrs.integer("keepdims") * axes.size(), 1);
   return shape;

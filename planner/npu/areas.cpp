@@ -28,28 +28,27 @@ std::string buffered(const char* name, std::uint32_t buffers) {
 
 void check_emulable(const Problem& problem, const Device& device) {
   constexpr std::int64_t kMostElements = std::int64_t{1} << 33;
-  if (problem.dtype == DType::kBf16 && device.generation == Generation::kV200) {
+  if (problem.dtype() == DType::kBf16 && device.generation == Generation::kV200) {
     throw InputError("dtype", fmt::format("{} is a v200 chip, which has no bf16", device.name),
                      "Use f16 or f32, or one of the 910B chips");
   }
-  if (element_count(problem.shapes[0]) > kMostElements) {
-    throw InputError(fmt::format("shape '{}'", to_string(problem.shapes)),
+  if (element_count(problem.shape()) > kMostElements) {
+    throw InputError(shape_field(problem),
                      "it has more than 2^33 elements, which is the limit for emulation",
                      "Tune a part of the batch");
   }
 }
 
 void require_one_shape(const Problem& problem, std::string_view example) {
-  if (problem.shapes.size() == 1) return;
-  throw InputError(fmt::format("shape '{}'", to_string(problem.shapes)),
-                   problem.op + " takes one tensor",
+  if (problem.inputs.size() == 1) return;
+  throw InputError(shape_field(problem), problem.op + " takes one tensor",
                    fmt::format("Give one shape, such as {}", example));
 }
 
 void check_stride(const Problem& problem, std::uint64_t elements) {
   if (elements <= tiling::kMostStrideElements) return;
-  throw InputError(fmt::format("shape '{}'", to_string(problem.shapes)),
-                   "its rows lie more than 2^29 elements apart", "Tune a part of the last axes");
+  throw InputError(shape_field(problem), "its rows lie more than 2^29 elements apart",
+                   "Tune a part of the last axes");
 }
 
 std::vector<CoreClass> every_core(std::int64_t cores) {

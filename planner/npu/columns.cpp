@@ -35,14 +35,14 @@ Family column_family(const tiling::Columns& whole, std::int64_t most_tile, const
     });
     return suited.empty() ? all_tiles : suited;
   };
-  const std::int64_t block = i64(tiling::kBlockBytes) / size_bytes(problem.dtype);
+  const std::int64_t block = i64(tiling::kBlockBytes) / size_bytes(problem.dtype());
   Axis width = size_axis("width", widths, [=](const Fields&) {
     return std::vector<Cut>{{i64(whole.inner), {block, 64}}};
   });
   width.makes_items = true;
   const auto whole_rows = [=, &problem, &device](const Fields& knobs) {
     const std::int64_t pitch = i64(storable_piece(whole.inner, knobs.integer("width"), block,
-                                                  size_bytes(problem.dtype), target_of(device)));
+                                                  size_bytes(problem.dtype()), target_of(device)));
     return std::vector<Cut>{{i64(whole.length) * pitch, {pitch}}};
   };
   return {{{"schedule", "columns"}},
@@ -76,7 +76,7 @@ void describe_columns(Candidate& candidate, const tiling::Columns& c, const tili
   const std::int64_t columns = items / strips * i64(c.inner) + items % strips * c.width;
   const auto elements = static_cast<double>(i64(c.length) * columns);
   candidate.lower_bound_us = bound_of(problem, device, candidate.block_dim,
-                                      {elements * size_bytes(problem.dtype), 0, 0,
+                                      {elements * size_bytes(problem.dtype()), 0, 0,
                                        static_cast<double>(tiles * device.scalar.call_cycles)});
 }
 

@@ -9,6 +9,8 @@ namespace tiletune {
 
 class NpuPlanner : public OpPlanner {
  public:
+  using OpPlanner::OpPlanner;
+
   [[nodiscard]] Baseline baseline(const Problem& problem, const Device& device,
                                   Budget budget) const final {
     check_emulable(problem, device);

@@ -39,7 +39,7 @@ struct StockSizes {
         elements(i64(dims.elements)),
         nodes(i64(api_live_nodes(dims, device.generation == Generation::kV200))) {
     // The vendor takes the shape [1] for a scalar.
-    ambiguous = dims.mode == kTensorTensor && problem.shapes[0] == Shape{1};
+    ambiguous = dims.mode == kTensorTensor && problem.shape() == Shape{1};
     const std::int64_t counted = nodes + (ambiguous && dims.element_bytes == 4 ? 1 : 0);
     bytes = {for_pass(64, counted), for_pass(std::max<std::int64_t>(elements, 64), counted)};
   }
@@ -78,57 +78,56 @@ std::vector<std::string> stock_warnings(const Problem& problem, const Device& de
   return warnings;
 }
 
+std::vector<Parameter> attributes() {
+  using Kind = Parameter::Kind;
+  return {{.name = "exponent",
+           .meaning = "scalar exponent, which makes the mode ts",
+           .kind = Kind::kReal,
+           .optional = true},
+          {.name = "base",
+           .meaning = "scalar base, which makes the mode st",
+           .kind = Kind::kReal,
+           .optional = true},
+          {.name = "exponent_range",
+           .meaning = "LO:HI, the exponents that i32 is costed for (0:15)",
+           .kind = Kind::kText,
+           .optional = true},
+          {.name = "mode",
+           .meaning = "which operands are tensors",
+           .kind = Kind::kChoice,
+           .choices = kModeNames,
+           .optional = true},
+          switch_of("reuse_source", "permission for a call to destroy x")};
+}
+
+std::vector<Parameter> knobs() {
+  return {
+      choice_of("schedule", "kernel: the one of ours that suits the operands, or the vendor's call",
+                {kMethodNames.begin(), kMethodNames.begin() + kShortcut}),
+      cores_knob(),
+      tile_knob(),
+      buffers_knob(),
+      {.name = "pass",
+       .meaning = "elements that go through the temp buffer at a time",
+       .most = 1 << 20},
+      bypass_knob()};
+}
+
 class Planner final : public NpuPlanner {
  public:
-  [[nodiscard]] std::string name() const override { return "power"; }
-  [[nodiscard]] std::string summary() const override {
-    return "Raises x to the power y, element by element; either may be a scalar";
-  }
-  [[nodiscard]] std::vector<DType> dtypes() const override {
-    return {DType::kF16, DType::kF32, DType::kI32};
-  }
-
-  [[nodiscard]] std::vector<Parameter> attributes() const override {
-    using Kind = Parameter::Kind;
-    return {{.name = "exponent",
-             .meaning = "scalar exponent, which makes the mode ts",
-             .kind = Kind::kReal,
-             .optional = true},
-            {.name = "base",
-             .meaning = "scalar base, which makes the mode st",
-             .kind = Kind::kReal,
-             .optional = true},
-            {.name = "exponent_range",
-             .meaning = "LO:HI, the exponents that i32 is costed for (0:15)",
-             .kind = Kind::kText,
-             .optional = true},
-            {.name = "mode",
-             .meaning = "which operands are tensors",
-             .kind = Kind::kChoice,
-             .choices = kModeNames,
-             .optional = true},
-            switch_of("reuse_source", "permission for a call to destroy x")};
-  }
-
-  [[nodiscard]] std::vector<Parameter> knobs() const override {
-    return {choice_of("schedule",
-                      "kernel: the one of ours that suits the operands, or the vendor's call",
-                      {kMethodNames.begin(), kMethodNames.begin() + kShortcut}),
-            cores_knob(),
-            tile_knob(),
-            buffers_knob(),
-            {.name = "pass",
-             .meaning = "elements that go through the temp buffer at a time",
-             .most = 1 << 20},
-            bypass_knob()};
-  }
+  Planner()
+      : NpuPlanner(
+            {.name = "power",
+             .summary = "Raises x to the power y, element by element; either may be a scalar",
+             .dtypes = {DType::kF16, DType::kF32, DType::kI32},
+             .attributes = attributes(),
+             .knobs = knobs()}) {}
 
   void complete(Problem& problem) const override {
-    if (problem.shapes.size() == 2 && problem.shapes[0] == problem.shapes[1])
-      problem.shapes.pop_back();
-    if (problem.shapes.size() != 1) {
-      throw InputError(fmt::format("shape '{}'", to_string(problem.shapes)),
-                       "power takes one shape, which its tensors share",
+    if (problem.inputs.size() == 2 && problem.inputs[0] == problem.inputs[1])
+      problem.inputs.pop_back();
+    if (problem.inputs.size() != 1) {
+      throw InputError(shape_field(problem), "power takes one shape, which its tensors share",
                        "Give a scalar operand as --attr exponent=VALUE or base=VALUE");
     }
     for (const std::string mode : {"ts", "st"}) {
@@ -143,14 +142,14 @@ class Planner final : public NpuPlanner {
       }
       problem.attrs.set("mode", mode);
       const double value = problem.attrs.real(scalar);
-      if (problem.dtype == DType::kI32 &&
+      if (problem.dtype() == DType::kI32 &&
           !(value >= INT32_MIN && value <= INT32_MAX && value == std::floor(value))) {
         throw InputError(field, fmt::format("{} is no i32", value),
                          "Give a whole number, or use a float type");
       }
     }
     if (problem.attrs.find("mode") == nullptr) problem.attrs.set("mode", "tt");
-    if (problem.dtype == DType::kI32 && problem.attrs.text("mode") != "ts" &&
+    if (problem.dtype() == DType::kI32 && problem.attrs.text("mode") != "ts" &&
         problem.attrs.find("exponent_range") == nullptr) {
       problem.attrs.set("exponent_range", "0:15");
     }
@@ -264,12 +263,12 @@ const OpPlanner& planner() {
 
 Dims dims_of(const Problem& problem) {
   const std::string& mode = problem.attrs.text("mode");
-  const bool integer = problem.dtype == DType::kI32;
+  const bool integer = problem.dtype() == DType::kI32;
   const double scalar =
       problem.attrs.find(scalar_name(mode)) == nullptr ? 0 : problem.attrs.real(scalar_name(mode));
-  const float real = rounded_to(problem.dtype, scalar);
-  return {static_cast<std::uint64_t>(element_count(problem.shapes[0])),
-          u32(size_bytes(problem.dtype)),
+  const float real = rounded_to(problem.dtype(), scalar);
+  return {static_cast<std::uint64_t>(element_count(problem.shape())),
+          u32(size_bytes(problem.dtype())),
           integer,
           u32(std::ranges::find(kModeNames, mode) - kModeNames.begin()),
           integer ? static_cast<std::int32_t>(scalar) : 0,

@@ -9,7 +9,7 @@ namespace tiletune {
 
 Range axes_of(const Problem& problem, std::string_view attribute) {
   const std::string field = fmt::format("attribute '{}'", attribute);
-  const std::int64_t rank = std::ssize(problem.shapes[0]);
+  const std::int64_t rank = std::ssize(problem.shape());
   std::set<std::int64_t> axes;
   for (const std::string_view piece : split(problem.attrs.text(attribute), ":,[]() ")) {
     if (piece.empty()) continue;

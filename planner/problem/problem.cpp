@@ -116,10 +116,24 @@ std::int64_t element_count(const Shape& shape) {
 
 std::string to_string(const Shape& shape) { return fmt::format("{}", fmt::join(shape, "x")); }
 
-std::string to_string(const std::vector<Shape>& shapes) {
+std::int64_t TensorType::bytes() const { return element_count(shape) * size_bytes(dtype); }
+
+std::string shape_text(const Problem& problem) {
   std::string text;
-  for (const Shape& shape : shapes) text += (text.empty() ? "" : ":") + to_string(shape);
+  for (const TensorType& input : problem.inputs)
+    text += (text.empty() ? "" : ":") + to_string(input.shape);
   return text;
+}
+
+std::string dtype_text(const Problem& problem) {
+  std::vector<std::string> names;
+  for (const TensorType& input : problem.inputs) names.emplace_back(name(input.dtype));
+  if (std::ranges::count(names, names[0]) == std::ssize(names)) return names[0];
+  return fmt::to_string(fmt::join(names, ":"));
+}
+
+std::string shape_field(const Problem& problem) {
+  return fmt::format("shape '{}'", shape_text(problem));
 }
 
 const char* name(DType type) { return kDTypeSpellings.at(static_cast<std::size_t>(type))[0]; }

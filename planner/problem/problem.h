@@ -29,15 +29,41 @@ enum class L2State {
   kWarm,  // a benchmark loop: whatever fits is still in L2
 };
 
+// The order of a tensor's elements in memory, under the vendor's name for it, such as aBcd16b.
+struct Format {
+  std::string name;  // empty: dense, with the last axis innermost
+
+  friend bool operator==(const Format&, const Format&) = default;
+};
+
+struct TensorType {
+  Shape shape;
+  DType dtype = DType::kF16;
+  Format format{};
+
+  [[nodiscard]] std::int64_t bytes() const;  // without any padding of the format
+  friend bool operator==(const TensorType&, const TensorType&) = default;
+};
+
 struct Problem {
   std::string op;
-  std::vector<Shape> shapes;
-  DType dtype = DType::kF16;
+  // Those that the user names. An op works out its other inputs, and its outputs, from them.
+  std::vector<TensorType> inputs;
   Fields attrs;
   Scope scope = Scope::kOperator;
   L2State l2 = L2State::kCold;
   std::string spec{};  // the path of a user's kernel spec
+
+  // Of the first input.
+  [[nodiscard]] const Shape& shape() const { return inputs.front().shape; }
+  [[nodiscard]] DType dtype() const { return inputs.front().dtype; }
 };
+
+// As --shape and --dtype take them: "8x128:128", and "f16" or, where types differ, "f16:f32".
+std::string shape_text(const Problem& problem);
+std::string dtype_text(const Problem& problem);
+// "shape '8x128:128'", to start a message with.
+std::string shape_field(const Problem& problem);
 
 // "2x320x64x64", "2,320,64,64" or "[2, 320, 64, 64]"; ':' separates inputs.
 std::vector<Shape> parse_shapes(std::string_view text, bool may_be_empty = false);
@@ -48,7 +74,6 @@ L2State parse_l2_state(std::string_view text);
 
 std::int64_t element_count(const Shape& shape);
 std::string to_string(const Shape& shape);
-std::string to_string(const std::vector<Shape>& shapes);
 const char* name(Scope scope);
 const char* name(L2State state);
 

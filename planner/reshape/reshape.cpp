@@ -43,7 +43,7 @@ Planes planes_of(Shape shape, const Problem& problem, const char* attribute) {
 
 struct Reshape {
   explicit Reshape(const Problem& problem)
-      : from(source_of(problem)), to(destination_of(problem)), type(problem.dtype) {}
+      : from(source_of(problem)), to(destination_of(problem)), type(problem.dtype()) {}
 
   [[nodiscard]] std::int64_t largest() const {
     return std::max(from.planes * from.plane_stride, to.planes * to.plane_stride);
@@ -201,44 +201,44 @@ Reshape runnable(const Problem& problem) {
   return reshape;
 }
 
+const std::vector<DType> kDTypes{DType::kF16, DType::kBf16, DType::kF32, DType::kI8,  DType::kU8,
+                                 DType::kI16, DType::kU16,  DType::kI32, DType::kU32, DType::kI64};
+
+std::vector<Parameter> attributes() {
+  using Kind = Parameter::Kind;
+  return {
+      {.name = "to", .meaning = "shape of the result", .kind = Kind::kText, .alias = "dst_shape"},
+      {.name = "src_padding",
+       .meaning = "spare elements of the source, left:right:top:bottom",
+       .kind = Kind::kText,
+       .optional = true},
+      {.name = "dst_padding",
+       .meaning = "the same for the result",
+       .kind = Kind::kText,
+       .optional = true}};
+}
+
+std::vector<Parameter> knobs() {
+  return {choice_of("schedule", "kernel: ours for dense or for padded tensors, or ACL's template",
+                    {"runs", "tiles", "acl"}),
+          gpu::group_knob(),
+          {.name = "vector",
+           .meaning = "elements that a lane moves at once (ACL's N0)",
+           .most = 16,
+           .alias = "n0"},
+          {.name = "unroll", .meaning = "vectors of a work item (runs)", .most = 16},
+          {.name = "rows", .meaning = "rows of a work item (ACL's M0)", .most = 16, .alias = "m0"}};
+}
+
 class Planner final : public gpu::Planner {
  public:
-  [[nodiscard]] std::string name() const override { return "reshape"; }
-  [[nodiscard]] std::string summary() const override {
-    return "Copies a tensor into another shape on a GPU, with ACL's padding";
-  }
-  [[nodiscard]] std::string default_device() const override { return "mali-g710"; }
-  [[nodiscard]] std::vector<DType> dtypes() const override {
-    using enum DType;
-    return {kF16, kBf16, kF32, kI8, kU8, kI16, kU16, kI32, kU32, kI64};
-  }
-
-  [[nodiscard]] std::vector<Parameter> attributes() const override {
-    using Kind = Parameter::Kind;
-    return {
-        {.name = "to", .meaning = "shape of the result", .kind = Kind::kText, .alias = "dst_shape"},
-        {.name = "src_padding",
-         .meaning = "spare elements of the source, left:right:top:bottom",
-         .kind = Kind::kText,
-         .optional = true},
-        {.name = "dst_padding",
-         .meaning = "the same for the result",
-         .kind = Kind::kText,
-         .optional = true}};
-  }
-
-  [[nodiscard]] std::vector<Parameter> knobs() const override {
-    return {
-        choice_of("schedule", "kernel: ours for dense or for padded tensors, or ACL's template",
-                  {"runs", "tiles", "acl"}),
-        gpu::group_knob(),
-        {.name = "vector",
-         .meaning = "elements that a lane moves at once (ACL's N0)",
-         .most = 16,
-         .alias = "n0"},
-        {.name = "unroll", .meaning = "vectors of a work item (runs)", .most = 16},
-        {.name = "rows", .meaning = "rows of a work item (ACL's M0)", .most = 16, .alias = "m0"}};
-  }
+  Planner()
+      : gpu::Planner({.name = "reshape",
+                      .summary = "Copies a tensor into another shape on a GPU, with ACL's padding",
+                      .dtypes = kDTypes,
+                      .attributes = attributes(),
+                      .knobs = knobs(),
+                      .default_device = "mali-g710"}) {}
 
   void complete(Problem& problem) const override {
     const Reshape reshape(problem);
@@ -292,7 +292,7 @@ class Planner final : public gpu::Planner {
   }
 
   [[nodiscard]] double moved_bytes(const Problem& problem) const override {
-    return 2 * static_cast<double>(element_count(problem.shapes[0]) * size_bytes(problem.dtype));
+    return 2 * static_cast<double>(element_count(problem.shape()) * size_bytes(problem.dtype()));
   }
 
   // Dynamic fusion leaves its kernels' target at the default, and unused rows do no harm.
@@ -314,12 +314,11 @@ class Planner final : public gpu::Planner {
 }  // namespace
 
 Planes source_of(const Problem& problem) {
-  if (problem.shapes.size() != 1 || problem.shapes[0].size() > 6) {
-    throw InputError(fmt::format("shape '{}'", to_string(problem.shapes)),
-                     "reshape takes one tensor of at most 6 dimensions",
+  if (problem.inputs.size() != 1 || problem.shape().size() > 6) {
+    throw InputError(shape_field(problem), "reshape takes one tensor of at most 6 dimensions",
                      "Give the result's shape as --attr to=AxB, and merge further axes");
   }
-  return planes_of(problem.shapes[0], problem, "src_padding");
+  return planes_of(problem.shape(), problem, "src_padding");
 }
 
 Planes destination_of(const Problem& problem) {

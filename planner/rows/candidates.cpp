@@ -32,7 +32,7 @@ double repeat_cycles(Kind kind, const Dims& dims, const Device& device) {
 }
 
 bool loses_eps(const Problem& problem) {
-  return problem.dtype == DType::kF16 && dims_of(problem).eps <= 0x1p-25;
+  return problem.dtype() == DType::kF16 && dims_of(problem).eps <= 0x1p-25;
 }
 
 Call call_on(const Tiling& t, std::int64_t rows) {
@@ -328,8 +328,8 @@ Tiling plainest_tiling(const Call& call, const Device& device) {
 }  // namespace
 
 Work whole_work(const Problem& problem, const Device& device) {
-  const auto elements = static_cast<double>(element_count(problem.shapes[0]));
-  const double bytes = elements * size_bytes(problem.dtype);
+  const auto elements = static_cast<double>(element_count(problem.shape()));
+  const double bytes = elements * size_bytes(problem.dtype());
   return {bytes, bytes, elements / 64 * repeat_cycles(kind_of(problem), dims_of(problem), device)};
 }
 

@@ -18,69 +18,65 @@ constexpr std::array<std::string_view, 3> kNames{"layernorm", "rmsnorm", "softma
 // As in ONNX, a norm takes all axes from its axis on.
 Range reduced_axes(const Problem& problem) {
   const Range axes = axes_of(problem, "axis");
-  return kind_of(problem) == kSoftmax ? axes : Range{axes.begin, std::ssize(problem.shapes[0])};
+  return kind_of(problem) == kSoftmax ? axes : Range{axes.begin, std::ssize(problem.shape())};
 }
 
 void add_call_warnings(const Problem& problem, std::vector<std::string>& warnings) {
-  if (problem.dtype == DType::kBf16)
+  if (problem.dtype() == DType::kBf16)
     warnings.emplace_back("the vendor's call has no bf16 form; these figures follow its f16 rule");
+}
+
+std::vector<Parameter> attributes(Kind kind) {
+  std::vector<Parameter> all{{.name = "axis",
+                              .meaning = kind == kSoftmax
+                                             ? "axis to work along"
+                                             : "first of the trailing axes to normalise over",
+                              .kind = Parameter::Kind::kText,
+                              .fallback = "-1",
+                              .alias = "axes"}};
+  if (kind != kSoftmax)
+    all.push_back({.name = "eps",
+                   .meaning = "term added under the root",
+                   .kind = Parameter::Kind::kPositiveReal,
+                   .fallback = 1e-5,
+                   .alias = "epsilon"});
+  all.push_back(switch_of("reuse_source", "permission for a call to destroy x"));
+  if (kind == kRmsNorm)
+    all.push_back(switch_of("basic_block", "vendor's isBasicBlock, for one call"));
+  return all;
+}
+
+std::vector<Parameter> knobs(Kind kind) {
+  std::vector<Parameter> all{
+      choice_of("schedule",
+                "kernel: ours for whole rows, long rows or a middle axis, or the vendor's call",
+                {"batch", "stream", "columns", "api"}),
+      cores_knob(),
+      tile_knob(),
+      buffers_knob(),
+      {.name = "parts",
+       .meaning = "parts of a row, for several cores (stream)",
+       .most = 1024,
+       .fallback = 1},
+      {.name = "round",
+       .meaning = "rows that the vendor's call takes at a time (api)",
+       .most = 1 << 16},
+      switch_of("pack", "packing of ragged rows in UB before they are stored (batch)"),
+      bypass_knob()};
+  if (kind == kSoftmax) all.push_back(width_knob());
+  return all;
 }
 
 class Planner final : public NpuPlanner {
  public:
-  explicit Planner(Kind kind) : kind_(kind) {}
-
-  [[nodiscard]] std::string name() const override { return std::string(kNames[kind_]); }
-  [[nodiscard]] std::string family() const override { return "rows"; }
-  [[nodiscard]] std::string summary() const override {
-    return std::array{"Normalises each row by its mean and variance",
-                      "Normalises each row by its root mean square",
-                      "Exponentials that add up to one along an axis"}[kind_];
-  }
-  [[nodiscard]] std::vector<DType> dtypes() const override {
-    return {DType::kF16, DType::kBf16, DType::kF32};
-  }
-
-  [[nodiscard]] std::vector<Parameter> attributes() const override {
-    std::vector<Parameter> all{{.name = "axis",
-                                .meaning = kind_ == kSoftmax
-                                               ? "axis to work along"
-                                               : "first of the trailing axes to normalise over",
-                                .kind = Parameter::Kind::kText,
-                                .fallback = "-1",
-                                .alias = "axes"}};
-    if (kind_ != kSoftmax)
-      all.push_back({.name = "eps",
-                     .meaning = "term added under the root",
-                     .kind = Parameter::Kind::kPositiveReal,
-                     .fallback = 1e-5,
-                     .alias = "epsilon"});
-    all.push_back(switch_of("reuse_source", "permission for a call to destroy x"));
-    if (kind_ == kRmsNorm)
-      all.push_back(switch_of("basic_block", "vendor's isBasicBlock, for one call"));
-    return all;
-  }
-
-  [[nodiscard]] std::vector<Parameter> knobs() const override {
-    std::vector<Parameter> all{
-        choice_of("schedule",
-                  "kernel: ours for whole rows, long rows or a middle axis, or the vendor's call",
-                  {"batch", "stream", "columns", "api"}),
-        cores_knob(),
-        tile_knob(),
-        buffers_knob(),
-        {.name = "parts",
-         .meaning = "parts of a row, for several cores (stream)",
-         .most = 1024,
-         .fallback = 1},
-        {.name = "round",
-         .meaning = "rows that the vendor's call takes at a time (api)",
-         .most = 1 << 16},
-        switch_of("pack", "packing of ragged rows in UB before they are stored (batch)"),
-        bypass_knob()};
-    if (kind_ == kSoftmax) all.push_back(width_knob());
-    return all;
-  }
+  explicit Planner(Kind kind)
+      : NpuPlanner({.name = std::string(kNames[kind]),
+                    .summary = std::array{"Normalises each row by its mean and variance",
+                                          "Normalises each row by its root mean square",
+                                          "Exponentials that add up to one along an axis"}[kind],
+                    .attributes = attributes(kind),
+                    .knobs = knobs(kind)}),
+        kind_(kind) {}
 
   void complete(Problem& problem) const override {
     require_one_shape(problem, "4096x768");
@@ -94,8 +90,8 @@ class Planner final : public NpuPlanner {
     const Dims dims = dims_of(problem);
     if (dims.inner > 1) refuse_call_over_columns(problem);
     Problem call = problem;
-    call.shapes = {{i64(dims.rows), i64(dims.length)}};
-    if (call.dtype == DType::kBf16) call.dtype = DType::kF16;
+    call.inputs = {{{i64(dims.rows), i64(dims.length)},
+                    problem.dtype() == DType::kBf16 ? DType::kF16 : problem.dtype()}};
     TempSizes sizes = tabled_op(name())->temp_sizes(call, device, budget);
     if (const auto defect = kernel_defect(call_of(problem), 1))
       sizes.warnings.push_back("the vendor's kernel is wrong for this shape: " + defect->cause);
@@ -187,9 +183,9 @@ Kind kind_of(const Problem& problem) {
 }
 
 Dims dims_of(const Problem& problem) {
-  const Slabs slabs = slabs_of(problem.shapes[0], reduced_axes(problem));
+  const Slabs slabs = slabs_of(problem.shape(), reduced_axes(problem));
   return {slabs.outer, slabs.length, slabs.inner,
-          static_cast<std::uint64_t>(size_bytes(problem.dtype)),
+          static_cast<std::uint64_t>(size_bytes(problem.dtype())),
           kind_of(problem) == kSoftmax ? 1e-5F : static_cast<float>(problem.attrs.real("eps"))};
 }
 

@@ -188,7 +188,7 @@ StockPlan plan_call(const Problem& problem, Budget budget) {
   warn_if_wrapped(sizes, plan.warnings);
   std::optional<Defect> defect = tiling_defect(call, bytes);
   if (!defect) {
-    const Shape& shape = problem.shapes[0];
+    const Shape& shape = problem.shape();
     const bool is_plain = shape.size() >= 2 && shape.back() == i64(call.dims.length);
     plan.tiling = {{"min_bytes", sizes.min_bytes}, {"max_bytes", sizes.max_bytes}};
     const std::int64_t round_rows = stock_round_rows(call, bytes);

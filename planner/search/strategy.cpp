@@ -95,7 +95,7 @@ Values many_sizes(const Cut& cut, std::int64_t size, std::int64_t most, std::int
 Strategy::Strategy(const OpPlanner& planner, const Problem& problem, const Device& device,
                    Constraints constraints)
     : space_(planner.space(problem, device)),
-      parameters_(planner.knobs()),
+      parameters_(planner.info().knobs),
       cores_(device.cores),
       pinned_(std::move(constraints.pinned)),
       budget_(constraints.budget) {}

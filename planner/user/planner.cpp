@@ -37,29 +37,29 @@ InputError too_large(const Spec& spec, std::string_view what, std::int64_t most,
 
 }  // namespace
 
+Planner::Planner(const Spec& spec)
+    : OpPlanner({.name = std::string(kOpName), .summary = spec.entry}), spec_(spec) {
+  for (const Knob& knob : spec_.knobs) {
+    info_.knobs.push_back({.name = knob.name,
+                           .meaning = "value",
+                           .least = -INT64_MAX,
+                           .most = INT64_MAX,
+                           .alias = canonical(knob.name)});
+  }
+}
+
+// Reports name it by its shapes and by the type of its first tensor.
 Problem Planner::problem() const {
   Problem problem{.op = name(),
-                  .shapes = {},
+                  .inputs = {},
                   .attrs = {{"entry", spec_.entry}},
                   .spec = std::filesystem::absolute(spec_.path).lexically_normal()};
   for (const Argument& argument : spec_.arguments) {
-    if (!argument.is_tensor() || (!argument.is_read() && !problem.shapes.empty())) continue;
-    if (problem.shapes.empty()) problem.dtype = argument.dtype;
-    problem.shapes.push_back(argument.shape);
+    if (!argument.is_tensor() || (!argument.is_read() && !problem.inputs.empty())) continue;
+    problem.inputs.push_back(
+        {argument.shape, problem.inputs.empty() ? argument.dtype : problem.dtype()});
   }
   return problem;
-}
-
-std::vector<Parameter> Planner::knobs() const {
-  std::vector<Parameter> all;
-  for (const Knob& knob : spec_.knobs) {
-    all.push_back({.name = knob.name,
-                   .meaning = "value",
-                   .least = -INT64_MAX,
-                   .most = INT64_MAX,
-                   .alias = canonical(knob.name)});
-  }
-  return all;
 }
 
 Fields Planner::named(Expression::Values values) const {

@@ -22,15 +22,10 @@ inline const Instance& instance_of(const Candidate& candidate) {
 
 class Planner final : public OpPlanner {
  public:
-  explicit Planner(const Spec& spec) : spec_(spec) {}
+  explicit Planner(const Spec& spec);
 
   [[nodiscard]] Problem problem() const;
 
-  [[nodiscard]] std::string name() const override { return std::string(kOpName); }
-  [[nodiscard]] std::string summary() const override { return spec_.entry; }
-  [[nodiscard]] std::vector<DType> dtypes() const override { return {problem().dtype}; }
-  [[nodiscard]] std::vector<Parameter> attributes() const override { return {}; }
-  [[nodiscard]] std::vector<Parameter> knobs() const override;
   void complete(Problem& /*problem*/) const override {}
 
   [[nodiscard]] Baseline baseline(const Problem&, const Device&, Budget) const override;

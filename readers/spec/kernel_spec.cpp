@@ -1,5 +1,8 @@
 #include "readers/spec/kernel_spec.h"
 
+#include <set>
+#include "base/arithmetic.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "kernels/emulator/values/numbers.h"
 #include "readers/npy.h"

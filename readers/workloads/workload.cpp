@@ -29,7 +29,7 @@ const std::map<std::string, Parameter>& attribute_columns() {
   static const auto kColumns = [] {
     std::map<std::string, Parameter> all;
     for (const Op& op : all_ops()) {
-      for (const Parameter& attribute : op.planner.attributes()) {
+      for (const Parameter& attribute : op.planner.info().attributes) {
         for (const std::string& name : {attribute.name, attribute.alias}) {
           if (!name.empty()) (all[column_key(name)] = attribute).name = name;
         }
@@ -58,7 +58,7 @@ std::optional<std::string> likely_meaning(std::string_view column, std::string_v
                                               {"activation", "a fused op"}};
   for (const std::string& key : kProblemKeys) meanings[column_key(key)] = key;
   const Op* op = tunable(op_name);
-  for (const Parameter& attribute : op ? op->planner.attributes() : std::vector<Parameter>{})
+  for (const Parameter& attribute : op ? op->planner.info().attributes : std::vector<Parameter>{})
     meanings[column_key(attribute.name)] = meanings[column_key(attribute.alias)] = attribute.name;
   meanings.erase("");
   const std::string last_word = column_key(split(column, " _-.").back());
@@ -290,7 +290,7 @@ void supply_attributes(Workload& workload, const std::vector<std::string>& assig
     for (WorkloadRow& row : workload.rows) {
       const Op* op = tunable(row.problem.op);
       if (op == nullptr) continue;
-      const std::vector<Parameter> attributes = op->planner.attributes();
+      const std::vector<Parameter> attributes = op->planner.info().attributes;
       const auto attribute = std::ranges::find_if(attributes, [&](const Parameter& p) {
         return p.name == key_of(assignment) || p.alias == key_of(assignment);
       });

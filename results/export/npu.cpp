@@ -43,16 +43,17 @@ std::vector<Tuned> npu_entries(const Json& report) {
   return entries;
 }
 
-// Calls visit(path, text) for a source file, after all of ours that it includes, each once.
-void visit_sources(std::string_view path, std::set<std::string_view>& seen,
-                   const std::function<void(std::string_view, std::string_view)>& visit) {
-  constexpr std::string_view kInclude = "#include \"";
-  if (path.find('/') == std::string_view::npos || !seen.insert(path).second) return;
-  for (const std::string_view line : split(embedded_text(path), "\n")) {
-    if (line.starts_with(kInclude))
-      visit_sources(line.substr(kInclude.size(), line.size() - kInclude.size() - 1), seen, visit);
+// Calls visit(path, text) for each of our files that `text` includes, once, and after those that
+// it includes in turn.
+void visit_includes(std::string_view text, std::set<std::string>& seen,
+                    const std::function<void(std::string_view, std::string_view)>& visit) {
+  for (const std::string_view line : split(text, "\n")) {
+    if (!line.starts_with("#include \"")) continue;
+    const std::string_view path = split(line, "\"")[1];
+    if (path.find('/') == std::string_view::npos || !seen.emplace(path).second) continue;
+    visit_includes(embedded_text(path), seen, visit);
+    visit(path, embedded_text(path));
   }
-  visit(path, embedded_text(path));
 }
 
 std::string without_includes(std::string_view text) {
@@ -109,19 +110,20 @@ std::int64_t least_budget(const Json& report, const std::string& op, std::int64_
 
 std::string header_text(const Json& report, const std::vector<Tuned>& entries) {
   const Device& device = entries[0].restored.device;
-  std::set<std::string_view> seen;
+  std::set<std::string> seen;
   std::string pasted;
   std::string lookups;
   for (const auto& [op, group] : by_op(entries)) {
-    const std::string family = group[0]->restored.op.planner.family();
-    const std::string path = fmt::format("planner/{0}/{0}_lookup.h", family);
-    visit_sources(
-        std::ranges::find(embedded_files(), path, &EmbeddedFile::path)->path, seen,
+    const Restored& first = group[0]->restored;
+    const KernelSources sources = first.op.kernels->sources(first.problem);
+    visit_includes(
+        "#include \"" + sources.lookup_header + '"', seen,
         [&](std::string_view, std::string_view text) { pasted += without_includes(text) + '\n'; });
     std::string rows;
     const std::int64_t budget = least_budget(report, op, device.ub_bytes);
     for (const Tuned* tuned : group) rows += table_row(*tuned, budget);
-    lookups += filled_template("lookup.h", {{"OP", op}, {"FAMILY", family}, {"ROWS", rows}});
+    lookups += filled_template("lookup.h",
+                               {{"OP", op}, {"FAMILY", sources.lookup_namespace}, {"ROWS", rows}});
   }
   const tiling::Target target = target_of(device);
   const double core_bytes = device.load.requests_in_flight *
@@ -152,10 +154,11 @@ std::string spec_text(const Tuned& tuned) {
                              {"shape", tensor.shape}});
   }
   if (const auto unused = restored.op.kernels->unused_argument(restored.problem)) {
-    arguments.insert(arguments.begin() + i64(*unused), Json{{"name", "unused"},
-                                                            {"role", "input"},
-                                                            {"dtype", name(restored.problem.dtype)},
-                                                            {"shape", 1}});
+    arguments.insert(arguments.begin() + i64(*unused),
+                     Json{{"name", "unused"},
+                          {"role", "input"},
+                          {"dtype", name(restored.problem.dtype())},
+                          {"shape", 1}});
   }
   arguments.push_back(
       {{"name", "workspace"}, {"role", "workspace"}, {"bytes", candidate.workspace_bytes}});
@@ -192,17 +195,15 @@ std::vector<FileText> export_header(const Json& report) {
 std::vector<FileText> export_ascendc(const Json& report) {
   const std::vector<Tuned> entries = npu_entries(report);
   std::vector<FileText> files{{"op_host/tiletune_tuned.h", header_text(report, entries)}};
-  std::set<std::string_view> seen;
+  std::set<std::string> seen;
   std::string problems;
   for (const auto& [op, group] : by_op(entries)) {
-    const std::string family = group[0]->restored.op.planner.family();
-    const std::string entry = fmt::format("kernels/ops/{}/{}_custom.asc", family, op);
-    visit_sources(
-        std::ranges::find(embedded_files(), entry, &EmbeddedFile::path)->path, seen,
-        [&, &op = op](std::string_view path, std::string_view text) {
-          files.push_back({fmt::format("op_kernel/{}", path == entry ? op + "_custom.cpp" : path),
-                           std::string(text)});
-        });
+    const Restored& first = group[0]->restored;
+    const std::string entry = first.op.kernels->sources(first.problem).entry;
+    visit_includes(entry, seen, [&](std::string_view path, std::string_view text) {
+      files.push_back({fmt::format("op_kernel/{}", path), std::string(text)});
+    });
+    files.push_back({fmt::format("op_kernel/{}_custom.cpp", op), entry});
     files.push_back({fmt::format("op_host/{}_custom_tiling.cpp", op),
                      filled_template("tiling_func.cpp", {{"OP", op}})});
     for (int number = 0; const Tuned* tuned : group) {

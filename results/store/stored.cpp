@@ -272,7 +272,7 @@ Candidate Restored::candidate(const Json& entry) const {
   std::erase(assignments, "");
   const std::unique_ptr<Space> space = op.planner.space(problem, device);
   if (!alike.empty() && space->family_of(alike[0].knobs) == nullptr) return alike[0];
-  Fields wish = parse_assignments(assignments, op.planner.knobs(), "knob");
+  Fields wish = parse_assignments(assignments, op.planner.info().knobs, "knob");
   while (true) {
     const Realized realized = space->realize(wish);
     if (const auto* one = std::get_if<Candidate>(&realized); one != nullptr && is_same(*one))
@@ -282,7 +282,7 @@ Candidate Restored::candidate(const Json& entry) const {
     wish.set("cores", wish.integer("cores") + 1);
   }
   if (!alike.empty()) return alike[0];
-  throw InputError(fmt::format("{} {}", problem.op, to_string(problem.shapes)),
+  throw InputError(fmt::format("{} {}", problem.op, shape_text(problem)),
                    fmt::format("no tiling has the knobs {} and its stack bytes", knobs),
                    "Tune again");
 }

@@ -47,8 +47,8 @@ std::string warning_lines(const std::vector<std::string>& warnings) {
 }
 
 std::string problem_line(const Problem& problem, const Device& device) {
-  return fmt::format("{} {} {} {} on {}", problem.op, to_string(problem.shapes),
-                     name(problem.dtype), to_string(problem.attrs), device.name);
+  return fmt::format("{} {} {} {} on {}", problem.op, shape_text(problem), dtype_text(problem),
+                     to_string(problem.attrs), device.name);
 }
 
 std::string outcome_text(const Subject& subject, const Outcome& outcome) {

@@ -22,12 +22,12 @@ Comparisons replay_library(const std::filesystem::path& folder) {
     text.l2 = "warm";  // a benchmark loop
     const test::Case one(text, "ascend" + row.at("chip"));
     const Baseline stock = one.op.planner.baseline(one.problem, one.device, {});
-    all.push_back(
-        {text.op,
-         fmt::format("{} {} {}", text.shape, name(one.problem.dtype), split(text.attrs[0], ";")[0]),
-         "task_us", std::stod(row.at("task_us")),
-         time_candidate(one.subject(), stock.candidate.value()).time_us +
-             one.device.launch.framework_us});
+    all.push_back({text.op,
+                   fmt::format("{} {} {}", text.shape, name(one.problem.dtype()),
+                               split(text.attrs[0], ";")[0]),
+                   "task_us", std::stod(row.at("task_us")),
+                   time_candidate(one.subject(), stock.candidate.value()).time_us +
+                       one.device.launch.framework_us});
   }
   return all;
 }
@@ -51,7 +51,7 @@ std::string library_table(const std::filesystem::path& folder) {
     const Value* axis = one.problem.attrs.find("axis");
     table +=
         fmt::format("| {} {} {}{} | {} | {} | {} | {:.1f} | {}{:.2f}{} |\n", text.op, text.shape,
-                    name(one.problem.dtype),
+                    name(one.problem.dtype()),
                     axis == nullptr || to_string(*axis) == "-1" ? "" : " axis=" + to_string(*axis),
                     device.substr(6), row.at("task_us"),
                     ranking.stock_is_baseline && ranking.stock_name != kForcedBaseline

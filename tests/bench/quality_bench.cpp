@@ -47,7 +47,7 @@ void winners(benchmark::State& state, const char* op) {
     const Ranking ranking = layer.tuned();
     const double best_us = ranking.ranking.at(0).run.time_us;
     if (ranking.stock_is_baseline) speedups.add(ranking.stock->run.time_us / best_us);
-    if (element_count(layer.problem.shapes[0]) > 4'000'000)
+    if (element_count(layer.problem.shape()) > 4'000'000)
       over_floor.add(best_us / ranking.floor_us);
   });
   speedups.report(state, "speedup");

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <regex>
 
-#include "kernels/test_data.h"
+#include "kernels/judge/test_data.h"
 #include "tests/support/user_kernels.h"
 
 namespace tiletune::test {

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "kernels/test_data.h"
+#include "kernels/judge/test_data.h"
 #include "tests/support/user_kernels.h"
 
 namespace tiletune::test {

@@ -20,9 +20,10 @@ inline void feed_a_parser(std::string_view input) {
   const std::string_view text = input.substr(1);
   try {
     if (input[0] == 's') {
-      const std::vector<Shape> shapes = parse_shapes(text);
-      if (parse_shapes(to_string(shapes)) != shapes)
-        throw std::logic_error("a shape does not survive printing");
+      for (const Shape& shape : parse_shapes(text)) {
+        if (parse_shapes(to_string(shape)) != std::vector{shape})
+          throw std::logic_error("a shape does not survive printing");
+      }
     } else if (input[0] == 'z') {
       if (parse_byte_size(text, "size") < 0) throw std::logic_error("a size is negative");
     } else if (input[0] == 'n') {

@@ -88,7 +88,7 @@ TEST(Copies, HugeAndManyInputsGetVerifiedWinners) {
     if (has_shared_data()) std::ranges::copy(model_problems(op), std::back_inserter(problems));
   }
   for (const ProblemText& text : problems) {
-    const Ranking ranking = Case(text, find_op(text.op).planner.default_device()).tuned();
+    const Ranking ranking = Case(text, find_op(text.op).planner.info().default_device).tuned();
     ASSERT_EQ(ranking.why_none, "") << text.shape;
     EXPECT_THAT(ranking.ranking[0].verdict.verified,
                 testing::AnyOf(Verified::kFull, Verified::kSampled));

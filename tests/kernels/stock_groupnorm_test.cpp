@@ -74,7 +74,7 @@ TEST(StockGroupNorm, TheOperatorIsRightExceptOnHardData) {
     const Case whole = groupnorm_case(shape, dtype, 2);
     const Verdict verdict = verify(whole.subject(), stock_of(whole));
     EXPECT_EQ(verdict.failure, "") << shape;
-    EXPECT_TRUE(whole.problem.dtype != DType::kF32 || !verdict.hard_failure.empty()) << shape;
+    EXPECT_TRUE(whole.problem.dtype() != DType::kF32 || !verdict.hard_failure.empty()) << shape;
   }
 }
 

@@ -18,7 +18,7 @@ using testing::HasSubstr;
 class KnobSampler {
  public:
   KnobSampler(const Case& test, std::uint64_t seed)
-      : parameters_(test.op.planner.knobs()), cores_(test.device.cores), random_(seed) {}
+      : parameters_(test.op.planner.info().knobs), cores_(test.device.cores), random_(seed) {}
 
   Fields next(const Fields& near) {
     const bool mutates = !near.empty() && below(2) == 0;
@@ -57,8 +57,7 @@ std::string flags_of(const Case& test, std::int64_t budget) {
   std::ranges::replace(attrs, ' ', ';');
   return fmt::format(
       "{} --shape {} --dtype {} --attr '{}' --scope {} --l2 {} --device {} --stack-budget {}", p.op,
-      to_string(p.shapes), name(p.dtype), attrs, name(p.scope), name(p.l2), test.device.name,
-      budget);
+      shape_text(p), dtype_text(p), attrs, name(p.scope), name(p.l2), test.device.name, budget);
 }
 
 struct Challenge {

@@ -31,6 +31,7 @@ class PlainKernels final : public OpKernels {
                                                 const Candidate& c) const override {
     return groupnorm::kernels().tensors(p, c);
   }
+  [[nodiscard]] KernelSources sources(const Problem& /*problem*/) const override { return {}; }
   [[nodiscard]] Generator generator(const Problem& p, DataKind kind) const override {
     return groupnorm::kernels().generator(p, kind);
   }

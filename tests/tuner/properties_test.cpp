@@ -12,8 +12,8 @@ std::string describe(const Case& test, const Candidate& candidate) {
   const Problem& p = test.problem;
   return fmt::format(
       "{} --shape {} --dtype {} --attr '{}' --scope {} --l2 {} --device {} --knob '{}'", p.op,
-      to_string(p.shapes), name(p.dtype), to_string(p.attrs), name(p.scope), name(p.l2),
-      test.device.name, to_string(candidate.knobs));
+      shape_text(p), dtype_text(p), to_string(p.attrs), name(p.scope), name(p.l2), test.device.name,
+      to_string(candidate.knobs));
 }
 
 // Empty if all is well.

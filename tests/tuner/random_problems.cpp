@@ -55,7 +55,7 @@ void fill_add(ProblemText& text) {
   for (std::size_t axis = 0; axis < x.size(); ++axis) {
     if (any_of({0, 0, 1}) != 0) (any_of({0, 1, 1}) == 0 ? x : y)[axis] = 1;
   }
-  text.shape = to_string(std::vector{x, Shape(y.begin() + any_of({0, 0, 1}), y.end())});
+  text.shape = to_string(x) + ':' + to_string(Shape(y.begin() + any_of({0, 0, 1}), y.end()));
 }
 
 void fill_power(ProblemText& text) {
@@ -141,7 +141,7 @@ Fields any_knobs(const Op& op) {
                                                  {"mask", 64},  {"parts", 5},      {"resident", 6},
                                                  {"fold", 3},   {"bypass_l2", 16}, {"pass", 500}};
   Fields pinned;
-  for (const Parameter& knob : op.planner.knobs()) {
+  for (const Parameter& knob : op.planner.info().knobs) {
     if (!most.contains(knob.name) || (knob.name != "cores" && any_of({0, 1, 1}) == 0)) continue;
     pinned.set(knob.name,
                *rc::gen::resize(100, rc::gen::inRange(knob.least, most.at(knob.name) + 1)));

@@ -82,7 +82,7 @@ std::vector<double> perturbed_times_us(const Subject& subject, const Outcome& ou
 Attribution attribute(const Subject& subject, const Candidate& winner, const Candidate& stock) {
   Attribution attribution;
   Fields all_back = winner.knobs;
-  for (const Parameter& knob : subject.op.planner.knobs()) {
+  for (const Parameter& knob : subject.op.planner.info().knobs) {
     const Value* ours = winner.knobs.find(knob.name);
     const Value* theirs = stock.knobs.find(knob.name);
     if (theirs == nullptr && knob.fallback) theirs = &*knob.fallback;

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "kernels/emulator/values/numbers.h"
+#include "kernels/judge/element_codec.h"
 #include "kernels/user/argument_memory.h"
-#include "tuner/subjects/element_codec.h"
 
 namespace tiletune::user {
 namespace {

@@ -1,8 +1,8 @@
 // The data that a user's kernel is given, and the judging of what it leaves.
 #pragma once
 
+#include "kernels/judge/judge.h"
 #include "planner/user/spec.h"
-#include "tuner/subjects/judge.h"
 
 namespace tiletune::user {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tuner/subjects/element_codec.h"
+#include "kernels/judge/element_codec.h"
 
 namespace tiletune {
 namespace {

@@ -6,8 +6,8 @@
 
 #include <map>
 
+#include "kernels/judge/judge.h"
 #include "tuner/execution.h"
-#include "tuner/subjects/judge.h"
 
 namespace tiletune {
 

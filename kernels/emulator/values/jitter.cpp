@@ -5,7 +5,7 @@
 
 #include "kernels/emulator/values/numbers.h"
 #include "kernels/emulator/vector/lanes.h"
-#include "kernels/test_data.h"
+#include "kernels/judge/test_data.h"
 
 namespace tiletune::emu {
 namespace {

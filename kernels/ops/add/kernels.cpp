@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/embedded.h"
 #include "kernels/ops/add/add.asc.h"
 #include "kernels/ops/add/reference.h"
 #include "planner/add/add.h"
@@ -17,23 +18,28 @@ class Kernels final : public OpKernels {
     const Dims dims = dims_of(problem);
     const std::int64_t unit = schedule_of(dims) == kFlat ? 1 : i64(dims.extents[0]);
     std::vector<TensorSpec> all;
-    for (const Shape& shape : problem.shapes)
-      all.push_back({all.empty() ? "x" : "y", kInput, problem.dtype, shape,
-                     dims.repeated[all.size()] == 0 ? unit : 0});
-    all.push_back({"z", kOutput, problem.dtype, output_shape(problem), unit});
+    for (const TensorType& input : problem.inputs)
+      all.push_back(
+          {input, all.empty() ? "x" : "y", kInput, dims.repeated[all.size()] == 0 ? unit : 0});
+    all.push_back({{output_shape(problem), problem.dtype()}, "z", kOutput, unit});
     return all;
   }
 
   void run(const Problem& problem, const Candidate& candidate,
            std::span<std::uint8_t* const> at) const override {
-    const auto entry = problem.dtype == DType::kF32   ? run_schedule<float>
-                       : problem.dtype == DType::kF16 ? run_schedule<half>
-                                                      : run_schedule<bfloat16_t>;
+    const auto entry = problem.dtype() == DType::kF32   ? run_schedule<float>
+                       : problem.dtype() == DType::kF16 ? run_schedule<half>
+                                                        : run_schedule<bfloat16_t>;
     entry(at[0], at[at.size() - 2], at.back(), tiling_of(candidate));
   }
 
   [[nodiscard]] std::optional<std::size_t> unused_argument(const Problem& problem) const override {
-    return problem.shapes.size() == 1 ? std::optional<std::size_t>(1) : std::nullopt;
+    return problem.inputs.size() == 1 ? std::optional<std::size_t>(1) : std::nullopt;
+  }
+
+  [[nodiscard]] KernelSources sources(const Problem& /*problem*/) const override {
+    return {"planner/add/add_lookup.h", "add",
+            std::string(embedded_text("kernels/ops/add/add_custom.asc"))};
   }
 
   // Hard data has sums that overflow f16, and pairs of special values.

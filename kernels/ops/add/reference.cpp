@@ -12,10 +12,8 @@ namespace {
 class Definition final : public Reference {
  public:
   Definition(const Problem& problem, InputReader inputs)
-      : inputs_(std::move(inputs)),
-        dtype_(problem.dtype),
-        whole_(output_shape(problem)),
-        shapes_(problem.shapes) {
+      : inputs_(std::move(inputs)), dtype_(problem.dtype()), whole_(output_shape(problem)) {
+    for (const TensorType& input : problem.inputs) shapes_.push_back(input.shape);
     for (Shape& shape : shapes_) shape.insert(shape.begin(), whole_.size() - shape.size(), 1);
     if (shapes_.size() == 2) return;
     std::array<std::byte, sizeof(float)> rounded{};

@@ -84,9 +84,9 @@ class ReshapeCopy final : public Copy {
  public:
   explicit ReshapeCopy(const Problem& problem)
       : sides_{reshape::source_of(problem), reshape::destination_of(problem)} {
-    conversion = {problem.dtype, problem.dtype};
-    sources = {{"x", problem.dtype, sides_[0].shape, sides_[0].planes * sides_[0].plane_stride}};
-    destination = {"out", problem.dtype, sides_[1].shape,
+    conversion = {problem.dtype(), problem.dtype()};
+    sources = {{"x", problem.dtype(), sides_[0].shape, sides_[0].planes * sides_[0].plane_stride}};
+    destination = {"out", problem.dtype(), sides_[1].shape,
                    sides_[1].planes * sides_[1].plane_stride};
     moved_bytes = reshape::planner().moved_bytes(problem);
   }

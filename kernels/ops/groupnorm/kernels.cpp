@@ -1,5 +1,6 @@
 #include "kernels/ops/groupnorm/kernels.h"
 
+#include "base/embedded.h"
 #include "kernels/ops/groupnorm/groupnorm.asc.h"
 #include "kernels/ops/groupnorm/reference.h"
 #include "planner/groupnorm/groupnorm.h"
@@ -12,17 +13,17 @@ class Kernels final : public OpKernels {
   [[nodiscard]] std::vector<TensorSpec> tensors(const Problem& problem,
                                                 const Candidate& candidate) const override {
     using enum TensorSpec::Role;
-    const Shape& shape = problem.shapes[0];
+    const Shape& shape = problem.shape();
     const Shape groups{shape[0], problem.attrs.integer("groups")};
     const std::int64_t group_size = element_count(shape) / element_count(groups);
-    const DType type = problem.dtype;
-    return {{"x", kInput, type, shape, group_size},
-            {"gamma", kInput, type, {shape[1]}, 0, 1.0F},
-            {"beta", kInput, type, {shape[1]}, 0, 0.0F},
-            {"y", kOutput, type, shape, group_size},
-            {"mean", kOutput, type, groups, 1},
-            {"variance", kOutput, type, groups, 1},
-            {"workspace", kWorkspace, DType::kU8, {candidate.workspace_bytes}}};
+    const DType type = problem.dtype();
+    return {{{shape, type}, "x", kInput, group_size},
+            {{{shape[1]}, type}, "gamma", kInput, 0, 1.0F},
+            {{{shape[1]}, type}, "beta", kInput, 0, 0.0F},
+            {{shape, type}, "y", kOutput, group_size},
+            {{groups, type}, "mean", kOutput, 1},
+            {{groups, type}, "variance", kOutput, 1},
+            {{{candidate.workspace_bytes}, DType::kU8}, "workspace", kWorkspace}};
   }
 
   void run(const Problem& problem, const Candidate& candidate,
@@ -30,13 +31,18 @@ class Kernels final : public OpKernels {
     const Arguments arguments{at[kX],    at[kGammaTensor], at[kBetaTensor], at[kY],
                               at[kMean], at[kSpread],      at[kPartialSums]};
     const Tiling& tiling = tiling_of(candidate);
-    if (problem.dtype == DType::kF16) run_schedule<half>(arguments, tiling);
-    if (problem.dtype == DType::kBf16) run_schedule<bfloat16_t>(arguments, tiling);
-    if (problem.dtype == DType::kF32) run_schedule<float>(arguments, tiling);
+    if (problem.dtype() == DType::kF16) run_schedule<half>(arguments, tiling);
+    if (problem.dtype() == DType::kBf16) run_schedule<bfloat16_t>(arguments, tiling);
+    if (problem.dtype() == DType::kF32) run_schedule<float>(arguments, tiling);
+  }
+
+  [[nodiscard]] KernelSources sources(const Problem& /*problem*/) const override {
+    return {"planner/groupnorm/groupnorm_lookup.h", "groupnorm",
+            std::string(embedded_text("kernels/ops/groupnorm/groupnorm_custom.asc"))};
   }
 
   [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {
-    const UnitData x{kind, problem.dtype, i64(group_elements(dims_of(problem)))};
+    const UnitData x{kind, problem.dtype(), i64(group_elements(dims_of(problem)))};
     return [x](std::size_t tensor, std::int64_t first, std::span<float> values) {
       tensor == kX ? x.fill(first, values) : fill_coefficients(tensor, first, values);
     };

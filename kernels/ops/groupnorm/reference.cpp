@@ -14,10 +14,10 @@ class Definition final : public Reference {
  public:
   Definition(const Problem& problem, InputReader inputs)
       : inputs_(std::move(inputs)),
-        dtype_(problem.dtype),
+        dtype_(problem.dtype()),
         eps_(problem.attrs.real("eps")),
-        channels_(problem.shapes[0][1]),
-        channel_size_(element_count(problem.shapes[0]) / problem.shapes[0][0] / channels_),
+        channels_(problem.shape()[1]),
+        channel_size_(element_count(problem.shape()) / problem.shape()[0] / channels_),
         group_size_(channel_size_ * channels_ / problem.attrs.integer("groups")) {}
 
   void expect(std::size_t tensor, std::int64_t first, std::span<double> values,

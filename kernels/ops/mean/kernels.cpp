@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/embedded.h"
 #include "kernels/ops/mean/mean.asc.h"
 #include "kernels/ops/mean/reference.h"
 #include "planner/mean/mean.h"
@@ -15,22 +16,27 @@ class Kernels final : public OpKernels {
                                                 const Candidate& candidate) const override {
     using enum TensorSpec::Role;
     const Dims dims = dims_of(problem);
-    return {{"x", kInput, problem.dtype, problem.shapes[0], i64(dims.length * dims.inner)},
-            {"y", kOutput, problem.dtype, output_shape(problem), i64(dims.inner)},
-            {"workspace", kWorkspace, DType::kU8, {candidate.workspace_bytes}}};
+    return {{problem.inputs[0], "x", kInput, i64(dims.length * dims.inner)},
+            {{output_shape(problem), problem.dtype()}, "y", kOutput, i64(dims.inner)},
+            {{{candidate.workspace_bytes}, DType::kU8}, "workspace", kWorkspace}};
   }
 
   void run(const Problem& problem, const Candidate& candidate,
            std::span<std::uint8_t* const> at) const override {
-    const auto entry = problem.dtype == DType::kF32   ? run_schedule<float>
-                       : problem.dtype == DType::kF16 ? run_schedule<half>
-                                                      : run_schedule<bfloat16_t>;
+    const auto entry = problem.dtype() == DType::kF32   ? run_schedule<float>
+                       : problem.dtype() == DType::kF16 ? run_schedule<half>
+                                                        : run_schedule<bfloat16_t>;
     entry(at[0], at[1], at[2], tiling_of(candidate));
+  }
+
+  [[nodiscard]] KernelSources sources(const Problem& /*problem*/) const override {
+    return {"planner/mean/mean_lookup.h", "mean",
+            std::string(embedded_text("kernels/ops/mean/mean_custom.asc"))};
   }
 
   [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {
     const Dims dims = dims_of(problem);
-    const UnitData data{kind, problem.dtype, i64(dims.length * dims.inner)};
+    const UnitData data{kind, problem.dtype(), i64(dims.length * dims.inner)};
     // One element hardly moves the mean of a long row, so the last one, which tails lose, is large.
     // Hard rows are large throughout, as f16 sums overflow.
     const float last = kind == DataKind::kPlain

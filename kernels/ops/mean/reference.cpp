@@ -14,10 +14,10 @@ class Definition final : public Reference {
  public:
   Definition(const Problem& problem, InputReader inputs)
       : inputs_(std::move(inputs)),
-        dtype_(problem.dtype),
-        length_(extent_of(problem.shapes[0], axes_of(problem, "axes"))),
-        inner_(extent_of(problem.shapes[0],
-                         {axes_of(problem, "axes").end, std::ssize(problem.shapes[0])})) {}
+        dtype_(problem.dtype()),
+        length_(extent_of(problem.shape(), axes_of(problem, "axes"))),
+        inner_(extent_of(problem.shape(),
+                         {axes_of(problem, "axes").end, std::ssize(problem.shape())})) {}
 
   void expect(std::size_t /*tensor*/, std::int64_t first, std::span<double> values,
               std::span<double> scales) override {

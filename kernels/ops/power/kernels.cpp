@@ -4,6 +4,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "base/embedded.h"
 #include "kernels/ops/power/power.asc.h"
 #include "kernels/ops/power/reference.h"
 #include "planner/power/power.h"
@@ -69,23 +70,28 @@ class Kernels final : public OpKernels {
     using enum TensorSpec::Role;
     const std::string& mode = problem.attrs.text("mode");
     std::vector<TensorSpec> all;
-    if (mode != "st") all.push_back({"x", kInput, problem.dtype, problem.shapes[0], 1});
-    if (mode != "ts") all.push_back({"y", kInput, problem.dtype, problem.shapes[0], 1});
-    all.push_back({"z", kOutput, problem.dtype, problem.shapes[0], 1});
+    if (mode != "st") all.push_back({problem.inputs[0], "x", kInput, 1});
+    if (mode != "ts") all.push_back({problem.inputs[0], "y", kInput, 1});
+    all.push_back({problem.inputs[0], "z", kOutput, 1});
     return all;
   }
 
   void run(const Problem& problem, const Candidate& candidate,
            std::span<std::uint8_t* const> at) const override {
-    const auto entry = problem.dtype == DType::kF32   ? run_schedule<float>
-                       : problem.dtype == DType::kF16 ? run_schedule<half>
-                                                      : run_schedule<std::int32_t>;
+    const auto entry = problem.dtype() == DType::kF32   ? run_schedule<float>
+                       : problem.dtype() == DType::kF16 ? run_schedule<half>
+                                                        : run_schedule<std::int32_t>;
     entry(at[0], at[at.size() - 2], at.back(), tiling_of(candidate));
   }
 
   [[nodiscard]] std::optional<std::size_t> unused_argument(const Problem& problem) const override {
     const std::string& mode = problem.attrs.text("mode");
     return mode == "tt" ? std::nullopt : std::optional<std::size_t>(mode == "ts" ? 1 : 0);
+  }
+
+  [[nodiscard]] KernelSources sources(const Problem& /*problem*/) const override {
+    return {"planner/power/power_lookup.h", "power",
+            std::string(embedded_text("kernels/ops/power/power_custom.asc"))};
   }
 
   [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {

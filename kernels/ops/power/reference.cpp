@@ -21,7 +21,7 @@ std::int32_t wrapping_power(std::int32_t base, std::int32_t exponent) {
 class Definition final : public Reference {
  public:
   Definition(const Problem& problem, InputReader inputs)
-      : inputs_(std::move(inputs)), dtype_(problem.dtype), dims_(dims_of(problem)) {}
+      : inputs_(std::move(inputs)), dtype_(problem.dtype()), dims_(dims_of(problem)) {}
 
   void expect(std::size_t /*tensor*/, std::int64_t first, std::span<double> values,
               std::span<double> scales) override {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/embedded.h"
 #include "kernels/ops/rows/reference.h"
 #include "kernels/ops/rows/rows.asc.h"
 #include "planner/rows/rows.h"
@@ -38,22 +39,23 @@ class Kernels final : public OpKernels {
     using enum TensorSpec::Role;
     const Kind kind = kind_of(problem);
     const Dims dims = dims_of(problem);
-    const Shape& shape = problem.shapes[0];
+    const Shape& shape = problem.shape();
     auto first_reduced = shape.end();
     while (element_count({first_reduced, shape.end()}) < i64(dims.length) ||
            first_reduced == shape.end())
       --first_reduced;
     const std::int64_t unit = i64(dims.length * dims.inner);
-    std::vector<TensorSpec> all{{"x", kInput, problem.dtype, shape, unit}};
+    std::vector<TensorSpec> all{{{shape, problem.dtype()}, "x", kInput, unit}};
     if (kind != kSoftmax)
-      all.push_back({"gamma", kInput, problem.dtype, {first_reduced, shape.end()}, 0, 1.0F});
+      all.push_back({{{first_reduced, shape.end()}, problem.dtype()}, "gamma", kInput, 0, 1.0F});
     if (kind == kLayerNorm)
-      all.push_back({"beta", kInput, problem.dtype, {first_reduced, shape.end()}, 0, 0.0F});
-    all.push_back({"y", kOutput, problem.dtype, shape, unit});
+      all.push_back({{{first_reduced, shape.end()}, problem.dtype()}, "beta", kInput, 0, 0.0F});
+    all.push_back({{shape, problem.dtype()}, "y", kOutput, unit});
     for (const char* name : {"mean", "variance"}) {
-      if (kind == kLayerNorm) all.push_back({name, kOutput, problem.dtype, {i64(dims.rows)}, 1});
+      if (kind == kLayerNorm)
+        all.push_back({{{i64(dims.rows)}, problem.dtype()}, name, kOutput, 1});
     }
-    all.push_back({"workspace", kWorkspace, DType::kU8, {candidate.workspace_bytes}});
+    all.push_back({{{candidate.workspace_bytes}, DType::kU8}, "workspace", kWorkspace});
     return all;
   }
 
@@ -64,15 +66,20 @@ class Kernels final : public OpKernels {
         tiling.kind == kLayerNorm ? Arguments{at[0], at[1], at[2], at[3], at[4], at[5], at[6]}
         : tiling.kind == kRmsNorm ? Arguments{at[0], at[1], {}, at[2], {}, {}, at[3]}
                                   : Arguments{at[0], {}, {}, at[1], {}, {}, at[2]};
-    const auto entry = problem.dtype == DType::kF32   ? run_schedule<float>
-                       : problem.dtype == DType::kF16 ? run_schedule<half>
-                                                      : run_schedule<bfloat16_t>;
+    const auto entry = problem.dtype() == DType::kF32   ? run_schedule<float>
+                       : problem.dtype() == DType::kF16 ? run_schedule<half>
+                                                        : run_schedule<bfloat16_t>;
     entry(arguments, tiling);
+  }
+
+  [[nodiscard]] KernelSources sources(const Problem& problem) const override {
+    return {"planner/rows/rows_lookup.h", "rows",
+            std::string(embedded_text("kernels/ops/rows/" + problem.op + "_custom.asc"))};
   }
 
   [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {
     const Dims dims = dims_of(problem);
-    const UnitData data{kind, problem.dtype, i64(dims.length * dims.inner)};
+    const UnitData data{kind, problem.dtype(), i64(dims.length * dims.inner)};
     return [data, masks = kind_of(problem) == kSoftmax](std::size_t tensor, std::int64_t first,
                                                         std::span<float> values) {
       if (tensor != 0) return fill_coefficients(tensor, first, values);

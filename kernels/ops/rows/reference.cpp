@@ -17,9 +17,9 @@ class SlabReference : public Reference {
  public:
   SlabReference(const Problem& problem, Range axes, InputReader inputs)
       : inputs_(std::move(inputs)),
-        dtype_(problem.dtype),
-        length_(extent_of(problem.shapes[0], axes)),
-        inner_(extent_of(problem.shapes[0], {axes.end, std::ssize(problem.shapes[0])})) {}
+        dtype_(problem.dtype()),
+        length_(extent_of(problem.shape(), axes)),
+        inner_(extent_of(problem.shape(), {axes.end, std::ssize(problem.shape())})) {}
 
   [[nodiscard]] Tolerance tolerance(DataKind kind) const override {
     return usual_tolerance(dtype_, kind);
@@ -50,7 +50,7 @@ class SlabReference : public Reference {
 class Norm final : public SlabReference {
  public:
   Norm(const Problem& problem, InputReader inputs)
-      : SlabReference(problem, {axes_of(problem, "axis").begin, std::ssize(problem.shapes[0])},
+      : SlabReference(problem, {axes_of(problem, "axis").begin, std::ssize(problem.shape())},
                       std::move(inputs)),
         centers_(problem.op == "layernorm"),
         eps_(problem.attrs.real("eps")) {}

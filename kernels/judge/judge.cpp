@@ -1,4 +1,4 @@
-#include "tuner/subjects/judge.h"
+#include "kernels/judge/judge.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "tuner/subjects/element_codec.h"
+#include "kernels/judge/element_codec.h"
 
 #include <algorithm>
 #include <array>

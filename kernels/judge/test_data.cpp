@@ -1,4 +1,4 @@
-#include "kernels/test_data.h"
+#include "kernels/judge/test_data.h"
 
 #include <algorithm>
 #include <array>

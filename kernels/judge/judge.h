@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "kernels/op.h"
+#include "kernels/judge/reference.h"
 
 namespace tiletune {
 
