@@ -114,7 +114,7 @@ class TabledOp final : public SizedOp {
     sheet.set("B", shape.front());
     sheet.set("H", shape.back());
     sheet.set("e", size_bytes(problem.dtype()));
-    sheet.set("v200", device.generation == Generation::kV200);
+    for (const Features& row : kGenerations) sheet.set(row.name, &row == &device.features());
     sheet.set("reuse", problem.attrs.integer("reuse_source"));
     for (const DType type : {DType::kF16, DType::kBf16, DType::kF32, DType::kU8}) {
       sheet.set(tiletune::name(type), problem.dtype() == type);

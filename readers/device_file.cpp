@@ -68,8 +68,7 @@ class DeviceReader {
       device_.description = text(node, key);
     } else if (key == "generation") {
       const bool was_gpu = device_.is_gpu();
-      device_.generation = static_cast<Generation>(parse_choice(
-          text(node, key), field(key), {kGenerationNames.begin(), kGenerationNames.end()}));
+      device_.generation = parse_generation(text(node, key), field(key));
       if (device_.is_gpu() != was_gpu) device_.constants.clear();
     } else if (key == "saturate") {
       if (!YAML::convert<bool>::decode(node, device_.saturate)) {

@@ -221,8 +221,9 @@ class Pass final : OtherCores {
     if (chip_.idle_cores.empty()) chip_.idle_cores.push_back(std::make_unique<Core>());
     task.core = std::move(chip_.idle_cores.back());
     chip_.idle_cores.pop_back();
-    task.running = {task.core.get(), nullptr, launch_.tiling_key,
-                    launch_.device->generation == Generation::kV220 ? 220 : 200};
+    const Features& features = launch_.device->features();
+    task.running = {task.core.get(), nullptr, launch_.tiling_key, features.aicore,
+                    features.system_workspace_bytes};
     task.globals.assign(launch_.globals.begin(), launch_.globals.end());
     task.fiber = std::make_unique<Fiber>([this, &task] { run_kernel(task); });
     resume(task);

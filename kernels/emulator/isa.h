@@ -13,10 +13,6 @@ inline constexpr int kBlockBytes = 32;
 inline constexpr int kBlocksPerRepeat = 8;
 inline constexpr int kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
 
-constexpr std::int64_t system_workspace_bytes(int aicore) {
-  return aicore == 220 ? 16 << 20 : 2 << 20;
-}
-
 // A line of kernel source. As a default argument, here() names the caller.
 struct Site {
   const char* file = "";
@@ -344,7 +340,8 @@ struct RunningCore {
   Machine* machine = nullptr;
   void* pipe = nullptr;
   std::uint64_t tiling_key = 0;
-  int aicore = 0;  // 220 or 200
+  int aicore = 0;  // these two are the Features of the same names
+  std::int64_t system_workspace_bytes = 0;
 };
 // The program exports these three, so that a user's kernel sees the same ones.
 [[gnu::visibility("default")]] inline thread_local RunningCore running_core;

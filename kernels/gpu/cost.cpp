@@ -24,8 +24,8 @@ std::int64_t sample(std::int64_t index, std::int64_t samples, std::int64_t size)
 struct Threads {
   Threads(const Launch& launch, const Device& device)
       : group(launch.group()),
-        lanes(launch.sub_group > 1 && device.generation == Generation::kXe ? launch.sub_group
-                                                                           : device.gpu.lanes),
+        lanes(launch.sub_group > 1 && device.features().sub_groups ? launch.sub_group
+                                                                   : device.gpu.lanes),
         per_group(ceil_div(volume(group), lanes)),
         per_wave(device.cores * device.gpu.threads_per_core) {
     for (std::size_t axis = 0; axis < 3; ++axis)

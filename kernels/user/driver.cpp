@@ -145,7 +145,7 @@ std::vector<FileText> driver_files(const Spec& spec, const Sources& sources, Gen
   files[0].bytes = fmt::format(
       "#define __NPU_ARCH__ {}\n#include \"kernels/ascendc/driver.h\"\n"
       "#line 1 \"the spec\"\n{}{}{}{}\n#line 1 \"the spec\"\n{}",
-      generation == Generation::kV220 ? 2201 : 2002, dtype_macros(spec, sources), defines,
+      features_of(generation).npu_arch, dtype_macros(spec, sources), defines,
       struct_declarations(spec), files[0].bytes, caller(spec));
   return files;
 }

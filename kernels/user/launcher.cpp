@@ -75,9 +75,7 @@ std::string Launcher::run_here(const Library& library, const KnownSites& sites,
                                const Device& device, const Candidate& candidate,
                                const RunRequest& request) const {
   const std::int64_t system_bytes =
-      keeps_system_workspace_
-          ? emu::system_workspace_bytes(device.generation == Generation::kV220 ? 220 : 200)
-          : 0;
+      keeps_system_workspace_ ? device.features().system_workspace_bytes : 0;
   ArgumentMemory memory(spec_, initial_, {system_bytes, candidate.workspace_bytes},
                         request.depth == emu::Depth::kValues ? request.filling : Filling{});
   std::vector<long double> numbers;

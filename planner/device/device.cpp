@@ -190,8 +190,10 @@ Device scaled(Device device, std::string_view key, double factor) {
   return device;
 }
 
-const char* name(Generation generation) {
-  return kGenerationNames.at(static_cast<std::size_t>(generation));
+Generation parse_generation(std::string_view text, std::string_view field) {
+  std::vector<std::string> names;
+  for (const Features& row : kGenerations) names.emplace_back(row.name);
+  return static_cast<Generation>(parse_choice(text, field, names));
 }
 
 const char* name(Basis basis) {

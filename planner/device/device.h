@@ -9,12 +9,11 @@
 #include <string_view>
 #include <vector>
 
+#include "planner/device/features.h"
+
 namespace tiletune {
 
 using Cycles = std::int64_t;
-
-enum class Generation { kV200, kV220, kXe, kMali, kOtherGpu };
-inline constexpr std::array kGenerationNames{"v200", "v220", "xe", "mali", "gpu"};
 
 // Vector instructions that share one row of costs.
 enum class CostClass : std::uint8_t {
@@ -157,7 +156,8 @@ struct Device {
   // The figures above as the file gave them. Change them through set_constants only.
   std::vector<Constant> constants;
 
-  [[nodiscard]] bool is_gpu() const { return generation >= Generation::kXe; }
+  [[nodiscard]] const Features& features() const { return features_of(generation); }
+  [[nodiscard]] bool is_gpu() const { return features().is_gpu; }
   [[nodiscard]] const VectorCost& cost(CostClass which, int lane_bytes = 4) const {
     return (lane_bytes <= 2 ? vector.narrow : vector.wide)[static_cast<std::size_t>(which)];
   }
@@ -181,7 +181,6 @@ void set_constants(Device& device, const std::vector<Constant>& constants, std::
 // With one constant multiplied, as nearly as its range allows.
 Device scaled(Device device, std::string_view key, double factor);
 
-const char* name(Generation generation);
 const char* name(Basis basis);
 
 }  // namespace tiletune

@@ -8,7 +8,7 @@ namespace tiletune {
 
 tiling::Target target_of(const Device& device) {
   return {u32(device.cores), static_cast<std::uint64_t>(device.ub_bytes),
-          device.generation == Generation::kV200, device.saturate};
+          !device.features().padded_copies, device.saturate};
 }
 
 std::vector<UbRegion> named_regions(std::span<const tiling::Area> areas,
@@ -28,9 +28,11 @@ std::string buffered(const char* name, std::uint32_t buffers) {
 
 void check_emulable(const Problem& problem, const Device& device) {
   constexpr std::int64_t kMostElements = std::int64_t{1} << 33;
-  if (problem.dtype() == DType::kBf16 && device.generation == Generation::kV200) {
-    throw InputError("dtype", fmt::format("{} is a v200 chip, which has no bf16", device.name),
-                     "Use f16 or f32, or one of the 910B chips");
+  if (problem.dtype() == DType::kBf16 && !device.features().bf16) {
+    throw InputError(
+        "dtype",
+        fmt::format("{} is a {} chip, which has no bf16", device.name, name(device.generation)),
+        "Use f16 or f32, or one of the 910B chips");
   }
   if (element_count(problem.shape()) > kMostElements) {
     throw InputError(shape_field(problem),

@@ -70,7 +70,7 @@ void describe_columns(Candidate& candidate, const tiling::Columns& c, const tili
   candidate.classes = every_core(candidate.block_dim);
   const std::int64_t items = i64(end_item(deal, 0));
   const std::int64_t tiles = items * i64(chunks_of(c)) * passes;
-  const bool by_row = device.generation == Generation::kV200;
+  const bool by_row = !device.features().padded_copies;
   candidate.steps = tiles * (40 + (by_row ? 2 * std::int64_t{c.tile_rows} : c.tile_rows / 4));
   const std::int64_t strips = i64(strips_of(c));
   const std::int64_t columns = items / strips * i64(c.inner) + items % strips * c.width;

@@ -54,9 +54,8 @@ Device device_from(const Json& json) {
   device.name = json.at("name");
   device.description = json.at("description");
   device.saturate = json.at("saturate");
-  device.generation = static_cast<Generation>(
-      parse_choice(json.at("generation").get<std::string>(), "device: generation",
-                   {kGenerationNames.begin(), kGenerationNames.end()}));
+  device.generation =
+      parse_generation(json.at("generation").get<std::string>(), "device: generation");
   if (const Json& error = json.at("error_percent"); !error.is_null())
     device.error = {error.at("mean"), error.at("worst")};
   std::vector<Constant> constants;

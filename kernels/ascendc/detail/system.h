@@ -124,7 +124,7 @@ inline void InitSocState(Site site = Site::here()) {
 
 // The vendor's libraries keep the start of the workspace.
 inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
-  return workspace + emu::system_workspace_bytes(__CCE_AICORE__);
+  return workspace + emu::running_core.system_workspace_bytes;
 }
 inline void SetSysWorkspace(uint8_t* /*workspace*/) {}
 

@@ -25,7 +25,7 @@ void Core::start(const CoreSetup& setup, OtherCores& others) {
   state_.hazards.reset(*setup.faults, *setup.memory);
   state_.flags.reset(*setup.faults);
   state_.queues.reset(*setup.device, *setup.faults);
-  state_.mask = MaskState(*setup.faults, setup.device->generation);
+  state_.mask = MaskState(*setup.faults, setup.device->features());
   state_.transfers.reset(*setup.device, setup.surroundings);
   if (state_.computes()) state_.ub.reset(setup.device->ub_bytes, setup.garbage);
   state_.unfinished_writes.clear();
@@ -87,26 +87,27 @@ void Core::move_compare_register(UbView tensor, Access access, Site site) {
 void Core::set_dequant_scale(float scale) { state_.dequant_scale = scale; }
 
 void Core::set_pad_value(std::uint64_t bits, Site site) {
-  if (!state_.is_v220()) refuse(Refusal::kUnsupported, "SetPadValue", site);
+  if (!state_.features().padded_copies) refuse(Refusal::kUnsupported, "SetPadValue", site);
   state_.issue(state_.device->scalar.sync_cycles, {"SetPadValue", site});
   state_.pad_bits = bits;
 }
 
 float Core::last_sum(Site site) {
-  if (!state_.is_v220()) refuse(Refusal::kUnsupported, "GetAccVal", site);
+  if (!state_.features().sum_register) refuse(Refusal::kUnsupported, "GetAccVal", site);
   state_.issue(state_.device->scalar.sync_cycles, {"GetAccVal", site});
   return state_.last_sum;
 }
 
 void Core::set_atomic(Atomic atomic, DType type, Site site) {
   using enum DType;
-  constexpr TypeSet kV200Types{kF16, kF32, kI16};
-  constexpr TypeSet kV220Types{kF16, kF32, kI16, kI8, kI32, kBf16};
-  const bool supported =
-      state_.is_v220() ? kV220Types.has(type) : atomic == Atomic::kAdd && kV200Types.has(type);
+  constexpr TypeSet kBasicTypes{kF16, kF32, kI16};
+  constexpr TypeSet kAllTypes{kF16, kF32, kI16, kI8, kI32, kBf16};
+  const bool supported = state_.features().all_atomics
+                             ? kAllTypes.has(type)
+                             : atomic == Atomic::kAdd && kBasicTypes.has(type);
   if (atomic != Atomic::kNone && !supported) {
     state_.faults->abort(FaultCode::kUnsupported, site, "{} has no such atomic store for {}",
-                         name(state_.device->generation), name(type));
+                         state_.features().name, name(type));
   }
   state_.issue(state_.device->scalar.sync_cycles, {"SetAtomic", site});
   atomic_site_ = site;
@@ -224,9 +225,10 @@ void Core::release_event_id(Event event, int id, Site site) {
 }
 
 void Core::sync_all(Site site) {
-  if (!state_.is_v220()) {
+  if (!state_.features().hardware_sync_all) {
     state_.faults->abort(FaultCode::kUnsupported, site,
-                         "v200 has SyncAll only in the form that takes a workspace");
+                         "{} has SyncAll only in the form that takes a workspace",
+                         state_.features().name);
   }
   const Label label{"SyncAll", site};
   state_.timeline.wait_for_other_cores(others_->meet(block_num, leave_for_other_cores(label), site),
@@ -354,7 +356,7 @@ std::int64_t Core::system_ticks() {
 void Core::refuse(Refusal why, const char* text, Site site) {
   if (why == Refusal::kUnsupported) {
     state_.faults->abort(FaultCode::kUnsupported, site, "the vector core of {} has no {}",
-                         name(state_.device->generation), text);
+                         state_.features().name, text);
   }
   if (why == Refusal::kRange) state_.faults->abort(FaultCode::kRange, site, "{}", text);
   state_.faults->abort(FaultCode::kAssert, site, "{} failed on core {}", text, state_.index);

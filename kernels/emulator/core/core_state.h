@@ -73,7 +73,7 @@ struct CoreState : CoreSetup {
   bool in_scalar_run = false;  // the last thing done was a scalar access
 
   [[nodiscard]] bool computes() const { return depth == Depth::kValues; }
-  [[nodiscard]] bool is_v220() const { return device->generation == Generation::kV220; }
+  [[nodiscard]] const Features& features() const { return device->features(); }
 
   // The scalar pipe's share of any call.
   void issue(Cycles cycles, const Label& label) {

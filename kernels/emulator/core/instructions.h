@@ -22,7 +22,7 @@ void run_compare_register_move(CoreState& core, UbView tensor, Access access, Si
 inline void check_supported(CoreState& core, const Label& label, bool supported, DType type) {
   if (!supported) {
     core.faults->abort(FaultCode::kUnsupported, label.site, "{} has no such form for {} on {}",
-                       label.name, name(type), name(core.device->generation));
+                       label.name, name(type), core.features().name);
   }
 }
 

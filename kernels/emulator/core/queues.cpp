@@ -7,7 +7,6 @@ namespace tiletune::emu {
 namespace {
 
 constexpr int kMaxBuffers = 64;
-constexpr std::int64_t kStackGuardBytes = 128;  // kept back on v220
 
 Event reversed(Event event) { return {event.to, event.from}; }
 
@@ -196,7 +195,7 @@ void Queues::release_events(QueueId id, Site site) {
 }
 
 UbView Queues::stack_buffer() const {
-  const std::int64_t guard = device_->generation == Generation::kV220 ? kStackGuardBytes : 0;
+  const std::int64_t guard = device_->features().stack_guard_bytes;
   return {used_bytes_, std::max(used_bytes_, device_->ub_bytes - guard), UbView::kUnpooled};
 }
 

@@ -20,8 +20,9 @@ Label label_of(const Bursts& bursts, Site site) {
 // Returns the bytes of one burst; 0 if nothing moves.
 std::int64_t begin_transfer(CoreState& core, const Bursts& bursts, DType type, const Label& label) {
   give_up_if_late(core.purpose);  // every long kernel passes here
-  if (bursts.byte_exact && !core.is_v220()) {
-    core.faults->abort(FaultCode::kUnsupported, label.site, "v200 has no DataCopyPad");
+  if (bursts.byte_exact && !core.features().padded_copies) {
+    core.faults->abort(FaultCode::kUnsupported, label.site, "{} has no DataCopyPad",
+                       core.features().name);
   }
   core.issue(core.call_cycles, label);
   ++core.timeline.counts().transfers;

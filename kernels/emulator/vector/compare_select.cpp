@@ -116,8 +116,9 @@ void select_values(CoreState& core, const Selection& in, UbView bits, const Lane
 
 void run(CoreState& core, const Comparison& instruction) {
   const Label label{"Compare", instruction.site};
-  const bool integer_equality =
-      core.is_v220() && instruction.type == DType::kI32 && instruction.relation == Relation::kEq;
+  const bool integer_equality = core.features().integer_equality &&
+                                instruction.type == DType::kI32 &&
+                                instruction.relation == Relation::kEq;
   begin_vector_call(core, label, kHalfAndFloat.has(instruction.type) || integer_equality,
                     instruction.type);
   const Lanes lanes = compared_lanes(core, instruction, label);

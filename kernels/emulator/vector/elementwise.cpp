@@ -70,7 +70,7 @@ constexpr std::int64_t kMaxCopyRepeatStride = 4095;
 }
 
 Lanes decode_lanes(CoreState& core, const Elementwise& in, const Label& label) {
-  check_supported(core, label, is_supported(in, core.device->generation), in.src_type);
+  check_supported(core, label, is_supported(in, core.features()), in.src_type);
   if (in.opcode == Opcode::kCopy) {
     check_range(core, label, "repeat stride", std::max(in.dst.repeat_stride, in.src0.repeat_stride),
                 kMaxCopyRepeatStride);

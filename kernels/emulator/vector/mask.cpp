@@ -42,8 +42,8 @@ Lanes MaskState::select_by_register(MaskArgument mask, std::int64_t repeats, int
     return Lanes::counted(checked_count(static_cast<std::uint64_t>(now_.bits), site),
                           lanes_per_repeat);
   }
-  if (generation_ == Generation::kV200 && (now_.bits & lowest_lanes(lanes_per_repeat)) == 0) {
-    faults_->abort(FaultCode::kMask, site, "an empty mask is an error on v200");
+  if (!features_->empty_masks && (now_.bits & lowest_lanes(lanes_per_repeat)) == 0) {
+    faults_->abort(FaultCode::kMask, site, "an empty mask is an error on {}", features_->name);
   }
   return Lanes::masked(now_.bits, repeats, lanes_per_repeat);
 }

@@ -18,7 +18,7 @@ class MaskState {
   };
 
   MaskState() = default;
-  MaskState(FaultLog& faults, Generation generation) : faults_(&faults), generation_(generation) {}
+  MaskState(FaultLog& faults, const Features& features) : faults_(&faults), features_(&features) {}
 
   [[nodiscard]] const Contents& contents() const { return now_; }
   void restore(const Contents& contents) { now_ = contents; }
@@ -57,7 +57,7 @@ class MaskState {
   [[nodiscard]] std::int64_t checked_count(std::uint64_t count, Site site) const;
 
   FaultLog* faults_ = nullptr;
-  Generation generation_ = Generation::kV220;
+  const Features* features_ = nullptr;
   Contents now_;
 };
 

@@ -59,8 +59,8 @@ constexpr unsigned kFive = kRint | mode(Rounding::kFloor) | mode(Rounding::kCeil
 struct CastPair {
   DType from;
   DType to;
-  unsigned v220_modes;
-  unsigned v200_modes;
+  unsigned all_modes;
+  unsigned basic_modes;  // without Features::all_casts
 };
 
 constexpr auto kCastPairs = std::to_array<CastPair>({
@@ -102,19 +102,19 @@ constexpr auto kCastTable = [] {
 
 const OpcodeInfo& info(Opcode opcode) { return kOpcodes[static_cast<std::size_t>(opcode)]; }
 
-bool is_supported(const Elementwise& instruction, Generation generation) {
+bool is_supported(const Elementwise& instruction, const Features& features) {
   const Opcode opcode = instruction.opcode;
   const DType from = instruction.src_type;
   const DType to = instruction.dst_type;
-  const bool v200 = generation == Generation::kV200;
   if (opcode == Opcode::kCast) {
     const CastPair& pair = kCastTable[static_cast<std::size_t>(from)][static_cast<std::size_t>(to)];
-    return ((v200 ? pair.v200_modes : pair.v220_modes) & mode(instruction.rounding)) != 0;
+    const unsigned modes = features.all_casts ? pair.all_modes : pair.basic_modes;
+    return (modes & mode(instruction.rounding)) != 0;
   }
-  if (v200 && (to == kBf16 || opcode == Opcode::kCopy || opcode == Opcode::kShiftLeft ||
-               opcode == Opcode::kShiftRight)) {
+  if (to == kBf16 && !features.bf16) return false;
+  if (opcode == Opcode::kCopy && !features.vector_copy) return false;
+  if ((opcode == Opcode::kShiftLeft || opcode == Opcode::kShiftRight) && !features.shifts)
     return false;
-  }
   return info(opcode).types.has(to) && (from == to || (from == kF16 && to == kF32));
 }
 

@@ -35,7 +35,7 @@ struct OpcodeInfo {
 
 const OpcodeInfo& info(Opcode opcode);
 
-bool is_supported(const Elementwise& instruction, Generation generation);
+bool is_supported(const Elementwise& instruction, const Features& features);
 
 // Whether dst may come back as src1 when one of them has a repeat stride of 0.
 bool may_feed_back(Opcode opcode, DType type);

@@ -135,7 +135,7 @@ void store_extreme(CoreState& core, const Reducer& reducer, Reducer::Extreme ext
   issue.set(work_of(in, in.src, lanes.repeats));
 }
 
-// v220 accumulates in a register, which the scalar unit waits for and stores.
+// The sum grows in a register, which the scalar unit waits for and stores.
 void accumulate(CoreState& core, const Reduction& in, const Lanes& lanes, const Label& label) {
   VectorIssue issue(core, label);
   issue.touch(Access::kRead, in.src, size_bytes(in.type), lanes);
@@ -215,7 +215,7 @@ void reduce_in_passes(CoreState& core, const Reduction& in, const Lanes& lanes,
 }
 
 bool accumulates(const CoreState& core, const Reduction& in) {
-  return in.over == Over::kAll && in.kind == Kind::kSum && core.is_v220() &&
+  return in.over == Over::kAll && in.kind == Kind::kSum && core.features().sum_register &&
          in.mask.form <= MaskArgument::Form::kCount;
 }
 
@@ -223,7 +223,8 @@ Lanes decode_lanes(CoreState& core, const Reduction& in, const Label& label) {
   const bool whole_tensor = in.over == Over::kAll;
   const bool single_slot =
       in.over == Over::kRepeat && in.kind != Kind::kSum && in.order >= SlotOrder::kOnlyValue;
-  check_supported(core, label, kHalfAndFloat.has(in.type) && (core.is_v220() || !single_slot),
+  check_supported(core, label,
+                  kHalfAndFloat.has(in.type) && (core.features().extremum_alone || !single_slot),
                   in.type);
   check_range(core, label, "repeat count", in.repeats, whole_tensor ? INT32_MAX : kMaxRepeats);
   for (const int stride : {in.dst_repeat_stride, in.src.block_stride, in.src.repeat_stride})

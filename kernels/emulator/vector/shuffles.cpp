@@ -7,8 +7,6 @@
 namespace tiletune::emu {
 namespace {
 
-constexpr std::int64_t kBrcbScratchBytes = 2048;  // v200 only
-
 void forbid_overlap(CoreState& core, const Label& label, const Strided& dst, const Lanes& lanes,
                     const Span& read) {
   dst.for_each_span(lanes, [&](const Span& written) {
@@ -70,11 +68,12 @@ bool is_kept(CoreState& core, const Packing& in, std::int64_t repeat, std::int64
 void run(CoreState& core, const BlockBroadcast& instruction) {
   const Label label{"Brcb", instruction.site};
   begin_vector_call(core, label, kAny16Or32.has(instruction.type), instruction.type);
-  if (core.is_v220()) {
+  const std::int64_t scratch_bytes = core.features().brcb_scratch_bytes;
+  if (scratch_bytes == 0) {
     core.mask.reset_register();
   } else {
     core.mask.clobber();
-    destroy_scratch(core, kBrcbScratchBytes);
+    destroy_scratch(core, scratch_bytes);
   }
   const int lane_bytes = size_bytes(instruction.type);
   const Lanes lanes = Lanes::masked(~LaneBits{0}, instruction.repeats, kRepeatBytes / lane_bytes);
@@ -135,13 +134,14 @@ std::int64_t run(CoreState& core, const Packing& instruction) {
   const bool has_bits = instruction.bits.view.buffer != UbView::kUnset;
   begin_vector_call(core, label, kAny16Or32.has(instruction.type), instruction.type);
   if (!has_bits)
-    check_range(core, label, "pattern less one", instruction.pattern - 1, core.is_v220() ? 6 : 5);
+    check_range(core, label, "pattern less one", instruction.pattern - 1,
+                core.features().gather_mask_patterns - 1);
   core.mask.clobber();
   const int lane_bytes = size_bytes(instruction.type);
   const int per_repeat = kRepeatBytes / lane_bytes;
   const std::int64_t row_lanes =
-      instruction.counts_lanes && core.is_v220() ? instruction.lanes : per_repeat;
-  const std::int64_t total = instruction.counts_lanes && !core.is_v220()
+      instruction.counts_lanes && core.features().gather_mask_rows ? instruction.lanes : per_repeat;
+  const std::int64_t total = instruction.counts_lanes && !core.features().gather_mask_rows
                                  ? instruction.lanes
                                  : row_lanes * instruction.repeats;
   if (total == 0) return 0;
