@@ -3,7 +3,7 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "kernels/user/sources.h"
+#include "kernels/user/source/sources.h"
 
 namespace tiletune::cli {
 namespace {

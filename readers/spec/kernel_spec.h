@@ -1,7 +1,7 @@
 // Reads a kernel spec. A report names its spec, so exports read it too.
 #pragma once
 
-#include "kernels/user/sources.h"
+#include "kernels/user/source/sources.h"
 #include "planner/device/device.h"
 #include "planner/user/spec.h"
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "kernels/user/tokens.h"
+#include "kernels/user/source/tokens.h"
 
 namespace tiletune::user {
 namespace {

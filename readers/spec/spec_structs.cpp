@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "kernels/user/driver.h"
+#include "kernels/user/compile/driver.h"
 
 namespace tiletune::user {
 namespace {

@@ -1,7 +1,7 @@
 // The structs of a kernel spec: the values that it gives, and the types that hold them.
 #pragma once
 
-#include "kernels/user/sources.h"
+#include "kernels/user/source/sources.h"
 #include "readers/spec/spec_fields.h"
 
 namespace tiletune::user {

@@ -3,7 +3,7 @@
 
 #include <fstream>
 
-#include "kernels/user/rewriter.h"
+#include "kernels/user/source/rewriter.h"
 #include "readers/npy.h"
 #include "tests/support/cases.h"
 #include "tests/support/schema.h"

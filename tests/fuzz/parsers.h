@@ -8,8 +8,8 @@
 #include "base/errors.h"
 #include "base/expression.h"
 #include "base/text.h"
-#include "kernels/user/entries.h"
-#include "kernels/user/rewriter.h"
+#include "kernels/user/source/entries.h"
+#include "kernels/user/source/rewriter.h"
 #include "readers/npy.h"
 #include "readers/workloads/onednn_files.h"
 

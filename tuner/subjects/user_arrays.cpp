@@ -9,7 +9,7 @@
 
 #include "kernels/emulator/values/numbers.h"
 #include "kernels/judge/element_codec.h"
-#include "kernels/user/argument_memory.h"
+#include "kernels/user/launch/argument_memory.h"
 
 namespace tiletune::user {
 namespace {

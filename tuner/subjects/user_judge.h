@@ -6,7 +6,7 @@
 
 #include <mutex>
 
-#include "kernels/user/launcher.h"
+#include "kernels/user/launch/launcher.h"
 #include "tuner/subjects/user_arrays.h"
 #include "tuner/verify.h"
 

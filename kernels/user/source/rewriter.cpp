@@ -1,4 +1,4 @@
-#include "kernels/user/rewriter.h"
+#include "kernels/user/source/rewriter.h"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "kernels/ascendc/pointer_hooks.h"
-#include "kernels/user/sources.h"
+#include "kernels/user/source/sources.h"
 #include "planner/device/device.h"
 
 namespace tiletune::user {

@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "kernels/user/entries.h"
+#include "kernels/user/source/entries.h"
 #include "planner/user/spec.h"
 
 namespace tiletune::user {

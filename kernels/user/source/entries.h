@@ -1,7 +1,7 @@
 // The __global__ functions that a file defines.
 #pragma once
 
-#include "kernels/user/tokens.h"
+#include "kernels/user/source/tokens.h"
 
 namespace tiletune::user {
 

@@ -1,4 +1,4 @@
-#include "kernels/user/builds.h"
+#include "kernels/user/compile/builds.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 #include "base/errors.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "kernels/user/diagnosis.h"
+#include "kernels/user/compile/diagnosis.h"
 
 namespace tiletune::user {
 namespace {

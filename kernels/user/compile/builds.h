@@ -9,7 +9,7 @@
 
 #include "base/files.h"
 #include "kernels/emulator/fault.h"
-#include "kernels/user/driver.h"
+#include "kernels/user/compile/driver.h"
 
 namespace tiletune::user {
 

@@ -1,4 +1,4 @@
-#include "kernels/user/sources.h"
+#include "kernels/user/source/sources.h"
 
 #include <algorithm>
 #include <set>

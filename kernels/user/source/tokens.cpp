@@ -1,4 +1,4 @@
-#include "kernels/user/tokens.h"
+#include "kernels/user/source/tokens.h"
 
 #include <algorithm>
 #include <array>

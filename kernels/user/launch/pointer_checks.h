@@ -7,7 +7,7 @@
 #include <set>
 
 #include "kernels/ascendc/pointer_hooks.h"
-#include "kernels/user/argument_memory.h"
+#include "kernels/user/launch/argument_memory.h"
 
 namespace tiletune::user {
 

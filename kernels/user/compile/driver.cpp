@@ -1,11 +1,11 @@
-#include "kernels/user/driver.h"
+#include "kernels/user/compile/driver.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/text.h"
-#include "kernels/user/rewriter.h"
+#include "kernels/user/source/rewriter.h"
 
 namespace tiletune::user {
 namespace {

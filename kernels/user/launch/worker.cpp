@@ -1,4 +1,4 @@
-#include "kernels/user/worker.h"
+#include "kernels/user/launch/worker.h"
 
 #include <dlfcn.h>
 #include <execinfo.h>

@@ -8,7 +8,7 @@
 
 #include "kernels/emulator/isa.h"
 #include "kernels/emulator/memory/global_memory.h"
-#include "kernels/user/worker.h"
+#include "kernels/user/launch/worker.h"
 #include "planner/user/spec.h"
 
 namespace tiletune::user {

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "kernels/user/tokens.h"
+#include "kernels/user/source/tokens.h"
 
 namespace tiletune::user {
 

@@ -1,10 +1,10 @@
-#include "kernels/user/launcher.h"
+#include "kernels/user/launch/launcher.h"
 
 #include "base/errors.h"
 #include "base/text.h"
 #include "kernels/emulator/recorder.h"
-#include "kernels/user/diagnosis.h"
-#include "kernels/user/wire.h"
+#include "kernels/user/compile/diagnosis.h"
+#include "kernels/user/launch/wire.h"
 #include "planner/npu/areas.h"
 
 namespace tiletune::user {

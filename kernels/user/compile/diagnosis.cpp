@@ -1,4 +1,4 @@
-#include "kernels/user/diagnosis.h"
+#include "kernels/user/compile/diagnosis.h"
 
 #include <algorithm>
 #include <map>

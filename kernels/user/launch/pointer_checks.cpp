@@ -1,4 +1,4 @@
-#include "kernels/user/pointer_checks.h"
+#include "kernels/user/launch/pointer_checks.h"
 
 #include <bit>
 

@@ -1,4 +1,4 @@
-#include "kernels/user/entries.h"
+#include "kernels/user/source/entries.h"
 
 #include <map>
 #include <optional>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/emulator/chip.h"
-#include "kernels/user/builds.h"
-#include "kernels/user/pointer_checks.h"
+#include "kernels/user/compile/builds.h"
+#include "kernels/user/launch/pointer_checks.h"
 #include "planner/user/planner.h"
 
 namespace tiletune::user {

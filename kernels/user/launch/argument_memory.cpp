@@ -1,4 +1,4 @@
-#include "kernels/user/argument_memory.h"
+#include "kernels/user/launch/argument_memory.h"
 
 #include <sys/mman.h>
 
@@ -6,7 +6,7 @@
 
 #include "kernels/emulator/values/numbers.h"
 #include "kernels/judge/test_data.h"
-#include "kernels/user/driver.h"
+#include "kernels/user/compile/driver.h"
 
 namespace tiletune::user {
 namespace {

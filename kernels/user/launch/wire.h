@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/user/diagnosis.h"
+#include "kernels/user/compile/diagnosis.h"
 
 namespace tiletune::user {
 

@@ -6,7 +6,7 @@
 
 #include "base/process.h"
 #include "kernels/emulator/fault.h"
-#include "kernels/user/sources.h"
+#include "kernels/user/source/sources.h"
 
 namespace tiletune::user {
 
