@@ -21,7 +21,7 @@ inline void feed_a_parser(std::string_view input) {
   try {
     if (input[0] == 's') {
       for (const Shape& shape : parse_shapes(text)) {
-        if (parse_shapes(to_string(shape)) != std::vector{shape})
+        if (parse_shapes(to_string(shape)) != std::vector<Shape>{shape})
           throw std::logic_error("a shape does not survive printing");
       }
     } else if (input[0] == 'z') {
