@@ -49,6 +49,15 @@ struct Baseline {
 inline constexpr const char* kForcedBaseline =
     "not stock but our plainest schedule at its largest tile, forced";
 
+// A type of task in the NPU profiler's output that does an op's work.
+struct ProfilerType {
+  std::string name;
+  // A letter for each input of the vendor's prototype: t for a tensor or a scalar, w for a weight,
+  // and i for integers that stand for an attribute.
+  std::string inputs = "t";
+  std::vector<std::string> assumed{};  // KEY=VALUE, for attributes that a profile does not show
+};
+
 // All that can be said of an op without a problem. Parsing, checking and `list ops` work from it.
 struct OpInfo {
   std::string name;
@@ -60,6 +69,7 @@ struct OpInfo {
   std::string default_device = "ascend910b1";
   bool takes_empty_tensors = false;
   bool mixes_dtypes = false;  // otherwise all inputs have one
+  std::vector<ProfilerType> profiler_types{};
 };
 
 // An op whose temp buffer can be sized.

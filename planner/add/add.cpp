@@ -151,7 +151,8 @@ class Planner final : public NpuPlanner {
       : NpuPlanner({.name = "add",
                     .summary = "Adds a scalar, or a second tensor with broadcasting",
                     .attributes = attributes(),
-                    .knobs = knobs()}) {}
+                    .knobs = knobs(),
+                    .profiler_types = {{"Add", "tt"}, {"AddV2", "tt"}, {"Adds"}}}) {}
 
   void complete(Problem& problem) const override {
     const std::string field = shape_field(problem);

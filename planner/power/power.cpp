@@ -121,7 +121,8 @@ class Planner final : public NpuPlanner {
              .summary = "Raises x to the power y, element by element; either may be a scalar",
              .dtypes = {DType::kF16, DType::kF32, DType::kI32},
              .attributes = attributes(),
-             .knobs = knobs()}) {}
+             .knobs = knobs(),
+             .profiler_types = {{"Pow", "tt"}, {"Pows", "tt"}, {"Square"}}}) {}
 
   void complete(Problem& problem) const override {
     if (problem.inputs.size() == 2 && problem.inputs[0] == problem.inputs[1])

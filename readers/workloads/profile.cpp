@@ -23,30 +23,38 @@ constexpr Columns kUnitColumns = {"Task Type", "Accelerator Core"};
 constexpr Columns kStartColumns = {"Task Start Time(us)", "Start Time(us)"};
 constexpr Columns kDurationColumns = {"Task Duration(us)", "Duration(us)"};
 
-// From the operators' prototypes. `inputs` has a letter for each: a tensor or scalar, a weight, or
-// integers that stand for an attribute.
-struct Signature {
-  std::string op;
-  std::string_view inputs;
+// Of the ops whose descriptors list none.
+const std::multimap<std::string, ProfilerType> kOtherTypes{
+    {"groupnorm", {"GroupNorm", "tww", {"eps=1e-5"}}},
+    {"groupnorm", {"GroupNormSilu", "tww", {"eps=1e-5"}}},
+    {"groupnorm", {"GroupNormSwish", "tww", {"eps=1e-5"}}},
+    {"layernorm", {"LayerNorm", "tww", {"eps=1e-5"}}},
+    {"layernorm", {"LayerNormV3", "tww", {"eps=1e-5"}}},
+    {"layernorm", {"LayerNormV3WithImplMode", "tww", {"eps=1e-5"}}},
+    {"layernorm", {"LayerNormV4", "tiww", {"eps=1e-5"}}},
+    {"rmsnorm", {"RmsNorm", "tw", {"eps=1e-6"}}},
+    {"softmax", {"SoftmaxV2", "t", {"axis=-1"}}},
+    {"mean", {"ReduceMean", "ti"}},
+    {"mean", {"ReduceMeanD"}}};
+
+struct Signature : ProfilerType {
+  const OpPlanner* op;
 };
-const std::map<std::string, Signature> kSignatures{
-    {"groupnorm", {"groupnorm", "tww"}},
-    {"groupnormsilu", {"groupnorm", "tww"}},
-    {"groupnormswish", {"groupnorm", "tww"}},
-    {"layernorm", {"layernorm", "tww"}},
-    {"layernormv3", {"layernorm", "tww"}},
-    {"layernormv3withimplmode", {"layernorm", "tww"}},
-    {"layernormv4", {"layernorm", "tiww"}},
-    {"rmsnorm", {"rmsnorm", "tw"}},
-    {"softmaxv2", {"softmax", "t"}},
-    {"reducemean", {"mean", "ti"}},
-    {"reducemeand", {"mean", "t"}},
-    {"pow", {"power", "tt"}},
-    {"pows", {"power", "tt"}},
-    {"square", {"power", "t"}},
-    {"add", {"add", "tt"}},
-    {"addv2", {"add", "tt"}},
-    {"adds", {"add", "t"}}};
+
+// By the canonical name of the profiler's type.
+const std::map<std::string, Signature>& signatures() {
+  static const auto kAll = [] {
+    std::map<std::string, Signature> all;
+    for (const Op& op : all_ops()) {
+      for (const ProfilerType& type : op.planner.info().profiler_types)
+        all.emplace(canonical(type.name), Signature{type, &op.planner});
+    }
+    for (const auto& [op, type] : kOtherTypes)
+      all.emplace(canonical(type.name), Signature{type, &find_op(op).planner});
+    return all;
+  }();
+  return kAll;
+}
 
 InputError inexact(std::string_view field, std::string_view cause) {
   return {field, cause, "To tune a problem like it, list that in a workload"};
@@ -92,8 +100,9 @@ class Launch {
  public:
   Launch(const Record& task, const Signature& signature)
       : task_(task),
+        signature_(signature),
         out_(operands_of(task, "Output")),
-        row_{"", {signature.op, "", "", {}, "", ""}} {
+        row_{"", {signature.op->name(), "", "", {}, "", ""}} {
     std::vector<Operand> given = operands_of(task, "Input");
     while (given.size() > signature.inputs.size() && given.back().is_absent()) given.pop_back();
     if (given.size() > signature.inputs.size())
@@ -108,29 +117,36 @@ class Launch {
     }
   }
 
+  // The op's attributes say what is to be read from the shapes.
   WorkloadRow row() && {
-    const std::string& op = row_.problem.op;
-    row_.problem.shape = in_[0].text();
-    row_.problem.dtype = name(only_type());
-    if (op == "groupnorm") {
+    ProblemText& text = row_.problem;
+    text.shape = in_[0].text();
+    text.dtype = dtypes();
+    if (takes("groups")) {
       read_groups();
-    } else if (op.ends_with("norm")) {
+    } else if (takes("axis") && signature_.inputs.ends_with('w')) {
       read_norm_axis();
-    } else if (op == "softmax") {
-      set("axis", -1, true);
-    } else if (op == "mean") {
+    } else if (takes("axes") && signature_.assumed.empty()) {
       read_mean_axes();
-    } else {
+    } else if (takes("scalar") || takes("exponent")) {
       read_second_operand();
+    } else {
+      for (std::size_t i = 1; i < in_.size(); ++i) text.shape += ':' + in_[i].text();
     }
-    if (op.ends_with("norm")) set("eps", op == "rmsnorm" ? "1e-6" : "1e-5", true);
-    make_problem(find_op(op).planner,
-                 {op, row_.problem.shape, row_.problem.dtype, row_.problem.attrs});
+    for (const std::string& assignment : signature_.assumed) {
+      text.attrs.push_back(assignment);
+      row_.assumed.push_back(assignment.substr(0, assignment.find('=')));
+    }
+    make_problem(*signature_.op, {text.op, text.shape, text.dtype, text.attrs});
     row_.profile_us = task_.time(kDurationColumns);
     return std::move(row_);
   }
 
  private:
+  [[nodiscard]] bool takes(std::string_view attribute) const {
+    return std::ranges::count(signature_.op->info().attributes, attribute, &Parameter::name) != 0;
+  }
+
   void set(const char* key, const auto& value, bool assumed) {
     row_.problem.attrs.push_back(fmt::format("{}={}", key, value));
     if (assumed) row_.assumed.emplace_back(key);
@@ -138,7 +154,7 @@ class Launch {
 
   // Of the plain tensors and the result. A scalar beside a tensor moves no bytes, so any type will
   // do.
-  [[nodiscard]] DType only_type() const {
+  [[nodiscard]] std::string dtypes() const {
     static const std::set<std::string> kPlain{"",     "ND",   "FORMAT_ND", "NULL",  "NCL", "NLC",
                                               "NCHW", "NHWC", "NCDHW",     "NDHWC", "HWCN"};
     std::vector<Operand> all = in_;
@@ -151,11 +167,19 @@ class Launch {
                       one.format + " is a blocked format, and only plain tensors are tuned");
       if (one.type.empty())
         throw InputError("Input Data Types", "one is missing", "Export the profile again");
-      if (one.type != all[0].type)
-        throw inexact("Data Types",
-                      fmt::format("it has mixed types, {} and {}", all[0].type, one.type));
     }
-    return parse_dtype(all[0].type);
+    const auto other = std::ranges::adjacent_find(all, std::not_equal_to{}, &Operand::type);
+    if (other == all.end()) return name(parse_dtype(all[0].type));
+    // Inputs of different types give f32.
+    const bool inputs_differ = all.size() == in_.size() + 1 && other + 2 < all.end();
+    if (!signature_.op->info().mixes_dtypes || !inputs_differ ||
+        dtype_named(all.back().type) != DType::kF32) {
+      throw inexact("Data Types",
+                    fmt::format("it has mixed types, {} and {}", other[0].type, other[1].type));
+    }
+    std::vector<std::string> names;
+    for (const Operand& one : in_) names.emplace_back(name(parse_dtype(one.type)));
+    return fmt::to_string(fmt::join(names, ":"));
   }
 
   // PyTorch's plain GroupNorm runs as GroupNormSilu with the activation off; only its name tells.
@@ -228,22 +252,23 @@ class Launch {
   }
 
   void read_second_operand() {
-    const bool is_add = row_.problem.op == "add";
+    const bool commutes = takes("scalar");
     const auto is_scalar = [&](std::size_t i) {
       return in_[i].shape.empty() ||
-             (!is_add && element_count(in_[i].shape) == 1 && element_count(in_[1 - i].shape) > 1);
+             (!commutes && element_count(in_[i].shape) == 1 && element_count(in_[1 - i].shape) > 1);
     };
     if (in_.size() == 1 || is_scalar(1)) {
-      set(is_add ? "scalar" : "exponent", is_add ? 1 : 2, is_add || in_.size() != 1);
+      set(commutes ? "scalar" : "exponent", commutes ? 1 : 2, commutes || in_.size() != 1);
     } else if (is_scalar(0)) {
       row_.problem.shape = in_[1].text();
-      set(is_add ? "scalar" : "base", 2, true);
+      set(commutes ? "scalar" : "base", 2, true);
     } else {
       row_.problem.shape += ':' + in_[1].text();
     }
   }
 
   const Record& task_;
+  const Signature& signature_;
   std::vector<Operand> in_, out_;
   WorkloadRow row_;
 };
@@ -260,7 +285,7 @@ std::string why_foreign(const Record& task) {
   if (type.starts_with("concat")) return "it ran on an NPU, and concat is tuned only for GPUs";
   if (type == "power")
     return "it also scales and shifts, by numbers that a profile does not record";
-  if (!kSignatures.contains(type)) return "tiletune has no such op";
+  if (!signatures().contains(type)) return "tiletune has no such op";
   if (!has_shapes(task)) return "the profile has no shapes for it";
   return column_key(task.cell(kUnitColumns)) == "aicpu" ? "it ran on the AI CPU" : "";
 }
@@ -310,7 +335,7 @@ std::optional<Workload> read_profile(std::string_view text, const std::string& p
     std::string reason = why_foreign(task);
     std::optional<WorkloadRow> row;
     try {
-      if (reason.empty()) row = Launch(task, kSignatures.at(canonical(type))).row();
+      if (reason.empty()) row = Launch(task, signatures().at(canonical(type))).row();
       if (row && last != nullptr && is_other_half(task, *std::exchange(last, nullptr))) {
         workload.rows.back().profile_us =
             std::max(workload.rows.back().profile_us, row->profile_us);
