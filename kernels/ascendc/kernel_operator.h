@@ -14,3 +14,4 @@
 #include "kernels/ascendc/detail/scalars.h"
 #include "kernels/ascendc/detail/shuffles.h"
 #include "kernels/ascendc/detail/system.h"
+#include "kernels/ascendc/lib/groupnorm.h"

@@ -1,4 +1,4 @@
-#include "planner/groupnorm/stock_rule.h"
+#include "kernels/ops/groupnorm/plan/planner.h"
 
 #include <gmock/gmock.h>
 
@@ -12,11 +12,12 @@ namespace {
 using groupnorm::StockRule;
 
 StockRule rule_of(const char* shape, const char* dtype, std::int64_t groups) {
-  return {groupnorm::dims_of(groupnorm_case(shape, dtype, groups).problem), false};
+  return groupnorm::rule_for(groupnorm::dims_of(groupnorm_case(shape, dtype, groups).problem),
+                             false);
 }
 
 std::string status_at(const StockRule& rule, std::int64_t budget) {
-  return rule.answer(budget).defect.value_or(groupnorm::Defect{"ok", ""}).status;
+  return rule.answer(budget).defect.value_or(vendor::Defect{"ok", ""}).status;
 }
 
 TEST(StockRule, GivesTheVendorsTiling) {

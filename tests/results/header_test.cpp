@@ -6,8 +6,8 @@
 #include <cstring>
 #include <random>
 
+#include "kernels/ops/groupnorm/groupnorm_tiling.h"
 #include "planner/add/add_tiling.h"
-#include "planner/groupnorm/groupnorm_tiling.h"
 #include "planner/mean/mean_tiling.h"
 #include "planner/power/power_tiling.h"
 #include "planner/rows/rows_tiling.h"

@@ -3,7 +3,7 @@
 
 #include "kernels/ops/common/rings.asc.h"
 #include "kernels/ops/groupnorm/kernels.h"
-#include "planner/groupnorm/groupnorm.h"
+#include "kernels/ops/groupnorm/plan/planner.h"
 #include "tests/support/cases.h"
 
 namespace tiletune::test {

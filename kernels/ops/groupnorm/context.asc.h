@@ -3,7 +3,7 @@
 
 #include "kernels/ops/common/rings.asc.h"
 #include "kernels/ops/common/vector_rows.asc.h"
-#include "planner/groupnorm/groupnorm_tiling.h"
+#include "kernels/ops/groupnorm/groupnorm_tiling.h"
 
 namespace tiletune::groupnorm {
 

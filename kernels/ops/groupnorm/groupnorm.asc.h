@@ -16,7 +16,7 @@ __aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& ti
   } else if (TILING_KEY_IS(kBatch)) {
     Batch<T>(context).run();
   } else if (TILING_KEY_IS(kApi)) {
-    call_stock_api(context);
+    stock_api_loop(context);
   } else if (TILING_KEY_IS(kStockOperator)) {
     StockOperator<T>(context).run();
   } else {
@@ -25,7 +25,7 @@ __aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& ti
     if (TILING_KEY_IS(kBatchCall)) {
       batch_call(context, ub);
     } else {
-      StockApi<T>(ub, context.area(kWork0), tiling).run();
+      stock_api_call(context, ub);
     }
     ub.end_call();
   }

@@ -2,8 +2,8 @@
 
 #include "base/embedded.h"
 #include "kernels/ops/groupnorm/groupnorm.asc.h"
+#include "kernels/ops/groupnorm/plan/planner.h"
 #include "kernels/ops/groupnorm/reference.h"
-#include "planner/groupnorm/groupnorm.h"
 
 namespace tiletune::groupnorm {
 namespace {
@@ -37,7 +37,7 @@ class Kernels final : public OpKernels {
   }
 
   [[nodiscard]] KernelSources sources(const Problem& /*problem*/) const override {
-    return {"planner/groupnorm/groupnorm_lookup.h", "groupnorm",
+    return {"kernels/ops/groupnorm/groupnorm_lookup.h", "groupnorm",
             std::string(embedded_text("kernels/ops/groupnorm/groupnorm_custom.asc"))};
   }
 

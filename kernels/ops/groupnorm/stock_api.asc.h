@@ -1,220 +1,32 @@
-// A model of the vendor's GroupNorm call (CANN asc-devkit 9.1.0), written from a description of
-// its instruction sequence. It keeps the vendor's defects, so that the emulator can show them.
-// The step numbers are those of docs/groupnorm.md.
+// The vendor's GroupNorm call: alone, and in the plainest operator.
 #pragma once
 
+#include "kernels/ops/common/library.asc.h"
 #include "kernels/ops/groupnorm/context.asc.h"
 
 namespace tiletune::groupnorm {
 
 template <class T>
-class StockApi {
-  static constexpr bool kIsFloat = Context<T>::kIsFloat;
-
- public:
-  __aicore__ StockApi(const TensorsInUb<T>& ub, const Floats& temp, const Tiling& tiling)
-      : ub_(ub),
-        t_(tiling.api),
-        eps_(static_cast<float>(T(tiling.dims.eps))),
-        first_(temp[t_.firstTmpStartPos]),
-        second_(temp[t_.secondTmpStartPos]),
-        third_(temp[t_.thirdTmpStartPos]) {
-    if constexpr (kIsFloat) {
-      mean_ = ub.statistics[0];
-      variance_ = ub.statistics[1];
-      if (tiling.reuse_source != 0) {
-        third_ = second_;
-        second_ = first_;
-        first_ = ub.x;
-      }
+__aicore__ inline void stock_api_call(const Context<T>& context, const TensorsInUb<T>& ub) {
+  if constexpr (kLibraryTakes<T>) {
+    auto api = as_vendors<::GroupNormTiling>(context.tiling.api);
+    const LocalTensor<uint8_t> temp = context.template area<uint8_t>(kWork0);
+    const T eps = context.dims.eps;
+    if (context.tiling.reuse_source != 0) {
+      AscendC::GroupNorm<T, Context<T>::kIsFloat>(ub.y, ub.statistics[0], ub.statistics[1], ub.x,
+                                                  ub.gamma, ub.beta, temp, eps, api);
     } else {
-      mean_ = temp[t_.meanTmpTensorPos];
-      variance_ = temp[t_.varianceTmpTensorPos];
+      AscendC::GroupNorm<T>(ub.y, ub.statistics[0], ub.statistics[1], ub.x, ub.gamma, ub.beta, temp,
+                            eps, api);
     }
+  } else {
+    Trap();
   }
+}
 
-  __aicore__ void run() {
-    for (uint32_t i = 0; i < t_.loopRound; ++i) {
-      round(i * t_.inputRoundSize, i * t_.meanVarRoundSize, t_.meanVarRoundSize);
-    }
-    if (t_.meanVarTailSize != 0) round(t_.inputTailPos, t_.meanVarTailPos, t_.meanVarTailSize);
-    if constexpr (!kIsFloat) {
-      narrow(ub_.statistics[0], mean_, t_.meanVarSize);
-      narrow(ub_.statistics[1], variance_, t_.meanVarSize);
-    }
-  }
-
- private:
-  // The general path shifts its mask by the group's number, which wraps at 64.
-  __aicore__ uint32_t lane_base(uint32_t group) const {
-    return t_.smallShape ? group / 64 * 64 : 0;
-  }
-  __aicore__ static void select_lane(uint32_t group) {
-    SetVectorMask<float>(0, uint64_t{1} << group % 64);
-  }
-
-  __aicore__ void round(uint32_t offset, uint32_t first_group, uint32_t groups) {
-    first_group_ = first_group;
-    groups_ = groups;
-    // A tail round reads as much as a full one. What lies after x does no harm.
-    LocalTensor<T> x = ub_.x[offset];
-    x.SetSize(t_.bshCurLength);
-    Floats values;
-    if constexpr (kIsFloat) {
-      values = x;
-      work_ = ub_.y[offset];
-      if (t_.smallShape) clear_small();
-    } else {
-      values = work_ = second_;
-      Duplicate(first_, 0.0F, t_.smallShape ? 3 * t_.bshCurLength : groups * t_.dhwAlignSize);
-      barrier();
-      widen(work_, x, t_.bshCurLength);
-      barrier();
-    }
-    if (t_.smallShape) barrier();
-
-    average(mean_, values, kIsFloat ? second_ : first_, !kIsFloat && t_.smallShape);
-    order<HardEvent::V_S>();
-    subtract_means(values);
-    Mul(third_, work_, work_, groups * t_.dhwAlignSize);
-    barrier();
-    if (kIsFloat && t_.smallShape) {
-      Duplicate(first_, 0.0F, t_.bshCurLength);
-      barrier();
-    }
-    average(variance_, third_, first_, true);
-    divide_by_deviations();
-    scale_and_shift();
-    if constexpr (!kIsFloat) {
-      narrow(ub_.y[offset], work_, t_.bshCurLength);
-      barrier();
-    }
-  }
-
-  // Step 1 of a small f32 shape.
-  __aicore__ void clear_small() {
-    if (groups_ == t_.meanVarRoundSize) {
-      Duplicate(work_, 0.0F, t_.bshCurLength);
-      barrier();
-    }
-    for (uint32_t i = 0; groups_ != t_.meanVarRoundSize && i < groups_; ++i) {
-      select_lane(first_group_ + i);
-      Duplicate<float, false>(work_[lane_base(first_group_ + i)], 0.0F, MASK_PLACEHOLDER, 1, 1, 8);
-      barrier();
-    }
-    Duplicate(second_, 0.0F, t_.bshCurLength);
-    barrier();
-  }
-
-  // Steps 2 and 3, and 7 and 8.
-  __aicore__ void average(const Floats& to, const Floats& from, const Floats& partials,
-                          bool barriers) {
-    if (t_.smallShape) {
-      const uint32_t blocks = small_mask_blocks(t_.dhwAlignSize);
-      const uint32_t pieces = t_.dhwAlignSize / (8 * blocks);
-      WholeReduceSum(partials, from, 8 * blocks, pieces * t_.bsCurLength, 8, 1, blocks);
-      barrier();
-      WholeReduceSum(to[first_group_], partials, 8 * pieces, groups_, 1, 1, pieces);
-      barrier();
-    }
-    for (uint32_t i = 0; !t_.smallShape && i < groups_; ++i) {
-      ReduceSum(to[first_group_ + i], from[i * t_.dhwAlignSize], partials, t_.dhwAlignSize);
-      barrier();
-    }
-    for (uint32_t group = first_group_; group < first_group_ + groups_; ++group) {
-      const Floats lanes = to[lane_base(group)];
-      select_lane(group);
-      Muls<float, false>(lanes, lanes, t_.factor, MASK_PLACEHOLDER, 1, UnaryRepeatParams());
-      if (barriers) barrier();
-    }
-  }
-
-  // Steps 4 and 5.
-  __aicore__ void subtract_means(const Floats& values) {
-    if (kIsFloat && !t_.smallShape) {
-      Duplicate(work_, 0.0F, groups_ * t_.dhwAlignSize);
-      barrier();
-    }
-    const uint32_t step = t_.smallShape ? t_.d : 1;
-    const uint32_t stride = t_.hwAlignSize / 8;
-    for (uint32_t channel = 0; channel < groups_ * t_.d; channel += step) {
-      const float less_mean = -mean_.GetValue(first_group_ + channel / t_.d);
-      const uint32_t at = channel * t_.hwAlignSize;
-      if (t_.smallShape) {
-        Adds(work_[at], values[at], less_mean, t_.hw, t_.d,
-             UnaryRepeatParams(1, 1, stride, stride));
-      } else {
-        Adds(work_[at], values[at], less_mean, t_.hw);
-      }
-      barrier();
-    }
-  }
-
-  // Steps 9 and 10.
-  __aicore__ void divide_by_deviations() {
-    const Floats ones = kIsFloat ? second_ : third_;
-    const UnaryRepeatParams dense;
-    for (uint32_t group = first_group_; group < first_group_ + groups_; ++group) {
-      select_lane(group);
-      Adds<float, false>(first_, variance_[lane_base(group)], eps_, MASK_PLACEHOLDER, 1, dense);
-      barrier();
-      Duplicate<float, false>(ones, 1.0F, MASK_PLACEHOLDER, 1, 1, 8);
-      barrier();
-      Sqrt<float, false>(first_, first_, MASK_PLACEHOLDER, 1, dense);
-      barrier();
-      Div<float, false>(first_, ones, first_, MASK_PLACEHOLDER, 1, BinaryRepeatParams());
-      barrier();
-    }
-    order<HardEvent::V_S>();
-    for (uint32_t i = 0; i < groups_; ++i) {
-      const Floats group = work_[i * t_.dhwAlignSize];
-      Muls(group, group, first_.GetValue((first_group_ + i) % 64), t_.dhwAlignSize);
-      barrier();
-    }
-    order<HardEvent::V_S>();
-    barrier();
-  }
-
-  // Steps 11 and 12.
-  __aicore__ void scale_and_shift() {
-    Floats gamma = first_;
-    Floats beta = third_;
-    if constexpr (kIsFloat) {
-      gamma = ub_.gamma;
-      beta = ub_.beta;
-    } else {
-      widen(gamma, ub_.gamma, t_.c);
-      barrier();
-      widen(beta, ub_.beta, t_.c);
-      barrier();
-    }
-    const uint32_t first_channel = first_group_ * t_.d;
-    for (uint32_t i = 0; i < groups_ * t_.d; ++i) {
-      const Floats channel = work_[i * t_.hwAlignSize];
-      Muls(channel, channel, gamma.GetValue((first_channel + i) % t_.c), t_.hw);
-      barrier();
-    }
-    for (uint32_t i = 0; i < groups_ * t_.d; ++i) {
-      const Floats channel = work_[i * t_.hwAlignSize];
-      Adds(channel, channel, beta.GetValue((first_channel + i) % t_.c), t_.hw);
-      barrier();
-    }
-  }
-
-  const TensorsInUb<T>& ub_;
-  const GroupNormTiling& t_;
-  float eps_;
-  Floats first_, second_, third_;
-  Floats mean_, variance_;
-
-  Floats work_;
-  uint32_t first_group_ = 0;
-  uint32_t groups_ = 0;
-};
-
-// The plainest operator around the call: load some groups of one sample, call, store.
+// Load some groups of one sample, call, store.
 template <class T>
-__aicore__ inline void call_stock_api(const Context<T>& context) {
+__aicore__ inline void stock_api_loop(const Context<T>& context) {
   const GroupNormTiling& call = context.tiling.api;
   const TensorsInUb<T> ub(context);
   const uint64_t end = context.end_item(group_count(context.dims) / call.g);
@@ -222,7 +34,7 @@ __aicore__ inline void call_stock_api(const Context<T>& context) {
     ub.fill(item * call.g, call.g, call.c);
     order<HardEvent::MTE2_V>();
     order<HardEvent::MTE3_V>();
-    StockApi<T>(ub, context.area(kWork0), context.tiling).run();
+    stock_api_call(context, ub);
     order<HardEvent::V_MTE3>();
     ub.empty(item * call.g, call.g);
     order<HardEvent::V_MTE2>();

@@ -23,7 +23,7 @@ constexpr auto kOutOfScope = std::to_array<OutOfScope>({
      "Reg MicroAPI RegTensor MaskReg __simd_vf__ __simd_callee__ __VEC_SCOPE__"},
     {"the vendor's high-level library",
      "SoftMax SimpleSoftMax SoftmaxFlash SoftmaxFlashV2 SoftmaxGrad LogSoftMax SoftMaxTiling "
-     "LayerNorm LayerNormTiling RmsNorm GroupNorm BatchNorm DeepNorm "
+     "LayerNorm LayerNormTiling RmsNorm BatchNorm DeepNorm "
      "Sigmoid Gelu FasterGelu FasterGeluV2 Silu Swish SwiGLU GeGLU ReGlu Tanh Sin Cos Tan Asin "
      "Acos Atan Sinh Cosh Asinh Acosh Atanh Erf Erfc Log Log2 Log10 Power Floor Round Trunc Frac "
      "Fmod Sign Xor "

@@ -1,7 +1,7 @@
 // GroupNorm at run time: naming a problem, and a tiling for one that was not tuned. C++11.
 #pragma once
 
-#include "planner/groupnorm/groupnorm_tiling.h"
+#include "kernels/ops/groupnorm/groupnorm_tiling.h"
 #include "planner/npu/common_lookup.h"
 
 namespace tiletune {

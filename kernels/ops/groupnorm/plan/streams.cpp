@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "planner/groupnorm/candidates.h"
+#include "kernels/ops/groupnorm/plan/candidates.h"
 
 namespace tiletune::groupnorm {
 namespace {

@@ -1,4 +1,4 @@
-#include "planner/groupnorm/stock_rule.h"
+#include "kernels/ascendc/host/groupnorm.h"
 
 #include <fmt/format.h>
 
@@ -6,39 +6,35 @@
 
 #include "base/text.h"
 
-namespace tiletune::groupnorm {
-namespace {
+namespace tiletune::vendor {
 
-constexpr std::int64_t kLanes = 64;
-constexpr std::int64_t kMostRepeats = 255;
-
-std::int64_t wide(std::uint64_t number) { return static_cast<std::int64_t>(number); }
-}  // namespace
-
-StockRule::StockRule(const Dims& dims, bool reuse_source)
-    : dims_(dims),
-      is_float_(dims.element_bytes == 4),
-      groups_(wide(group_count(dims))),
+GroupNormRule::GroupNormRule(const Call& call)
+    : call_(call),
+      is_float_(call.element_bytes == 4),
+      groups_(call.samples * call.groups_per_sample),
       groups8_(round_up(groups_, 8)),
-      channels_(wide(channel_count(dims))),
-      group_floats_(wide(group_pitch(dims))),
-      areas_(is_float_ && reuse_source ? 2 : 3),
+      channels_(call.groups_per_sample * call.channels_per_group),
+      channel_floats_(round_up(call.channel_elements, 32 / call.element_bytes)),
+      group_floats_(call.channels_per_group * channel_floats_),
+      areas_(is_float_ && call.reuse_source ? 2 : 3),
       statistics_floats_(is_float_ ? 0 : 2 * groups8_) {}
 
-SizeRange StockRule::sizes() const {
+SizeRange GroupNormRule::sizes() const {
   const std::int64_t group_bytes = 4 * areas_ * group_floats_;
   return {group_bytes + statistics_bytes(), group_bytes * groups_ + statistics_bytes()};
 }
 
-std::int64_t StockRule::pieces() const {
+std::int64_t GroupNormRule::pieces() const {
   return group_floats_ / 8 / small_mask_blocks(group_floats_);
 }
 
-bool StockRule::is_small() const { return channel_pitch(dims_) <= kLanes && pieces() <= 8; }
+bool GroupNormRule::is_small() const { return channel_floats_ <= kLanes && pieces() <= 8; }
 
-std::int64_t StockRule::most_small_groups() const { return round_down(kMostRepeats / pieces(), 8); }
+std::int64_t GroupNormRule::most_small_groups() const {
+  return round_down(kMostRepeats / pieces(), 8);
+}
 
-StockRule::Answer StockRule::answer(std::int64_t budget_bytes) const {
+GroupNormRule::Answer GroupNormRule::answer(std::int64_t budget_bytes) const {
   const auto refusal = [](const char* status, std::string cause) {
     return Answer{std::nullopt, Defect{status, std::move(cause)}};
   };
@@ -68,13 +64,13 @@ StockRule::Answer StockRule::answer(std::int64_t budget_bytes) const {
                    fmt::format("{} B is too small for one group, which needs {} B",
                                with_commas(budget_bytes), with_commas(4 * areas_ * group_floats_)));
   }
-  const ApiChoice choice{std::min(round_groups, groups_), is_small(), false};
+  const Choice choice{std::min(round_groups, groups_), is_small(), false};
   GroupNormTiling fields = tiling(choice).fields;
   fields.tmpBufSize = u32(floats);
   return {fields, defect(choice, floats), choice.round_groups};
 }
 
-std::optional<SizeRange> StockRule::sound_budgets() const {
+std::optional<SizeRange> GroupNormRule::sound_budgets() const {
   // No more than 64 groups a round are ever sound, and lanes need at most 64 more floats.
   const std::int64_t group_bytes = 4 * areas_ * group_floats_;
   std::optional<SizeRange> sound;
@@ -94,7 +90,7 @@ std::optional<SizeRange> StockRule::sound_budgets() const {
   return sound;
 }
 
-ApiTiling StockRule::tiling(ApiChoice choice) const {
+GroupNormRule::Tiled GroupNormRule::tiling(Choice choice) const {
   const std::int64_t round = choice.round_groups * group_floats_;
   const std::int64_t tail = groups_ % choice.round_groups;
   const std::int64_t start = statistics_floats_;
@@ -112,12 +108,12 @@ ApiTiling StockRule::tiling(ApiChoice choice) const {
   }
 
   GroupNormTiling t{};
-  t.n = u32(dims_.samples);
+  t.n = u32(call_.samples);
   t.c = u32(channels_);
-  t.hw = u32(dims_.channel_elements);
-  t.g = u32(dims_.groups_per_sample);
-  t.d = u32(dims_.channels_per_group);
-  t.hwAlignSize = u32(channel_pitch(dims_));
+  t.hw = u32(call_.channel_elements);
+  t.g = u32(call_.groups_per_sample);
+  t.d = u32(call_.channels_per_group);
+  t.hwAlignSize = u32(channel_floats_);
   t.dhwAlignSize = u32(group_floats_);
   t.inputXSize = u32(groups_ * group_floats_);
   t.meanVarSize = u32(groups_);
@@ -134,12 +130,12 @@ ApiTiling StockRule::tiling(ApiChoice choice) const {
   t.meanVarRoundSize = t.bsCurLength = u32(choice.round_groups);
   t.meanVarTailSize = u32(tail);
   t.meanVarTailPos = u32(groups_ - tail);
-  t.factor = 1.0F / static_cast<float>(group_elements(dims_));
+  t.factor = 1.0F / static_cast<float>(call_.channels_per_group * call_.channel_elements);
   t.smallShape = choice.small;
   return {t, 4 * at[3]};
 }
 
-std::optional<Defect> StockRule::defect(ApiChoice choice, std::int64_t temp_floats) const {
+std::optional<Defect> GroupNormRule::defect(Choice choice, std::int64_t temp_floats) const {
   const std::int64_t round = choice.round_groups * group_floats_;
   if (!choice.small && groups_ > kLanes) {
     return Defect{"unsafe_groups",
@@ -174,13 +170,13 @@ std::optional<Defect> StockRule::defect(ApiChoice choice, std::int64_t temp_floa
   return tail_defect(choice);
 }
 
-std::optional<Defect> StockRule::tail_defect(ApiChoice choice) const {
+std::optional<Defect> GroupNormRule::tail_defect(Choice choice) const {
   const std::int64_t tail = groups_ % choice.round_groups;
   if (tail == 0) return std::nullopt;
   std::string harm;
   if (!is_float_) {
     harm = fmt::format("writes {} elements past y", (choice.round_groups - tail) * group_floats_);
-  } else if (choice.small && dims_.channel_elements != channel_pitch(dims_)) {
+  } else if (choice.small && call_.channel_elements != channel_floats_) {
     harm = "lets stale padding into the variance";
   } else if (choice.small && groups_ > tail * group_floats_) {
     harm = "writes stray zeros past y";
@@ -226,4 +222,4 @@ Fields to_fields(const GroupNormTiling& t) {
           {"smallShape", t.smallShape ? 1 : 0}};
 }
 
-}  // namespace tiletune::groupnorm
+}  // namespace tiletune::vendor

@@ -4,8 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "planner/groupnorm/candidates.h"
-#include "planner/groupnorm/stock_rule.h"
+#include "kernels/ops/groupnorm/plan/candidates.h"
 
 namespace tiletune::groupnorm {
 namespace {
@@ -14,7 +13,8 @@ constexpr std::int64_t kMostCallGroups = 64;
 constexpr std::uint32_t kStockTile = 8192;
 
 // The tensors of one call end to end, after its temp buffer.
-Tiling around_call(const Dims& whole, const Dims& call, const ApiTiling& api, bool reuse_source) {
+Tiling around_call(const Dims& whole, const Dims& call, const StockRule::Tiled& api,
+                   bool reuse_source) {
   Tiling t{};
   t.dims = whole;
   t.api = api.fields;
@@ -32,7 +32,7 @@ Tiling around_call(const Dims& whole, const Dims& call, const ApiTiling& api, bo
   return t;
 }
 
-Fields api_knobs(const Setting& setting, const Tiling& t, ApiChoice choice) {
+Fields api_knobs(const Setting& setting, const Tiling& t, StockRule::Choice choice) {
   return {{"schedule", "api"},
           {"cores", t.cores},
           {"tile", choice.round_groups * setting.group_size()},
@@ -94,8 +94,8 @@ bool is_round(const Setting& setting, std::int64_t groups) {
 }
 
 bool has_small_path(const Setting& setting, const Fields& knobs) {
-  const StockRule rule(call_dims(setting, round_groups_of(setting, knobs)),
-                       knobs.integer("reuse_source") != 0);
+  const StockRule rule = rule_for(call_dims(setting, round_groups_of(setting, knobs)),
+                                  knobs.integer("reuse_source") != 0);
   return rule.is_small() && (knobs.text("layout") != "tight" || setting.is_float());
 }
 
@@ -127,8 +127,8 @@ std::vector<Family> drop_in_families(const Setting& setting) {
 
 Realized build_drop_in(const Setting& setting, const Fields& wish) {
   constexpr float kLeastHalf = 0x1p-24F;
-  const ApiChoice choice{round_groups_of(setting, wish), wish.integer("small") != 0,
-                         wish.text("layout") == "tight"};
+  const StockRule::Choice choice{round_groups_of(setting, wish), wish.integer("small") != 0,
+                                 wish.text("layout") == "tight"};
   const bool reuses = wish.integer("reuse_source") != 0;
   if (reuses && !may_reuse(setting)) {
     return Rejection{"source may not be reused", wish,
@@ -144,8 +144,8 @@ Realized build_drop_in(const Setting& setting, const Fields& wish) {
                      "the small-shape path does not take this shape or layout"};
 
   const Dims call = call_dims(setting, choice.round_groups);
-  const StockRule rule(call, reuses);
-  const ApiTiling api = rule.tiling(choice);
+  const StockRule rule = rule_for(call, reuses);
+  const StockRule::Tiled api = rule.tiling(choice);
   Tiling t = around_call(setting.dims, call, api, rule.reuses_source());
   deal(t, group_count(setting.dims) / group_count(call),
        std::min(knob_or(wish, "cores", 1), setting.target.cores));
@@ -163,7 +163,7 @@ Realized build_drop_in(const Setting& setting, const Fields& wish) {
 
 Baseline stock_call(const Setting& setting, Budget budget) {
   Baseline baseline{"the vendor's GroupNorm call", std::nullopt, false, {}};
-  const StockRule rule(setting.dims, setting.may_reuse_source());
+  const StockRule rule = rule_for(setting.dims, setting.may_reuse_source());
   const std::int64_t left = setting.device.ub_bytes - call_tensor_bytes(setting.dims);
   if (left < 0) {
     baseline.warnings.push_back(fmt::format(
@@ -193,7 +193,7 @@ Baseline stock_call(const Setting& setting, Budget budget) {
   if (!answer.tiling) return baseline;
 
   // It is charged only for the part of the budget that it touches.
-  const ApiChoice choice{answer.round_groups, rule.is_small(), false};
+  const StockRule::Choice choice{answer.round_groups, rule.is_small(), false};
   std::int64_t used = rule.tiling(choice).temp_bytes;
   while (used + 32 <= given && baseline.sound && rule.defect(choice, used / 4)) used += 32;
   const Tiling t =

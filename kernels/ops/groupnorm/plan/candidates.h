@@ -1,7 +1,7 @@
 // The families of GroupNorm candidates, and what they share.
 #pragma once
 
-#include "planner/groupnorm/groupnorm.h"
+#include "kernels/ops/groupnorm/plan/planner.h"
 #include "planner/npu/areas.h"
 #include "planner/search/axes.h"
 

@@ -1,4 +1,4 @@
-#include "planner/groupnorm/candidates.h"
+#include "kernels/ops/groupnorm/plan/candidates.h"
 
 #include <fmt/format.h>
 

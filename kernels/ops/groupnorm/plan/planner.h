@@ -2,7 +2,8 @@
 // docs/groupnorm.md describes its schedules and the vendor's rule.
 #pragma once
 
-#include "planner/groupnorm/groupnorm_tiling.h"
+#include "kernels/ascendc/host/groupnorm.h"
+#include "kernels/ops/groupnorm/groupnorm_tiling.h"
 #include "planner/op_planner.h"
 
 namespace tiletune::groupnorm {
@@ -10,6 +11,9 @@ namespace tiletune::groupnorm {
 const OpPlanner& planner();
 
 Dims dims_of(const Problem& problem);
+
+using StockRule = vendor::GroupNormRule;
+StockRule rule_for(const Dims& dims, bool reuse_source);
 
 inline const Tiling& tiling_of(const Candidate& candidate) {
   return std::any_cast<const Tiling&>(candidate.tiling);

@@ -3,32 +3,37 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
-#include "planner/groupnorm/groupnorm.h"
+#include "kernels/ascendc/host/defect.h"
+#include "kernels/ascendc/lib/groupnorm_tiling.h"
+#include "planner/op_planner.h"
 
-namespace tiletune::groupnorm {
+namespace tiletune::vendor {
 
-struct Defect {
-  std::string status;
-  std::string cause;
-};
-
-// The numbers that a drop-in candidate is free to choose.
-struct ApiChoice {
-  std::int64_t round_groups;
-  bool small;
-  bool tight;  // the temp areas overlap wherever their contents do not live at the same time
-};
-
-struct ApiTiling {
-  GroupNormTiling fields;
-  std::int64_t temp_bytes;
-};
-
-class StockRule {
+class GroupNormRule {
  public:
-  StockRule(const Dims& dims, bool reuse_source);
+  struct Call {
+    std::int64_t samples;
+    std::int64_t groups_per_sample;
+    std::int64_t channels_per_group;
+    std::int64_t channel_elements;
+    std::int64_t element_bytes;
+    bool reuse_source;
+  };
+
+  // The numbers that a drop-in candidate is free to choose.
+  struct Choice {
+    std::int64_t round_groups;
+    bool small;
+    bool tight;  // the temp areas overlap wherever their contents do not live at the same time
+  };
+
+  struct Tiled {
+    GroupNormTiling fields;
+    std::int64_t temp_bytes;
+  };
+
+  explicit GroupNormRule(const Call& call);
 
   [[nodiscard]] SizeRange sizes() const;
   [[nodiscard]] std::int64_t temp_areas() const { return areas_; }
@@ -46,19 +51,23 @@ class StockRule {
   // The smallest and the largest budget worth giving at which the answer is sound.
   [[nodiscard]] std::optional<SizeRange> sound_budgets() const;
 
-  [[nodiscard]] ApiTiling tiling(ApiChoice choice) const;
-  [[nodiscard]] std::optional<Defect> defect(ApiChoice choice, std::int64_t temp_floats) const;
+  [[nodiscard]] Tiled tiling(Choice choice) const;
+  [[nodiscard]] std::optional<Defect> defect(Choice choice, std::int64_t temp_floats) const;
 
  private:
+  static constexpr std::int64_t kLanes = 64;
+  static constexpr std::int64_t kMostRepeats = 255;
+
   [[nodiscard]] std::int64_t pieces() const;
   [[nodiscard]] std::int64_t most_small_groups() const;
-  [[nodiscard]] std::optional<Defect> tail_defect(ApiChoice choice) const;
+  [[nodiscard]] std::optional<Defect> tail_defect(Choice choice) const;
 
-  Dims dims_;
+  Call call_;
   bool is_float_;
   std::int64_t groups_;
   std::int64_t groups8_;
   std::int64_t channels_;
+  std::int64_t channel_floats_;  // padded to whole blocks of x
   std::int64_t group_floats_;
   std::int64_t areas_;
   std::int64_t statistics_floats_;  // that 16-bit types keep in the temp buffer
@@ -66,4 +75,4 @@ class StockRule {
 
 Fields to_fields(const GroupNormTiling& tiling);
 
-}  // namespace tiletune::groupnorm
+}  // namespace tiletune::vendor

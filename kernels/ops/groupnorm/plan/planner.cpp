@@ -1,4 +1,4 @@
-#include "planner/groupnorm/groupnorm.h"
+#include "kernels/ops/groupnorm/plan/planner.h"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "planner/groupnorm/candidates.h"
-#include "planner/groupnorm/stock_rule.h"
+#include "kernels/ops/groupnorm/plan/candidates.h"
 
 namespace tiletune::groupnorm {
 namespace {
@@ -91,7 +90,7 @@ class Planner final : public OpPlanner {
   [[nodiscard]] TempSizes temp_sizes(const Problem& problem, const Device& device,
                                      Budget budget) const override {
     const Setting setting(problem, device);
-    const StockRule rule(setting.dims, setting.may_reuse_source());
+    const StockRule rule = rule_for(setting.dims, setting.may_reuse_source());
     TempSizes sizes;
     sizes.sound = sizes.stock = rule.sizes();
     sizes.live_nodes = rule.temp_areas() * 4 / size_bytes(problem.dtype());
@@ -130,7 +129,7 @@ class Planner final : public OpPlanner {
   [[nodiscard]] StockPlan stock_plan(const Problem& problem, const Device& device,
                                      Budget budget) const override {
     const Setting setting(problem, device);
-    const StockRule rule(setting.dims, setting.may_reuse_source());
+    const StockRule rule = rule_for(setting.dims, setting.may_reuse_source());
     const std::int64_t left = device.ub_bytes - call_tensor_bytes(setting.dims);
     const std::int64_t given = budget.value_or(left > 0 ? left : device.ub_bytes);
     const StockRule::Answer answer = rule.answer(given);
@@ -247,6 +246,11 @@ class Planner final : public OpPlanner {
 const OpPlanner& planner() {
   static const Planner kPlanner;
   return kPlanner;
+}
+
+StockRule rule_for(const Dims& dims, bool reuse_source) {
+  return StockRule({i64(dims.samples), i64(dims.groups_per_sample), i64(dims.channels_per_group),
+                    i64(dims.channel_elements), i64(dims.element_bytes), reuse_source});
 }
 
 Dims dims_of(const Problem& problem) {

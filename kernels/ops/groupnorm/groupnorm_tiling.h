@@ -2,24 +2,14 @@
 // that host code outside tiletune can hold the same arithmetic.
 #pragma once
 
+#include "kernels/ascendc/lib/groupnorm_tiling.h"
 #include "planner/npu/common_tiling.h"
 
 namespace tiletune {
 namespace groupnorm {
 
 using namespace tiling;
-
-// The vendor API's tiling: 120 bytes, with the vendor's names. Sizes and positions count floats.
-struct GroupNormTiling {
-  uint32_t n, c, hw, g, d, hwAlignSize, dhwAlignSize, inputXSize, meanVarSize, numberOfTmpBuf;
-  uint32_t meanTmpTensorPos, meanTmpTensorSize, varianceTmpTensorPos, varianceTmpTensorSize;
-  uint32_t tmpBufSize, oneTmpSize, firstTmpStartPos, secondTmpStartPos, thirdTmpStartPos;
-  uint32_t loopRound, inputRoundSize, inputTailSize, inputTailPos;
-  uint32_t meanVarRoundSize, meanVarTailSize, meanVarTailPos, bshCurLength, bsCurLength;
-  float factor;
-  bool smallShape;
-};
-static_assert(sizeof(GroupNormTiling) == 120, "the vendor's kernel reads these bytes");
+using vendor::GroupNormTiling;
 
 // The tiling key.
 enum Schedule : uint32_t {
@@ -113,11 +103,6 @@ constexpr uint64_t window_start(const Tiling& t, uint64_t channel) {
   return t.window_channels >= channel_count(t.dims)
              ? 0
              : channel - channel % (kLineBytes / t.dims.element_bytes);
-}
-
-// The vendor's small-shape path sums a group in pieces of this many blocks.
-constexpr uint32_t small_mask_blocks(uint64_t group_floats, uint32_t blocks = 8) {
-  return group_floats / 8 % blocks == 0 ? blocks : small_mask_blocks(group_floats, blocks - 1);
 }
 
 // Whether the vendor's operator puts several channels in a tile of its second pass.
