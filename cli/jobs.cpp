@@ -6,37 +6,39 @@
 
 #include "base/embedded.h"
 #include "base/errors.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "results/report.h"
-#include "tuner/subjects/user_kernel.h"
 
 namespace tiletune::cli {
 namespace {
 
-std::vector<const Device*> devices_for(const Op& op, std::size_t given,
-                                       std::deque<Device>& devices) {
-  std::vector<const Device*> found;
-  for (std::size_t i = 0; i < given; ++i) {
-    if (devices[i].is_gpu() == op.on_gpu()) found.push_back(&devices[i]);
-  }
-  if (!found.empty()) return found;
-  const auto usual = std::ranges::find(devices, op.planner.info().default_device, &Device::name);
-  return {usual != devices.end()
-              ? &*usual
-              : &devices.emplace_back(load_device(op.planner.info().default_device))};
+auto find_named(const std::vector<SharedDevice>& devices, const std::string& name) {
+  return std::ranges::find(devices, name, &Device::name);
 }
 
-void add_devices(const std::vector<std::string>& names, std::deque<Device>& devices) {
-  const std::deque<Device> earlier = devices;
+std::vector<SharedDevice> devices_for(const OpInfo& op, std::size_t given,
+                                      std::vector<SharedDevice>& devices) {
+  std::vector<SharedDevice> found;
+  std::copy_if(devices.begin(), devices.begin() + i64(given), std::back_inserter(found),
+               [&](const SharedDevice& device) { return op.runs_on(*device); });
+  if (!found.empty()) return found;
+  if (const auto usual = find_named(devices, op.default_device); usual != devices.end())
+    return {*usual};
+  return {devices.emplace_back(std::make_shared<Device>(load_device(op.default_device)))};
+}
+
+// Those of earlier calls take the place of any of their kind.
+void add_devices(const std::vector<std::string>& names, std::vector<SharedDevice>& devices) {
+  const std::vector<SharedDevice> earlier = devices;
   for (const std::string& name : names) {
-    Device device = load_device(name);
-    const bool overridden = std::ranges::count(earlier, device.is_gpu(), &Device::is_gpu) != 0;
-    if (overridden) continue;
-    const auto namesake = std::ranges::find(devices, device.name, &Device::name);
+    const auto device = std::make_shared<const Device>(load_device(name));
+    if (std::ranges::count(earlier, device->is_gpu(), &Device::is_gpu) != 0) continue;
+    const auto namesake = find_named(devices, device->name);
     if (namesake == devices.end()) {
-      devices.push_back(std::move(device));
-    } else if (device_json(*namesake) != device_json(device)) {
-      throw InputError(name + ": name", fmt::format("another device is named {} too", device.name),
+      devices.push_back(device);
+    } else if (device_json(**namesake) != device_json(*device)) {
+      throw InputError(name + ": name", fmt::format("another device is named {} too", device->name),
                        "Rename one");
     }
   }
@@ -60,20 +62,21 @@ Jobs jobs_of(const Workload& workload, const ProblemFlags& flags) {
   for (const WorkloadRow& row : workload.rows) {
     try {
       const Op& op = find_op(row.problem.op);
+      const OpInfo& info = op.planner.info();
       ProblemText text = row.problem;
-      if (text.scope.empty()) text.scope = op.on_gpu() ? "operator" : flags.text.scope;
+      if (text.scope.empty()) text.scope = info.uses_ub ? flags.text.scope : "operator";
       if (text.l2.empty()) text.l2 = flags.text.l2;
       const Problem problem = make_problem(op.planner, text);
       const std::int64_t count = parse_count(row.count, "count", INT32_MAX);
       const auto budgets = !row.stack_budget.empty()
                                ? parse_budgets({row.stack_budget}, "stack_budget")
-                           : op.on_gpu() ? parse_budgets({})
-                                         : usual_budgets;
-      for (const Device* device : devices_for(op, given, jobs.devices)) {
-        check_request(op, problem, *device);
+                           : info.uses_ub ? usual_budgets
+                                          : parse_budgets({});
+      for (const SharedDevice& device : devices_for(info, given, jobs.devices)) {
+        std::unique_ptr<Subject> subject = op.subject(problem, device);
         const auto [entry, is_new] =
             index.try_emplace(problem_json(problem).dump() + device->name, jobs.list.size());
-        Job& job = is_new ? jobs.list.emplace_back(Job{&op, problem, device, {}, row.title(), 0})
+        Job& job = is_new ? jobs.list.emplace_back(Job{std::move(subject), {}, row.title(), 0})
                           : jobs.list[entry->second];
         for (const Budget budget : budgets) {
           if (std::ranges::count(job.budgets, budget) == 0) job.budgets.push_back(budget);
@@ -88,26 +91,27 @@ Jobs jobs_of(const Workload& workload, const ProblemFlags& flags) {
           {{"problem", fmt::format("{}: {}", row.where, row.title())}, {"reason", error.what()}});
     }
   }
-  if (jobs.devices.empty()) jobs.devices.push_back(load_device("ascend910b1"));
+  if (jobs.devices.empty())
+    jobs.devices.push_back(std::make_shared<Device>(load_device("ascend910b1")));
   return jobs;
 }
 
 Json run_job(const Job& job, TuneOptions options, Cache& cache) {
-  const Subject subject{*job.op, job.problem, *job.device, job.user.get()};
+  const Subject& subject = *job.subject;
   const std::string key =
-      fmt::format("{} {} {:016x} {} {} {}{}", model_hash(), problem_json(job.problem).dump(),
-                  std::hash<std::string>()(as_json_text(device_json(*job.device))),
+      fmt::format("{} {} {:016x} {} {} {}{}", model_hash(), problem_json(subject.problem).dump(),
+                  std::hash<std::string>()(as_json_text(device_json(subject.device))),
                   options.search.top, options.search.exhaustive,
                   static_cast<int>(options.search.verify), budgets_text(job.budgets));
-  std::optional<Json> results = job.user ? std::nullopt : cache.find(key);
+  std::optional<Json> results = subject.hash_covers_all() ? cache.find(key) : std::nullopt;
   if (!results) {
     options.budgets = job.budgets;
-    const std::vector<Ranking> rankings =
-        job.user ? job.user->tune(options) : tune(subject, options);
     results.emplace(Json::value_t::array);
-    for (const Ranking& ranking : rankings) results->push_back(result_json(subject, ranking));
+    for (const Ranking& ranking : tune(subject, options))
+      results->push_back(result_json(subject, ranking));
     const auto is_partial = [](const Json& result) { return result.contains("stopped_early"); };
-    if (!job.user && std::ranges::none_of(*results, is_partial)) cache.store(key, *results);
+    if (subject.hash_covers_all() && std::ranges::none_of(*results, is_partial))
+      cache.store(key, *results);
   }
   for (Json& result : *results) {
     Json& problem = result["problem"];
@@ -143,9 +147,9 @@ Json run_jobs(Jobs& jobs, const TuneOptions& options, Cache& cache) {
   Json results = Json::array();
   for (std::size_t i = 0; i < answers.size(); ++i) {
     if (answers[i].is_string()) {
-      jobs.skipped.push_back(
-          {{"problem", fmt::format("{} on {}", jobs.list[i].title, jobs.list[i].device->name)},
-           {"reason", answers[i]}});
+      jobs.skipped.push_back({{"problem", fmt::format("{} on {}", jobs.list[i].title,
+                                                      jobs.list[i].subject->device.name)},
+                              {"reason", answers[i]}});
     } else {
       for (Json& result : answers[i]) results.push_back(std::move(result));
     }

@@ -1,8 +1,6 @@
 // The problems of one `tune`: looked up in the cache, tuned side by side, and stored.
 #pragma once
 
-#include <deque>
-
 #include "cli/problem_flags.h"
 #include "readers/workloads/workload.h"
 #include "results/store/cache.h"
@@ -11,20 +9,17 @@
 namespace tiletune::cli {
 
 struct Job {
-  const Op* op;
-  Problem problem;
-  const Device* device;
+  std::shared_ptr<const Subject> subject;
   std::vector<Budget> budgets;
   std::string title{};
   std::int64_t count = 1;
   std::int64_t profiled_calls = 0;
   double profile_total_us = 0;
   std::vector<std::string> assumed{};
-  std::shared_ptr<UserKernel> user{};  // its builds are kept, but not its results
 };
 
 struct Jobs {
-  std::deque<Device> devices;
+  std::vector<SharedDevice> devices;
   std::vector<Job> list;
   Json skipped = Json::array();
 };

@@ -4,6 +4,8 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "readers/device_file.h"
+#include "readers/spec/kernel_spec.h"
+#include "results/store/cache.h"
 
 namespace tiletune::cli {
 
@@ -33,8 +35,8 @@ std::vector<Budget> parse_budgets(const std::vector<std::string>& lists, std::st
   return budgets;
 }
 
-Budget Question::only_budget() const {
-  if (budgets.size() == 1) return budgets[0];
+Budget ProblemFlags::only_budget() const {
+  if (const std::vector<Budget> all = parse_budgets(budgets); all.size() == 1) return all[0];
   throw InputError("--stack-budget", "only tune takes several budgets", "Give one");
 }
 
@@ -69,32 +71,42 @@ std::vector<Flag> ProblemFlags::followed_by(const std::vector<Flag>& own) {
   return flags;
 }
 
-Request ProblemFlags::read() const {
-  const Op& op = find_op(text.op);
-  Request request{read_for(op.planner), op};
-  check_request(op, request.problem, request.device);
-  return request;
+Flag ProblemFlags::kernel_flag() {
+  return {"--kernel", "SPEC", "Your own Ascend C kernel, in place of an op. It runs as native code",
+          &kernel_spec};
 }
 
-Question ProblemFlags::read_for(const SizedOp& op) const {
+Problem ProblemFlags::problem_for(const SizedOp& op) const {
   for (const auto& [flag, value] : {std::pair{"--shape", &text.shape}, {"--dtype", &text.dtype}}) {
     if (value->empty())
       throw InputError(flag, "it is required",
                        "Name the problem as in --shape 2x320x64x64 --dtype f16");
   }
-  if (devices.size() > 1)
-    throw InputError("--device", "one problem takes one device", "Give it once");
   ProblemText whole = text;
   whole.attrs = attributes.assignments();
-  return {make_problem(op, whole),
-          load_device(devices.empty() ? op.info().default_device : devices[0]),
-          parse_budgets(budgets)};
+  return make_problem(op, whole);
 }
 
-void check_request(const Op& op, const Problem& problem, const Device& device) {
-  check_device_kind(op, device);
-  if (op.on_gpu() && problem.scope == Scope::kCall)
-    throw InputError("scope", "a GPU has no UB to hold a call", "Leave it at operator");
+SharedDevice ProblemFlags::device_or(const std::string& usual) const {
+  if (devices.size() > 1)
+    throw InputError("--device", "one problem takes one device", "Give it once");
+  return std::make_shared<Device>(load_device(devices.empty() ? usual : devices[0]));
+}
+
+std::unique_ptr<Subject> ProblemFlags::subject(
+    bool keeps_builds, const std::map<std::string, std::string>& input_files) const {
+  if (!kernel_spec) {
+    const Op& op = find_op(text.op);
+    Problem problem = problem_for(op.planner);
+    return op.subject(std::move(problem), device_or(op.planner.info().default_device));
+  }
+  if (!text.op.empty() || !text.shape.empty() || !text.dtype.empty() ||
+      !attributes.assignments().empty() || parse_scope(text.scope) != Scope::kOperator)
+    throw InputError("--kernel", "the spec says what the problem is",
+                     "Leave out the op, --shape, --dtype, --attr and --scope");
+  return read_kernel(*kernel_spec,
+                     {*device_or(device_of_spec(*kernel_spec)), parse_l2_state(text.l2),
+                      keeps_builds ? Cache::usual_folder() : std::nullopt, input_files});
 }
 
 bool is_device_file(const std::string& name_or_path) {

@@ -2,25 +2,9 @@
 #pragma once
 
 #include "cli/command.h"
-#include "tuner/execution.h"
+#include "kernels/op.h"
 
 namespace tiletune::cli {
-
-struct Question {
-  Problem problem;
-  Device device;
-  std::vector<Budget> budgets;  // at least one
-
-  // For commands that take no list. Throws InputError.
-  [[nodiscard]] Budget only_budget() const;
-};
-
-// About an op that has kernels.
-struct Request : Question {
-  const Op& op;
-
-  [[nodiscard]] Subject subject() const { return {op, problem, device}; }
-};
 
 class AttributeFlags {
  public:
@@ -37,14 +21,22 @@ struct ProblemFlags {
   // The op's name, these flags, and then the command's own.
   std::vector<Flag> followed_by(const std::vector<Flag>& own);
 
-  // Both throw InputError.
-  [[nodiscard]] Request read() const;
-  [[nodiscard]] Question read_for(const SizedOp& op) const;
+  // For commands that also take a user's kernel.
+  Flag kernel_flag();
+
+  // These throw InputError.
+  [[nodiscard]] Problem problem_for(const SizedOp& op) const;
+  [[nodiscard]] SharedDevice device_or(const std::string& usual) const;
+  [[nodiscard]] Budget only_budget() const;  // for commands that take no list
+  // `input_files` take the place of those that a kernel's spec names.
+  [[nodiscard]] std::unique_ptr<Subject> subject(
+      bool keeps_builds = true, const std::map<std::string, std::string>& input_files = {}) const;
 
   ProblemText text;
   AttributeFlags attributes;
   std::vector<std::string> devices;
   std::vector<std::string> budgets;
+  std::optional<std::string> kernel_spec;
 };
 
 // These throw InputError too. A device is a built-in name, or the path of a file.
@@ -52,6 +44,5 @@ bool is_device_file(const std::string& name_or_path);
 Device load_device(const std::string& name_or_path);
 std::vector<Budget> parse_budgets(const std::vector<std::string>& lists,
                                   std::string_view field = "--stack-budget");
-void check_request(const Op& op, const Problem& problem, const Device& device);
 
 }  // namespace tiletune::cli

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "base/embedded.h"
 #include "base/errors.h"
 #include "base/text.h"
+#include "kernels/gpu/subject.h"
+#include "kernels/npu/subject.h"
 #include "kernels/ops/add/kernels.h"
 #include "kernels/ops/copies/references.h"
 #include "kernels/ops/groupnorm/kernels.h"
@@ -69,17 +70,12 @@ const Op& find_op(std::string_view name) {
       "Use tmp-size, or see `tiletune list ops`");
 }
 
-void check_device_kind(const Op& op, const Device& device) {
-  if (op.on_gpu() == device.is_gpu()) return;
-  throw InputError("device",
-                   fmt::format("{} runs on {}, and {} is none", op.planner.name(),
-                               op.on_gpu() ? "GPUs" : "NPUs", device.name),
-                   fmt::format("Choose one such as {}", op.planner.info().default_device));
-}
-
-// A verdict rests on the emulator, the reference and the judge as much as on the kernel.
-std::string kernel_hash(const Op& op) {
-  return fmt::format("{:016x}", stable_hash(op.planner.name(), stable_hash(model_hash())));
+std::unique_ptr<Subject> Op::subject(Problem problem, SharedDevice device) const {
+  check_device(planner, problem, *device);
+  if (kernels != nullptr)
+    return std::make_unique<NpuSubject>(planner, *kernels, std::move(problem), std::move(device));
+  return gpu::make_subject(static_cast<const gpu::Planner&>(planner), copy, std::move(problem),
+                           std::move(device));
 }
 
 }  // namespace tiletune

@@ -1,19 +1,18 @@
-// An op as the tuner sees it: a planner, kernels to run, and the means to judge them.
+// The built-in ops. Each makes a Subject of a problem and a device.
 #pragma once
 
-#include "kernels/gpu/copy.h"
-#include "kernels/npu/op_kernels.h"
-#include "planner/op_planner.h"
+#include "kernels/subject.h"
 
 namespace tiletune {
 
 struct Op {
   const OpPlanner& planner;
-  // A built-in op has one of these two.
+  // It has one of these two.
   const OpKernels* kernels = nullptr;  // on an NPU
   gpu::CopyMaker copy = nullptr;       // on a GPU, with a gpu::Planner
 
-  [[nodiscard]] bool on_gpu() const { return copy != nullptr; }
+  // Throws InputError if the op does not run on such a device.
+  [[nodiscard]] std::unique_ptr<Subject> subject(Problem problem, SharedDevice device) const;
 };
 
 std::span<const Op> all_ops();
@@ -26,11 +25,5 @@ const SizedOp& find_sized_op(std::string_view name);
 
 // Those of the temp-size table that have no kernels.
 std::vector<const SizedOp*> ops_that_are_only_sized();
-
-// Throws InputError if the op is for NPUs and the device is a GPU, or the other way round.
-void check_device_kind(const Op& op, const Device& device);
-
-// Changes whenever the op's kernel sources do.
-std::string kernel_hash(const Op& op);
 
 }  // namespace tiletune

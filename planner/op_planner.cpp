@@ -86,6 +86,17 @@ Problem make_problem(const SizedOp& planner, const ProblemText& text) {
   return problem;
 }
 
+void check_device(const SizedOp& op, const Problem& problem, const Device& device) {
+  if (!op.info().runs_on(device)) {
+    throw InputError("device",
+                     fmt::format("{} runs on {}, and {} is none", op.name(),
+                                 op.info().uses_ub ? "NPUs" : "GPUs", device.name),
+                     "Choose one such as " + op.info().default_device);
+  }
+  if (!op.info().uses_ub && problem.scope == Scope::kCall)
+    throw InputError("scope", "a GPU has no UB to hold a call", "Leave it at operator");
+}
+
 void warn_if_beyond_ub(const Device& device, std::int64_t tensor_bytes, std::int64_t temp_bytes,
                        std::vector<std::string>& warnings) {
   if (tensor_bytes + temp_bytes <= device.ub_bytes) return;

@@ -65,11 +65,13 @@ struct OpInfo {
   std::vector<DType> dtypes{DType::kF16, DType::kBf16, DType::kF32};
   std::vector<Parameter> attributes{};
   std::vector<Parameter> knobs{};
-  // Which also says what kind of device the op needs.
   std::string default_device = "ascend910b1";
+  bool uses_ub = true;  // and so has a stack, and a call scope
   bool takes_empty_tensors = false;
   bool mixes_dtypes = false;  // otherwise all inputs have one
   std::vector<ProfilerType> profiler_types{};
+
+  [[nodiscard]] bool runs_on(const Device& device) const { return uses_ub == !device.is_gpu(); }
 };
 
 // An op whose temp buffer can be sized.
@@ -131,6 +133,9 @@ std::vector<std::string> assignments_in(const std::vector<std::string>& lists);
 
 // Parses, fills in default attributes and checks. Throws InputError.
 Problem make_problem(const SizedOp& planner, const ProblemText& text);
+
+// Throws InputError if the op does not run there.
+void check_device(const SizedOp& op, const Problem& problem, const Device& device);
 
 // For tmp-size and plan, which answer for any shape.
 void warn_if_beyond_ub(const Device& device, std::int64_t tensor_bytes, std::int64_t temp_bytes,

@@ -1,11 +1,11 @@
 #include "results/report.h"
 
-#include <atomic>
 #include <cmath>
 
+#include "base/text.h"
 #include "results/views/explanation.h"
 #include "results/views/names.h"
-#include "results/views/timeline.h"
+#include "results/views/warnings.h"
 
 namespace tiletune {
 namespace {
@@ -23,7 +23,7 @@ Json candidates_json(const Ranking& ranking) {
   Json examples = Json::object();
   for (const auto& [reason, entry] : ranking.rejected) {
     rejected[reason] = entry.count;
-    examples[reason] = entry.example;
+    examples[reason] = example_of(entry);
   }
   return {{"enumerated", ranking.enumerated},
           {"rejected", rejected},
@@ -52,7 +52,7 @@ void add_insight(const Ranking& ranking, Json& result) {
 
 // What only the entries that a reader will look into carry.
 void add_details(const Subject& subject, const Outcome& outcome, Json& entry) {
-  if (subject.op.on_gpu()) return;
+  if (!outcome.run.terms.empty()) return;
   const emu::CoreProfile& core = outcome.run.slowest;
   for (const emu::StallCause cause : emu::kStallCauses)
     entry["stalls"][key(cause)] = core.stall_cycles[cause];
@@ -61,16 +61,30 @@ void add_details(const Subject& subject, const Outcome& outcome, Json& entry) {
                            {"vector_barriers", core.counts.vector_barriers},
                            {"scalar_reads", core.counts.scalar_reads}};
   entry["ub_map"] = Json::array();
-  for (const UbRegion& region : subject.op.planner.ub_map(outcome.candidate)) {
+  for (const UbRegion& region : subject.planner().ub_map(outcome.candidate)) {
     entry["ub_map"].push_back(
         {{"name", region.name}, {"address", region.address}, {"bytes", region.bytes}});
   }
 }
 
+// A digit for each column: how many ninths of it the pipe is busy.
+Json timeline_json(const Timeline& timeline) {
+  Json pipes;
+  for (const emu::Pipe pipe : kReportedPipes) {
+    std::string digits;
+    for (const Cycles busy : timeline.busy_cycles[pipe])
+      digits += static_cast<char>('0' + ceil_div(9 * busy, timeline.column_cycles));
+    pipes[key(pipe)] = digits;
+  }
+  return {{"column_cycles", timeline.column_cycles},
+          {"truncated", timeline.truncated},
+          {"pipes", pipes}};
+}
+
 void add_costs(const Subject& subject, const emu::RunResult& run, Json& entry) {
   entry["time_us"] = rounded(run.time_us);
   entry["cycles"] = run.slowest.cycles;
-  if (!subject.op.on_gpu()) {
+  if (run.terms.empty()) {
     for (const emu::Pipe pipe : kReportedPipes)
       entry["pipes"][key(pipe)] = run.slowest.busy_cycles[pipe];
     entry["bottleneck"] = key(busiest_pipe(run.slowest));
@@ -118,23 +132,18 @@ Json problem_json(const Problem& problem) {
 }
 
 Json result_json(const Subject& subject, const Ranking& ranking) {
-  const std::string hash = kernel_hash(subject);
+  const std::string hash = subject.hash();
   const auto entry = [&](const Outcome& outcome) {
     Json json = brief_entry(subject, outcome, hash);
     if (const auto gain = speedup(ranking, outcome)) json["speedup"] = rounded(*gain);
     return json;
   };
-  std::atomic<bool> lacks_a_timeline = false;
-  const auto detailed = [&](const std::optional<Outcome>& outcome, bool with_timeline) {
+  const auto detailed = [&](const std::optional<Outcome>& outcome,
+                            const std::optional<Timeline>& timeline = {}) {
     if (!outcome) return Json();
     Json json = entry(*outcome);
     add_details(subject, *outcome, json);
-    try {
-      if (with_timeline && !subject.op.on_gpu() && outcome->run.finished)
-        json["timeline"] = timeline_json(subject, *outcome);
-    } catch (const Stopped&) {
-      lacks_a_timeline = true;
-    }
+    if (timeline) json["timeline"] = timeline_json(*timeline);
     return json;
   };
   const auto entries = [&](const std::vector<Outcome>& outcomes) {
@@ -142,29 +151,26 @@ Json result_json(const Subject& subject, const Ranking& ranking) {
     for (const Outcome& outcome : outcomes) list.push_back(entry(outcome));
     return list;
   };
-  // Each timeline takes a run.
-  Json stock;
-  Json best;
-  for_each_in_parallel(2, [&](std::size_t which) {
-    if (which == 0) stock = detailed(ranking.stock, true);
-    if (which == 1 && !ranking.ranking.empty()) best = detailed(ranking.ranking[0], true);
-  });
-  Json result{{"problem", problem_json(subject.problem)},
-              {"device", subject.device.name},
-              {"stack_budget", or_null(ranking.stack_budget)},
-              {"candidates", candidates_json(ranking)},
-              {"floor_us", rounded(ranking.floor_us)},
-              {"stock_name", ranking.stock_name},
-              {"stock", stock},
-              {"best", best},
-              {"best_drop_in", detailed(ranking.best_drop_in, false)},
-              {"best_without_sync", detailed(ranking.best_without_sync, false)},
-              {"ranking", entries(ranking.ranking)},
-              {"pareto", entries(ranking.pareto)},
-              {"explanation", explain(subject, ranking)}};
+  Json result{
+      {"problem", problem_json(subject.problem)},
+      {"device", subject.device.name},
+      {"stack_budget", or_null(ranking.stack_budget)},
+      {"candidates", candidates_json(ranking)},
+      {"floor_us", rounded(ranking.floor_us)},
+      {"stock_name", ranking.stock_name},
+      {"stock", detailed(ranking.stock, ranking.stock_timeline)},
+      {"best",
+       ranking.ranking.empty() ? Json() : detailed(ranking.ranking[0], ranking.best_timeline)},
+      {"best_drop_in", detailed(ranking.best_drop_in)},
+      {"best_without_sync", detailed(ranking.best_without_sync)},
+      {"ranking", entries(ranking.ranking)},
+      {"pareto", entries(ranking.pareto)},
+      {"explanation", explain(subject, ranking)}};
   add_insight(ranking, result);
-  result["warnings"] = ranking.warnings;
-  if (ranking.stopped || lacks_a_timeline) result["stopped_early"] = true;
+  result["warnings"] = warnings_of(subject, ranking);
+  if (ranking.stopped || ranking.lacks_insight ||
+      ranking.data_dependence == DataDependence::kNoTimeForValues)
+    result["stopped_early"] = true;
   if (!ranking.unverified.empty()) result["unverified"] = entries(ranking.unverified);
   return result;
 }
@@ -194,9 +200,28 @@ Json device_json(const Device& device) {
           {"constants", constants}};
 }
 
+Device device_from(const Json& json) {
+  Device device;
+  device.name = json.at("name");
+  device.description = json.at("description");
+  device.saturate = json.at("saturate");
+  device.generation =
+      parse_generation(json.at("generation").get<std::string>(), "device: generation");
+  if (const Json& error = json.at("error_percent"); !error.is_null())
+    device.error = {error.at("mean"), error.at("worst")};
+  std::vector<Constant> constants;
+  for (const auto& [key, constant] : json.at("constants").items()) {
+    const auto basis = parse_choice(constant.at("basis").get<std::string>(), key,
+                                    {"measured", "documented", "assumed"});
+    constants.push_back({key, constant.at("value"), static_cast<Basis>(basis)});
+  }
+  set_constants(device, constants, "device");
+  return device;
+}
+
 Json candidate_json(const Subject& subject, const Candidate& candidate) {
   return {{"knobs", to_json(candidate.knobs)},
-          {"tiling", to_json(subject.op.planner.tiling_fields(candidate))},
+          {"tiling", to_json(subject.planner().tiling_fields(candidate))},
           {"drop_in", candidate.drop_in},
           {"block_dim", candidate.block_dim},
           {"tiling_key", candidate.tiling_key},
@@ -206,7 +231,7 @@ Json candidate_json(const Subject& subject, const Candidate& candidate) {
 }
 
 Json entry_json(const Subject& subject, const Outcome& outcome) {
-  Json entry = brief_entry(subject, outcome, kernel_hash(subject));
+  Json entry = brief_entry(subject, outcome, subject.hash());
   add_details(subject, outcome, entry);
   return entry;
 }

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "base/document.h"
-#include "tuner/tune.h"
+#include "tuner/ranking.h"
 
 namespace tiletune {
 
 Json device_json(const Device& device);
+Device device_from(const Json& json);  // throws InputError
 Json entry_json(const Subject& subject, const Outcome& outcome);
 Json problem_json(const Problem& problem);
 Json result_json(const Subject& subject, const Ranking& ranking);

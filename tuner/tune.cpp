@@ -1,9 +1,9 @@
 #include "tuner/tune.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/errors.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "tuner/search/refine.h"
 
@@ -13,23 +13,12 @@ namespace {
 using Id = Pool::Id;
 
 constexpr std::int64_t kMostSteps = std::int64_t{1} << 26;
-constexpr double kNotableRegret = 0.03;
 
 void count(Ranking& ranking, const Rejection& rejection) {
   RejectionCount& entry = ranking.rejected[rejection.reason];
-  if (entry.count == 0) {
-    entry.example = fmt::format("{}: {}", to_string(rejection.knobs), rejection.arithmetic);
-  }
+  if (entry.count == 0) entry.first = rejection;
   entry.count += rejection.count;
   ranking.enumerated += rejection.count;
-}
-
-// That of a fault starts with its code.
-std::string cause_of_failure(const Outcome& outcome) {
-  const Verdict& verdict = outcome.verdict;
-  if (verdict.rules_out())
-    return verdict.failure.empty() ? "on hard data, " + verdict.hard_failure : verdict.failure;
-  return verdict_of(ValueResult{{}, outcome.run, {}}).failure;
 }
 
 bool any_candidate(const Candidate& /*candidate*/) { return true; }
@@ -51,19 +40,16 @@ class Tuner {
 
   Ranking rank(Budget budget) {
     Ranking result;
-    if (budget && !subject_.op.on_gpu() && *budget > subject_.device.ub_bytes) {
-      result.warnings.push_back(fmt::format("the budget of {} B is capped at the {} B of UB",
-                                            with_commas(*budget),
-                                            with_commas(subject_.device.ub_bytes)));
-      budget = subject_.device.ub_bytes;
-    }
+    result.asked_budget = budget;
+    if (budget && has_stack()) budget = std::min(*budget, subject_.device.ub_bytes);
     result.stack_budget = budget;
-    result.floor_us = subject_.op.planner.floor_us(subject_.problem, subject_.device);
+    result.pinned = options_.pinned;
+    result.floor_us = subject_.planner().floor_us(subject_.problem, subject_.device);
     const std::int64_t limit = budget.value_or(INT64_MAX);
     const Pool::Filter affordable = [=](const Candidate& c) { return c.stack_bytes <= limit; };
     Strategy strategy = strategy_for(budget);
-    const std::vector<std::string>& warnings = strategy.space().warnings;
-    result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
+    result.remarks = strategy.space().warnings;
+    result.has_several_kernels = strategy.space().families.size() > 1;
     enter_list(strategy, result);
     const std::optional<Id> stock =
         options_.pinned.empty() ? enter_stock(result, affordable) : std::nullopt;
@@ -75,37 +61,26 @@ class Tuner {
     result.pruned = std::ssize(entrants) - standings.executed;
     copy_outcomes(standings, result);
     result.stopped = standings.stopped;
-    if (result.stopped && !standings.ranking.empty())
-      result.warnings.emplace_back("the search was stopped early; this is the best so far");
-
     if (standings.ranking.empty()) {
-      if (!result.stopped) result.why_none = why_none(result, limit);
+      if (!result.stopped && budget) result.least_working_budget = least_working_above(limit);
       result.stopped |= pool_.was_cut_short();
-      if (result.stopped) result.why_none = "the search was stopped before any tiling was verified";
-      // For a user's kernel the reason quotes the last warning, and so replaces it.
-      std::erase_if(result.warnings,
-                    [&](const std::string& said) { return result.why_none.ends_with(said); });
-      result.warnings.push_back(result.why_none);
-    } else if (options_.explain && !result.stopped && !subject_.op.on_gpu()) {
-      Ranking explained = result;
-      try {
-        explain(standings.ranking[0], affordable, explained);
-        give_up_if_late(Purpose::kSearch);  // or some of its runs may be missing
-        return explained;
-      } catch (const Stopped&) {
-        result.stopped = true;
-      }
+      return result;
     }
+    // The floor takes it that every input is read, which a user's kernel need not do.
+    result.floor_us = std::min(result.floor_us, result.ranking[0].run.time_us);
+    if (options_.explain && !result.stopped && subject_.resolves_small_changes())
+      explain(standings.ranking[0], affordable, result);
     return result;
   }
 
  private:
+  [[nodiscard]] bool has_stack() const { return subject_.planner().info().uses_ub; }
+
   [[nodiscard]] Strategy strategy_for(Budget budget) const {
-    // A GPU's kernels have no stack.
-    return {subject_.op.planner,
+    return {subject_.planner(),
             subject_.problem,
             subject_.device,
-            {options_.pinned, subject_.op.on_gpu() ? Budget() : budget}};
+            {options_.pinned, has_stack() ? budget : Budget()}};
   }
 
   void enter_list(Strategy& strategy, Ranking& result) {
@@ -149,14 +124,12 @@ class Tuner {
 
   // A stock that is right on all data competes like any other candidate, and is then returned.
   std::optional<Id> enter_stock(Ranking& result, const Pool::Filter& affordable) {
-    Baseline baseline =
-        subject_.op.planner.baseline(subject_.problem, subject_.device, result.stack_budget);
+    Baseline baseline = subject_.baseline(result.stack_budget);
     result.stock_name = baseline.name;
-    result.warnings.insert(result.warnings.end(), baseline.warnings.begin(),
-                           baseline.warnings.end());
+    result.remarks.insert(result.remarks.end(), baseline.warnings.begin(), baseline.warnings.end());
     if (!baseline.candidate) return std::nullopt;
 
-    const std::string key = to_string(subject_.op.planner.tiling_fields(*baseline.candidate));
+    const std::string key = to_string(subject_.planner().tiling_fields(*baseline.candidate));
     if (!stocks_.contains(key)) stocks_[key] = pool_.add(*baseline.candidate);
     const std::array id{stocks_[key]};
     if (options_.search.progress) options_.search.progress("running stock", 0);
@@ -167,22 +140,9 @@ class Tuner {
     Outcome& stock = result.stock.emplace(pool_[id[0]]);
     if (!baseline.sound) stock.verdict.verified = Verified::kFailed;
     result.stock_is_baseline = stock.verdict.verified != Verified::kFailed;
-    if (!stock.verdict.failure.empty()) {
-      result.warnings.push_back("stock is wrong, so no speed-up is given: " +
-                                stock.verdict.failure);
-    } else if (!stock.verdict.hard_failure.empty()) {
-      result.warnings.push_back(
-          "stock fails hard data, such as special values or a mean far from zero, but stays the "
-          "baseline: " +
-          stock.verdict.hard_failure);
-    }
-    if (!affordable(stock.candidate)) {
-      result.warnings.push_back(fmt::format("stock uses {} B of stack, which is over this budget",
-                                            with_commas(stock.candidate.stack_bytes)));
-    } else if (baseline.sound && baseline.may_win && !stock.verdict.rules_out()) {
-      return id[0];
-    }
-    return std::nullopt;
+    const bool competes = baseline.sound && baseline.may_win && !stock.verdict.rules_out() &&
+                          affordable(stock.candidate);
+    return competes ? std::optional(id[0]) : std::nullopt;
   }
 
   void copy_outcomes(const Standings& standings, Ranking& result) const {
@@ -191,38 +151,24 @@ class Tuner {
     for (const Id id : standings.pareto) result.pareto.push_back(pool_[id]);
     if (standings.best_drop_in) result.best_drop_in = pool_[*standings.best_drop_in];
     if (standings.best_without_sync) result.best_without_sync = pool_[*standings.best_without_sync];
-    std::map<std::string, std::vector<Id>> by_kind;
     for (const Id id : standings.ruled_out) {
-      const std::string cause = cause_of_failure(pool_[id]);
-      by_kind[cause[0] <= 'Z' ? cause.substr(0, cause.find(':')) : ""].push_back(id);
-    }
-    for (const auto& [kind, ids] : by_kind) {
-      const Outcome& first = pool_[ids[0]];
-      result.warnings.push_back(fmt::format("{} candidates failed and were removed, such as {}: {}",
-                                            ids.size(), to_string(first.candidate.knobs),
-                                            cause_of_failure(first)));
+      Removal& removal = result.removed[verdict_so_far(pool_[id]).failure_code];
+      if (removal.count++ == 0) removal.first = pool_[id];
     }
   }
 
   void explain(Id winner, const Pool::Filter& affordable, Ranking& result) {
     if (options_.search.progress) options_.search.progress("explaining", 1);
-    const Outcome& best = result.ranking[0];
-    if (result.stock && result.stock_is_baseline) {
-      result.attribution = attribute(subject_, best.candidate, result.stock->candidate);
-      if (best.run.time_us > result.stock->run.time_us) {
-        result.warnings.emplace_back(
-            "stock is faster than the winner, but it is over the budget or fails hard data");
-      }
-    }
-    result.sensitivities = sensitivities(pool_, winner, affordable);
-    std::set<std::string> named;
-    for (const Sensitivity& one : result.sensitivities) {
-      if (one.regret < kNotableRegret || !named.insert(one.constant).second) continue;
-      result.warnings.push_back(
-          fmt::format("the winner rests on the assumed {}: were it {}, the winner would be {:.0f}% "
-                      "slower than {}",
-                      one.constant, one.factor < 1 ? "halved" : "doubled", 100 * one.regret,
-                      to_string(one.rival)));
+    try {
+      Attribution attribution;
+      if (result.stock_is_baseline)
+        attribution = attribute(subject_, result.ranking[0].candidate, result.stock->candidate);
+      std::vector<Sensitivity> found = sensitivities(pool_, winner, affordable);
+      give_up_if_late(Purpose::kSearch);  // or some of its runs may be missing
+      result.attribution = std::move(attribution);
+      result.sensitivities = std::move(found);
+    } catch (const Stopped&) {
+      result.lacks_insight = true;
     }
   }
 
@@ -249,33 +195,18 @@ class Tuner {
     return all;
   }
 
-  std::string why_none(const Ranking& result, std::int64_t limit) {
+  Budget least_working_above(std::int64_t limit) {
     std::map<std::int64_t, std::vector<Candidate>> larger;
-    if (result.stack_budget) {
-      for (Candidate& one : beyond(limit)) larger[one.stack_bytes].push_back(std::move(one));
-    }
+    for (Candidate& one : beyond(limit)) larger[one.stack_bytes].push_back(std::move(one));
     for (auto& [bytes, candidates] : larger) {
       // Any that works will do, and the first are the quickest to try.
       std::ranges::stable_sort(candidates, {}, &Candidate::steps);
       for (Candidate& candidate : candidates) {
-        if (search(pool_, pool_.enter({std::move(candidate)}), {.top = 1}).ranking.empty())
-          continue;
-        return fmt::format(
-            "no sound tiling fits a stack budget of {} B; the smallest that works is {} B", limit,
-            bytes);
+        if (!search(pool_, pool_.enter({std::move(candidate)}), {.top = 1}).ranking.empty())
+          return bytes;
       }
     }
-    std::string why = "no sound tiling exists";
-    if (!options_.pinned.empty()) why += " with " + to_string(options_.pinned);
-    for (const auto& [reason, rejected] : result.rejected) {
-      why += fmt::format("; {} ({})", reason, rejected.example);
-    }
-    if (subject_.user != nullptr)
-      return why + (result.executed == 0 ? "" : "; " + result.warnings.back());
-    if (!options_.pinned.empty()) {
-      return why + "; change the knobs (`tiletune list ops` says which go together)";
-    }
-    return why + (subject_.problem.scope == Scope::kCall ? "; try --scope operator" : "");
+    return std::nullopt;
   }
 
   const Subject& subject_;
@@ -284,13 +215,46 @@ class Tuner {
   std::map<std::string, Id> stocks_;
 };
 
-}  // namespace
-
-std::vector<Ranking> tune(const Subject& subject, const TuneOptions& options) {
+std::vector<Ranking> rank_each_budget(const Subject& subject, const TuneOptions& options) {
   Tuner tuner(subject, options);
   std::vector<Ranking> rankings;
-  rankings.reserve(options.budgets.size());
   for (const Budget budget : options.budgets) rankings.push_back(tuner.rank(budget));
+  return rankings;
+}
+
+// Each takes a run.
+void draw_timelines(const Subject& subject, Ranking& ranking) {
+  std::atomic<bool> was_stopped = false;
+  for_each_in_parallel(2, [&](std::size_t which) {
+    try {
+      if (which == 0 && ranking.stock && ranking.stock->run.finished)
+        ranking.stock_timeline = timeline_of(subject, *ranking.stock);
+      if (which == 1 && !ranking.ranking.empty())
+        ranking.best_timeline = timeline_of(subject, ranking.ranking[0]);
+    } catch (const Stopped&) {
+      was_stopped = true;
+    }
+  });
+  ranking.lacks_insight |= was_stopped;
+}
+
+}  // namespace
+
+std::vector<Ranking> tune(const Subject& subject, TuneOptions options) {
+  options.search.verify = std::max(options.search.verify, subject.least_verified());
+  std::vector<Ranking> rankings = rank_each_budget(subject, options);
+  DataDependence dependence = DataDependence::kNoneSeen;
+  if (subject.starts_timing_with_values()) {
+    std::vector<Ranking> again = rank_each_budget(subject, options);
+    const bool is_whole = std::ranges::none_of(again, &Ranking::stopped);
+    dependence = is_whole ? DataDependence::kTimedWithValues : DataDependence::kNoTimeForValues;
+    if (is_whole) rankings = std::move(again);
+  }
+  for (Ranking& ranking : rankings) {
+    ranking.data_dependence = dependence;
+    ranking.doubts = subject.doubts();
+    if (options.explain) draw_timelines(subject, ranking);
+  }
   return rankings;
 }
 

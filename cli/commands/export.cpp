@@ -5,8 +5,9 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "cli/problem_flags.h"
+#include "cli/recheck/proof.h"
 #include "results/export/exports.h"
-#include "results/proof.h"
+#include "results/store/fingerprint.h"
 #include "results/store/wholeness.h"
 #include "results/views/page.h"
 
@@ -41,21 +42,24 @@ class Export final : public Command {
     choose_budget(report, form == "header" || form == "ascendc");
     // The page shows every other gap itself.
     check_gaps(form == "html" ? missing_shards(report) : what_is_missing(report), console);
+    std::vector<Winner> winners;
     for (Json& result : report["results"]) {
-      const std::string warning = form == "html" ? "" : prove_winners(report, result, outputs);
-      if (!warning.empty()) console.err << "tiletune: warning: " << warning << ".\n";
+      if (form == "html") break;  // it recommends nothing that the report did not
+      check_fingerprint(result);
+      const Restored restored(report, result);
+      Proved proved = prove_winners(restored, result, outputs);
+      if (!proved.warning.empty()) console.err << "tiletune: warning: " << proved.warning << ".\n";
+      std::ranges::move(proved.winners, std::back_inserter(winners));
+      if (form == "t4") renew_ranking(restored, result);
     }
 
     std::vector<FileText> files;
-    if (form == "header") files = export_header(report);
-    if (form == "ascendc") files = export_ascendc(report);
-    if (form == "opencl") files = export_opencl(report);
+    if (form == "header") files = export_header(report, winners);
+    if (form == "ascendc") files = export_ascendc(report, winners);
+    if (form == "opencl") files = export_opencl(winners);
     if (form == "json") files = {{"tuned.json", as_json_text(tuned_json(report))}};
     if (form == "yaml") files = {{"tuned.yaml", as_yaml_text(tuned_json(report))}};
-    if (form == "t4") {
-      for (Json& result : report["results"]) renew_ranking(report, result);
-      files = export_t4(report);
-    }
+    if (form == "t4") files = export_t4(report);
     if (form == "html") {
       if (!std::ranges::all_of(reports, [](const Json& one) { return one.contains("totals"); })) {
         throw InputError("--as html", "tuned configs have no rankings to draw",

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "kernels/gpu/opencl.h"
+#include "kernels/op.h"
 #include "readers/device_file.h"
 #include "results/report.h"
 #include "results/views/table.h"
@@ -91,7 +92,7 @@ Reply list_devices() {
     devices.push_back(device_json(device));
     rows.push_back({device.name, name(device.generation), fmt::to_string(device.cores),
                     fmt::to_string(device.clock_mhz),
-                    device.is_gpu() ? "-" : with_commas(device.ub_bytes),
+                    device.ub_bytes == 0 ? "-" : with_commas(device.ub_bytes),
                     device.error ? "calibrated" : "uncalibrated", device.description});
   }
   Json present = Json::array();

@@ -4,9 +4,9 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/recheck/measured.h"
+#include "cli/recheck/proof.h"
 #include "results/export/exports.h"
-#include "results/measured.h"
-#include "results/proof.h"
 
 namespace tiletune::cli {
 namespace {
@@ -43,19 +43,25 @@ class Measure final : public Command {
     Json report = read_report(path_);
     if (!report.contains("totals"))
       throw InputError(path_, "it holds only the chosen configs", "Give the report.json");
+    std::vector<Restored> problems;
     for (Json& result : report["results"]) {
-      if (result["problem"].contains("spec")) prove_winners(report, result, outputs);
+      const Restored& restored = problems.emplace_back(report, result);
+      // Or the command might time a kernel that is no longer the one that was tuned.
+      if (!restored.subject->hash_covers_all()) prove_winners(restored, result, outputs);
     }
     ReportFolder folder(out_, outputs);
     bool any = false;
-    for (Json& result : report["results"]) {
-      const Restored restored(report, result);
-      if (result["best"].is_null() || (!command_ && !restored.op.on_gpu())) continue;
+    for (auto next = problems.begin(); Json & result : report["results"]) {
+      const Restored& restored = *next++;
+      if (result["best"].is_null()) continue;
+      const Deployment best = restored.subject->deployment(restored.candidate(result["best"]));
+      if (!command_ && !best.opencl) continue;
       console.err << "Measuring " << title_of(result) << "\n";
       try {
         give_up_if_late(Purpose::kSearch);
         Json measured = result;
-        command_ ? by_command(measured, restored) : on_opencl(measured, restored);
+        command_ ? by_command(measured, restored)
+                 : on_opencl(measured, restored, *best.opencl->copy);
         result = std::move(measured);
       } catch (const Stopped&) {
         if (!any) throw;
@@ -91,7 +97,7 @@ class Measure final : public Command {
       for (const char* key : {"knobs", "tiling", "drop_in", "block_dim", "tiling_key",
                               "workspace_bytes", "stack_bytes"})
         config[key] = entry.at(key);
-      const std::optional<Members> members = restored.op.planner.members(candidate);
+      const std::optional<Members> members = restored.subject->planner().members(candidate);
       if (members) config["tiling_file"] = folder / "tiling.bin";
       write_atomically({{folder / "config.json", as_json_text(config)},
                         {folder / "tiling.bin", members ? members->bytes : ""}});
@@ -132,12 +138,12 @@ class Measure final : public Command {
                      "See `tiletune list devices`");
   }
 
-  void on_opencl(Json& result, const Restored& restored) const {
+  void on_opencl(Json& result, const Restored& restored, const gpu::Copy& copy) const {
     constexpr int kUsualRuns = 21;
     const std::vector<gpu::Present> present = gpu::opencl_devices();
     const std::size_t device = chosen(present);
-    const std::unique_ptr<gpu::Copy> copy = restored.op.copy(restored.problem);
-    gpu::Bench bench(device, *copy, false);
+
+    gpu::Bench bench(device, copy, false);
     measure_result(
         result, restored,
         [&](const Candidate& candidate, const Json&) {

@@ -1,24 +1,24 @@
 #include "base/text.h"
 #include "cli/problem_flags.h"
+#include "planner/search/strategy.h"
 #include "results/report.h"
 #include "results/views/table.h"
 
 namespace tiletune::cli {
 namespace {
 
-void add_space(const Request& request, Reply& reply) {
-  const Listing listing = Strategy(request.op.planner, request.problem, request.device,
-                                   {.budget = request.only_budget()})
-                              .list();
+void add_space(const Subject& subject, Budget budget, Reply& reply) {
+  const Listing listing =
+      Strategy(subject.planner(), subject.problem, subject.device, {.budget = budget}).list();
   Json candidates = Json::array();
   std::vector<Row> rows{{"stack_B", "ub_B", "knobs"}};
   for (const Candidate& candidate : listing.candidates) {
-    candidates.push_back(candidate_json(request.subject(), candidate));
+    candidates.push_back(candidate_json(subject, candidate));
     rows.push_back({with_commas(candidate.stack_bytes), with_commas(candidate.ub_bytes),
                     to_string(candidate.knobs)});
   }
   reply.table += fmt::format("\n{} candidates in {} scope\n{}\n{} rejections\n", candidates.size(),
-                             name(request.problem.scope), format_table(rows, "rrl"),
+                             name(subject.problem.scope), format_table(rows, "rrl"),
                              listing.rejections.size());
   reply.document["candidates"] = std::move(candidates);
   reply.document["rejections"] = Json::array();
@@ -42,19 +42,20 @@ class Plan final : public Command {
   }
 
   Reply run(const Console& /*console*/) override {
-    const Request request = problem_.read();
-    const Budget budget = request.only_budget();
-    StockPlan plan = request.op.planner.stock_plan(request.problem, request.device, budget);
-    if (!request.op.on_gpu() && budget > request.device.ub_bytes) {
+    const std::unique_ptr<const Subject> asked = problem_.subject();
+    const Subject& subject = *asked;
+    const Budget budget = problem_.only_budget();
+    StockPlan plan = subject.planner().stock_plan(subject.problem, subject.device, budget);
+    if (subject.planner().info().uses_ub && budget > subject.device.ub_bytes) {
       plan.warnings.push_back(fmt::format("the budget is taken as given, but UB holds only {} B",
-                                          with_commas(request.device.ub_bytes)));
+                                          with_commas(subject.device.ub_bytes)));
     }
     std::vector<Row> rows{{"status", plan.status}, {"sound", plan.sound() ? "yes" : "no"}};
     for (const Field& field : plan.tiling.value_or(Fields()))
       rows.push_back({field.name, to_string(field.value)});
-    Reply reply{plan_json(plan), problem_line(request.problem, request.device) + "\n\n" +
+    Reply reply{plan_json(plan), problem_line(subject.problem, subject.device) + "\n\n" +
                                      format_table(rows, "ll") + warning_lines(plan.warnings)};
-    if (all_) add_space(request, reply);
+    if (all_) add_space(subject, budget, reply);
     return reply;
   }
 

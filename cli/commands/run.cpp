@@ -1,20 +1,48 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include "base/errors.h"
 #include "base/text.h"
-#include "cli/arrays.h"
-#include "cli/kernel_flags.h"
+
+#include "cli/problem_flags.h"
 #include "cli/progress_bar.h"
+#include "readers/npy.h"
 #include "results/report.h"
 #include "results/views/explanation.h"
 #include "results/views/table.h"
 #include "results/views/trace.h"
+#include "results/views/warnings.h"
+#include "tuner/tune.h"
 
 namespace tiletune::cli {
 namespace {
 
 // An outcome, or why there is none.
 using Choice = std::variant<Outcome, std::string>;
+
+using InputFiles = std::map<std::string, std::string>;  // by the input's name
+
+// Returns the names of those that were read.
+std::set<std::string> read_inputs(const InputFiles& files, std::vector<Array>& arrays) {
+  std::vector<std::string> names;
+  for (const Array& array : arrays) {
+    if (array.is_input) names.push_back(array.name);
+  }
+  std::set<std::string> given;
+  for (const auto& [typed, path] : files) {
+    Array& array =
+        *std::ranges::find(arrays, names[parse_choice(typed, "--input", names)], &Array::name);
+    if (!given.insert(array.name).second)
+      throw InputError("--input", array.name + " is given twice", "Give it once");
+    array.elements = read_npy(path, array.name, array.dtype, array.shape);
+  }
+  return given;
+}
+
+void protect_files(const Subject& subject, Outputs& outputs) {
+  for (const std::filesystem::path& file : subject.files()) outputs.protect(file);
+}
 
 class Run final : public Command {
  public:
@@ -26,7 +54,7 @@ class Run final : public Command {
 
   std::vector<Flag> flags() override {
     return problem_.followed_by(
-        {kernel_.flag(),
+        {problem_.kernel_flag(),
          {"--knob", "KEY=VALUE", "Fix a knob; the others are tuned. May be repeated", &knobs_},
          {"--stock", "", "Run the vendor's tiling, even if it is unsound", &stock_},
          {"--timing-only", "", "Compute no values", &timing_only_},
@@ -39,135 +67,125 @@ class Run final : public Command {
   Reply run(const Console& console) override {
     check_flags();
     Outputs outputs(force_);
-    if (kernel_.spec) return run_users_kernel(outputs);
-    const Request request = problem_.read();
-    const Subject subject = request.subject();
-    const bool on_gpu = request.op.on_gpu();
-    if (on_gpu && trace_)
-      throw InputError("--trace", "a GPU's time is a sum of terms, with no timeline",
-                       "Leave it out");
-    const std::unique_ptr<gpu::Copy> copy = on_gpu ? request.op.copy(request.problem) : nullptr;
-    const std::vector<TensorSpec> usual =
-        on_gpu ? tensors_of(*copy) : request.op.kernels->tensors(request.problem, {});
-    if (has_arrays()) check_array_sizes(usual);
-    const NamedBytes inputs = read_inputs(inputs_, usual);
-    check_outputs(saved_paths(usual, inputs, save_), outputs);
+    InputFiles files = input_files();
+    const std::unique_ptr<const Subject> subject = problem_.subject(true, files);
+    if (problem_.kernel_spec) files.clear();  // the spec has read them in place of its own
+    std::vector<Array> arrays = save_ || !files.empty() ? subject->arrays() : std::vector<Array>();
+    const std::set<std::string> given = read_inputs(files, arrays);
+    protect_files(*subject, outputs);
+    check_outputs(arrays, outputs);
 
-    Choice choice = stock_ ? choose_stock(request) : choose_best(request, console);
-    if (const auto* why_none = std::get_if<std::string>(&choice)) return refusal(*why_none);
+    Choice choice = choose(*subject, console);
+    if (const auto* why = std::get_if<std::string>(&choice))
+      return {{{"warnings", {*why}}}, "", *why};
     auto& outcome = std::get<Outcome>(choice);
-    if (has_arrays()) {
-      RunWithArrays done = on_gpu ? run_on_arrays(*copy, outcome.candidate, inputs, save_)
-                                  : run_on_arrays(subject, outcome.candidate, inputs, save_);
-      outcome.verdict = done.verdict;
-      if (save_) outputs.write(*save_, std::move(done.files));
-    } else if (!timing_only_ && outcome.verdict.verified == Verified::kNo) {
-      outcome.verdict = verify(subject, outcome.candidate);
-    }
-    return reply_about(subject, outcome, outputs);
+    if (!timing_only_) subject->show(outcome, arrays);
+    if (!outcome.is_timed()) outcome = subject->time(outcome.candidate, Subject::Cores::kAll);
+    protect_files(*subject, outputs);  // now with the headers that the compiler read
+    if (trace_ && outcome.run.finished) write_trace(*subject, *trace_, outcome.candidate, outputs);
+    if (save_) save(std::move(arrays), given, outputs);
+
+    std::string failure = outcome.verdict.failure;
+    if (failure.empty()) failure = Verdict({}, outcome.run.faults).failure;
+
+    if (failure.empty()) failure = unsound_;
+    return {entry_json(*subject, outcome), outcome_text(*subject, outcome),
+            failure.empty() ? "" : "this tiling is wrong: " + failure};
   }
 
  private:
-  static Reply refusal(const std::string& why) { return {{{"warnings", {why}}}, "", why}; }
+  [[nodiscard]] InputFiles input_files() const {
+    InputFiles files;
+    for (const std::string& text : inputs_) {
+      const std::size_t equals = text.find('=');
+      if (equals == std::string::npos)
+        throw InputError("--input", fmt::format("'{}' names no input", text),
+                         "Write NAME=" + text + ", as in x=" + text);
+      if (!files.emplace(text.substr(0, equals), text.substr(equals + 1)).second)
+        throw InputError("--input", text.substr(0, equals) + " is given twice", "Give it once");
+    }
+    return files;
+  }
 
-  void check_outputs(std::vector<std::filesystem::path> paths, Outputs& outputs) const {
-    std::erase(paths, "");
+  [[nodiscard]] std::filesystem::path path_of(const Array& array) const {
+    return std::filesystem::path(*save_) / (array.saved_as + ".npy");
+  }
+
+  // Inputs are checked when they are written: one may be saved over itself, which changes nothing.
+  void check_outputs(const std::vector<Array>& arrays, Outputs& outputs) const {
+    std::vector<std::filesystem::path> paths;
+    for (const Array& array : arrays) {
+      if (save_ && !array.is_input) paths.push_back(path_of(array));
+    }
     if (trace_) paths.emplace_back(*trace_);
     outputs.check(paths);
     for (const std::filesystem::path& path : paths) make_folder(path.parent_path());
   }
 
-  Reply reply_about(const Subject& subject, Outcome& outcome, Outputs& outputs) const {
-    if (trace_ && outcome.run.finished) write_trace(subject, *trace_, outcome.candidate, outputs);
-
-    std::string failure = outcome.verdict.failure;
-    if (failure.empty() && outcome.run.has_error())
-      failure = verdict_of(ValueResult{{}, outcome.run, {}}).failure;
-    if (failure.empty()) failure = unsound_;
-    return {entry_json(subject, outcome), outcome_text(subject, outcome),
-            failure.empty() ? "" : "this tiling is wrong: " + failure};
-  }
-
-  Reply run_users_kernel(Outputs& outputs) {
-    const std::unique_ptr<UserKernel> user = kernel_.read(problem_, true, inputs_);
-    const auto protect_inputs = [&] {
-      for (const std::filesystem::path& file : user->files()) outputs.protect(file);
-    };
-    protect_inputs();
-    // Inputs are checked later: one may be saved over itself, which changes nothing.
-    std::vector<std::filesystem::path> paths;
-    for (const user::Argument& argument : user->spec().arguments) {
-      if (save_ && argument.is_result()) paths.push_back(result_path(argument, *save_));
+  void save(std::vector<Array> arrays, const std::set<std::string>& given, Outputs& outputs) const {
+    std::vector<FileText> files;
+    for (Array& array : arrays) {
+      if (given.contains(array.name) || std::ssize(array.elements) != array.bytes()) continue;
+      files.push_back(
+          {path_of(array), npy_bytes({array.shape, std::move(array.elements)}, array.dtype)});
     }
-    check_outputs(std::move(paths), outputs);
-    const Subject subject = user->subject();
-    const OpPlanner& planner = subject.op.planner;
-    std::optional<Candidate> chosen =
-        planner.baseline(subject.problem, subject.device, {}).candidate;
-    if (!knobs_.empty() || !chosen) {
-      TuneOptions options = options_for(
-          planner,
-          Question{subject.problem, subject.device, parse_budgets(problem_.budgets)}.only_budget());
-      const std::vector<Candidate> listed =
-          Strategy(planner, subject.problem, subject.device, {options.pinned, options.budgets[0]})
-              .list()
-              .candidates;
-      const Ranking ranking = listed.size() == 1 ? Ranking() : user->tune(options)[0];
-      if (listed.empty()) return refusal(ranking.why_none);
-      chosen = ranking.ranking.empty() ? listed[0] : ranking.ranking[0].candidate;
-    }
-    UserKernel::Shown shown = timing_only_
-                                  ? UserKernel::Shown{user->time(subject.device, *chosen), {}}
-                                  : user->show(*chosen);
-    protect_inputs();  // now with the headers that the compiler read
-    if (save_) outputs.write(*save_, result_files(user->spec(), shown.bytes, *save_));
-    return reply_about(subject, shown.outcome, outputs);
+    outputs.write(*save_, std::move(files));
   }
-
-  [[nodiscard]] bool has_arrays() const { return save_ || !inputs_.empty(); }
 
   void check_flags() const {
     if (stock_ && !knobs_.empty())
       throw InputError("--stock", "stock has no knobs", "Leave out --stock or --knob");
-    if (timing_only_ && has_arrays()) {
+    if (timing_only_ && (save_ || !inputs_.empty())) {
       throw InputError("--timing-only", "it computes nothing to read or save",
                        "Leave it out, or --input and --save");
     }
   }
 
-  Choice choose_stock(const Request& request) {
-    Baseline baseline =
-        request.op.planner.baseline(request.problem, request.device, request.only_budget());
-    if (!baseline.candidate) return fmt::to_string(fmt::join(baseline.warnings, "; "));
-    if (!baseline.sound) unsound_ = baseline.warnings.at(0);
-    baseline.candidate->warnings = baseline.warnings;
-    return Outcome{*baseline.candidate,
-                   request.op.on_gpu() ? time_candidate(request.subject(), *baseline.candidate)
-                                       : execute(request.subject(), *baseline.candidate, {}),
-                   {}};
+  // A spec's own knobs are what its user expects to see, unless others are named.
+  Choice choose(const Subject& subject, const Console& console) {
+    if (stock_ || (problem_.kernel_spec && knobs_.empty())) {
+      Baseline baseline = subject.baseline(problem_.only_budget());
+      if (baseline.candidate) {
+        if (!baseline.sound) unsound_ = baseline.warnings.at(0);
+        baseline.candidate->warnings = baseline.warnings;
+        return Outcome{*baseline.candidate};
+      }
+      if (stock_) return fmt::to_string(fmt::join(baseline.warnings, "; "));
+    }
+    return choose_best(subject, console);
   }
 
-  [[nodiscard]] TuneOptions options_for(const OpPlanner& planner, Budget budget) const {
+  [[nodiscard]] Fields pinned_knobs(const OpInfo& op) const {
     std::vector<std::string> assignments;
     for (const std::string& list : knobs_) {
       for (const std::string_view knob : split(list, ",; ")) {
         if (!knob.empty()) assignments.emplace_back(knob);
       }
     }
-    return {.budgets = {budget},
-            .search = {.top = 1, .verify = timing_only_ ? VerifyScope::kNone : VerifyScope::kBest},
-            .pinned = parse_assignments(assignments, planner.info().knobs, "knob"),
-            .explain = false};
+    return parse_assignments(assignments, op.knobs, "knob");
   }
 
-  [[nodiscard]] Choice choose_best(const Request& request, const Console& console) const {
+  // If all that can be run are wrong, one of them shows why.
+  [[nodiscard]] Choice choose_best(const Subject& subject, const Console& console) const {
+    const Constraints limits{pinned_knobs(subject.planner().info()), problem_.only_budget()};
+    if (Strategy strategy(subject.planner(), subject.problem, subject.device, limits);
+        !strategy.has_neighbours()) {
+      if (const Listing all = strategy.list(); all.candidates.size() == 1)
+        return Outcome{all.candidates[0]};
+    }
     const ProgressBar bar(console);
-    TuneOptions options = options_for(request.op.planner, request.only_budget());
-    options.search.progress = bar.callback();
-    const Ranking ranking = tune(request.subject(), options)[0];
-    if (ranking.ranking.empty()) return ranking.why_none;
-
-    Outcome best = ranking.ranking[0];
+    const Ranking ranking =
+        tune(subject, {.budgets = {limits.budget},
+                       .search = {.top = 1,
+                                  .verify = timing_only_ ? VerifyScope::kNone : VerifyScope::kBest,
+                                  .progress = bar.callback()},
+                       .pinned = limits.pinned,
+                       .explain = false})[0];
+    if (ranking.ranking.empty() &&
+        (ranking.removed.empty() || ranking.stopped || ranking.least_working_budget))
+      return why_none(subject, ranking);
+    Outcome best =
+        ranking.ranking.empty() ? ranking.removed.begin()->second.first : ranking.ranking[0];
     if (timing_only_) best.verdict = {};
     return best;
   }
@@ -175,6 +193,11 @@ class Run final : public Command {
   static void write_trace(const Subject& subject, const std::filesystem::path& path,
                           Candidate& candidate, Outputs& outputs) {
     const Recording recording = record(subject, candidate);
+    if (recording.slices.empty())
+      throw InputError(
+          "--trace",
+          "this run has no timeline: it has no instructions, or its time is a sum of terms",
+          "Leave it out");
     outputs.write(path.parent_path(), {{path, trace_text(subject.device, recording)}});
     if (recording.truncated) {
       candidate.warnings.push_back(fmt::format("the trace holds only the first {} slices",
@@ -183,7 +206,7 @@ class Run final : public Command {
   }
 
   ProblemFlags problem_;
-  KernelFlags kernel_;
+
   std::vector<std::string> knobs_;
   bool stock_ = false;
   bool timing_only_ = false;

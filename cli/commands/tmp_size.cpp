@@ -1,4 +1,3 @@
-#include "base/errors.h"
 #include "base/text.h"
 #include "cli/problem_flags.h"
 #include "results/report.h"
@@ -18,12 +17,10 @@ class TmpSize final : public Command {
 
   Reply run(const Console& /*console*/) override {
     const SizedOp& op = find_sized_op(problem_.text.op);
-    const Question asked = problem_.read_for(op);
-    if (asked.device.is_gpu() != !op.info().default_device.starts_with("ascend")) {
-      throw InputError("device", fmt::format("{} does not run on {}", op.name(), asked.device.name),
-                       "Choose one such as " + op.info().default_device);
-    }
-    const TempSizes sizes = op.temp_sizes(asked.problem, asked.device, asked.only_budget());
+    const Problem problem = problem_.problem_for(op);
+    const SharedDevice device = problem_.device_or(op.info().default_device);
+    check_device(op, problem, *device);
+    const TempSizes sizes = op.temp_sizes(problem, *device, problem_.only_budget());
     std::vector<Row> rows{
         {"", "sound", "vendor's"},
         {"min_bytes", with_commas(sizes.sound.min_bytes), with_commas(sizes.stock.min_bytes)},
@@ -32,7 +29,7 @@ class TmpSize final : public Command {
         {"extra_bytes", with_commas(sizes.extra_bytes)}};
     if (sizes.max_tile_elements)
       rows.push_back({"max_tile_elements", with_commas(*sizes.max_tile_elements)});
-    return {temp_sizes_json(sizes), problem_line(asked.problem, asked.device) + "\n\n" +
+    return {temp_sizes_json(sizes), problem_line(problem, *device) + "\n\n" +
                                         format_table(rows, "lrr") + warning_lines(sizes.warnings)};
   }
 

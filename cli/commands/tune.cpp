@@ -1,8 +1,9 @@
 #include "base/errors.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "cli/jobs.h"
-#include "cli/kernel_flags.h"
 #include "cli/progress_bar.h"
+#include "readers/spec/kernel_spec.h"
 #include "results/report.h"
 #include "results/store/fingerprint.h"
 #include "results/store/stored.h"
@@ -17,7 +18,7 @@ using FilesByDevice = std::map<std::string, std::vector<std::filesystem::path>>;
 std::string name_of_run(const Jobs& jobs) {
   std::uint64_t hash = stable_hash("");
   for (const Job& job : jobs.list) {
-    hash = stable_hash(problem_json(job.problem).dump() + job.device->name, hash);
+    hash = stable_hash(problem_json(job.subject->problem).dump() + job.subject->device.name, hash);
     for (const Budget budget : job.budgets)
       hash = stable_hash(fmt::format(" {}", budget.value_or(-1)), hash);
   }
@@ -41,7 +42,7 @@ class Tune final : public Command {
 
   std::vector<Flag> flags() override {
     std::vector<Flag> all = problem_.followed_by(
-        {kernel_.flag(),
+        {problem_.kernel_flag(),
          {"--top", "N", "Ranks to show (10)", &top_},
          {"--out", "DIR", "Write report.json, report.yaml, report.html and tuned.yaml there",
           &out_},
@@ -63,7 +64,7 @@ class Tune final : public Command {
     const auto started = std::filesystem::file_time_type::clock::now();
     Outputs outputs(force_);
     TuneOptions options = read_options();
-    const bool one_problem = kernel_.spec || names_an_op();
+    const bool one_problem = problem_.kernel_spec || names_an_op();
     Jobs jobs = one_problem ? only_job() : workload_jobs(console);
     FilesByDevice files = device_files();
     const Json shard = shard_ ? shard_json(parse_shard(*shard_), name_of_run(jobs)) : Json();
@@ -82,7 +83,7 @@ class Tune final : public Command {
     });
     add_fingerprints(jobs, std::move(files), started, results, outputs);
     Json devices = Json::array();
-    for (const Device& device : jobs.devices) devices.push_back(device_json(device));
+    for (const SharedDevice& device : jobs.devices) devices.push_back(device_json(*device));
     Json report = report_of(devices, std::move(results), std::move(jobs.skipped), !one_problem);
     if (shard_) report.update({{"shard", trim(*shard_)}, {"shards", Json::array({shard})}});
 
@@ -111,7 +112,8 @@ class Tune final : public Command {
   [[nodiscard]] FilesByDevice device_files() const {
     std::vector<std::string> named = problem_.devices;
     named.insert(named.end(), workload_devices_.begin(), workload_devices_.end());
-    if (kernel_.spec && named.empty()) named.push_back(device_of_spec(*kernel_.spec));
+    if (problem_.kernel_spec && named.empty())
+      named.push_back(device_of_spec(*problem_.kernel_spec));
     FilesByDevice files;
     for (const std::string& name : named) {
       if (is_device_file(name))
@@ -124,10 +126,10 @@ class Tune final : public Command {
                         std::filesystem::file_time_type started, Json& results,
                         Outputs& outputs) const {
     const auto has_winner = [](const Json& result) { return !result["best"].is_null(); };
-    if (kernel_.spec && std::ranges::any_of(results, has_winner)) {
-      for (const std::filesystem::path& file : jobs.list[0].user->files()) {
+    if (jobs.list.size() == 1 && std::ranges::any_of(results, has_winner)) {
+      for (const std::filesystem::path& file : jobs.list[0].subject->files()) {
         outputs.protect(file);
-        files[jobs.devices[0].name].push_back(file);
+        files[jobs.devices[0]->name].push_back(file);
       }
     }
     for (const auto& [device, paths] : files) {
@@ -148,19 +150,9 @@ class Tune final : public Command {
       throw InputError("arguments", "an op takes no workload and no --shard",
                        "Give either OP --shape ..., or files");
     problem_.text.op = what_.empty() ? "" : what_[0];
-    Jobs jobs;
-    if (kernel_.spec) {
-      const std::shared_ptr<UserKernel> user = kernel_.read(problem_, !no_cache_);
-      const Subject subject = user->subject();
-      jobs.list.push_back({&subject.op, subject.problem, &jobs.devices.emplace_back(subject.device),
-                           parse_budgets(problem_.budgets)});
-      jobs.list[0].user = user;
-      return jobs;
-    }
-    const Request request = problem_.read();
-    jobs.list.push_back({&request.op, request.problem, &jobs.devices.emplace_back(request.device),
-                         request.budgets});
-    return jobs;
+    const std::shared_ptr<const Subject> subject = problem_.subject(!no_cache_);
+    return {{std::make_shared<Device>(subject->device)},
+            {{subject, parse_budgets(problem_.budgets)}}};
   }
 
   Jobs workload_jobs(const Console& console) {
@@ -182,7 +174,7 @@ class Tune final : public Command {
   std::vector<std::string> what_;
   std::vector<std::string> workload_devices_;
   ProblemFlags problem_;
-  KernelFlags kernel_;
+
   std::string top_ = "10";
   std::string verify_ = "best";
   std::optional<std::string> out_, threads_, time_limit_, shard_, cache_;

@@ -88,7 +88,10 @@ struct VendorFile {
 // What the ops on GPUs have in common.
 class Planner : public OpPlanner {
  public:
-  explicit Planner(OpInfo info) : OpPlanner(std::move(info)) { info_.takes_empty_tensors = true; }
+  explicit Planner(OpInfo info) : OpPlanner(std::move(info)) {
+    info_.uses_ub = false;
+    info_.takes_empty_tensors = true;
+  }
   [[nodiscard]] TempSizes temp_sizes(const Problem&, const Device&, Budget) const final;
   [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const final;
   [[nodiscard]] Fields tiling_fields(const Candidate& candidate) const final {

@@ -128,7 +128,8 @@ std::string shape_text(const Problem& problem) {
 std::string dtype_text(const Problem& problem) {
   std::vector<std::string> names;
   for (const TensorType& input : problem.inputs) names.emplace_back(name(input.dtype));
-  if (std::ranges::count(names, names[0]) == std::ssize(names)) return names[0];
+  const char* first = name(problem.dtype());
+  if (std::ranges::count(names, first) == std::ssize(names)) return first;
   return fmt::to_string(fmt::join(names, ":"));
 }
 

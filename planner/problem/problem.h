@@ -54,9 +54,9 @@ struct Problem {
   L2State l2 = L2State::kCold;
   std::string spec{};  // the path of a user's kernel spec
 
-  // Of the first input.
+  // Of the first input. A user's kernel may have none.
   [[nodiscard]] const Shape& shape() const { return inputs.front().shape; }
-  [[nodiscard]] DType dtype() const { return inputs.front().dtype; }
+  [[nodiscard]] DType dtype() const { return inputs.empty() ? DType::kF16 : inputs.front().dtype; }
 };
 
 // As --shape and --dtype take them: "8x128:128", and "f16" or, where types differ, "f16:f32".

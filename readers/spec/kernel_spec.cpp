@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "kernels/emulator/values/numbers.h"
+#include "kernels/user/subject.h"
 #include "readers/npy.h"
 #include "readers/spec/spec_structs.h"
 
@@ -81,7 +82,7 @@ class SpecReader {
     spec_.path = path;
   }
 
-  KernelFiles read() {
+  std::unique_ptr<Subject> read() {
     root_.allow({"kernel", "entry", "device", "include_dirs", "constants", "defines", "arguments",
                  "knobs", "restrictions", "block_dim", "tiling", "tiling_key", "tiling_struct",
                  "tiling_header", "stack_bytes", "baseline", "time_limit"});
@@ -101,7 +102,8 @@ class SpecReader {
       spec_.time_limit_s += static_cast<double>(argument.bytes() >> 23);
     if (const auto limit = root_.find("time_limit"))
       spec_.time_limit_s = parse_seconds(limit->text(), spec_.path.string() + ": time_limit");
-    return {std::move(spec_), std::move(sources_)};
+    return make_subject(std::move(spec_), std::move(sources_), setting_.device, setting_.l2,
+                        setting_.cache);
   }
 
  private:
@@ -365,7 +367,8 @@ class SpecReader {
 }  // namespace
 }  // namespace user
 
-KernelFiles read_kernel_files(const std::filesystem::path& spec, const KernelSetting& setting) {
+std::unique_ptr<Subject> read_kernel(const std::filesystem::path& spec,
+                                     const KernelSetting& setting) {
   if (setting.device.is_gpu())
     throw InputError("device", fmt::format("{} is no NPU", setting.device.name),
                      "Choose one such as ascend910b1");

@@ -1,9 +1,7 @@
 // Reads a kernel spec. A report names its spec, so exports read it too.
 #pragma once
 
-#include "kernels/user/source/sources.h"
-#include "planner/device/device.h"
-#include "planner/user/spec.h"
+#include "kernels/subject.h"
 
 namespace tiletune {
 
@@ -14,14 +12,9 @@ struct KernelSetting {
   std::map<std::string, std::string> input_files{};  // by name, in place of the spec's
 };
 
-// A spec, and the kernel files that it names.
-struct KernelFiles {
-  user::Spec spec;
-  std::unique_ptr<user::Sources> sources;
-};
-
 // Throws InputError.
-KernelFiles read_kernel_files(const std::filesystem::path& spec, const KernelSetting& setting);
+std::unique_ptr<Subject> read_kernel(const std::filesystem::path& spec,
+                                     const KernelSetting& setting);
 
 // The spec's `device`, or the default. Throws InputError.
 std::string device_of_spec(const std::filesystem::path& spec);

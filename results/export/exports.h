@@ -1,19 +1,28 @@
 // A report's chosen tilings as files to deploy. Names from the report stay text in all of them.
-// Each result has passed prove_winners(). Paths are relative. All calls throw InputError, also if
-// the report has nothing of their kind.
+// Paths are relative. All calls throw InputError, also if no winner has what they write.
 #pragma once
 
+#include "kernels/subject.h"
 #include "results/store/stored.h"
 
 namespace tiletune {
 
-std::vector<FileText> export_header(const Json& report);
-std::vector<FileText> export_ascendc(const Json& report);
-std::vector<FileText> export_opencl(const Json& report);
+// A result's best tiling or its best drop-in, once it has been proved again.
+struct Winner {
+  const Json* result;
+  std::shared_ptr<const Subject> subject;
+  Candidate candidate;
+  bool as_drop_in;
+  Deployment deployment;
+};
+
+std::vector<FileText> export_header(const Json& report, const std::vector<Winner>& winners);
+std::vector<FileText> export_ascendc(const Json& report, const std::vector<Winner>& winners);
+std::vector<FileText> export_opencl(const std::vector<Winner>& winners);
 std::vector<FileText> export_t4(const Json& report);
 
-// The header for a user's own kernel.
-std::string users_header_text(const Json& report, const Json& result);
+// The header of a winner that is deployed as constants.
+std::string constants_header(const Winner& winner);
 
 // A file of results/export/templates with each @NAME@ replaced, once and for all.
 std::string filled_template(std::string_view name,

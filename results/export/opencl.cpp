@@ -9,18 +9,13 @@ namespace {
 
 class OpenClExport {
  public:
-  void add(const Json& report, const Json& result) {
-    const Restored restored(report, result);
-    if (!restored.op.on_gpu() || result["best"].is_null()) return;
-    add_launches(result, *restored.op.copy(restored.problem),
-                 gpu::tiling_of(restored.candidate(result["best"])));
-    if (result["best_drop_in"].is_null()) return;
-    const auto& planner = static_cast<const gpu::Planner&>(restored.op.planner);
-    const Candidate drop_in = restored.candidate(result["best_drop_in"]);
-    const gpu::VendorFile file = planner.vendor_file(restored.problem, restored.device, drop_in);
+  void add(const Winner& winner, const Deployment::OpenCl& opencl) {
+    const Json& result = *winner.result;
+    if (!winner.as_drop_in) return add_launches(result, *opencl.copy, opencl.tiling);
+    const gpu::VendorFile& file = opencl.vendor_file.value();
     texts_.try_emplace(file.name, file.header).first->second += file.rows;
-    drop_ins_ +=
-        fmt::format("    {}: {}\n", c_string(title_of(result)), c_string(to_string(drop_in.knobs)));
+    drop_ins_ += fmt::format("    {}: {}\n", c_string(title_of(result)),
+                             c_string(to_string(winner.candidate.knobs)));
   }
 
   std::vector<FileText> files() {
@@ -82,9 +77,11 @@ class OpenClExport {
 
 }  // namespace
 
-std::vector<FileText> export_opencl(const Json& report) {
+std::vector<FileText> export_opencl(const std::vector<Winner>& winners) {
   OpenClExport all;
-  for (const Json& result : report["results"]) all.add(report, result);
+  for (const Winner& winner : winners) {
+    if (winner.deployment.opencl) all.add(winner, *winner.deployment.opencl);
+  }
   return all.files();
 }
 

@@ -8,7 +8,6 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "results/export/exports.h"
-#include "tuner/subjects/user_kernel.h"
 
 namespace tiletune {
 namespace {
@@ -88,28 +87,25 @@ std::string constants_text(const Fields& fields, CppNames taken) {
 
 }  // namespace
 
-std::string users_header_text(const Json& report, const Json& result) {
-  if (result["best"].is_null())
-    throw InputError("--as", "the report has no tiling", "Mend the kernel, and tune again");
-  const Restored restored(report, result);
-  const Candidate best = restored.candidate(result["best"]);
+std::string constants_header(const Winner& winner) {
+  const Candidate& best = winner.candidate;
+  const Deployment::Constants& kernel = winner.deployment.constants.value();
   const CppNames reserved = reserved_cpp_names();
   CppNames namespaces = reserved;
   return filled_template(
       "users.h",
-      {{"VERDICT",
-        std::ranges::any_of(restored.user->spec().arguments, &user::Argument::lacks_expected)
-            ? "An output has no expected array, so it was only compared with\n"
-              "// that of your own baseline, on the emulator and for one problem:"
-            : "These numbers were verified on its emulator for one problem only:"},
-       {"PROBLEM", c_string(title_of(result) + " on " + restored.device.name)},
-       {"ENTRY", claim_name(entry_name(restored.user->spec()), namespaces)},
+      {{"VERDICT", !kernel.is_proved
+                       ? "An output has no expected array, so it was only compared with\n"
+                         "// that of your own baseline, on the emulator and for one problem:"
+                       : "These numbers were verified on its emulator for one problem only:"},
+       {"PROBLEM", c_string(title_of(*winner.result) + " on " + winner.subject->device.name)},
+       {"ENTRY", claim_name(kernel.entry, namespaces)},
        {"LAUNCH", constants_text({{"block_dim", best.block_dim},
                                   {"tiling_key", i64(best.tiling_key)},
                                   {"workspace_bytes", best.workspace_bytes}},
                                  reserved)},
        {"KNOBS", constants_text(best.knobs, reserved)},
-       {"TILING", constants_text(restored.op.planner.tiling_fields(best), reserved)}});
+       {"TILING", constants_text(winner.subject->planner().tiling_fields(best), reserved)}});
 }
 
 }  // namespace tiletune

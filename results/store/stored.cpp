@@ -6,9 +6,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "results/store/cache.h"
 #include "results/store/wholeness.h"
-#include "tuner/subjects/user_kernel.h"
 
 namespace tiletune {
 namespace {
@@ -47,40 +45,6 @@ Json totals_of(const Json& devices, const Json& results) {
                       {"tuned_us", std::round(tuned_us * 100) / 100}});
   }
   return totals;
-}
-
-Device device_from(const Json& json) {
-  Device device;
-  device.name = json.at("name");
-  device.description = json.at("description");
-  device.saturate = json.at("saturate");
-  device.generation =
-      parse_generation(json.at("generation").get<std::string>(), "device: generation");
-  if (const Json& error = json.at("error_percent"); !error.is_null())
-    device.error = {error.at("mean"), error.at("worst")};
-  std::vector<Constant> constants;
-  for (const auto& [key, constant] : json.at("constants").items()) {
-    const auto basis = parse_choice(constant.at("basis").get<std::string>(), key,
-                                    {"measured", "documented", "assumed"});
-    constants.push_back({key, constant.at("value"), static_cast<Basis>(basis)});
-  }
-  set_constants(device, constants, "device");
-  return device;
-}
-
-Problem problem_from(const Op& op, const Json& json) {
-  return make_problem(op.planner, {json.at("op"),
-                                   json.at("shape"),
-                                   json.at("dtype"),
-                                   {text_of(json.at("attrs"), ";")},
-                                   json.at("scope"),
-                                   json.at("l2")});
-}
-
-std::shared_ptr<UserKernel> user_kernel_of(const Json& problem, const Device& device) {
-  if (!problem.contains("spec")) return nullptr;
-  return read_kernel(text_of(problem["spec"]),
-                     {device, parse_l2_state(text_of(problem.at("l2"))), Cache::usual_folder()});
 }
 
 // A tool that rewrites a report may put quotes around its numbers.
@@ -232,57 +196,6 @@ const Json& device_of(const Json& report, const Json& result) {
     if (device.at("name") == result["device"]) return device;
   }
   throw InputError("device " + result["device"].dump(), "the report does not hold it",
-                   "Tune again");
-}
-
-Restored::Restored(const Json& report, const Json& result)
-    : device(device_from(device_of(report, result))),
-      user(user_kernel_of(result["problem"], device)),
-      op(user ? user->subject().op : find_op(result["problem"].at("op").get<std::string>())),
-      problem(user ? user->subject().problem : problem_from(op, result["problem"])),
-      budget(result["stack_budget"].is_null() ? Budget()
-                                              : result["stack_budget"].get<std::int64_t>()) {
-  check_device_kind(op, device);
-}
-
-Candidate Restored::stock() const {
-  const Baseline baseline = op.planner.baseline(problem, device, budget);
-  if (!baseline.candidate)
-    throw InputError("stock", "this tiletune has none for the problem", "Tune again");
-  return *baseline.candidate;
-}
-
-// Of those with the entry's knobs, one that still has its tiling is preferred.
-Candidate Restored::candidate(const Json& entry) const {
-  std::vector<Candidate> alike;
-  const auto is_same = [&](const Candidate& one) {
-    if (one.stack_bytes != entry.at("stack_bytes") ||
-        !Json::diff(to_json(one.knobs), entry.at("knobs")).empty())
-      return false;
-    alike.push_back(one);
-    return Json::diff(to_json(op.planner.tiling_fields(one)), entry.at("tiling")).empty();
-  };
-  // Stock took the place of a candidate with its knobs, and may have knobs that are not ours.
-  const Baseline baseline = op.planner.baseline(problem, device, budget);
-  if (baseline.candidate && is_same(*baseline.candidate)) return alike.back();
-  const std::string knobs = text_of(entry.at("knobs"));
-  const std::vector<std::string_view> pieces = split(knobs, " ");
-  std::vector<std::string> assignments(pieces.begin(), pieces.end());
-  std::erase(assignments, "");
-  const std::unique_ptr<Space> space = op.planner.space(problem, device);
-  if (!alike.empty() && space->family_of(alike[0].knobs) == nullptr) return alike[0];
-  Fields wish = parse_assignments(assignments, op.planner.info().knobs, "knob");
-  while (true) {
-    const Realized realized = space->realize(wish);
-    if (const auto* one = std::get_if<Candidate>(&realized); one != nullptr && is_same(*one))
-      return *one;
-    // Version 1 stores the cores that got work, and dealing to more could give other shares.
-    if (user || wish.find("cores") == nullptr || wish.integer("cores") >= device.cores) break;
-    wish.set("cores", wish.integer("cores") + 1);
-  }
-  if (!alike.empty()) return alike[0];
-  throw InputError(fmt::format("{} {}", problem.op, shape_text(problem)),
-                   fmt::format("no tiling has the knobs {} and its stack bytes", knobs),
                    "Tune again");
 }
 

@@ -1,11 +1,10 @@
-// Whole reports: putting them together, reading them again, and finding their candidates again.
+// Whole reports: putting them together, and reading them again.
 #pragma once
 
 #include <filesystem>
 
 #include "base/document.h"
 #include "base/files.h"
-#include "tuner/search/pool.h"
 
 namespace tiletune {
 
@@ -29,20 +28,5 @@ Json read_report(std::filesystem::path path);
 // Of repeats, the most finished stays. Throws InputError if two devices of one name differ.
 Json merged(const std::vector<Json>& reports);
 const Json& device_of(const Json& report, const Json& result);
-
-// A result's problem, alive again. All calls throw InputError.
-struct Restored {
-  Restored(const Json& report, const Json& result);
-
-  [[nodiscard]] Subject subject() const { return {op, problem, device, user.get()}; }
-  [[nodiscard]] Candidate candidate(const Json& entry) const;
-  [[nodiscard]] Candidate stock() const;
-
-  Device device;
-  std::shared_ptr<UserKernel> user;
-  const Op& op;
-  Problem problem;
-  Budget budget;
-};
 
 }  // namespace tiletune

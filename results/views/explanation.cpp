@@ -47,7 +47,7 @@ std::string stall_line(const emu::CoreProfile& core) {
 
 std::string map_line(const Subject& subject, const Candidate& candidate) {
   std::vector<std::string> parts;
-  for (const UbRegion& region : subject.op.planner.ub_map(candidate)) {
+  for (const UbRegion& region : subject.planner().ub_map(candidate)) {
     parts.push_back(fmt::format("{} {}+{}", region.name, region.address, region.bytes));
   }
   if (parts.empty()) parts.emplace_back("empty");
@@ -60,7 +60,7 @@ std::string floor_line(const Subject& subject, const Ranking& ranking) {
   std::string line =
       fmt::format("Floor: {:.2f} us is {:.2f}x the floor of {:.2f} us", best.run.time_us,
                   best.run.time_us / ranking.floor_us, ranking.floor_us);
-  if (subject.problem.scope == Scope::kCall || subject.op.on_gpu()) return line + '.';
+  if (subject.problem.scope == Scope::kCall || !best.run.terms.empty()) return line + '.';
   return line + fmt::format("; launching {} cores takes {:.2f} us of it.", best.candidate.block_dim,
                             subject.device.launch_us(best.candidate.block_dim));
 }
@@ -88,7 +88,8 @@ void add_stock_lines(const Ranking& ranking, const Outcome& stock,
       fmt::format("Knobs, each alone put back to stock's value: {}.", fmt::join(parts, ", ")));
 }
 
-std::vector<std::string> gpu_lines(const Subject& subject, const Outcome& outcome) {
+// For a time that is the largest of several terms, and not that of pipes.
+std::vector<std::string> term_lines(const Subject& subject, const Outcome& outcome) {
   std::vector<emu::CostTerm> terms = outcome.run.terms;
   std::ranges::stable_sort(terms, std::greater{}, &emu::CostTerm::us);
   std::vector<std::string> others;
@@ -98,13 +99,13 @@ std::vector<std::string> gpu_lines(const Subject& subject, const Outcome& outcom
                       terms[0].us, outcome.run.time_us - terms[0].us, fmt::join(others, ", ")),
           fmt::format("Threads: {:.0f}% occupancy and {:.0f}% of lanes in use; {}.",
                       100 * outcome.run.occupancy, 100 * outcome.run.lane_use,
-                      to_string(subject.op.planner.tiling_fields(outcome.candidate)))};
+                      to_string(subject.planner().tiling_fields(outcome.candidate)))};
 }
 
 }  // namespace
 
 std::vector<std::string> describe(const Subject& subject, const Outcome& outcome) {
-  if (subject.op.on_gpu()) return gpu_lines(subject, outcome);
+  if (!outcome.run.terms.empty()) return term_lines(subject, outcome);
   return {limit_line(outcome.run.slowest), stall_line(outcome.run.slowest),
           map_line(subject, outcome.candidate)};
 }
@@ -123,7 +124,7 @@ std::vector<std::string> explain(const Subject& subject, const Ranking& ranking)
         "fall to a later kernel.",
         left / (1 << 20), subject.device.to_us(left / subject.device.memory_bytes_per_cycle())));
   }
-  if (!subject.op.planner.ub_map(best.candidate).empty())
+  if (!subject.planner().ub_map(best.candidate).empty())
     lines.push_back(map_line(subject, best.candidate));
   return lines;
 }
@@ -152,27 +153,6 @@ std::optional<double> speedup(const Ranking& ranking, const Outcome& outcome) {
 
 const std::vector<emu::Fault>& faults_of(const Outcome& outcome) {
   return outcome.verdict.verified == Verified::kNo ? outcome.run.faults : outcome.verdict.faults;
-}
-
-std::vector<std::string> warnings_of(const Device& device, const Outcome& outcome) {
-  std::vector<std::string> warnings = outcome.candidate.warnings;
-  const Verdict& verdict = outcome.verdict;
-  if (!verdict.failure.empty()) {
-    warnings.push_back("wrong: " + verdict.failure);
-  } else if (!verdict.hard_failure.empty()) {
-    warnings.push_back("fails hard data: " + verdict.hard_failure);
-  }
-  const emu::InstructionCounts& counts = outcome.run.slowest.counts;
-  if (counts.cross_core != 0) {
-    warnings.emplace_back("it needs SyncAll or atomics, whose costs are assumed");
-  }
-  if (counts.partial_block_bursts != 0) {
-    warnings.push_back(
-        fmt::format("stores end inside a 32 B block ({} on the slowest core); each is assumed to "
-                    "cost {} cycles more",
-                    with_commas(counts.partial_block_bursts), device.store.partial_block_cycles));
-  }
-  return warnings;
 }
 
 }  // namespace tiletune

@@ -1,7 +1,7 @@
 // A ranking in plain words.
 #pragma once
 
-#include "tuner/tune.h"
+#include "tuner/ranking.h"
 
 namespace tiletune {
 
@@ -17,6 +17,5 @@ std::string accuracy_statement(const Device& device);
 std::optional<double> speedup(const Ranking& ranking, const Outcome& outcome);
 
 const std::vector<emu::Fault>& faults_of(const Outcome& outcome);
-std::vector<std::string> warnings_of(const Device& device, const Outcome& outcome);
 
 }  // namespace tiletune

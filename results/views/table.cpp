@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "results/views/explanation.h"
+#include "results/views/warnings.h"
 
 namespace tiletune {
 namespace {

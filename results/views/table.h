@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tuner/tune.h"
+#include "kernels/subject.h"
 
 namespace tiletune {
 

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "tuner/recording.h"
+#include "tuner/insight/recording.h"
 
 namespace tiletune {
 

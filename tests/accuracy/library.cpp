@@ -26,7 +26,7 @@ Comparisons replay_library(const std::filesystem::path& folder) {
                    fmt::format("{} {} {}", text.shape, name(one.problem.dtype()),
                                split(text.attrs[0], ";")[0]),
                    "task_us", std::stod(row.at("task_us")),
-                   time_candidate(one.subject(), stock.candidate.value()).time_us +
+                   one.subject()->time(stock.candidate.value()).run.time_us +
                        one.device.launch.framework_us});
   }
   return all;

@@ -16,7 +16,7 @@ void timing_run(benchmark::State& state, const ProblemText& text) {
   std::int64_t instructions = 0;
   for ([[maybe_unused]] auto turn : state) {
     for (const Candidate& candidate : listing.candidates) {
-      instructions += time_candidate(one.subject(), candidate).instructions;
+      instructions += one.subject()->time(candidate).run.instructions;
     }
   }
   state.counters["instructions"] = {static_cast<double>(instructions), benchmark::Counter::kIsRate};

@@ -59,13 +59,13 @@ void robustness(benchmark::State& state, const char* op) {
   Ratios all;
   std::map<std::string, double> worst;
   for_each_layer(state, op, [&](const test::Case& layer) {
-    const Candidate winner = fastest(layer.subject(), layer.listed()).candidate;
+    const Candidate winner = fastest(*layer.subject(), layer.listed()).candidate;
     std::mutex adding;
     tbb::parallel_for_each(perturbations(layer.device), [&](const Perturbation& change) {
-      const Subject changed{layer.op, layer.problem, change.device};
-      const double old_us = time_candidate(changed, winner).time_us;
+      const auto changed = layer.op.subject(layer.problem, std::make_shared<Device>(change.device));
+      const double old_us = changed->time(winner).run.time_us;
       const Listing listing = Strategy(layer.op.planner, layer.problem, change.device, {}).list();
-      const double regret = std::max(1.0, old_us / fastest(changed, listing).run.time_us);
+      const double regret = std::max(1.0, old_us / fastest(*changed, listing).run.time_us);
       const std::scoped_lock lock(adding);
       all.add(regret);
       worst[change.constant] = std::max(worst[change.constant], regret);

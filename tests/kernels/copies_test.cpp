@@ -5,6 +5,7 @@
 
 #include <numeric>
 
+#include "kernels/gpu/check.h"
 #include "kernels/gpu/opencl.h"
 #include "tests/support/cases.h"
 #include "tests/tuner/random_problems.h"
@@ -18,7 +19,7 @@ TEST(Copies, EveryAdmittedCandidateGivesTheReferencesBits) {
     const std::vector<Candidate> all = copy.listed().candidates;
     RC_ASSERT(!all.empty());
     for (const Candidate& candidate : all) {
-      const Verdict verdict = verify(copy.subject(), candidate);
+      const Verdict verdict = copy.subject()->verify(candidate);
       if (verdict.rules_out())
         RC_FAIL(to_string(candidate.knobs) + ": " + verdict.failure + verdict.hard_failure);
       RC_ASSERT(verdict.verified == Verified::kFull);
@@ -45,7 +46,7 @@ TEST(Copies, TheEmulatorExposesTheDefectsOfAclsTemplate) {
     const Case copy(text, "mali-g710");
     Candidate stock = copy.op.planner.baseline(copy.problem, copy.device, {}).candidate.value();
     std::any_cast<gpu::Tiling&>(stock.tiling).launches[0].options.at(option) = {value};
-    return verify(copy.subject(), stock);
+    return copy.subject()->verify(stock);
   };
   const ProblemText dense{"reshape", "6x70", "f32", {"to=3x7x20"}};
   EXPECT_FALSE(verdict_with(dense, "M0", 1).rules_out());
@@ -57,7 +58,7 @@ TEST(Copies, TheEmulatorExposesTheDefectsOfAclsTemplate) {
 
   const ProblemText padded{"reshape", "6x70", "f32", {"to=3x7x20;dst_padding=0:0:1:1"}};
   EXPECT_TRUE(verdict_with(padded, "M0", 1).rules_out());
-  const Ranking ranking = Case(padded, "mali-g710").tuned();
+  const Tuned ranking = Case(padded, "mali-g710").tuned();
   EXPECT_FALSE(ranking.stock_is_baseline);
   EXPECT_EQ(ranking.ranking.at(0).verdict.verified, Verified::kFull);
 }
@@ -88,7 +89,7 @@ TEST(Copies, HugeAndManyInputsGetVerifiedWinners) {
     if (has_shared_data()) std::ranges::copy(model_problems(op), std::back_inserter(problems));
   }
   for (const ProblemText& text : problems) {
-    const Ranking ranking = Case(text, find_op(text.op).planner.info().default_device).tuned();
+    const Tuned ranking = Case(text, find_op(text.op).planner.info().default_device).tuned();
     ASSERT_EQ(ranking.why_none, "") << text.shape;
     EXPECT_THAT(ranking.ranking[0].verdict.verified,
                 testing::AnyOf(Verified::kFull, Verified::kSampled));

@@ -10,9 +10,9 @@
 #include "kernels/emulator/values/numbers.h"
 #include "readers/device_file.h"
 #include "readers/npy.h"
+#include "readers/spec/kernel_spec.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
-#include "tuner/subjects/user_kernel.h"
 
 namespace tiletune::test {
 namespace {
@@ -108,7 +108,7 @@ std::vector<FileText> files_of_case(const Json& spec, int which, const ScratchFo
   return files;
 }
 
-void check_buffer(const Json& spec, const std::string& name, const std::string& bytes) {
+void check_buffer(const Json& spec, const std::string& name, std::span<const std::byte> bytes) {
   const DType type = type_of(spec["buffers"][name]);
   const std::vector<Json> expected = expand(spec["expect"][name]);
   ASSERT_EQ(expected.size() * size_bytes(type), bytes.size());
@@ -126,9 +126,13 @@ void check_buffer(const Json& spec, const std::string& name, const std::string& 
   }
 }
 
-void check_case(const Json& spec, const UserKernel::Shown& shown) {
+void check_case(const Json& spec, const Subject& kernel) {
+  Outcome outcome{kernel.baseline().candidate.value()};
+  std::vector<Array> arrays = kernel.arrays();
+  kernel.show(outcome, arrays);
+  std::erase_if(arrays, std::mem_fn(&Array::is_input));
   std::vector<std::string> faults;
-  for (const emu::Fault& fault : shown.outcome.run.faults) {
+  for (const emu::Fault& fault : outcome.run.faults) {
     // Work buffers come back too, and what a call leaves in them is undefined.
     if (fault.code == emu::FaultCode::kUninit && fault.site.line == 0) continue;
     faults.push_back(name(fault.code) +
@@ -138,11 +142,11 @@ void check_case(const Json& spec, const UserKernel::Shown& shown) {
     EXPECT_THAT(faults, testing::Contains(spec["fault"].get<std::string>()));
     return;
   }
-  ASSERT_THAT(faults, testing::Each(testing::EndsWith("(W)"))) << shown.outcome.verdict.failure;
+  ASSERT_THAT(faults, testing::Each(testing::EndsWith("(W)"))) << outcome.verdict.failure;
   for (const std::string code : spec.value("warnings", Json::array()))
     EXPECT_THAT(faults, testing::Contains(code + " (W)"));
   for (std::size_t id = 0; const auto& [name, buffer] : spec["buffers"].items()) {
-    if (spec["expect"].contains(name)) check_buffer(spec, name, shown.bytes.at(id));
+    if (spec["expect"].contains(name)) check_buffer(spec, name, arrays.at(id).elements);
     ++id;
   }
 }
@@ -160,12 +164,12 @@ TEST(InstructionCases, AllPassAsAUsersKernel) {
       Device device = builtin_device(arch == "v220" ? "ascend910b1" : "ascend310p3");
       device.saturate = spec.value("saturate", device.saturate);
       const auto kernel = read_kernel(folder / "k.yaml", {device, L2State::kCold, folder.path});
-      const Candidate only = *kernel->subject().op.planner.baseline({}, device, {}).candidate;
+
       for (const std::int64_t target : targets) {
         SCOPED_TRACE(
             fmt::format("{} on {} with {}", text_of(spec["id"]), arch, hwy::TargetName(target)));
         hwy::SetSupportedTargetsForTest(target);
-        check_case(spec, kernel->show(only));
+        check_case(spec, *kernel);
       }
       ++runs[arch];
     }

@@ -58,7 +58,7 @@ TEST(Mean, TakesTrailingAxesInAnySpelling) {
 
 TEST(Mean, SharesOfATensorBeyond32BitsAddUp) {
   const Case huge({"mean", "8388624x256", "bf16"});
-  const Ranking ranking = huge.tuned(
+  const Tuned ranking = huge.tuned(
       {.search = {.top = 1}, .pinned = {{"cores", 48}, {"tile", 16384}}, .explain = false});
   const Outcome& best = ranking.ranking.at(0);
   EXPECT_EQ(best.verdict.verified, Verified::kSampled);

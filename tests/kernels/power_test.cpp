@@ -91,7 +91,7 @@ TEST(Power, AResultOfAllOnesLoadsNothing) {
   const Listing listing = ones.listed({{"schedule", "ones"}, {"cores", 1}, {"tile", 1280}});
   ASSERT_FALSE(listing.candidates.empty());
   for (const Candidate& candidate : listing.candidates) {
-    const Verdict verdict = verify(ones.subject(), candidate);
+    const Verdict verdict = ones.subject()->verify(candidate);
     EXPECT_FALSE(verdict.rules_out());
     EXPECT_TRUE(verdict.faults.empty());
   }

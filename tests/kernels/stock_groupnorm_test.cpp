@@ -13,7 +13,7 @@ Candidate stock_of(const Case& call, Budget budget = std::nullopt) {
 TEST(StockGroupNorm, CountsEqualThoseOfTheVendorsKernel) {
   const auto counts = [](const char* shape, const char* dtype) {
     const Case call = groupnorm_case(shape, dtype, 4, "call");
-    const emu::InstructionCounts n = time_candidate(call.subject(), stock_of(call)).slowest.counts;
+    const emu::InstructionCounts n = call.subject()->time(stock_of(call)).run.slowest.counts;
     return std::array{n.vector, n.vector_barriers, n.scalar_reads};
   };
   EXPECT_THAT(counts("2x16x9x9", "f32"), testing::ElementsAre(170, 163, 104));
@@ -28,7 +28,7 @@ TEST(StockGroupNorm, ALargerBudgetSavesFewInstructions) {
     call.device.ub_bytes = 1 << 20;  // the vendor's figures were taken without a limit
     const SizeRange sizes = call.op.planner.temp_sizes(call.problem, call.device, {}).stock;
     const auto count = [&](std::int64_t budget) {
-      return time_candidate(call.subject(), stock_of(call, budget)).slowest.counts.vector;
+      return call.subject()->time(stock_of(call, budget)).run.slowest.counts.vector;
     };
     return std::pair{count(sizes.min_bytes), count(sizes.max_bytes)};
   };
@@ -55,7 +55,7 @@ TEST(StockGroupNorm, TheEmulatorExposesEachDefect) {
     const Case call = groupnorm_case(known.shape, known.dtype, 1, "call");
     EXPECT_EQ(call.op.planner.stock_plan(call.problem, call.device, known.budget).status,
               known.status);
-    const ValueResult result = run_values(call.subject(), stock_of(call, known.budget), {});
+    const ValueResult result = run_values(call.on_npu(), stock_of(call, known.budget), {});
     std::string seen = result.mismatch;
     for (const emu::Fault& fault : result.run.faults) seen += name(fault.code);
     EXPECT_FALSE(result.passed());
@@ -72,7 +72,7 @@ TEST(StockGroupNorm, TheOperatorIsRightExceptOnHardData) {
                                                         {"1x8x3", "f16"},
                                                         {"1x8200", "f16"}}) {
     const Case whole = groupnorm_case(shape, dtype, 2);
-    const Verdict verdict = verify(whole.subject(), stock_of(whole));
+    const Verdict verdict = whole.subject()->verify(stock_of(whole));
     EXPECT_EQ(verdict.failure, "") << shape;
     EXPECT_TRUE(whole.problem.dtype() != DType::kF32 || !verdict.hard_failure.empty()) << shape;
   }

@@ -50,7 +50,7 @@ TEST(StockRule, FindsTheSmallestSoundBudgetIfThereIsOne) {
 
 // Where the call fits UB, the emulator must agree with the arithmetic about stock.
 void check_against_the_emulator(const Case& call, std::int64_t budget) {
-  const Ranking ranking = call.tuned({.budgets = {budget}, .explain = false});
+  const Tuned ranking = call.tuned({.budgets = {budget}, .explain = false});
   if (!ranking.stock) return;
   const bool sound = call.op.planner.baseline(call.problem, call.device, budget).sound;
   EXPECT_EQ(ranking.stock->verdict.failure.empty(), sound) << ranking.stock->verdict.failure;

@@ -117,7 +117,7 @@ void expect_sound(const Question& q, const Answered& answer) {
                            q.arguments, q.cores, q.ub_bytes));
   ASSERT_TRUE(answer.found);
   EXPECT_LE(answer.candidate.block_dim, q.cores);
-  const Verdict verdict = verify(case_of(q).subject(), answer.candidate);
+  const Verdict verdict = case_of(q).subject()->verify(answer.candidate);
   EXPECT_EQ(verdict.failure + verdict.hard_failure, "");
 }
 
@@ -164,7 +164,7 @@ TEST(ExportedHeader, GivesTunedShapesTheirOwnTilingAndNobodyElse) {
   }
   EXPECT_FALSE(answers[5].found);
   const Case tuned = case_of(questions[0]);
-  EXPECT_DOUBLE_EQ(time_candidate(tuned.subject(), answers[0].candidate).time_us,
+  EXPECT_DOUBLE_EQ(tuned.subject()->time(answers[0].candidate).run.time_us,
                    tuned.tuned().ranking.at(0).run.time_us);
 
   const Candidate& huge = answers[2].candidate;
@@ -206,7 +206,7 @@ TEST(ExportedHeader, FallbacksFitVerifyAndAreNearlyAsFastAsAFreshTune) {
     expect_sound(questions[i], answers[i]);
     if (!answers[i].found || i % 5 != 0) continue;  // tuning all would take minutes
     const Case asked = case_of(questions[i]);
-    ratios += time_candidate(asked.subject(), answers[i].candidate).time_us /
+    ratios += asked.subject()->time(answers[i].candidate).run.time_us /
               asked.tuned({.search = {.top = 1}, .explain = false}).ranking.at(0).run.time_us;
   }
   RecordProperty("mean_ratio", std::to_string(ratios / 100));

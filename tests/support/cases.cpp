@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "results/views/warnings.h"
 
 namespace tiletune::test {
 
@@ -18,17 +19,25 @@ Listing Case::listed(Fields pinned, Budget budget) const {
   return Strategy(op.planner, problem, device, {std::move(pinned), budget}).list();
 }
 
-Ranking Case::tuned(const TuneOptions& options) const { return tune(subject(), options)[0]; }
+NpuSubject Case::on_npu(const OpKernels* kernels) const {
+  return {op.planner, kernels != nullptr ? *kernels : *op.kernels, problem,
+          std::make_shared<Device>(device)};
+}
+
+Tuned Case::tuned(const TuneOptions& options) const {
+  const Ranking ranking = tune(*subject(), options)[0];
+  return {ranking, warnings_of(*subject(), ranking), why_none(*subject(), ranking)};
+}
 
 ValueResult Case::best_on(const NamedArrays& inputs, Fields pinned) const {
   const Ranking ranking =
       tuned({.search = {.top = 1}, .pinned = std::move(pinned), .explain = false});
-  return run_values(subject(), ranking.ranking.at(0).candidate,
+  return run_values(on_npu(), ranking.ranking.at(0).candidate,
                     {.inputs = &inputs, .keep_tensors = true});
 }
 
 ValueResult Case::stock_on(const NamedArrays& inputs, Budget budget) const {
-  return run_values(subject(), op.planner.baseline(problem, device, budget).candidate.value(),
+  return run_values(on_npu(), op.planner.baseline(problem, device, budget).candidate.value(),
                     {.inputs = &inputs, .keep_tensors = true});
 }
 

@@ -5,17 +5,28 @@
 #include <map>
 
 #include "base/files.h"
+#include "kernels/npu/value_run.h"
+#include "kernels/op.h"
 #include "readers/device_file.h"
 #include "tuner/tune.h"
 
 namespace tiletune::test {
 
+// With the words that a report would have.
+struct Tuned : Ranking {
+  std::vector<std::string> warnings;
+  std::string why_none;
+};
+
 struct Case {
   explicit Case(const ProblemText& text, std::string_view device_name = "ascend910b1");
 
-  [[nodiscard]] Subject subject() const { return {op, problem, device}; }
+  [[nodiscard]] std::unique_ptr<Subject> subject() const {
+    return op.subject(problem, std::make_shared<Device>(device));
+  }
+  [[nodiscard]] NpuSubject on_npu(const OpKernels* kernels = nullptr) const;
   [[nodiscard]] Listing listed(Fields pinned = {}, Budget budget = {}) const;
-  [[nodiscard]] Ranking tuned(const TuneOptions& options = {.explain = false}) const;
+  [[nodiscard]] Tuned tuned(const TuneOptions& options = {.explain = false}) const;
   // The winner, or stock, on these inputs. The outputs are in the result.
   [[nodiscard]] ValueResult best_on(const NamedArrays& inputs, Fields pinned = {}) const;
   [[nodiscard]] ValueResult stock_on(const NamedArrays& inputs, Budget budget = {}) const;

@@ -67,7 +67,7 @@ struct Challenge {
 };
 
 Challenge challenge(const Case& test, std::int64_t budget, std::uint64_t seed, int samples) {
-  const Ranking ranking = test.tuned({.budgets = {budget}, .search = {.top = 1}, .explain = false});
+  const Tuned ranking = test.tuned({.budgets = {budget}, .search = {.top = 1}, .explain = false});
   const Outcome* winner = ranking.ranking.empty() ? nullptr : ranking.ranking.data();
   const double winner_us = winner != nullptr ? winner->run.time_us : HUGE_VAL;
   const Fields winning = winner != nullptr ? winner->candidate.knobs : Fields();
@@ -90,9 +90,9 @@ Challenge challenge(const Case& test, std::int64_t budget, std::uint64_t seed, i
     ++result.accepted;
     if (rival->lower_bound_us >= best_us) continue;
     steps_left -= rival->steps * std::ssize(rival->classes);
-    if (time_candidate(test.subject(), *rival).time_us >= best_us) continue;
+    if (test.subject()->time(*rival).run.time_us >= best_us) continue;
     // As `run` does it, which also verifies.
-    const Ranking ran = test.tuned({.budgets = {budget}, .pinned = rival->knobs, .explain = false});
+    const Tuned ran = test.tuned({.budgets = {budget}, .pinned = rival->knobs, .explain = false});
     if (ran.ranking.empty()) continue;
     best = rival->knobs;
     best_us = ran.ranking[0].run.time_us;
@@ -163,7 +163,7 @@ INSTANTIATE_TEST_SUITE_P(Ops, Budgets,
 TEST(SmallBudgets, ALongRowIsStreamedInTheLargestEvenTileThatFits) {
   for (const auto& [shape, tile] : {std::pair{"96x4096", 1024}, {"96x5120", 1280}}) {
     const Case test({"rmsnorm", shape, "bf16"});
-    const Ranking known =
+    const Tuned known =
         test.tuned({.budgets = {16384}, .pinned = {{"schedule", "stream"}, {"tile", tile}}});
     EXPECT_LE(test.tuned({.budgets = {16384}}).ranking.at(0).run.time_us,
               known.ranking.at(0).run.time_us);
@@ -198,7 +198,7 @@ TEST(SmallBudgets, TheSmallestThatWorksIsNamedToTheByte) {
 TEST(SmallBudgets, AnotherBudgetInTheSameRunChangesNoWinner) {
   const Case test({"layernorm", "100x1000", "f16"});
   const std::vector<Ranking> together =
-      tune(test.subject(), {.budgets = {8192, 20000, {}}, .explain = false});
+      tune(*test.subject(), {.budgets = {8192, 20000, {}}, .explain = false});
   for (const Ranking& ranking : together) {
     EXPECT_EQ(ranking.ranking.at(0).candidate.knobs,
               test.tuned({.budgets = {ranking.stack_budget}, .explain = false})
@@ -240,7 +240,7 @@ TEST(GroupNormOutputs, TheVendorsOperatorGivesTheVarianceToo) {
   const Candidate stock = test.op.planner.baseline(test.problem, test.device, {}).candidate.value();
   ASSERT_EQ(stock.knobs.text("schedule"), "stock_operator");
   EXPECT_EQ(test.op.kernels->tensors(test.problem, stock)[5].name, "variance");
-  EXPECT_EQ(verify(test.subject(), stock).failure, "");
+  EXPECT_EQ(test.subject()->verify(stock).failure, "");
 }
 
 }  // namespace

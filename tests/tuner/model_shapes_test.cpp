@@ -14,14 +14,15 @@ TEST(ModelShapes, GroupNormGetsVerifiedWinnersThatBeatStock) {
   double log_sum = 0;
   for (const ProblemText& text : problems) {
     SCOPED_TRACE(text.shape);
-    const Ranking ranking = Case(text).tuned({.search = {.top = 1}, .explain = false});
+    const Case layer(text);
+    const Tuned ranking = layer.tuned({.search = {.top = 1}, .explain = false});
     ASSERT_EQ(ranking.why_none, "");
     ASSERT_TRUE(ranking.stock_is_baseline);
     const Outcome& best = ranking.ranking[0];
     EXPECT_TRUE(best.verdict.verified == Verified::kFull ||
                 best.verdict.verified == Verified::kSampled);
     EXPECT_LE(best.run.time_us, ranking.stock->run.time_us);
-    EXPECT_GE(best.run.time_us, ranking.floor_us);
+    EXPECT_GE(best.run.time_us, layer.op.planner.floor_us(layer.problem, layer.device));
     log_sum += std::log(ranking.stock->run.time_us / best.run.time_us);
   }
   EXPECT_GE(std::exp(log_sum / 40), 1.25);
@@ -31,7 +32,7 @@ TEST(ModelShapes, SmallGroupNormCallsAreTwiceAsFastAsTheVendors) {
   for (const auto& [shape, groups] :
        {std::pair{"2x16x8x8", 4}, {"2x16x9x9", 4}, {"1x64x16x16", 8}, {"1x64x8x8", 32}}) {
     for (const char* dtype : {"f16", "f32"}) {
-      const Ranking ranking = groupnorm_case(shape, dtype, groups, "call").tuned();
+      const Tuned ranking = groupnorm_case(shape, dtype, groups, "call").tuned();
       ASSERT_TRUE(ranking.stock_is_baseline) << shape << dtype;
       EXPECT_GE(ranking.stock->run.time_us / ranking.ranking.at(0).run.time_us, 2)
           << shape << dtype;
@@ -41,7 +42,7 @@ TEST(ModelShapes, SmallGroupNormCallsAreTwiceAsFastAsTheVendors) {
 
 void expect_verified_winner(const ProblemText& text, const char* chip) {
   SCOPED_TRACE(text.op + ' ' + text.shape + ' ' + text.dtype + ' ' + chip);
-  const Ranking ranking = Case(text, chip).tuned({.search = {.top = 1}, .explain = false});
+  const Tuned ranking = Case(text, chip).tuned({.search = {.top = 1}, .explain = false});
   ASSERT_EQ(ranking.why_none, "");
   const Outcome& best = ranking.ranking[0];
   EXPECT_TRUE(best.verdict.verified == Verified::kFull ||
@@ -72,7 +73,7 @@ TEST(ModelShapes, MeanAndPowerCallsBeatTheVendors) {
            {{"mean", "256x49", "f16", {}, "call"}, 3},
            {{"mean", "128x196", "f16", {}, "call"}, 3},
            {{"power", "4096", "f32", {"exponent=2.5"}, "call"}, 2}}) {
-    const Ranking ranking = Case(text).tuned();
+    const Tuned ranking = Case(text).tuned();
     ASSERT_TRUE(ranking.stock_is_baseline) << text.shape;
     EXPECT_GE(ranking.stock->run.time_us / ranking.ranking.at(0).run.time_us, least) << text.shape;
   }

@@ -117,8 +117,8 @@ class PlainKernels final : public OpKernels {
 
 Verdict verdict_with(Bug bug, const Case& test) {
   const PlainKernels kernels([=](const Candidate&) { return bug; });
-  const Op op{test.op.planner, &kernels};
-  return verify({op, test.problem, test.device}, test.listed({{"parts", 1}}).candidates.at(0));
+
+  return test.on_npu(&kernels).verify(test.listed({{"parts", 1}}).candidates.at(0));
 }
 
 TEST(PlantedBugs, EachFailsWhetherVerificationIsFullOrSampled) {
@@ -146,10 +146,9 @@ TEST(PlantedBugs, SmallResultsAreJudgedByTheirOwnSize) {
   fill_noise(1, 0, 1e-3F, small["x"]);
   for (const Bug bug : {Bug::kNone, Bug::kDoubleVariance}) {
     const PlainKernels kernels([=](const Candidate&) { return bug; });
-    const Op op{test.op.planner, &kernels};
-    const ValueResult result =
-        run_values({op, test.problem, test.device}, test.listed({{"parts", 1}}).candidates.at(0),
-                   {.inputs = &small});
+
+    const ValueResult result = run_values(
+        test.on_npu(&kernels), test.listed({{"parts", 1}}).candidates.at(0), {.inputs = &small});
     EXPECT_EQ(result.passed(), bug == Bug::kNone) << result.mismatch;
   }
 }
@@ -158,13 +157,13 @@ TEST(PlantedBugs, AFasterButWrongCandidateGivesWayToARightOne) {
   const Case test = groupnorm_case("1x16x256", "f32", 4);
   const PlainKernels kernels(
       [](const Candidate& c) { return c.block_dim > 1 ? Bug::kTileNotSummed : Bug::kNone; });
-  const Op op{test.op.planner, &kernels};
-  const Ranking ranking = tune({op, test.problem, test.device},
-                               {.pinned = {{"schedule", "batch"}}, .explain = false})[0];
+
+  const Ranking ranking =
+      tune(test.on_npu(&kernels), {.pinned = {{"schedule", "batch"}}, .explain = false})[0];
   ASSERT_FALSE(ranking.ranking.empty());
   EXPECT_EQ(ranking.ranking[0].candidate.block_dim, 1);
   EXPECT_EQ(ranking.ranking[0].verdict.verified, Verified::kFull);
-  EXPECT_THAT(ranking.warnings, testing::Contains(HasSubstr("failed and were removed")));
+  EXPECT_GT(ranking.removed.at(std::nullopt).count, 0);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include "base/parallel.h"
 #include "results/report.h"
 #include "tests/tuner/random_problems.h"
 
@@ -18,9 +19,9 @@ std::string describe(const Case& test, const Candidate& candidate) {
 
 // Empty if all is well.
 std::string complaint(const Case& test, const Candidate& candidate) {
-  const emu::RunResult timing = time_candidate(test.subject(), candidate);
+  const emu::RunResult timing = test.subject()->time(candidate).run;
   for (const DataKind kind : {DataKind::kPlain, DataKind::kHard}) {
-    const ValueResult values = run_values(test.subject(), candidate, {kind});
+    const ValueResult values = run_values(test.on_npu(), candidate, {kind});
     if (!values.run.faults.empty()) return values.run.faults[0].message;
     if (!values.mismatch.empty()) return values.mismatch;
     const bool costed = kind == DataKind::kPlain || candidate.probe.answers.empty();
@@ -93,8 +94,8 @@ TEST_P(Properties, PruningAndThreadsChangeNoReport) {
       with_threads(jobs, [&] {
         const TuneOptions options{.budgets = {8192, std::nullopt},
                                   .search = {.top = 3, .exhaustive = exhaustive}};
-        for (const Ranking& ranking : tune(test.subject(), options))
-          json.push_back(result_json(test.subject(), ranking));
+        for (const Ranking& ranking : tune(*test.subject(), options))
+          json.push_back(result_json(*test.subject(), ranking));
       });
       return json;
     };
@@ -120,7 +121,7 @@ TEST_P(Properties, MinBytesGivesAVerifiedTilingWhereTheCallFits) {
     const TempSizes sizes = call.op.planner.temp_sizes(call.problem, call.device, {});
     RC_PRE(fmt::to_string(fmt::join(sizes.warnings, "")).find("does not fit UB") ==
            std::string::npos);
-    const Ranking ranking = call.tuned({.budgets = {sizes.sound.min_bytes}, .explain = false});
+    const Tuned ranking = call.tuned({.budgets = {sizes.sound.min_bytes}, .explain = false});
     RC_ASSERT(ranking.why_none == "");
     RC_ASSERT(ranking.ranking[0].verdict.verified == Verified::kFull);
   }));

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "tuner/subjects/user_kernel.h"
+#include "base/parallel.h"
 
 namespace tiletune {
 
@@ -23,7 +23,7 @@ Pool::Pool(const Subject& subject, std::vector<Candidate> candidates) : subject_
 }
 
 Pool::Id Pool::add(Candidate candidate) {
-  outcomes_.push_back({std::move(candidate), {}, {}});
+  outcomes_.push_back({std::move(candidate)});
   timed_.push_back(0);
   probed_us_.push_back(0);
   place_.push_back(SIZE_MAX);
@@ -58,12 +58,9 @@ std::vector<Pool::Id> Pool::select(const Filter& filter) const {
 void Pool::time(std::span<const Id> ids) {
   for_each_id(ids, [&](Id id) {
     if (is_timed(id)) return;
-    Outcome& outcome = outcomes_[id];
-    if (subject_.user != nullptr) {
-      outcome = subject_.user->time(subject_.device, outcome.candidate);
-    } else {
-      outcome.run = time_candidate(subject_, outcome.candidate);
-    }
+    Outcome timed = subject_.time(outcomes_[id].candidate);
+    outcomes_[id].candidate = std::move(timed.candidate);
+    outcomes_[id].run = std::move(timed.run);
     timed_[id] = 1;
   });
 }
@@ -73,7 +70,7 @@ std::vector<Pool::Id> Pool::time_if(std::vector<Id> ids, const Matters& matters)
   for_each_id(ids, [&](Id id) {
     const Candidate& candidate = outcomes_[id].candidate;
     if (probed_us_[id] != 0 || candidate.classes.size() < kWorthProbing) return;
-    probed_us_[id] = probe_us(subject_, candidate);
+    probed_us_[id] = subject_.time(candidate, Subject::Cores::kFirst).run.time_us;
   });
   std::erase_if(ids, [&](Id id) { return !matters(outcomes_[id].candidate, probed_us_[id]); });
   time(ids);
@@ -88,9 +85,8 @@ void Pool::verify(std::span<const Id> ids) {
       open.push_back(id);
     }
   }
-  for_each_id(open, [&](Id id) {
-    outcomes_[id].verdict = tiletune::verify(subject_, outcomes_[id].candidate);
-  });
+  for_each_id(open,
+              [&](Id id) { outcomes_[id].verdict = subject_.verify(outcomes_[id].candidate); });
 }
 
 bool Pool::is_ruled_out(Id id) const {

@@ -5,15 +5,9 @@
 #include <atomic>
 #include <functional>
 
-#include "tuner/verify.h"
+#include "kernels/subject.h"
 
 namespace tiletune {
-
-struct Outcome {
-  Candidate candidate;
-  emu::RunResult run;
-  Verdict verdict;
-};
 
 // (what is going on, how much of it is done from 0 to 1)
 using Progress = std::function<void(std::string_view, double)>;
@@ -68,7 +62,7 @@ class Pool {
 
   void for_each_id(std::span<const Id> ids, const std::function<void(Id)>& work);
 
-  Subject subject_;
+  const Subject& subject_;
   std::vector<Outcome> outcomes_;
   std::map<std::string, Id> by_knobs_;
   std::vector<Id> entrants_;

@@ -9,8 +9,6 @@
 
 namespace tiletune {
 
-enum class VerifyScope { kBest, kTop, kAll, kNone };
-
 struct SearchOptions {
   std::size_t top = 10;
   bool exhaustive = false;

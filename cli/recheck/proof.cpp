@@ -1,16 +1,15 @@
-#include "results/proof.h"
+#include "cli/recheck/proof.h"
 
 #include <fmt/core.h>
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "results/export/exports.h"
 #include "results/report.h"
 #include "results/store/fingerprint.h"
 #include "results/store/wholeness.h"
-#include "tuner/subjects/user_kernel.h"
+#include "results/views/warnings.h"
 
-namespace tiletune {
+namespace tiletune::cli {
 namespace {
 
 // Compared as a report spells them, which has no NaN.
@@ -18,29 +17,28 @@ void check_same(const Restored& restored, const std::string& what, const Json& s
                 const Json& now) {
   if (stored == Json::parse(as_json_text(now))) return;
   throw InputError(
-      fmt::format("{} {}: {}", restored.problem.op, shape_text(restored.problem), what),
+      fmt::format("{} {}: {}", restored.subject->problem.op, shape_text(restored.subject->problem),
+                  what),
       fmt::format("the report has {}, which differs from today's {}", stored.dump(), now.dump()),
       "Tune again");
 }
 
 std::string verify_again(const Restored& restored, const Candidate& candidate, Json& entry) {
-  const Verdict verdict = verify(restored.subject(), candidate);
-  entry.update({{"kernel_hash", kernel_hash(restored.subject())},
+  const Verdict verdict = restored.subject->verify(candidate);
+  entry.update({{"kernel_hash", restored.subject->hash()},
                 {"verified", name(verdict.rules_out() ? Verified::kFailed : verdict.verified)},
                 {"compared_with", name(verdict.compared_with)},
                 {"max_error", verdict.max_error}});
   if (has_passed(entry)) return "";
-  return !verdict.failure.empty()        ? verdict.failure
-         : !verdict.hard_failure.empty() ? "on hard data, " + verdict.hard_failure
-                                         : "its value run did not end";
+  return verdict.rules_out() ? failure_text(verdict) : "its value run did not end";
 }
 
 }  // namespace
 
 Candidate same_candidate(const Restored& restored, Json& entry) {
   Candidate candidate = restored.candidate(entry);
-  const Json now = candidate_json(restored.subject(), candidate);
-  if (!restored.user && entry.at("kernel_hash") != kernel_hash(restored.op)) {
+  const Json now = candidate_json(*restored.subject, candidate);
+  if (restored.subject->hash_covers_all() && entry.at("kernel_hash") != restored.subject->hash()) {
     entry.update(now);
     return candidate;
   }
@@ -53,15 +51,13 @@ Candidate same_candidate(const Restored& restored, Json& entry) {
 
 std::string renew_verdict(const Restored& restored, Json& entry) {
   const Candidate candidate = same_candidate(restored, entry);
-  const bool is_current =
-      !restored.user && has_passed(entry) && entry.at("kernel_hash") == kernel_hash(restored.op);
+  const bool is_current = restored.subject->hash_covers_all() && has_passed(entry) &&
+                          entry.at("kernel_hash") == restored.subject->hash();
   return is_current ? "" : verify_again(restored, candidate, entry);
 }
 
-std::string prove_winners(const Json& report, Json& result, Outputs& outputs) {
-  check_fingerprint(result);
-  const Restored restored(report, result);
-  const Json problem = problem_json(restored.problem);
+Proved prove_winners(const Restored& restored, Json& result, Outputs& outputs) {
+  const Json problem = problem_json(restored.subject->problem);
   for (const char* key : {"shape", "dtype"})
     check_same(restored, key, result["problem"].at(key), problem[key]);
   const auto failure_of = [&](Json& entry) {
@@ -72,22 +68,30 @@ std::string prove_winners(const Json& report, Json& result, Outputs& outputs) {
   const std::string title(trim(title_of(result)));
   const bool has_winner = has_passed(result["best"]);
   const std::string failure = failure_of(result["best"]);
-  if (restored.user && has_winner) {
-    const std::vector<std::filesystem::path> files = restored.user->files();
+  if (has_winner) {
+    const std::vector<std::filesystem::path> files = restored.subject->files();
     check_no_other_files(result, files);
     for (const std::filesystem::path& file : files) outputs.protect(file);
   }
   if (!failure.empty()) throw InputError(title, "its winner " + failure, "Tune again");
-  const std::string lesser = failure_of(result["best_drop_in"]);
-  return lesser.empty() ? "" : fmt::format("{}: the drop-in is left out; it {}", title, lesser);
+  Proved proved;
+  if (const std::string lesser = failure_of(result["best_drop_in"]); !lesser.empty())
+    proved.warning = fmt::format("{}: the drop-in is left out; it {}", title, lesser);
+  for (const bool as_drop_in : {false, true}) {
+    const Json& entry = result[as_drop_in ? "best_drop_in" : "best"];
+    if (entry.is_null()) continue;
+    const Candidate candidate = restored.candidate(entry);
+    proved.winners.push_back({&result, restored.subject, candidate, as_drop_in,
+                              restored.subject->deployment(candidate)});
+  }
+  return proved;
 }
 
-void renew_ranking(const Json& report, Json& result) {
+void renew_ranking(const Restored& restored, Json& result) {
   if (!result.contains("ranking")) return;
-  const Restored restored(report, result);
   for (Json& entry : result["ranking"]) {
     if (has_passed(entry)) renew_verdict(restored, entry);
   }
 }
 
-}  // namespace tiletune
+}  // namespace tiletune::cli

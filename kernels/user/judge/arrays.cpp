@@ -1,4 +1,4 @@
-#include "tuner/subjects/user_arrays.h"
+#include "kernels/user/judge/arrays.h"
 
 #include <fmt/core.h>
 

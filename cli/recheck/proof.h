@@ -3,9 +3,10 @@
 #pragma once
 
 #include "base/outputs.h"
-#include "results/store/stored.h"
+#include "cli/recheck/restored.h"
+#include "results/export/exports.h"
 
-namespace tiletune {
+namespace tiletune::cli {
 
 // Refuses an entry whose knobs now give other numbers. If another build planned it for a built-in
 // op, it takes today's numbers instead, which are those that today's kernel reads.
@@ -15,11 +16,15 @@ Candidate same_candidate(const Restored& restored, Json& entry);
 std::string renew_verdict(const Restored& restored, Json& entry);
 
 // Leaves `best` and `best_drop_in` proved, or null if they never were. Refuses changed files and a
-// winner that now fails; a drop-in that does is taken out, with the warning that is returned.
-// A user's kernel is always run again, and its files are protected from `outputs`.
-std::string prove_winners(const Json& report, Json& result, Outputs& outputs);
+// winner that now fails; a drop-in that does is taken out, with a warning. The files that the proof
+// rests on are protected from `outputs`.
+struct Proved {
+  std::vector<Winner> winners;
+  std::string warning;
+};
+Proved prove_winners(const Restored& restored, Json& result, Outputs& outputs);
 
 // Renews the verdicts that the ranking has.
-void renew_ranking(const Json& report, Json& result);
+void renew_ranking(const Restored& restored, Json& result);
 
-}  // namespace tiletune
+}  // namespace tiletune::cli

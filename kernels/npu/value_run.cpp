@@ -1,4 +1,4 @@
-#include "tuner/subjects/value_run.h"
+#include "kernels/npu/value_run.h"
 
 #include <algorithm>
 #include <cmath>
@@ -27,8 +27,9 @@ void for_each_sampled(const Sample& sample, const TensorSpec& spec, Range elemen
 
 class Input final : public emu::Contents {
  public:
-  Input(const Subject& subject, const ValueRequest& request, const TensorSpec& spec, std::size_t id)
-      : generate_(subject.op.kernels->generator(subject.problem, request.kind)),
+  Input(const NpuSubject& subject, const ValueRequest& request, const TensorSpec& spec,
+        std::size_t id)
+      : generate_(subject.kernels.generator(subject.problem, request.kind)),
         request_(request),
         spec_(spec),
         id_(id) {
@@ -124,15 +125,15 @@ class Output final : public emu::Contents {
 
 }  // namespace
 
-ValueResult run_values(const Subject& subject, const Candidate& candidate,
+ValueResult run_values(const NpuSubject& subject, const Candidate& candidate,
                        const ValueRequest& request) {
-  const std::vector<TensorSpec> specs = subject.op.kernels->tensors(subject.problem, candidate);
+  const std::vector<TensorSpec> specs = subject.kernels.tensors(subject.problem, candidate);
   ValueResult result;
   std::vector<std::unique_ptr<emu::Contents>> contents;
   const InputReader read = [&](std::size_t id, std::int64_t first, std::span<float> values) {
     static_cast<Input&>(*contents[id]).read_values(first, values);
   };
-  const auto reference = subject.op.kernels->reference(subject.problem, candidate, read);
+  const auto reference = subject.kernels.reference(subject.problem, candidate, read);
 
   for (const TensorSpec& spec : specs) {
     const std::size_t id = contents.size();
@@ -140,8 +141,8 @@ ValueResult run_values(const Subject& subject, const Candidate& candidate,
       contents.push_back(
           std::make_unique<Output>(*reference, request, spec, id, subject.device.saturate, result));
     } else if (spec.role == TensorSpec::Role::kWorkspace) {
-      const std::int64_t bytes = element_count(spec.shape) * size_bytes(spec.dtype);
-      contents.push_back(std::make_unique<emu::StoredContents>(std::vector(bytes, emu::kPoison)));
+      contents.push_back(
+          std::make_unique<emu::StoredContents>(std::vector(spec.bytes(), emu::kPoison)));
     } else {
       contents.push_back(std::make_unique<Input>(subject, request, spec, id));
       if (!request.keep_tensors) continue;
@@ -151,9 +152,9 @@ ValueResult run_values(const Subject& subject, const Candidate& candidate,
   }
   // The user's data may lie well outside the range that was costed.
   const std::int64_t patience = request.inputs != nullptr ? 1 << 15 : 0;
-  result.run =
-      execute(subject, candidate,
-              {.cores = request.sample.cores, .contents = contents, .extra_probe_reads = patience});
+  result.run = subject.execute(
+      candidate,
+      {.cores = request.sample.cores, .contents = contents, .extra_probe_reads = patience});
   return result;
 }
 

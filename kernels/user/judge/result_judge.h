@@ -6,9 +6,9 @@
 
 #include <mutex>
 
+#include "kernels/judge/verdict.h"
+#include "kernels/user/judge/arrays.h"
 #include "kernels/user/launch/launcher.h"
-#include "tuner/subjects/user_arrays.h"
-#include "tuner/verify.h"
 
 namespace tiletune::user {
 

@@ -1,8 +1,9 @@
-#include "tuner/search/insight.h"
+#include "tuner/insight/causes.h"
 
 #include <algorithm>
 #include <set>
 
+#include "base/parallel.h"
 #include "planner/search/strategy.h"
 
 namespace tiletune {
@@ -18,13 +19,14 @@ Fields without(const Fields& knobs, std::string_view name) {
 
 // The fastest tiling with these knobs. Where they imply a tile of their own, that one will do.
 std::optional<double> time_with(const Subject& subject, const Fields& knobs, bool tile_may_move) {
-  const OpPlanner& planner = subject.op.planner;
+  const OpPlanner& planner = subject.planner();
   const std::unique_ptr<Space> space = planner.space(subject.problem, subject.device);
   Listing listing;
   listing.add(space->realize(knobs));
-  if (listing.candidates.empty() && tile_may_move && subject.user == nullptr) {
-    const Fields rounded = without(listing.rejections[0].knobs, "tile");
-    listing = Strategy(planner, subject.problem, subject.device, {rounded}).list();
+  if (listing.candidates.empty() && tile_may_move) {
+    Strategy strategy(planner, subject.problem, subject.device,
+                      {without(listing.rejections[0].knobs, "tile")});
+    if (strategy.has_neighbours()) listing = strategy.list();
   }
   Pool pool(subject, std::move(listing.candidates));
   const auto best = pool.best_where([](const Candidate&) { return true; });
@@ -44,10 +46,10 @@ std::vector<double> perturbed_times_us(const Subject& subject, const Outcome& ou
                                        const std::vector<Perturbation>& changes) {
   // Where cores differ a little, the first one shows the trend.
   const Candidate& candidate = outcome.candidate;
+  const auto cores =
+      candidate.classes.size() > 1 ? Subject::Cores::kFirst : Subject::Cores::kOneOfEachClass;
   const auto sample_us = [&](const Device& device) {
-    const Subject changed{subject.op, subject.problem, device, subject.user};
-    return candidate.classes.size() > 1 ? probe_us(changed, candidate)
-                                        : time_candidate(changed, candidate).time_us;
+    return subject.time_with(candidate, device, cores).run.time_us;
   };
   const double usual_us = sample_us(subject.device);
   Device all_doubled = subject.device;
@@ -58,13 +60,13 @@ std::vector<double> perturbed_times_us(const Subject& subject, const Outcome& ou
   const bool uses_seldom_ones = sample_us(all_doubled) != usual_us;
 
   std::vector<double> times_us(changes.size(), outcome.run.time_us);
-  const std::int64_t cores = std::min(candidate.block_dim, subject.device.cores);
+  const std::int64_t blocks = std::min(candidate.block_dim, subject.device.cores);
   for_each_in_parallel(changes.size() / 2, [&](std::size_t pair) {
     for (const std::size_t i : {2 * pair + 1, 2 * pair}) {
       const Perturbation& change = changes[i];
       if (change.constant.starts_with("launch.")) {
         if (subject.problem.scope == Scope::kOperator)
-          times_us[i] += change.device.launch_us(cores) - subject.device.launch_us(cores);
+          times_us[i] += change.device.launch_us(blocks) - subject.device.launch_us(blocks);
         continue;
       }
       if (is_seldom_used(change.constant) && !uses_seldom_ones) return;
@@ -82,7 +84,7 @@ std::vector<double> perturbed_times_us(const Subject& subject, const Outcome& ou
 Attribution attribute(const Subject& subject, const Candidate& winner, const Candidate& stock) {
   Attribution attribution;
   Fields all_back = winner.knobs;
-  for (const Parameter& knob : subject.op.planner.info().knobs) {
+  for (const Parameter& knob : subject.planner().info().knobs) {
     const Value* ours = winner.knobs.find(knob.name);
     const Value* theirs = stock.knobs.find(knob.name);
     if (theirs == nullptr && knob.fallback) theirs = &*knob.fallback;

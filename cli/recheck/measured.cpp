@@ -1,12 +1,12 @@
-#include "results/measured.h"
+#include "cli/recheck/measured.h"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
-#include "results/proof.h"
+#include "cli/recheck/proof.h"
 
-namespace tiletune {
+namespace tiletune::cli {
 namespace {
 
 double to_nanoseconds(double us) { return std::round(us * 1e3) / 1e3; }
@@ -86,4 +86,4 @@ void measure_result(Json& result, const Restored& restored, const Stopwatch& sto
            how)}};
 }
 
-}  // namespace tiletune
+}  // namespace tiletune::cli

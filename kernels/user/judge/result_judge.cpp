@@ -1,7 +1,8 @@
-#include "tuner/subjects/user_judge.h"
+#include "kernels/user/judge/result_judge.h"
 
 #include <algorithm>
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "planner/search/strategy.h"
 
@@ -184,8 +185,7 @@ Finding ResultJudge::judge_result(std::size_t argument, std::span<const std::byt
 }
 
 Verdict ResultJudge::judge(const Run& done) {
-  ValueResult result;
-  result.run = done.result;
+  Finding result;
   for (std::size_t i = 0; i < done.bytes.size() && !done.result.has_error(); ++i) {
     if (!spec_.arguments[i].is_result()) continue;
     const Finding finding = judge_result(i, bytes_in(done.bytes[i]));
@@ -193,7 +193,7 @@ Verdict ResultJudge::judge(const Run& done) {
     if (result.mismatch.empty()) result.mismatch = finding.mismatch;
   }
   const bool lacks_expected = std::ranges::any_of(spec_.arguments, &Argument::lacks_expected);
-  Verdict verdict = verdict_of(result);
+  Verdict verdict(result, done.result.faults);
   verdict.compared_with =
       lacks_expected || std::ranges::none_of(spec_.arguments, &Argument::is_result)
           ? ComparedWith::kBaseline

@@ -2,10 +2,10 @@
 // them.
 #pragma once
 
+#include "cli/recheck/restored.h"
 #include "kernels/gpu/opencl.h"
-#include "results/store/stored.h"
 
-namespace tiletune {
+namespace tiletune::cli {
 
 using Stopwatch = std::function<gpu::Measurement(const Candidate&, const Json& entry)>;
 
@@ -15,4 +15,4 @@ using Stopwatch = std::function<gpu::Measurement(const Candidate&, const Json& e
 void measure_result(Json& result, const Restored& restored, const Stopwatch& stopwatch,
                     const std::string& how);
 
-}  // namespace tiletune
+}  // namespace tiletune::cli

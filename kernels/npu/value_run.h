@@ -7,17 +7,11 @@
 #include <map>
 
 #include "kernels/judge/judge.h"
-#include "tuner/execution.h"
+#include "kernels/npu/sample.h"
 
 namespace tiletune {
 
 using NamedArrays = std::map<std::string, std::vector<float>>;
-
-// Some rows or groups, with every core that contributes to them.
-struct Sample {
-  std::vector<Range> units;  // ascending and apart; empty: all
-  std::vector<CoreClass> cores;
-};
 
 struct ValueRequest {
   DataKind kind = DataKind::kPlain;
@@ -33,7 +27,7 @@ struct ValueResult : Finding {
   [[nodiscard]] bool passed() const { return mismatch.empty() && !run.has_error(); }
 };
 
-ValueResult run_values(const Subject& subject, const Candidate& candidate,
+ValueResult run_values(const NpuSubject& subject, const Candidate& candidate,
                        const ValueRequest& request);
 
 }  // namespace tiletune

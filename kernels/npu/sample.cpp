@@ -1,0 +1,47 @@
+#include "kernels/npu/sample.h"
+
+namespace tiletune {
+
+Sample choose_sample(const NpuSubject& subject, const Candidate& candidate) {
+  constexpr std::int64_t kFullElements = std::int64_t{1} << 22;
+  const std::vector<TensorSpec> tensors = subject.kernels.tensors(subject.problem, candidate);
+  const TensorSpec& main = *std::ranges::find_if(tensors, &TensorSpec::unit_elements);
+  const std::int64_t all_units = element_count(main.shape) / main.unit_elements;
+  if (element_count(main.shape) <= kFullElements) return {};
+  const auto units_of = [&](std::int64_t core) {
+    return subject.planner().units_of_core(candidate, core);
+  };
+
+  // The two ends of a core's share meet every kind of tail that the core has.
+  constexpr std::int64_t kEndElements = 1 << 16;
+  const std::int64_t reach = ceil_div(kEndElements, main.unit_elements);
+  emu::IntervalMap<bool> chosen;
+  std::int64_t elements = 0;
+  const auto choose = [&](Range units) {
+    chosen.assign(units, true);
+    elements += units.size() * main.unit_elements;
+  };
+  const auto choose_ends = [&](std::int64_t core) {
+    const Range share = units_of(core);
+    choose({share.begin, std::min(share.end, share.begin + reach)});
+    choose({std::max(share.begin, share.end - reach), share.end});
+  };
+  choose_ends(0);
+  choose_ends(candidate.block_dim - 1);
+  // Within a modest cost, add the special units of hard data and the cores that differ.
+  for (std::int64_t unit = reach; unit < std::min<std::int64_t>(8, all_units); ++unit) {
+    if (elements < kFullElements / 2) choose({unit, unit + 1});
+  }
+  for (const CoreClass& cores : candidate.classes) {
+    if (elements < kFullElements / 4) choose_ends(cores.core);
+  }
+
+  Sample sample;
+  chosen.for_each_in({0, all_units}, [&](Range units, bool) { sample.units.push_back(units); });
+  for (std::int64_t core = 0; core < candidate.block_dim; ++core) {
+    if (chosen.touches(units_of(core))) sample.cores.push_back({core, 1});
+  }
+  return sample;
+}
+
+}  // namespace tiletune

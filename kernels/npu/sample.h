@@ -1,0 +1,17 @@
+// The part of a large problem that value runs compute.
+#pragma once
+
+#include "kernels/npu/subject.h"
+
+namespace tiletune {
+
+// Some rows or groups, with every core that contributes to them.
+struct Sample {
+  std::vector<Range> units;  // ascending and apart; empty: all
+  std::vector<CoreClass> cores;
+};
+
+// Empty, meaning everything, up to 2^22 elements.
+Sample choose_sample(const NpuSubject& subject, const Candidate& candidate);
+
+}  // namespace tiletune

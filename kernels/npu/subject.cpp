@@ -1,0 +1,132 @@
+#include "kernels/npu/subject.h"
+
+#include "base/parallel.h"
+#include "kernels/judge/element_codec.h"
+#include "kernels/npu/value_run.h"
+
+namespace tiletune {
+
+emu::RunResult NpuSubject::execute(const Candidate& candidate, const Execution& how) const {
+  using Role = TensorSpec::Role;
+  const std::vector<TensorSpec> tensors = kernels.tensors(problem, candidate);
+  emu::GlobalMemory memory;
+  std::vector<std::uint8_t*> arguments;
+  for (const TensorSpec& tensor : tensors) {
+    emu::Contents* contents = how.contents.empty() ? nullptr : how.contents[arguments.size()].get();
+    arguments.push_back(
+        memory.allocate(tensor.name, tensor.bytes(), tensor.role != Role::kInput, contents));
+  }
+
+  Probe probe = candidate.probe;
+  probe.most_reads += how.extra_probe_reads;
+  emu::Chip& chip = emu::this_threads_chip();
+  emu::RunResult result =
+      chip.run({.device = how.costs != nullptr ? how.costs : &device,
+                .memory = &memory,
+                .kernel = [&] { kernels.run(problem, candidate, arguments); },
+                .block_dim = candidate.block_dim,
+                .depth = how.contents.empty() ? emu::Depth::kTiming : emu::Depth::kValues,
+                .classes = how.cores,
+                .l2 = problem.l2,
+                .observer = how.observer,
+                .tiling_key = candidate.tiling_key,
+                .probe = probe,
+                .purpose = how.purpose});
+
+  // The vendor's kernels clear areas that they then overwrite, and compare lanes that they then
+  // ignore, whatever the tiling.
+  if (candidate.drop_in) {
+    std::erase_if(result.faults, [](const auto& f) {
+      return f.code == emu::FaultCode::kDeadWrite || f.code == emu::FaultCode::kUninit;
+    });
+  }
+  for (std::size_t i = 0; i < tensors.size() && how.cores.empty() && result.finished; ++i) {
+    if (tensors[i].role != Role::kOutput) continue;
+    const Range all = memory.allocations()[i].addresses;
+    if (const auto gap = chip.first_unwritten(all)) {
+      result.faults.push_back(
+          {emu::FaultCode::kUninit,
+           emu::Severity::kError,
+           {},
+           fmt::format("bytes {}..{} of the output {} are never written", gap->begin - all.begin,
+                       gap->end - all.begin, tensors[i].name)});
+    }
+  }
+  return result;
+}
+
+Outcome NpuSubject::time_with(Candidate candidate, const Device& costs, Cores cores) const {
+  Execution how{.costs = &costs};
+  if (cores != Cores::kAll) {
+    how.cores = cores == Cores::kFirst ? std::vector<CoreClass>{{0, 1}} : candidate.classes;
+    how.purpose = Purpose::kSearch;
+  }
+  emu::RunResult run = execute(candidate, how);
+  return {std::move(candidate), std::move(run)};
+}
+
+bool NpuSubject::watch(const Candidate& candidate, std::optional<std::int64_t> core,
+                       emu::Observer& observer) const {
+  execute(candidate,
+          {.cores = core ? candidate.classes : std::vector<CoreClass>(), .observer = &observer});
+  return true;
+}
+
+Verdict NpuSubject::verify(const Candidate& candidate) const {
+  const Sample sample = choose_sample(*this, candidate);
+  ValueResult plain;
+  ValueResult hard;
+  emu::RunResult all_cores;
+  for_each_in_parallel(sample.units.empty() ? 2 : 3, [&](std::size_t which) {
+    if (which == 0) plain = run_values(*this, candidate, {DataKind::kPlain, sample});
+    if (which == 1) hard = run_values(*this, candidate, {DataKind::kHard, sample});
+    if (which == 2) all_cores = execute(candidate, {});
+  });
+  Verdict verdict(plain, plain.run.faults);
+  if (!sample.units.empty() && verdict.failure.empty()) verdict.verified = Verified::kSampled;
+  verdict.add_faults(all_cores.faults);
+  verdict.hard_failure = hard.mismatch;
+  if (plain.run.finished && !hard.run.finished) {
+    verdict.hard_failure = hard.run.faults.back().message;  // only the data can have stopped it
+  } else {
+    verdict.add_faults(hard.run.faults);
+  }
+  return verdict;
+}
+
+void NpuSubject::show(Outcome& outcome, std::span<Array> arrays) const {
+  if (!arrays.empty()) {
+    NamedArrays given;
+    for (const Array& array : arrays) {
+      if (array.elements.empty()) continue;
+      given[array.name].resize(element_count(array.shape));
+      decode_elements(array.dtype, array.elements.data(), given[array.name]);
+    }
+    // The user's data may be as hard as any.
+    const ValueResult result =
+        run_values(*this, outcome.candidate,
+                   {.kind = given.empty() ? DataKind::kPlain : DataKind::kHard,
+                    .inputs = given.empty() ? nullptr : &given,
+                    .keep_tensors = true});
+    for (Array& array : arrays) {
+      array.elements.resize(array.bytes());
+      encode_elements(array.dtype, result.tensors.at(array.name), array.elements.data());
+    }
+    outcome.verdict = Verdict(result, result.run.faults);
+  }
+  Subject::show(outcome, arrays);
+}
+
+Deployment NpuSubject::deployment(const Candidate& candidate) const {
+  std::vector<TensorSpec> arguments = kernels.tensors(problem, candidate);
+  std::erase_if(arguments,
+                [](const auto& one) { return one.role == TensorSpec::Role::kWorkspace; });
+  if (const auto unused = kernels.unused_argument(problem))
+    arguments.insert(arguments.begin() + i64(*unused),
+                     {{{1}, problem.dtype()}, "unused", TensorSpec::Role::kInput});
+  return {.ascendc = {{kernels.sources(problem), planner_.members(candidate).value(),
+                       std::move(arguments),
+                       candidate.crosses_cores && !device.features().hardware_sync_all}}};
+}
+
+}  // namespace tiletune
