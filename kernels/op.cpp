@@ -7,32 +7,33 @@
 #include "base/text.h"
 #include "kernels/gpu/subject.h"
 #include "kernels/npu/subject.h"
-#include "kernels/ops/add/kernels.h"
 #include "kernels/ops/copies/references.h"
 #include "kernels/ops/groupnorm/kernels.h"
 #include "kernels/ops/groupnorm/plan/planner.h"
 #include "kernels/ops/mean/kernels.h"
-#include "kernels/ops/power/kernels.h"
 #include "kernels/ops/rows/kernels.h"
-#include "planner/add/add.h"
 #include "planner/concat/concat.h"
 #include "planner/mean/mean.h"
-#include "planner/power/power.h"
 #include "planner/reshape/reshape.h"
 #include "planner/rows/rows.h"
 #include "planner/size_table.h"
 
 namespace tiletune {
 
+Op add_op();
+Op mul_op();
+Op power_op();
+
 std::span<const Op> all_ops() {
   static const std::array kOps{
       Op{groupnorm::planner(), &groupnorm::kernels()},
       Op{mean::planner(), &mean::kernels()},
-      Op{power::planner(), &power::kernels()},
+      power_op(),
       Op{rows::planner(rows::kLayerNorm), &rows::kernels()},
       Op{rows::planner(rows::kRmsNorm), &rows::kernels()},
       Op{rows::planner(rows::kSoftmax), &rows::kernels()},
-      Op{add::planner(), &add::kernels()},
+      add_op(),
+      mul_op(),
       Op{concat::planner(), nullptr, gpu::concat_copy},
       Op{reshape::planner(), nullptr, gpu::reshape_copy},
   };

@@ -15,3 +15,4 @@
 #include "kernels/ascendc/detail/shuffles.h"
 #include "kernels/ascendc/detail/system.h"
 #include "kernels/ascendc/lib/groupnorm.h"
+#include "kernels/ascendc/lib/power.h"

@@ -38,4 +38,11 @@ void decode_elements(DType type, const std::byte* from, std::span<float> to) {
   std::copy_n(rest.begin(), to.size() - bulk, to.subspan(bulk).begin());
 }
 
+float rounded_to(DType type, float value) {
+  std::array<std::byte, sizeof value> bytes{};
+  encode_elements(type, {&value, 1}, bytes.data());
+  decode_elements(type, bytes.data(), {&value, 1});
+  return value;
+}
+
 }  // namespace tiletune

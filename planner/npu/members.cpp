@@ -18,7 +18,7 @@ std::string Members::next_name(std::string_view& names) {
 void Members::note(const std::string& name, const void* at, std::size_t size,
                    const std::string& literal) {
   std::memcpy(&bytes[static_cast<const char*>(at) - start_], at, size);
-  if (literal != "0") literals.emplace_back(name, literal);
+  if (literal != "0" && literal != literal_of(0)) literals.emplace_back(name, literal);
 }
 
 std::string Members::literal_of(float value) {
@@ -32,9 +32,9 @@ void Members::add_one(const std::string& name, const tiling::Deal& deal) {
   add_one(name + ".cores", deal.cores);
 }
 
-void Members::add_area(const std::string& name, std::size_t index, const tiling::Area& area) {
-  add_one(fmt::format("{}[{}].at", name, index), area.at);
-  add_one(fmt::format("{}[{}].bytes", name, index), area.bytes);
+void Members::add_one(const std::string& name, const tiling::Area& area) {
+  add_one(name + ".at", area.at);
+  add_one(name + ".bytes", area.bytes);
 }
 
 }  // namespace tiletune

@@ -41,11 +41,11 @@ class Members {
     }
   }
   void add_one(const std::string& name, const tiling::Deal& deal);
-  template <std::size_t kCount>
-  void add_one(const std::string& name, const tiling::Area (&areas)[kCount]) {
-    for (std::size_t i = 0; i < kCount; ++i) add_area(name, i, areas[i]);
+  void add_one(const std::string& name, const tiling::Area& area);
+  template <class Element, std::size_t kCount>
+  void add_one(const std::string& name, const Element (&all)[kCount]) {
+    for (std::size_t i = 0; i < kCount; ++i) add_one(name + '[' + std::to_string(i) + ']', all[i]);
   }
-  void add_area(const std::string& name, std::size_t index, const tiling::Area& area);
 
   const char* start_;
 };

@@ -50,5 +50,44 @@ TEST(Library, AUsersKernelCallsGroupNorm) {
   for (int i = 0; i < 32; ++i) EXPECT_NEAR(y[i], 2 * (i % 16 - 7.5) / std::sqrt(21.25) + 1, 1e-4);
 }
 
+TEST(Library, AUsersKernelCallsPowerInEachForm) {
+  const UsersFolder user(
+      R"(#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __aicore__ void k(__gm__ float* out) {
+  TPipe pipe;
+  TBuf<> counted, results, temp;
+  pipe.InitBuffer(counted, 256);
+  pipe.InitBuffer(results, 1024);
+  pipe.InitBuffer(temp, 2048);
+  const LocalTensor<float> x = counted.Get<float>(), z = results.Get<float>();
+  CreateVecIndex(x, 1.0F, 64);
+  PipeBarrier<PIPE_V>();
+  Muls(x, x, 0.125F, 64);
+  PipeBarrier<PIPE_V>();
+  Power(z, x, x);
+  Power(z[64], x, 3.0F, 64);
+  Power<float, false>(z[128], 2.0F, x, temp.Get<uint8_t>());
+  Power(z[192], x, -0.5F, temp.Get<uint8_t>(), 64);
+  PipeBarrier<PIPE_ALL>();
+  GlobalTensor<float> result;
+  result.SetGlobalBuffer(out);
+  DataCopy(result, z, 256);
+})",
+      "arguments: [{name: z, role: output, dtype: f32, shape: [256]}]\nblock_dim: 1");
+  const Finished done = command(user.line("run", "--save " + user.folder / "saved"));
+  ASSERT_EQ(done.code, 0) << done.out << done.err;
+  const std::string path = user.folder / "saved/z.npy";
+  const NpyArray saved = parse_npy(contents(path), path, DType::kF32);
+  std::array<float, 256> z{};
+  ASSERT_EQ(saved.bytes.size(), sizeof z);
+  std::memcpy(z.data(), saved.bytes.data(), sizeof z);
+  for (int i = 0; i < 256; ++i) {
+    const double x = (i % 64 + 1) / 8.0;
+    const std::array powers{std::pow(x, x), std::pow(x, 3), std::pow(2, x), std::pow(x, -0.5)};
+    EXPECT_NEAR(z[i] / powers[i / 64], 1, 1e-4) << i;
+  }
+}
+
 }  // namespace
 }  // namespace tiletune::test

@@ -168,6 +168,8 @@ TEST(Profiles, ARowIsImportedExactly) {
        {"ReduceMean|4,16,32;1|FLOAT;INT64|1,16,32", "axes=0 keepdims=1 x1 ()"},
        {"ReduceMean|8,8;1|FLOAT;INT64|8", "axes=1 x1 (axes)"},
        {"Add|8,1;1,64|FLOAT;FLOAT|8,64|NCHW;ND", "add 8x1:1x64 f32"},
+       {"Mul|8,64;64|FLOAT16;FLOAT|8,64|ND;ND|FLOAT", "mul 8x64:64 f16:f32"},
+       {"Muls|8,64|FLOAT|8,64", "mul 8x64 f32 scalar=1 x1 (scalar)"},
        {"Pows|8,64;|FLOAT16;FLOAT|8,64|ND;ND|FLOAT16", "power 8x64 f16 exponent=2 x1 (exponent)"},
        {"Pow|1;8,64|FLOAT;FLOAT|8,64", "power 8x64 f32 base=2 x1 (base)"},
        {"Square|8,64|FLOAT|8,64", "exponent=2 x1 ()"}});

@@ -7,12 +7,13 @@
 #include <random>
 
 #include "kernels/ops/groupnorm/groupnorm_tiling.h"
-#include "planner/add/add_tiling.h"
+#include "kernels/ops/power/plan/power_tiling.h"
 #include "planner/mean/mean_tiling.h"
-#include "planner/power/power_tiling.h"
+#include "planner/patterns/map/map_tiling.h"
 #include "planner/rows/rows_tiling.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
+#include "tests/tuner/random_problems.h"
 
 namespace tiletune::test {
 namespace {
@@ -67,7 +68,7 @@ Answered next_answer(const std::string& op, std::string_view& bytes) {
   Candidate c;
   c.tiling = op == "mean"        ? std::any(take<mean::Tiling>(bytes))
              : op == "power"     ? std::any(take<power::Tiling>(bytes))
-             : op == "add"       ? std::any(take<add::Tiling>(bytes))
+             : is_map(op)        ? std::any(take<map::Tiling>(bytes))
              : op == "groupnorm" ? std::any(take<groupnorm::Tiling>(bytes))
                                  : std::any(take<rows::Tiling>(bytes));
   c.block_dim = head[2];
@@ -174,21 +175,22 @@ TEST(ExportedHeader, GivesTunedShapesTheirOwnTilingAndNobodyElse) {
   EXPECT_EQ(elements, 2'147'487'744);
 }
 
-TEST(ExportedHeader, TheRowOpsAndAddHaveFallbacksToo) {
+TEST(ExportedHeader, TheRowAndMapOpsHaveFallbacksToo) {
   std::vector<Question> questions{
       {{"softmax", "3x70x129", "f16", {"axis=1"}}, ", 1", 48, 196608, true},
       {{"mean", "2x900x40", "f32", {"axis=1"}}, ", 1, 2", 48, 196608, true},
       {{"add", "7x1x300:50x1", "f32"}, ", false, Shape{50, 1}.data(), 2"}};
-  for (const char* op : {"layernorm", "rmsnorm", "softmax", "add"}) {
+  for (const char* op : {"layernorm", "rmsnorm", "softmax", "add", "mul"}) {
     for (const char* shape : {"64x256", "1x1", "3000x77", "50x5000", "3x20001", "1x151936"}) {
-      const std::string shapes = op == std::string("add") ? fmt::format("{0}:{0}", shape) : shape;
+      const std::string shapes = is_map(op) ? fmt::format("{0}:{0}", shape) : shape;
       questions.insert(questions.end(),
                        {{{op, shapes, "f16"}, ""}, {{op, shapes, "f32"}, "", 5, 65536}});
     }
   }
   const std::vector<Answered> answers = ask(
       questions,
-      "layernorm,64x256,f16,\nrmsnorm,64x256,f16,\nsoftmax,64x256,f16,\nadd,64x256:64x256,f16,\n");
+      "layernorm,64x256,f16,\nrmsnorm,64x256,f16,\nsoftmax,64x256,f16,\nadd,64x256:64x256,f16,\n"
+      "mul,64x256:64x256,f16,\n");
   for (std::size_t i = 0; i < questions.size(); ++i) {
     expect_sound(questions[i], answers[i]);
     EXPECT_EQ(answers[i].fallback,

@@ -7,11 +7,14 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "results/views/warnings.h"
+#include "tests/support/blend.h"
 
 namespace tiletune::test {
 
+const Op& op_named(std::string_view name) { return name == "blend" ? blend_op() : find_op(name); }
+
 Case::Case(const ProblemText& text, std::string_view device_name)
-    : op(find_op(text.op)),
+    : op(op_named(text.op)),
       problem(make_problem(op.planner, text)),
       device(builtin_device(device_name)) {}
 

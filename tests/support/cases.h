@@ -18,6 +18,9 @@ struct Tuned : Ranking {
   std::string why_none;
 };
 
+// Also knows the op that only tests have.
+const Op& op_named(std::string_view name);
+
 struct Case {
   explicit Case(const ProblemText& text, std::string_view device_name = "ascend910b1");
 

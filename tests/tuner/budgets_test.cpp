@@ -155,9 +155,7 @@ TEST_P(Budgets, EveryCandidateKeepsThePinsAndIsWhatItsKnobsGive) {
   }));
 }
 
-INSTANTIATE_TEST_SUITE_P(Ops, Budgets,
-                         testing::Values("groupnorm", "mean", "power", "layernorm", "rmsnorm",
-                                         "softmax", "add"),
+INSTANTIATE_TEST_SUITE_P(Ops, Budgets, testing::ValuesIn(npu_ops()),
                          [](const auto& op) { return op.param; });
 
 TEST(SmallBudgets, ALongRowIsStreamedInTheLargestEvenTileThatFits) {

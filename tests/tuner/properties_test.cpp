@@ -110,7 +110,7 @@ TEST_P(Properties, PruningAndThreadsChangeNoReport) {
 }
 
 TEST_P(Properties, MinBytesGivesAVerifiedTilingWhereTheCallFits) {
-  if (GetParam() == "add") GTEST_SKIP() << "it has no call";
+  if (is_map(GetParam())) GTEST_SKIP() << "it has no call";
   EXPECT_TRUE(rc::check([&] {
     Case call = any_case(GetParam(), 8'000);
     const std::string status = call.op.planner.stock_plan(call.problem, call.device, {}).status;
@@ -127,9 +127,7 @@ TEST_P(Properties, MinBytesGivesAVerifiedTilingWhereTheCallFits) {
   }));
 }
 
-INSTANTIATE_TEST_SUITE_P(Ops, Properties,
-                         testing::Values("groupnorm", "mean", "power", "layernorm", "rmsnorm",
-                                         "softmax", "add"),
+INSTANTIATE_TEST_SUITE_P(Ops, Properties, testing::ValuesIn(npu_ops()),
                          [](const auto& op) { return op.param; });
 
 }  // namespace

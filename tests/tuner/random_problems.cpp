@@ -1,5 +1,7 @@
 #include "tests/tuner/random_problems.h"
 
+#include "base/errors.h"
+
 #include <fmt/core.h>
 #include <rapidcheck.h>
 
@@ -43,19 +45,29 @@ void fill_norm(ProblemText& text) {
   text.attrs = {fmt::format("eps={};reuse_source={}", any_word({"1e-5", "1e-3"}), any_of({0, 1}))};
 }
 
-void fill_add(ProblemText& text) {
+// As many shapes as the op takes. Each may repeat along any axis, and have a type of its own.
+void fill_map(ProblemText& text) {
+  const OpPlanner& op = op_named(text.op).planner;
   text.scope = "operator";
-  Shape x{any_of({1, 2, 3}), any_of({1, 2, 5}), any_of({1, 3, 8, 40}), any_length()};
-  text.shape = to_string(x);
-  if (any_of({0, 0, 0, 1}) != 0) {
+  if (std::ranges::count(op.info().attributes, "scalar", &Parameter::name) != 0 &&
+      any_of({0, 0, 0, 1}) != 0)
     text.attrs = {"scalar=" + any_word({"1e-5", "-2.5", "inf"})};
-    return;
+  const Shape whole{any_of({1, 2, 3}), any_of({1, 2, 5}), any_of({1, 3, 8, 40}), any_length()};
+  const bool mixes = op.info().mixes_dtypes && any_of({0, 1}) != 0;
+  const bool repeats = any_of({0, 1, 1, 1}) != 0;
+  for (int inputs = 1;; ++inputs) {
+    Shape shape = whole;
+    for (std::int64_t& extent : shape) extent = repeats && any_of({0, 0, 0, 1}) != 0 ? 1 : extent;
+    if (repeats && any_of({0, 0, 0, 1}) != 0) shape.erase(shape.begin());
+    text.shape += (inputs == 1 ? "" : ":") + to_string(shape);
+    if (mixes && inputs != 1) text.dtype += ':' + any_word({"f16", "f32", "f32", "bf16"});
+    try {
+      make_problem(op, text);
+      return;
+    } catch (const InputError&) {
+      if (inputs == 8) throw;
+    }
   }
-  Shape y = x;
-  for (std::size_t axis = 0; axis < x.size(); ++axis) {
-    if (any_of({0, 0, 1}) != 0) (any_of({0, 1, 1}) == 0 ? x : y)[axis] = 1;
-  }
-  text.shape = to_string(x) + ':' + to_string(Shape(y.begin() + any_of({0, 0, 1}), y.end()));
 }
 
 void fill_power(ProblemText& text) {
@@ -106,19 +118,28 @@ ProblemText any_reshape() {
 
 }  // namespace
 
+bool is_map(const std::string& op) {
+  return op_named(op).kernels->sources({op, {}, {}}).lookup_namespace == "map";
+}
+
+std::vector<std::string> npu_ops() {
+  std::vector<std::string> names{"blend"};
+  for (const Op& op : all_ops()) {
+    if (op.kernels != nullptr) names.push_back(op.planner.name());
+  }
+  return names;
+}
+
 Case any_copy() {
   const ProblemText text = any_of({0, 0, 1}) == 0 ? any_concat() : any_reshape();
   return Case(text, any_word({"arc-a770", "mali-g78", "h100"}));
 }
 
 Case any_case(const std::string& op, std::int64_t most_elements) {
-  const std::map<std::string, void (*)(ProblemText&)> fills{{"groupnorm", fill_groupnorm},
-                                                            {"mean", fill_columns_or_rows},
-                                                            {"power", fill_power},
-                                                            {"layernorm", fill_norm},
-                                                            {"rmsnorm", fill_norm},
-                                                            {"softmax", fill_columns_or_rows},
-                                                            {"add", fill_add}};
+  const std::map<std::string, void (*)(ProblemText&)> fills{
+      {"groupnorm", fill_groupnorm}, {"mean", fill_columns_or_rows},
+      {"power", fill_power},         {"layernorm", fill_norm},
+      {"rmsnorm", fill_norm},        {"softmax", fill_columns_or_rows}};
   while (true) {
     ProblemText text{op,
                      "",
@@ -126,9 +147,10 @@ Case any_case(const std::string& op, std::int64_t most_elements) {
                      {},
                      any_word({"operator", "operator", "call"}),
                      any_word({"cold", "warm"})};
-    fills.at(op)(text);
-    const Case test(
-        text, any_word({"ascend910b1", text.dtype == "bf16" ? "ascend910b4" : "ascend310p3"}));
+    (is_map(op) ? fill_map : fills.at(op))(text);
+    const Case test(text, any_word({"ascend910b1", text.dtype.find("bf16") != std::string::npos
+                                                       ? "ascend910b4"
+                                                       : "ascend310p3"}));
     if (std::ranges::all_of(test.op.kernels->tensors(test.problem, {}), [&](const TensorSpec& one) {
           return element_count(one.shape) <= most_elements;
         }))

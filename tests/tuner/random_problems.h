@@ -5,6 +5,10 @@
 
 namespace tiletune::test {
 
+// All that run on an NPU, with the one that only tests have.
+std::vector<std::string> npu_ops();
+bool is_map(const std::string& op);
+
 // Of any type, scope and chip, and mostly of awkward sizes.
 Case any_case(const std::string& op, std::int64_t most_elements);
 

@@ -99,6 +99,11 @@ struct Rows {
   uint32_t pitch;
   uint64_t gap = 0;  // between two rows in global memory
 
+  // After each row's last block. Copies leave them alone.
+  template <class T>
+  __aicore__ uint32_t spare_blocks() const {
+    return (pitch - length) / kPerBlock<T>;
+  }
   __aicore__ uint32_t bursts_from(uint32_t row) const {
     return is_v220() ? smaller(count - row, kMostAtOnce) : 1;
   }
@@ -110,10 +115,11 @@ __aicore__ inline void load(const LocalTensor<T>& to, const GlobalTensor<T>& fro
   for (uint32_t row = 0; row < rows.count; row += rows.bursts_from(row)) {
     const GlobalTensor<T> source = from[row * (rows.length + rows.gap)];
     if (is_v220()) {
-      DataCopyPad(to[row * rows.pitch], source,
-                  DataCopyExtParams(rows.bursts_from(row), rows.length * sizeof(T),
-                                    rows.gap * sizeof(T), 0, 0),
-                  DataCopyPadExtParams<T>(true, 0, rows.pitch - rows.length, T(0)));
+      DataCopyPad(
+          to[row * rows.pitch], source,
+          DataCopyExtParams(rows.bursts_from(row), rows.length * sizeof(T), rows.gap * sizeof(T),
+                            rows.spare_blocks<T>(), 0),
+          DataCopyPadExtParams<T>(true, 0, (rows.pitch - rows.length) % kPerBlock<T>, T(0)));
     } else {
       load(to[row * rows.pitch], source, rows.length);
     }
@@ -127,8 +133,8 @@ __aicore__ inline void store(const GlobalTensor<T>& to, const LocalTensor<T>& fr
     const GlobalTensor<T> target = to[row * (rows.length + rows.gap)];
     if (is_v220()) {
       DataCopyPad(target, from[row * rows.pitch],
-                  DataCopyExtParams(rows.bursts_from(row), rows.length * sizeof(T), 0,
-                                    rows.gap * sizeof(T), 0));
+                  DataCopyExtParams(rows.bursts_from(row), rows.length * sizeof(T),
+                                    rows.spare_blocks<T>(), rows.gap * sizeof(T), 0));
     } else {
       store(target, from[row * rows.pitch], rows.length);
     }

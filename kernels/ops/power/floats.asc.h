@@ -26,6 +26,18 @@ __aicore__ inline void square_root(const Pass<T>& p) {
   Adds(p.z, p.z, T(0), p.count);  // the root of -0 is -0, where pow gives +0
 }
 
+// What the vendor's operator (hicann/ops-math) does for a few exponents. It may destroy x, and its
+// roots are wrong for -0 and -inf.
+__aicore__ inline void stock_shortcut(const Pass<float>& p, float exponent) {
+  if (exponent >= 1) return multiply_out(p, static_cast<uint32_t>(static_cast<int32_t>(exponent)));
+  if (exponent == 0.5F) return Sqrt(p.z, p.x, p.count);
+  if (exponent == -2) Mul(p.x, p.x, p.x, p.count);
+  if (exponent == -0.5F) Sqrt(p.x, p.x, p.count);
+  Duplicate(p.z, 1.0F, p.count);
+  barrier();
+  Div(p.z, p.z, p.x, p.count);
+}
+
 class FloatMethods {
  public:
   __aicore__ explicit FloatMethods(const Tiling& tiling)

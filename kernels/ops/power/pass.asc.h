@@ -3,7 +3,7 @@
 
 #include "kernels/ops/common/transfers.asc.h"
 #include "kernels/ops/common/vector_rows.asc.h"
-#include "planner/power/power_tiling.h"
+#include "kernels/ops/power/plan/power_tiling.h"
 
 namespace tiletune::power {
 

@@ -1,11 +1,9 @@
 // The entry of all Power kernels: one call on a tile, and the loops around it.
 #pragma once
 
-#include "kernels/ops/common/tiles.asc.h"
 #include "kernels/ops/power/floats.asc.h"
 #include "kernels/ops/power/integers.asc.h"
-#include "kernels/ops/power/stock_floats.asc.h"
-#include "kernels/ops/power/stock_integers.asc.h"
+#include "kernels/patterns/map/flat.asc.h"
 
 namespace tiletune::power {
 
@@ -14,7 +12,6 @@ class Call {
   static constexpr bool kIsInteger = IsSameType<T, int32_t>::value;
   using Wide = typename Conditional<kIsInteger, int32_t, float>::type;
   using Ours = typename Conditional<kIsInteger, IntegerMethods, FloatMethods>::type;
-  using Vendors = typename Conditional<kIsInteger, StockIntegers, StockFloats<T>>::type;
 
  public:
   __aicore__ explicit Call(const Tiling& tiling)
@@ -23,15 +20,13 @@ class Call {
         x_(in_ub<Wide>(t_.areas[kWideX])),
         y_(in_ub<Wide>(t_.areas[kWideY])) {
     if ((t_.method != kGeneral && t_.method != kBits) || t_.dims.mode == kTensorTensor) return;
-    const Wide scalar =
-        kIsInteger ? static_cast<Wide>(t_.dims.integer) : static_cast<Wide>(t_.dims.real);
-    Duplicate(t_.dims.mode == kScalarTensor ? x_ : y_, scalar, t_.pass_elements);
+    Duplicate(t_.dims.mode == kScalarTensor ? x_ : y_, scalar(), t_.pass_elements);
     barrier();
   }
 
   __aicore__ void operator()(const LocalTensor<T>& z, const LocalTensor<T>& x,
                              const LocalTensor<T>& y, int32_t count) const {
-    if (t_.method == kApi) return Vendors(t_).call({z, x, y, count});
+    if (t_.method == kApi) return call_vendors({z, x, y, count});
     if (t_.method == kOnes) return Duplicate(z, T(1), count);
     if constexpr (sizeof(T) == 2) {
       if (t_.in_half != 0 && t_.method == kRoot) return square_root(Pass<T>{z, x, y, count});
@@ -55,6 +50,18 @@ class Call {
   }
 
  private:
+  __aicore__ Wide scalar() const {
+    return kIsInteger ? static_cast<Wide>(t_.dims.integer) : static_cast<Wide>(t_.dims.real);
+  }
+
+  __aicore__ void call_vendors(const Pass<T>& p) const {
+    const Bytes temp = in_ub<uint8_t>(t_.areas[kWork0]);
+    if (t_.dims.mode == kTensorTensor) return Power(p.z, p.x, p.y, temp, p.count);
+    if (t_.dims.mode == kTensorScalar)
+      return Power(p.z, p.x, static_cast<T>(scalar()), temp, p.count);
+    Power(p.z, static_cast<T>(scalar()), p.y, temp, p.count);
+  }
+
   __aicore__ static LocalTensor<Wide> operand(const LocalTensor<Wide>& wide,
                                               const LocalTensor<T>& given, int32_t count) {
     if constexpr (sizeof(T) == 2) {
@@ -81,23 +88,26 @@ class Call {
 template <class T>
 __aicore__ inline void run_schedule(GM_ADDR first, GM_ADDR second, GM_ADDR result,
                                     const Tiling& t) {
-  const uint64_t elements = t.dims.elements;
-  const TileLoop<T> loop{Source<T>(bind<T>(first, elements), t.bypass_l2),
-                         Source<T>(bind<T>(second, elements), t.bypass_l2),
-                         static_cast<uint32_t>(inputs_read(t.dims, t.method)),
-                         bind<T>(result, elements),
-                         Slots<T>(in_ub<T>(t.areas[kInput]), t.input_slots),
-                         Slots<T>(in_ub<T>(t.areas[kOutput]), t.output_slots),
-                         t.deal,
-                         t.tile_elements};
+  Ports inputs{{in_ub<uint8_t>(t.areas[kInput]), t.input_slots}};
+  Ports outputs{{in_ub<uint8_t>(t.areas[kOutput]), t.output_slots}};
+  const uint32_t room = outputs.slots[0].GetSize() / sizeof(T);
+  for (uint32_t i = 0; i < inputs_read(t.dims, t.method); ++i)
+    inputs.add({i == 0 ? first : second, t.dims.elements, sizeof(T), t.bypass_l2}, room);
+  outputs.add({result, t.dims.elements, sizeof(T)}, room);
+  const auto run_with = [&](const auto& call) {
+    run_flat(inputs, outputs, t.deal, t.tile_elements, sizeof(T),
+             [&](const Bytes& z, const Bytes& slot, int32_t count) {
+               call(z.ReinterpretCast<T>(), inputs.all[0].within<T>(slot),
+                    inputs.all[1].within<T>(slot), count);
+             });
+  };
   if (t.in_ub == 0) {
-    loop.run(Call<T>(t));
+    run_with(Call<T>(t));
   } else {
-    loop.run([&](const LocalTensor<T>& z, const LocalTensor<T>& x, const LocalTensor<T>& y,
-                 int32_t count) {
+    run_with([&](auto... operands) {
       begin_call();
       const Call<T> call(t);
-      call(z, x, y, count);
+      call(operands...);
       end_call();
     });
   }

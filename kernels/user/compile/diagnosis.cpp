@@ -25,7 +25,7 @@ constexpr auto kOutOfScope = std::to_array<OutOfScope>({
      "SoftMax SimpleSoftMax SoftmaxFlash SoftmaxFlashV2 SoftmaxGrad LogSoftMax SoftMaxTiling "
      "LayerNorm LayerNormTiling RmsNorm BatchNorm DeepNorm "
      "Sigmoid Gelu FasterGelu FasterGeluV2 Silu Swish SwiGLU GeGLU ReGlu Tanh Sin Cos Tan Asin "
-     "Acos Atan Sinh Cosh Asinh Acosh Atanh Erf Erfc Log Log2 Log10 Power Floor Round Trunc Frac "
+     "Acos Atan Sinh Cosh Asinh Acosh Atanh Erf Erfc Log Log2 Log10 Floor Round Trunc Frac "
      "Fmod Sign Xor "
      "Lgamma Digamma ClampMax ClampMin CumSum Mean Sum Broadcast BroadCast Pad UnPad "
      "ArithProgression Arange AscendQuant AscendDequant AscendAntiQuant DropOut "

@@ -1,8 +1,8 @@
 // Power at run time: naming a problem, and a tiling for one that was not tuned. C++11.
 #pragma once
 
+#include "kernels/ops/power/plan/power_tiling.h"
 #include "planner/npu/common_lookup.h"
-#include "planner/power/power_tiling.h"
 
 namespace tiletune {
 namespace power {

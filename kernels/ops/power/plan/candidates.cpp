@@ -1,5 +1,3 @@
-#include "planner/power/candidates.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "kernels/ops/power/plan/planner.h"
 #include "planner/npu/areas.h"
 #include "planner/search/axes.h"
 
@@ -60,6 +59,10 @@ PassCost cost_of(const Problem& problem, const Tiling& t) {
   }
 }
 
+ApiTemp api_temp(const vendor::PowerRule& rule) {
+  return {u32(rule.bytes_for(1) - rule.extra_bytes()), u32(rule.extra_bytes())};
+}
+
 Fields knobs_of(const Tiling& t) {
   Fields knobs{{"schedule", kMethodNames[t.method]},
                {"cores", i64(t.deal.cores)},
@@ -109,11 +112,13 @@ class Tilings final : public Space {
         device_(device),
         dims_(dims_of(problem)),
         target_(target_of(device)),
+        api_(api_temp(rule_of(problem, device))),
         in_ub_(problem.scope == Scope::kCall) {
     const Method general = dims_.is_integer != 0 ? kBits : kGeneral;
     add_family(best_method(dims_), true);
     if (best_method(dims_) != general) add_family(general, false);
-    if (const std::vector<std::string> defects = api_defects(problem, device); !defects.empty()) {
+    if (const std::vector<std::string> defects = rule_of(problem, device).defects();
+        !defects.empty()) {
       ruled_out.push_back({"fails hard data", {{"schedule", "api"}}, defects[0]});
     } else if (dims_.is_integer == 0 || std::abs(dims_.real) < 256) {
       add_family(kApi, true);
@@ -137,7 +142,7 @@ class Tilings final : public Space {
         {static_cast<Method>(named - kMethodNames.begin()), in_ub_ ? 0 : knob_or(knobs, "cores", 1),
          knob_or(knobs, "tile", 64), knob_or(knobs, "buffers", 1), knob_or(knobs, "pass", 64),
          in_ub_ ? 0 : knob_or(knobs, "bypass_l2", 0)},
-        target_);
+        target_, api_);
   }
 
   [[nodiscard]] Realized build(const Fields& knobs) const override {
@@ -204,6 +209,7 @@ class Tilings final : public Space {
   const Device& device_;
   Dims dims_;
   Target target_;
+  ApiTemp api_;
   bool in_ub_;
 };
 
@@ -219,7 +225,7 @@ void adopt_tiling(Baseline& baseline, const Problem& problem, const Device& devi
   // Values are computed for up to 2^22 elements, and each instruction of a pass sweeps them all.
   constexpr std::int64_t kMostRepeats = std::int64_t{1} << 24;
   if (t.method == kApi) {
-    for (const std::string& defect : api_defects(problem, device))
+    for (const std::string& defect : rule_of(problem, device).defects())
       baseline.warnings.push_back("stock has a defect: " + defect);
   }
   const bool takes_root = t.method == kShortcut && std::abs(t.dims.real) == 0.5F;
@@ -241,42 +247,6 @@ void adopt_tiling(Baseline& baseline, const Problem& problem, const Device& devi
 }
 
 }  // namespace
-
-std::vector<std::string> api_defects(const Problem& problem, const Device& device) {
-  const Dims dims = dims_of(problem);
-  const bool v200 = device.generation == Generation::kV200;
-  const bool any_exponent = dims.mode != kTensorScalar;
-  const float size = std::abs(dims.real);
-  std::vector<std::string> defects;
-  if (dims.is_integer != 0) {
-    if (any_exponent || dims.integer < 0) {
-      defects.emplace_back(
-          "a negative exponent inverts the wrapped power, so 2147483647^-2 gives 1, not 0");
-    }
-    if (any_exponent || dims.integer == INT32_MIN)
-      defects.emplace_back("for the exponent INT_MIN it never ends");
-    if (v200 && (any_exponent || std::abs(std::int64_t{dims.integer}) >= (1 << 26) - 2)) {
-      defects.emplace_back(
-          "on v200 its shift is inexact, and from the exponent 2^26 - 2 on it may never end");
-    }
-  } else if (dims.element_bytes == 4 && (dims.mode != kScalarTensor || std::signbit(dims.real))) {
-    if (any_exponent || (size != 0 && size < 1e-8F)) {
-      defects.emplace_back("an exponent under 1e-8 counts as whole, so (-2)^1e-9 gives 1, not NaN");
-    }
-    if (v200 && (any_exponent || (size > 0x1p31F && std::isfinite(size)))) {
-      defects.emplace_back(
-          "on v200 an exponent over 2^31 counts as a fraction, so (-1)^(2^32) gives NaN, not 1");
-    }
-  }
-  return defects;
-}
-
-std::int64_t api_pass(const Dims& dims, const Device& device, std::int64_t temp_bytes) {
-  const std::uint64_t nodes = api_live_nodes(dims, device.generation == Generation::kV200);
-  return round_down(std::max<std::int64_t>(temp_bytes - i64(api_extra_bytes(dims)), 0) /
-                        i64(nodes * dims.element_bytes),
-                    32);
-}
 
 Work whole_work(const Problem& problem) {
   const Dims dims = dims_of(problem);
@@ -308,14 +278,16 @@ Baseline stock_call(const Problem& problem, const Device& device, Budget budget)
   const std::int64_t tensors =
       (round_up(i64(dims.elements), 64) + 32) * i64(dims.element_bytes * (input_count(dims) + 1));
   const std::int64_t left = device.ub_bytes - i64(kScratchBytes) - tensors;
-  const std::int64_t pass = api_pass(dims, device, std::min(budget.value_or(left), left));
+  const vendor::PowerRule rule = rule_of(problem, device);
+  const std::int64_t pass = rule.pass_within(std::min(budget.value_or(left), left));
   if (pass == 0) {
     baseline.warnings.push_back(fmt::format(
         "stock cannot run: its tensors need {} B of UB, and no pass fits the temp buffer",
         with_commas(tensors)));
   } else {
-    adopt_tiling(baseline, problem, device,
-                 make_tiling(dims, {kApi, 0, 0, 1, u32(pass), 0}, target_of(device)));
+    adopt_tiling(
+        baseline, problem, device,
+        make_tiling(dims, {kApi, 0, 0, 1, u32(pass), 0}, target_of(device), api_temp(rule)));
   }
   return baseline;
 }
@@ -329,20 +301,20 @@ Baseline stock_operator(const Problem& problem, const Device& device) {
       std::nullopt,
       true,
       {}};
-  const std::uint64_t nodes =
-      2 * (input_count(dims) + 1) + api_live_nodes(dims, target.whole_blocks);
+  const ApiTemp api = api_temp(rule_of(problem, device));
+  const std::uint64_t lane_bytes =
+      2 * (input_count(dims) + 1) * dims.element_bytes + api.bytes_per_element;
   const std::int64_t tile =
-      shortcut ? round_down(device.ub_bytes / (dims.element_bytes == 4 ? 12 : 14), 256)
-               : round_down(i64((target.ub_bytes - kScratchBytes - api_extra_bytes(dims)) /
-                                (nodes * dims.element_bytes)),
-                            64);
+      shortcut
+          ? round_down(device.ub_bytes / (dims.element_bytes == 4 ? 12 : 14), 256)
+          : round_down(i64((target.ub_bytes - kScratchBytes - api.extra_bytes) / lane_bytes), 64);
   const Knobs knobs{shortcut ? kShortcut : kApi,
                     dims.elements < 4096 ? 1 : target.cores,
                     u32(tile),
                     2,
                     u32(tile),
                     0};
-  adopt_tiling(baseline, problem, device, make_tiling(dims, knobs, target));
+  adopt_tiling(baseline, problem, device, make_tiling(dims, knobs, target, api));
   return baseline;
 }
 

@@ -1,40 +1,42 @@
-// A model of the vendor's Power call on integers (CANN asc-devkit 9.1.0), written from a
-// description of its instruction sequence, with its defects. It squares up to the exponent's
-// highest bit, and then multiplies once for each unit that is left.
+// AscendC::Power on integers. It squares up to the exponent's highest bit, and then multiplies once
+// for each unit that is left.
 #pragma once
 
-#include "kernels/ops/power/pass.asc.h"
+#include "kernels/ascendc/lib/power_pass.h"
 
-namespace tiletune::power {
+namespace tiletune::ascendc::lib {
 
-class StockIntegers {
+template <class T>
+class IntegerPower : PowerPass {
  public:
-  __aicore__ explicit StockIntegers(const Tiling& tiling)
-      : dims_(tiling.dims), slot_(tiling.pass_elements) {
-    scalar_ = in_ub<int32_t>(tiling.areas[kWork0]);
-    left_ = scalar_[dims_.mode == kTensorTensor ? 0 : slot_];
+  IntegerPower(const PowerOperand<T>& base, const PowerOperand<T>& exponent, const Bits& temp)
+      : PowerPass(temp.GetSize(), base.is_scalar + exponent.is_scalar + (is_v220() ? 6 : 7)),
+        base_(base),
+        exponent_(exponent) {
+    scalar_ = temp.ReinterpretCast<int32_t>();
+    left_ = scalar_[has_scalar() ? slot_ : 0];
     size_ = left_[slot_];
     reached_ = size_[slot_];
     a_ = reached_[slot_];
     b_ = a_[slot_];
     c_ = b_[slot_];
-    negative_ = c_[is_v220() ? 0 : slot_].ReinterpretCast<uint8_t>();
+    negative_ = c_[is_v220() ? 0 : slot_].template ReinterpretCast<uint8_t>();
     done_ = negative_[slot_];
-    cell_ = done_[slot_].ReinterpretCast<int32_t>();
+    cell_ = done_[slot_].template ReinterpretCast<int32_t>();
   }
 
-  __aicore__ void call(const Pass<int32_t>& all) {
-    if (dims_.mode != kTensorTensor) {
+  void run(const Ints& dst, int32_t count) {
+    if (has_scalar()) {
       barrier();
-      Duplicate(scalar_, dims_.integer, slot_);
+      Duplicate(scalar_, (base_.is_scalar ? base_ : exponent_).scalar, slot_);
       barrier();
     }
-    for (int32_t at = 0; at < all.count; at += slot_) {
-      n_ = least(slot_, all.count - at);
-      x_ = dims_.mode == kScalarTensor ? scalar_ : all.x[at];
-      y_ = dims_.mode == kTensorScalar ? scalar_ : all.y[at];
-      z_ = all.z[at];
-      if (dims_.mode == kTensorTensor && n_ < slot_) barrier();
+    for (int32_t at = 0; at < count; at += slot_) {
+      n_ = count - at < slot_ ? count - at : slot_;
+      x_ = base_.is_scalar ? scalar_ : base_.tensor[at];
+      y_ = exponent_.is_scalar ? scalar_ : exponent_.tensor[at];
+      z_ = dst[at];
+      if (!has_scalar() && n_ < slot_) barrier();
       barrier();
       set_up();
       square();
@@ -44,40 +46,41 @@ class StockIntegers {
   }
 
  private:
-  __aicore__ static Floats real(const Ints& tensor) { return tensor.ReinterpretCast<float>(); }
+  bool has_scalar() const { return base_.is_scalar || exponent_.is_scalar; }
+  static Floats real(const Ints& tensor) { return tensor.ReinterpretCast<float>(); }
 
-  __aicore__ void to_real(const Ints& to, const Ints& from) const {
+  void to_real(const Ints& to, const Ints& from) const {
     Cast(real(to), from, RoundMode::CAST_NONE, n_);
     barrier();
   }
 
-  __aicore__ void select(const Ints& to, const Bits& bits, const Ints& yes, const Ints& no) const {
+  void select(const Ints& to, const Bits& bits, const Ints& yes, const Ints& no) const {
     Duplicate(cell_, static_cast<int32_t>(bits.GetPhyAddr()), 1);
     barrier();
     SetCmpMask(cell_);
     barrier();
-    set_count(n_);
+    count_lanes();
     Select<float, SELMODE::VSEL_TENSOR_TENSOR_MODE>(real(to), real(yes), real(no), 1,
                                                     BinaryRepeatParams());
     SetMaskNorm();
   }
 
   // v200 compares only floats. Moved to around 1.0, small integers are all different ones.
-  __aicore__ void mark_zeros(const Ints& values, bool exactly = false) const {
+  void mark_zeros(const Ints& values, bool exactly = false) const {
     constexpr int32_t kBitsOfOne = 0x3f800000;
     if (is_v220()) {
-      compare(done_, values, CMPMODE::EQ, 0, n_);
+      compare(done_, values, CMPMODE::EQ, 0);
     } else if (exactly) {
       Adds(c_, values, kBitsOfOne, n_);
       barrier();
-      compare(done_, real(c_), CMPMODE::EQ, 1.0F, n_);
+      compare(done_, real(c_), CMPMODE::EQ, 1.0F);
     } else {
-      compare(done_, real(values), CMPMODE::EQ, 0.0F, n_);
+      compare(done_, real(values), CMPMODE::EQ, 0.0F);
     }
     barrier();
   }
 
-  __aicore__ void halve_left() const {
+  void halve_left() const {
     if (is_v220()) {
       ShiftRight(left_, left_, 1, n_);
       return barrier();
@@ -93,17 +96,17 @@ class StockIntegers {
     barrier();
   }
 
-  __aicore__ bool any_left() const {
-    const Floats total = real(cell_)[kBlockFloats];
+  bool any_left() const {
+    const Floats total = real(cell_)[8];
     to_real(a_, left_);
     ReduceSum(total, real(a_), real(b_), n_);
     barrier();
     return total.GetValue(0) != 0;
   }
 
-  __aicore__ void set_up() const {
+  void set_up() const {
     to_real(a_, y_);
-    compare(negative_, real(a_), CMPMODE::LT, 0.0F, n_);
+    compare(negative_, real(a_), CMPMODE::LT, 0.0F);
     barrier();
     Muls(a_, y_, -1, n_);
     barrier();
@@ -122,7 +125,7 @@ class StockIntegers {
     mark_zeros(left_);
   }
 
-  __aicore__ void square() const {
+  void square() const {
     while (any_left()) {
       Mul(a_, z_, z_, n_);
       Muls(b_, reached_, 2, n_);
@@ -134,7 +137,7 @@ class StockIntegers {
     }
   }
 
-  __aicore__ void multiply() const {
+  void multiply() const {
     Sub(left_, size_, reached_, n_);
     barrier();
     mark_zeros(left_);
@@ -149,7 +152,7 @@ class StockIntegers {
     }
   }
 
-  __aicore__ void invert() const {
+  void invert() const {
     mark_zeros(z_, true);
     to_real(a_, z_);
     Duplicate(real(b_), 1.0F, n_);
@@ -165,11 +168,9 @@ class StockIntegers {
     barrier();
   }
 
-  const Dims& dims_;
-  int32_t slot_;
-  int32_t n_ = 0;
+  PowerOperand<T> base_, exponent_;
   Ints scalar_, left_, size_, reached_, a_, b_, c_, cell_, x_, y_, z_;
   Bits negative_, done_;
 };
 
-}  // namespace tiletune::power
+}  // namespace tiletune::ascendc::lib

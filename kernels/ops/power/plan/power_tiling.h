@@ -59,6 +59,12 @@ struct Knobs {
   uint32_t bypass_l2;
 };
 
+// What the vendor's call needs as its temp buffer.
+struct ApiTemp {
+  uint64_t bytes_per_element;  // of a pass
+  uint64_t extra_bytes;
+};
+
 struct Tiling {
   Dims dims;
   Deal deal;
@@ -102,13 +108,6 @@ constexpr bool rounds_once(const Dims& d, uint32_t method, const Target& target)
          (method == kRoot && d.real > 0 && !target.saturates);
 }
 
-// The vendor's temp buffer is this many times the bytes of a pass, and a few constants.
-constexpr uint64_t api_live_nodes(const Dims& d, bool v200) {
-  return d.element_bytes == 2 ? (v200 ? 16 : 14)
-                              : (d.is_integer != 0 ? 8 : 6) - input_count(d) + (v200 ? 1 : 0);
-}
-constexpr uint64_t api_extra_bytes(const Dims& d) { return d.is_integer != 0 ? 0 : 256; }
-
 // Where the scalar unit reads what steers an integer loop.
 constexpr uint64_t probe_address(const Tiling& t) {
   return t.method == kApi ? t.areas[kWork0].bytes - 2 * t.pass_elements + kBlockBytes
@@ -120,15 +119,13 @@ constexpr uint64_t stack_bytes(const Tiling& t) {
 }
 constexpr uint64_t workspace_bytes(const Tiling& /*t*/) { return 0; }
 
-inline void place_temp(Layout& layout, const Tiling& t, const Target& target) {
+inline void place_temp(Layout& layout, const Tiling& t, ApiTemp api) {
   const Dims& d = t.dims;
   const uint64_t lanes = align_up(t.pass_elements, 64);
   const bool widens = d.element_bytes == 2 && t.in_half == 0;
   const bool general = t.method == kGeneral || t.method == kBits;
   if (t.method == kApi) {
-    layout.place(kWork0,
-                 api_live_nodes(d, target.whole_blocks) * d.element_bytes * t.pass_elements +
-                     api_extra_bytes(d));
+    layout.place(kWork0, api.bytes_per_element * t.pass_elements + api.extra_bytes);
     layout.place(kConstant, 0);
     return;
   }
@@ -149,7 +146,8 @@ inline void place_temp(Layout& layout, const Tiling& t, const Target& target) {
   layout.place(kConstant, general || divides ? 2 * kBlockBytes : 0);
 }
 
-inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& target) {
+inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& target,
+                          ApiTemp api = ApiTemp()) {
   Tiling t = Tiling();
   t.dims = d;
   t.method = knobs.method;
@@ -174,7 +172,7 @@ inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& targe
   const uint64_t tile_bytes = vendors ? (tile + overhang) * d.element_bytes
                                       : align_up(tile * d.element_bytes, kBankCycleBytes);
   Layout layout(t.areas);
-  place_temp(layout, t, target);
+  place_temp(layout, t, api);
   if (!vendors) layout.stagger(kBankCycleBytes / 2);
   layout.place(kOutput, tile_bytes * t.output_slots);
   if (!vendors) layout.stagger(0);

@@ -1,13 +1,13 @@
-#include "planner/power/power.h"
+#include "kernels/ops/power/plan/planner.h"
 
 #include <bit>
 #include <cmath>
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "kernels/judge/element_codec.h"
 #include "planner/npu/areas.h"
 #include "planner/npu/npu_planner.h"
-#include "planner/power/candidates.h"
 #include "planner/size_table.h"
 
 namespace tiletune::power {
@@ -17,14 +17,6 @@ const std::vector<std::string> kModeNames{"tt", "ts", "st"};
 
 const char* scalar_name(std::string_view mode) { return mode == "ts" ? "exponent" : "base"; }
 
-// The scalar has the tensor's type, as in the vendor's call.
-float rounded_to(DType type, double value) {
-  if (type != DType::kF16 || !std::isfinite(value) || value == 0) return static_cast<float>(value);
-  const double unit = std::ldexp(1.0, std::max(std::ilogb(value), -14) - 10);
-  const double nearest = std::nearbyint(value / unit) * unit;
-  return static_cast<float>(std::abs(nearest) > 65504 ? nearest * HUGE_VAL : nearest);
-}
-
 void check_scalar_given(const Problem& problem) {
   const std::string& mode = problem.attrs.text("mode");
   if (mode == "tt" || problem.attrs.find(scalar_name(mode)) != nullptr) return;
@@ -33,48 +25,28 @@ void check_scalar_given(const Problem& problem) {
                    fmt::format("Add --attr {}=VALUE", scalar_name(mode)));
 }
 
-struct StockSizes {
-  StockSizes(const Problem& problem, const Device& device)
-      : dims(dims_of(problem)),
-        elements(i64(dims.elements)),
-        nodes(i64(api_live_nodes(dims, device.generation == Generation::kV200))) {
-    // The vendor takes the shape [1] for a scalar.
-    ambiguous = dims.mode == kTensorTensor && problem.shape() == Shape{1};
-    const std::int64_t counted = nodes + (ambiguous && dims.element_bytes == 4 ? 1 : 0);
-    bytes = {for_pass(64, counted), for_pass(std::max<std::int64_t>(elements, 64), counted)};
-  }
-
-  [[nodiscard]] std::int64_t for_pass(std::int64_t pass, std::int64_t live_nodes) const {
-    return pass * dims.element_bytes * live_nodes + i64(api_extra_bytes(dims));
-  }
-  [[nodiscard]] std::int64_t tensor_bytes() const {
-    return round_up(elements * dims.element_bytes, 32) * i64(input_count(dims) + 1);
-  }
-
-  Dims dims;
-  std::int64_t elements;
-  std::int64_t nodes;
-  bool ambiguous;
-  SizeRange bytes;
-};
+// Of one call's sources and result.
+std::int64_t tensor_bytes(const Problem& problem) {
+  return round_up(problem.inputs[0].bytes(), 32) * i64(input_count(dims_of(problem)) + 1);
+}
 
 std::vector<std::string> stock_warnings(const Problem& problem, const Device& device,
                                         std::int64_t temp_bytes) {
-  const StockSizes stock(problem, device);
+  const vendor::PowerRule rule = rule_of(problem, device);
+  const std::int64_t elements = element_count(problem.shape());
   std::vector<std::string> warnings;
-  warn_if_wrapped(stock.bytes, warnings);
-  if (stock.ambiguous)
+  warn_if_wrapped(rule.sizes(), warnings);
+  if (rule.is_ambiguous())
     warnings.emplace_back("the vendor takes a tensor of shape [1] for a scalar, and sizes it so");
-  if (stock.elements > 64 && stock.elements % 32 != 0) {
-    warnings.push_back(
-        fmt::format("at the vendor's max_bytes it takes two passes; one needs {} B",
-                    with_commas(stock.for_pass(round_up(stock.elements, 32), stock.nodes))));
+  if (elements > 64 && elements % 32 != 0) {
+    warnings.push_back(fmt::format("at the vendor's max_bytes it takes two passes; one needs {} B",
+                                   with_commas(rule.bytes_for(round_up(elements, 32)))));
   }
   if (problem.attrs.integer("reuse_source") != 0)
     warnings.emplace_back("reuse_source saves nothing for power");
-  for (const std::string& defect : api_defects(problem, device))
+  for (const std::string& defect : rule.defects())
     warnings.push_back("stock has a defect: " + defect);
-  warn_if_beyond_ub(device, stock.tensor_bytes(), temp_bytes, warnings);
+  warn_if_beyond_ub(device, tensor_bytes(problem), temp_bytes, warnings);
   return warnings;
 }
 
@@ -159,49 +131,53 @@ class Planner final : public NpuPlanner {
 
   [[nodiscard]] TempSizes temp_sizes(const Problem& problem, const Device& device,
                                      Budget budget) const override {
-    const StockSizes stock(problem, device);
-    const std::int64_t one_pass = stock.for_pass(round_up(stock.elements, 32), stock.nodes);
-    TempSizes sizes{{stock.bytes.min_bytes, std::max(stock.bytes.max_bytes, one_pass)},
-                    stock.bytes,
-                    stock.nodes,
-                    i64(api_extra_bytes(stock.dims)),
+    const vendor::PowerRule rule = rule_of(problem, device);
+    const SizeRange stock = rule.sizes();
+    const std::int64_t one_pass = rule.bytes_for(round_up(element_count(problem.shape()), 32));
+    TempSizes sizes{{stock.min_bytes, std::max(stock.max_bytes, one_pass)},
+                    stock,
+                    rule.live_nodes(),
+                    rule.extra_bytes(),
                     {},
-                    stock_warnings(problem, device, stock.bytes.min_bytes)};
+                    stock_warnings(problem, device, stock.min_bytes)};
     if (budget)
-      sizes.max_tile_elements = std::min(api_pass(stock.dims, device, *budget), kLongestApiPass);
+      sizes.max_tile_elements =
+          std::min(rule.pass_within(*budget), vendor::PowerRule::kLongestPass);
     return sizes;
   }
 
   [[nodiscard]] StockPlan stock_plan(const Problem& problem, const Device& device,
                                      Budget budget) const override {
-    const StockSizes stock(problem, device);
-    const std::int64_t left = device.ub_bytes - i64(kScratchBytes) - stock.tensor_bytes();
+    const vendor::PowerRule rule = rule_of(problem, device);
+    const SizeRange stock = rule.sizes();
+    const std::int64_t elements = element_count(problem.shape());
+    const std::int64_t left = device.ub_bytes - i64(kScratchBytes) - tensor_bytes(problem);
     const std::int64_t given = budget.value_or(left > 0 ? left : device.ub_bytes);
-    const std::int64_t pass = api_pass(stock.dims, device, given);
-    StockPlan plan{Fields{{"min_bytes", stock.bytes.min_bytes},
-                          {"max_bytes", stock.bytes.max_bytes},
-                          {"maxLiveNodeCount", stock.nodes},
-                          {"extraBuffer", i64(api_extra_bytes(stock.dims))},
+    const std::int64_t pass = rule.pass_within(given);
+    StockPlan plan{Fields{{"min_bytes", stock.min_bytes},
+                          {"max_bytes", stock.max_bytes},
+                          {"maxLiveNodeCount", rule.live_nodes()},
+                          {"extraBuffer", rule.extra_bytes()},
                           {"splitSize", pass},
-                          {"loopCount", pass == 0 ? 0 : stock.elements / pass},
-                          {"calcTail", pass == 0 ? 0 : stock.elements % pass}},
-                   "ok", stock_warnings(problem, device, std::min(given, stock.bytes.max_bytes))};
+                          {"loopCount", pass == 0 ? 0 : elements / pass},
+                          {"calcTail", pass == 0 ? 0 : elements % pass}},
+                   "ok", stock_warnings(problem, device, std::min(given, stock.max_bytes))};
     const auto note = [&](const char* status, const std::string& warning) {
       if (plan.sound()) plan.status = status;
       if (!warning.empty()) plan.warnings.push_back(warning);
     };
-    if (stock.bytes.max_bytes > UINT32_MAX) note("overflow", "");
-    if (stock.ambiguous) note("ambiguous", "");
+    if (stock.max_bytes > UINT32_MAX) note("overflow", "");
+    if (rule.is_ambiguous()) note("ambiguous", "");
     if (pass == 0) {
       plan.tiling.reset();
       note("refused",
            fmt::format("the budget is too small for one pass; the vendor's minimum is {} B",
-                       with_commas(stock.bytes.min_bytes)));
-    } else if (given < stock.bytes.min_bytes) {
+                       with_commas(stock.min_bytes)));
+    } else if (given < stock.min_bytes) {
       note("under_min",
            "the budget is under the vendor's minimum, although a pass of 32 elements works");
     }
-    if (std::min(pass, stock.elements) > kLongestApiPass)
+    if (std::min(pass, elements) > vendor::PowerRule::kLongestPass)
       note("unsafe_repeat", "a pass of over 16,320 elements wraps Compare's repeat count");
     return plan;
   }
@@ -267,7 +243,8 @@ Dims dims_of(const Problem& problem) {
   const bool integer = problem.dtype() == DType::kI32;
   const double scalar =
       problem.attrs.find(scalar_name(mode)) == nullptr ? 0 : problem.attrs.real(scalar_name(mode));
-  const float real = rounded_to(problem.dtype(), scalar);
+  // The scalar has the tensor's type, as in the vendor's call.
+  const float real = rounded_to(problem.dtype(), static_cast<float>(scalar));
   return {static_cast<std::uint64_t>(element_count(problem.shape())),
           u32(size_bytes(problem.dtype())),
           integer,
@@ -275,6 +252,15 @@ Dims dims_of(const Problem& problem) {
           integer ? static_cast<std::int32_t>(scalar) : 0,
           real,
           real > 0 ? static_cast<float>(std::log(double{real})) : 0};
+}
+
+vendor::PowerRule rule_of(const Problem& problem, const Device& device) {
+  const Dims dims = dims_of(problem);
+  const auto scalar_in = [&](Mode mode) -> std::optional<double> {
+    if (dims.mode != mode) return std::nullopt;
+    return dims.is_integer != 0 ? dims.integer : double{dims.real};
+  };
+  return {problem.inputs[0], scalar_in(kScalarTensor), scalar_in(kTensorScalar), device.features()};
 }
 
 std::int64_t Exponents::furthest_from_a_power_of_two() const {

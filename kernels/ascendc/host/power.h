@@ -1,0 +1,33 @@
+// The vendor's host arithmetic for one Power call (CANN asc-devkit 9.1.0), in 64 bits, and the
+// conditions under which its kernel goes wrong.
+#pragma once
+
+#include "planner/op_planner.h"
+
+namespace tiletune::vendor {
+
+struct PowerRule {
+  // Compare counts its repeats in 8 bits.
+  static constexpr std::int64_t kLongestPass = 16320;
+
+  TensorType tensor;
+  std::optional<double> base;  // if it is a scalar
+  std::optional<double> exponent;
+  const Features& chip;
+
+  // GetPowerTmpBufferFactorSize: the temp buffer holds so many passes, and a few constants.
+  [[nodiscard]] std::int64_t live_nodes() const;
+  [[nodiscard]] std::int64_t extra_bytes() const { return tensor.dtype == DType::kI32 ? 0 : 256; }
+  // GetPowerMaxMinTmpSize, which takes a tensor of shape [1] for a scalar.
+  [[nodiscard]] SizeRange sizes() const;
+  [[nodiscard]] bool is_ambiguous() const { return !base && !exponent && tensor.shape == Shape{1}; }
+
+  // Passes count elements. None fits if the result is 0.
+  [[nodiscard]] std::int64_t pass_within(std::int64_t temp_bytes) const;
+  [[nodiscard]] std::int64_t bytes_for(std::int64_t pass) const;
+
+  // What the call would get wrong, or never finish, for some data.
+  [[nodiscard]] std::vector<std::string> defects() const;
+};
+
+}  // namespace tiletune::vendor

@@ -1,0 +1,18 @@
+// The arithmetic of Mul.
+#pragma once
+
+#include "kernels/patterns/map/map.asc.h"
+
+namespace tiletune::mul {
+
+struct Formula : map::Elementwise<2> {
+  static constexpr bool kIsOneStep = true;
+  static constexpr bool kTakesScalar = true;
+
+  template <class T, class TensorOrScalar>
+  __aicore__ static void compute(map::Out<T> z, map::In<T> x, const TensorOrScalar& y) {
+    z = x * y;
+  }
+};
+
+}  // namespace tiletune::mul

@@ -1,0 +1,116 @@
+// What the arithmetic of an element-wise op is written in. This is z = x * y + shift:
+//
+//   struct Formula : map::Elementwise<2> {
+//     static constexpr uint32_t kAttributes = 1;
+//     template <class T>
+//     __aicore__ static void compute(map::Out<T> z, map::In<T> x, map::In<T> y, T shift) {
+//       z = x * y;
+//       z = z + shift;
+//     }
+//   };
+//
+// compute() takes the outputs, the inputs, the attributes and the temps, in that order. They have
+// one working type, to and from which the pattern casts. Each assignment is one vector operation on
+// a tile, behind the barrier that it needs, and it reads a broadcast input where that lies.
+#pragma once
+
+#include "kernels/ops/common/vector_rows.asc.h"
+
+namespace tiletune::map {
+
+using namespace asc;
+
+// A formula redeclares what differs.
+template <uint32_t kInputCount, uint32_t kOutputCount = 1>
+struct Elementwise {
+  static constexpr uint32_t kInputs = kInputCount;
+  static constexpr uint32_t kOutputs = kOutputCount;
+  static constexpr uint32_t kAttributes = 0;
+  static constexpr uint32_t kTemps = 0;
+  // It is a single assignment, so f16 stays f16, and the result may overwrite an input.
+  static constexpr bool kIsOneStep = false;
+  // The last input may be a number instead, which compute() then gets as a T.
+  static constexpr bool kTakesScalar = false;
+};
+
+// The tile that is being computed.
+struct Patch {
+  uint32_t rows;
+  uint32_t pitch;
+  bool has_begun = false;
+
+  __aicore__ int32_t lanes() const { return rows * pitch; }
+  template <class T>
+  __aicore__ bool is_filled_by(const Operand<T>& x) const {
+    return x.along_row == 1 && x.between_rows == pitch / Operand<T>::kBlock;
+  }
+};
+
+template <class T>
+struct Lanes : Operand<T> {};
+
+// The right side of an assignment: issue(to, patch).
+template <class Issue>
+struct Step {
+  Issue issue;
+};
+template <class Issue>
+Step(Issue) -> Step<Issue>;
+
+// An output or a temp, which can be read once it has been assigned.
+template <class T>
+struct Result : Lanes<T> {
+  Patch& patch;
+
+  template <class Issue>
+  __aicore__ void operator=(const Step<Issue>& step) const {
+    if (patch.has_begun) barrier();
+    patch.has_begun = true;
+    step.issue(this->data, patch);
+  }
+};
+
+template <class T>
+using In = const Lanes<T>&;
+template <class T>
+using Out = const Result<T>&;
+
+// Any call of Ascend C with one source, as call(to, from, count).
+template <class T, class Call>
+__aicore__ inline auto lanewise(In<T> x, Call call) {
+  return Step{[=](const LocalTensor<T>& to, const Patch& patch) {
+    if (patch.is_filled_by(x)) return call(to, x.data, patch.lanes());
+    combine<RowOp::kMax>(to, x, x, patch.rows, patch.pitch);  // spreads x, as v200 has no Copy
+    barrier();
+    call(to, to, patch.lanes());
+  }};
+}
+
+// `call` is the count form of kOp.
+template <RowOp kOp, class T, class Call>
+__aicore__ inline auto pairwise(In<T> x, In<T> y, Call call) {
+  return Step{[=](const LocalTensor<T>& to, const Patch& patch) {
+    if (patch.is_filled_by(x) && patch.is_filled_by(y))
+      return call(to, x.data, y.data, patch.lanes());
+    combine<kOp>(to, x, y, patch.rows, patch.pitch);
+  }};
+}
+
+template <class T>
+__aicore__ inline auto operator+(In<T> x, In<T> y) {
+  return pairwise<RowOp::kAdd>(x, y, [](auto... operands) { Add(operands...); });
+}
+template <class T>
+__aicore__ inline auto operator*(In<T> x, In<T> y) {
+  return pairwise<RowOp::kMul>(x, y, [](auto... operands) { Mul(operands...); });
+}
+template <class T>
+__aicore__ inline auto operator+(In<T> x, T y) {
+  return lanewise(x, [y](auto to, auto from, int32_t count) { Adds(to, from, y, count); });
+}
+template <class T>
+__aicore__ inline auto operator*(In<T> x, T y) {
+  return lanewise(x, [y](auto to, auto from, int32_t count) { Muls(to, from, y, count); });
+}
+
+}  // namespace tiletune::map
