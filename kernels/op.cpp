@@ -8,8 +8,6 @@
 #include "kernels/gpu/subject.h"
 #include "kernels/npu/subject.h"
 #include "kernels/ops/copies/references.h"
-#include "kernels/ops/groupnorm/kernels.h"
-#include "kernels/ops/groupnorm/plan/planner.h"
 #include "kernels/ops/mean/kernels.h"
 #include "kernels/ops/rows/kernels.h"
 #include "planner/concat/concat.h"
@@ -23,10 +21,11 @@ namespace tiletune {
 Op add_op();
 Op mul_op();
 Op power_op();
+Op groupnorm_op();
 
 std::span<const Op> all_ops() {
   static const std::array kOps{
-      Op{groupnorm::planner(), &groupnorm::kernels()},
+      groupnorm_op(),
       Op{mean::planner(), &mean::kernels()},
       power_op(),
       Op{rows::planner(rows::kLayerNorm), &rows::kernels()},

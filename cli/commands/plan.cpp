@@ -22,7 +22,7 @@ void add_space(const Subject& subject, Budget budget, Reply& reply) {
                              listing.rejections.size());
   reply.document["candidates"] = std::move(candidates);
   reply.document["rejections"] = Json::array();
-  for (const auto& [reason, knobs, arithmetic, count] : listing.rejections) {
+  for (const auto& [reason, knobs, arithmetic, count, cause] : listing.rejections) {
     reply.document["rejections"].push_back(
         {{"knobs", to_json(knobs)}, {"reason", reason}, {"arithmetic", arithmetic}});
     reply.table += fmt::format("{}: {}: {}\n", to_string(knobs), reason, arithmetic);

@@ -28,6 +28,10 @@ void check_stride(const Problem& problem, std::uint64_t elements);
 // What a report must say of a candidate that skips L2, or synchronises through its workspace.
 void flag_side_effects(Candidate& candidate, bool bypasses_l2, bool has_flags_in_workspace);
 
+inline Range items_of(const tiling::Deal& deal, std::int64_t core) {
+  return {i64(first_item(deal, core)), i64(end_item(deal, core))};
+}
+
 // Cores that are dealt alike and whose shares start alike within an L2 line.
 std::vector<CoreClass> classes_of(const tiling::Deal& deal, std::uint64_t item_bytes);
 

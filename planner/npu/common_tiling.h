@@ -80,9 +80,8 @@ constexpr uint64_t first_item(const Deal& d, uint64_t core) { return core * d.pe
 constexpr uint64_t end_item(const Deal& d, uint64_t core) {
   return core + 1 == d.cores ? d.items : (core + 1) * d.per_core;
 }
-constexpr uint64_t largest_share(const Deal& d) {
-  return larger(end_item(d, 0), d.items - first_item(d, d.cores - 1));
-}
+constexpr uint64_t last_share(const Deal& d) { return d.items - first_item(d, d.cores - 1); }
+constexpr uint64_t largest_share(const Deal& d) { return larger(end_item(d, 0), last_share(d)); }
 
 // Runs are multiples of `granule`. A last run under `least` joins the one before it. Dealing again
 // to the cores that are used gives the same runs.

@@ -15,10 +15,14 @@ std::string Members::next_name(std::string_view& names) {
   return name;
 }
 
-void Members::note(const std::string& name, const void* at, std::size_t size,
-                   const std::string& literal) {
-  std::memcpy(&bytes[static_cast<const char*>(at) - start_], at, size);
-  if (literal != "0" && literal != literal_of(0)) literals.emplace_back(name, literal);
+void Members::note(const std::string& name, std::int64_t value, const std::string& literal) {
+  numbers.set(name.substr(2), value);
+  if (value != 0) literals.emplace_back(name, literal);
+}
+
+void Members::note(const std::string& name, float value) {
+  numbers.set(name.substr(2), to_decimal(value));
+  if (value != 0 || std::signbit(value)) literals.emplace_back(name, literal_of(value));
 }
 
 std::string Members::literal_of(float value) {
@@ -26,15 +30,9 @@ std::string Members::literal_of(float value) {
   return std::isnan(value) ? "NAN" : value < 0 ? "-INFINITY" : "INFINITY";
 }
 
-void Members::add_one(const std::string& name, const tiling::Deal& deal) {
-  add_one(name + ".items", deal.items);
-  add_one(name + ".per_core", deal.per_core);
-  add_one(name + ".cores", deal.cores);
+Members members_of(const tiling::Deal& t) {
+  return TILETUNE_MEMBERS(t, t.items, t.per_core, t.cores);
 }
-
-void Members::add_one(const std::string& name, const tiling::Area& area) {
-  add_one(name + ".at", area.at);
-  add_one(name + ".bytes", area.bytes);
-}
+Members members_of(const tiling::Area& t) { return TILETUNE_MEMBERS(t, t.at, t.bytes); }
 
 }  // namespace tiletune

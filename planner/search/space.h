@@ -18,10 +18,16 @@
 namespace tiletune {
 
 struct Rejection {
-  std::string reason;  // a few words that many rejections share
+  enum class Cause {
+    kTheseKnobs,
+    kForeignPin,  // its kernel lacks a pinned knob, so all of its family would be rejected
+  };
+
+  std::string reason;  // a few words that many rejections share, for users alone
   Fields knobs;
   std::string arithmetic;
   std::int64_t count = 1;  // of candidates that it stands for
+  Cause cause = Cause::kTheseKnobs;
 };
 
 using Realized = std::variant<Candidate, Rejection>;

@@ -10,9 +10,6 @@
 namespace tiletune {
 namespace {
 
-constexpr const char* kPinChanges = "a pinned knob would change";
-constexpr const char* kPinIsForeign = "a pinned knob belongs to another schedule";
-
 std::optional<Rejection> over_budget(const Candidate& candidate, Budget budget) {
   if (!budget || candidate.stack_bytes <= *budget) return std::nullopt;
   return Rejection{"over the stack budget", candidate.knobs,
@@ -115,13 +112,14 @@ std::optional<Rejection> Strategy::broken_pin(const Fields& knobs) const {
     const bool is_number = std::holds_alternative<std::int64_t>(pin);
     if (const Value* used = knobs.find(name)) {
       if (broken || !is_number || *used == pin) continue;
-      broken = {kPinChanges, knobs,
+      broken = {"a pinned knob would change", knobs,
                 fmt::format("{}={} comes to {}", name, to_string(pin), to_string(*used))};
     } else {
       // A kernel that cannot split, say, does what parts=1 asks for.
       const auto parameter = std::ranges::find(parameters_, name, &Parameter::name);
       if (is_number && parameter != parameters_.end() && parameter->fallback == pin) continue;
-      return Rejection{kPinIsForeign, knobs, fmt::format("it has no {} to set", name)};
+      return Rejection{"a pinned knob belongs to another schedule", knobs,
+                       fmt::format("it has no {} to set", name), 1, Rejection::Cause::kForeignPin};
     }
   }
   return broken;
@@ -190,7 +188,7 @@ void Strategy::list_family(const Family& family, Listing& listing) {
     const std::size_t rejections = listing.rejections.size();
     ask(wish, listing);
     if (!is_constrained() || listing.rejections.size() == rejections) return;
-    is_foreign = listing.rejections.back().reason == kPinIsForeign;
+    is_foreign = listing.rejections.back().cause == Rejection::Cause::kForeignPin;
     failed.push_back(wish);
   });
   if (is_foreign || listing.candidates.size() != before) return;

@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "kernels/ops/common/rings.asc.h"
-#include "kernels/ops/groupnorm/kernels.h"
 #include "kernels/ops/groupnorm/plan/planner.h"
+#include "kernels/ops/groupnorm/reference.h"
 #include "tests/support/cases.h"
 
 namespace tiletune::test {
@@ -29,15 +29,15 @@ class PlainKernels final : public OpKernels {
 
   [[nodiscard]] std::vector<TensorSpec> tensors(const Problem& p,
                                                 const Candidate& c) const override {
-    return groupnorm::kernels().tensors(p, c);
+    return find_op("groupnorm").kernels->tensors(p, c);
   }
   [[nodiscard]] KernelSources sources(const Problem& /*problem*/) const override { return {}; }
   [[nodiscard]] Generator generator(const Problem& p, DataKind kind) const override {
-    return groupnorm::kernels().generator(p, kind);
+    return find_op("groupnorm").kernels->generator(p, kind);
   }
   [[nodiscard]] std::unique_ptr<Reference> reference(const Problem& p, const Candidate& c,
                                                      InputReader inputs) const override {
-    return groupnorm::kernels().reference(p, c, std::move(inputs));
+    return find_op("groupnorm").kernels->reference(p, c, std::move(inputs));
   }
 
   void run(const Problem& problem, const Candidate& candidate,

@@ -189,37 +189,14 @@ std::optional<Defect> GroupNormRule::tail_defect(Choice choice) const {
                             choice.round_groups, groups_, harm)};
 }
 
-Fields to_fields(const GroupNormTiling& t) {
-  return {{"n", t.n},
-          {"c", t.c},
-          {"hw", t.hw},
-          {"g", t.g},
-          {"d", t.d},
-          {"hwAlignSize", t.hwAlignSize},
-          {"dhwAlignSize", t.dhwAlignSize},
-          {"inputXSize", t.inputXSize},
-          {"meanVarSize", t.meanVarSize},
-          {"numberOfTmpBuf", t.numberOfTmpBuf},
-          {"meanTmpTensorPos", t.meanTmpTensorPos},
-          {"meanTmpTensorSize", t.meanTmpTensorSize},
-          {"varianceTmpTensorPos", t.varianceTmpTensorPos},
-          {"varianceTmpTensorSize", t.varianceTmpTensorSize},
-          {"tmpBufSize", t.tmpBufSize},
-          {"oneTmpSize", t.oneTmpSize},
-          {"firstTmpStartPos", t.firstTmpStartPos},
-          {"secondTmpStartPos", t.secondTmpStartPos},
-          {"thirdTmpStartPos", t.thirdTmpStartPos},
-          {"loopRound", t.loopRound},
-          {"inputRoundSize", t.inputRoundSize},
-          {"inputTailSize", t.inputTailSize},
-          {"inputTailPos", t.inputTailPos},
-          {"meanVarRoundSize", t.meanVarRoundSize},
-          {"meanVarTailSize", t.meanVarTailSize},
-          {"meanVarTailPos", t.meanVarTailPos},
-          {"bshCurLength", t.bshCurLength},
-          {"bsCurLength", t.bsCurLength},
-          {"factor", to_decimal(t.factor)},
-          {"smallShape", t.smallShape ? 1 : 0}};
+Members members_of(const GroupNormTiling& t) {
+  return TILETUNE_MEMBERS(t, t.n, t.c, t.hw, t.g, t.d, t.hwAlignSize, t.dhwAlignSize, t.inputXSize,
+                          t.meanVarSize, t.numberOfTmpBuf, t.meanTmpTensorPos, t.meanTmpTensorSize,
+                          t.varianceTmpTensorPos, t.varianceTmpTensorSize, t.tmpBufSize,
+                          t.oneTmpSize, t.firstTmpStartPos, t.secondTmpStartPos, t.thirdTmpStartPos,
+                          t.loopRound, t.inputRoundSize, t.inputTailSize, t.inputTailPos,
+                          t.meanVarRoundSize, t.meanVarTailSize, t.meanVarTailPos, t.bshCurLength,
+                          t.bsCurLength, t.factor, t.smallShape);
 }
 
 }  // namespace tiletune::vendor

@@ -73,6 +73,6 @@ class GroupNormRule {
   std::int64_t statistics_floats_;  // that 16-bit types keep in the temp buffer
 };
 
-Fields to_fields(const GroupNormTiling& tiling);
+Members members_of(const GroupNormTiling& t);
 
 }  // namespace tiletune::vendor

@@ -21,11 +21,11 @@ struct TileSpan {
 __aicore__ inline void normalise_elements(const Floats& to, const Floats& from, const Floats& gamma,
                                           const Floats& beta, uint32_t count, Normal normal) {
   Adds(to, from, -normal.mean, count);
-  PipeBarrier<PIPE_V>();
+  barrier();
   Muls(to, to, normal.inverse_deviation, count);
-  PipeBarrier<PIPE_V>();
+  barrier();
   Mul(to, to, gamma, count);
-  PipeBarrier<PIPE_V>();
+  barrier();
   Add(to, to, beta, count);
 }
 
@@ -58,7 +58,7 @@ class Affine {
       widen(to, tile, span.count);
     }
     if (mode == kBroadcast) return by_tables(at, channels, normal);
-    if constexpr (!kIsFloat) PipeBarrier<PIPE_V>();
+    if constexpr (!kIsFloat) barrier();
     if (mode == kElementwise) {
       return normalise_elements(to_, from_, window_.gamma[at], window_.beta[at], span.count,
                                 normal);
@@ -79,13 +79,13 @@ class Affine {
     const Floats shift = context_.area(kShift);
     Muls(a, window_.gamma[at - lead], normal.inverse_deviation, entries);
     Adds(c, window_.beta[at - lead], 0.0F, entries);
-    PipeBarrier<PIPE_V>();
+    barrier();
     Axpy(c, a, -normal.mean, entries);
     make_table(scale, a, entries);
-    PipeBarrier<PIPE_V>();
+    barrier();
     make_table(shift, c, entries);
     combine_rows<RowOp::kMul>(to_, from_, scale[lead * kBlockFloats], channels, channel_elements_);
-    PipeBarrier<PIPE_V>();
+    barrier();
     combine_rows<RowOp::kAdd>(to_, to_, shift[lead * kBlockFloats], channels, channel_elements_);
   }
 
@@ -98,20 +98,19 @@ class Affine {
       c[i] = window_.beta.GetValue(at + i) - a[i] * normal.mean;
     }
     sweep<Step::kScale>(a, first, channels, span);
-    PipeBarrier<PIPE_V>();
+    barrier();
     sweep<Step::kShift>(c, first, channels, span);
   }
 
   // A channel that starts inside a block gets a masked repeat of its own first.
   template <Step kStep>
   __aicore__ void sweep(const float* scalars, uint32_t first, uint32_t channels, TileSpan span) {
-    constexpr uint32_t kBlockElements = kBlockBytes / sizeof(T);
     for (uint32_t i = 0; i < channels; ++i) {
       const uint64_t start = uint64_t{first + i} * channel_elements_;
       uint32_t begin = larger(start, span.into_channel) - span.into_channel;
       const uint32_t end = smaller(start + channel_elements_ - span.into_channel, span.count);
-      if (begin % kBlockElements != 0) {
-        const uint32_t block = begin - begin % kBlockElements;
+      if (begin % kPerBlock<T> != 0) {
+        const uint32_t block = begin - begin % kPerBlock<T>;
         const uint32_t stop = least(end, block + kRepeatFloats);
         SetMaskNorm();
         SetVectorMask<float>(0, lane_bits(begin - block, stop - block));

@@ -34,18 +34,17 @@ struct Context {
         variance(bind<T>(arguments.variance, group_count(dims))),
         workspace(bind<float>(arguments.workspace, flags_offset_bytes(tiling) / sizeof(float))),
         source(x, tiling.bypass_l2),
-        flags(arguments.workspace + flags_offset_bytes(tiling)) {}
+        flags(arguments.workspace + flags_offset_bytes(tiling)),
+        first(first_item(tiling.deal, GetBlockIdx())),
+        end(end_item(tiling.deal, GetBlockIdx())) {}
 
   template <class U = float>
   __aicore__ LocalTensor<U> area(AreaId id) const {
     return in_ub<U>(tiling.areas[id]);
   }
+  __aicore__ Slots<T> slots(AreaId id, uint32_t count) const { return {area<T>(id), count}; }
   __aicore__ void sync() const { sync_cores(flags, tiling.areas[kSync]); }
 
-  __aicore__ uint64_t first_item() const { return GetBlockIdx() * tiling.items_per_core; }
-  __aicore__ uint64_t end_item(uint64_t items) const {
-    return smaller(first_item() + tiling.items_per_core, items);
-  }
   __aicore__ uint32_t first_channel(uint64_t group) const {
     return group % dims.groups_per_sample * dims.channels_per_group;
   }
@@ -61,6 +60,7 @@ struct Context {
   GlobalTensor<float> workspace;
   Source<T> source;
   GM_ADDR flags;
+  uint64_t first, end;  // of this core's items
 };
 
 struct ChannelUse {
@@ -97,6 +97,14 @@ class ChannelWindow {
     return use.first - start_;
   }
 
+  // Of channels that have arrived in the type of x.
+  __aicore__ void widen_all(uint32_t count) const {
+    if constexpr (!Context<T>::kIsFloat) {
+      widen(gamma, context_.template area<T>(kRawGamma), AlignUp(count, kBlockFloats));
+      widen(beta, context_.template area<T>(kRawBeta), AlignUp(count, kBlockFloats));
+    }
+  }
+
   const Floats gamma;
   const Floats beta;
 
@@ -124,10 +132,7 @@ class ChannelWindow {
     if (!in_flight_) return;
     in_flight_ = false;
     WaitFlag<HardEvent::MTE2_V>(kSideEvent);
-    if constexpr (!Context<T>::kIsFloat) {
-      widen(gamma, context_.template area<T>(kRawGamma), AlignUp(count_, kBlockFloats));
-      widen(beta, context_.template area<T>(kRawBeta), AlignUp(count_, kBlockFloats));
-    }
+    widen_all(count_);
     order<HardEvent::V_S>();
   }
 
@@ -145,7 +150,7 @@ struct TensorsInUb {
         y(context.template area<T>(kOutput)),
         gamma(context.template area<T>(kRawGamma)),
         beta(context.template area<T>(kRawBeta)),
-        statistics(context.template area<T>(kStatistics), 2),
+        statistics(context.slots(kStatistics, 2)),
         context_(context) {}
 
   __aicore__ void fill(uint64_t first_group, uint32_t groups, uint32_t channels) const {

@@ -14,7 +14,7 @@ __aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& ti
   if (TILING_KEY_IS(kStream)) {
     Stream<T>(context).run();
   } else if (TILING_KEY_IS(kBatch)) {
-    Batch<T>(context).run();
+    batch_loop(context);
   } else if (TILING_KEY_IS(kApi)) {
     stock_api_loop(context);
   } else if (TILING_KEY_IS(kStockOperator)) {

@@ -36,32 +36,21 @@ inline bool is_same(const Dims& a, const Dims& b) {
 
 inline Answer<Tiling> batch_fallback(const Dims& d, uint32_t cores, uint64_t tile,
                                      const Limits& limits) {
-  const uint64_t reserved = limits.chip.target.whole_blocks ? kScratchBytes : 0;
+  const uint64_t reserved = reserved_bytes(limits.chip.target);
   const uint64_t share = limits.in_ub ? group_count(d) : div_up(group_count(d), cores);
   Answer<Tiling> answer = Answer<Tiling>();
   for (uint64_t groups = smaller(share, larger(tile / group_pitch(d), 1));
        !answer.found && groups != 0; groups = groups * 3 / 4) {
     const BatchKnobs knobs = {cores, static_cast<uint32_t>(even_piece(share, groups, 1)), 2, 64};
     const Tiling t = batch_tiling(d, knobs, limits.in_ub, limits.chip.target.ub_bytes - reserved);
-    answer = offer(t, limits.in_ub ? kBatchCall : kBatch, t.cores, limits, reserved);
+    answer = offer(t, limits.in_ub ? kBatchCall : kBatch, t.deal.cores, limits, reserved);
   }
   return answer;
 }
 
-// On v200 no tile may be less than a block, unless one core does all.
-inline bool has_whole_blocks(const Tiling& t) {
-  const uint64_t last_part = group_elements(t.dims) - uint64_t{t.parts - 1} * t.part_elements;
-  const uint64_t pieces[] = {smaller(t.tile_elements, t.part_elements),
-                             t.part_elements % t.tile_elements, last_part % t.tile_elements};
-  for (const uint64_t piece : pieces) {
-    if (piece != 0 && piece * t.dims.element_bytes < kBlockBytes) return t.cores == 1;
-  }
-  return true;
-}
-
 inline Answer<Tiling> stream_fallback(const Dims& d, StreamKnobs knobs, const Limits& limits) {
   Target target = limits.chip.target;
-  const uint64_t reserved = target.whole_blocks ? kScratchBytes : 0;
+  const uint64_t reserved = reserved_bytes(target);
   target.ub_bytes -= reserved;
   const uint64_t granule = stream_granule(d, knobs.apply);
   const uint64_t part = stream_tiling(d, knobs, target).part_elements;
@@ -69,8 +58,8 @@ inline Answer<Tiling> stream_fallback(const Dims& d, StreamKnobs knobs, const Li
     knobs.tile = static_cast<uint32_t>(even_piece(part, most, granule));
     knobs.resident = part <= knobs.tile && knobs.parts == 1 ? 1 : 0;
     const Tiling t = stream_tiling(d, knobs, target);
-    const Answer<Tiling> answer = offer(t, kStream, t.cores, limits, reserved);
-    if (answer.found && (!target.whole_blocks || has_whole_blocks(t))) return answer;
+    const Answer<Tiling> answer = offer(t, kStream, t.deal.cores, limits, reserved);
+    if (answer.found && unstorable_tile(t, target) == 0) return answer;
   }
   return Answer<Tiling>();
 }

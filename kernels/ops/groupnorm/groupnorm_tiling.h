@@ -61,8 +61,7 @@ struct Dims {
 struct Tiling {
   Dims dims;
   // An item is a part of a group in a stream, a call of the API, or else a group.
-  uint64_t items_per_core;
-  uint32_t cores;
+  Deal deal;
   uint32_t parts;          // of a group
   uint32_t part_elements;  // the last part may be shorter
   uint32_t tile_elements;
@@ -125,12 +124,9 @@ constexpr uint64_t stack_bytes(const Tiling& t) {
   return t.areas[kRawGamma].at - t.areas[kWork0].at;
 }
 
-inline uint64_t ub_bytes(const Tiling& t) { return end_of(t.areas); }
-
-// Cores take equal runs of items, the last one the rest.
-inline void deal(Tiling& t, uint64_t items, uint64_t most_cores) {
-  t.items_per_core = div_up(items, most_cores);
-  t.cores = static_cast<uint32_t>(div_up(items, t.items_per_core));
+// Brcb needs scratch only on chips whose copies move whole blocks.
+constexpr uint64_t reserved_bytes(const Target& target) {
+  return target.whole_blocks ? kScratchBytes : 0;
 }
 
 // Room for all channels of a core's share if that is modest, and always for `at_once`.
@@ -170,9 +166,9 @@ inline void lay_out_stream(Tiling& t, uint64_t start) {
   layout.place(kShift, kBlockBytes * table_rows);
   place_window(layout, t);
   layout.place(kStatistics, 2 * kStatisticsBatch * (4 + t.dims.element_bytes));
-  const uint64_t partials = t.parts == 1 ? 0 : 2 * (t.items_per_core + t.parts);
+  const uint64_t partials = t.parts == 1 ? 0 : 2 * (t.deal.per_core + t.parts);
   layout.place(kPartials, kBlockBytes * larger(partials, t.relays != 0 ? kStatisticsBatch : 0));
-  layout.place(kSync, t.relays != 0 ? kBlockBytes * t.cores : 0);
+  layout.place(kSync, t.relays != 0 ? kBlockBytes * t.deal.cores : 0);
   layout.stagger(0);
   layout.place(kOutput, slot_bytes * t.output_slots);
   layout.place(kInput, slot_bytes * t.input_slots);
@@ -186,33 +182,50 @@ inline Tiling stream_tiling(const Dims& dims, const StreamKnobs& knobs, const Ta
   t.part_elements =
       static_cast<uint32_t>(smaller(elements, align_up(div_up(elements, knobs.parts), granule)));
   t.parts = static_cast<uint32_t>(div_up(elements, t.part_elements));
-  deal(t, group_count(dims) * t.parts, knobs.cores);
-  const uint64_t last_share = group_count(dims) * t.parts - (t.cores - 1) * t.items_per_core;
-  t.relays = target.whole_blocks &&
-             (t.parts > 1 || (t.cores > 1 && last_share * dims.element_bytes < kBlockBytes));
+  t.deal = deal_runs(group_count(dims) * t.parts, knobs.cores, 1, 1);
+  t.relays =
+      target.whole_blocks &&
+      (t.parts > 1 || (t.deal.cores > 1 && last_share(t.deal) * dims.element_bytes < kBlockBytes));
   t.tile_elements = knobs.tile;
   t.fold_depth = knobs.fold;
   t.reduce_mask = knobs.mask;
   t.apply = knobs.apply;
 
   const uint64_t item_tiles = div_up(t.part_elements, knobs.tile);
-  const uint64_t core_tiles = item_tiles * t.items_per_core;
+  const uint64_t core_tiles = item_tiles * t.deal.per_core;
   t.resident_tiles =
       static_cast<uint32_t>(smaller(knobs.resident, t.parts == 1 ? item_tiles : core_tiles));
-  const uint64_t reloads = t.parts == 1 ? (item_tiles - t.resident_tiles) * t.items_per_core
+  const uint64_t reloads = t.parts == 1 ? (item_tiles - t.resident_tiles) * t.deal.per_core
                                         : core_tiles - t.resident_tiles;
   t.input_slots =
       static_cast<uint32_t>(smaller(t.resident_tiles + knobs.buffers, core_tiles + reloads));
   t.output_slots = static_cast<uint32_t>(smaller(smaller(knobs.buffers, 2), core_tiles));
-  size_window(t, div_up(t.items_per_core * t.part_elements, dims.channel_elements) + 1,
+  size_window(t, div_up(t.deal.per_core * t.part_elements, dims.channel_elements) + 1,
               tile_channels(t));
 
   // The first work area is best alone at the end of a bank section: then nothing that is read
   // while it is written, or written while it is read, shares a bank with it.
   const uint64_t work_bytes = 4 * align_up(knobs.tile, 128);
   lay_out_stream(t, kBankSectionBytes - smaller(work_bytes, kBankSectionBytes));
-  if (ub_bytes(t) > target.ub_bytes) lay_out_stream(t, 0);
+  if (end_of(t.areas) > target.ub_bytes) lay_out_stream(t, 0);
   return t;
+}
+
+// v200 leaves a store of less than a block to the scalar unit, which writes back whole cache lines
+// and so must have no neighbour. Returns the first piece that is too short for that, or 0.
+inline uint64_t unstorable_piece(const Tiling& t, uint64_t piece, uint64_t share,
+                                 uint64_t last_share, const Target& target) {
+  if (!target.whole_blocks || t.deal.cores == 1) return 0;
+  const uint64_t pieces[] = {smaller(piece, share), share % piece, last_share % piece};
+  for (const uint64_t elements : pieces) {
+    if (elements != 0 && elements * t.dims.element_bytes < kBlockBytes) return elements;
+  }
+  return 0;
+}
+
+inline uint64_t unstorable_tile(const Tiling& t, const Target& target) {
+  const uint64_t last_part = group_elements(t.dims) - uint64_t{t.parts - 1} * t.part_elements;
+  return unstorable_piece(t, t.tile_elements, t.part_elements, last_part, target);
 }
 
 // The workspace holds a line for each part, then a block for each relayed group, then the flags.
@@ -241,17 +254,17 @@ inline Tiling batch_tiling(const Dims& dims, const BatchKnobs& knobs, bool in_ub
   Tiling t = Tiling();
   t.dims = dims;
   t.parts = 1;
-  deal(t, group_count(dims), in_ub ? 1 : knobs.cores);
-  const uint64_t groups = smaller(knobs.round_groups, t.items_per_core);
+  t.deal = deal_runs(group_count(dims), in_ub ? 1 : knobs.cores, 1, 1);
+  const uint64_t groups = smaller(knobs.round_groups, t.deal.per_core);
   t.round_groups = static_cast<uint32_t>(groups);
   t.tile_elements = static_cast<uint32_t>(groups * group_elements(dims));
   t.reduce_mask = knobs.mask;
   t.input_slots = t.output_slots =
-      static_cast<uint32_t>(in_ub ? 1 : smaller(knobs.buffers, div_up(t.items_per_core, groups)));
+      static_cast<uint32_t>(in_ub ? 1 : smaller(knobs.buffers, div_up(t.deal.per_core, groups)));
   const uint64_t channels = groups * dims.channels_per_group;
   const bool crosses_samples =
-      dims.samples > 1 && (dims.groups_per_sample % groups != 0 || t.items_per_core % groups != 0);
-  size_window(t, t.items_per_core * dims.channels_per_group,
+      dims.samples > 1 && (dims.groups_per_sample % groups != 0 || t.deal.per_core % groups != 0);
+  size_window(t, t.deal.per_core * dims.channels_per_group,
               in_ub || crosses_samples ? channel_count(dims) : channels);
 
   const uint64_t floats = groups * group_pitch(dims);

@@ -48,11 +48,11 @@ class MomentSums {
   }
 
   __aicore__ void add(uint32_t count) {
-    PipeBarrier<PIPE_V>();
+    barrier();
     if constexpr (!kIsFloat) {
       if (elements_ == 0) find_shift(products_, count);
       Adds(deviations_, products_, -shift_, count);
-      PipeBarrier<PIPE_V>();
+      barrier();
     }
     join_totals();
     // A tensor times itself runs at half rate. 16-bit data has so few digits that d·x serves.
@@ -60,7 +60,7 @@ class MomentSums {
     const Slots<float>& last = elements_ == 0 ? totals_ : folds_;
     const Slots<float>& first = tiling_.fold_depth == 1 ? last : folds_;
     fold(first[0], deviations_, count);
-    PipeBarrier<PIPE_V>();
+    barrier();
     fold(first[1], products_, count);
     uint32_t sums = DivCeil(count, kBlockFloats);
     for (uint32_t level = 2; level <= tiling_.fold_depth; ++level) {
@@ -72,11 +72,11 @@ class MomentSums {
 
   // Also makes ready for the next run of tiles.
   __aicore__ Moments finish() {
-    if (waiting_count_ != 0) PipeBarrier<PIPE_V>();
+    if (waiting_count_ != 0) barrier();
     join_totals();
     while (total_count_ > tiling_.reduce_mask)
       total_count_ = fold_both(totals_, totals_, total_count_);
-    PipeBarrier<PIPE_V>();
+    barrier();
     WholeReduceSum(scalars_, totals_[0], total_count_, 1, 1, 1, 8);
     WholeReduceSum(scalars_[kBlockFloats], totals_[1], total_count_, 1, 1, 1, 8);
     order<HardEvent::V_S>();
@@ -93,7 +93,7 @@ class MomentSums {
     const uint32_t samples = power_of_two_within(least(count, kShiftSamples));
     if (samples > kRepeatFloats) {
       fold(folds_[0], values, samples);
-      PipeBarrier<PIPE_V>();
+      barrier();
       WholeReduceSum(scalars_, folds_[0], samples / kBlockFloats, 1, 1, 1, 8);
     } else {
       WholeReduceSum(scalars_, values, samples, 1, 1, 1, 8);
@@ -103,7 +103,7 @@ class MomentSums {
   }
 
   __aicore__ uint32_t fold_both(const Slots<float>& to, const Slots<float>& from, uint32_t count) {
-    PipeBarrier<PIPE_V>();
+    barrier();
     fold(to[0], from[0], count);
     fold(to[1], from[1], count);
     return DivCeil(count, kBlockFloats);

@@ -5,7 +5,6 @@
 #include <unordered_map>
 
 #include "kernels/ops/common/norm_scales.h"
-#include "kernels/ops/groupnorm/kernels.h"
 
 namespace tiletune::groupnorm {
 namespace {

@@ -28,7 +28,7 @@ class Round {
     // Tables are made from whole blocks, so the lanes after the last group must be defined.
     if (first_groups < lanes_) {
       Duplicate(sums_, 0.0F, kStatisticsVectors * lanes_);
-      PipeBarrier<PIPE_V>();
+      barrier();
     }
   }
 
@@ -47,38 +47,38 @@ class Round {
     } else {
       values = work_ = context_.area(kWork0);
       widen(work_, x, groups * pitch_);
-      PipeBarrier<PIPE_V>();
+      barrier();
     }
     sum_rows(less_shift_, values, {groups, samples, pitch_});
-    PipeBarrier<PIPE_V>();
+    barrier();
     Muls(less_shift_, less_shift_, -1.0F / static_cast<float>(static_cast<int32_t>(samples)),
          groups);
-    PipeBarrier<PIPE_V>();
+    barrier();
     make_table(tables_[0], less_shift_, groups);
-    PipeBarrier<PIPE_V>();
+    barrier();
     combine_rows<RowOp::kAdd>(work_, values, tables_[0], groups, pitch_);
     if (!padded) return;
-    PipeBarrier<PIPE_V>();
+    barrier();
     zero_padding(work_, {channels.count, channels.length, channels.pitch});
   }
 
   __aicore__ void measure(const LocalTensor<T>& mean, const LocalTensor<T>& variance) {
     sum_both();
     const float factor = 1.0F / static_cast<float>(static_cast<int32_t>(group_elements(dims_)));
-    PipeBarrier<PIPE_V>();
+    barrier();
     Muls(sums_, sums_, factor, groups_);
     Muls(squares_, squares_, factor, groups_);
-    PipeBarrier<PIPE_V>();
+    barrier();
     Mul(deviation_, sums_, sums_, groups_);
     Sub(mean_, sums_, less_shift_, groups_);
     Muls(less_offset_, sums_, -1.0F, groups_);
-    PipeBarrier<PIPE_V>();
+    barrier();
     Sub(squares_, squares_, deviation_, groups_);
     narrow(mean, mean_, groups_);
     make_table(tables_[1], less_offset_, groups_);
-    PipeBarrier<PIPE_V>();
+    barrier();
     Maxs(squares_, squares_, 0.0F, groups_);
-    PipeBarrier<PIPE_V>();
+    barrier();
     Adds(deviation_, squares_, dims_.eps, groups_);
     narrow(variance, squares_, groups_);
   }
@@ -92,31 +92,31 @@ class Round {
     const Floats scale = context_.area(kScale)[lead * kBlockFloats];
     const Floats shift = context_.area(kShift)[lead * kBlockFloats];
     const Floats correction = context_.area(kWork1);
-    PipeBarrier<PIPE_V>();
+    barrier();
     Sqrt(deviation_, deviation_, groups_);
     uint32_t done = least(channels.count, left_in_sample);
     make_table(context_.area(kScale), gamma[at - lead], lead + done);
     make_table(context_.area(kShift), beta[at - lead], lead + done);
     while (done < channels.count) {
       const uint32_t run = least(channels.count - done, channel_count(dims_));
-      PipeBarrier<PIPE_V>();
+      barrier();
       make_table(scale[done * kBlockFloats], gamma, run);
       make_table(shift[done * kBlockFloats], beta, run);
       done += run;
     }
-    PipeBarrier<PIPE_V>();
+    barrier();
     make_table(tables_[0], deviation_, groups_);
-    PipeBarrier<PIPE_V>();
+    barrier();
     combine_rows<RowOp::kDiv>(scale, scale, tables_[0], groups_, group_floats);
-    PipeBarrier<PIPE_V>();
+    barrier();
     combine_rows<RowOp::kMul>(correction, scale, tables_[1], groups_, group_floats);
-    PipeBarrier<PIPE_V>();
+    barrier();
     Add(shift, shift, correction, channels.count * kBlockFloats);
     combine_rows<RowOp::kMul>(work_, work_, scale, channels.count, channels.pitch);
-    PipeBarrier<PIPE_V>();
+    barrier();
     combine_rows<RowOp::kAdd>(work_, work_, shift, channels.count, channels.pitch);
     if constexpr (!kIsFloat) {
-      PipeBarrier<PIPE_V>();
+      barrier();
       narrow(y_, work_, groups_ * pitch_);
     }
   }
@@ -127,17 +127,17 @@ class Round {
     const Slots<float> folds(context_.area(kFolds), 2);
     Floats from[2] = {work_, context_.area(kWork1)};
     Matrix shape{groups_, pitch_, pitch_};
-    PipeBarrier<PIPE_V>();
+    barrier();
     Mul(from[1], work_, work_, groups_ * pitch_);
     for (uint32_t used = 0; shape.columns > context_.tiling.reduce_mask;) {
-      PipeBarrier<PIPE_V>();
+      barrier();
       fold_rows(folds[0][used], from[0], shape);
       shape = fold_rows(folds[1][used], from[1], shape);
       from[0] = folds[0][used];
       from[1] = folds[1][used];
       used += shape.rows * shape.pitch;
     }
-    PipeBarrier<PIPE_V>();
+    barrier();
     sum_rows(sums_, from[0], shape);
     sum_rows(squares_, from[1], shape);
   }

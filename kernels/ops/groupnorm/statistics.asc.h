@@ -16,8 +16,7 @@ class StatisticsWriter {
         held_(context.area(kStatistics)),
         blocks_(context.area(kPartials)),
         relayed_(context.workspace[relay_offset_bytes(context.tiling) / sizeof(float)]),
-        end_(div_up(context.end_item(group_count(context.dims) * context.tiling.parts),
-                    larger(context.tiling.parts, 1))) {}
+        end_(div_up(context.end, context.tiling.parts)) {}
 
   __aicore__ void add(uint64_t group, float mean, float variance) {
     if (context_.tiling.relays == 0) return hold(group, mean, variance);

@@ -29,8 +29,7 @@ template <class T>
 __aicore__ inline void stock_api_loop(const Context<T>& context) {
   const GroupNormTiling& call = context.tiling.api;
   const TensorsInUb<T> ub(context);
-  const uint64_t end = context.end_item(group_count(context.dims) / call.g);
-  for (uint64_t item = context.first_item(); item < end; ++item) {
+  for (uint64_t item = context.first; item < context.end; ++item) {
     ub.fill(item * call.g, call.g, call.c);
     order<HardEvent::MTE2_V>();
     order<HardEvent::MTE3_V>();

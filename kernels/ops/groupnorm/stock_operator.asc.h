@@ -29,10 +29,9 @@ class StockOperator {
   }
 
   __aicore__ void run() {
-    const uint32_t first_channel = context_.first_channel(context_.first_item());
+    const uint32_t first_channel = context_.first_channel(context_.first);
     window_.request(first_channel, {first_channel, 1, alignment()});
-    const uint64_t end = context_.end_item(group_count(context_.dims));
-    for (uint64_t group = context_.first_item(); group < end; ++group) {
+    for (uint64_t group = context_.first; group < context_.end; ++group) {
       const Statistics found = first_pass(group * elements_);
       const Normal normal{found.mean, 1.0F / sqrt(found.variance + context_.dims.eps)};
       statistics_.add(group, found.mean, found.variance);
@@ -64,7 +63,7 @@ class StockOperator {
       const LocalTensor<T> tile = fetch(index, count);
       widen(sums_, tile, count);
       inputs_.FreeTensor(tile);
-      PipeBarrier<PIPE_V>();
+      barrier();
     }
   }
 
@@ -73,7 +72,7 @@ class StockOperator {
       return tile;
     } else {
       widen(context_.area(kWork1), tile, count);
-      PipeBarrier<PIPE_V>();
+      barrier();
       return context_.area(kWork1);
     }
   }
@@ -88,18 +87,18 @@ class StockOperator {
     for (uint32_t at = tile_; at < elements_; at += tile_) {
       const uint32_t count = least(tile_, elements_ - at);
       const LocalTensor<T> tile = fetch(start + at, count);
-      PipeBarrier<PIPE_V>();
+      barrier();
       const Floats values = as_floats(tile, count);
       if (!kIsFloat) inputs_.FreeTensor(tile);
       Add(sums_, values, sums_, count);
-      PipeBarrier<PIPE_V>();
+      barrier();
       Mul(values, values, values, count);
-      PipeBarrier<PIPE_V>();
+      barrier();
       Add(squares, values, squares, count);
       if (kIsFloat) inputs_.FreeTensor(tile);
     }
     const Floats totals = context_.area(kTotals);
-    PipeBarrier<PIPE_V>();
+    barrier();
     ReduceSum(totals, sums_, totals, width);
     ReduceSum(totals[kBlockFloats], squares, totals, width);
     if (kIsFloat) outputs_.FreeTensor(squares);
@@ -139,7 +138,7 @@ class StockOperator {
       if (!kept) inputs_.FreeTensor(tile);
     } else {
       scale_and_shift(values, values, count, at, normal);
-      PipeBarrier<PIPE_V>();
+      barrier();
       narrow(result, values, count);
     }
     outputs_.EnQue(result);
@@ -157,7 +156,7 @@ class StockOperator {
       const float a = normal.inverse_deviation * window_.gamma.GetValue(at);
       const float c = window_.beta.GetValue(at) - a * normal.mean;
       Muls(to[done], from[done], a, least(channel_elements_, count));
-      PipeBarrier<PIPE_V>();
+      barrier();
       Adds(to[done], to[done], c, least(channel_elements_, count));
     }
   }

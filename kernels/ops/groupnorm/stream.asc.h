@@ -30,25 +30,23 @@ class Stream {
         sums_(context),
         affine_(context, window_),
         statistics_(context),
-        inputs_(Slots<T>(context.template area<T>(kInput), tiling_.input_slots)),
-        outputs_(Slots<T>(context.template area<T>(kOutput), tiling_.output_slots)),
-        first_(context.first_item()),
-        end_(context.end_item(group_count(context.dims) * tiling_.parts)),
-        spell_items_(tiling_.parts == 1 ? 1 : end_ - first_),
-        load_spell_(first_),
-        load_at_{first_, 0} {
+        inputs_(context.slots(kInput, tiling_.input_slots)),
+        outputs_(context.slots(kOutput, tiling_.output_slots)),
+        spell_items_(tiling_.parts == 1 ? 1 : context_.end - context_.first),
+        load_spell_(context_.first),
+        load_at_{context_.first, 0} {
     for (uint32_t i = 0; i < spell_items_; ++i) {
-      spell_tiles_ += DivCeil(item_elements(first_ + i), tiling_.tile_elements);
+      spell_tiles_ += DivCeil(item_elements(context_.first + i), tiling_.tile_elements);
     }
     reloads_ = spell_tiles_ - least(tiling_.resident_tiles, spell_tiles_);
   }
 
   __aicore__ void run() {
-    Cursor first_use{first_, 0};
+    Cursor first_use{context_.first, 0};
     for (uint32_t tile = 0; tile < reloads_ % spell_tiles_; ++tile) advance(first_use);
-    window_.request(span_of({first_, 0}).first_channel, affine_.use_of(span_of(first_use)));
+    window_.request(span_of({context_.first, 0}).first_channel, affine_.use_of(span_of(first_use)));
     load_ahead();
-    for (uint64_t spell = first_; spell < end_; spell += spell_items_) {
+    for (uint64_t spell = context_.first; spell < context_.end; spell += spell_items_) {
       Cursor resident = gather(spell);
       if (tiling_.parts > 1) exchange();
       conclude(spell);
@@ -90,7 +88,7 @@ class Stream {
   }
 
   __aicore__ void load_ahead() {
-    while (load_spell_ < end_ && inputs_.has_room()) {
+    while (load_spell_ < context_.end && inputs_.has_room()) {
       load(inputs_.begin_load(),
            context_.source.for_tile(spell_loads_ % spell_tiles_)[index_of(load_at_)],
            count_at(load_at_));
@@ -133,18 +131,18 @@ class Stream {
       partials.SetValue(i * kBlockFloats + 1, moments_[i].spread);
     }
     order<HardEvent::S_MTE3>();
-    DataCopy(context_.workspace[first_ * kPartialPitch], partials,
+    DataCopy(context_.workspace[context_.first * kPartialPitch], partials,
              DataCopyParams(spell_items_, 1, 0, gap_blocks));
     context_.sync();
 
-    const uint64_t begin = first_ / parts * parts;
+    const uint64_t begin = context_.first / parts * parts;
     DataCopy(partials, context_.workspace[begin * kPartialPitch],
-             DataCopyParams(align_up(end_, parts) - begin, 1, gap_blocks, 0));
+             DataCopyParams(align_up(context_.end, parts) - begin, 1, gap_blocks, 0));
     order<HardEvent::MTE2_S>();
     for (uint32_t i = 0; i < spell_items_; ++i) {
-      const uint32_t part = (first_ + i) % parts;
-      moments_[i] =
-          i > 0 && part != 0 ? moments_[i - 1] : merged(partials, first_ + i - part - begin);
+      const uint32_t part = (context_.first + i) % parts;
+      moments_[i] = i > 0 && part != 0 ? moments_[i - 1]
+                                       : merged(partials, context_.first + i - part - begin);
     }
   }
 
@@ -184,7 +182,7 @@ class Stream {
     } else {
       const Floats work = context_.area(kWork0);
       affine_.apply(work, tile, span, normal);
-      PipeBarrier<PIPE_V>();
+      barrier();
       result = outputs_.acquire();
       narrow(result, work, span.count);
     }
@@ -204,8 +202,6 @@ class Stream {
   LoadRing<T> inputs_;
   StoreRing<T> outputs_;
 
-  uint64_t first_;
-  uint64_t end_;
   uint32_t spell_items_;
   uint32_t spell_tiles_ = 0;
   uint32_t reloads_ = 0;  // tiles of a spell that the second pass loads again

@@ -19,57 +19,14 @@ Values round_tiles(const Setting& setting, std::int64_t core_groups) {
   return tiles;
 }
 
-void estimate(const Setting& setting, const Tiling& t, Candidate& candidate) {
-  constexpr std::int64_t kBarriersInARound = 15;
-  const Device& device = setting.device;
-  const auto groups = static_cast<std::int64_t>(t.items_per_core);
-  const std::int64_t rounds = ceil_div(groups, t.round_groups);
-  const auto pitch = static_cast<std::int64_t>(group_pitch(t.dims));
-  const PassCycles passes = least_pass_cycles(setting);
-  const double repeat_cycles = passes.first + passes.second +
-                               static_cast<double>(device.cost(CostClass::kAdd).repeat_cycles);
-  const double vector_cycles =
-      static_cast<double>(groups * pitch) / 64 * repeat_cycles +
-      static_cast<double>(rounds * kBarriersInARound) * least_drain_cycles(device);
-  const auto bytes = static_cast<double>(groups * setting.group_size() * t.dims.element_bytes);
-  candidate.lower_bound_us =
-      bound_of(setting.problem, device, t.cores, {bytes, bytes, vector_cycles});
-  // A padded channel is a burst of its own, which costs the emulator as much as an instruction.
-  const bool padded = pitch != setting.group_size();
-  candidate.steps = rounds * (70 + 5 * std::min<std::int64_t>(t.round_groups, pitch / 64)) +
-                    (padded ? groups * static_cast<std::int64_t>(t.dims.channels_per_group) : 0);
-}
-
 CoreKey key_of(const Setting& setting, const Tiling& t, std::int64_t core) {
-  const auto per_core = static_cast<std::int64_t>(t.items_per_core);
-  const auto depth = static_cast<std::int64_t>(t.dims.channels_per_group);
-  const Range groups{core * per_core, std::min((core + 1) * per_core, setting.groups())};
+  const auto depth = i64(t.dims.channels_per_group);
+  const Range groups = items_of(t.deal, core);
   const std::uint64_t offset_bytes = groups.begin * group_elements(t.dims) * t.dims.element_bytes;
   const std::int64_t window =
       window_key(t, {groups.begin * depth, groups.end * depth}, 4 * (t.round_groups * depth + 8));
-  return {groups.size(), static_cast<std::int64_t>(offset_bytes % kLineBytes), window,
+  return {groups.size(), i64(offset_bytes % kLineBytes), window,
           setting.target.whole_blocks ? core : 0};
-}
-
-Tiling batch_of(const Setting& setting, const Fields& knobs) {
-  Tiling t = batch_tiling(setting.dims,
-                          {std::min(knob_or(knobs, "cores", 1), setting.target.cores),
-                           u32(round_groups_of(setting, knobs)), knob_or(knobs, "buffers", 1),
-                           knob_or(knobs, "mask", 64)},
-                          setting.in_ub(), setting.target.ub_bytes);
-  t.bypass_l2 = setting.in_ub() ? 0 : knob_or(knobs, "bypass_l2", 0);
-  return t;
-}
-
-Fields batch_knobs(const Setting& setting, const Tiling& t) {
-  Fields knobs{{"schedule", "batch"},
-               {"cores", t.cores},
-               {"tile", t.round_groups * setting.group_size()},
-               {"buffers", t.input_slots},
-               {"round_groups", t.round_groups},
-               {"mask", t.reduce_mask}};
-  if (!setting.in_ub()) knobs.set("bypass_l2", t.bypass_l2);
-  return knobs;
 }
 
 }  // namespace
@@ -95,33 +52,55 @@ std::vector<Family> batch_families(const Setting& setting) {
             tile, bypass_axis(setting.device, whole)}}};
 }
 
-Outline outline_batch(const Setting& setting, const Fields& knobs) {
-  const Tiling t = batch_of(setting, knobs);
-  return outline_with(t, batch_knobs(setting, t), setting.device, setting.reserved_bytes());
+Draft draft_batch(const Setting& setting, const Fields& wish) {
+  Tiling t = batch_tiling(
+      setting.dims,
+      {std::min(knob_or(wish, "cores", 1), setting.target.cores),
+       u32(round_groups_of(setting, wish)), knob_or(wish, "buffers", 1), knob_or(wish, "mask", 64)},
+      setting.in_ub(), setting.target.ub_bytes);
+  Fields knobs{{"schedule", "batch"},
+               {"cores", i64(t.deal.cores)},
+               {"tile", t.round_groups * setting.group_size()},
+               {"buffers", t.input_slots},
+               {"round_groups", t.round_groups},
+               {"mask", t.reduce_mask}};
+  if (setting.in_ub()) return {t, kBatchCall, std::move(knobs)};
+  t.bypass_l2 = knob_or(wish, "bypass_l2", 0);
+  knobs.set("bypass_l2", t.bypass_l2);
+  return {t, kBatch, std::move(knobs)};
 }
 
-Realized build_batch(const Setting& setting, const Fields& wish) {
-  const Tiling t = batch_of(setting, wish);
-  const Schedule schedule = setting.in_ub() ? kBatchCall : kBatch;
-  Fields knobs = batch_knobs(setting, t);
-  const std::uint64_t last_share = group_count(t.dims) - (t.cores - 1) * t.items_per_core;
-  for (const std::uint64_t groups :
-       {std::uint64_t{t.round_groups}, t.items_per_core % t.round_groups,
-        last_share % t.round_groups}) {
-    if (can_store(setting, t, groups)) continue;
-    return Rejection{
-        "cores would share a block", knobs,
-        fmt::format("the means of {} groups are less than the 32 B that v200 stores", groups)};
-  }
-  if (auto overflow =
-          beyond_ub(knobs, regions_of(t, schedule), setting.device, setting.reserved_bytes()))
-    return *overflow;
+std::optional<Rejection> batch_objection(const Setting& setting, const Draft& draft) {
+  const Tiling& t = draft.tiling;
+  const std::uint64_t groups =
+      unstorable_piece(t, t.round_groups, t.deal.per_core, last_share(t.deal), setting.target);
+  if (groups == 0) return std::nullopt;
+  return Rejection{
+      "cores would share a block", draft.knobs,
+      fmt::format("the means of {} groups are less than the 32 B that v200 stores", groups)};
+}
 
-  Candidate candidate = candidate_of(t, schedule, std::move(knobs));
-  candidate.classes =
-      classify_cores(t.cores, [&](std::int64_t core) { return key_of(setting, t, core); });
-  estimate(setting, t, candidate);
-  return candidate;
+void describe_batch(const Setting& setting, const Tiling& t, Candidate& candidate) {
+  constexpr std::int64_t kBarriersInARound = 15;
+  candidate.classes = classify_cores(i64(t.deal.cores),
+                                     [&](std::int64_t core) { return key_of(setting, t, core); });
+  const Device& device = setting.device;
+  const auto groups = i64(t.deal.per_core);
+  const std::int64_t rounds = ceil_div(groups, t.round_groups);
+  const auto pitch = i64(group_pitch(t.dims));
+  const PassCycles passes = least_pass_cycles(setting);
+  const double repeat_cycles = passes.first + passes.second +
+                               static_cast<double>(device.cost(CostClass::kAdd).repeat_cycles);
+  const double vector_cycles =
+      static_cast<double>(groups * pitch) / 64 * repeat_cycles +
+      static_cast<double>(rounds * kBarriersInARound) * least_drain_cycles(device);
+  const auto bytes = static_cast<double>(groups * setting.group_size() * t.dims.element_bytes);
+  candidate.lower_bound_us =
+      bound_of(setting.problem, device, i64(t.deal.cores), {bytes, bytes, vector_cycles});
+  // A padded channel is a burst of its own, which costs the emulator as much as an instruction.
+  const bool padded = pitch != setting.group_size();
+  candidate.steps = rounds * (70 + 5 * std::min<std::int64_t>(t.round_groups, pitch / 64)) +
+                    (padded ? groups * i64(t.dims.channels_per_group) : 0);
 }
 
 }  // namespace tiletune::groupnorm

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace tiletune::groupnorm {
 namespace {
@@ -13,7 +12,7 @@ class Tilings final : public Space {
   Tilings(const Problem& problem, const Device& device) : setting_(problem, device) {
     for (const auto some : {stream_families, batch_families, drop_in_families})
       std::ranges::move(some(setting_), std::back_inserter(families));
-    if (setting_.in_ub() || setting_.target.whole_blocks) return;
+    if (setting_.in_ub() || !setting_.has_stock()) return;
     ruled_out.push_back(
         {"fails hard data",
          {{"schedule", "stock_operator"}},
@@ -21,23 +20,36 @@ class Tilings final : public Space {
          "sigma, so other numbers for the vendor's operator are not tried"});
   }
 
-  [[nodiscard]] Outline outline(const Fields& knobs) const override {
-    const std::string& schedule = knobs.text("schedule");
-    if (schedule == "stream") return outline_stream(setting_, knobs);
-    return schedule == "batch" ? outline_batch(setting_, knobs) : Space::outline(knobs);
+  [[nodiscard]] Outline outline(const Fields& wish) const override {
+    if (wish.text("schedule") == "api") return Space::outline(wish);
+    Draft draft = draft_of(wish);
+    return outline_with(draft.tiling, std::move(draft.knobs), setting_.device,
+                        reserved_bytes(setting_.target));
   }
 
  private:
-  [[nodiscard]] Realized build(const Fields& knobs) const override {
-    const std::string& schedule = knobs.text("schedule");
-    if (schedule == "stream") return build_stream(setting_, knobs);
-    const std::int64_t groups = round_groups_of(setting_, knobs);
-    if (knobs.integer("tile") != groups * setting_.group_size()) {
-      return Rejection{"tile splits a group", knobs,
-                       fmt::format("{} is not {} groups of {}", knobs.integer("tile"), groups,
+  [[nodiscard]] Draft draft_of(const Fields& wish) const {
+    return (wish.text("schedule") == "stream" ? draft_stream : draft_batch)(setting_, wish);
+  }
+
+  [[nodiscard]] Realized build(const Fields& wish) const override {
+    const bool streams = wish.text("schedule") == "stream";
+    const std::int64_t groups = round_groups_of(setting_, wish);
+    if (!streams && wish.integer("tile") != groups * setting_.group_size()) {
+      return Rejection{"tile splits a group", wish,
+                       fmt::format("{} is not {} groups of {}", wish.integer("tile"), groups,
                                    setting_.group_size())};
     }
-    return schedule == "batch" ? build_batch(setting_, knobs) : build_drop_in(setting_, knobs);
+    if (wish.text("schedule") == "api") return build_drop_in(setting_, wish);
+    Draft draft = draft_of(wish);
+    if (auto objection = (streams ? stream_objection : batch_objection)(setting_, draft))
+      return *objection;
+    if (auto overflow = beyond_ub(draft.knobs, regions_of(draft.tiling, draft.schedule),
+                                  setting_.device, i64(reserved_bytes(setting_.target))))
+      return *overflow;
+    Candidate candidate = candidate_of(draft.tiling, draft.schedule, std::move(draft.knobs));
+    (streams ? describe_stream : describe_batch)(setting_, draft.tiling, candidate);
+    return candidate;
   }
 
   Setting setting_;
@@ -67,16 +79,11 @@ std::vector<UbRegion> regions_of(const Tiling& tiling, Schedule schedule) {
 }
 
 Candidate candidate_of(const Tiling& tiling, Schedule schedule, Fields knobs) {
-  Candidate candidate = candidate_with(tiling, schedule, tiling.cores, std::move(knobs));
+  Candidate candidate = candidate_with(tiling, schedule, tiling.deal.cores, std::move(knobs));
   candidate.drop_in = schedule == kApi || schedule == kApiCall || schedule == kStockOperator;
   candidate.crosses_cores = candidate.workspace_bytes != 0;
   flag_side_effects(candidate, tiling.bypass_l2 != 0, tiling.relays != 0);
   return candidate;
-}
-
-bool can_store(const Setting& setting, const Tiling& tiling, std::uint64_t elements) {
-  return !setting.target.whole_blocks || tiling.cores == 1 || elements == 0 ||
-         elements * tiling.dims.element_bytes >= kBlockBytes;
 }
 
 PassCycles least_pass_cycles(const Setting& setting) {
@@ -92,16 +99,17 @@ PassCycles least_pass_cycles(const Setting& setting) {
 
 Work whole_work(const Setting& setting) {
   const PassCycles passes = least_pass_cycles(setting);
-  const auto repeats = static_cast<double>(setting.groups() * setting.group_size()) / 64;
-  return {setting.tensor_bytes(), setting.tensor_bytes(), repeats * (passes.first + passes.second)};
+  const auto elements = static_cast<double>(setting.groups() * setting.group_size());
+  const double bytes = elements * static_cast<double>(setting.dims.element_bytes);
+  return {bytes, bytes, elements / 64 * (passes.first + passes.second)};
 }
 
 std::int64_t window_key(const Tiling& tiling, Range channels, std::int64_t at_once) {
   // Up to here an instruction has ended before its own writes can get in its way.
   constexpr std::int64_t kShortVector = 56;
-  const auto all = static_cast<std::int64_t>(channel_count(tiling.dims));
+  const auto all = i64(channel_count(tiling.dims));
   const std::int64_t first = channels.begin % all;
-  const auto start = static_cast<std::int64_t>(window_start(tiling, first));
+  const auto start = i64(window_start(tiling, first));
   const std::int64_t held = std::min<std::int64_t>(tiling.window_channels, all - start);
   if (held == all && at_once == 0) return 0;
   const bool stays_inside = first + channels.size() <= start + held;

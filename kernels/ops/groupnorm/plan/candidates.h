@@ -10,7 +10,7 @@ namespace tiletune::groupnorm {
 struct Setting {
   Setting(const Problem& problem, const Device& device)
       : problem(problem), device(device), dims(dims_of(problem)), target(target_of(device)) {
-    target.ub_bytes -= reserved_bytes();
+    target.ub_bytes -= reserved_bytes(target);
   }
 
   const Problem& problem;
@@ -18,32 +18,34 @@ struct Setting {
   Dims dims;
   Target target;
 
-  [[nodiscard]] std::int64_t reserved_bytes() const {
-    return target.whole_blocks ? kScratchBytes : 0;
-  }
   [[nodiscard]] bool is_float() const { return dims.element_bytes == 4; }
   [[nodiscard]] bool in_ub() const { return problem.scope == Scope::kCall; }
   [[nodiscard]] bool may_reuse_source() const { return problem.attrs.integer("reuse_source") != 0; }
-  [[nodiscard]] std::int64_t groups() const { return static_cast<std::int64_t>(group_count(dims)); }
-  [[nodiscard]] std::int64_t group_size() const {
-    return static_cast<std::int64_t>(group_elements(dims));
-  }
-  [[nodiscard]] std::int64_t channel_size() const {
-    return static_cast<std::int64_t>(dims.channel_elements);
-  }
-  [[nodiscard]] double tensor_bytes() const {
-    return static_cast<double>(group_count(dims) * group_elements(dims) * dims.element_bytes);
-  }
+  [[nodiscard]] std::int64_t groups() const { return i64(group_count(dims)); }
+  [[nodiscard]] std::int64_t group_size() const { return i64(group_elements(dims)); }
+  [[nodiscard]] std::int64_t channel_size() const { return i64(dims.channel_elements); }
+  [[nodiscard]] bool has_stock() const { return device.features().library_group_norm; }
+  [[nodiscard]] StockRule stock_rule() const { return rule_for(dims, may_reuse_source()); }
 };
 
-// Each schedule's part of the Space. The families refer to the setting.
+// What the knobs of one of our schedules come to, whether or not it fits.
+struct Draft {
+  Tiling tiling;
+  Schedule schedule;
+  Fields knobs;
+};
+
+// Each schedule's part of the Space. The families refer to the setting. An objection is a reason
+// other than UB, and `describe` fills in a candidate's classes of cores, its bound and its steps.
 std::vector<Family> stream_families(const Setting& setting);
-Outline outline_stream(const Setting& setting, const Fields& knobs);
-Realized build_stream(const Setting& setting, const Fields& knobs);
+Draft draft_stream(const Setting& setting, const Fields& wish);
+std::optional<Rejection> stream_objection(const Setting& setting, const Draft& draft);
+void describe_stream(const Setting& setting, const Tiling& t, Candidate& candidate);
 
 std::vector<Family> batch_families(const Setting& setting);
-Outline outline_batch(const Setting& setting, const Fields& knobs);
-Realized build_batch(const Setting& setting, const Fields& knobs);
+Draft draft_batch(const Setting& setting, const Fields& wish);
+std::optional<Rejection> batch_objection(const Setting& setting, const Draft& draft);
+void describe_batch(const Setting& setting, const Tiling& t, Candidate& candidate);
 
 std::vector<Family> drop_in_families(const Setting& setting);
 Realized build_drop_in(const Setting& setting, const Fields& knobs);
@@ -61,10 +63,6 @@ std::int64_t call_tensor_bytes(const Dims& dims);
 
 std::vector<UbRegion> regions_of(const Tiling& tiling, Schedule schedule);
 Candidate candidate_of(const Tiling& tiling, Schedule schedule, Fields knobs);
-
-// Whether the chip can store a piece of this many elements. v200 leaves one of less than a block
-// to the scalar unit, which writes back whole cache lines and so must have no neighbour.
-bool can_store(const Setting& setting, const Tiling& tiling, std::uint64_t elements);
 
 // Vector cycles for every 64 elements that no schedule avoids, pass by pass.
 struct PassCycles {

@@ -7,6 +7,7 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "kernels/ops/groupnorm/plan/candidates.h"
+#include "planner/npu/npu_planner.h"
 
 namespace tiletune::groupnorm {
 namespace {
@@ -17,7 +18,7 @@ using Kind = Parameter::Kind;
 constexpr std::int64_t kMostInAGroup = std::int64_t{1} << 30;
 
 void warn_if_foreign(const Setting& setting, std::vector<std::string>& warnings) {
-  if (setting.device.generation == Generation::kV200) {
+  if (!setting.has_stock()) {
     warnings.emplace_back("the vendor documents GroupNorm as unsupported on v200");
   }
   if (setting.problem.dtype() == DType::kBf16) {
@@ -61,15 +62,14 @@ std::vector<Parameter> knobs() {
       bypass_knob()};
 }
 
-class Planner final : public OpPlanner {
+class Planner final : public NpuPlanner {
  public:
   Planner()
-      : OpPlanner({.name = "groupnorm",
-                   .summary = "Normalises groups of channels of an N x C x ... tensor; also gives "
-                              "their mean and "
-                              "variance",
-                   .attributes = attributes(),
-                   .knobs = knobs()}) {}
+      : NpuPlanner({.name = "groupnorm",
+                    .summary = "Normalises groups of channels of an N x C x ... tensor; also gives "
+                               "their mean and variance",
+                    .attributes = attributes(),
+                    .knobs = knobs()}) {}
 
   void complete(Problem& problem) const override {
     const std::string field = shape_field(problem);
@@ -90,7 +90,7 @@ class Planner final : public OpPlanner {
   [[nodiscard]] TempSizes temp_sizes(const Problem& problem, const Device& device,
                                      Budget budget) const override {
     const Setting setting(problem, device);
-    const StockRule rule = rule_for(setting.dims, setting.may_reuse_source());
+    const StockRule rule = setting.stock_rule();
     TempSizes sizes;
     sizes.sound = sizes.stock = rule.sizes();
     sizes.live_nodes = rule.temp_areas() * 4 / size_bytes(problem.dtype());
@@ -104,7 +104,7 @@ class Planner final : public OpPlanner {
       if (defect->status == "overflow" || setting.groups() == 1) break;
     }
 
-    if (const auto sound = rule.sound_budgets(); sound && !setting.target.whole_blocks) {
+    if (const auto sound = rule.sound_budgets(); sound && setting.has_stock()) {
       sizes.sound = *sound;
     } else if (sizes.stock.max_bytes <= UINT32_MAX) {
       const Tiling ours = batch_tiling(setting.dims, {1, 1, 1, 64}, true, device.ub_bytes);
@@ -129,7 +129,7 @@ class Planner final : public OpPlanner {
   [[nodiscard]] StockPlan stock_plan(const Problem& problem, const Device& device,
                                      Budget budget) const override {
     const Setting setting(problem, device);
-    const StockRule rule = rule_for(setting.dims, setting.may_reuse_source());
+    const StockRule rule = setting.stock_rule();
     const std::int64_t left = device.ub_bytes - call_tensor_bytes(setting.dims);
     const std::int64_t given = budget.value_or(left > 0 ? left : device.ub_bytes);
     const StockRule::Answer answer = rule.answer(given);
@@ -137,8 +137,8 @@ class Planner final : public OpPlanner {
     if (answer.tiling) {
       plan.tiling =
           Fields{{"min_bytes", rule.sizes().min_bytes}, {"max_bytes", rule.sizes().max_bytes}};
-      for (const Field& field : to_fields(*answer.tiling))
-        plan.tiling->set(field.name, field.value);
+      const Members members = members_of(*answer.tiling);
+      for (const Field& field : members.numbers) plan.tiling->set(field.name, field.value);
     }
     if (answer.defect) {
       plan.warnings.push_back(fmt::format("stock is {}: {}", plan.status, answer.defect->cause));
@@ -154,36 +154,14 @@ class Planner final : public OpPlanner {
     return plan;
   }
 
-  [[nodiscard]] Baseline baseline(const Problem& problem, const Device& device,
-                                  Budget budget) const override {
-    const Setting setting(problem, device);
-    check_runnable(setting);
-    if (setting.target.whole_blocks) {
-      return {"none",
-              std::nullopt,
-              false,
-              {"there is no stock: the vendor documents GroupNorm as unsupported on v200"}};
-    }
-    return setting.in_ub() ? stock_call(setting, budget) : stock_operator(setting);
-  }
-
-  [[nodiscard]] std::unique_ptr<Space> space(const Problem& problem,
-                                             const Device& device) const override {
-    check_runnable(Setting(problem, device));
-    return make_space(problem, device);
-  }
-
-  [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const override {
-    return floor_of(problem, device, whole_work(Setting(problem, device)));
-  }
-
   [[nodiscard]] Fields tiling_fields(const Candidate& candidate) const override {
     const Tiling& t = tiling_of(candidate);
-    if (candidate.tiling_key == kApi || candidate.tiling_key == kApiCall) return to_fields(t.api);
+    if (candidate.tiling_key == kApi || candidate.tiling_key == kApiCall)
+      return members_of(t.api).numbers;
     return {{"groups", i64(group_count(t.dims))},
             {"channels_per_group", i64(t.dims.channels_per_group)},
             {"channel_elements", i64(t.dims.channel_elements)},
-            {"items_per_core", i64(t.items_per_core)},
+            {"items_per_core", i64(t.deal.per_core)},
             {"parts", t.parts},
             {"part_elements", t.part_elements},
             {"tile_elements", t.tile_elements},
@@ -205,34 +183,43 @@ class Planner final : public OpPlanner {
 
   [[nodiscard]] std::optional<Members> members(const Candidate& candidate) const override {
     const Tiling& t = tiling_of(candidate);
-    Members all(t);
-    TILETUNE_ADD_MEMBERS(all, t.dims.samples, t.dims.groups_per_sample, t.dims.channels_per_group,
-                         t.dims.channel_elements, t.dims.element_bytes, t.dims.eps,
-                         t.items_per_core, t.cores, t.parts, t.part_elements, t.tile_elements,
-                         t.round_groups, t.input_slots, t.output_slots, t.resident_tiles,
-                         t.fold_depth, t.reduce_mask, t.apply, t.window_channels, t.bypass_l2,
-                         t.reuse_source, t.relays, t.areas);
-    TILETUNE_ADD_MEMBERS(
-        all, t.api.n, t.api.c, t.api.hw, t.api.g, t.api.d, t.api.hwAlignSize, t.api.dhwAlignSize,
-        t.api.inputXSize, t.api.meanVarSize, t.api.numberOfTmpBuf, t.api.meanTmpTensorPos,
-        t.api.meanTmpTensorSize, t.api.varianceTmpTensorPos, t.api.varianceTmpTensorSize,
-        t.api.tmpBufSize, t.api.oneTmpSize, t.api.firstTmpStartPos, t.api.secondTmpStartPos,
-        t.api.thirdTmpStartPos, t.api.loopRound, t.api.inputRoundSize, t.api.inputTailSize,
-        t.api.inputTailPos, t.api.meanVarRoundSize, t.api.meanVarTailSize, t.api.meanVarTailPos,
-        t.api.bshCurLength, t.api.bsCurLength, t.api.factor, t.api.smallShape);
-    return all;
+    return TILETUNE_MEMBERS(t, t.dims.samples, t.dims.groups_per_sample, t.dims.channels_per_group,
+                            t.dims.channel_elements, t.dims.element_bytes, t.dims.eps, t.deal,
+                            t.parts, t.part_elements, t.tile_elements, t.round_groups,
+                            t.input_slots, t.output_slots, t.resident_tiles, t.fold_depth,
+                            t.reduce_mask, t.apply, t.window_channels, t.bypass_l2, t.reuse_source,
+                            t.relays, t.areas, t.api);
   }
 
   [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {
     const Tiling& t = tiling_of(candidate);
-    const auto items = static_cast<std::int64_t>(t.items_per_core * larger(t.api.meanVarSize, 1));
-    return {core * items / t.parts,
-            std::min<std::int64_t>(ceil_div((core + 1) * items, t.parts), group_count(t.dims))};
+    const Range items = items_of(t.deal, core);
+    const std::int64_t call_groups = i64(larger(t.api.meanVarSize, 1));
+    return {items.begin * call_groups / t.parts, ceil_div(items.end * call_groups, t.parts)};
   }
 
  private:
+  [[nodiscard]] Baseline stock(const Problem& problem, const Device& device,
+                               Budget budget) const override {
+    const Setting setting(problem, device);
+    check_runnable(setting);
+    if (setting.has_stock())
+      return setting.in_ub() ? stock_call(setting, budget) : stock_operator(setting);
+    return {"none",
+            std::nullopt,
+            false,
+            {"there is no stock: the vendor documents GroupNorm as unsupported on v200"}};
+  }
+  [[nodiscard]] std::unique_ptr<Space> tilings(const Problem& problem,
+                                               const Device& device) const override {
+    check_runnable(Setting(problem, device));
+    return make_space(problem, device);
+  }
+  [[nodiscard]] Work work(const Problem& problem, const Device& device) const override {
+    return whole_work(Setting(problem, device));
+  }
+
   static void check_runnable(const Setting& setting) {
-    check_emulable(setting.problem, setting.device);
     const std::string field = shape_field(setting.problem);
     if (setting.group_size() > kMostInAGroup || setting.problem.shape()[1] > kMostInAGroup) {
       throw InputError(field, "a group may hold 2^30 elements, and a sample 2^30 channels",

@@ -11,22 +11,12 @@ constexpr std::array kApplyNames{"scalars", "broadcast", "elementwise"};
 constexpr std::int64_t kLargestTile = 16384;
 constexpr std::int64_t kLeastPart = 2048;
 
-// The core's share of the items, and of the elements.
-struct Share {
-  Range items;
-  Range elements;
-
-  Share(const Tiling& t, std::int64_t core) {
-    const auto per_core = static_cast<std::int64_t>(t.items_per_core);
-    const auto size = static_cast<std::int64_t>(group_elements(t.dims));
-    const auto index = [&](std::int64_t item) {
-      return item / t.parts * size + item % t.parts * t.part_elements;
-    };
-    items = {core * per_core,
-             std::min<std::int64_t>((core + 1) * per_core, group_count(t.dims) * t.parts)};
-    elements = {index(items.begin), index(items.end)};
-  }
-};
+Range elements_of(const Tiling& t, Range items) {
+  const auto index = [&](std::int64_t item) {
+    return item / t.parts * i64(group_elements(t.dims)) + item % t.parts * t.part_elements;
+  };
+  return {index(items.begin), index(items.end)};
+}
 
 Tiling stream_of(const Setting& setting, const Fields& knobs) {
   const auto apply = std::ranges::find(kApplyNames, knobs.text("apply")) - kApplyNames.begin();
@@ -38,19 +28,6 @@ Tiling stream_of(const Setting& setting, const Fields& knobs) {
       setting.target);
   t.bypass_l2 = knob_or(knobs, "bypass_l2", 0);
   return t;
-}
-
-Fields stream_knobs(const Tiling& t) {
-  return {{"schedule", "stream"},
-          {"cores", t.cores},
-          {"tile", t.tile_elements},
-          {"buffers", std::max(t.input_slots - t.resident_tiles, t.output_slots)},
-          {"resident", t.resident_tiles},
-          {"parts", t.parts},
-          {"apply", kApplyNames[t.apply]},
-          {"fold", t.fold_depth},
-          {"mask", t.reduce_mask},
-          {"bypass_l2", t.bypass_l2}};
 }
 
 bool suits(const Setting& setting, Apply apply) {
@@ -112,7 +89,7 @@ bool has_large_tile(const Tiling& t) {
 Values stream_tiles(const Setting& setting, const Fields& knobs) {
   const Tiling dealt = stream_of(setting, knobs);
   const std::int64_t least =
-      std::clamp<std::int64_t>(Share(dealt, 0).elements.size() / 128, 64, 1024);
+      std::clamp<std::int64_t>(elements_of(dealt, items_of(dealt.deal, 0)).size() / 128, 64, 1024);
   // Small tiles only show what a smaller budget would cost, and that wants all cores.
   const bool has_most_cores = knobs.integer("cores") == stream_cores(setting, knobs).back();
   Values tiles;
@@ -132,7 +109,7 @@ std::vector<Cut> stream_cuts(const Setting& setting, const Fields& knobs) {
 }
 
 Cut resident_cut(const Tiling& t) {
-  return {ceil_div(t.part_elements, t.tile_elements) * (t.parts == 1 ? 1 : i64(t.items_per_core)),
+  return {ceil_div(t.part_elements, t.tile_elements) * (t.parts == 1 ? 1 : i64(t.deal.per_core)),
           {1}};
 }
 
@@ -141,7 +118,7 @@ Values residencies(const Setting& setting, Fields knobs) {
   const std::int64_t capacity = i64(setting.target.ub_bytes);
   knobs.set("resident", capacity / i64(kBankCycleBytes));
   const Tiling all = stream_of(setting, knobs);
-  const std::int64_t excess = i64(ub_bytes(all)) - capacity;
+  const std::int64_t excess = i64(end_of(all.areas)) - capacity;
   if (excess <= 0) return {0, all.resident_tiles};
   const std::int64_t slot_bytes = i64(all.areas[kInput].bytes / all.input_slots);
   const std::int64_t some =
@@ -150,48 +127,15 @@ Values residencies(const Setting& setting, Fields knobs) {
 }
 
 CoreKey stream_key(const Setting& setting, const Tiling& t, std::int64_t core) {
-  const Share share(t, core);
+  const Range items = items_of(t.deal, core);
+  const Range elements = elements_of(t, items);
   const std::int64_t size = setting.channel_size();
-  const Range channels{share.elements.begin / size, ceil_div(share.elements.end, size)};
+  const Range channels{elements.begin / size, ceil_div(elements.end, size)};
   const std::int64_t at_once = t.apply == kScalars ? 0 : t.tile_elements / size;
-  return {share.items.size(), share.items.begin % t.parts,
-          static_cast<std::int64_t>(share.elements.begin * t.dims.element_bytes % kLineBytes),
+  return {items.size(), items.begin % t.parts,
+          i64(elements.begin * t.dims.element_bytes % kLineBytes),
           window_key(t, channels, t.apply == kElementwise ? INT32_MAX : at_once),
           setting.target.whole_blocks ? core : 0};  // its relays and its tails differ
-}
-
-void estimate_stream(const Setting& setting, const Tiling& t, Candidate& candidate) {
-  const Device& device = setting.device;
-  const std::int64_t elements = Share(t, 0).elements.size();
-  const std::int64_t tiles = ceil_div(elements, std::min(t.tile_elements, t.part_elements));
-  const std::int64_t channels = t.apply == kScalars ? elements / setting.channel_size() : 0;
-  const auto cost = [&](CostClass which) { return device.cost(which); };
-  const VectorCost cast = setting.is_float() ? VectorCost{} : cost(CostClass::kCast);
-
-  // Each pass has these instructions, and waits out the drains of those before its barriers.
-  const auto pass = [&](double part, Cycles repeat_cycles, Cycles drain_cycles) {
-    return part * (static_cast<double>(elements * repeat_cycles) / 64 +
-                   static_cast<double>(tiles * drain_cycles));
-  };
-  const Cycles mul_add = cost(CostClass::kMul).repeat_cycles + cost(CostClass::kAdd).repeat_cycles;
-  const double first =
-      pass(1, cast.repeat_cycles + mul_add + 2 * cost(CostClass::kBlockSum).repeat_cycles,
-           cast.drain_cycles + cost(CostClass::kAdd).drain_cycles +
-               cost(CostClass::kBlockSum).drain_cycles);
-  const auto second = [&](double part) {
-    return pass(part, 2 * cast.repeat_cycles + mul_add, cost(CostClass::kMul).drain_cycles);
-  };
-  const double barrier = t.parts > 1 ? device.sync.all_cores_us * device.clock_mhz : 0;
-  const double last_spell = t.parts > 1 ? 1 : 1 / static_cast<double>(t.items_per_core);
-  const Cycles scalar_cycles =
-      (8 * tiles + 2 * channels) * device.scalar.call_cycles +
-      2 * channels * std::min(device.scalar.read_cycles, device.scalar.first_read_cycles);
-  const auto bytes = static_cast<double>(elements * t.dims.element_bytes);
-  candidate.lower_bound_us =
-      bound_of(setting.problem, device, t.cores,
-               {bytes, bytes, first + barrier + second(1), static_cast<double>(scalar_cycles),
-                barrier + second(last_spell)});
-  candidate.steps = 30 * tiles + 4 * channels + 20 * static_cast<std::int64_t>(t.items_per_core);
 }
 
 }  // namespace
@@ -223,42 +167,73 @@ std::vector<Family> stream_families(const Setting& setting) {
   return families;
 }
 
-Outline outline_stream(const Setting& setting, const Fields& knobs) {
-  const Tiling t = stream_of(setting, knobs);
-  return outline_with(t, stream_knobs(t), setting.device, setting.reserved_bytes());
+Draft draft_stream(const Setting& setting, const Fields& wish) {
+  const Tiling t = stream_of(setting, wish);
+  Fields knobs{{"schedule", "stream"},
+               {"cores", i64(t.deal.cores)},
+               {"tile", t.tile_elements},
+               {"buffers", std::max(t.input_slots - t.resident_tiles, t.output_slots)},
+               {"resident", t.resident_tiles},
+               {"parts", t.parts},
+               {"apply", kApplyNames[t.apply]},
+               {"fold", t.fold_depth},
+               {"mask", t.reduce_mask},
+               {"bypass_l2", t.bypass_l2}};
+  return {t, kStream, std::move(knobs)};
 }
 
-Realized build_stream(const Setting& setting, const Fields& wish) {
-  const Tiling t = stream_of(setting, wish);
-  Fields knobs = stream_knobs(t);
+std::optional<Rejection> stream_objection(const Setting& setting, const Draft& draft) {
+  const auto& [t, schedule, knobs] = draft;
   if (t.apply == kBroadcast && t.tile_elements % setting.channel_size() != 0) {
     return Rejection{"tile splits a channel", knobs,
                      fmt::format("tables need whole channels, and {} is no multiple of {}",
                                  t.tile_elements, setting.channel_size())};
   }
-  if (t.parts > 1 && t.items_per_core > kMaxSplitItems) {
+  if (t.parts > 1 && t.deal.per_core > kMaxSplitItems) {
     return Rejection{"too many parts a core", knobs,
-                     fmt::format("{} parts; a core keeps {}", t.items_per_core, kMaxSplitItems)};
+                     fmt::format("{} parts; a core keeps {}", t.deal.per_core, kMaxSplitItems)};
   }
-  const std::uint64_t last_part =
-      group_elements(t.dims) - std::uint64_t{t.parts - 1} * t.part_elements;
-  for (const std::uint64_t piece :
-       {smaller(t.tile_elements, t.part_elements), std::uint64_t{t.part_elements % t.tile_elements},
-        last_part % t.tile_elements}) {
-    if (can_store(setting, t, piece)) continue;
-    return Rejection{
-        "cores would share a block", knobs,
-        fmt::format("a tile of {} elements is less than the 32 B that v200 stores", piece)};
-  }
-  if (auto overflow =
-          beyond_ub(knobs, regions_of(t, kStream), setting.device, setting.reserved_bytes()))
-    return *overflow;
+  const std::uint64_t piece = unstorable_tile(t, setting.target);
+  if (piece == 0) return std::nullopt;
+  return Rejection{
+      "cores would share a block", knobs,
+      fmt::format("a tile of {} elements is less than the 32 B that v200 stores", piece)};
+}
 
-  Candidate candidate = candidate_of(t, kStream, std::move(knobs));
-  candidate.classes =
-      classify_cores(t.cores, [&](std::int64_t core) { return stream_key(setting, t, core); });
-  estimate_stream(setting, t, candidate);
-  return candidate;
+void describe_stream(const Setting& setting, const Tiling& t, Candidate& candidate) {
+  candidate.classes = classify_cores(
+      i64(t.deal.cores), [&](std::int64_t core) { return stream_key(setting, t, core); });
+  const Device& device = setting.device;
+  const std::int64_t elements = elements_of(t, items_of(t.deal, 0)).size();
+  const std::int64_t tiles = ceil_div(elements, std::min(t.tile_elements, t.part_elements));
+  const std::int64_t channels = t.apply == kScalars ? elements / setting.channel_size() : 0;
+  const auto cost = [&](CostClass which) { return device.cost(which); };
+  const VectorCost cast = setting.is_float() ? VectorCost{} : cost(CostClass::kCast);
+
+  // Each pass has these instructions, and waits out the drains of those before its barriers.
+  const auto pass = [&](double part, Cycles repeat_cycles, Cycles drain_cycles) {
+    return part * (static_cast<double>(elements * repeat_cycles) / 64 +
+                   static_cast<double>(tiles * drain_cycles));
+  };
+  const Cycles mul_add = cost(CostClass::kMul).repeat_cycles + cost(CostClass::kAdd).repeat_cycles;
+  const double first =
+      pass(1, cast.repeat_cycles + mul_add + 2 * cost(CostClass::kBlockSum).repeat_cycles,
+           cast.drain_cycles + cost(CostClass::kAdd).drain_cycles +
+               cost(CostClass::kBlockSum).drain_cycles);
+  const auto second = [&](double part) {
+    return pass(part, 2 * cast.repeat_cycles + mul_add, cost(CostClass::kMul).drain_cycles);
+  };
+  const double barrier = t.parts > 1 ? device.sync.all_cores_us * device.clock_mhz : 0;
+  const double last_spell = t.parts > 1 ? 1 : 1 / static_cast<double>(t.deal.per_core);
+  const Cycles scalar_cycles =
+      (8 * tiles + 2 * channels) * device.scalar.call_cycles +
+      2 * channels * std::min(device.scalar.read_cycles, device.scalar.first_read_cycles);
+  const auto bytes = static_cast<double>(elements * t.dims.element_bytes);
+  candidate.lower_bound_us =
+      bound_of(setting.problem, device, i64(t.deal.cores),
+               {bytes, bytes, first + barrier + second(1), static_cast<double>(scalar_cycles),
+                barrier + second(last_spell)});
+  candidate.steps = 30 * tiles + 4 * channels + 20 * i64(t.deal.per_core);
 }
 
 }  // namespace tiletune::groupnorm

@@ -19,7 +19,8 @@ Tiling around_call(const Dims& whole, const Dims& call, const StockRule::Tiled& 
   t.dims = whole;
   t.api = api.fields;
   t.reuse_source = reuse_source ? 1 : 0;
-  t.items_per_core = t.cores = t.parts = t.input_slots = t.output_slots = 1;
+  t.deal = {1, 1, 1};
+  t.parts = t.input_slots = t.output_slots = 1;
   t.window_channels = static_cast<std::uint32_t>(channel_count(call));
   const std::uint64_t x_bytes = group_count(call) * group_pitch(call) * call.element_bytes;
   Layout layout(t.areas);
@@ -34,7 +35,7 @@ Tiling around_call(const Dims& whole, const Dims& call, const StockRule::Tiled& 
 
 Fields api_knobs(const Setting& setting, const Tiling& t, StockRule::Choice choice) {
   return {{"schedule", "api"},
-          {"cores", t.cores},
+          {"cores", i64(t.deal.cores)},
           {"tile", choice.round_groups * setting.group_size()},
           {"buffers", 1},
           {"round_groups", choice.round_groups},
@@ -46,19 +47,15 @@ Fields api_knobs(const Setting& setting, const Tiling& t, StockRule::Choice choi
 Candidate api_candidate(const Setting& setting, const Tiling& t, Fields knobs) {
   Candidate candidate = candidate_of(t, setting.in_ub() ? kApiCall : kApi, std::move(knobs));
   const std::int64_t call_groups = t.api.meanVarSize;
-  const std::int64_t calls = setting.groups() / call_groups;
-  const auto per_core = static_cast<std::int64_t>(t.items_per_core);
-  candidate.classes = classify_cores(t.cores, [&](std::int64_t core) {
-    const std::uint64_t group = core * per_core * call_groups;
-    return CoreKey{std::min(per_core, calls - core * per_core),
-                   static_cast<std::int64_t>(group % t.dims.groups_per_sample),
-                   static_cast<std::int64_t>(group * group_elements(t.dims) * t.dims.element_bytes %
-                                             kLineBytes)};
+  candidate.classes = classify_cores(i64(t.deal.cores), [&](std::int64_t core) {
+    const std::uint64_t group = first_item(t.deal, core) * call_groups;
+    return CoreKey{items_of(t.deal, core).size(), i64(group % t.dims.groups_per_sample),
+                   i64(group * group_elements(t.dims) * t.dims.element_bytes % kLineBytes)};
   });
 
   // Each channel costs two scalar reads, each followed by a call.
   const Device::Scalar& scalar = setting.device.scalar;
-  const std::int64_t groups = per_core * call_groups;
+  const std::int64_t groups = i64(t.deal.per_core) * call_groups;
   const std::int64_t elements = groups * setting.group_size();
   const std::int64_t channels = groups * t.api.d;
   const PassCycles passes = least_pass_cycles(setting);
@@ -66,7 +63,7 @@ Candidate api_candidate(const Setting& setting, const Tiling& t, Fields knobs) {
       (2 * channels + groups) * (scalar.first_read_cycles + scalar.call_cycles);
   const auto bytes = static_cast<double>(elements * setting.dims.element_bytes);
   candidate.lower_bound_us =
-      bound_of(setting.problem, setting.device, t.cores,
+      bound_of(setting.problem, setting.device, i64(t.deal.cores),
                {bytes, bytes, static_cast<double>(elements) / 64 * (passes.first + passes.second),
                 static_cast<double>(scalar_cycles)});
   candidate.steps = 9 * channels + 30 * groups;
@@ -102,11 +99,11 @@ bool has_small_path(const Setting& setting, const Fields& knobs) {
 }  // namespace
 
 std::int64_t call_tensor_bytes(const Dims& dims) {
-  return static_cast<std::int64_t>(ub_bytes(around_call(dims, dims, {}, false)));
+  return i64(end_of(around_call(dims, dims, {}, false).areas));
 }
 
 std::vector<Family> drop_in_families(const Setting& setting) {
-  if (setting.target.whole_blocks) return {};
+  if (!setting.has_stock()) return {};
   Values tiles;
   for (const std::int64_t groups : every_count(1, kMostCallGroups)) {
     if (is_round(setting, groups)) tiles.push_back(groups * setting.group_size());
@@ -147,8 +144,8 @@ Realized build_drop_in(const Setting& setting, const Fields& wish) {
   const StockRule rule = rule_for(call, reuses);
   const StockRule::Tiled api = rule.tiling(choice);
   Tiling t = around_call(setting.dims, call, api, rule.reuses_source());
-  deal(t, group_count(setting.dims) / group_count(call),
-       std::min(knob_or(wish, "cores", 1), setting.target.cores));
+  t.deal = deal_runs(group_count(setting.dims) / group_count(call),
+                     std::min(knob_or(wish, "cores", 1), setting.target.cores), 1, 1);
   const Fields knobs = api_knobs(setting, t, choice);
   if (auto overflow = beyond_ub(knobs, regions_of(t, kApi), setting.device)) return *overflow;
   if (const auto defect = rule.defect(choice, api.temp_bytes / 4))
@@ -163,7 +160,7 @@ Realized build_drop_in(const Setting& setting, const Fields& wish) {
 
 Baseline stock_call(const Setting& setting, Budget budget) {
   Baseline baseline{"the vendor's GroupNorm call", std::nullopt, false, {}};
-  const StockRule rule = rule_for(setting.dims, setting.may_reuse_source());
+  const StockRule rule = setting.stock_rule();
   const std::int64_t left = setting.device.ub_bytes - call_tensor_bytes(setting.dims);
   if (left < 0) {
     baseline.warnings.push_back(fmt::format(
@@ -173,8 +170,7 @@ Baseline stock_call(const Setting& setting, Budget budget) {
   }
   std::int64_t given = std::min(budget.value_or(left), left);
   if (const auto defect = rule.answer(given).defect; defect && !budget) {
-    const std::int64_t step =
-        4 * rule.temp_areas() * static_cast<std::int64_t>(group_pitch(setting.dims));
+    const std::int64_t step = 4 * rule.temp_areas() * i64(group_pitch(setting.dims));
     while (given > 0 && rule.answer(given).defect) given -= step;
     if (given <= 0) {
       given = left;
@@ -209,7 +205,7 @@ Baseline stock_operator(const Setting& setting) {
       dims.channel_elements > 1 && dims.channel_elements * dims.element_bytes < kBlockBytes;
   Tiling t{};
   t.dims = dims;
-  deal(t, group_count(dims), one_core ? 1 : setting.device.cores);
+  t.deal = deal_runs(group_count(dims), one_core ? 1 : setting.device.cores, 1, 1);
   t.parts = 1;
   t.tile_elements = kStockTile;
   t.input_slots = t.output_slots = 2;
@@ -232,12 +228,14 @@ Baseline stock_operator(const Setting& setting) {
   layout.place(kInput, 2 * dims.element_bytes * kStockTile);
   layout.place(kOutput, 2 * dims.element_bytes * kStockTile);
 
-  Candidate candidate = candidate_of(
-      t, kStockOperator,
-      {{"schedule", "stock_operator"}, {"cores", t.cores}, {"tile", kStockTile}, {"buffers", 2}});
+  Candidate candidate = candidate_of(t, kStockOperator,
+                                     {{"schedule", "stock_operator"},
+                                      {"cores", i64(t.deal.cores)},
+                                      {"tile", kStockTile},
+                                      {"buffers", 2}});
   const std::uint64_t channels = dims.channel_elements == 1 ? 1 : dims.channels_per_group;
-  candidate.steps = static_cast<std::int64_t>(
-      t.items_per_core * (40 + 15 * channels + 30 * group_elements(dims) / kStockTile));
+  candidate.steps =
+      i64(t.deal.per_core * (40 + 15 * channels + 30 * group_elements(dims) / kStockTile));
   adopt(baseline, std::move(candidate), regions_of(t, kStockOperator), setting.device);
   return baseline;
 }

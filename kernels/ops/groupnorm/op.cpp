@@ -1,5 +1,4 @@
-#include "kernels/ops/groupnorm/kernels.h"
-
+#include "kernels/op.h"
 #include "base/embedded.h"
 #include "kernels/ops/groupnorm/groupnorm.asc.h"
 #include "kernels/ops/groupnorm/plan/planner.h"
@@ -56,10 +55,13 @@ class Kernels final : public OpKernels {
 };
 
 }  // namespace
+}  // namespace tiletune::groupnorm
 
-const OpKernels& kernels() {
-  static const Kernels kKernels;
-  return kKernels;
+namespace tiletune {
+
+Op groupnorm_op() {
+  static const groupnorm::Kernels kKernels;
+  return {groupnorm::planner(), &kKernels};
 }
 
-}  // namespace tiletune::groupnorm
+}  // namespace tiletune
