@@ -84,7 +84,7 @@ target_link_libraries(tiletune PRIVATE tiletune_cli)
 include(cmake/install.cmake)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     configs/*.yaml results/*.html results/*.in kernels/*.asc.h kernels/gpu/*.cl
+     configs/*.yaml results/*.html results/*.in kernels/*.asc.h kernels/*.cl
      planner/*_tiling.h planner/*_lookup.h kernels/*_tiling.h kernels/*_lookup.h
      kernels/*.asc kernels/ascendc/*.h
      kernels/emulator/isa.h kernels/emulator/values/float_formats.h planner/problem/dtype.h)

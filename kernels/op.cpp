@@ -7,12 +7,9 @@
 #include "base/text.h"
 #include "kernels/gpu/subject.h"
 #include "kernels/npu/subject.h"
-#include "kernels/ops/copies/references.h"
 #include "kernels/ops/mean/kernels.h"
 #include "kernels/ops/rows/kernels.h"
-#include "planner/concat/concat.h"
 #include "planner/mean/mean.h"
-#include "planner/reshape/reshape.h"
 #include "planner/rows/rows.h"
 #include "planner/size_table.h"
 
@@ -22,6 +19,8 @@ Op add_op();
 Op mul_op();
 Op power_op();
 Op groupnorm_op();
+Op concat_op();
+Op reshape_op();
 
 std::span<const Op> all_ops() {
   static const std::array kOps{
@@ -33,8 +32,8 @@ std::span<const Op> all_ops() {
       Op{rows::planner(rows::kSoftmax), &rows::kernels()},
       add_op(),
       mul_op(),
-      Op{concat::planner(), nullptr, gpu::concat_copy},
-      Op{reshape::planner(), nullptr, gpu::reshape_copy},
+      concat_op(),
+      reshape_op(),
   };
   return kOps;
 }

@@ -126,9 +126,9 @@ std::set<std::int64_t> sampled_elements(const Copy& copy, std::int64_t spread) {
   for (std::size_t source = 0; source < copy.sources.size(); ++source) {
     const std::int64_t count = element_count(copy.sources[source].shape);
     for (const std::int64_t element : {std::int64_t{0}, count - 1}) {
-      if (count != 0)
-        add_around(
-            copy.place_of({static_cast<int>(source), copy.stored_at(source, element)}).value(), 2);
+      if (count == 0) continue;
+      const Origin origin{static_cast<int>(source), copy.stored_at(source, element)};
+      if (const auto at = copy.place_of(origin)) add_around(*at, 2);
     }
   }
   return elements;

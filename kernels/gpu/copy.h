@@ -28,7 +28,7 @@ class Copy {
   virtual ~Copy() = default;
 
   [[nodiscard]] virtual Origin origin_of(std::int64_t at) const = 0;
-  // The other way; empty for padding.
+  // The other way; empty for padding, and for an element that is dropped.
   [[nodiscard]] virtual std::optional<std::int64_t> place_of(Origin origin) const = 0;
   // Where an element, counted in plain order, is stored. The destination follows the sources.
   [[nodiscard]] virtual std::int64_t stored_at(std::size_t buffer, std::int64_t element) const = 0;

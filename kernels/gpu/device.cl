@@ -98,3 +98,11 @@ __constant index_t slots[] = {SLOT_LIST};
 __constant index_t parts[] = {PART_LIST};
 __constant index_t globals[] = {GLOBAL_LIST};
 #endif
+#ifdef CORNER_LIST
+#define PLACED 1
+__constant index_t corners[] = {CORNER_LIST};
+__constant index_t spans[] = {SPAN_LIST};
+#elif defined(RANK)
+#define PLACED 0
+__constant index_t corners[RANK] = {0}, spans[RANK] = {0};
+#endif

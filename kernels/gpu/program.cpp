@@ -1,5 +1,7 @@
 #include "kernels/gpu/program.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -55,6 +57,7 @@ class WorkItem : public Program {
   }
   [[nodiscard]] int number(const char* option) const { return static_cast<int>(list(option)[0]); }
   [[nodiscard]] std::vector<Index> table(const char* option) const {
+    if (!launch_.options.contains(option)) return {};
     return {list(option).begin(), list(option).end()};
   }
 
@@ -134,7 +137,7 @@ class RunsKernel final : public WorkItem {
               COLUMN = list("COLUMN")[0];
   const std::vector<Index> starts = table("START_LIST");
 
-#include "kernels/gpu/runs.cl"
+#include "kernels/patterns/move/runs.cl"
 };
 
 class CoordinatesKernel final : public WorkItem {
@@ -168,11 +171,13 @@ class CoordinatesKernel final : public WorkItem {
   const std::vector<Index> starts = table("START_LIST"), extents = table("EXTENT_LIST"),
                            layouts = table("LAYOUT_LIST"), slots = table("SLOT_LIST"),
                            parts = table("PART_LIST"), globals = table("GLOBAL_LIST");
+  const bool PLACED = launch_.options.contains("CORNER_LIST");
+  const std::vector<Index> corners = table("CORNER_LIST"), spans = table("SPAN_LIST");
 
-#include "kernels/gpu/coordinates.cl"
+#include "kernels/patterns/move/coordinates.cl"
 };
 
-// Both reshape kernels take the same list of extents, and give a work item a tile of a plane.
+// Our tiles and ACL's take the same list of extents, and give a work item a tile of a plane.
 std::optional<Grid> tile_of(const Numbers& extents, std::int64_t offset, std::int64_t shift,
                             Grid tile) {
   const std::int64_t* to = &extents[5];
@@ -197,7 +202,7 @@ class TilesKernel final : public WorkItem {
   const Numbers& numbers_ = list("EXTENT_LIST");
   const std::vector<Index> extents = table("EXTENT_LIST");
 
-#include "kernels/gpu/tiles.cl"
+#include "kernels/patterns/move/tiles.cl"
 };
 
 class AclKernel final : public WorkItem {
@@ -216,7 +221,7 @@ class AclKernel final : public WorkItem {
 
   const int M0 = number("M0"), PARTIAL_N0 = number("PARTIAL_N0");
 
-#include "kernels/gpu/acl_reshape.cl"
+#include "kernels/ops/reshape/acl_reshape.cl"
 };
 
 }  // namespace
@@ -229,12 +234,14 @@ std::unique_ptr<Program> compile(const Launch& launch) {
 }
 
 std::string source_of(std::string_view kernel) {
-  std::string text;
-  for (const std::string_view file :
-       {std::string_view("device"), std::string_view("convert"), kernel}) {
-    text.append(embedded_text(std::string("kernels/gpu/").append(file).append(".cl"))).append("\n");
-  }
-  return text;
+  const auto text = [](std::string_view path) {
+    return embedded_text(fmt::format("kernels/{}.cl", path));
+  };
+  const std::string common = fmt::format("{}\n{}\n", text("gpu/device"), text("gpu/convert"));
+  if (kernel == "acl_reshape") return fmt::format("{}{}", common, text("ops/reshape/acl_reshape"));
+  return fmt::format("{}{}\n#define KERNEL {}\n{}", common,
+                     text(fmt::format("patterns/move/{}", kernel)), kernel,
+                     text("patterns/move/entry"));
 }
 
 }  // namespace tiletune::gpu

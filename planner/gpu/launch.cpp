@@ -4,11 +4,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "planner/search/axes.h"
 
 namespace tiletune::gpu {
 
@@ -91,101 +89,6 @@ void set_types(Launch& launch, const Conversion& conversion, bool through_float,
                          {"RAW", {conversion.is_raw() && !through_float}},
                          {"INPUT_COUNT", {launch.inputs.size()}},
                          {"SCALE_BITS", scales}});
-}
-
-namespace {
-
-// Each may take a register. With more, an H100 ran up to twice as long or refused large groups.
-constexpr std::int64_t kMostHeldElements = 32;
-
-struct RunKnobs {
-  std::int64_t vector;
-  std::int64_t unroll;
-  std::int64_t group;
-  std::int64_t inputs_per_launch;
-};
-
-Tiling run_copy(const Runs& runs, const Conversion& conversion, const RunKnobs& knobs,
-                bool aligned) {
-  const std::int64_t row = std::reduce(runs.lengths.begin(), runs.lengths.end());
-  const std::int64_t per_group = knobs.vector * knobs.unroll * knobs.group;
-  Tiling tiling;
-  for (std::int64_t first = 0, column = 0; first < std::ssize(runs.lengths);
-       first += knobs.inputs_per_launch) {
-    const Range inputs{first, std::min(first + knobs.inputs_per_launch, std::ssize(runs.lengths))};
-    Numbers starts{0};
-    for (std::int64_t i = inputs.begin; i < inputs.end; ++i)
-      starts.push_back(starts.back() + runs.lengths[i]);
-    Launch launch{"runs",
-                  {{"UNROLL", {knobs.unroll}},
-                   {"LOCAL", {knobs.group}},
-                   {"ALIGNED", {aligned}},
-                   {"ROWS", {runs.rows}},
-                   {"ROW", {row}},
-                   {"COLUMN", {column}},
-                   {"START_LIST", starts},
-                   {"WIDE", {runs.rows * row + per_group > INT32_MAX}}},
-                  {ceil_div(runs.rows * starts.back(), per_group) * knobs.group, 1, 1},
-                  {knobs.group, 1, 1},
-                  inputs};
-    column += starts.back();
-    set_types(launch, conversion, false, knobs.vector);
-    if (starts.back() != 0) tiling.launches.push_back(std::move(launch));
-  }
-  return tiling;
-}
-
-}  // namespace
-
-Family run_family(const Device& device, const Runs& runs, const Conversion& conversion) {
-  const std::int64_t count = std::ssize(runs.lengths);
-  const std::int64_t widest = 16 / std::max(size_bytes(conversion.from), size_bytes(conversion.to));
-  const std::int64_t most = device.gpu.max_work_group;
-  Family family{
-      {{"schedule", "runs"}},
-      {count_axis("vector", {1, std::max<std::int64_t>(widest / 4, 1), widest / 2, widest}),
-       count_axis("unroll", {1, 2, 4, 8}), group_axis([=](const Fields&) {
-         return std::vector<Grid>{
-             {64, 1, 1}, {128, 1, 1}, {256, 1, 1}, {most / 2, 1, 1}, {most, 1, 1}};
-       })}};
-  const auto inputs = [=](const Fields& knobs) {
-    return knobs.integer("vector") == widest && count <= 8 ? Values{kMostInputs, 1}
-                                                           : Values{kMostInputs};
-  };
-  if (count > 1) family.axes.push_back(count_axis("inputs_per_launch", inputs));
-  return family;
-}
-
-Realized build_runs(const Device& device, const Runs& runs, const Conversion& conversion,
-                    const Fields& wish) {
-  const std::int64_t count = std::ssize(runs.lengths);
-  const std::int64_t inputs = count > 1 ? std::min(wish.integer("inputs_per_launch"), count) : 1;
-  const std::int64_t vector = wish.integer("vector");
-  const std::int64_t unroll = wish.integer("unroll");
-  const Grid group = group_of(wish);
-  Fields knobs{
-      {"schedule", "runs"}, {"lws", to_string(group)}, {"vector", vector}, {"unroll", unroll}};
-  if (count > 1) knobs.set("inputs_per_launch", inputs);
-  if (!std::has_single_bit(static_cast<std::uint64_t>(vector)) || group[0] != volume(group) ||
-      group == kAutomatic) {
-    return Rejection{"knobs do not go together", knobs,
-                     "runs needs a power of two for vector, and a group along x alone"};
-  }
-  if (vector * unroll > kMostHeldElements) {
-    return Rejection{"too many registers", knobs,
-                     fmt::format("{} x {} elements of a work item are more than {}", vector, unroll,
-                                 kMostHeldElements)};
-  }
-  const bool aligned =
-      (count == 1 && runs.rows == 1) ||
-      std::ranges::all_of(runs.lengths, [=](std::int64_t length) { return length % vector == 0; });
-  if (inputs < count && !aligned) {
-    return Rejection{"launches would share a vector", knobs,
-                     fmt::format("not every run is a multiple of {} elements", vector)};
-  }
-  return realized_on(device, std::move(knobs),
-                     run_copy(runs, conversion, {vector, unroll, group[0], inputs}, aligned),
-                     false);
 }
 
 Candidate candidate_of(Fields knobs, Tiling tiling, bool drop_in) {

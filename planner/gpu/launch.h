@@ -1,5 +1,5 @@
 // A GPU candidate is a list of kernel launches. The emulator and a real OpenCL device are both
-// given just that: a kernel of kernels/gpu/, its build options and its work sizes.
+// given just that: the name of a kernel, its build options and its work sizes.
 #pragma once
 
 #include <algorithm>
@@ -64,15 +64,6 @@ struct Conversion {
 };
 void set_types(Launch& launch, const Conversion& conversion, bool through_float,
                std::int64_t vector);
-
-// Sources whose elements lie in runs, which the destination takes in turn, row after row.
-struct Runs {
-  std::int64_t rows;
-  Numbers lengths;
-};
-Family run_family(const Device& device, const Runs& runs, const Conversion& conversion);
-Realized build_runs(const Device& device, const Runs& runs, const Conversion& conversion,
-                    const Fields& knobs);
 
 // Rejects a group that the device cannot run.
 Realized realized_on(const Device& device, Fields knobs, Tiling tiling, bool drop_in);

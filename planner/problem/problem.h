@@ -1,6 +1,7 @@
 // What the user asks about: one op on one set of tensors.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -32,6 +33,8 @@ enum class L2State {
 // The order of a tensor's elements in memory, under the vendor's name for it, such as aBcd16b.
 struct Format {
   std::string name;  // empty: dense, with the last axis innermost
+  // Spare elements around the last two axes, as ACL has them: left, right, top, bottom.
+  std::array<std::int64_t, 4> margins{};
 
   friend bool operator==(const Format&, const Format&) = default;
 };

@@ -1,8 +1,10 @@
-#include "planner/concat/stock_rule.h"
+#include "kernels/ops/concat/onednn.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+
+#include "planner/search/axes.h"
 
 namespace tiletune::concat {
 namespace {
@@ -39,7 +41,7 @@ class Options {
     define(key, fmt::format("{}{}", value, value > INT32_MAX ? "L" : ""));
   }
 
-  void tensor(const std::string& x, const TensorLayout& layout, DType type) {
+  void tensor(const std::string& x, const Layout& layout, DType type) {
     define(x + "_DATA_T", spelling(type).first);
     add(fmt::format("-D{}_DT_{}", x, spelling(type).second));
     define(x + "_NDIMS", std::ssize(layout.extents));
@@ -102,31 +104,97 @@ class Options {
   std::vector<std::string> all_;
 };
 
-}  // namespace
-
-std::int64_t Walk::count_of(const Shape& padded, std::size_t of) const {
-  return of < padded.size() ? ceil_div(padded[of], of == dimension ? chunk : 1) : 1;
-}
-
-gpu::Grid Walk::global(const Shape& padded) const {
-  gpu::Grid grid{1, 1, 1};
-  for (const Slot slot : slots) grid[slot.launch_axis] *= count_of(padded, slot.dimension);
-  return grid;
-}
-
-bool allows_sub_group(const Concat& concat, std::int64_t size) {
-  const auto suits = [&](const TensorLayout& layout) {
+bool allows_sub_group(const Move& concat, std::int64_t size) {
+  const auto suits = [&](const Layout& layout) {
     if (!concat.destination.is_blocked()) return layout.outer(1).stride == 1;
     return layout.is_blocked() && layout.axes.back().dimension == 1 &&
            layout.axes.back().block % size == 0;
   };
   return concat.rank() > 1 && suits(concat.destination) &&
-         std::ranges::all_of(concat.sources, [&](const TensorLayout& source) {
+         std::ranges::all_of(concat.sources, [&](const Layout& source) {
            return source.extents[1] % size == 0 && suits(source);
          });
 }
 
-StockAnswer stock_answer(const Concat& concat, const Device& device) {
+Fields xe_knobs(const Move& concat, const Walk& walk) {
+  Fields knobs = knobs_of(walk, concat.rank(), "xe");
+  knobs.set("sub_group", walk.sub_group);
+  return knobs;
+}
+
+class WithXe final : public move::Tilings {
+ public:
+  WithXe(Move concat, const Device& device) : Tilings(std::move(concat), device) {
+    if (!stock_answer(move_, device).walk) return;
+    if (copies_integers(move_)) {
+      ruled_out.push_back({"fails hard data",
+                           {{"schedule", "xe"}},
+                           "i32 passes through f32, so 16777217 comes out as 16777216"});
+      return;
+    }
+    const std::int64_t wide = device.gpu.onednn_sub_group;
+    const bool has_sub_groups = device.features().sub_groups && allows_sub_group(move_, wide);
+    std::vector<Axis>& axes = families.emplace_back(walk_family(move_, device, "xe")).axes;
+    axes.insert(axes.begin() + 1,
+                count_axis("sub_group", has_sub_groups ? Values{1, wide} : Values{1}));
+    axes.back() = gpu::group_axis(std::bind_front(&WithXe::dividing_groups, this));
+  }
+
+ private:
+  [[nodiscard]] std::vector<gpu::Grid> dividing_groups(const Fields& knobs) const {
+    const Walk walk = walk_of(move_, device_, knobs);
+    const std::int64_t sub_groups = walk.global(move_.destination.padded)[0] / walk.sub_group;
+    std::vector<gpu::Grid> groups = move::usual_walk_groups(device_);
+    for (gpu::Grid& group : groups)
+      group[0] = walk.sub_group * gpu::largest_divisor(sub_groups, group[0] / walk.sub_group);
+    return groups;
+  }
+
+  [[nodiscard]] Realized build(const Fields& wish) const override {
+    if (wish.text("schedule") != "xe") return Tilings::build(wish);
+    Walk walk = walk_of(move_, device_, wish);
+    walk.local = gpu::group_of(wish);
+    if (const char* objection = vendor_objection(walk))
+      return Rejection{"the vendor's kernel cannot run it", xe_knobs(move_, walk), objection};
+    return gpu::realized_on(device_, xe_knobs(move_, walk), walking(move_, walk, true), true);
+  }
+
+  [[nodiscard]] const char* vendor_objection(const Walk& walk) const {
+    if (walk.local == gpu::kAutomatic) return "it is built for one size of group";
+    const gpu::Grid global = walk.global(move_.destination.padded);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (global[axis] % walk.local[axis] != 0)
+        return "it has no range guard, so lws must divide gws";
+    }
+    if (walk.sub_group == 1) return nullptr;
+    const std::int64_t wide = device_.gpu.onednn_sub_group;
+    if ((walk.sub_group != wide && walk.sub_group != wide / 2) ||
+        !allows_sub_group(move_, walk.sub_group)) {
+      return "the device, the channels or the layouts do not suit that sub-group";
+    }
+    const auto slot = std::ranges::find(walk.slots, 1U, &Slot::dimension);
+    const bool leads = slot == walk.slots.begin() || (slot - 1)->launch_axis != slot->launch_axis;
+    const bool lanes_are_channels =
+        leads && walk.local[slot->launch_axis] % walk.sub_group == 0 &&
+        std::all_of(walk.local.begin(), walk.local.begin() + slot->launch_axis,
+                    [](std::int64_t n) { return n == 1; });
+    return walk.dimension != 1 && lanes_are_channels
+               ? nullptr
+               : "the lanes of a sub-group must be neighbouring channels";
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Space> make_space(Move concat, const Device& device) {
+  return std::make_unique<WithXe>(std::move(concat), device);
+}
+
+Candidate vendor_candidate(const Move& concat, const Walk& walk) {
+  return gpu::candidate_of(xe_knobs(concat, walk), walking(concat, walk, true), true);
+}
+
+StockAnswer stock_answer(const Move& concat, const Device& device) {
   if (concat.sources.size() > 16) return {"too_many_inputs", "it takes at most 16 inputs", {}};
   if (concat.rank() > kSlots) return {"too_many_dims", "it takes at most 6 dimensions", {}};
   const Shape& padded = concat.destination.padded;
@@ -167,13 +235,14 @@ StockAnswer stock_answer(const Concat& concat, const Device& device) {
   return {"ok", "", walk};
 }
 
-std::string vendor_options(const Concat& concat, const Walk& walk) {
+std::string vendor_options(const Move& concat, std::int64_t scales_mask, Walk walk) {
+  while (walk.slots.size() < kSlots) walk.slots.push_back({walk.slots.size(), 2});
   Options options;
   for (const auto& [key, value] : std::initializer_list<std::pair<const char*, std::int64_t>>{
            {"NDIMS", concat.rank()},
            {"CONCAT_AXIS", concat.axis},
            {"NUM_INPUTS", concat.sources.size()},
-           {"SCALES_MASK", concat.scales_mask},
+           {"SCALES_MASK", scales_mask},
            {"SUB_GROUP_SIZE", walk.sub_group},
            {"ITER_DIM_IDX", walk.dimension},
            {"ITER_DIM_CHUNK", walk.chunk},

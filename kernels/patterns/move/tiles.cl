@@ -1,5 +1,5 @@
-// Reshape of padded tensors. A work item moves VECTOR columns of M0 rows of the destination. It
-// divides once for each row to find its place in the source, and from there on only counts.
+// A move in plain order between tensors with margins. A work item moves VECTOR columns of M0 rows of
+// the destination. It divides once a row to find its place in the source, and from there on counts.
 
 enum { SRC_COLUMNS, SRC_ROWS, SRC_ROW_STRIDE, SRC_PLANE_STRIDE, SRC_FIRST,
        COLUMNS, DST_ROWS, ROW_STRIDE, PLANE_STRIDE, FIRST, PLANES };
@@ -58,13 +58,3 @@ FUNCTION void work_item(target_t dst, const source_t* sources) {
     }
   }
 }
-
-#ifdef __OPENCL_VERSION__
-#define INPUT(i) , source_t src##i
-__kernel void tiles(target_t dst INPUTS) {
-#undef INPUT
-#define INPUT(i) src##i,
-  const source_t sources[] = {INPUTS};
-  work_item(dst, sources);
-}
-#endif

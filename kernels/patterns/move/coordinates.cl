@@ -1,9 +1,10 @@
-// Concat for any layouts, element by element. With RAW off it is a model of oneDNN 3.12's Xe
-// kernel, written from a description: lane l of a sub-group moves the l-th of its channels.
+// A move between any layouts, element by element. With RAW off it is a model of oneDNN 3.12's Xe
+// concat, written from a description: lane l of a sub-group moves the l-th of its channels.
 //
 // slots has three numbers for each dimension: its launch axis, its stride there, and its count.
 // layouts has five for each dimension of each tensor, the destination last: the size of its blocks
 // together, its outer stride, the size of its inner block, and the strides of its two blocks.
+// With PLACED, the source covers spans[d] coordinates of each dimension from corners[d] on.
 
 FUNCTION index_t offset_in(int tensor, const index_t* c, index_t start) {
   index_t offset = 0;
@@ -19,10 +20,13 @@ FUNCTION index_t offset_in(int tensor, const index_t* c, index_t start) {
   return offset;
 }
 
-FUNCTION dst_bits element_at(const source_t* sources, const index_t* c) {
+FUNCTION dst_bits element_at(const source_t* sources, const index_t* place) {
+  index_t c[ROOM_FOR(RANK)];
   UNROLLED for (int d = 0; d < RANK; ++d) {
     const bool padded = extents[d] % layouts[5 * (INPUT_COUNT * RANK + d)] != 0;
-    if (padded && c[d] >= extents[d]) return 0;
+    if (padded && place[d] >= extents[d]) return 0;
+    c[d] = PLACED ? place[d] - corners[d] : place[d];
+    if (PLACED && (c[d] < 0 || c[d] >= spans[d])) return 0;
   }
   UNROLLED for (int i = 0; i < INPUT_COUNT; ++i) {
     if (i == INPUT_COUNT - 1 || c[AXIS] < starts[i + 1]) {
@@ -48,13 +52,3 @@ FUNCTION void work_item(target_t dst, const source_t* sources) {
     c[WALKED] = c[WALKED] + 1;
   }
 }
-
-#ifdef __OPENCL_VERSION__
-#define INPUT(i) , source_t src##i
-__kernel void coordinates(target_t dst INPUTS) {
-#undef INPUT
-#define INPUT(i) src##i,
-  const source_t sources[] = {INPUTS};
-  work_item(dst, sources);
-}
-#endif

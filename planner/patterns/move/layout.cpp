@@ -1,4 +1,4 @@
-#include "planner/concat/layout.h"
+#include "planner/patterns/move/layout.h"
 
 #include <algorithm>
 #include <cctype>
@@ -8,7 +8,7 @@
 #include "base/errors.h"
 #include "base/text.h"
 
-namespace tiletune::concat {
+namespace tiletune::move {
 namespace {
 
 std::vector<MemoryAxis> parse_tag(std::string_view tag, std::size_t rank, std::string_view field) {
@@ -55,10 +55,17 @@ std::vector<MemoryAxis> parse_tag(std::string_view tag, std::size_t rank, std::s
 
 }  // namespace
 
-TensorLayout::TensorLayout(std::string_view tag, const Shape& extents, std::string_view field)
-    : TensorLayout(parse_tag(tag, extents.size(), field), extents) {}
+Layout::Layout(const TensorType& type, std::string_view field)
+    : Layout(
+          parse_tag(type.format.name.empty() ? "abx" : type.format.name, type.shape.size(), field),
+          type.shape) {
+  margins = type.format.margins;
+  if (margins == Format().margins) return;
+  if (checked_product(planes().plane_stride, planes().count).value_or(INT64_MAX) > kMaxElements)
+    throw InputError(field, "with this padding the tensor passes 2^48 elements", "Use less");
+}
 
-TensorLayout::TensorLayout(std::vector<MemoryAxis> order, Shape shape)
+Layout::Layout(std::vector<MemoryAxis> order, Shape shape)
     : axes(std::move(order)), extents(std::move(shape)) {
   Shape weights(extents.size(), 1);
   std::int64_t stride = 1;
@@ -78,13 +85,13 @@ TensorLayout::TensorLayout(std::vector<MemoryAxis> order, Shape shape)
   padded = weights;
 }
 
-std::int64_t TensorLayout::block_of(std::size_t dimension) const { return outer(dimension).weight; }
+std::int64_t Layout::block_of(std::size_t dimension) const { return outer(dimension).weight; }
 
-const MemoryAxis& TensorLayout::outer(std::size_t dimension) const {
+const MemoryAxis& Layout::outer(std::size_t dimension) const {
   return *std::ranges::find(axes, dimension, &MemoryAxis::dimension);
 }
 
-std::vector<MemoryAxis> TensorLayout::blocks_of(std::size_t dimension) const {
+std::vector<MemoryAxis> Layout::blocks_of(std::size_t dimension) const {
   std::vector<MemoryAxis> blocks = axes;
   std::erase_if(blocks, [&](const MemoryAxis& axis) {
     return axis.dimension != dimension || axis.block == 0;
@@ -92,7 +99,31 @@ std::vector<MemoryAxis> TensorLayout::blocks_of(std::size_t dimension) const {
   return blocks;
 }
 
-std::string TensorLayout::tag() const {
+Planes Layout::planes() const {
+  const auto [left, right, top, bottom] = margins;
+  const std::int64_t columns = extents.back();
+  const std::int64_t rows = extents.size() > 1 ? extents[extents.size() - 2] : 1;
+  const std::int64_t count =
+      extents.size() > 2 ? element_count({extents.begin(), extents.end() - 2}) : 1;
+  const std::int64_t row_stride = left + columns + right;
+  return {columns,
+          rows,
+          count,
+          row_stride,
+          row_stride * (top + rows + bottom),
+          top * row_stride + left};
+}
+
+Layout Layout::transposed(const std::vector<std::size_t>& order) const {
+  std::vector<MemoryAxis> renamed = axes;
+  for (MemoryAxis& axis : renamed)
+    axis.dimension = std::ranges::find(order, axis.dimension) - order.begin();
+  Shape shape;
+  for (const std::size_t d : order) shape.push_back(extents[d]);
+  return {std::move(renamed), std::move(shape)};
+}
+
+std::string Layout::tag() const {
   std::string text;
   for (const MemoryAxis& axis : axes) {
     if (axis.block != 0) text += std::to_string(axis.block);
@@ -102,4 +133,4 @@ std::string TensorLayout::tag() const {
   return text;
 }
 
-}  // namespace tiletune::concat
+}  // namespace tiletune::move

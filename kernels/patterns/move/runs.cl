@@ -1,4 +1,4 @@
-// Concat of tensors that are laid out alike, and reshape of dense ones. The destination is ROWS
+// A move between tensors that are laid out alike, or are both dense. The destination is ROWS
 // rows, and each input fills a run of every row: columns starts[i] to starts[i + 1], from COLUMN on.
 // A work item moves UNROLL vectors, a whole group apart, and loads them all before it stores any.
 
@@ -60,13 +60,3 @@ FUNCTION void work_item(target_t dst, const source_t* sources) {
     }
   }
 }
-
-#ifdef __OPENCL_VERSION__
-#define INPUT(i) , source_t src##i
-__kernel void runs(target_t dst INPUTS) {
-#undef INPUT
-#define INPUT(i) src##i,
-  const source_t sources[] = {INPUTS};
-  work_item(dst, sources);
-}
-#endif
