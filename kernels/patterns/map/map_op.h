@@ -11,6 +11,7 @@
 
 #include <array>
 #include <functional>
+#include <stdexcept>
 #include <utility>
 
 #include "kernels/op.h"
@@ -44,6 +45,12 @@ template <class Formula, class Definition>
 Op make_op(const Descriptor& descriptor, Definition definition) {
   static_assert(Formula::kInputs <= kMostInputs && Formula::kOutputs <= kMostOutputs &&
                 Formula::kAttributes <= kMostAttributes);
+  static_assert(!Formula::kIsOneStep || Formula::kOutputs == 1);
+  if (descriptor.inputs.size() != Formula::kInputs ||
+      descriptor.outputs.size() != Formula::kOutputs ||
+      descriptor.info.attributes.size() != Formula::kAttributes + Formula::kTakesScalar)
+    throw std::logic_error(descriptor.info.name +
+                           "'s descriptor and formula differ in their operands");
   const auto define = [definition](auto operands, std::size_t output, auto values, auto terms) {
     [&]<std::size_t... kAt>(std::index_sequence<kAt...>) {
       for (std::size_t i = 0; i < values.size(); ++i) {
@@ -56,8 +63,7 @@ Op make_op(const Descriptor& descriptor, Definition definition) {
   };
   Form form{Formula::kInputs,    Formula::kOutputs,     Formula::kTemps,
             Formula::kIsOneStep, Formula::kTakesScalar, {}};
-  for (std::size_t i = 0; i < form.outputs; ++i)
-    form.output_types[i] = descriptor.outputs.at(i).type;
+  for (std::size_t i = 0; i < form.outputs; ++i) form.output_types[i] = descriptor.outputs[i].type;
   static const Parts kParts{descriptor, form, run<Formula>, define};
   static const std::unique_ptr<OpPlanner> kPlanner = make_planner(kParts.descriptor, form);
   static const std::unique_ptr<OpKernels> kKernels = make_kernels(kParts);

@@ -13,7 +13,8 @@ struct Descriptor {
     Type type = kPromoted;
   };
 
-  // The pattern adds the knobs. Attributes are real numbers.
+  // The pattern adds the knobs. Types are among f16, bf16 and f32. Attributes are real numbers,
+  // and only the scalar may be optional.
   OpInfo info;
   std::vector<std::string> inputs;
   std::vector<Output> outputs;
