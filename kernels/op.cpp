@@ -7,33 +7,26 @@
 #include "base/text.h"
 #include "kernels/gpu/subject.h"
 #include "kernels/npu/subject.h"
-#include "kernels/ops/mean/kernels.h"
-#include "kernels/ops/rows/kernels.h"
-#include "planner/mean/mean.h"
-#include "planner/rows/rows.h"
 #include "planner/size_table.h"
 
 namespace tiletune {
 
 Op add_op();
+Op l2norm_op();
+Op layernorm_op();
+Op mean_op();
 Op mul_op();
 Op power_op();
+Op rmsnorm_op();
+Op softmax_op();
 Op groupnorm_op();
 Op concat_op();
 Op reshape_op();
 
 std::span<const Op> all_ops() {
   static const std::array kOps{
-      groupnorm_op(),
-      Op{mean::planner(), &mean::kernels()},
-      power_op(),
-      Op{rows::planner(rows::kLayerNorm), &rows::kernels()},
-      Op{rows::planner(rows::kRmsNorm), &rows::kernels()},
-      Op{rows::planner(rows::kSoftmax), &rows::kernels()},
-      add_op(),
-      mul_op(),
-      concat_op(),
-      reshape_op(),
+      groupnorm_op(), mean_op(), power_op(), layernorm_op(), rmsnorm_op(), softmax_op(),
+      l2norm_op(),    add_op(),  mul_op(),   concat_op(),    reshape_op(),
   };
   return kOps;
 }

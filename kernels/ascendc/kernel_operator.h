@@ -15,4 +15,8 @@
 #include "kernels/ascendc/detail/shuffles.h"
 #include "kernels/ascendc/detail/system.h"
 #include "kernels/ascendc/lib/groupnorm.h"
+#include "kernels/ascendc/lib/layernorm.h"
+#include "kernels/ascendc/lib/mean.h"
 #include "kernels/ascendc/lib/power.h"
+#include "kernels/ascendc/lib/rmsnorm.h"
+#include "kernels/ascendc/lib/softmax.h"

@@ -27,15 +27,7 @@ constexpr Columns kDurationColumns = {"Task Duration(us)", "Duration(us)"};
 const std::multimap<std::string, ProfilerType> kOtherTypes{
     {"groupnorm", {"GroupNorm", "tww", {"eps=1e-5"}}},
     {"groupnorm", {"GroupNormSilu", "tww", {"eps=1e-5"}}},
-    {"groupnorm", {"GroupNormSwish", "tww", {"eps=1e-5"}}},
-    {"layernorm", {"LayerNorm", "tww", {"eps=1e-5"}}},
-    {"layernorm", {"LayerNormV3", "tww", {"eps=1e-5"}}},
-    {"layernorm", {"LayerNormV3WithImplMode", "tww", {"eps=1e-5"}}},
-    {"layernorm", {"LayerNormV4", "tiww", {"eps=1e-5"}}},
-    {"rmsnorm", {"RmsNorm", "tw", {"eps=1e-6"}}},
-    {"softmax", {"SoftmaxV2", "t", {"axis=-1"}}},
-    {"mean", {"ReduceMean", "ti"}},
-    {"mean", {"ReduceMeanD"}}};
+    {"groupnorm", {"GroupNormSwish", "tww", {"eps=1e-5"}}}};
 
 struct Signature : ProfilerType {
   const OpPlanner* op;

@@ -89,5 +89,62 @@ __global__ __aicore__ void k(__gm__ float* out) {
   }
 }
 
+// Two rows of 8, one round each.
+constexpr const char* kRowsCaller = R"(#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __aicore__ void k(__gm__ float* out) {
+  TPipe pipe;
+  TBuf<> all, stack;
+  pipe.InitBuffer(all, 512);
+  pipe.InitBuffer(stack, 1024);
+  const LocalTensor<float> x = all.Get<float>(), y = x[32], gamma = x[64], beta = x[72];
+  const LocalTensor<uint8_t> temp = stack.Get<uint8_t>();
+  CreateVecIndex(x, 0.0F, 16);
+  Duplicate(y, 0.0F, 16);
+  Duplicate(gamma, 2.0F, 8);
+  Duplicate(beta, 1.0F, 8);
+  PipeBarrier<PIPE_ALL>();
+  CALL;
+  PipeBarrier<PIPE_ALL>();
+  GlobalTensor<float> result;
+  result.SetGlobalBuffer(out);
+  DataCopy(result, y, 16);
+})";
+
+TEST(Library, AUsersKernelCallsTheFunctionsOnRows) {
+  struct Use {
+    std::string plan, type, call;
+    std::size_t at;
+    double expected;
+  };
+  for (const Use& use : std::vector<Use>{
+           {"layernorm --stack-budget 128", "LayerNormTiling",
+            "LayerNorm(y, x[80], x[88], x, gamma, beta, temp, 1e-5F, t)", 15,
+            7 / std::sqrt(5.25) + 1},
+           {"rmsnorm --stack-budget 64", "RmsNormTiling", "RmsNorm(y, x, gamma, temp, 1e-5F, t)",
+            15, 30 / std::sqrt(137.5)},
+           {"softmax --stack-budget 320", "SoftMaxTiling", "SoftMax(y, x, temp, t, {2, 8, 2, 8})",
+            15, (1 - std::exp(-1.0)) / (1 - std::exp(-8.0))},
+           {"mean", "MeanParams", "Mean(y, x, temp, t)", 1, 11.5},
+           {"rmsnorm", "RmsNormTiling", "RmsNorm(y, x, gamma, 1e-5F, t)", 7,
+            14 / std::sqrt(17.5)}}) {
+    const Json plan = json_of("plan " + use.plan + " --shape 2x8 --dtype f32");
+    std::string call = use.type + " t{};";
+    for (const auto& [field, value] : plan["stock"]["tiling"].items()) {
+      if (!field.ends_with("_bytes") && field != "maxLiveNodeCount" && field != "extraBuffer")
+        call += "t." + field + " = " + value.dump() + ";";
+    }
+    const UsersFolder user("#define CALL " + call + use.call + "\n" + kRowsCaller,
+                           "arguments: [{name: y, role: output, dtype: f32, shape: [16]}]\n"
+                           "block_dim: 1");
+    const Finished done = command(user.line("run", "--save " + user.folder / "saved"));
+    ASSERT_EQ(done.code, 0) << done.out << done.err;
+    const std::string path = user.folder / "saved/y.npy";
+    float y = 0;
+    std::memcpy(&y, &parse_npy(contents(path), path, DType::kF32).bytes.at(4 * use.at), sizeof y);
+    EXPECT_NEAR(y, use.expected, 1e-4) << use.call;
+  }
+}
+
 }  // namespace
 }  // namespace tiletune::test

@@ -40,8 +40,39 @@ TEST(RowOps, AMaskedSoftmaxRowSurvivesEverySchedule) {
   }
 }
 
+// 3 and 4 at the two ends of a row, times a size whose square f32 cannot hold.
+TEST(L2Norm, TinyAndHugeRowsSurviveEverySchedule) {
+  for (const float size : {1e-25F, 1e25F, 0x1p-149F, 0x1p125F}) {
+    std::vector<float> x(5000);
+    x.front() = 3 * size;
+    x.back() = -4 * size;
+    for (const auto& [text, knobs] : std::vector<std::pair<ProblemText, Fields>>{
+             {{"l2norm", "1x5000", "f32"}, {{"schedule", "batch"}}},
+             {{"l2norm", "1x5000", "f32"}, {{"schedule", "stream"}, {"parts", 4}}},
+             {{"l2norm", "1x5000", "f32", {}, "call"}, {}}}) {
+      const std::vector<float> y = Case(text).best_on({{"x", x}}, knobs).tensors.at("y");
+      EXPECT_FLOAT_EQ(y.front(), 0.6F) << size;
+      EXPECT_FLOAT_EQ(y.back(), -0.8F) << size;
+      EXPECT_EQ(std::ranges::count(y, 0), 4998) << size;
+    }
+  }
+}
+
+TEST(L2Norm, ZerosGiveNanUnlessEpsClampsTheNorm) {
+  const NamedArrays x{{"x", {0, 0, 3, 4, 30, 40, HUGE_VALF, 1}}};
+  const auto nan = testing::IsNan();
+  const auto near = [](float value) { return testing::FloatNear(value, 4e-3F); };
+  for (const char* dtype : {"f16", "bf16", "f32"}) {
+    EXPECT_THAT(
+        Case({"l2norm", "4x2", dtype}).best_on(x).tensors.at("y"),
+        testing::ElementsAre(nan, nan, near(0.6F), near(0.8F), near(0.6F), near(0.8F), nan, 0));
+    EXPECT_THAT(Case({"l2norm", "4x2", dtype, {"eps=10"}}).best_on(x).tensors.at("y"),
+                testing::ElementsAre(0, 0, near(0.3F), near(0.4F), near(0.6F), near(0.8F), nan, 0));
+  }
+}
+
 TEST(RowOps, TheLongestAndTheMostRowsTune) {
-  for (const char* op : {"layernorm", "rmsnorm", "softmax"}) {
+  for (const char* op : {"layernorm", "rmsnorm", "softmax", "l2norm"}) {
     for (const char* chip : {"ascend910b1", "ascend310p3"}) {
       for (const char* shape : {"2x151936", "50001x1"})
         EXPECT_EQ(

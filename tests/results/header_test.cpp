@@ -8,9 +8,8 @@
 
 #include "kernels/ops/groupnorm/groupnorm_tiling.h"
 #include "kernels/ops/power/plan/power_tiling.h"
-#include "planner/mean/mean_tiling.h"
 #include "planner/patterns/map/map_tiling.h"
-#include "planner/rows/rows_tiling.h"
+#include "planner/patterns/rows/rows_tiling.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
 #include "tests/tuner/random_problems.h"
@@ -66,8 +65,7 @@ Value take(std::string_view& bytes) {
 Answered next_answer(const std::string& op, std::string_view& bytes) {
   const auto head = take<std::array<std::int64_t, 6>>(bytes);
   Candidate c;
-  c.tiling = op == "mean"        ? std::any(take<mean::Tiling>(bytes))
-             : op == "power"     ? std::any(take<power::Tiling>(bytes))
+  c.tiling = op == "power"       ? std::any(take<power::Tiling>(bytes))
              : is_map(op)        ? std::any(take<map::Tiling>(bytes))
              : op == "groupnorm" ? std::any(take<groupnorm::Tiling>(bytes))
                                  : std::any(take<rows::Tiling>(bytes));
@@ -178,9 +176,10 @@ TEST(ExportedHeader, GivesTunedShapesTheirOwnTilingAndNobodyElse) {
 TEST(ExportedHeader, TheRowAndMapOpsHaveFallbacksToo) {
   std::vector<Question> questions{
       {{"softmax", "3x70x129", "f16", {"axis=1"}}, ", 1", 48, 196608, true},
+      {{"l2norm", "3x700x129", "f32", {"axis=1", "eps=0.5"}}, ", 1, 0.5F", 48, 196608, true},
       {{"mean", "2x900x40", "f32", {"axis=1"}}, ", 1, 2", 48, 196608, true},
       {{"add", "7x1x300:50x1", "f32"}, ", false, Shape{50, 1}.data(), 2"}};
-  for (const char* op : {"layernorm", "rmsnorm", "softmax", "add", "mul"}) {
+  for (const char* op : {"layernorm", "rmsnorm", "softmax", "l2norm", "add", "mul"}) {
     for (const char* shape : {"64x256", "1x1", "3000x77", "50x5000", "3x20001", "1x151936"}) {
       const std::string shapes = is_map(op) ? fmt::format("{0}:{0}", shape) : shape;
       questions.insert(questions.end(),
@@ -190,7 +189,7 @@ TEST(ExportedHeader, TheRowAndMapOpsHaveFallbacksToo) {
   const std::vector<Answered> answers = ask(
       questions,
       "layernorm,64x256,f16,\nrmsnorm,64x256,f16,\nsoftmax,64x256,f16,\nadd,64x256:64x256,f16,\n"
-      "mul,64x256:64x256,f16,\n");
+      "mul,64x256:64x256,f16,\nl2norm,64x256,f16,\n");
   for (std::size_t i = 0; i < questions.size(); ++i) {
     expect_sound(questions[i], answers[i]);
     EXPECT_EQ(answers[i].fallback,

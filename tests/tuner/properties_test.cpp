@@ -110,7 +110,7 @@ TEST_P(Properties, PruningAndThreadsChangeNoReport) {
 }
 
 TEST_P(Properties, MinBytesGivesAVerifiedTilingWhereTheCallFits) {
-  if (is_map(GetParam())) GTEST_SKIP() << "it has no call";
+  if (is_map(GetParam()) || GetParam() == "l2norm") GTEST_SKIP() << "it has no call";
   EXPECT_TRUE(rc::check([&] {
     Case call = any_case(GetParam(), 8'000);
     const std::string status = call.op.planner.stock_plan(call.problem, call.device, {}).status;

@@ -70,6 +70,11 @@ void fill_map(ProblemText& text) {
   }
 }
 
+void fill_l2norm(ProblemText& text) {
+  fill_columns_or_rows(text);
+  if (any_of({0, 1}) != 0) text.attrs.push_back(any_word({"eps=1e-12", "eps=3", "eps=1e30"}));
+}
+
 void fill_power(ProblemText& text) {
   text.shape = std::to_string(any_length() * any_of({1, 1, 3}));
   text.dtype = any_word({"f16", "f32", "i32"});
@@ -139,7 +144,8 @@ Case any_case(const std::string& op, std::int64_t most_elements) {
   const std::map<std::string, void (*)(ProblemText&)> fills{
       {"groupnorm", fill_groupnorm}, {"mean", fill_columns_or_rows},
       {"power", fill_power},         {"layernorm", fill_norm},
-      {"rmsnorm", fill_norm},        {"softmax", fill_columns_or_rows}};
+      {"rmsnorm", fill_norm},        {"softmax", fill_columns_or_rows},
+      {"l2norm", fill_l2norm}};
   while (true) {
     ProblemText text{op,
                      "",

@@ -1,48 +1,50 @@
-// The entry of all Mean kernels.
+// The sum of each row, in f32, times the reciprocal of its length.
 #pragma once
 
-#include "kernels/ops/mean/schedules.asc.h"
-#include "kernels/ops/mean/stock.asc.h"
+#include "kernels/patterns/rows/rows.asc.h"
 
 namespace tiletune::mean {
 
-// Puts whole tensors in UB around the one call that is timed.
-template <class T>
-__aicore__ inline void one_call(const Context<T>& context) {
-  const LocalTensor<T> x = context.template area<T>(kInput);
-  const LocalTensor<T> y = context.template area<T>(kOutput);
-  const Rows rows = context.padded(context.dims.rows);
-  load(x, context.x, rows);
-  begin_call();
-  if (TILING_KEY_IS(kBatchCall)) {
-    batch_call(context, y, x);
-  } else {
-    StockCall<T>(y, x, context.area(kWork), {rows.count, rows.pitch, rows.length})
-        .run(context.tiling.half_sums != 0);
-  }
-  end_call();
-  store(context.y, y, rows.count);
-}
+using namespace rows;
 
 template <class T>
-__aicore__ inline void run_schedule(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, const Tiling& tiling) {
-  const Context<T> context(x, y, workspace, tiling);
-  if (TILING_KEY_IS(kBatch)) {
-    batch(context);
-  } else if (TILING_KEY_IS(kStream)) {
-    stream(context);
-  } else if (TILING_KEY_IS(kSplit)) {
-    split_rows(context);
-  } else if (TILING_KEY_IS(kApi)) {
-    stock_rows(context);
-  } else if (TILING_KEY_IS(kApiChunks)) {
-    stock_chunks(context);
-  } else if (TILING_KEY_IS(kColumns)) {
-    mean_of_columns(context);
-  } else {
-    one_call(context);
+struct Arithmetic : Summing {
+  static constexpr bool kHasCall = true;
+
+  __aicore__ static float factor(float length) { return 1 / length; }
+
+  // Its option is to sum in f16.
+  __aicore__ static void call(const ApiCall<T>& c) {
+    const Matrix m = c.context.matrix(c.rows);
+    if constexpr (IsSameType<T, half>::value) {
+      if (c.option()) return Mean<T, T>(c.results[0], c.x, c.temp(), {m.rows, m.pitch, m.columns});
+    }
+    Mean<T, float>(c.results[0], c.x, c.temp(), {m.rows, m.pitch, m.columns});
   }
-  ResetMask();
-}
+
+  // Each chunk of a row gets an f32 call, and its mean is weighted by its length.
+  __aicore__ static void call_in_chunks(const Context<T>& context) {
+    const Floats piece = context.area(kFolds), total = piece[kBlockFloats];
+    const LocalTensor<uint8_t> temp = total[kBlockFloats].ReinterpretCast<uint8_t>();
+    auto feed = feed_of_chunks(context);
+    RowResults<T> results = sums_out(context, context.first, context.end, 1.0F);
+    for (uint64_t row = context.first; row < context.end; ++row) {
+      for (uint64_t offset = 0; offset < context.dims.length; offset += context.tiling.pitch) {
+        const uint32_t count = smaller(context.tiling.pitch, context.dims.length - offset);
+        Mean<float>(piece, as_floats(context.area(kWork), feed.take(), count), temp,
+                    {1, AlignUp(count, kBlockFloats), count});
+        feed.release();
+        barrier();
+        Muls(offset == 0 ? total : piece, piece,
+             static_cast<float>(static_cast<int32_t>(count)) * factor(context.length()), 1);
+        barrier();
+        if (offset != 0) Add(total, total, piece, 1);
+        barrier();
+      }
+      WholeReduceSum(results.sums[results.held()], total, 1, 1, 1, 1, kBlockFloats);
+      results.commit(1);
+    }
+  }
+};
 
 }  // namespace tiletune::mean

@@ -22,12 +22,11 @@ constexpr auto kOutOfScope = std::to_array<OutOfScope>({
     {"the register interface",
      "Reg MicroAPI RegTensor MaskReg __simd_vf__ __simd_callee__ __VEC_SCOPE__"},
     {"the vendor's high-level library",
-     "SoftMax SimpleSoftMax SoftmaxFlash SoftmaxFlashV2 SoftmaxGrad LogSoftMax SoftMaxTiling "
-     "LayerNorm LayerNormTiling RmsNorm BatchNorm DeepNorm "
+     "SimpleSoftMax SoftmaxFlash SoftmaxFlashV2 SoftmaxGrad LogSoftMax BatchNorm DeepNorm "
      "Sigmoid Gelu FasterGelu FasterGeluV2 Silu Swish SwiGLU GeGLU ReGlu Tanh Sin Cos Tan Asin "
      "Acos Atan Sinh Cosh Asinh Acosh Atanh Erf Erfc Log Log2 Log10 Floor Round Trunc Frac "
      "Fmod Sign Xor "
-     "Lgamma Digamma ClampMax ClampMin CumSum Mean Sum Broadcast BroadCast Pad UnPad "
+     "Lgamma Digamma ClampMax ClampMin CumSum Sum Broadcast BroadCast Pad UnPad "
      "ArithProgression Arange AscendQuant AscendDequant AscendAntiQuant DropOut "
      "SelectWithBytesMask InitGlobalMemory Pattern"},
     {"sorting",

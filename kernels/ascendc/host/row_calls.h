@@ -1,0 +1,13 @@
+// The host rules of the library's functions on rows, as in asc-devkit 9.1.0 and with its defects.
+#pragma once
+
+#include "planner/patterns/rows/vendor_call.h"
+
+namespace tiletune::vendor {
+
+const rows::VendorCall& layernorm_rule();
+const rows::VendorCall& rmsnorm_rule();
+const rows::VendorCall& softmax_rule();
+const rows::VendorCall& mean_rule();
+
+}  // namespace tiletune::vendor

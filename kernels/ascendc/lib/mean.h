@@ -1,0 +1,132 @@
+// AscendC::Mean, over the last axis.
+#pragma once
+
+#include "kernels/ascendc/lib/matrix.h"
+
+namespace AscendC {
+struct MeanParams {
+  uint32_t outter = 1, inner, n;  // rows, their length with the padding, and without
+};
+}  // namespace AscendC
+
+namespace tiletune::ascendc::lib::matrix {
+
+template <class T>
+class MeanCall {
+ public:
+  MeanCall(const LocalTensor<T>& y, const LocalTensor<T>& x, const Floats& temp, MeanParams params)
+      : y_(y),
+        x_(x),
+        temp_(temp),
+        p_(params),
+        reciprocal_(1.0F / static_cast<float>(static_cast<int32_t>(params.n))) {}
+
+  template <class Sum>
+  void run() const {
+    SetMaskCount();
+    if constexpr (std::is_same_v<T, Sum>) {
+      in_own_type();
+    } else {
+      in_float();
+    }
+    SetMaskNorm();
+    ResetMask();
+  }
+
+ private:
+  static void count(uint32_t elements) { SetVectorMask<float, MaskMode::COUNTER>(0, elements); }
+  template <class U>
+  static void sum(const LocalTensor<U>& to, const LocalTensor<U>& from) {
+    WholeReduceSum<U, false>(to, from, MASK_PLACEHOLDER, 1, 1, 1, 8);
+  }
+
+  // Of `left` partial sums, in place, with the last result in `to`.
+  template <class U>
+  static void sum_levels(const LocalTensor<U>& to, const LocalTensor<U>& partials, uint32_t left) {
+    while (left > 1) {
+      count(left);
+      left = DivCeil(left, ONE_REPEAT_BYTE_SIZE / sizeof(U));
+      sum(left == 1 ? to : partials, partials);
+      barrier();
+    }
+  }
+
+  void in_own_type() const {
+    const uint32_t repeats = DivCeil(p_.n, ONE_REPEAT_BYTE_SIZE / sizeof(T));
+    const LocalTensor<T> partials = temp_.template ReinterpretCast<T>();
+    for (uint32_t row = 0; row < p_.outter; ++row) {
+      if (repeats > 1 || row == 0) count(p_.n);
+      sum(repeats == 1 ? y_[row] : partials, x_[row * p_.inner]);
+      if (repeats > 1 || row + 1 == p_.outter) barrier();
+      sum_levels(y_[row], partials, repeats);
+    }
+    count(p_.outter);
+    Muls<T, false>(y_, y_, T(reciprocal_), MASK_PLACEHOLDER, 1, UnaryRepeatParams());
+  }
+
+  // A sum of one element moves it to a place that need not start a block. bf16 has no sum, so there
+  // the two steps change places.
+  void place(uint32_t row, const Floats& mean) const {
+    const UnaryRepeatParams narrowing(1, 1, 4, 8);
+    if constexpr (IsSameType<T, half>::value) {
+      Cast<T, float, false>(mean.ReinterpretCast<T>(), mean, RoundMode::CAST_NONE, MASK_PLACEHOLDER,
+                            1, narrowing);
+      barrier();
+      sum(y_[row], mean.ReinterpretCast<T>());
+    } else {
+      const uint32_t lane = row % (ONE_BLK_SIZE / sizeof(T));
+      sum(temp_[lane], mean);
+      barrier();
+      SetMaskNorm();
+      SetVectorMask<float>(0, uint64_t{1} << lane);
+      Cast<T, float, false>(y_[row - lane], temp_, RoundMode::CAST_RINT, MASK_PLACEHOLDER, 1,
+                            narrowing);
+      SetMaskCount();
+    }
+  }
+
+  void in_float() const {
+    const Floats total = temp_[p_.inner];
+    for (uint32_t row = 0; row < p_.outter; ++row) {
+      count(p_.n);
+      Cast<float, T, false>(temp_, x_[row * p_.inner], RoundMode::CAST_NONE, MASK_PLACEHOLDER, 1,
+                            UnaryRepeatParams(1, 1, 8, 4));
+      barrier();
+      sum(total, temp_);
+      barrier();
+      sum_levels(total, total, DivCeil(p_.n, kRepeatFloats));
+      count(1);
+      Muls<float, false>(total, total, reciprocal_, MASK_PLACEHOLDER, 1, UnaryRepeatParams());
+      barrier();
+      place(row, total);
+    }
+  }
+
+  LocalTensor<T> y_, x_;
+  Floats temp_;
+  MeanParams p_;
+  float reciprocal_;
+};
+
+}  // namespace tiletune::ascendc::lib::matrix
+
+namespace AscendC {
+
+// The last three template arguments do nothing, as in the vendor's.
+template <class T, class accType = T, bool isReuseSource = false, bool isBasicBlock = false,
+          int32_t reduceDim = -1>
+void Mean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
+          const LocalTensor<uint8_t>& sharedTmpBuffer, const MeanParams& meanParams) {
+  tiletune::ascendc::lib::matrix::MeanCall<T>(dstTensor, srcTensor,
+                                              sharedTmpBuffer.ReinterpretCast<float>(), meanParams)
+      .template run<accType>();
+}
+
+template <class T, class accType = T, bool isReuseSource = false, bool isBasicBlock = false,
+          int32_t reduceDim = -1>
+void Mean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
+          const MeanParams& meanParams) {
+  Mean<T, accType>(dstTensor, srcTensor, tiletune::ascendc::lib::stack_buffer(), meanParams);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,143 @@
+// AscendC::RmsNorm.
+#pragma once
+
+#include "kernels/ascendc/lib/matrix.h"
+
+struct RmsNormTiling {
+  uint32_t bLength, sLength, hLength, originalHLength;
+  float reciprocalOfHLength;
+  uint32_t mainBshLength, mainBsLength, mainBsLengthAlign, loopRound;
+  uint32_t inputTailPos, tailBshLength, tailBsLength;
+};
+
+namespace tiletune::ascendc::lib::matrix {
+
+// Every 64 values become one, until one is left. A row of one value is never summed.
+inline void sum_row_by_row(const Floats& sums, const Floats& squares, Matrix m) {
+  for (uint32_t row = 0; row < m.rows; ++row) {
+    const Floats first = squares[row * m.pitch];
+    for (uint32_t left = m.columns; left > 1; left = DivCeil(left, kRepeatFloats)) {
+      set_count(left);
+      RepeatReduceSum<float, false>(left <= kRepeatFloats ? sums[row] : first, first, 1,
+                                    MASK_PLACEHOLDER, 1, 1, 1, 8);
+      barrier();
+    }
+  }
+  SetMaskNorm();
+}
+
+inline void sum_strip_by_strip(const Floats& sums, const Floats& squares, Matrix m) {
+  const uint32_t stride = m.pitch / kBlockFloats;
+  for (uint32_t row = 0; row < m.rows; row += kMostRepeats) {
+    const Floats first = squares[row * m.pitch];
+    for (uint32_t column = kRepeatFloats; column < m.pitch; column += kRepeatFloats) {
+      Add(first, first, first[column], kRepeatFloats, least(kMostRepeats, m.rows - row),
+          BinaryRepeatParams(1, 1, 1, stride, stride, stride));
+      barrier();
+    }
+  }
+  for (uint32_t row = 0; row < m.rows; row += kMostRepeats)
+    WholeReduceSum(sums[row], squares[row * m.pitch], kRepeatFloats,
+                   least(kMostRepeats, m.rows - row), 1, 1, stride);
+  barrier();
+}
+
+// By a table with a block for each row, or else by one row: in strips of 64 columns or row by row,
+// whichever takes fewer instructions.
+inline void multiply(const Floats& to, const Floats& from, const Floats& by, bool is_table,
+                     Matrix m) {
+  const uint32_t stride = m.pitch / kBlockFloats, along = is_table ? 0 : 1, down = 1 - along;
+  if (stride == 1) {
+    set_count(m.count());
+    combine<Op::kMul>(to, from, by, 1, BinaryRepeatParams(1, 1, down, 8, 8, 8 * down));
+  } else if (DivCeil(m.pitch, kRepeatFloats) <= m.rows && stride <= kMostRepeatStride) {
+    for (uint32_t column = 0; column < m.pitch; column += kRepeatFloats) {
+      SetVectorMask<float>(least(kRepeatFloats, m.pitch - column));
+      for (uint32_t row = 0; row < m.rows; row += kMostRepeats)
+        combine<Op::kMul>(to[row * m.pitch + column], from[row * m.pitch + column],
+                          by[is_table ? row * kBlockFloats : column],
+                          least(kMostRepeats, m.rows - row),
+                          BinaryRepeatParams(1, 1, along, stride, stride, down));
+    }
+  } else {
+    set_count(m.pitch);
+    for (uint32_t row = 0; row < m.rows; ++row)
+      combine<Op::kMul>(to[row * m.pitch], from[row * m.pitch], by[row * down * kBlockFloats], 1,
+                        BinaryRepeatParams(1, 1, along, 8, 8, 8 * along));
+  }
+  SetMaskNorm();
+}
+
+template <class T>
+struct RmsNormRound {
+  LocalTensor<T> y, x, gamma;
+  Floats factors, work, spare;
+  Matrix m;
+
+  void run(float reciprocal, float eps, bool basic_block) const {
+    const Floats values = as_floats(spare, x, m.count());
+    Mul(work, values, values, m.count());
+    barrier();
+    basic_block ? sum_strip_by_strip(factors, work, m) : sum_row_by_row(factors, work, m);
+    Muls(factors, factors, reciprocal, m.rows);
+    barrier();
+    Adds(factors, factors, eps, m.rows);
+    barrier();
+    Ln(factors, factors, m.rows);
+    barrier();
+    Muls(factors, factors, -0.5F, m.rows);
+    barrier();
+    Exp(factors, factors, m.rows);
+    barrier();
+    if (basic_block && m.rows > kBlockFloats && m.rows > m.pitch / kRepeatFloats) {
+      // y is free until the last step, and holds a table.
+      const Floats table = y.template ReinterpretCast<float>();
+      Brcb(table, factors, DivCeil(m.rows, kBlockFloats), BrcbRepeatParams(1, 8));
+      barrier();
+      multiply(work, values, table, true, m);
+    } else {
+      order<HardEvent::V_S>();
+      for (uint32_t row = 0; row < m.rows; ++row)
+        Muls(work[row * m.pitch], values[row * m.pitch], factors.GetValue(row), m.pitch);
+    }
+    barrier();
+    multiply(result_in(y, work), work, as_floats(spare, gamma, m.pitch), false, m);
+    barrier();
+    if constexpr (sizeof(T) != 4) narrow(y, work, m.count());
+    barrier();
+  }
+};
+
+}  // namespace tiletune::ascendc::lib::matrix
+
+namespace AscendC {
+
+template <class T, bool isBasicBlock = false>
+void RmsNorm(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal,
+             const LocalTensor<T>& gammaLocal, const LocalTensor<uint8_t>& sharedTmpBuffer,
+             const T epsilon, const RmsNormTiling& tiling) {
+  const LocalTensor<float> temp = sharedTmpBuffer.ReinterpretCast<float>();
+  const LocalTensor<float> work = temp[tiling.mainBsLengthAlign];
+  const auto round = [&](uint32_t at, uint32_t rows) {
+    tiletune::ascendc::lib::matrix::RmsNormRound<T>{dstLocal[at],
+                                                    srcLocal[at],
+                                                    gammaLocal,
+                                                    temp,
+                                                    work,
+                                                    work[tiling.mainBshLength],
+                                                    {rows, tiling.originalHLength, tiling.hLength}}
+        .run(tiling.reciprocalOfHLength, epsilon, isBasicBlock);
+  };
+  for (uint32_t i = 0; i < tiling.loopRound; ++i)
+    round(i * tiling.mainBshLength, tiling.mainBsLength);
+  if (tiling.tailBsLength != 0) round(tiling.inputTailPos, tiling.tailBsLength);
+}
+
+template <class T, bool isBasicBlock = false>
+void RmsNorm(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal,
+             const LocalTensor<T>& gammaLocal, const T epsilon, const RmsNormTiling& tiling) {
+  RmsNorm<T, isBasicBlock>(dstLocal, srcLocal, gammaLocal, tiletune::ascendc::lib::stack_buffer(),
+                           epsilon, tiling);
+}
+
+}  // namespace AscendC

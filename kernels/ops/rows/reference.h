@@ -1,9 +1,0 @@
-#pragma once
-
-#include "kernels/op.h"
-
-namespace tiletune::rows {
-
-std::unique_ptr<Reference> make_reference(const Problem& problem, InputReader inputs);
-
-}  // namespace tiletune::rows

@@ -1,0 +1,90 @@
+// The entry of every row op's kernels, and the loads and stores around the vendor's call.
+#pragma once
+
+#include "kernels/patterns/rows/columns.asc.h"
+#include "kernels/patterns/rows/stream.asc.h"
+#include "kernels/patterns/rows/sums.asc.h"
+
+namespace tiletune::rows {
+
+template <class T>
+__aicore__ inline void store_outputs(const ApiCall<T>& call, uint64_t row) {
+  const Context<T>& context = call.context;
+  if (context.needs.applies != 0)
+    store(context.y[row * context.dims.length], call.y, context.padded(call.rows));
+  for (uint32_t i = 0; i < context.needs.results; ++i)
+    store(context.results[i][row], call.results[i], call.rows);
+}
+
+template <class Op, class T>
+__aicore__ inline void call_in_a_loop(const Context<T>& context) {
+  context.load_parameters();
+  auto feed = context.feed_of_rows();
+  StoreRing<T> outputs(context.output_slots());
+  for (uint64_t row = context.first; row < context.end; row += context.rows_from(row)) {
+    const LocalTensor<T> x = feed.take();
+    const Slots<T> results = context.by_result(context.output_slots(kResults)[outputs.turn()]);
+    const ApiCall<T> call{context, outputs.acquire(), x, results, context.rows_from(row)};
+    Op::call(call);
+    if (Op::kApplies) feed.release();
+    order<HardEvent::V_MTE3>();
+    store_outputs(call, row);
+    outputs.commit();
+    if (!Op::kApplies) feed.release();
+  }
+  outputs.finish();
+}
+
+// Puts whole tensors in UB around the one call that is timed.
+template <class T, class Timed>
+__aicore__ inline void one_call(const Context<T>& context, Timed timed) {
+  const ApiCall<T> call{context, context.template area<T>(kOutput),
+                        context.template area<T>(kInput),
+                        context.by_result(context.template area<T>(kResults)),
+                        static_cast<uint32_t>(context.dims.rows)};
+  context.load_parameters();
+  load(call.x, context.x, context.padded(call.rows));
+  begin_call();
+  timed(call);
+  end_call();
+  store_outputs(call, 0);
+}
+
+template <class Op, class T>
+__aicore__ inline void run_ours(const Context<T>& context) {
+  if constexpr (Op::kApplies) {
+    if (TILING_KEY_IS(kBatch)) batch<Op>(context);
+    if (TILING_KEY_IS(kStream)) Stream<Op, T>(context).run();
+    if (TILING_KEY_IS(kBatchCall)) one_call(context, batch_call<Op, T>);
+    if constexpr (Op::kTakesColumns) {
+      if (TILING_KEY_IS(kColumns)) columns<Op>(context);
+    }
+  } else {
+    const float factor = Op::factor(context.length());
+    if (TILING_KEY_IS(kBatch)) sum_batches(context, factor);
+    if (TILING_KEY_IS(kStream)) sum_streams(context, factor);
+    if (TILING_KEY_IS(kSplit)) sum_parts(context, factor);
+    if (TILING_KEY_IS(kColumns)) sum_columns(context, factor);
+    if (TILING_KEY_IS(kBatchCall)) one_call(context, [&](auto& call) { sum_call(call, factor); });
+  }
+}
+
+template <template <class> class Arithmetic, class T>
+__aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& tiling) {
+  using Op = Arithmetic<T>;
+  const Context<T> context(arguments, tiling);
+  if (!is_vendors(tiling.schedule)) {
+    run_ours<Op>(context);
+  } else if constexpr (Op::kHasCall && kLibraryTakes<T>) {
+    if (TILING_KEY_IS(kApi)) call_in_a_loop<Op>(context);
+    if (TILING_KEY_IS(kApiCall)) one_call(context, Op::call);
+    if constexpr (!Op::kApplies) {
+      if (TILING_KEY_IS(kApiChunks)) Op::call_in_chunks(context);
+    }
+  } else {
+    Trap();  // the toolkit's library has no such call
+  }
+  ResetMask();
+}
+
+}  // namespace tiletune::rows

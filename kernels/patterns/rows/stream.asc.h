@@ -1,0 +1,117 @@
+// Our schedule for long rows: statistics of each chunk, their merger, and a second read.
+//
+// Where a row is split, its cores exchange the chunks' statistics through the workspace, and each
+// merges them for itself.
+#pragma once
+
+#include "kernels/patterns/rows/batch.asc.h"
+
+namespace tiletune::rows {
+
+template <class Op, class T>
+class Stream {
+ public:
+  __aicore__ explicit Stream(const Context<T>& context)
+      : context_(context),
+        t_(context.tiling),
+        chunks_(row_chunks(t_)),
+        first_chunk_(context.first % t_.parts * part_chunks(t_)),
+        own_chunks_(least(part_chunks(t_), chunks_ - first_chunk_)),
+        lists_(context.area(kList), 3),
+        tile_(context) {
+    tile_.is_chunk = true;
+  }
+
+  __aicore__ void run() {
+    const uint64_t first_row = context_.first / t_.parts;
+    const uint64_t rows = context_.end - context_.first;
+    auto feed = Prefetch(
+        context_.input_slots(), 2 * rows * own_chunks_,
+        [&](const LocalTensor<T>& slot, uint64_t step) {
+          const uint32_t chunk = first_chunk_ + step % own_chunks_;
+          const uint32_t count = matrix_of(chunk).columns;
+          load(slot, context_.x[offset_of(first_row + step / (2 * own_chunks_), chunk)], count);
+          for (uint32_t i = 0; i < t_.needs.parameters && step / own_chunks_ % 2 == 1; ++i)
+            load(slot[(i + 1) * t_.pitch], context_.parameters[i][offset_of(0, chunk)], count);
+        });
+    StatisticsOut<Op, T> results(context_, first_row, rows);
+    StoreRing<T> outputs(context_.output_slots());
+    for (uint64_t row = first_row; row < first_row + rows; ++row) {
+      for (uint32_t chunk = first_chunk_; chunk < first_chunk_ + own_chunks_; ++chunk) {
+        tile_.m = matrix_of(chunk);
+        measure<Op>(tile_, as_floats(tile_.work, feed.take(), tile_.count()),
+                    {lists_[0][chunk * kBlockFloats], lists_[1][chunk * kBlockFloats]});
+        feed.release();
+      }
+      if (t_.parts > 1) exchange(row);
+      merge();
+      if (first_chunk_ == 0) results.add(tile_.tables, 1);
+      Op::finish(tile_, tile_.tables);
+      for (uint32_t chunk = first_chunk_; chunk < first_chunk_ + own_chunks_; ++chunk) {
+        const Matrix m = tile_.m = matrix_of(chunk);
+        const LocalTensor<T> slot = feed.take();
+        const Floats shifted =
+            Op::shift(tile_, tile_.work, as_floats(tile_.work, slot, m.pitch), tile_.tables.center);
+        const LocalTensor<T> y = outputs.acquire();
+        write_y<Op>(tile_, y, shifted, [&](uint32_t i) {
+          return as_floats(tile_.spare, slot[(i + 1) * t_.pitch], m.pitch);
+        });
+        feed.release();
+        order<HardEvent::V_MTE3>();
+        store(context_.y[offset_of(row, chunk)], y, m.columns);
+        outputs.commit();
+      }
+    }
+    outputs.finish();
+  }
+
+ private:
+  __aicore__ uint64_t offset_of(uint64_t row, uint32_t chunk) const {
+    return row * t_.dims.length + uint64_t{chunk} * t_.pitch;
+  }
+  __aicore__ Matrix matrix_of(uint32_t chunk) const {
+    const uint32_t count = smaller(t_.pitch, t_.dims.length - offset_of(0, chunk));
+    return {1, count, AlignUp(count, kPerBlock<T>)};
+  }
+
+  __aicore__ void exchange(uint64_t row) const {
+    const uint32_t floats = chunks_ * kBlockFloats;
+    const uint32_t own = first_chunk_ * kBlockFloats;
+    const uint32_t first_list = Op::kHasCenter ? 0 : 1;
+    const GlobalTensor<float> shared =
+        bind<float>(context_.workspace, flags_offset_bytes(t_) / sizeof(float))[2 * row * floats];
+    order<HardEvent::V_MTE3>();
+    for (uint32_t i = first_list; i < 2; ++i)
+      DataCopy(shared[i * floats + own], lists_[i][own], own_chunks_ * kBlockFloats);
+    sync_cores(context_.workspace + flags_offset_bytes(t_), t_.areas[kSync]);
+    for (uint32_t i = first_list; i < 2; ++i) DataCopy(lists_[i], shared[i * floats], floats);
+    order<HardEvent::MTE2_V>();
+  }
+
+  // A list holds each entry eight times, so it is reduced as one row of eight times the weight.
+  __aicore__ void merge() {
+    const uint32_t floats = chunks_ * kBlockFloats;
+    tile_.m = {1, floats, floats};
+    const Chunks all{{lists_[0], lists_[1]},
+                     lists_[2],
+                     chunks_,
+                     static_cast<int32_t>(t_.pitch),
+                     static_cast<int32_t>(matrix_of(chunks_ - 1).columns)};
+    const Statistics& row = tile_.tables;
+    Op::merge(tile_, row.center, all);
+    barrier();
+    tile_.reduce<RowOp::kAdd>(row.spread, all.spread);
+    Muls(row.spread, row.spread, 1.0F / kBlockFloats, kBlockFloats);
+    barrier();
+  }
+
+  const Context<T>& context_;
+  const Tiling& t_;
+  uint32_t chunks_;
+  uint32_t first_chunk_;
+  uint32_t own_chunks_;
+  Slots<float> lists_;
+  Tile tile_;
+};
+
+}  // namespace tiletune::rows
