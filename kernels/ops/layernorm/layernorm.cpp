@@ -12,12 +12,12 @@ using namespace rows;
 
 // Measured from the first element, one sweep in f64 loses nothing that matters.
 struct Row : UsualRow {
-  double origin = NAN, sum = 0, squares = 0;
+  double origin = 0, sum = 0, squares = 0;
   NormScales moments{};
   double terms = 0;
 
+  void open(double x) { origin = x; }
   void add(double x, int /*sweep*/) {
-    if (std::isnan(origin)) origin = x;
     sum += x - origin;
     squares += (x - origin) * (x - origin);
   }

@@ -2,6 +2,7 @@
 //
 //   struct Row {
 //     static constexpr int kSweeps;            // over the row, before anything is asked of it
+//     void open(double x);                     // the first element, before each sweep
 //     void add(double x, int sweep);           // each element, in order
 //     void close(const Setting&);              // after the last sweep
 //     Expected y(const Element&, const Setting&) const;              // if the op applies
@@ -41,6 +42,7 @@ struct Expected {
 struct UsualRow {
   static constexpr int kSweeps = 1;
   static Tolerance tolerance(DType dtype, DataKind kind) { return usual_tolerance(dtype, kind); }
+  void open(double /*x*/) {}
   void close(const Setting&) {}
 };
 
@@ -121,7 +123,7 @@ class RowReference final : public Reference {
   std::vector<Row> swept(std::int64_t first, std::int64_t count) {
     std::vector<Row> rows(count);
     for (int sweep = 0; sweep < Row::kSweeps; ++sweep) {
-      if (inner_ == 1) add(rows, first * length_, count * length_, length_, sweep);
+      if (inner_ == 1) add(rows, first * length_, count * length_, length_, sweep, true);
       for (std::int64_t done = 0, width = 0; done < count && inner_ > 1; done += width) {
         const std::int64_t column = (first + done) % inner_;
         const std::int64_t start = (first + done - column) * length_ + column;
@@ -129,16 +131,18 @@ class RowReference final : public Reference {
         // Whole lines lie end to end.
         const std::int64_t lines = width == inner_ ? length_ : 1;
         for (std::int64_t line = 0; line < length_; line += lines)
-          add(std::span(rows).subspan(done, width), start + line * inner_, lines * width, 1, sweep);
+          add(std::span(rows).subspan(done, width), start + line * inner_, lines * width, 1, sweep,
+              line == 0);
       }
     }
     for (Row& row : rows) row.close(setting_);
     return rows;
   }
 
-  // Deals `count` elements of x out to the rows in turn, `run` to each.
-  void add(std::span<Row> rows, std::int64_t first, std::int64_t count, std::int64_t run,
-           int sweep) {
+  // Deals `count` elements of x out to the rows in turn, `run` to each. If they are the first, each
+  // row is opened.
+  void add(std::span<Row> rows, std::int64_t first, std::int64_t count, std::int64_t run, int sweep,
+           bool opens) {
     constexpr std::int64_t kReadElements = 4096;
     std::size_t turn = 0;
     std::int64_t left = run;
@@ -147,11 +151,15 @@ class RowReference final : public Reference {
       inputs_(0, first + at, chunk_);
       for (auto x = chunk_.begin(); x != chunk_.end();) {
         Row row = rows[turn];
-        for (; left != 0 && x != chunk_.end(); --left) row.add(*x++, sweep);
+        if (opens && left == run) row.open(*x);
+        const std::int64_t taken = std::min(left, chunk_.end() - x);
+        for (const auto end = x + taken; x != end; ++x) row.add(*x, sweep);
+        left -= taken;
         rows[turn] = row;
         if (left != 0) break;
         left = run;
-        if (++turn == rows.size()) turn = 0;
+        turn = turn + 1 == rows.size() ? 0 : turn + 1;
+        opens = opens && turn != 0;
       }
     }
   }
