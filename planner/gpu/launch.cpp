@@ -120,8 +120,4 @@ TempSizes Planner::temp_sizes(const Problem& /*problem*/, const Device& /*device
   return {{}, {}, 0, 0, {}, {name() + " needs no temp buffer"}};
 }
 
-double Planner::floor_us(const Problem& problem, const Device& device) const {
-  return device.gpu.launch_us + moved_bytes(problem) / device.gpu.gb_per_s / 1e3;
-}
-
 }  // namespace tiletune::gpu

@@ -84,17 +84,16 @@ class Planner : public OpPlanner {
     info_.takes_empty_tensors = true;
   }
   [[nodiscard]] TempSizes temp_sizes(const Problem&, const Device&, Budget) const final;
-  [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const final;
   [[nodiscard]] Fields tiling_fields(const Candidate& candidate) const final {
     return tiling_of(candidate).fields;
   }
   [[nodiscard]] std::vector<UbRegion> ub_map(const Candidate&) const final { return {}; }
-  [[nodiscard]] Range units_of_core(const Candidate&, std::int64_t) const final { return {}; }
 
-  // That must be read and written.
-  [[nodiscard]] virtual double moved_bytes(const Problem&) const = 0;
+  // Of a drop-in, which an op may not have.
   [[nodiscard]] virtual VendorFile vendor_file(const Problem&, const Device&,
-                                               const Candidate&) const = 0;
+                                               const Candidate&) const {
+    return {};
+  }
 };
 
 }  // namespace tiletune::gpu

@@ -54,17 +54,20 @@ Format taken_from(const Layout& source, const Shape& extents) {
 
 // What oneDNN makes of the layout `any`.
 Format format_after(const Problem& problem, std::size_t axis, const Shape& extents) {
-  const std::vector<Layout> sources(problem.inputs.begin(), problem.inputs.end());
-  const auto blocked = std::ranges::find_if(sources, &Layout::is_blocked);
-  if (blocked != sources.end() &&
-      std::all_of(sources.begin(), sources.end() - 1, [&](const Layout& source) {
-        return source.extents[axis] % blocked->block_of(axis) == 0;
-      })) {
-    return taken_from(*blocked, extents);
+  const std::vector<TensorType>& inputs = problem.inputs;
+  const auto blocked = std::ranges::find_if(inputs, move::has_blocks, &TensorType::format);
+  if (blocked != inputs.end()) {
+    const Layout first(*blocked);
+    const auto ends_on_a_block = [&](const TensorType& input) {
+      return input.shape[axis] % first.block_of(axis) == 0;
+    };
+    if (std::all_of(inputs.begin(), inputs.end() - 1, ends_on_a_block))
+      return taken_from(first, extents);
   }
-  for (const Layout& source : sources) {
-    if (!source.is_blocked() && element_count(source.extents) != 0 && source.extents[axis] != 1)
-      return taken_from(source, extents);
+  for (const TensorType& input : inputs) {
+    if (!move::has_blocks(input.format) && element_count(input.shape) != 0 &&
+        input.shape[axis] != 1)
+      return taken_from(Layout(input), extents);
   }
   return {};
 }

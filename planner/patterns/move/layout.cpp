@@ -22,6 +22,7 @@ std::vector<MemoryAxis> parse_tag(std::string_view tag, std::size_t rank, std::s
     letters = rank < 2 ? "n" : "nc" + std::string("dhw").substr(5 - rank);
 
   std::vector<MemoryAxis> axes;
+  axes.reserve(rank + 1);
   std::int64_t block = 0;
   for (const char c : tag) {
     const std::size_t dimension =

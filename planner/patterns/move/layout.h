@@ -11,6 +11,10 @@
 
 namespace tiletune::move {
 
+inline bool has_blocks(const Format& format) {
+  return format.name.find_first_of("123456789") != std::string::npos;
+}
+
 // Memory is a dense array with one axis for each letter of the tag.
 struct MemoryAxis {
   std::size_t dimension;

@@ -72,12 +72,8 @@ class Planner : public gpu::Planner {
                                              const Device& device) const override {
     return std::make_unique<Tilings>(describe(problem), device);
   }
-  [[nodiscard]] double moved_bytes(const Problem& problem) const final {
-    return describe(problem).moved_bytes();
-  }
-  [[nodiscard]] gpu::VendorFile vendor_file(const Problem&, const Device&,
-                                            const Candidate&) const override {
-    return {};
+  [[nodiscard]] double floor_us(const Problem& problem, const Device& device) const final {
+    return device.gpu.launch_us + describe(problem).moved_bytes() / device.gpu.gb_per_s / 1e3;
   }
 };
 

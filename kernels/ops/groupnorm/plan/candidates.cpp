@@ -1,4 +1,4 @@
-#include "kernels/ops/groupnorm/plan/candidates.h"
+#include "kernels/ops/groupnorm/plan/planner.h"
 
 #include <fmt/format.h>
 

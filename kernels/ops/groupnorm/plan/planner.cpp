@@ -6,7 +6,6 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "kernels/ops/groupnorm/plan/candidates.h"
 #include "planner/npu/npu_planner.h"
 
 namespace tiletune::groupnorm {

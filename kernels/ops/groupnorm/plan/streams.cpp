@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/ops/groupnorm/plan/candidates.h"
+#include "kernels/ops/groupnorm/plan/planner.h"
 
 namespace tiletune::groupnorm {
 namespace {

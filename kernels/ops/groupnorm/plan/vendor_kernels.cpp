@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "kernels/ops/groupnorm/plan/candidates.h"
+#include "kernels/ops/groupnorm/plan/planner.h"
 
 namespace tiletune::groupnorm {
 namespace {
