@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "kernels/gpu/subject.h"
 #include "kernels/npu/subject.h"
-#include "planner/size_table.h"
+#include "planner/temp_sizes/size_table.h"
 
 namespace tiletune {
 

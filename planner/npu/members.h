@@ -67,7 +67,6 @@ class Members {
   const char* start_;
 };
 
-#define TILETUNE_ADD_MEMBERS(members, ...) (members).add(#__VA_ARGS__, __VA_ARGS__)
 #define TILETUNE_MEMBERS(t, ...) Members(t).add(#__VA_ARGS__, __VA_ARGS__)
 
 }  // namespace tiletune

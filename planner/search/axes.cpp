@@ -4,8 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/arithmetic.h"
 #include "planner/npu/common_tiling.h"
-#include "planner/size_table.h"
+#include "planner/problem/parameter.h"
 
 namespace tiletune {
 
@@ -34,6 +35,19 @@ Values ladder(std::int64_t least, std::int64_t most) {
 
 std::int64_t even_size(std::int64_t total, std::int64_t wish, std::int64_t grain) {
   return round_up(ceil_div(total, ceil_div(total, wish)), grain);
+}
+
+std::int64_t largest_passing(std::int64_t most, const std::function<bool(std::int64_t)>& passes) {
+  std::int64_t least = 0;
+  while (least < most) {
+    const std::int64_t middle = most - (most - least) / 2;
+    if (passes(middle)) {
+      least = middle;
+    } else {
+      most = middle - 1;
+    }
+  }
+  return least;
 }
 
 std::int64_t largest_size(const Space& space, Fields knobs, std::string_view knob, const Cut& cut,

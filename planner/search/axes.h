@@ -19,6 +19,9 @@ Values ladder(std::int64_t least, std::int64_t most);
 // The size of equal pieces of `total`, each about `wish` at most, in multiples of `grain`.
 std::int64_t even_size(std::int64_t total, std::int64_t wish, std::int64_t grain = 1);
 
+// The largest count up to `most` that passes, or 0. Passing must get no easier as counts grow.
+std::int64_t largest_passing(std::int64_t most, const std::function<bool(std::int64_t)>& passes);
+
 // The largest size of the cut at which the tiling fits UB and the budget, or 0.
 std::int64_t largest_size(const Space& space, Fields knobs, std::string_view knob, const Cut& cut,
                           Budget budget = {});

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "planner/size_table.h"
+#include "planner/temp_sizes/size_table.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "kernels/ascendc/host/row_calls.h"
-#include "planner/size_table.h"
+#include "planner/search/axes.h"
 
 namespace tiletune::vendor {
 namespace {

@@ -10,7 +10,6 @@
 #include "planner/npu/npu_planner.h"
 #include "planner/patterns/map/map_lookup.h"
 #include "planner/search/axes.h"
-#include "planner/size_table.h"
 
 namespace tiletune::map {
 namespace {
@@ -224,13 +223,11 @@ class Planner final : public NpuPlanner {
 
   [[nodiscard]] std::optional<Members> members(const Candidate& candidate) const override {
     const Tiling& t = tiling_of(candidate);
-    Members all(t);
-    TILETUNE_ADD_MEMBERS(all, t.dims.extents, t.dims.repeated, t.dims.types, t.dims.has_scalar,
-                         t.dims.scalar, t.dims.attributes, t.form.inputs, t.form.outputs,
-                         t.form.temps, t.form.is_one_step, t.form.takes_scalar, t.form.output_types,
-                         t.deal, t.tile_rows, t.pitch, t.input_slots, t.output_slots, t.bypass,
-                         t.areas);
-    return all;
+    return TILETUNE_MEMBERS(t, t.dims.extents, t.dims.repeated, t.dims.types, t.dims.has_scalar,
+                            t.dims.scalar, t.dims.attributes, t.form.inputs, t.form.outputs,
+                            t.form.temps, t.form.is_one_step, t.form.takes_scalar,
+                            t.form.output_types, t.deal, t.tile_rows, t.pitch, t.input_slots,
+                            t.output_slots, t.bypass, t.areas);
   }
 
   // Elements, or with broadcasting the rows of the last axis.

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "planner/patterns/rows/tiler.h"
-#include "planner/size_table.h"
+#include "planner/search/axes.h"
 
 namespace tiletune::rows {
 namespace {

@@ -125,15 +125,12 @@ class Planner final : public NpuPlanner {
 
   [[nodiscard]] std::optional<Members> members(const Candidate& candidate) const override {
     const Tiling& t = tiling_of(candidate);
-    Members all(t);
-    TILETUNE_ADD_MEMBERS(all, t.dims.rows, t.dims.length, t.dims.inner, t.dims.element_bytes,
-                         t.dims.eps, t.needs.applies, t.needs.parameters, t.needs.results,
-                         t.needs.spare_tiles, t.needs.takes_columns, t.deal, t.part_elements,
-                         t.schedule, t.tile_rows, t.pitch, t.input_slots, t.output_slots, t.parts,
-                         t.pack, t.bypass, t.flush_rows, t.round_rows, t.api_option, t.areas);
-    for (std::size_t i = 0; i < std::size(t.api); ++i)
-      all.add(fmt::format("t.api[{}]", i), t.api[i]);
-    return all;
+    return TILETUNE_MEMBERS(t, t.dims.rows, t.dims.length, t.dims.inner, t.dims.element_bytes,
+                            t.dims.eps, t.needs.applies, t.needs.parameters, t.needs.results,
+                            t.needs.spare_tiles, t.needs.takes_columns, t.deal, t.part_elements,
+                            t.schedule, t.tile_rows, t.pitch, t.input_slots, t.output_slots,
+                            t.parts, t.pack, t.bypass, t.flush_rows, t.round_rows, t.api_option,
+                            t.areas, t.api);
   }
 
   [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {

@@ -6,7 +6,6 @@
 #include "planner/npu/areas.h"
 #include "planner/patterns/rows/tiler.h"
 #include "planner/search/axes.h"
-#include "planner/size_table.h"
 
 namespace tiletune::rows {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "planner/size_table.h"
+#include "planner/temp_sizes/size_table.h"
 
 namespace tiletune::rows {
 

@@ -8,7 +8,7 @@
 #include "kernels/judge/element_codec.h"
 #include "planner/npu/areas.h"
 #include "planner/npu/npu_planner.h"
-#include "planner/size_table.h"
+#include "planner/temp_sizes/size_table.h"
 
 namespace tiletune::power {
 namespace {
@@ -201,12 +201,10 @@ class Planner final : public NpuPlanner {
 
   [[nodiscard]] std::optional<Members> members(const Candidate& candidate) const override {
     const Tiling& t = tiling_of(candidate);
-    Members all(t);
-    TILETUNE_ADD_MEMBERS(all, t.dims.elements, t.dims.element_bytes, t.dims.is_integer, t.dims.mode,
-                         t.dims.integer, t.dims.real, t.dims.log_base, t.deal, t.method, t.in_ub,
-                         t.in_half, t.tile_elements, t.pass_elements, t.input_slots, t.output_slots,
-                         t.bypass_l2, t.areas);
-    return all;
+    return TILETUNE_MEMBERS(t, t.dims.elements, t.dims.element_bytes, t.dims.is_integer,
+                            t.dims.mode, t.dims.integer, t.dims.real, t.dims.log_base, t.deal,
+                            t.method, t.in_ub, t.in_half, t.tile_elements, t.pass_elements,
+                            t.input_slots, t.output_slots, t.bypass_l2, t.areas);
   }
 
   [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {

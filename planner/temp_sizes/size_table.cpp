@@ -1,4 +1,4 @@
-#include "planner/size_table.h"
+#include "planner/temp_sizes/size_table.h"
 
 #include <yaml-cpp/yaml.h>
 
@@ -10,6 +10,7 @@
 #include "base/errors.h"
 #include "base/expression.h"
 #include "base/text.h"
+#include "planner/search/axes.h"
 
 namespace tiletune {
 namespace {
@@ -199,19 +200,6 @@ std::vector<const SizedOp*> size_table() {
   std::vector<const SizedOp*> ops;
   for (const auto& [name, text] : op_texts()) ops.push_back(tabled_op(name));
   return ops;
-}
-
-std::int64_t largest_passing(std::int64_t most, const std::function<bool(std::int64_t)>& passes) {
-  std::int64_t least = 0;
-  while (least < most) {
-    const std::int64_t middle = most - (most - least) / 2;
-    if (passes(middle)) {
-      least = middle;
-    } else {
-      most = middle - 1;
-    }
-  }
-  return least;
 }
 
 void warn_if_wrapped(SizeRange stock, std::vector<std::string>& warnings) {
