@@ -25,6 +25,7 @@ find_package(SQLite3 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
+find_library(LIBDW dw REQUIRED)
 
 include_directories(${PROJECT_SOURCE_DIR})
 # The chip rounds after every operation, and kernels read indices through pointer casts.
@@ -66,7 +67,7 @@ endfunction()
 
 tiletune_library(base fmt::fmt nlohmann_json::nlohmann_json yaml-cpp TBB::tbb)
 tiletune_library(planner tiletune_base ZLIB::ZLIB)
-tiletune_library(kernels tiletune_planner hwy::hwy Boost::context OpenCL::OpenCL)
+tiletune_library(kernels tiletune_planner hwy::hwy Boost::context OpenCL::OpenCL ${LIBDW})
 tiletune_library(readers tiletune_kernels csv)
 tiletune_library(tuner tiletune_readers)
 tiletune_library(results tiletune_tuner SQLite::SQLite3)

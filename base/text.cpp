@@ -149,6 +149,13 @@ std::int64_t parse_count(std::string_view text, std::string_view field, std::int
                    fmt::format("Give a whole number from 1 to {}", most));
 }
 
+bool parse_switch(std::string_view text, std::string_view field) {
+  const std::string word = canonical(text);
+  if (to_whole(text) == 1 || word == "true" || word == "on" || word == "yes") return true;
+  if (to_whole(text) == 0 || word == "false" || word == "off" || word == "no") return false;
+  throw InputError(field, fmt::format("'{}' is not a switch", text), "Write 0 or 1");
+}
+
 double parse_seconds(std::string_view text, std::string_view field) {
   const std::string lower = canonical(text);
   const auto unit_at = std::min(lower.find_first_not_of(".0123456789"), lower.size());

@@ -44,6 +44,9 @@ std::size_t parse_choice(std::string_view text, std::string_view field,
 // From 1 to `most`.
 std::int64_t parse_count(std::string_view text, std::string_view field, std::int64_t most);
 
+// 1, true, yes or on, and their opposites. Throws InputError naming `field`.
+bool parse_switch(std::string_view text, std::string_view field);
+
 // "90", "90s", "5m" or "2h". Throws InputError naming `field`.
 double parse_seconds(std::string_view text, std::string_view field);
 

@@ -3,7 +3,7 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "kernels/user/source/sources.h"
+#include "kernels/user/compile/builds.h"
 
 namespace tiletune::cli {
 namespace {
@@ -29,20 +29,32 @@ std::string guessed_value(std::string_view name) {
 
 class FirstSpec {
  public:
-  explicit FirstSpec(const user::Sources& sources)
-      : sources_(sources), generated_(sources.generated_structs()) {}
+  FirstSpec(const user::Sources& sources, const user::Entry& entry)
+      : sources_(sources), entry_(entry), tiling_structs_(sources.tiling_structs()) {
+    user::Spec spec;
+    spec.kernel = sources.files()[0].path;
+    spec.entry = entry.name;
+    std::vector<std::string> names = tiling_structs_;
+    for (const auto& [type, name] : entry.parameters) {
+      if (is_tensor(type, name)) spec.arguments.push_back({.name = name, .dtype = dtype_of(type)});
+      if (bare(type) != "GM_ADDR") names.push_back(bare(type));
+    }
+    layouts_ = user::Builds(spec, sources, Device().generation, std::nullopt).layouts(names, "");
+    std::erase_if(tiling_structs_,
+                  [&](const std::string& name) { return !layouts_.contains(name); });
+  }
 
-  std::string text(const std::string& kernel, const user::Entry& entry) {
+  std::string text(const std::string& kernel) {
     std::vector<std::string> lines;
     std::size_t last_tensor = 0;
     std::size_t outputs = 0;
-    for (const auto& [type, name] : entry.parameters) {
+    for (const auto& [type, name] : entry_.parameters) {
       if (is_tensor(type, name)) last_tensor = lines.size();
       if (is_tensor(type, name) && is_named_as_output(name)) ++outputs;
       lines.emplace_back();
     }
     for (std::size_t i = 0; i < lines.size(); ++i) {
-      const auto& [type, given] = entry.parameters[i];
+      const auto& [type, given] = entry_.parameters[i];
       const std::string name = !given.empty()          ? given
                                : i + 2 == lines.size() ? "workspace"
                                                        : fmt::format("argument{}", i + 1);
@@ -56,8 +68,8 @@ class FirstSpec {
         "kernel: {}\nentry: {}{}\nconstants: {{n: 1048576}}\narguments:\n{}knobs:\n  cores: [1, 2, "
         "4, 8, 16, 32]\n{}"
         "block_dim: cores\n{}baseline: {{cores: 8{}}}\n",
-        Json(kernel).dump(), entry.name,
-        entry.is_template ? "<half>  # its template arguments" : "", fmt::join(lines, ""),
+        Json(kernel).dump(), entry_.name,
+        entry_.is_template ? "<half>  # its template arguments" : "", fmt::join(lines, ""),
         uses_tile_ ? "  tile: {from: 128, to: 16384, factor: 2}\nrestrictions: [\"n % (cores * "
                      "tile) == 0\"]\n"
                    : "",
@@ -82,9 +94,12 @@ class FirstSpec {
     return words.empty() ? "" : std::string(words.back());
   }
 
-  [[nodiscard]] std::optional<user::StructType> struct_named(const std::string& name) const {
-    const auto found = std::ranges::find(generated_, name, &user::StructType::name);
-    return found != generated_.end() ? *found : sources_.own_struct(name);
+  [[nodiscard]] DType dtype_of(const std::string& pointer) const {
+    const std::string plain = bare(pointer);
+    const auto dtype =
+        plain == "uint8_t" ? std::nullopt : dtype_named(plain.substr(0, plain.rfind("_t")));
+    return dtype.value_or(sources_.mention("half") || !sources_.mention("float") ? DType::kF16
+                                                                                 : DType::kF32);
   }
 
   std::string value_of(const std::string& name) {
@@ -93,54 +108,51 @@ class FirstSpec {
     return value;
   }
 
-  void add_fields(const user::StructType& type, const std::string& prefix,
-                  std::vector<std::string>& fields) {
-    for (const user::Member& member : type.members) {
-      const auto inner = member.type == type.name || prefix.size() > 200
-                             ? std::nullopt
-                             : struct_named(member.type);
-      if (inner && member.count == 0) {
-        add_fields(*inner, prefix + member.name + '.', fields);
-      } else {
-        const bool is_plain = prefix.empty() && member.count == 0 &&
-                              dtype_named(member.type.substr(0, member.type.rfind("_t")));
-        fields.push_back(fmt::format("{{name: {}{}, {}value: {}}}", prefix, member.name,
-                                     is_plain ? fmt::format("type: {}, ", member.type) : "",
-                                     member.count != 0 ? "[null]" : value_of(member.name)));
-      }
+  // Of an array of structs or of arrays, the first element stands for all.
+  std::vector<std::string> fields_of(const std::string& type) {
+    std::vector<std::string> fields;
+    for (const user::Member& member : layouts_.at(type)) {
+      const bool is_list = member.path.ends_with("[]");
+      std::string name = member.path.substr(0, member.path.size() - (is_list ? 2 : 0));
+      for (auto at = name.find("[]"); at != std::string::npos; at = name.find("[]"))
+        name.insert(at + 1, "0");
+      const bool is_plain = user::is_identifier(member.path) && member.dtype;
+      fields.push_back(
+          fmt::format("{{name: {}, {}value: {}}}",
+                      name.find('[') != std::string::npos ? Json(name).dump() : name,
+                      is_plain ? fmt::format("type: {}, ", user::cpp_type(*member.dtype)) : "",
+                      is_list ? "[null]" : value_of(std::string(split(name, ".").back()))));
     }
+    return fields;
   }
 
   std::string role_of(const std::string& type, const std::string& name, bool is_output) {
     const std::string plain = bare(type);
-    std::vector<std::string> fields;
-    const auto own = struct_named(plain);
+    const bool is_struct = layouts_.contains(plain);
     if (has_part(name, {"workspace"})) return "role: workspace, bytes: 0";
     if (has_part(name, {"tiling"})) {
-      if (const auto held = own ? own : struct_named(sources_.tiling_struct()))
-        add_fields(*held, "", fields);
+      std::vector<std::string> fields;
+      if (is_struct || tiling_structs_.size() == 1)
+        fields = fields_of(is_struct ? plain : tiling_structs_[0]);
       if (fields.empty())
         fields.emplace_back(
-            "{name: totalLength, type: uint32, value: n}  # no struct was found; list its fields "
+            "{name: totalLength, type: uint32, value: n}  # no struct that compiles; list its "
+            "fields "
             "in order");
       tiling_ = fmt::format("tiling:\n  - {}\n", fmt::join(fields, "\n  - "));
       return "role: tiling";
     }
-    if (own) {
-      add_fields(*own, "", fields);
-      return fmt::format("role: struct, fields: [{}]", fmt::join(fields, ", "));
-    }
+    if (is_struct)
+      return fmt::format("role: struct, fields: [{}]", fmt::join(fields_of(plain), ", "));
     if (!is_address(type)) return "role: scalar, value: " + value_of(name);
-    const auto dtype =
-        plain == "uint8_t" ? std::nullopt : dtype_named(plain.substr(0, plain.rfind("_t")));
-    const DType likely_type =
-        sources_.mention("half") || !sources_.mention("float") ? DType::kF16 : DType::kF32;
     return fmt::format("role: {}, dtype: {}, shape: [n]", is_output ? "output" : "input",
-                       tiletune::name(dtype.value_or(likely_type)));
+                       tiletune::name(dtype_of(type)));
   }
 
   const user::Sources& sources_;
-  std::vector<user::StructType> generated_;
+  const user::Entry& entry_;
+  std::vector<std::string> tiling_structs_;
+  std::map<std::string, user::Layout> layouts_;
   std::string tiling_;
   bool uses_tile_ = false;
 };
@@ -177,7 +189,7 @@ class Init final : public Command {
     const fs::path kernel = out_
                                 ? fs::proximate(kernel_, fs::absolute(*out_).parent_path(), unknown)
                                 : fs::path(kernel_);
-    const std::string text = FirstSpec(sources).text(kernel, *chosen);
+    const std::string text = FirstSpec(sources, *chosen).text(kernel);
     if (out_) {
       outputs.write(fs::path(*out_).parent_path(), {{*out_, text}});
       console.err << "Wrote " << *out_ << ". Check it, and then: tiletune run --kernel " << *out_

@@ -46,20 +46,31 @@ struct AddressArgument {
   }
 };
 
+template <class T>
+constexpr bool kIsWhole = std::is_integral_v<std::decay_t<T>> || std::is_enum_v<std::decay_t<T>>;
+
 struct NumberArgument {
   Number value;
   const char* complaint;
 
   template <class T>
   operator T() const {
-    if constexpr (std::is_enum_v<T>) {
-      return static_cast<T>(static_cast<int64_t>(value));
+    using Plain = std::conditional_t<std::is_enum_v<T>, int64_t, T>;
+    const auto converted = static_cast<T>(static_cast<Plain>(value));
+    check(converted);
+    return converted;
+  }
+
+  // The vendor's setters would cut it silently. A bit-field shows that only once it is stored.
+  template <class T>
+  void check(T held) const {
+    bool fits = false;
+    if constexpr (kIsWhole<T>) {
+      fits = static_cast<Number>(held) == value;
     } else {
-      // The vendor's setters would cut it silently.
-      if (std::is_integral_v<T> && static_cast<Number>(static_cast<T>(value)) != value)
-        core().refuse(emu::Refusal::kRange, complaint, {});
-      return static_cast<T>(value);
+      fits = __builtin_isinf(static_cast<double>(held)) == 0 || __builtin_isinf(value) != 0;
     }
+    if (!fits) core().refuse(emu::Refusal::kRange, complaint, {});
   }
 };
 

@@ -25,9 +25,7 @@ Value parse_value(const Parameter& parameter, std::string_view text, std::string
           fmt::format("a whole number from {} to {}", parameter.least, with_commas(parameter.most)),
           fmt::format("Give the {}", parameter.meaning));
     case Parameter::Kind::kSwitch:
-      if (whole == 1 || word == "true" || word == "on" || word == "yes") return 1;
-      if (whole == 0 || word == "false" || word == "off" || word == "no") return 0;
-      throw refuse("a switch", "Write 0 or 1");
+      return parse_switch(text, field) ? 1 : 0;
     case Parameter::Kind::kPositiveReal:
       if (const auto x = to_real(word); x && *x >= FLT_MIN && *x <= FLT_MAX) return *x;
       throw refuse("a positive number that f32 can hold", "Write one such as 1e-5");

@@ -29,6 +29,24 @@ Value evaluate(const StructField& field, Expression::Values values, const Spec& 
   return real(formula.dividend) / divisor;
 }
 
+std::string defines_at(Expression::Values values, const Spec& spec) {
+  std::string lines;
+  for (const Define& define : spec.defines) {
+    const auto* number = std::get_if<Expression>(&define.value);
+    lines += fmt::format("#undef {0}\n#define {0} {1}\n", define.name,
+                         number != nullptr ? std::to_string((*number)(values))
+                                           : std::get<std::string>(define.value));
+  }
+  return lines;
+}
+
+std::set<std::string> builds_of(const Listing& listing) {
+  std::set<std::string> builds;
+  for (const Candidate& candidate : listing.candidates)
+    builds.insert(instance_of(candidate).defines);
+  return builds;
+}
+
 InputError too_large(const Spec& spec, std::string_view what, std::int64_t most,
                      std::string_view remedy) {
   return {spec.path.string() + ": knobs",
@@ -77,13 +95,7 @@ std::size_t Planner::broken_restriction(Expression::Values values) const {
 
 Candidate Planner::candidate_at(Expression::Values values) const {
   Candidate candidate;
-  Instance instance;
-  for (const Define& define : spec_.defines) {
-    const auto* number = std::get_if<Expression>(&define.value);
-    instance.defines += fmt::format("#undef {0}\n#define {0} {1}\n", define.name,
-                                    number != nullptr ? std::to_string((*number)(values))
-                                                      : std::get<std::string>(define.value));
-  }
+  Instance instance{defines_at(values, spec_), {}};
   for (const Argument& argument : spec_.arguments) {
     if (argument.workspace_bytes) candidate.workspace_bytes = (*argument.workspace_bytes)(values);
     for (const StructField& field : argument.fields) {
@@ -116,9 +128,16 @@ Realized Planner::realize_at(Expression::Values values) const {
   return candidate;
 }
 
-Realized Planner::realize(const Fields& knobs) const {
+// A knob that is not given takes its first value.
+std::vector<std::int64_t> Planner::values_at(const Fields& knobs) const {
   std::vector<std::int64_t> values = spec_.constants;
-  for (const Knob& knob : spec_.knobs) values.push_back(knobs.integer(knob.name));
+  for (const Knob& knob : spec_.knobs)
+    values.push_back(knobs.find(knob.name) != nullptr ? knobs.integer(knob.name) : knob.values[0]);
+  return values;
+}
+
+Realized Planner::realize(const Fields& knobs) const {
+  const std::vector<std::int64_t> values = values_at(knobs);
   if (const std::size_t which = broken_restriction(values); which != spec_.restrictions.size())
     return Rejection{spec_.restrictions[which].text, knobs, kBroken};
   return realize_at(values);
@@ -181,12 +200,19 @@ Listing Planner::every_combination(const Fields& pinned) const {
       throw too_large(spec_, "candidates", kMostAdmitted, "Take larger steps, or add restrictions");
   }
   std::ranges::copy_if(broken, std::back_inserter(listing.rejections), &Rejection::count);
-  std::set<std::string> builds;
-  for (const Candidate& candidate : listing.candidates)
-    builds.insert(instance_of(candidate).defines);
-  if (builds.size() > kMostBuilds)
+  if (builds_of(listing).size() > kMostBuilds)
     throw too_large(spec_, "builds", kMostBuilds, "Pass some through the tiling, not as defines");
   return listing;
+}
+
+std::set<std::string> Planner::builds() const { return builds_of(every_combination({})); }
+
+std::string Planner::first_build() const {
+  const std::vector<std::int64_t> values = values_at(spec_.baseline.value_or(Fields{}));
+  // A define may be meaningless, or divide by zero, where a restriction does not hold.
+  if (broken_restriction(values) == spec_.restrictions.size()) return defines_at(values, spec_);
+  const std::set<std::string> all = builds();
+  return all.empty() ? "" : *all.begin();
 }
 
 // It is what the user has today, so it need not be in the space.
@@ -194,15 +220,18 @@ Baseline Planner::baseline(const Problem& /*problem*/, const Device& /*device*/,
                            Budget /*budget*/) const {
   Baseline baseline{"the spec's baseline", std::nullopt, true, {}};
   if (!spec_.baseline) return baseline;
-  Realized realized = realize(*spec_.baseline);
-  if (const auto* why = std::get_if<Rejection>(&realized)) {
-    const std::string field = spec_.path.string() + ": baseline";
-    if (why->arithmetic != kBroken)
-      throw InputError(field, fmt::format("{}: {}", why->reason, why->arithmetic), "Change it");
-    throw InputError(
-        field, fmt::format("{} breaks the restriction {}", to_string(why->knobs), why->reason),
-        "Change one of them");
+  const std::string field = spec_.path.string() + ": baseline";
+  const Fields& knobs = *spec_.baseline;
+  if (const std::size_t which = broken_restriction(values_at(knobs));
+      which != spec_.restrictions.size()) {
+    throw InputError(field,
+                     fmt::format("{} breaks the restriction {}", to_string(knobs),
+                                 spec_.restrictions[which].text),
+                     "Change one of them");
   }
+  Realized realized = realize(knobs);
+  if (const auto* why = std::get_if<Rejection>(&realized))
+    throw InputError(field, fmt::format("{}: {}", why->reason, why->arithmetic), "Change it");
   baseline.candidate = std::get<Candidate>(std::move(realized));
   return baseline;
 }

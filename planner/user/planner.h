@@ -1,6 +1,7 @@
 // The candidates of a kernel spec: every combination of its knobs that its restrictions admit.
 #pragma once
 
+#include <set>
 #include "planner/op_planner.h"
 #include "planner/user/spec.h"
 
@@ -26,6 +27,11 @@ class Planner final : public OpPlanner {
 
   [[nodiscard]] Problem problem() const;
 
+  // The defines of each build that a candidate needs. Throws InputError.
+  [[nodiscard]] std::set<std::string> builds() const;
+  // Those of the baseline, or else of each knob's first value. Throws InputError.
+  [[nodiscard]] std::string first_build() const;
+
   void complete(Problem& /*problem*/) const override {}
 
   [[nodiscard]] Baseline baseline(const Problem&, const Device&, Budget) const override;
@@ -42,6 +48,7 @@ class Planner final : public OpPlanner {
   class Combinations;
 
   [[nodiscard]] Fields named(Expression::Values values) const;
+  [[nodiscard]] std::vector<std::int64_t> values_at(const Fields& knobs) const;
   [[nodiscard]] Candidate candidate_at(Expression::Values values) const;
   // The index of the first that does not hold, or their number.
   [[nodiscard]] std::size_t broken_restriction(Expression::Values values) const;

@@ -16,23 +16,13 @@ struct Formula {
   Term dividend;
   std::optional<Term> divisor{};
   bool is_real = false;
+  bool rounds_down = false;  // it is a quotient, which would be real for a float
 };
 
 struct StructField {
   std::string name;  // as C++ would write it after the dot: "tile", "deal.cores", "offsets[3]"
   Formula value;
-};
-
-struct Member {
-  std::string type;  // in C++
-  std::string name;
-  std::int64_t count = 0;  // 0: no array
-};
-
-struct StructType {
-  std::string name;
-  std::vector<Member> members{};
-  bool must_be_declared = true;  // false: the kernel's own sources do it
+  bool may_be_absent = false;  // the defines decide whether a build has it
 };
 
 struct Argument {
@@ -94,9 +84,8 @@ struct Spec {
   std::vector<Restriction> restrictions;
   std::vector<Define> defines;
   std::vector<Argument> arguments;
-  std::vector<StructType> structs;   // each after those that it holds
-  std::string default_struct;        // of GET_TILING_DATA
-  std::vector<std::string> aliases;  // other names of that struct
+  std::string declarations;    // C++: the structs that the spec itself describes, and their aliases
+  std::string default_struct;  // of GET_TILING_DATA
   std::optional<Expression> block_dim, tiling_key, stack_bytes;
   std::optional<Fields> baseline;
   double time_limit_s = 0;  // of one run
@@ -107,6 +96,12 @@ struct Spec {
 inline std::string entry_name(const Spec& spec) {
   const std::string qualified = spec.entry.substr(0, spec.entry.find_first_of("< "));
   return qualified.substr(qualified.rfind(':') + 1);
+}
+
+// "outer::inner", or empty.
+inline std::string entry_namespace(const Spec& spec) {
+  const std::size_t end = spec.entry.rfind("::", spec.entry.find('<'));
+  return spec.entry.substr(0, end == std::string::npos ? 0 : end);
 }
 
 }  // namespace tiletune::user

@@ -97,6 +97,7 @@ class SpecReader {
     if (const auto key = root_.find("tiling_key")) spec_.tiling_key = key->expression(names_);
     if (const auto bytes = root_.find("stack_bytes")) spec_.stack_bytes = bytes->expression(names_);
     read_baseline();
+    read_structs();
     spec_.time_limit_s = 5;
     for (const Argument& argument : spec_.arguments)
       spec_.time_limit_s += static_cast<double>(argument.bytes() >> 23);
@@ -128,7 +129,6 @@ class SpecReader {
     const auto header = root_.find("tiling_header");
     sources_ = std::make_unique<Sources>(spec_.kernel, spec_.include_dirs,
                                          header ? std::optional(path_in(*header)) : std::nullopt);
-    spec_.structs = sources_->generated_structs();
     std::vector<std::string> known;
     for (const Entry& entry : sources_->entries()) {
       if (known.emplace_back(entry.name) == entry_name(spec_)) entries_.push_back(entry);
@@ -247,17 +247,19 @@ class SpecReader {
     return "";
   }
 
-  void read_tiling(Argument& argument) {
-    std::string type =
-        root_.find("tiling_struct") ? root_.at("tiling_struct").code(":") : struct_of_parameter();
-    if (type.empty()) type = sources_->tiling_struct();
-    read_struct(root_.find("tiling"), type, names_, *sources_, argument, spec_);
-    const std::vector<std::string> undeclared = sources_->undeclared_tiling_types();
-    const bool is_declared = sources_->own_struct(type) ||
-                             std::ranges::count(spec_.structs, type, &StructType::name) != 0;
-    spec_.default_struct = is_declared ? type : argument.struct_name;
-    if (is_declared || spec_.default_struct.empty()) return;
-    std::ranges::remove_copy(undeclared, std::back_inserter(spec_.aliases), spec_.default_struct);
+  // It is read last, since the compiler needs the defines and every tensor's type.
+  void note_struct(const std::optional<Node>& type, const std::optional<Node>& fields,
+                   bool is_tiling) {
+    std::vector<std::string> names{type ? type->code(":") : struct_of_parameter()};
+    if (names[0].empty())
+      names = is_tiling ? sources_->tiling_structs() : std::vector<std::string>{};
+    structs_.push_back({spec_.arguments.size(), names, fields});
+  }
+
+  void read_structs() {
+    if (structs_.empty()) return;
+    const Builds builds(spec_, *sources_, setting_.device.generation, setting_.cache);
+    for (const GivenStruct& given : structs_) read_struct(given, names_, *sources_, builds, spec_);
   }
 
   Argument read_argument(const Node& node) {
@@ -288,20 +290,15 @@ class SpecReader {
       argument.fields.push_back({argument.name, node.at("value").formula(names_, is_real)});
     } else if (argument.role == Role::kStruct) {
       node.allow({"name", "role", "type", "fields"});
-      read_struct(node.at("fields"),
-                  node.find("type") ? node.at("type").code(":") : struct_of_parameter(), names_,
-                  *sources_, argument, spec_);
+      note_struct(node.find("type"), node.at("fields"), false);
     } else {
       node.allow({"name", "role"});
-      read_tiling(argument);
+      note_struct(root_.find("tiling_struct"), root_.find("tiling"), true);
     }
     if (const auto zeroed = node.find("zeroed")) {
       if (!argument.starts_undefined())
         throw zeroed->error("the tensor starts with data", "Leave it out, or make the role output");
-      const std::string answer = canonical(zeroed->text());
-      argument.zeroed = answer == "true" || answer == "yes" || answer == "1";
-      if (!argument.zeroed && answer != "false" && answer != "no" && answer != "0")
-        throw zeroed->error(fmt::format("it is '{}'", zeroed->text()), "Write true or false");
+      argument.zeroed = zeroed->is_on();
     }
     return argument;
   }
@@ -361,6 +358,7 @@ class SpecReader {
   std::unique_ptr<Sources> sources_;
   std::vector<Entry> entries_;  // of the spec's name; the preprocessor may choose among several
   Names names_;
+  std::vector<GivenStruct> structs_;
   bool replaces_a_file_ = false;
 };
 

@@ -117,7 +117,8 @@ Formula Node::formula(const Names& names, bool is_real) const {
   if (slash != std::string::npos) formula.divisor = term(whole.substr(slash + 1));
   formula.is_real = is_real || formula.dividend.index() == 1 ||
                     (formula.divisor && formula.divisor->index() == 1);
-  return formula.is_real ? formula : Formula{expression(names)};
+  if (formula.is_real) return formula;
+  return {.dividend = expression(names), .rounds_down = formula.divisor.has_value()};
 }
 
 }  // namespace tiletune::user

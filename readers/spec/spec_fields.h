@@ -5,6 +5,7 @@
 
 #include "base/document.h"
 #include "base/errors.h"
+#include "base/text.h"
 #include "planner/user/spec.h"
 
 namespace tiletune::user {
@@ -38,6 +39,7 @@ class Node {
   [[nodiscard]] std::string text() const;
   // Since it is pasted into source, only letters, digits, _ and the given characters.
   [[nodiscard]] std::string code(std::string_view also = "") const;
+  [[nodiscard]] bool is_on() const { return parse_switch(text(), where_); }
   [[nodiscard]] double real() const;
   [[nodiscard]] Expression expression(const Names& names) const;
   // Of the constants alone.

@@ -7,9 +7,10 @@
 #include <mutex>
 #include <set>
 
-#include "base/files.h"
 #include "kernels/emulator/fault.h"
 #include "kernels/user/compile/driver.h"
+#include "kernels/user/compile/host_structs.h"
+#include "kernels/user/compile/layout.h"
 
 namespace tiletune::user {
 
@@ -23,10 +24,15 @@ class Builds {
  public:
   // Without a cache folder, or if it cannot be written, the builds go away with the object.
   Builds(const Spec& spec, const Sources& sources, Generation generation,
-         std::optional<std::filesystem::path> cache);
+         const std::optional<std::filesystem::path>& cache);
 
   // Safe from any thread. Throws InputError if there is no compiler.
   const Build& of(const std::string& defines);
+
+  // Of those among `names` that are structs where the entry stands. The rest of the kernel need not
+  // compile, nor its includes exist. Throws InputError.
+  [[nodiscard]] std::map<std::string, Layout> layouts(const std::vector<std::string>& names,
+                                                      const std::string& defines) const;
 
   // The user's headers that any build so far has read.
   std::set<std::filesystem::path> headers_read();
@@ -37,15 +43,23 @@ class Builds {
     std::optional<Build> build;
   };
 
-  void lay_out_headers();
+  // Around the kernel's text in one run of the preprocessor.
+  struct Unit {
+    std::string before;
+    std::string after;
+    Includes includes;
+    std::vector<std::string> flags;
+  };
+
+  // The text is the result's output.
+  [[nodiscard]] Exited preprocess(const std::string& defines, const Unit& unit,
+                                  const ScratchFolder& work) const;
   [[nodiscard]] Build compile(const std::string& defines) const;
 
   const Spec& spec_;
   const Sources& sources_;
   Generation generation_;
-  std::optional<std::filesystem::path> cache_;
-  std::optional<ScratchFolder> scratch_;
-  std::filesystem::path folder_;
+  Compiler compiler_;
   std::mutex mutex_;
   std::map<std::string, Slot> slots_;
 };

@@ -91,7 +91,7 @@ emu::Fault diagnose(const Exited& compiler, const Sources& sources) {
     const std::size_t at = line.find(kError);
     if (at == std::string_view::npos) continue;
     const std::string_view complaint = line.substr(at + kError.size());
-    const std::string place = std::string_view(site.file) == "the spec"
+    const std::string place = site.file == kGeneratedFile
                                   ? "in the code made from the spec"
                                   : emu::to_string(users_site.line != 0 ? users_site : site);
     if (const auto refusal =

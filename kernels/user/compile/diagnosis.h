@@ -10,6 +10,9 @@
 
 namespace tiletune::user {
 
+// The file in which the compiler is told that generated code stands.
+inline constexpr std::string_view kGeneratedFile = "the spec";
+
 // UNSUPPORTED if the compiler missed a name that is out of scope, else COMPILE.
 emu::Fault diagnose(const Exited& compiler, const Sources& sources);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "kernels/user/compile/diagnosis.h"
 #include "kernels/user/source/rewriter.h"
 
 namespace tiletune::user {
@@ -52,18 +53,89 @@ std::string dtype_macros(const Spec& spec, const Sources& sources) {
   return text;
 }
 
-std::string struct_declarations(const Spec& spec) {
-  std::string text;
-  for (const StructType& type : spec.structs) {
-    if (!type.must_be_declared) continue;
-    text += fmt::format("struct {} {{\n", type.name);
-    for (const Member& member : type.members)
-      text += fmt::format("  {} {}{};\n", member.type, member.name,
-                          member.count == 0 ? "" : fmt::format("[{}]", member.count));
-    text += "};\n";
+std::string copy_name(std::size_t index) { return fmt::format("tiletune_source_{}.cpp", index); }
+
+// So that a missing header, or a missing define that the file insists on, does not stop it.
+void tolerate_absences(const Tokens& tokens, std::map<std::size_t, std::string>& changes) {
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens.spell(i, {"#", "error"})) changes[i + 1] = "warning";
+    if (!tokens.spell(i, {"#", "include"}) || changes.contains(i + 2)) continue;
+    const std::size_t last = tokens.last_of_line(i);
+    changes[i] = fmt::format("#if __has_include({})\n#", tokens.joined(i + 2, last + 1));
+    changes[last] = fmt::format("{}\n#endif", tokens[last].text);
   }
-  for (const std::string& alias : spec.aliases)
-    text += fmt::format("using {} = {};\n", alias, spec.default_struct);
+}
+
+std::string complaint_about(const Spec& spec, const Argument& argument, std::string_view rest) {
+  return c_string(fmt::format("{}: {}: {}", spec.path.filename().string(), argument.name, rest));
+}
+
+// Sets a field of the struct `to`. Every build has its own layout, so the compiler does it by name.
+std::string assignment(const Spec& spec, const Argument& argument, const StructField& field,
+                       const std::string& number) {
+  const std::string& name = field.name;
+  std::string code;
+  for (auto open = name.find('['); open != std::string::npos; open = name.find('[', open + 1)) {
+    code += fmt::format(
+        "static_assert({0} < sizeof to.{1} / sizeof to.{1}[0], {2}); ",
+        name.substr(open + 1, name.find(']', open) - open - 1), name.substr(0, open),
+        complaint_about(spec, argument, name + ": the array is shorter; remove some values"));
+  }
+  if (field.value.rounds_down) {
+    code += fmt::format(
+        "static_assert(tiletune::ascendc::kIsWhole<decltype(to.{})>, {}); ", name,
+        complaint_about(spec, argument,
+                        name + ": it is whole in some builds only; write 1.0 / n or n // m"));
+  }
+  code += fmt::format("to.{0} = {1}.operator std::decay_t<decltype(to.{0})>(); {1}.check(to.{0});",
+                      name, number);
+  if (!field.may_be_absent) return fmt::format("    {}\n", code);
+  return fmt::format(
+      "    if constexpr (auto has = [](auto& s) -> decltype(void(s.{})) {{}}; "
+      "std::is_invocable_v<decltype(has), decltype(to)>) {{ {} }}\n",
+      name, code);
+}
+
+}  // namespace
+
+const char* cpp_type(DType type) { return kSpellings.at(static_cast<std::size_t>(type)).type; }
+
+std::vector<FileText> copies_of(const Spec& spec, const Sources& sources, Includes includes) {
+  std::set<std::string, std::less<>> overridden;
+  for (const Define& define : spec.defines) overridden.insert(define.name);
+  const auto& originals = sources.files();
+  const bool tolerant = includes == Includes::kWhereFound;
+  // Copies are avoided: a copy and its original are two files to `#pragma once`, and an include in
+  // angle brackets still finds the original.
+  const bool copies_headers =
+      tolerant ||
+      std::any_of(originals.begin() + 1, originals.end(), [&](const Sources::File& header) {
+        return !header.is_hosts && rewritten(header.tokens, overridden) != header.text;
+      });
+  std::vector<FileText> files;
+  for (const Sources::File& file : originals) {
+    if ((file.is_hosts && !tolerant) || (!copies_headers && !files.empty())) break;
+    std::map<std::size_t, std::string> changes;
+    for (const auto& [token, included] : file.includes) {
+      if (copies_headers) changes[token] = c_string(copy_name(included));
+    }
+    if (tolerant) tolerate_absences(file.tokens, changes);
+    files.push_back({copy_name(files.size()),
+                     fmt::format("{}#line 1 {}\n{}\n", file.is_hosts ? "#pragma once\n" : "",
+                                 c_string(file.path.filename().string()),
+                                 rewritten(file.tokens, overridden, changes))});
+  }
+  return files;
+}
+
+std::string preamble(const Spec& spec, const Sources& sources, Generation generation) {
+  return fmt::format(
+      "#define __NPU_ARCH__ {}\n#include \"kernels/ascendc/driver.h\"\n#line 1 \"{}\"\n{}",
+      features_of(generation).npu_arch, kGeneratedFile, dtype_macros(spec, sources));
+}
+
+std::string struct_declarations(const Spec& spec) {
+  std::string text = spec.declarations;
   if (spec.default_struct.empty()) return text;
   // A macro, since the kernel may declare the struct further down.
   return text + fmt::format(
@@ -72,82 +144,44 @@ std::string struct_declarations(const Spec& spec) {
                     spec.default_struct);
 }
 
+std::string beside_entry(const Spec& spec, std::string_view code) {
+  const std::string scope = entry_namespace(spec);
+  return fmt::format("#line 1 \"{}\"\n{}\n", kGeneratedFile,
+                     scope.empty() ? code : fmt::format("namespace {} {{ {} }}", scope, code));
+}
+
 std::string caller(const Spec& spec) {
   std::string body;
   std::vector<std::string> arguments;
   std::size_t numbers = 0;
-  const auto next_number = [&](const StructField& field) {
-    return fmt::format(
-        "tiletune::ascendc::NumberArgument{{tiletune_numbers[{}], \"the spec's value of {} does "
-        "not fit its type\"}}",
-        numbers++, field.name);
+  const auto next_number = [&](const Argument& argument, const StructField& field) {
+    return fmt::format("tiletune::ascendc::NumberArgument{{tiletune_numbers[{}], {}}}", numbers++,
+                       complaint_about(spec, argument,
+                                       "the value of " + field.name +
+                                           " does not fit its type; change one of them"));
   };
   for (const Argument& argument : spec.arguments) {
     const std::string address = fmt::format("tiletune_addresses[{}]", arguments.size());
     if (argument.role == Argument::Role::kScalar) {
-      arguments.push_back(next_number(argument.fields[0]));
+      arguments.push_back(next_number(argument, argument.fields[0]));
       continue;
     }
     arguments.push_back(fmt::format("tiletune::ascendc::AddressArgument{{{}}}", address));
     if (argument.fields.empty()) continue;
     body += fmt::format("  static_assert(sizeof({}) <= {}, \"the struct is too large\");\n",
                         argument.struct_name, kStructBytes);
-    for (const StructField& field : argument.fields) {
-      const std::string member =
-          fmt::format("reinterpret_cast<{}*>({})->{}", argument.struct_name, address, field.name);
-      body += fmt::format("  {0} = {1}.operator std::decay_t<decltype({0})>();\n", member,
-                          next_number(field));
-    }
+    body += "  [&](auto& to) {\n";
+    for (const StructField& field : argument.fields)
+      body += assignment(spec, argument, field, next_number(argument, field));
+    body += fmt::format("  }}(*reinterpret_cast<{}*>({}));\n", argument.struct_name, address);
   }
-  return fmt::format(
-      "extern \"C\" [[gnu::visibility(\"default\")]] void {}(uint8_t* const* tiletune_addresses, "
-      "const long double* tiletune_numbers, const tiletune::ascendc::PointerWatch& tiletune_watch) "
-      "{{\n{}  tiletune::ascendc::pointer_watch = tiletune_watch;\n  {}({});\n}}\n",
-      kDriverSymbol, body, spec.entry, fmt::join(arguments, ", "));
-}
-
-// Headers are copied only if one must change: a copy and its original are two files to `#pragma
-// once`, and an include in angle brackets still finds the original.
-std::vector<FileText> rewritten_files(const Spec& spec, const Sources& sources,
-                                      const std::filesystem::path& folder) {
-  std::set<std::string, std::less<>> overridden;
-  for (const Define& define : spec.defines) overridden.insert(define.name);
-  const auto& originals = sources.files();
-  const bool copies_headers =
-      std::any_of(originals.begin() + 1, originals.end(), [&](const Sources::File& header) {
-        return !header.is_hosts && rewritten(header.tokens, overridden) != header.text;
-      });
-  const auto name_of = [](std::size_t index) {
-    return fmt::format("tiletune_source_{}.cpp", index);
-  };
-  std::vector<FileText> files;
-  for (const Sources::File& file : originals) {
-    if (file.is_hosts || (!copies_headers && !files.empty())) break;
-    std::map<std::size_t, std::string> includes;
-    for (const auto& [token, included] : file.includes) {
-      if (copies_headers) includes[token] = c_string(name_of(included));
-    }
-    files.push_back({folder / name_of(files.size()),
-                     fmt::format("#line 1 {}\n{}", c_string(file.path.filename().string()),
-                                 rewritten(file.tokens, overridden, includes))});
-  }
-  return files;
-}
-
-}  // namespace
-
-const char* cpp_type(DType type) { return kSpellings.at(static_cast<std::size_t>(type)).type; }
-
-std::vector<FileText> driver_files(const Spec& spec, const Sources& sources, Generation generation,
-                                   const std::string& defines,
-                                   const std::filesystem::path& folder) {
-  std::vector<FileText> files = rewritten_files(spec, sources, folder);
-  files[0].bytes = fmt::format(
-      "#define __NPU_ARCH__ {}\n#include \"kernels/ascendc/driver.h\"\n"
-      "#line 1 \"the spec\"\n{}{}{}{}\n#line 1 \"the spec\"\n{}",
-      features_of(generation).npu_arch, dtype_macros(spec, sources), defines,
-      struct_declarations(spec), files[0].bytes, caller(spec));
-  return files;
+  return beside_entry(
+      spec, fmt::format("extern \"C\" [[gnu::visibility(\"default\")]] void {}(uint8_t* const* "
+                        "tiletune_addresses, "
+                        "const long double* tiletune_numbers, const "
+                        "tiletune::ascendc::PointerWatch& tiletune_watch) "
+                        "{{\n{}  tiletune::ascendc::pointer_watch = tiletune_watch;\n  {}({});\n}}",
+                        kDriverSymbol, body, spec.entry, fmt::join(arguments, ", ")));
 }
 
 }  // namespace tiletune::user

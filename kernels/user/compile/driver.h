@@ -4,22 +4,32 @@
 
 #include "base/files.h"
 #include "kernels/ascendc/pointer_hooks.h"
+#include "kernels/user/compile/layout.h"
 #include "kernels/user/source/sources.h"
 #include "planner/device/device.h"
+#include "planner/user/spec.h"
 
 namespace tiletune::user {
 
 inline constexpr const char* kDriverSymbol = "tiletune_call_entry";
-inline constexpr std::int64_t kStructBytes = 65536;
 
 // An address for each argument, and the numbers of an Instance.
 using DriverFunction = void (*)(std::uint8_t* const* addresses, const long double* numbers,
                                 const ascendc::PointerWatch& watch);
 
-// The file to compile, and after it any rewritten copies of the user's headers, all to be put in
-// `folder`. `defines` are those of an Instance.
-std::vector<FileText> driver_files(const Spec& spec, const Sources& sources, Generation generation,
-                                   const std::string& defines, const std::filesystem::path& folder);
+enum class Includes { kAsWritten, kWhereFound };
+
+// The sources as a host compiler accepts them, in their order, under names for one folder. With
+// kAsWritten, only those of the kernel, and its headers only if one must change.
+std::vector<FileText> copies_of(const Spec& spec, const Sources& sources, Includes includes);
+
+// The first two come before the kernel's text, and the third after it.
+std::string preamble(const Spec& spec, const Sources& sources, Generation generation);
+std::string struct_declarations(const Spec& spec);
+std::string caller(const Spec& spec);
+
+// After the kernel's text, so that names mean what they do to the entry.
+std::string beside_entry(const Spec& spec, std::string_view code);
 
 const char* cpp_type(DType type);
 

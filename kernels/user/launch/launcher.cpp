@@ -59,10 +59,10 @@ void transfer(Wire& wire, Run& run) {
 }  // namespace
 
 Launcher::Launcher(const Spec& spec, const Sources& sources, Generation generation,
-                   std::optional<std::filesystem::path> cache)
+                   const std::optional<std::filesystem::path>& cache)
     : spec_(spec),
       sources_(sources),
-      builds_(spec, sources, generation, std::move(cache)),
+      builds_(spec, sources, generation, cache),
       keeps_system_workspace_(sources.mention("GetUserWorkspace")) {
   for (const Argument& argument : spec.arguments) {
     if (!initial_.emplace_back().append(

@@ -34,7 +34,7 @@ class Launcher {
  public:
   // Every input of the spec must have its data.
   Launcher(const Spec& spec, const Sources& sources, Generation generation,
-           std::optional<std::filesystem::path> cache);
+           const std::optional<std::filesystem::path>& cache);
 
   // Safe from any thread. A compile error, a crash and an endless loop come back as faults.
   Run run(const Device& device, const Candidate& candidate, const RunRequest& request);

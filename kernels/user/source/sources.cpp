@@ -15,10 +15,6 @@ namespace fs = std::filesystem;
 constexpr std::int64_t kMostSourceBytes = 8 << 20;
 constexpr std::size_t kMostFiles = 1000;
 
-std::string_view last_part(std::string_view qualified) {
-  return qualified.substr(qualified.rfind(':') + 1);
-}
-
 }  // namespace
 
 Sources::File::File(fs::path where, bool of_host)
@@ -26,27 +22,10 @@ Sources::File::File(fs::path where, bool of_host)
 
 Sources::Sources(const fs::path& kernel, const std::vector<fs::path>& include_dirs,
                  const std::optional<fs::path>& tiling_header) {
-  std::error_code unknown;
-  std::map<fs::path, std::size_t> seen{{fs::weakly_canonical(kernel, unknown), 0}};
   files_.emplace_back(kernel, false);
-  for (std::size_t next = 0; next < std::min(files_.size(), kMostFiles); ++next) {
-    const Tokens& tokens = files_[next].tokens;
-    std::vector<fs::path> folders = include_dirs;
-    folders.insert(folders.begin(), {files_[next].path.parent_path(), kernel.parent_path()});
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-      const std::string_view quoted = tokens[i + 2].text;
-      if (!tokens.spell(i, {"#", "include"}) || !quoted.starts_with('"')) continue;
-      const std::string_view name = quoted.substr(1, quoted.size() - 2);
-      const auto home = std::ranges::find_if(folders, [&](const fs::path& folder) {
-        return fs::is_regular_file(folder / name, unknown);
-      });
-      if (home == folders.end()) continue;
-      const auto [known, is_new] =
-          seen.emplace(fs::weakly_canonical(*home / name, unknown), files_.size());
-      if (is_new) files_.emplace_back(*home / name, false);
-      files_[next].includes[i + 2] = known->second;
-    }
-  }
+  follow_includes(0, include_dirs);
+  const std::size_t first_header = files_.size();
+  std::error_code unknown;
   std::set<fs::path> headers;
   if (tiling_header) headers.insert(*tiling_header);
   for (const fs::path& path : fs::directory_iterator(
@@ -54,11 +33,40 @@ Sources::Sources(const fs::path& kernel, const std::vector<fs::path>& include_di
     if (path.extension() == ".h" || path.extension() == ".hpp") headers.insert(path);
   }
   for (const fs::path& header : headers) files_.emplace_back(header, true);
+  hashed_files_ = files_.size();
+  follow_includes(first_header, include_dirs);
+}
+
+void Sources::follow_includes(std::size_t first, const std::vector<fs::path>& include_dirs) {
+  std::error_code unknown;
+  std::map<fs::path, std::size_t> seen;
+  for (std::size_t i = first; i < files_.size(); ++i)
+    seen.emplace(fs::weakly_canonical(files_[i].path, unknown), i);
+  for (std::size_t next = first; next < std::min(files_.size(), kMostFiles); ++next) {
+    const Tokens& tokens = files_[next].tokens;
+    std::vector<fs::path> folders = include_dirs;
+    folders.insert(folders.begin(),
+                   {files_[next].path.parent_path(), files_[0].path.parent_path()});
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      const std::string_view quoted = tokens[i + 2].text;
+      if (!tokens.spell(i, {"#", "include"}) || !quoted.starts_with('"')) continue;
+      const std::string_view name = quoted.substr(1, quoted.size() - 2);
+      const auto home = std::ranges::find_if(folders, [&](const fs::path& folder) {
+        return fs::is_regular_file(folder / name, unknown);
+      });
+      // The vendor's own definitions of the tiling macros would replace ours.
+      if (home == folders.end() || name == "register/tilingdata_base.h") continue;
+      const auto [known, is_new] =
+          seen.emplace(fs::weakly_canonical(*home / name, unknown), files_.size());
+      if (is_new) files_.emplace_back(*home / name, files_[next].is_hosts);
+      files_[next].includes[i + 2] = known->second;
+    }
+  }
 }
 
 std::uint64_t Sources::hash() const {
   std::uint64_t hash = stable_hash("");
-  for (const File& file : files_) hash = stable_hash(file.text, hash);
+  for (std::size_t i = 0; i < hashed_files_; ++i) hash = stable_hash(files_[i].text, hash);
   return hash;
 }
 
@@ -83,83 +91,15 @@ std::string_view Sources::line(std::string_view file, int number) const {
 std::vector<Entry> Sources::entries() const {
   std::vector<Entry> found;
   for (const File& file : files_) {
+    if (file.is_hosts) break;
     for (const Entry& entry : entries_in(file.tokens))
       found.emplace_back(entry).file = file.path.filename();
   }
   return found;
 }
 
-// Whole numbers, and constants that are given one.
-std::int64_t Sources::extent(const File& file, std::size_t first, std::size_t end) const {
-  const auto number = [](std::string_view text) {
-    return std::string(text.substr(0, text.find_first_of("uUlL")));
-  };
-  std::string arithmetic;
-  for (std::size_t at = first; at < end; ++at) {
-    std::string piece = file.tokens[at].is_word() ? std::string(file.tokens[at].text)
-                                                  : number(file.tokens[at].text);
-    for (const File& other : files_) {
-      for (std::size_t i = 0; i < other.tokens.size() && is_identifier(piece); ++i) {
-        if (other.tokens.spell(i, {piece, "="}) || other.tokens.spell(i, {"define", piece}))
-          piece = number(other.tokens[i + 2].text);
-      }
-    }
-    arithmetic += piece;
-  }
-  return Expression(arithmetic, {},
-                    fmt::format("{}: line {}", file.path.string(), file.tokens[first].line))({});
-}
-
-std::vector<StructType> Sources::generated_structs() const {
-  std::vector<StructType> structs;
-  for (const File& file : files_) {
-    const Tokens& tokens = file.tokens;
-    for (std::size_t i = 0; i < tokens.size() && file.is_hosts; ++i) {
-      if (tokens.spell(i, {"BEGIN_TILING_DATA_DEF", "("}))
-        structs.push_back({std::string(tokens[i + 2].text)});
-      if (!tokens[i].text.starts_with("TILING_DATA_FIELD_DEF") || structs.empty()) continue;
-      const auto parts = tokens.list_at(i + 1);
-      if (parts.size() < 2) continue;
-      structs.back().members.push_back(
-          {tokens.joined(parts[0].first, parts[0].second),
-           std::string(tokens[parts.back().first].text),
-           parts.size() == 3 ? extent(file, parts[1].first, parts[1].second) : 0});
-    }
-  }
-  std::erase_if(structs, [&](const StructType& one) { return own_struct(one.name).has_value(); });
-  return structs;
-}
-
-std::optional<StructType> Sources::own_struct(std::string_view name) const {
-  for (const File& file : files_) {
-    const Tokens& tokens = file.tokens;
-    for (std::size_t i = 0; i < tokens.size() && !file.is_hosts; ++i) {
-      const bool tagged = tokens.spell(i, {"struct", last_part(name), "{"}) ||
-                          tokens.spell(i, {"class", last_part(name), "{"});
-      if (!tagged && !(tokens.spell(i, {"typedef", "struct", "{"}) &&
-                       tokens.spell(tokens.closing(i + 2) + 1, {last_part(name)})))
-        continue;
-      StructType type{std::string(name), {}, false};
-      std::string member_type;
-      for (std::size_t at = i + 3; at < tokens.closing(i + 2);
-           at = (tokens.closing(at) < tokens.size() ? tokens.closing(at) : at) + 1) {
-        if (tokens.spell(at, {";"})) member_type.clear();
-        const std::string_view next = tokens[at + 1].text;
-        const bool declares =
-            tokens[at].is_word() && (tokens[at - 1].is_word() || tokens.spell(at - 1, {","})) &&
-            (next == ";" || next == "," || next == "=" || next == "[" || next == "{");
-        if (!declares || tokens.spell(at - 2, {"constexpr"})) continue;
-        if (member_type.empty()) member_type = tokens[at - 1].text;
-        const auto count = next == "[" ? to_integer(tokens[at + 2].text).value_or(1) : 0;
-        type.members.push_back({member_type, std::string(tokens[at].text), count});
-      }
-      return type;
-    }
-  }
-  return std::nullopt;
-}
-
-std::string Sources::tiling_struct() const {
+std::vector<std::string> Sources::tiling_structs() const {
+  std::set<std::string> all;
   for (const auto& [macro, position] : {std::pair{"REGISTER_TILING_DEFAULT", 0U},
                                         {"REGISTER_TILING_DATA_CLASS", 1U},
                                         {"GET_TILING_DATA_WITH_STRUCT", 0U},
@@ -177,13 +117,14 @@ std::string Sources::tiling_struct() const {
         names.insert(file.tokens.joined(parts[position].first, parts[position].second));
       }
     }
+    all.insert(names.begin(), names.end());
     if (names.size() > 1)
       std::erase_if(names, [&](const std::string& name) {
         return canonical(name).find(canonical(split(files_[0].path.stem().string(), "_")[0])) != 0;
       });
-    if (names.size() == 1) return *names.begin();
+    if (names.size() == 1) return {*names.begin()};
   }
-  return {};
+  return {all.begin(), all.end()};
 }
 
 std::vector<std::string> Sources::undeclared_tiling_types() const {

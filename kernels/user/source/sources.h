@@ -1,11 +1,13 @@
-// A kernel file, the user's headers that it includes, and what they declare.
+// A kernel file, the user's headers that it includes, and the names in them.
 #pragma once
 
+#include <cstdint>
 #include <deque>
+#include <filesystem>
 #include <map>
+#include <optional>
 
 #include "kernels/user/source/entries.h"
-#include "planner/user/spec.h"
 
 namespace tiletune::user {
 
@@ -16,7 +18,7 @@ class Sources {
     File(const File&) = delete;
 
     std::filesystem::path path;
-    bool is_hosts;
+    bool is_hosts;  // a tiling header, or what only they include
     std::string text;
     Tokens tokens{text};
     std::map<std::size_t, std::size_t>
@@ -36,19 +38,16 @@ class Sources {
   [[nodiscard]] std::string_view line(std::string_view file, int number) const;
 
   [[nodiscard]] std::vector<Entry> entries() const;
-  // Those of op_host, which the vendor's build generates for the kernel.
-  [[nodiscard]] std::vector<StructType> generated_structs() const;
-  // A struct that the kernel declares, with those members that are plain to see.
-  [[nodiscard]] std::optional<StructType> own_struct(std::string_view name) const;
-  // The struct that the sources register or read; empty if there is none, or several.
-  [[nodiscard]] std::string tiling_struct() const;
+  // The struct that the sources register or read; if that is unclear, all that it may be.
+  [[nodiscard]] std::vector<std::string> tiling_structs() const;
   // Names such as AddTilingData, which the kernel uses and nothing declares.
   [[nodiscard]] std::vector<std::string> undeclared_tiling_types() const;
 
  private:
-  [[nodiscard]] std::int64_t extent(const File& file, std::size_t first, std::size_t end) const;
+  void follow_includes(std::size_t first, const std::vector<std::filesystem::path>& include_dirs);
 
   std::deque<File> files_;
+  std::size_t hashed_files_ = 0;  // stored reports hold a hash without the tiling headers' includes
 };
 
 }  // namespace tiletune::user

@@ -59,6 +59,10 @@ bool is_identifier(std::string_view text) {
 
 bool Token::is_word() const { return is_identifier(text); }
 
+bool Token::is_any(std::initializer_list<std::string_view> texts) const {
+  return std::ranges::find(texts, text) != texts.end();
+}
+
 Tokens::Tokens(std::string_view text) : text_(text) {
   int line = 1;
   bool in_directive = false;
@@ -85,6 +89,11 @@ Tokens::Tokens(std::string_view text) : text_(text) {
 bool Tokens::spell(std::size_t first, std::initializer_list<std::string_view> texts) const {
   return std::ranges::all_of(texts,
                              [&](std::string_view text) { return (*this)[first++].text == text; });
+}
+
+std::size_t Tokens::last_of_line(std::size_t index) const {
+  while (index + 1 < size() && tokens_[index + 1].line == tokens_[index].line) ++index;
+  return index;
 }
 
 std::string Tokens::joined(std::size_t first, std::size_t end) const {

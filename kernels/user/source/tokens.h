@@ -14,6 +14,7 @@ struct Token {
   bool in_directive;
 
   [[nodiscard]] bool is_word() const;
+  [[nodiscard]] bool is_any(std::initializer_list<std::string_view> texts) const;
 };
 
 class Tokens {
@@ -33,6 +34,7 @@ class Tokens {
   [[nodiscard]] std::size_t closing(std::size_t open) const {
     return open < size() ? partners_[open] : size();
   }
+  [[nodiscard]] std::size_t last_of_line(std::size_t index) const;
   [[nodiscard]] std::string joined(std::size_t first, std::size_t end) const;
   // What stands between the commas within the round brackets at `open`, as [first, end).
   [[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> list_at(std::size_t open) const;
