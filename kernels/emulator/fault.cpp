@@ -8,6 +8,9 @@
 namespace tiletune::emu {
 namespace {
 
+// Follows UbBytes while a message is formatted, to tell its place.
+constexpr char kNameMark = '\x1f';
+
 bool same_place(const Fault& fault, FaultCode code, Site site) {
   return fault.code == code && fault.site.line == site.line &&
          std::string_view(fault.site.file) == site.file;
@@ -46,16 +49,35 @@ bool FaultLog::has(FaultCode code, Site site) const {
   return std::ranges::any_of(faults_, [&](const Fault& f) { return same_place(f, code, site); });
 }
 
-void FaultLog::add(FaultCode code, Severity severity, Site site, fmt::string_view text,
+void FaultLog::add(Fault fault, const UbBytes* bytes, fmt::string_view text,
                    fmt::format_args args) {
   ++times_raised_;
-  for (const Fault& fault : faults_) {
-    if (same_place(fault, code, site) && fault.severity >= severity) return;
+  for (const Fault& known : faults_) {
+    if (same_place(known, fault.code, fault.site) && known.severity >= fault.severity) return;
   }
-  const std::string place = site.line == 0 ? "" : to_string(site) + ": ";
-  faults_.push_back({code, severity, site, place + fmt::vformat(text, args)});
+  fault.message =
+      (fault.site.line == 0 ? "" : to_string(fault.site) + ": ") + fmt::vformat(text, args);
+  if (bytes != nullptr) {
+    fault.ub = {bytes->begin, fault.message.rfind(kNameMark)};
+    fault.message.erase(fault.ub->name_position, 1);
+  }
+  faults_.push_back(std::move(fault));
+}
+
+void FaultLog::abort_for_writing_an_input(Site site, const std::string& text) {
+  add({FaultCode::kBounds, Severity::kError, site, {}, {}, true}, nullptr, "{}, which is an input",
+      fmt::make_format_args(text));
+  throw KernelAborted{};
 }
 
 std::vector<Fault> FaultLog::take() { return std::exchange(faults_, {}); }
 
 }  // namespace tiletune::emu
+
+fmt::appender fmt::formatter<tiletune::emu::UbBytes>::format(const tiletune::emu::UbBytes& bytes,
+                                                             format_context& context) {
+  const std::string text = bytes.end ? fmt::format("UB bytes {}..{}", bytes.begin, *bytes.end)
+                                     : fmt::format("UB byte {}", bytes.begin);
+  return std::fill_n(std::copy(text.begin(), text.end(), context.out()), 1,
+                     tiletune::emu::kNameMark);
+}

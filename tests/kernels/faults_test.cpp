@@ -29,6 +29,14 @@ TEST(Faults, Align) {
   EXPECT_THAT(faults_of([] { Abs(ub(0, 8), ub(36, 8), 8); }), ElementsAre("ALIGN"));
 }
 
+TEST(Faults, AFaultInUbCarriesItsAddress) {
+  const emu::Fault fault = Rig().run([] { Abs(ub(0, 8), ub(36, 8), 8); }).faults.at(0);
+  ASSERT_TRUE(fault.ub);
+  EXPECT_EQ(fault.ub->address, 36);
+  EXPECT_THAT(fault.message.substr(0, fault.ub->name_position), testing::EndsWith("UB byte 36"));
+  EXPECT_EQ(fault.message.substr(fault.ub->name_position), ", which is no multiple of 32");
+}
+
 TEST(Faults, BoundsCountOnlyEnabledLanes) {
   EXPECT_THAT(faults_of([] { Duplicate(ub(0, 8), 0.0F, 8, 1, 1, 8); }), IsEmpty());
   EXPECT_THAT(faults_of([] { Duplicate(ub(0, 8), 0.0F, 9, 1, 1, 8); }), ElementsAre("BOUNDS"));

@@ -53,9 +53,9 @@ const Allocation& locate(CoreState& core, Range addresses, Access access, int el
     core.faults->warn(FaultCode::kBounds, label.site, "{}; it relies on a padded allocation", text);
   }
   if (access == Access::kWrite && !home->writable) {
-    core.faults->abort(FaultCode::kBounds, label.site,
-                       "{} writes bytes {}..{} of {}, which is an input", label.name,
-                       addresses.begin - base, addresses.end - base, home->name);
+    core.faults->abort_for_writing_an_input(
+        label.site, fmt::format("{} writes bytes {}..{} of {}", label.name, addresses.begin - base,
+                                addresses.end - base, home->name));
   }
   if ((addresses.begin & (element_bytes - 1)) != 0) {
     core.faults->abort(FaultCode::kAlign, label.site,

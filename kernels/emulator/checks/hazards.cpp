@@ -133,17 +133,18 @@ void HazardTracker::report(const Touch& touch, Pipe other, Access other_access,
   const std::int64_t begin = std::max(touch.span.begin, record.span.begin);
   const std::int64_t end = std::min(touch.span.end, record.span.end);
   const Allocation* home = touch.space == Space::kUb ? nullptr : memory_->nearest(begin);
-  const std::string bytes = home == nullptr
-                                ? fmt::format("UB bytes {}..{}", begin, end)
-                                : fmt::format("bytes {}..{} of {}", begin - home->addresses.begin,
-                                              end - home->addresses.begin, home->name);
   const std::string cure = other == touch.pipe
                                ? fmt::format("PipeBarrier<PIPE_{}>", name(other))
                                : fmt::format("the event {}", to_string(Event{other, touch.pipe}));
-  faults_->error(FaultCode::kHazard, touch.site,
-                 "this {} {} of {} is not ordered after the {} {} at {}; {} is missing",
-                 name(touch.pipe), verb(touch.access), bytes, name(other), verb(other_access),
-                 to_string(record.site), cure);
+  const auto report_of = [&](const auto& bytes) {
+    faults_->error(FaultCode::kHazard, touch.site,
+                   "this {} {} of {} is not ordered after the {} {} at {}; {} is missing",
+                   name(touch.pipe), verb(touch.access), bytes, name(other), verb(other_access),
+                   to_string(record.site), cure);
+  };
+  if (home == nullptr) return report_of(UbBytes{begin, end});
+  report_of(fmt::format("bytes {}..{} of {}", begin - home->addresses.begin,
+                        end - home->addresses.begin, home->name));
 }
 
 }  // namespace tiletune::emu

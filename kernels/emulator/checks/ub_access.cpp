@@ -15,9 +15,9 @@ void track_scratch(CoreState& core, Access access, const Span& span, const Label
     core.destroyed.for_each_in(run, [&](Range part, bool destroyed) {
       if (!destroyed) return;
       core.faults->error(FaultCode::kScratch, label.site,
-                         "{} reads UB bytes {}..{}, which an earlier call used as scratch; keep "
+                         "{} reads {}, which an earlier call used as scratch; keep "
                          "live data out of the top 8 KiB",
-                         label.name, part.begin, part.end);
+                         label.name, UbBytes{part.begin, part.end});
     });
   });
 }
@@ -25,13 +25,11 @@ void track_scratch(CoreState& core, Access access, const Span& span, const Label
 void track_history(CoreState& core, Access access, const Span& span, const Label& label) {
   if (access == Access::kRead) {
     if (core.ub.note_read(span)) return;
-    core.faults->warn(FaultCode::kUninit, label.site,
-                      "{} reads undefined bytes within UB bytes {}..{}", label.name, span.begin,
-                      span.end);
+    core.faults->warn(FaultCode::kUninit, label.site, "{} reads undefined bytes within {}",
+                      label.name, UbBytes{span.begin, span.end});
   } else if (!core.ub.note_write(span)) {
-    core.faults->warn(FaultCode::kDeadWrite, label.site,
-                      "{} overwrites UB bytes {}..{}, which nothing has read", label.name,
-                      span.begin, span.end);
+    core.faults->warn(FaultCode::kDeadWrite, label.site, "{} overwrites {}, which nothing has read",
+                      label.name, UbBytes{span.begin, span.end});
   }
 }
 
@@ -48,12 +46,11 @@ void check_bounds(CoreState& core, Access access, UbView tensor, const Span& spa
   if (span.end > tensor.end || span.end > core.device->ub_bytes || span.begin < 0) {
     const char* verb = access == Access::kRead ? "reads" : "writes";
     if (span.end > core.device->ub_bytes || span.begin < 0) {
-      core.faults->abort(FaultCode::kBounds, label.site, "{} {} UB bytes {}..{}, but UB ends at {}",
-                         label.name, verb, span.begin, span.end, core.device->ub_bytes);
+      core.faults->abort(FaultCode::kBounds, label.site, "{} {} {}, but UB ends at {}", label.name,
+                         verb, UbBytes{span.begin, span.end}, core.device->ub_bytes);
     }
-    core.faults->error(FaultCode::kBounds, label.site,
-                       "{} {} UB bytes {}..{}, but its tensor ends at {}", label.name, verb,
-                       span.begin, span.end, tensor.end);
+    core.faults->error(FaultCode::kBounds, label.site, "{} {} {}, but its tensor ends at {}",
+                       label.name, verb, UbBytes{span.begin, span.end}, tensor.end);
   }
 }
 
@@ -77,8 +74,8 @@ void check_tensor(CoreState& core, UbView tensor, std::int64_t alignment_bytes,
   core.queues.check_held(tensor, label.site);
   if ((tensor.address & (alignment_bytes - 1)) != 0) {
     core.faults->abort(FaultCode::kAlign, label.site,
-                       "an operand of {} starts at UB byte {}, which is no multiple of {}",
-                       label.name, tensor.address, alignment_bytes);
+                       "an operand of {} starts at {}, which is no multiple of {}", label.name,
+                       UbBytes{tensor.address}, alignment_bytes);
   }
 }
 

@@ -57,9 +57,8 @@ void Queues::free_all(Site site) {
     const QueueShape& shape = queue(buffer.queue, site).shape;
     if (shape.depth == 0) continue;
     if (buffer.state != State::kFree) {
-      faults_->warn(FaultCode::kLeak, buffer.taken_at,
-                    "the tensor at UB bytes {}..{} is never freed", buffer.view.address,
-                    buffer.view.end);
+      faults_->warn(FaultCode::kLeak, buffer.taken_at, "the tensor at {} is never freed",
+                    UbBytes{buffer.view.address, buffer.view.end});
     }
     await(buffer, buffer.state == State::kFree ? reversed(shape.handover) : shape.handover, site);
   }
@@ -110,8 +109,8 @@ Queues::Queue& Queues::queue(QueueId id, Site site) {
 Queues::Buffer& Queues::held_buffer(QueueId id, UbView tensor, Site site) {
   check_held(tensor, site);
   if (tensor.buffer == UbView::kUnpooled || buffer(tensor).queue != id) {
-    faults_->abort(FaultCode::kLifetime, site, "the tensor at UB byte {} is not from this queue",
-                   tensor.address);
+    faults_->abort(FaultCode::kLifetime, site, "the tensor at {} is not from this queue",
+                   UbBytes{tensor.address});
   }
   return buffers_[tensor.buffer - first_live_buffer_];
 }
@@ -147,8 +146,8 @@ UbView Queues::allocate(QueueId id, Site site) {
     return buffer.view;
   }
   faults_->abort(FaultCode::kQueue, site,
-                 "all {} buffers of the queue at UB byte {} are in use; free one first",
-                 from.shape.buffers, buffers_[from.first_buffer].view.address);
+                 "all {} buffers of the queue at {} are in use; free one first", from.shape.buffers,
+                 UbBytes{buffers_[from.first_buffer].view.address});
 }
 
 void Queues::enqueue(QueueId id, UbView tensor, Site site) {
@@ -156,8 +155,8 @@ void Queues::enqueue(QueueId id, UbView tensor, Site site) {
   Buffer& buffer = held_buffer(id, tensor, site);
   if (into.enqueued - into.dequeued == into.shape.depth) {
     faults_->abort(FaultCode::kQueue, site,
-                   "EnQue of the tensor at UB byte {} exceeds the queue's depth of {}",
-                   tensor.address, into.shape.depth);
+                   "EnQue of the tensor at {} exceeds the queue's depth of {}",
+                   UbBytes{tensor.address}, into.shape.depth);
   }
   signal(buffer, into.shape.handover, site);
   buffer.state = State::kEnqueued;
@@ -167,8 +166,8 @@ void Queues::enqueue(QueueId id, UbView tensor, Site site) {
 UbView Queues::dequeue(QueueId id, Site site) {
   Queue& from = queue(id, site);
   if (from.enqueued == from.dequeued) {
-    faults_->abort(FaultCode::kQueue, site, "DeQue from the queue at UB byte {}, which is empty",
-                   buffers_[from.first_buffer].view.address);
+    faults_->abort(FaultCode::kQueue, site, "DeQue from the queue at {}, which is empty",
+                   UbBytes{buffers_[from.first_buffer].view.address});
   }
   Buffer& buffer = *std::find_if(
       buffers_.begin() + from.first_buffer, buffers_.end(),
@@ -207,7 +206,7 @@ UbView Queues::stack_buffer() const {
   if (tensor.buffer >= first_live_buffer_) {
     when = buffer(tensor).state == State::kFree ? "after FreeTensor" : "while it is enqueued";
   }
-  faults_->abort(FaultCode::kLifetime, site, "the tensor at UB byte {} is used {}", tensor.address,
+  faults_->abort(FaultCode::kLifetime, site, "the tensor at {} is used {}", UbBytes{tensor.address},
                  when);
 }
 

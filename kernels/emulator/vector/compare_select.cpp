@@ -172,8 +172,8 @@ void run(CoreState& core, const Selection& instruction) {
     if (is_set(source.view) && !apart &&
         (!coincide_or_avoid(dst, src, lanes) || reads_earlier_result(dst, src, lanes))) {
       core.faults->error(FaultCode::kOverlap, label.site,
-                         "Select writes at UB byte {} and reads at {}, and the two partly overlap",
-                         dst.address, src.address);
+                         "Select writes at {} and reads at {}, and the two partly overlap",
+                         UbBytes{dst.address}, src.address);
     }
   }
   banks.write = BankStream::of(dst, lanes.per_repeat);

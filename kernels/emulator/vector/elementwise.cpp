@@ -30,8 +30,8 @@ constexpr std::int64_t kMaxCopyRepeatStride = 4095;
   }
   if (problem != nullptr) {
     core.faults->error(FaultCode::kOverlap, in.site,
-                       "{} writes at UB byte {} and reads at {}, and the two overlap: {}",
-                       info(in.opcode).name, dst.address, src.address, problem);
+                       "{} writes at {} and reads at {}, and the two overlap: {}",
+                       info(in.opcode).name, UbBytes{dst.address}, src.address, problem);
   }
 }
 

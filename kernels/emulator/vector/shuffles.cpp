@@ -11,9 +11,8 @@ void forbid_overlap(CoreState& core, const Label& label, const Strided& dst, con
                     const Span& read) {
   dst.for_each_span(lanes, [&](const Span& written) {
     if (!written.overlaps(read)) return;
-    core.faults->error(FaultCode::kOverlap, label.site,
-                       "{} may not write where it reads (UB bytes {}..{})", label.name, read.begin,
-                       read.end);
+    core.faults->error(FaultCode::kOverlap, label.site, "{} may not write where it reads ({})",
+                       label.name, UbBytes{read.begin, read.end});
   });
 }
 

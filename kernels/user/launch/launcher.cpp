@@ -42,7 +42,7 @@ void transfer(Wire& wire, Run& run) {
   wire(result.time_us, result.slowest, result.slowest_core, result.mean_busy_cycles,
        result.instructions, result.traffic, result.written_back_bytes, result.finished);
   wire.each(result.faults, [&](emu::Fault& fault) {
-    wire(fault.code, fault.severity, fault.site, fault.message);
+    wire(fault.code, fault.severity, fault.site, fault.message, fault.ub, fault.writes_an_input);
   });
   wire.each(result.placements, [&](emu::Placement& one) {
     wire(one.address, one.buffer_bytes, one.buffers, one.site);
@@ -137,26 +137,22 @@ emu::Fault Launcher::fault_of(const WorkerEnd& end, const Build& build) {
 // The emulator knows tensors by their addresses, and the source by their names.
 void Launcher::add_source_details(Run& run) const {
   std::map<std::string, std::size_t> turns;
+  std::vector<std::string> names;
   for (const emu::Placement& one : run.result.placements) {
-    const std::string name = buffer_name(sources_.line(one.site.file, one.site.line), one.site,
-                                         turns[emu::to_string(one.site)]++);
-    run.ub_map.push_back(
-        {buffered(name.c_str(), u32(one.buffers)), one.address, one.buffers * one.buffer_bytes});
+    names.push_back(buffer_name(sources_.line(one.site.file, one.site.line), one.site,
+                                turns[emu::to_string(one.site)]++));
+    run.ub_map.push_back({buffered(names.back().c_str(), u32(one.buffers)), one.address,
+                          one.buffers * one.buffer_bytes});
   }
   for (emu::Fault& fault : run.result.faults) {
-    const std::size_t mention = fault.message.find("UB byte");
-    if (mention != std::string::npos) {
-      const std::size_t digits = fault.message.find(' ', mention + 3) + 1;
-      const std::int64_t address = std::atoll(&fault.message[digits]);
-      const auto home = std::ranges::find_if(run.ub_map, [&](const UbRegion& region) {
-        return address >= region.address && address < region.address + region.bytes;
-      });
-      if (home != run.ub_map.end())
-        fault.message.insert(
-            std::min(fault.message.find_first_not_of("0123456789.", digits), fault.message.size()),
-            " of " + home->name.substr(0, home->name.find(" (")));
+    for (std::size_t i = 0; i < names.size() && fault.ub; ++i) {
+      const std::int64_t offset = fault.ub->address - run.ub_map[i].address;
+      if (offset < 0 || offset >= run.ub_map[i].bytes) continue;
+      fault.message.insert(std::min(fault.ub->name_position, fault.message.size()),
+                           " of " + names[i]);
+      break;
     }
-    if (fault.message.ends_with("which is an input")) fault.message += "; make its role inout";
+    if (fault.writes_an_input) fault.message += "; make its role inout";
     const std::string_view line = sources_.line(fault.site.file, fault.site.line);
     if (!line.empty()) fault.message += fmt::format(" [{}]", line.substr(0, 160));
   }
