@@ -39,7 +39,7 @@ class FirstSpec {
       if (is_tensor(type, name)) spec.arguments.push_back({.name = name, .dtype = dtype_of(type)});
       if (bare(type) != "GM_ADDR") names.push_back(bare(type));
     }
-    layouts_ = user::Builds(spec, sources, Device().generation, std::nullopt).layouts(names, "");
+    layouts_ = user::Builds(spec, sources, kDefaultGeneration, std::nullopt).layouts(names, "");
     std::erase_if(tiling_structs_,
                   [&](const std::string& name) { return !layouts_.contains(name); });
   }

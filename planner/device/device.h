@@ -59,7 +59,7 @@ struct Constant {
 struct Device {
   std::string name;
   std::string description;
-  Generation generation = Generation::kV220;
+  Generation generation = kDefaultGeneration;
   bool saturate = false;  // 16-bit float results clamp instead of becoming inf or NaN
 
   // Of task times against published measurements. Empty: the device is uncalibrated.

@@ -72,8 +72,11 @@ inline constexpr std::array kGenerations{
     Features{.name = "gpu", .is_gpu = true},
 };
 
-// A row of the table.
-enum class Generation : std::uint8_t { kV200, kV220, kXe, kMali, kOtherGpu };
+// A row of the table. It has no enumerators, so that no code can ask for a generation by name.
+enum class Generation : std::uint8_t {};
+
+inline constexpr Generation kDefaultGeneration{1};
+static_assert(std::string_view(kGenerations[1].name) == "v220");
 
 constexpr const Features& features_of(Generation generation) {
   return kGenerations[static_cast<std::size_t>(generation)];
