@@ -147,9 +147,11 @@ Build Builds::compile(const std::string& defines) const {
   translate.insert(translate.end(), kInstrumenting.begin(), kInstrumenting.end());
   exited = Compiler::run(translate, work);
   // A step of its own, since the flags above would also link the sanitizer's runtime.
+  // This program has loaded the C++ libraries already, and reading them is most of a link.
   if (exited.failure.empty())
-    exited =
-        Compiler::run({"-shared", kLinking, work / "driver.o", "-o", work / "driver.so"}, work);
+    exited = Compiler::run({"-shared", kLinking, work / "driver.o", "-o", work / "driver.so",
+                            "-nodefaultlibs", "-lc", "-lgcc"},
+                           work);
   if (!exited.failure.empty()) return {{}, diagnose(exited, sources_)};
   write_atomically({{library, read_file(work / "driver.so", kMostCompiledBytes)}});
   return {library, std::nullopt, headers};

@@ -15,6 +15,11 @@ constexpr const char* kTilingMacros = R"(
 #define END_TILING_DATA_DEF };
 #define REGISTER_TILING_DATA_CLASS(Op, Name)
 )";
+// It is enough for most headers, and takes a quarter of the time of the whole interface.
+constexpr std::string_view kShortPreamble = R"(#include <cfloat>
+#include <climits>
+#include "kernels/ascendc/detail/language.h"
+namespace AscendC {})";
 constexpr std::string_view kPlaceOfNames = "tiletune_global_names";
 
 bool declares_type(const Tokens& tokens, std::size_t name) {
@@ -49,8 +54,12 @@ HostStructs::HostStructs(const Compiler& compiler, const Sources& sources,
     return !part.is_frame && !part.mentions({"struct", "class", "union", "enum", "typedef", "using",
                                              "const", "constexpr"});
   });
-  parts.insert(parts.begin(), {preamble, "", true});
-  const Salvage left = compiler.salvage(parts, {});
+  parts.insert(parts.begin(), {kShortPreamble, "", true});
+  Salvage left = compiler.salvage(parts, {});
+  if (!left.complaints.empty()) {
+    parts[0].text = preamble;
+    left = compiler.salvage(parts, {});
+  }
   for (std::size_t i = 1; i < parts.size(); ++i) {
     Struct found{parts[i].scope, std::nullopt};
     if (left.complaints.contains(i)) found.complaint = left.complaints.at(i);
