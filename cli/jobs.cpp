@@ -88,7 +88,7 @@ Jobs jobs_of(const Workload& workload, const ProblemFlags& flags) {
       }
     } catch (const InputError& error) {
       jobs.skipped.push_back(
-          {{"problem", fmt::format("{}: {}", row.where, row.title())}, {"reason", error.what()}});
+          skipped_row(fmt::format("{}: {}", row.where, row.title()), error.what(), Skip::kMissing));
     }
   }
   if (jobs.devices.empty())
@@ -147,9 +147,9 @@ Json run_jobs(Jobs& jobs, const TuneOptions& options, Cache& cache) {
   Json results = Json::array();
   for (std::size_t i = 0; i < answers.size(); ++i) {
     if (answers[i].is_string()) {
-      jobs.skipped.push_back({{"problem", fmt::format("{} on {}", jobs.list[i].title,
-                                                      jobs.list[i].subject->device.name)},
-                              {"reason", answers[i]}});
+      jobs.skipped.push_back(skipped_row(
+          fmt::format("{} on {}", jobs.list[i].title, jobs.list[i].subject->device.name),
+          answers[i], Skip::kMissing));
     } else {
       for (Json& result : answers[i]) results.push_back(std::move(result));
     }

@@ -139,7 +139,8 @@ class BatchReader {
                            "only concat is read from a batch");
     if (!foreign_.empty())
       return workload.skip(
-          where, fmt::format("tiletune cannot follow the option {}. Remove it.", foreign_));
+          where, fmt::format("tiletune cannot follow the option {}. Remove it.", foreign_),
+          Skip::kMissing);
     const auto each = [&](const char* option) { return split(options_.at(option), ","); };
     for (const std::string_view from : each("--sdt")) {
       for (const std::string_view to : each("--ddt")) {

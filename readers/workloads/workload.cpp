@@ -143,9 +143,12 @@ Workload from_document(const Json& document, const std::filesystem::path& path) 
     if (key == "format_version" && to_whole(text_of(*entry)) != kFormatVersion)
       throw InputError(path.string() + ": format_version", "it is not 1", "Use a newer tiletune");
     for (const Json& item : *entry) {
-      if (key == "skipped" && item.is_object())
-        workload.skip(text_of(item.value("problem", Json())),
-                      text_of(item.value("reason", Json())));
+      if (key == "skipped" && item.is_object()) {
+        Json& row = workload.skipped.emplace_back();
+        for (const char* field : {"problem", "reason"})
+          row[field] = text_of(item.value(field, Json()));
+        if (item.contains("missing")) row["missing"] = item["missing"] == true;
+      }
       if (key != "device") continue;
       const bool built_in =
           std::ranges::count(builtin_device_names(), canonical(text_of(item))) != 0;
@@ -260,7 +263,7 @@ void Workload::add(const std::string& where, const std::function<WorkloadRow()>&
   try {
     row = read();
   } catch (const InputError& error) {
-    return skip(where, error.what());
+    return skip(where, error.what(), Skip::kMissing);
   }
   add(std::move(row));
 }
@@ -339,7 +342,7 @@ Json workload_json(const Workload& workload) {
       merged.timed_calls += row.profile_us ? static_cast<double>(count) : 0;
       merged.total_us += static_cast<double>(count) * row.profile_us.value_or(0);
     } catch (const InputError& error) {
-      skipped.push_back({{"problem", row.where}, {"reason", error.what()}});
+      skipped.push_back(skipped_row(row.where, error.what(), Skip::kMissing));
     }
   }
   std::ranges::stable_sort(all, std::greater{}, &Merged::total_us);

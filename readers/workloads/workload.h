@@ -22,6 +22,14 @@ struct WorkloadRow {
   [[nodiscard]] std::string title() const;
 };
 
+enum class Skip {
+  kMissing,  // a problem that was asked for, so the report is not whole without it
+  kForeign,  // something else that a file holds, such as another op of a profile
+};
+inline Json skipped_row(const std::string& problem, const std::string& reason, Skip kind) {
+  return {{"problem", problem}, {"reason", reason}, {"missing", kind == Skip::kMissing}};
+}
+
 struct Workload {
   std::vector<std::string> devices;
   std::vector<WorkloadRow> rows;
@@ -33,8 +41,8 @@ struct Workload {
   // If `read` throws InputError, the row is skipped and stops no other.
   void add(const std::string& where, const std::function<WorkloadRow()>& read);
   void note(std::string sentence);
-  void skip(const std::string& problem, const std::string& reason) {
-    skipped.push_back({{"problem", problem}, {"reason", reason}});
+  void skip(const std::string& problem, const std::string& reason, Skip kind = Skip::kForeign) {
+    skipped.push_back(skipped_row(problem, reason, kind));
   }
 };
 

@@ -22,9 +22,10 @@ void add_held_shards(const Json& report, HeldShards& held) {
   }
 }
 
-// A problem that was asked for is listed by its place in a file, or with its device. Other ops of a
-// profile or a log are listed by their type.
+// Files of the first release do not say. They list a problem that was asked for by its place in a
+// file, or with its device, and other ops of a profile or a log by their type.
 bool is_dropped_problem(const Json& row, const Json& devices) {
+  if (row.contains("missing")) return row["missing"] == true;
   const std::string label = text_of(row.at("problem"));
   const std::string reason = text_of(row.at("reason"));
   if (reason == "it names no op type" || reason.ends_with(" is ignored")) return false;
