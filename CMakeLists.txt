@@ -2,7 +2,6 @@ cmake_minimum_required(VERSION 3.22)
 project(tiletune VERSION 0.1.0 LANGUAGES CXX)
 
 option(TILETUNE_WERROR "Treat warnings as errors" OFF)
-option(TILETUNE_UNITY "Compile each folder's files together" ON)
 option(TILETUNE_TESTS "Build the tests and the benchmarks" ON)
 set(TILETUNE_SANITIZE "" CACHE STRING "address (with undefined and the fuzzer) or thread; needs clang")
 
@@ -44,15 +43,21 @@ endif()
 # Reading the libraries' headers is most of the work of the compiler and of clang-tidy, so it is
 # done once a folder. File-local names must therefore differ within a folder.
 function(compile_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TILETUNE_UNITY} UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
-    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
-    cmake_path(GET folder PARENT_PATH folder)
+    cmake_path(GET source PARENT_PATH folder)
+    string(REPLACE ${PROJECT_SOURCE_DIR}/ "" folder "${folder}")
     # The emulator stays one unit, so that the path of an instruction can be inlined.
     string(REGEX REPLACE "^kernels/emulator/.*" kernels/emulator folder "${folder}")
     string(MAKE_C_IDENTIFIER "${folder}" group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+  # This twin is never built unless named. It gives each file its own entry in
+  # compile_commands.json, which editors need.
+  add_library(${target}_by_file OBJECT EXCLUDE_FROM_ALL ${sources})
+  foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
+    set_property(TARGET ${target}_by_file PROPERTY ${property} $<TARGET_PROPERTY:${target},${property}>)
   endforeach()
 endfunction()
 
@@ -76,9 +81,10 @@ target_compile_definitions(tiletune_results PUBLIC TILETUNE_VERSION="${PROJECT_V
 # Unrolls the short loops over pipes and operands, which every emulated instruction passes, and
 # vectorises those of the test data and the references. GCC 12 then misjudges a loop of fmt.
 target_compile_options(tiletune_kernels PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-ftree-vectorize;-Wno-stringop-overflow>")
-# These two only format text, and take half as long to compile this way.
-target_compile_options(tiletune_results PRIVATE $<$<CONFIG:Release>:-O1>)
-target_compile_options(tiletune_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+# These only read and format text, and take half as long to compile this way.
+foreach(folder readers results cli)
+  target_compile_options(tiletune_${folder} PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
+endforeach()
 
 add_executable(tiletune cli/main.cpp)
 target_link_libraries(tiletune PRIVATE tiletune_cli)
