@@ -20,6 +20,16 @@ target_link_libraries(accuracy PUBLIC test_support)
 add_executable(tiletune_accuracy accuracy/main.cpp)
 target_link_libraries(tiletune_accuracy PRIVATE accuracy)
 
+# The examples of the guide to adding an op, each in the file that its first line names.
+set(guide ${PROJECT_SOURCE_DIR}/docs/adding-an-op.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${guide})
+file(READ ${guide} text)
+while(text MATCHES "```cpp\n// ([^\n]+)\n([^`]+)```(.*)")
+  set(text "${CMAKE_MATCH_3}")
+  file(GENERATE OUTPUT guide/${CMAKE_MATCH_1} CONTENT "${CMAKE_MATCH_2}")
+endwhile()
+include_directories(SYSTEM ${CMAKE_CURRENT_BINARY_DIR}/guide)
+
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(tiletune_tests main.cpp tuner/random_problems.cpp ${tests})
 # The work is in the libraries, and optimising the tests would double the build.

@@ -153,7 +153,7 @@ Case any_case(const std::string& op, std::int64_t most_elements) {
                      {},
                      any_word({"operator", "operator", "call"}),
                      any_word({"cold", "warm"})};
-    (is_map(op) ? fill_map : fills.at(op))(text);
+    (is_map(op) ? fill_map : fills.contains(op) ? fills.at(op) : fill_rows)(text);
     const Case test(text, any_word({"ascend910b1", text.dtype.find("bf16") != std::string::npos
                                                        ? "ascend910b4"
                                                        : "ascend310p3"}));
