@@ -43,11 +43,9 @@ struct Baseline {
   std::optional<Candidate> candidate;  // empty if it cannot run
   bool sound = true;                   // as far as arithmetic can tell
   std::vector<std::string> warnings;
-  bool may_win = true;  // false: it is known to fail on some data, which a small test might miss
+  bool may_win = true;     // false: it is known to fail on some data, which a small test might miss
+  bool is_forced = false;  // the vendor would not run it for this problem
 };
-
-inline constexpr const char* kForcedBaseline =
-    "not stock but our plainest schedule at its largest tile, forced";
 
 // A type of task in the NPU profiler's output that does an op's work.
 struct ProfilerType {

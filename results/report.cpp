@@ -171,6 +171,7 @@ Json result_json(const Subject& subject, const Ranking& ranking) {
   if (ranking.stopped || ranking.lacks_insight ||
       ranking.data_dependence == DataDependence::kNoTimeForValues)
     result["stopped_early"] = true;
+  if (ranking.stock_is_forced) result["stock_forced"] = true;
   if (!ranking.unverified.empty()) result["unverified"] = entries(ranking.unverified);
   return result;
 }

@@ -42,6 +42,7 @@ struct Ranking {
 
   double floor_us = 0;
   std::string stock_name;
+  bool stock_is_forced = false;
   std::optional<Outcome> stock;
   bool stock_is_baseline = false;   // it runs and is right, hard data aside
   std::vector<Outcome> ranking;     // empty: there is no sound tiling

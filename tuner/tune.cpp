@@ -126,6 +126,7 @@ class Tuner {
   std::optional<Id> enter_stock(Ranking& result, const Pool::Filter& affordable) {
     Baseline baseline = subject_.baseline(result.stack_budget);
     result.stock_name = baseline.name;
+    result.stock_is_forced = baseline.is_forced;
     result.remarks.insert(result.remarks.end(), baseline.warnings.begin(), baseline.warnings.end());
     if (!baseline.candidate) return std::nullopt;
 
@@ -141,7 +142,7 @@ class Tuner {
     if (!baseline.sound) stock.verdict.verified = Verified::kFailed;
     result.stock_is_baseline = stock.verdict.verified != Verified::kFailed;
     const bool competes = baseline.sound && baseline.may_win && !stock.verdict.rules_out() &&
-                          affordable(stock.candidate);
+                          affordable(stock.candidate) && stock.candidate.is_deployable;
     return competes ? std::optional(id[0]) : std::nullopt;
   }
 

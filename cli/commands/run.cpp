@@ -4,7 +4,6 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-
 #include "cli/problem_flags.h"
 #include "cli/progress_bar.h"
 #include "readers/npy.h"
@@ -87,7 +86,6 @@ class Run final : public Command {
 
     std::string failure = outcome.verdict.failure;
     if (failure.empty()) failure = Verdict({}, outcome.run.faults).failure;
-
     if (failure.empty()) failure = unsound_;
     return {entry_json(*subject, outcome), outcome_text(*subject, outcome),
             failure.empty() ? "" : "this tiling is wrong: " + failure};

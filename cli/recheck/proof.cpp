@@ -24,7 +24,8 @@ void check_same(const Restored& restored, const std::string& what, const Json& s
 }
 
 std::string verify_again(const Restored& restored, const Candidate& candidate, Json& entry) {
-  const Verdict verdict = restored.subject->verify(candidate);
+  Verdict verdict = restored.subject->verify(candidate);
+  if (!candidate.is_deployable) verdict.failure = "the toolkit has no such call for this type";
   entry.update({{"kernel_hash", restored.subject->hash()},
                 {"verified", name(verdict.rules_out() ? Verified::kFailed : verdict.verified)},
                 {"compared_with", name(verdict.compared_with)},

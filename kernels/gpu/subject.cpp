@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include <mutex>
+
 #include "kernels/gpu/check.h"
 #include "kernels/gpu/cost.h"
 
@@ -26,28 +28,28 @@ Words stored_words(const Copy& copy, std::size_t source, const Array& array) {
 class CopySubject final : public Subject {
  public:
   CopySubject(const Planner& planner, CopyMaker copy, Problem asked, SharedDevice on)
-      : Subject(std::move(asked), std::move(on)), planner_(planner), copy_(copy) {}
+      : Subject(std::move(asked), std::move(on)), planner_(planner), make_copy_(copy) {}
 
   [[nodiscard]] const OpPlanner& planner() const override { return planner_; }
 
   [[nodiscard]] Outcome time_with(Candidate candidate, const Device& costs,
                                   Cores /*cores*/) const override {
     give_up_if_late(Purpose::kSearch);
-    emu::RunResult run = estimate(*copy_(problem), tiling_of(candidate), costs);
+    emu::RunResult run = estimate(*shared_copy(), tiling_of(candidate), costs);
     return {std::move(candidate), std::move(run)};
   }
   // All of the model's constants are assumed.
   [[nodiscard]] bool resolves_small_changes() const override { return false; }
 
   [[nodiscard]] Verdict verify(const Candidate& candidate) const override {
-    const std::unique_ptr<Copy> copy = copy_(problem);
+    const auto& copy = shared_copy();
     Verdict verdict = verdict_of(check(*copy, tiling_of(candidate), {}));
     verdict.hard_failure = check(*copy, tiling_of(candidate), {.hard = true}).mismatch;
     return verdict;
   }
 
   [[nodiscard]] std::vector<Array> arrays() const override {
-    const std::unique_ptr<Copy> copy = copy_(problem);
+    const auto& copy = shared_copy();
     std::vector<TensorSpec> tensors;
     for (const Buffer& source : copy->sources)
       tensors.push_back({{source.shape, source.dtype}, source.name, TensorSpec::Role::kInput});
@@ -62,14 +64,20 @@ class CopySubject final : public Subject {
   }
 
   [[nodiscard]] Deployment deployment(const Candidate& candidate) const override {
-    Deployment::OpenCl opencl{copy_(problem), tiling_of(candidate), {}};
+    Deployment::OpenCl opencl{shared_copy(), tiling_of(candidate), {}};
     if (candidate.drop_in) opencl.vendor_file = planner_.vendor_file(problem, device, candidate);
     return {.opencl = std::move(opencl)};
   }
 
  private:
+  // Not until it is needed, since a workload's subjects all exist from its start.
+  const std::shared_ptr<const Copy>& shared_copy() const {
+    std::call_once(made_, [&] { copy_ = make_copy_(problem); });
+    return copy_;
+  }
+
   Verdict run_on(const Candidate& candidate, std::span<Array> arrays) const {
-    const std::unique_ptr<Copy> copy = copy_(problem);
+    const auto& copy = shared_copy();
     std::map<int, Words> given;
     for (int id = 0; id < std::ssize(copy->sources); ++id) {
       if (!arrays[id].elements.empty()) given[id] = stored_words(*copy, id, arrays[id]);
@@ -92,7 +100,9 @@ class CopySubject final : public Subject {
   }
 
   const Planner& planner_;
-  CopyMaker copy_;
+  CopyMaker make_copy_;
+  mutable std::once_flag made_;
+  mutable std::shared_ptr<const Copy> copy_;
 };
 
 }  // namespace

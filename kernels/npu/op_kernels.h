@@ -14,6 +14,13 @@ struct KernelSources {
   std::string lookup_header;     // C++11: make_dims and the fallback
   std::string lookup_namespace;  // within tiletune
   std::string entry;             // the text that defines OP_custom
+  // The lines of the example TilingFunc that define `dims`, from shape_of(i) and type_of(i).
+  std::string dims =
+      "  // make_dims takes the operator's attributes after these three. Pass yours, from "
+      "GetAttrs().\n"
+      "  const std::vector<int64_t> x = shape_of(0);\n"
+      "  const op::Dims dims = op::make_dims(x.data(), x.size(), "
+      "ge::GetSizeByDataType(type_of(0)));";
 };
 
 class OpKernels {

@@ -23,12 +23,6 @@ constexpr Columns kUnitColumns = {"Task Type", "Accelerator Core"};
 constexpr Columns kStartColumns = {"Task Start Time(us)", "Start Time(us)"};
 constexpr Columns kDurationColumns = {"Task Duration(us)", "Duration(us)"};
 
-// Of the ops whose descriptors list none.
-const std::multimap<std::string, ProfilerType> kOtherTypes{
-    {"groupnorm", {"GroupNorm", "tww", {"eps=1e-5"}}},
-    {"groupnorm", {"GroupNormSilu", "tww", {"eps=1e-5"}}},
-    {"groupnorm", {"GroupNormSwish", "tww", {"eps=1e-5"}}}};
-
 struct Signature : ProfilerType {
   const OpPlanner* op;
 };
@@ -41,8 +35,6 @@ const std::map<std::string, Signature>& signatures() {
       for (const ProfilerType& type : op.planner.info().profiler_types)
         all.emplace(canonical(type.name), Signature{type, &op.planner});
     }
-    for (const auto& [op, type] : kOtherTypes)
-      all.emplace(canonical(type.name), Signature{type, &find_op(op).planner});
     return all;
   }();
   return kAll;

@@ -177,13 +177,13 @@ std::vector<FileText> export_ascendc(const Json& report, const std::vector<Winne
   std::set<std::string> seen;
   std::string problems;
   for (const auto& [op, group] : groups) {
-    const std::string& entry = group[0]->deployment.ascendc->sources.entry;
-    visit_includes(entry, seen, [&](std::string_view path, std::string_view text) {
+    const KernelSources& sources = group[0]->deployment.ascendc->sources;
+    visit_includes(sources.entry, seen, [&](std::string_view path, std::string_view text) {
       files.push_back({fmt::format("op_kernel/{}", path), std::string(text)});
     });
-    files.push_back({fmt::format("op_kernel/{}_custom.cpp", op), entry});
+    files.push_back({fmt::format("op_kernel/{}_custom.cpp", op), sources.entry});
     files.push_back({fmt::format("op_host/{}_custom_tiling.cpp", op),
-                     filled_template("tiling_func.cpp", {{"OP", op}})});
+                     filled_template("tiling_func.cpp", {{"OP", op}, {"DIMS", sources.dims}})});
     for (int number = 0; const Winner* tuned : group) {
       if (tuned->as_drop_in) continue;
       const std::string spec = fmt::format("specs/{}_{}.yaml", op, ++number);

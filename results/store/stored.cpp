@@ -62,6 +62,16 @@ void check_numbers(const Json& node, const std::string& where) {
   }
 }
 
+// It did not say which run a shard is of, and told of a forced stock only in that one's name.
+void upgrade_from_first_release(Json& report) {
+  if (report.contains("shard") && !report.contains("shards"))
+    report["shards"] = Json::array({shard_json(parse_shard(text_of(report["shard"])), "")});
+  for (Json& result : report["results"]) {
+    if (text_of(result.value("stock_name", Json())).ends_with("forced"))
+      result["stock_forced"] = true;
+  }
+}
+
 }  // namespace
 
 std::string problem_key(const Json& result) {
@@ -146,9 +156,7 @@ Json read_report(std::filesystem::path path) {
     }
   }
   check_numbers(report, path.string());
-  // The first release did not say which run a shard is of.
-  if (report.contains("shard") && !report.contains("shards"))
-    report["shards"] = Json::array({shard_json(parse_shard(text_of(report["shard"])), "")});
+  upgrade_from_first_release(report);
   return report;
 }
 

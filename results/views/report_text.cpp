@@ -165,7 +165,7 @@ std::string workload_table(const Json& report) {
       notes.push_back("warning " + text_of(fault["code"]));
     if (best.contains("measured"))
       notes.push_back(fmt::format("measured {} us", figure(best["measured"], "median_us")));
-    if (text_of(result["stock_name"]).ends_with("forced")) notes.emplace_back("stock forced");
+    if (result.contains("stock_forced")) notes.emplace_back("stock forced");
     Row& row = rows.emplace_back(
         Row{problem["op"], shortened(problem["shape"], 32), problem["dtype"],
             text_of(problem["count"]), figure(result["stock"], "time_us"), figure(best, "time_us"),

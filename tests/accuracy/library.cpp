@@ -54,7 +54,7 @@ std::string library_table(const std::filesystem::path& folder) {
                     name(one.problem.dtype()),
                     axis == nullptr || to_string(*axis) == "-1" ? "" : " axis=" + to_string(*axis),
                     device.substr(6), row.at("task_us"),
-                    ranking.stock_is_baseline && ranking.stock_name != kForcedBaseline
+                    ranking.stock_is_baseline && !ranking.stock_is_forced
                         ? fmt::format("{:.1f}", ranking.stock->run.time_us + framework_us)
                         : "-",
                     best_us, gain < kWorthIt ? "**" : "", gain, gain < kWorthIt ? "**" : "");

@@ -110,13 +110,15 @@ TEST_P(Properties, PruningAndThreadsChangeNoReport) {
 }
 
 TEST_P(Properties, MinBytesGivesAVerifiedTilingWhereTheCallFits) {
-  if (is_map(GetParam()) || GetParam() == "l2norm") GTEST_SKIP() << "it has no call";
+  const Parameter& schedule = op_named(GetParam()).planner.info().knobs[0];
+  if (std::ranges::count(schedule.choices, "api") == 0) GTEST_SKIP() << "it has no call";
   EXPECT_TRUE(rc::check([&] {
     Case call = any_case(GetParam(), 8'000);
     const std::string status = call.op.planner.stock_plan(call.problem, call.device, {}).status;
     // No size makes the vendor's row kernels right for these, and they take no middle axis.
     RC_PRE(GetParam() == "groupnorm" ||
            (status != "unsafe_padding" && status != "unsafe_length" && status != "refused"));
+    RC_PRE(call.problem.dtype() != DType::kBf16);  // which the vendor's sizes are not for
     call.problem.scope = Scope::kCall;
     const TempSizes sizes = call.op.planner.temp_sizes(call.problem, call.device, {});
     RC_PRE(fmt::to_string(fmt::join(sizes.warnings, "")).find("does not fit UB") ==

@@ -217,6 +217,7 @@ class Planner final : public move::Planner {
                       true,
                       {},
                       !copies_integers(concat)};
+    baseline.is_forced = status != "ok";
     if (walk) baseline.candidate = vendor_candidate(concat, *walk);
     if (status != "ok") {
       baseline.warnings.push_back(fmt::format("the stock xe kernel refuses this problem ({}): {}{}",

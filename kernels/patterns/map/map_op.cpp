@@ -23,6 +23,16 @@ extern "C" __global__ __aicore__ void {0}_custom(
 }}
 )";
 
+constexpr const char* kDims = R"(  std::vector<int64_t> shapes[{0}];
+  op::Input inputs[{0}];
+  for (size_t i = 0; i < {0}; ++i) {{
+    shapes[i] = shape_of(i);
+    inputs[i] = {{shapes[i].data(), shapes[i].size(),
+                 type_of(i) == ge::DT_FLOAT ? op::kF32 : type_of(i) == ge::DT_BF16 ? op::kBf16 : op::kF16}};
+  }}
+  // Set any scalar with op::with_scalar, and other attributes in dims.attributes, from GetAttrs().
+  const op::Dims dims = op::make_dims(inputs, {0});)";
+
 // It walks the shapes as given, with no axes merged.
 class BroadcastReference final : public Reference {
  public:
@@ -137,7 +147,8 @@ class Kernels final : public OpKernels {
     return {"planner/patterns/map/map_lookup.h", "map",
             fmt::format(kEntry, problem.op, fmt::join(inputs, ", GM_ADDR "),
                         fmt::join(outputs, ", GM_ADDR "), fmt::join(inputs, ", "),
-                        fmt::join(outputs, ", "))};
+                        fmt::join(outputs, ", ")),
+            fmt::format(kDims, inputs.size())};
   }
 
   // Hard data has results that overflow f16, and pairs of special values.

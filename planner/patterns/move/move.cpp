@@ -57,10 +57,10 @@ Baseline Planner::baseline(const Problem& problem, const Device& device, Budget 
   const Tilings ours(describe(problem), device);
   Fields knobs = ours.families.back().fixed;
   for (const Axis& axis : ours.families.back().axes) knobs.set(axis.knob, axis.usual(knobs)[0]);
-  return {"not stock but our plainest schedule, forced",
-          std::get<Candidate>(ours.realize(knobs)),
-          true,
-          {}};
+  return {.name = "not stock but our plainest schedule, forced",
+          .candidate = std::get<Candidate>(ours.realize(knobs)),
+          .warnings = {},
+          .is_forced = true};
 }
 
 Parameter layout_attribute() {

@@ -46,7 +46,11 @@ Baseline forced(const Tiler& tiler, Budget budget, std::string reason) {
       return fits(one) || one.areas[kList].bytes > tiler.target.ub_bytes / 2;
     });
   }
-  Baseline baseline{kForcedBaseline, std::nullopt, true, {"stock cannot run: " + reason}};
+  Baseline baseline{"not stock but our plainest schedule at its largest tile, forced",
+                    std::nullopt,
+                    true,
+                    {"stock cannot run: " + reason}};
+  baseline.is_forced = true;
   adopt(baseline, tiler.candidate(t), regions_of(tiler.op, t), tiler.device);
   return baseline;
 }

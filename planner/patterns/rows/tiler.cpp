@@ -87,6 +87,7 @@ Candidate Tiler::candidate(Tiling t, std::int64_t last_round_rows) const {
     fill_vendors_structs(*op.call, t, last_round_rows);
   Candidate made = candidate_with(t, t.schedule, t.deal.cores, knobs_of(t));
   made.drop_in = is_vendors(t.schedule);
+  made.is_deployable = !made.drop_in || problem.dtype() != DType::kBf16;
   made.crosses_cores = crosses_cores(t);
   flag_side_effects(made, t.bypass != 0, t.areas[kSync].bytes != 0);
   made.classes = t.schedule == kColumns || (op.applies && t.parts > 1)

@@ -68,7 +68,10 @@ class Planner final : public NpuPlanner {
                     .summary = "Normalises groups of channels of an N x C x ... tensor; also gives "
                                "their mean and variance",
                     .attributes = attributes(),
-                    .knobs = knobs()}) {}
+                    .knobs = knobs(),
+                    .profiler_types = {{"GroupNorm", "tww", {"eps=1e-5"}},
+                                       {"GroupNormSilu", "tww", {"eps=1e-5"}},
+                                       {"GroupNormSwish", "tww", {"eps=1e-5"}}}}) {}
 
   void complete(Problem& problem) const override {
     const std::string field = shape_field(problem);

@@ -46,6 +46,7 @@ Fields api_knobs(const Setting& setting, const Tiling& t, StockRule::Choice choi
 
 Candidate api_candidate(const Setting& setting, const Tiling& t, Fields knobs) {
   Candidate candidate = candidate_of(t, setting.in_ub() ? kApiCall : kApi, std::move(knobs));
+  candidate.is_deployable = setting.problem.dtype() != DType::kBf16;
   const std::int64_t call_groups = t.api.meanVarSize;
   candidate.classes = classify_cores(i64(t.deal.cores), [&](std::int64_t core) {
     const std::uint64_t group = first_item(t.deal, core) * call_groups;
