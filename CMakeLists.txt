@@ -48,8 +48,9 @@ function(compile_by_folder target)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     string(REPLACE ${PROJECT_SOURCE_DIR}/ "" folder "${folder}")
-    # The emulator stays one unit, so that the path of an instruction can be inlined.
-    string(REGEX REPLACE "^kernels/emulator/.*" kernels/emulator folder "${folder}")
+    # These stay whole, subfolders and all: the emulator so that the path of an instruction can be
+    # inlined, and the others because the JSON library is slow to compile.
+    string(REGEX REPLACE "^(kernels/emulator|kernels/user|readers|tuner|results|cli)/.*" "\\1" folder "${folder}")
     string(MAKE_C_IDENTIFIER "${folder}" group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
   endforeach()
