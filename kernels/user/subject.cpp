@@ -31,11 +31,11 @@ void note_ub(const Run& done, Candidate& candidate) {
 class KernelSubject final : public Subject {
  public:
   KernelSubject(Spec spec, std::unique_ptr<Sources> sources, const Device& on, L2State l2,
-                std::optional<std::filesystem::path> cache)
+                const std::optional<std::filesystem::path>& cache)
       : Subject({}, std::make_shared<Device>(on)),
         spec_(with_seeded_inputs(std::move(spec))),
         sources_(std::move(sources)),
-        launcher_(spec_, *sources_, device.generation, std::move(cache)),
+        launcher_(spec_, *sources_, device.generation, cache),
         judge_(planner_, spec_, device, place_of_entry(spec_, *sources_),
                [this](const Candidate& candidate, const RunRequest& request) {
                  return run(device, candidate, request);
@@ -171,9 +171,8 @@ class KernelSubject final : public Subject {
 
 std::unique_ptr<Subject> make_subject(Spec spec, std::unique_ptr<Sources> sources,
                                       const Device& device, L2State l2,
-                                      std::optional<std::filesystem::path> cache) {
-  return std::make_unique<KernelSubject>(std::move(spec), std::move(sources), device, l2,
-                                         std::move(cache));
+                                      const std::optional<std::filesystem::path>& cache) {
+  return std::make_unique<KernelSubject>(std::move(spec), std::move(sources), device, l2, cache);
 }
 
 }  // namespace tiletune::user

@@ -10,6 +10,6 @@ namespace tiletune::user {
 // Compiles and runs nothing yet. Builds are kept in `cache`.
 std::unique_ptr<Subject> make_subject(Spec spec, std::unique_ptr<Sources> sources,
                                       const Device& device, L2State l2,
-                                      std::optional<std::filesystem::path> cache);
+                                      const std::optional<std::filesystem::path>& cache);
 
 }  // namespace tiletune::user

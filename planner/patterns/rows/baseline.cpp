@@ -16,7 +16,7 @@ Knobs plain_knobs(const Tiler& tiler, Schedule schedule, std::int64_t tile,
                   std::uint32_t buffers = 2) {
   const std::uint32_t cores = tiler.target.cores;
   const std::uint32_t width = usual_width(tiler.dims, cores, larger(tile, 1));
-  return {schedule, cores, clipped(tile), buffers, 1, width, 0, 0, 0};
+  return {schedule, cores, clipped(tile), buffers, 1, width, 0, 0, 0, 0};
 }
 
 // In multiples of `unit`, and at least one.
@@ -30,7 +30,7 @@ Tiling largest_tiling(const Tiler& tiler, Schedule schedule, std::int64_t unit,
       1, largest_passing(most, [&](std::int64_t units) { return fits(with(units)); })));
 }
 
-Baseline forced(const Tiler& tiler, Budget budget, std::string reason) {
+Baseline forced(const Tiler& tiler, Budget budget, const std::string& reason) {
   const bool in_ub = tiler.problem.scope == Scope::kCall;
   const auto fits = [&](const Tiling& t) {
     return i64(end_of(t.areas)) + tiler.scratch_bytes(t) <= tiler.device.ub_bytes &&
