@@ -169,6 +169,17 @@ TEST(SmallBudgets, ALongRowIsStreamedInTheLargestEvenTileThatFits) {
 }
 
 // On v200 a tensor's ragged end goes through the scalar unit, which makes lone tilings fast.
+TEST(SmallBudgets, TheLengthOfARowDoesNotRaiseTheLeastThatWorks) {
+  for (const char* op : {"l2norm", "rmsnorm", "softmax"}) {
+    for (const char* dtype : {"f16", "f32"}) {
+      const Tuned ranking =
+          Case({op, "9x70001", dtype}).tuned({.budgets = {3072}, .explain = false});
+      ASSERT_EQ(ranking.why_none, "") << op << dtype;
+      EXPECT_TRUE(ranking.removed.empty()) << op << dtype;
+    }
+  }
+}
+
 TEST(SmallBudgets, ALastPieceOfWholeBlocksIsFound) {
   for (const auto& [text, pinned] : std::vector<std::pair<ProblemText, Fields>>{
            {{"mean", "1x196", "f16"}, {{"schedule", "stream"}, {"tile", 132}}},

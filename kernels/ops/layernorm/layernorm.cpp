@@ -53,6 +53,7 @@ Op layernorm_op() {
        .parameters = {{"gamma", 1}, {"beta", 0}},
        .results = {"mean", "variance"},
        .spare_tiles = 1,
+       .merges_early = false,
        .costs = {.steps = {kAdd, kMul, kMul, kMul, kAdd}, .reductions = 2, .barriers = 12},
        .call = &vendor::layernorm_rule()});
 }

@@ -1,7 +1,8 @@
 // Our schedule for long rows: statistics of each chunk, their merger, and a second read.
 //
 // Where a row is split, its cores exchange the chunks' statistics through the workspace, and each
-// merges them for itself.
+// merges them for itself. Where the list of chunks is short, it is merged whenever it is full, and
+// the result becomes its first entry.
 #pragma once
 
 #include "kernels/patterns/rows/batch.asc.h"
@@ -37,14 +38,16 @@ class Stream {
     StatisticsOut<Op, T> results(context_, first_row, rows);
     StoreRing<T> outputs(context_.output_slots());
     for (uint64_t row = first_row; row < first_row + rows; ++row) {
-      for (uint32_t chunk = first_chunk_; chunk < first_chunk_ + own_chunks_; ++chunk) {
+      uint32_t entry = first_chunk_;
+      for (uint32_t chunk = first_chunk_; chunk < first_chunk_ + own_chunks_; ++chunk, ++entry) {
+        if (entry == listed_chunks(t_)) entry = merge_early(entry);
         tile_.m = matrix_of(chunk);
         measure<Op>(tile_, as_floats(tile_.work, feed.take(), tile_.count()),
-                    {lists_[0][chunk * kBlockFloats], lists_[1][chunk * kBlockFloats]});
+                    {lists_[0][entry * kBlockFloats], lists_[1][entry * kBlockFloats]});
         feed.release();
       }
       if (t_.parts > 1) exchange(row);
-      merge();
+      merge(t_.parts > 1 ? chunks_ : entry);
       if (first_chunk_ == 0) results.add(tile_.tables, 1);
       Op::finish(tile_, tile_.tables);
       for (uint32_t chunk = first_chunk_; chunk < first_chunk_ + own_chunks_; ++chunk) {
@@ -89,12 +92,12 @@ class Stream {
   }
 
   // A list holds each entry eight times, so it is reduced as one row of eight times the weight.
-  __aicore__ void merge() {
-    const uint32_t floats = chunks_ * kBlockFloats;
+  __aicore__ void merge(uint32_t entries) {
+    const uint32_t floats = entries * kBlockFloats;
     tile_.m = {1, floats, floats};
     const Chunks all{{lists_[0], lists_[1]},
                      lists_[2],
-                     chunks_,
+                     entries,
                      static_cast<int32_t>(t_.pitch),
                      static_cast<int32_t>(matrix_of(chunks_ - 1).columns)};
     const Statistics& row = tile_.tables;
@@ -103,6 +106,15 @@ class Stream {
     tile_.reduce<RowOp::kAdd>(row.spread, all.spread);
     Muls(row.spread, row.spread, 1.0F / kBlockFloats, kBlockFloats);
     barrier();
+  }
+
+  // Returns the entries that are left.
+  __aicore__ uint32_t merge_early(uint32_t entries) {
+    merge(entries);
+    for (uint32_t i = Op::kHasCenter ? 0 : 1; i < 2; ++i)
+      Muls(lists_[i], tile_.tables[i], 1.0F, kBlockFloats);
+    barrier();
+    return 1;
   }
 
   const Context<T>& context_;

@@ -38,6 +38,7 @@ struct Descriptor {
   std::vector<ColumnParameter> parameters{};  // at most two, and they need a spare tile
   std::vector<std::string> results{};         // at most two
   std::uint32_t spare_tiles = 0;
+  bool merges_early = true;  // false if its merge weighs the chunks by their lengths
   Costs costs{};
   const VendorCall* call = nullptr;  // stock and the drop-ins; null if the vendor has none
 

@@ -38,6 +38,12 @@ OpInfo with_knobs(const Descriptor& op) {
         switch_of("pack", "packing of ragged rows in UB before they are stored (batch)"));
     info.knobs.push_back(bypass_knob());
   }
+  if (op.applies && op.merges_early)
+    info.knobs.push_back(
+        {.name = "list",
+         .meaning = "chunks whose statistics are merged at a time, if not all (stream)",
+         .least = 2,
+         .most = 1024});
   if (op.takes_columns)
     info.knobs.push_back({.name = "width",
                           .meaning = "columns worked on at a time (over a middle axis)",
@@ -127,10 +133,10 @@ class Planner final : public NpuPlanner {
     const Tiling& t = tiling_of(candidate);
     return TILETUNE_MEMBERS(t, t.dims.rows, t.dims.length, t.dims.inner, t.dims.element_bytes,
                             t.dims.eps, t.needs.applies, t.needs.parameters, t.needs.results,
-                            t.needs.spare_tiles, t.needs.takes_columns, t.deal, t.part_elements,
-                            t.schedule, t.tile_rows, t.pitch, t.input_slots, t.output_slots,
-                            t.parts, t.pack, t.bypass, t.flush_rows, t.round_rows, t.api_option,
-                            t.areas, t.api);
+                            t.needs.spare_tiles, t.needs.takes_columns, t.needs.merges_early,
+                            t.list, t.deal, t.part_elements, t.schedule, t.tile_rows, t.pitch,
+                            t.input_slots, t.output_slots, t.parts, t.pack, t.bypass, t.flush_rows,
+                            t.round_rows, t.api_option, t.areas, t.api);
   }
 
   [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {

@@ -131,6 +131,10 @@ inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limit
       answer = offer(t, t.schedule, t.deal.cores, limits, reserved_bytes(t, target));
       answer.found = answer.found && !has_too_many_parts(t);
     }
+    if (knobs.buffers == 2 && applies) {  // the budget is small
+      knobs.parts = 1;
+      knobs.list = kShortList;
+    }
   }
   return answer;
 }

@@ -47,6 +47,7 @@ struct Needs {
   uint32_t results;      // outputs with a value for each row
   uint32_t spare_tiles;  // of floats, beside the one that it works in
   uint32_t takes_columns;
+  uint32_t merges_early;  // merged chunks can stand for one chunk in a further merge
 };
 
 struct Dims {
@@ -67,10 +68,12 @@ struct Knobs {
   uint32_t pack;  // rows that end inside a block are packed in UB before they are stored
   uint32_t bypass;
   uint32_t round_rows;  // of the vendor's call
+  uint32_t list;
 };
 
 constexpr uint32_t kApiWords = 26;     // of the largest of the vendor's tiling structs
 constexpr uint64_t kListLength = 64;   // sums of chunks that are kept before they are added up
+constexpr uint32_t kShortList = 8;     // chunks, for a stream under a small budget
 constexpr uint64_t kMostParts = 1024;  // of all rows of a split together
 
 struct Tiling {
@@ -86,6 +89,7 @@ struct Tiling {
   uint32_t parts;
   uint32_t pack;
   uint32_t bypass;
+  uint32_t list;        // of a stream: chunks whose statistics are kept until a merge; 0: all
   uint32_t flush_rows;  // whose results are stored together
   uint32_t round_rows;
   uint32_t api_option;  // the template argument of the vendor's call, such as isBasicBlock
@@ -115,7 +119,8 @@ constexpr uint64_t halving_bytes(const Tiling& t) {
 }
 // Brcb fills eight blocks at a time.
 constexpr uint64_t table_floats(uint64_t rows) { return 8 * align_up(rows, 8); }
-constexpr uint64_t list_floats(const Tiling& t) { return 8 * (row_chunks(t) + 7); }
+constexpr uint64_t listed_chunks(const Tiling& t) { return t.list != 0 ? t.list : row_chunks(t); }
+constexpr uint64_t list_floats(const Tiling& t) { return 8 * (listed_chunks(t) + 7); }
 constexpr bool crosses_cores(const Tiling& t) { return t.parts > 1 || t.schedule == kSplit; }
 
 constexpr uint64_t stack_bytes(const Tiling& t) { return t.areas[kCollected].at; }
@@ -167,6 +172,7 @@ inline void deal_to_apply(Tiling& t, const Knobs& knobs, uint64_t cores, const T
     t.part_elements =
         t.pitch * div_up(row_chunks(t), larger(smaller(knobs.parts, cores / d.rows), 1));
     t.parts = clipped(div_up(d.length, t.part_elements));
+    t.list = t.parts == 1 && t.needs.merges_early != 0 ? knobs.list : 0;
   }
   // On v200 no two cores may share a cache line of any output.
   const uint64_t shortest = t.needs.results != 0 ? 1 : d.length;

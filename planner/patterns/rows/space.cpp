@@ -49,7 +49,8 @@ class RowSpace : public Space {
                       knob_or(given, "width", 1),
                       knob_or(given, "pack", 0),
                       knob_or(given, "bypass_l2", 0),
-                      call_ != nullptr && call_->has_rounds ? knob_or(given, "round", 1) : 0};
+                      call_ != nullptr && call_->has_rounds ? knob_or(given, "round", 1) : 0,
+                      knob_or(given, "list", 0)};
     const Tiling t = tiler_.tiling(knobs, option_ && is_vendors(knobs.schedule));
     const bool option = t.schedule == kApi ? call_->option_for(call_of(t), false) : t.api_option;
     return option == t.api_option ? t : tiler_.tiling(knobs, option);
@@ -152,6 +153,8 @@ class ApplyingSpace final : public RowSpace {
       add_call({cores, buffers_axis(length_ > 4096 ? Values{1, 2} : Values{2}), whole_rows(2),
                 rounds()});
       families.push_back(streams());
+      if (tiler.needs.merges_early != 0 && length_ > 64 * kShortList)
+        families.push_back(short_lists());
     }
   }
 
@@ -227,6 +230,15 @@ class ApplyingSpace final : public RowSpace {
             {parts_axis(ladder(1, most_parts), device_.cores / rows_), cores_axis(device_, cores),
              buffers_axis({2, 3}), size_axis("tile", usual, cuts)},
             length_ > 4096};
+  }
+
+  // A list of all chunks grows with the row, so under a small budget they are merged on the way.
+  [[nodiscard]] Family short_lists() const {
+    Family family = streams();
+    family.fixed.set("list", std::int64_t{kShortList});
+    family.axes[0] = parts_axis({1}, 1);
+    family.is_usual = false;
+    return family;
   }
 };
 

@@ -38,8 +38,12 @@ Tiler::Tiler(const Descriptor& op, const Problem& problem, const Device& device)
     : op(op),
       problem(problem),
       device(device),
-      needs{op.applies, u32(std::ssize(op.parameters)), u32(std::ssize(op.results)), op.spare_tiles,
-            op.takes_columns},
+      needs{op.applies,
+            u32(std::ssize(op.parameters)),
+            u32(std::ssize(op.results)),
+            op.spare_tiles,
+            op.takes_columns,
+            op.applies && op.merges_early},
       dims(dims_of(op, problem)),
       target(target_of(device)) {}
 
@@ -183,6 +187,7 @@ Fields knobs_of(const Tiling& t) {
       {"tile", i64(takes_whole_rows(t.schedule) ? t.tile_rows * t.dims.length : tile_elements(t))},
       {"buffers", t.input_slots}};
   if (t.schedule == (applies ? kStream : kSplit)) knobs.set("parts", t.parts);
+  if (t.list != 0) knobs.set("list", t.list);
   if (t.schedule == kColumns) knobs.set("width", t.pitch);
   if (t.round_rows != 0) knobs.set("round", t.round_rows);
   if (applies && t.schedule == kBatch) {
