@@ -58,7 +58,7 @@ class Run final : public Command {
          {"--stock", "", "Run the vendor's tiling, even if it is unsound", &stock_},
          {"--timing-only", "", "Compute no values", &timing_only_},
          {"--input", "NAME=FILE.npy", "An input, in place of test data; may be repeated", &inputs_},
-         {"--save", "DIR", "Write the outputs there, the main one as out.npy", &save_},
+         {"--save", "DIR", "Write the outputs there; an op's main one is out.npy", &save_},
          {"--trace", "FILE.json", "Write a timeline that ui.perfetto.dev opens", &trace_},
          force_flag(force_)});
   }

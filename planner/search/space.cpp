@@ -26,12 +26,15 @@ void Listing::add(Realized realized) {
 }
 
 const Family* Space::family_of(const Fields& knobs) const {
-  const auto found = std::ranges::find_if(families, [&](const Family& family) {
-    const auto agrees = [&](const Field& fixed) { return std::ranges::count(knobs, fixed) != 0; };
-    const auto is_set = [&](const Axis& axis) { return knobs.find(axis.knob) != nullptr; };
-    return std::ranges::all_of(family.fixed, agrees) && std::ranges::all_of(family.axes, is_set);
-  });
-  return found == families.end() ? nullptr : &*found;
+  const auto agrees = [&](const Field& fixed) { return std::ranges::count(knobs, fixed) != 0; };
+  const auto is_set = [&](const Axis& axis) { return knobs.find(axis.knob) != nullptr; };
+  const Family* found = nullptr;
+  for (const Family& family : families) {
+    if (found != nullptr && family.axes.size() <= found->axes.size()) continue;
+    if (std::ranges::all_of(family.fixed, agrees) && std::ranges::all_of(family.axes, is_set))
+      found = &family;
+  }
+  return found;
 }
 
 Realized Space::realize(const Fields& knobs) const {

@@ -82,7 +82,7 @@ class Space {
   // Knobs are rounded to the nearest tiling, as to whole rows or to the cores that get work. The
   // result's own knobs say what they came to.
   [[nodiscard]] Realized realize(const Fields& knobs) const;
-  // Null if there is none with these knobs.
+  // The one that takes most of these knobs. Null if there is none.
   [[nodiscard]] const Family* family_of(const Fields& knobs) const;
 
   // The knobs must be those of a family. Sizes that are left out count as the least.

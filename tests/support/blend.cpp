@@ -19,13 +19,15 @@ struct Blend : map::Elementwise<3, 2> {
     u = u + c;
     size = lanewise(b, [](auto... operands) { AscendC::Abs(operands...); });
     size = size * gain;
-    v = size + a;
+    size = size + gain;
+    size = b / size;
+    v = size - a;
   }
 };
 
 std::array<map::Expected, 2> define_blend(double a, double b, double c, double gain) {
   return {map::Expected(a * b + c, std::abs(a * b)),
-          map::Expected(std::abs(b) * gain + a, std::abs(a))};
+          map::Expected(b / (std::abs(b) * gain + gain) - a, std::abs(a) + 2)};
 }
 
 }  // namespace

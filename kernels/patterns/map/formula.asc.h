@@ -105,6 +105,14 @@ __aicore__ inline auto operator*(In<T> x, In<T> y) {
   return pairwise<RowOp::kMul>(x, y, [](auto... operands) { Mul(operands...); });
 }
 template <class T>
+__aicore__ inline auto operator-(In<T> x, In<T> y) {
+  return pairwise<RowOp::kSub>(x, y, [](auto... operands) { Sub(operands...); });
+}
+template <class T>
+__aicore__ inline auto operator/(In<T> x, In<T> y) {
+  return pairwise<RowOp::kDiv>(x, y, [](auto... operands) { Div(operands...); });
+}
+template <class T>
 __aicore__ inline auto operator+(In<T> x, T y) {
   return lanewise(x, [y](auto to, auto from, int32_t count) { Adds(to, from, y, count); });
 }

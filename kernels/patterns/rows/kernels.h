@@ -35,6 +35,9 @@ std::unique_ptr<OpKernels> make_kernels(const Descriptor& op, const Code& code);
 // Exports expect the arithmetic as tiletune::OP::Arithmetic, in kernels/ops/OP/OP.asc.h.
 template <template <class> class Arithmetic, class Row>
 Op make_op(Descriptor described, Hardening harden = nullptr) {
+  std::vector<Parameter>& attributes = described.info.attributes;
+  if (attributes.empty() || attributes[0].kind != Parameter::Kind::kText)
+    attributes.insert(attributes.begin(), axis_attribute());
   described.applies = Arithmetic<float>::kApplies;
   described.takes_columns = Arithmetic<float>::kTakesColumns;
   static const Descriptor kOp = std::move(described);

@@ -57,7 +57,7 @@ Baseline Planner::baseline(const Problem& problem, const Device& device, Budget 
   const Tilings ours(describe(problem), device);
   Fields knobs = ours.families.back().fixed;
   for (const Axis& axis : ours.families.back().axes) knobs.set(axis.knob, axis.usual(knobs)[0]);
-  return {.name = "not stock but our plainest schedule, forced",
+  return {.name = "our plainest schedule (forced)",
           .candidate = std::get<Candidate>(ours.realize(knobs)),
           .warnings = {},
           .is_forced = true};

@@ -46,10 +46,10 @@ Baseline forced(const Tiler& tiler, Budget budget, const std::string& reason) {
       return fits(one) || one.areas[kList].bytes > tiler.target.ub_bytes / 2;
     });
   }
-  Baseline baseline{"not stock but our plainest schedule at its largest tile, forced",
+  Baseline baseline{"our plainest schedule at its largest tile (forced)",
                     std::nullopt,
                     true,
-                    {"stock cannot run: " + reason}};
+                    {"a schedule of ours stands in for stock, since " + reason}};
   baseline.is_forced = true;
   adopt(baseline, tiler.candidate(t), regions_of(tiler.op, t), tiler.device);
   return baseline;

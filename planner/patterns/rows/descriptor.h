@@ -30,8 +30,8 @@ struct Costs {
 };
 
 struct Descriptor {
-  // The first attribute names the axes. The pattern reads `eps` and `keepdims` if the op has them,
-  // and adds the knobs.
+  // The first attribute names the axes; if it is no text, axis_attribute() goes before it. The
+  // pattern reads `eps` and `keepdims` if the op has them, and adds the knobs.
   OpInfo info;
   float absent_eps = 1e-5F;  // or 0: the default of the exported make_dims
   // The tensors are x, the parameters, y if the op applies, and the results.

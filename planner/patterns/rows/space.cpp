@@ -153,8 +153,7 @@ class ApplyingSpace final : public RowSpace {
       add_call({cores, buffers_axis(length_ > 4096 ? Values{1, 2} : Values{2}), whole_rows(2),
                 rounds()});
       families.push_back(streams());
-      if (tiler.needs.merges_early != 0 && length_ > 64 * kShortList)
-        families.push_back(short_lists());
+      if (tiler.needs.merges_early != 0 && length_ > 128) families.push_back(short_lists());
     }
   }
 
@@ -235,8 +234,9 @@ class ApplyingSpace final : public RowSpace {
   // A list of all chunks grows with the row, so under a small budget they are merged on the way.
   [[nodiscard]] Family short_lists() const {
     Family family = streams();
-    family.fixed.set("list", std::int64_t{kShortList});
     family.axes[0] = parts_axis({1}, 1);
+    family.axes.insert(family.axes.begin() + 1,
+                       count_axis("list", Values{2, kShortList}, every_count(2, 64)));
     family.is_usual = false;
     return family;
   }
