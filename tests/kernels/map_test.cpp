@@ -20,9 +20,9 @@ TEST(Map, MulBroadcastsBothInputsAndPromotesTheirTypes) {
 TEST(Map, SeveralInputsGiveSeveralOutputs) {
   for (const char* chip : {"ascend910b1", "ascend310p3"}) {
     const ValueResult result = Case({"blend", "2:2x1:1", "f32:f16:f32", {"gain=2"}}, chip)
-                                   .best_on({{"a", {1, 2}}, {"b", {-3, 4}}, {"c", {10}}});
-    EXPECT_THAT(result.tensors.at("u"), ElementsAre(7, 4, 14, 18));
-    EXPECT_THAT(result.tensors.at("v"), ElementsAre(7, 8, 9, 10));
+                                   .best_on({{"a", {1, 2}}, {"b", {-3, 7}}, {"c", {10}}});
+    EXPECT_THAT(result.tensors.at("u"), ElementsAre(7, 4, 17, 24));
+    EXPECT_THAT(result.tensors.at("v"), ElementsAre(-1.375, -2.375, -0.5625, -1.5625));
   }
 }
 
