@@ -174,7 +174,6 @@ class Tune final : public Command {
   std::vector<std::string> what_;
   std::vector<std::string> workload_devices_;
   ProblemFlags problem_;
-
   std::string top_ = "10";
   std::string verify_ = "best";
   std::optional<std::string> out_, threads_, time_limit_, shard_, cache_;

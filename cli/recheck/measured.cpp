@@ -58,7 +58,7 @@ void measure_result(Json& result, const Restored& restored, const Stopwatch& sto
         ++entry;
         continue;
       }
-      const std::string failure = renew_verdict(restored, *entry);
+      const std::string failure = renew_verdict(restored, same_candidate(restored, *entry), *entry);
       if (failure.empty()) return *entry;
       result["warnings"].push_back(
           fmt::format("{} fails on the emulator: {}", text_of((*entry)["knobs"]), failure));

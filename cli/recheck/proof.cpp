@@ -50,8 +50,7 @@ Candidate same_candidate(const Restored& restored, Json& entry) {
   return candidate;
 }
 
-std::string renew_verdict(const Restored& restored, Json& entry) {
-  const Candidate candidate = same_candidate(restored, entry);
+std::string renew_verdict(const Restored& restored, const Candidate& candidate, Json& entry) {
   const bool is_current = restored.subject->hash_covers_all() && has_passed(entry) &&
                           entry.at("kernel_hash") == restored.subject->hash();
   return is_current ? "" : verify_again(restored, candidate, entry);
@@ -61,37 +60,40 @@ Proved prove_winners(const Restored& restored, Json& result, Outputs& outputs) {
   const Json problem = problem_json(restored.subject->problem);
   for (const char* key : {"shape", "dtype"})
     check_same(restored, key, result["problem"].at(key), problem[key]);
-  const auto failure_of = [&](Json& entry) {
-    const std::string failure = has_passed(entry) ? renew_verdict(restored, entry) : "";
-    if (!has_passed(entry)) entry = nullptr;
-    return failure.empty() ? "" : "was verified again, and now it fails: " + failure;
+  Proved proved;
+  const auto prove = [&](bool as_drop_in) -> std::string {
+    Json& entry = result[as_drop_in ? "best_drop_in" : "best"];
+    if (!has_passed(entry)) {
+      entry = nullptr;
+      return "";
+    }
+    const Candidate candidate = same_candidate(restored, entry);
+    if (const std::string failure = renew_verdict(restored, candidate, entry); !failure.empty()) {
+      entry = nullptr;
+      return "was verified again, and now it fails: " + failure;
+    }
+    proved.winners.push_back({&result, restored.subject, candidate, as_drop_in,
+                              restored.subject->deployment(candidate)});
+    return "";
   };
   const std::string title(trim(title_of(result)));
   const bool has_winner = has_passed(result["best"]);
-  const std::string failure = failure_of(result["best"]);
+  const std::string failure = prove(false);
   if (has_winner) {
     const std::vector<std::filesystem::path> files = restored.subject->files();
     check_no_other_files(result, files);
     for (const std::filesystem::path& file : files) outputs.protect(file);
   }
   if (!failure.empty()) throw InputError(title, "its winner " + failure, "Tune again");
-  Proved proved;
-  if (const std::string lesser = failure_of(result["best_drop_in"]); !lesser.empty())
+  if (const std::string lesser = prove(true); !lesser.empty())
     proved.warning = fmt::format("{}: the drop-in is left out; it {}", title, lesser);
-  for (const bool as_drop_in : {false, true}) {
-    const Json& entry = result[as_drop_in ? "best_drop_in" : "best"];
-    if (entry.is_null()) continue;
-    const Candidate candidate = restored.candidate(entry);
-    proved.winners.push_back({&result, restored.subject, candidate, as_drop_in,
-                              restored.subject->deployment(candidate)});
-  }
   return proved;
 }
 
 void renew_ranking(const Restored& restored, Json& result) {
   if (!result.contains("ranking")) return;
   for (Json& entry : result["ranking"]) {
-    if (has_passed(entry)) renew_verdict(restored, entry);
+    if (has_passed(entry)) renew_verdict(restored, same_candidate(restored, entry), entry);
   }
 }
 

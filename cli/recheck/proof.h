@@ -12,8 +12,9 @@ namespace tiletune::cli {
 // op, it takes today's numbers instead, which are those that today's kernel reads.
 Candidate same_candidate(const Restored& restored, Json& entry);
 
-// Verifies the entry unless this build has done so, and updates it. Gives the failure, if any.
-std::string renew_verdict(const Restored& restored, Json& entry);
+// Verifies the entry's same_candidate() unless this build has done so, and updates the entry. Gives
+// the failure, if any.
+std::string renew_verdict(const Restored& restored, const Candidate& candidate, Json& entry);
 
 // Leaves `best` and `best_drop_in` proved, or null if they never were. Refuses changed files and a
 // winner that now fails; a drop-in that does is taken out, with a warning. The files that the proof
