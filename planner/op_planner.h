@@ -28,6 +28,12 @@ struct TempSizes {
   std::vector<std::string> warnings;
 };
 
+// Why the vendor's answer or kernel is wrong for a call.
+struct Defect {
+  std::string status;  // as `plan` prints it, such as unsafe_tail
+  std::string cause;
+};
+
 // What the vendor's host code answers for one call.
 struct StockPlan {
   std::optional<Fields> tiling;

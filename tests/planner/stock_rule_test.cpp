@@ -17,7 +17,7 @@ StockRule rule_of(const char* shape, const char* dtype, std::int64_t groups) {
 }
 
 std::string status_at(const StockRule& rule, std::int64_t budget) {
-  return rule.answer(budget).defect.value_or(vendor::Defect{"ok", ""}).status;
+  return rule.answer(budget).defect.value_or(Defect{"ok", ""}).status;
 }
 
 TEST(StockRule, GivesTheVendorsTiling) {

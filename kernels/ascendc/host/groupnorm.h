@@ -4,7 +4,6 @@
 
 #include <optional>
 
-#include "kernels/ascendc/host/defect.h"
 #include "kernels/ascendc/lib/groupnorm_tiling.h"
 #include "planner/op_planner.h"
 

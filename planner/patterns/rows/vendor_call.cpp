@@ -7,8 +7,7 @@
 
 namespace tiletune::rows {
 
-std::optional<VendorCall::Defect> VendorCall::tiling_defect(const Call& call,
-                                                            std::int64_t budget_bytes) const {
+std::optional<Defect> VendorCall::tiling_defect(const Call& call, std::int64_t budget_bytes) const {
   if (round_rows(call, budget_bytes) != 0) return std::nullopt;
   return Defect{"empty",
                 fmt::format("not one row fits, and the vendor says nothing; give at least {} B",
@@ -57,7 +56,7 @@ std::optional<VendorCall::Flaw> VendorCall::lost_eps(const Problem& problem) {
   return Flaw{"the vendor's call takes eps as an f16, which makes it 0"};
 }
 
-std::string warning_of(const VendorCall::Defect& defect) {
+std::string warning_of(const Defect& defect) {
   return fmt::format("stock is {}: {}", defect.status, defect.cause);
 }
 

@@ -41,10 +41,6 @@ struct Rounds {
 
 class VendorCall {
  public:
-  struct Defect {
-    std::string status;
-    std::string cause;
-  };
   // Why the call fails on some data, which a small test might miss.
   struct Flaw {
     std::string cause;
@@ -94,6 +90,6 @@ class VendorCall {
 };
 
 // "stock is unsafe_padding: ..."
-std::string warning_of(const VendorCall::Defect& defect);
+std::string warning_of(const Defect& defect);
 
 }  // namespace tiletune::rows
