@@ -98,8 +98,8 @@ void check_device(const SizedOp& op, const Problem& problem, const Device& devic
 }
 
 bool has_library_call(std::string_view op, const Device& device) {
-  const std::string_view calls = device.features().other_library;
-  return calls.empty() || std::ranges::count(split(calls, " "), op) != 0;
+  const char* calls = device.features().other_library;
+  return calls == nullptr || std::ranges::count(split(calls, " "), op) != 0;
 }
 
 void check_library_call(std::string_view op, const Device& device) {

@@ -2,6 +2,9 @@
 //
 // Each call fills in one record of kernels/emulator/isa.h and hands it to the running core. The
 // last parameter of a call is never written out: its default is the caller's source line.
+//
+// The high-level library is not here, since it would slow every build. A user's kernel gets the
+// headers that it needs (kernels/user/compile/library_index.h), and our own code includes them.
 #pragma once
 
 #include "kernels/ascendc/detail/compare_select.h"
@@ -14,12 +17,4 @@
 #include "kernels/ascendc/detail/scalars.h"
 #include "kernels/ascendc/detail/shuffles.h"
 #include "kernels/ascendc/detail/system.h"
-#include "kernels/ascendc/lib/groupnorm.h"
-#include "kernels/ascendc/lib/layernorm.h"
-#include "kernels/ascendc/lib/layernorm_rstd.h"
-#include "kernels/ascendc/lib/mean.h"
-#include "kernels/ascendc/lib/power.h"
-#include "kernels/ascendc/lib/reduce_mean.h"
-#include "kernels/ascendc/lib/rmsnorm.h"
-#include "kernels/ascendc/lib/softmax.h"
-#include "kernels/ascendc/lib/softmax_blocks.h"
+#include "kernels/ascendc/lib/tilings.h"

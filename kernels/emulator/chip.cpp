@@ -1,14 +1,22 @@
 #include "kernels/emulator/chip.h"
 
 #include <algorithm>
-
 #include <exception>
 #include <map>
 #include <utility>
 
+#include "kernels/emulator/core/core.h"
 #include "kernels/emulator/core/fiber.h"
 
 namespace tiletune::emu {
+
+struct Chip::Parts {
+  std::vector<std::unique_ptr<Core>> idle_cores;
+  BankModel banks;
+  StepMemo steps;
+  RaceTracker races;
+};
+
 namespace {
 
 // One core's part in a pass.
@@ -138,9 +146,7 @@ class Pass final : OtherCores {
     if (chip_.idle_cores.empty()) chip_.idle_cores.push_back(std::make_unique<Core>());
     task.core = std::move(chip_.idle_cores.back());
     chip_.idle_cores.pop_back();
-    const Features& features = launch_.device->features();
-    task.running = {task.core.get(), nullptr, launch_.tiling_key, features.aicore,
-                    features.system_workspace_bytes};
+    task.running = {task.core.get(), nullptr, launch_.tiling_key, &launch_.device->features(), {}};
     task.globals.assign(launch_.globals.begin(), launch_.globals.end());
     task.fiber = std::make_unique<Fiber>([this, &task] { run_kernel(task); });
     resume(task);
@@ -210,17 +216,24 @@ bool RunResult::has_error() const {
   return std::ranges::count(faults, Severity::kError, &Fault::severity) != 0;
 }
 
+Chip::Chip() : parts_(std::make_unique<Parts>()) {}
+Chip::~Chip() = default;
+
+std::optional<Range> Chip::first_unwritten(Range addresses) const {
+  return parts_->races.first_unwritten(addresses);
+}
+
 RunResult Chip::run(const Launch& launch) {
-  parts_.steps.prepare_for(*launch.device);
+  parts_->steps.prepare_for(*launch.device);
   const LaunchShape shape = shape_of(launch);
   if (launch.journal != nullptr)
     *launch.journal = {launch.journal->core, shape.is_framework, shape.tensors};
   std::vector<TimedCore> cores = cores_of(launch, first_guess(shape));
-  Pass first(parts_, launch, launch.depth, cores);
+  Pass first(*parts_, launch, launch.depth, cores);
   first.run();
   while (first.finished && !first.profiled && correct_surroundings(shape, cores)) {
     if (launch.restore_memory) launch.restore_memory();
-    Pass(parts_, launch, launch.restore_memory ? launch.depth : Depth::kTiming, cores).run();
+    Pass(*parts_, launch, launch.restore_memory ? launch.depth : Depth::kTiming, cores).run();
   }
   RunResult result;
   static_cast<LaunchTime&>(result) =

@@ -9,7 +9,13 @@
 #include <optional>
 #include <vector>
 
-#include "kernels/emulator/core/core.h"
+#include "base/stopping.h"
+#include "kernels/emulator/fault.h"
+#include "kernels/emulator/memory/global_memory.h"
+#include "kernels/emulator/memory/unified_buffer.h"
+#include "kernels/emulator/profile.h"
+#include "kernels/emulator/timing/launch_time.h"
+#include "kernels/emulator/timing/steps.h"
 #include "planner/problem/problem.h"
 #include "planner/search/candidate.h"
 
@@ -61,22 +67,18 @@ struct RunResult : LaunchTime {
 // Keeps its cores and its memos from launch to launch. Use one for each thread.
 class Chip {
  public:
-  struct Parts {
-    std::vector<std::unique_ptr<Core>> idle_cores;
-    BankModel banks;
-    StepMemo steps;
-    RaceTracker races;
-  };
+  struct Parts;
+
+  Chip();
+  ~Chip();
 
   RunResult run(const Launch& launch);
 
   // After a launch of every core.
-  [[nodiscard]] std::optional<Range> first_unwritten(Range addresses) const {
-    return parts_.races.first_unwritten(addresses);
-  }
+  [[nodiscard]] std::optional<Range> first_unwritten(Range addresses) const;
 
  private:
-  Parts parts_;
+  std::unique_ptr<Parts> parts_;
 };
 
 // The calling thread's own.

@@ -1,5 +1,7 @@
 #include "kernels/emulator/fault.h"
 
+#include "kernels/emulator/isa.h"
+
 #include <algorithm>
 #include <array>
 #include <string_view>
@@ -55,8 +57,10 @@ void FaultLog::add(Fault fault, const UbBytes* bytes, fmt::string_view text,
   for (const Fault& known : faults_) {
     if (same_place(known, fault.code, fault.site) && known.severity >= fault.severity) return;
   }
-  fault.message =
-      (fault.site.line == 0 ? "" : to_string(fault.site) + ": ") + fmt::vformat(text, args);
+  fault.message = fault.site.line == 0 ? "" : to_string(fault.site) + ": ";
+  if (const char* call = running_core.library_call.name)
+    fault.message += fmt::format("in {}: ", call);
+  fault.message += fmt::vformat(text, args);
   if (bytes != nullptr) {
     fault.ub = {bytes->begin, fault.message.rfind(kNameMark)};
     fault.message.erase(fault.ub->name_position, 1);

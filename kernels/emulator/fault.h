@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/emulator/isa.h"
+#include "kernels/emulator/terms.h"
 
 namespace tiletune::emu {
 

@@ -5,31 +5,11 @@
 
 #include <cstdint>
 
-#include "planner/problem/dtype.h"
+#include "kernels/emulator/terms.h"
+#include "planner/device/feature_set.h"
+#include "planner/problem/type_set.h"
 
 namespace tiletune::emu {
-
-inline constexpr int kBlockBytes = 32;
-inline constexpr int kBlocksPerRepeat = 8;
-inline constexpr int kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
-
-// A line of kernel source. As a default argument, here() names the caller.
-struct Site {
-  const char* file = "";
-  int line = 0;
-
-  static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-    return {file, line};
-  }
-};
-
-enum class Pipe : std::uint8_t { kScalar, kVector, kLoad, kStore };
-inline constexpr int kPipeCount = 4;
-
-struct Event {
-  Pipe from;
-  Pipe to;
-};
 
 // A local tensor: bytes [address, end) of UB.
 struct UbView {
@@ -245,7 +225,6 @@ struct LocalMove {
 };
 
 enum class Atomic : std::uint8_t { kNone, kAdd, kMax, kMin };
-enum class Access : std::uint8_t { kRead, kWrite };
 // What a scalar access does. Through a reference it cannot be seen.
 enum class ScalarUse : std::uint8_t { kGet, kSet, kReference };
 enum class ScalarPath : std::uint8_t { kCached, kPastCache };
@@ -331,9 +310,17 @@ class Machine {
   virtual void stop_profile(Site site) = 0;
   virtual std::int64_t system_ticks() = 0;
   [[noreturn]] virtual void refuse(Refusal why, const char* text, Site site) = 0;
+  [[noreturn]] virtual void refuse_type(const char* call, TypeSet taken, DType given,
+                                        Site site) = 0;
 
  protected:
   ~Machine() = default;
+};
+
+// The outermost call of the high-level library that a core is in. It has no name outside of one.
+struct LibraryCall {
+  const char* name = nullptr;
+  Site site;
 };
 
 // What Ascend C keeps in per-core globals. The chip swaps it whenever it switches cores.
@@ -341,11 +328,18 @@ struct RunningCore {
   Machine* machine = nullptr;
   void* pipe = nullptr;
   std::uint64_t tiling_key = 0;
-  int aicore = 0;  // these two are the Features of the same names
-  std::int64_t system_workspace_bytes = 0;
+  const Features* features = nullptr;
+  LibraryCall library_call;
 };
 // The program exports these three, so that a user's kernel sees the same ones.
 [[gnu::visibility("default")]] inline thread_local RunningCore running_core;
+
+// The line that calls a function. Within the library it is the kernel's line that called that.
+[[gnu::no_sanitize_thread]] inline Site caller(const char* file = __builtin_FILE(),
+                                               int line = __builtin_LINE()) {
+  const LibraryCall& call = running_core.library_call;
+  return call.name != nullptr ? call.site : Site{file, line};
+}
 
 }  // namespace tiletune::emu
 

@@ -4,11 +4,17 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <vector>
 
-#include "kernels/emulator/isa.h"
+#include "kernels/emulator/terms.h"
 #include "planner/device/device.h"
 
 namespace tiletune::emu {
+
+enum class Depth : std::uint8_t {
+  kTiming,  // decodes, checks and advances the clocks; touches no tensor data
+  kValues,  // also computes
+};
 
 // An array with one slot for each value of an enum.
 template <class Enum, class T, std::size_t kSize>
@@ -77,5 +83,15 @@ class Observer {
   virtual void on_restart() = 0;
   virtual void on_slice(const Slice& slice) = 0;
 };
+
+// What one InitBuffer or Alloc took.
+struct Placement {
+  std::int64_t address;
+  std::int64_t buffer_bytes;
+  std::int64_t buffers;
+  Site site;
+};
+
+std::int64_t used_bytes(const std::vector<Placement>& placements);
 
 }  // namespace tiletune::emu

@@ -22,6 +22,11 @@ enum class DType : std::uint8_t {
   kF8E5M2,
 };
 
+inline constexpr DType kDTypes[]{DType::kF16,    DType::kBf16,  DType::kF32, DType::kI8,
+                                 DType::kU8,     DType::kI16,   DType::kU16, DType::kI32,
+                                 DType::kU32,    DType::kI64,   DType::kU64, DType::kF64,
+                                 DType::kF8E4M3, DType::kF8E5M2};
+
 constexpr int size_bytes(DType type) {
   switch (type) {
     case DType::kI8:

@@ -50,7 +50,7 @@ void store_exactly(Global<T> dst, Local<T> src, const Params& params, Site site)
 
 #define TILETUNE_DATA_COPIES(Amount)                                                          \
   template <class T>                                                                          \
-  void DataCopy(Local<T> dst, Global<T> src, Amount amount, Site site = Site::here()) {       \
+  void DataCopy(Local<T> dst, Global<T> src, Amount amount, Site site = emu::caller()) {      \
     core().execute(emu::Load{dtype_of<T>(),                                                   \
                              dst.view(),                                                      \
                              src.address(),                                                   \
@@ -60,12 +60,12 @@ void store_exactly(Global<T> dst, Local<T> src, const Params& params, Site site)
                              site});                                                          \
   }                                                                                           \
   template <class T>                                                                          \
-  void DataCopy(Global<T> dst, Local<T> src, Amount amount, Site site = Site::here()) {       \
+  void DataCopy(Global<T> dst, Local<T> src, Amount amount, Site site = emu::caller()) {      \
     core().execute(                                                                           \
         emu::Store{dtype_of<T>(), dst.address(), src.view(), whole_blocks<T>(amount), site}); \
   }                                                                                           \
   template <class T>                                                                          \
-  void DataCopy(Local<T> dst, Local<T> src, Amount amount, Site site = Site::here()) {        \
+  void DataCopy(Local<T> dst, Local<T> src, Amount amount, Site site = emu::caller()) {       \
     core().execute(emu::LocalMove{dst.view(), src.view(), whole_blocks<T>(amount), site});    \
   }
 
@@ -76,30 +76,30 @@ TILETUNE_DATA_COPIES(const DataCopyParams&)
 
 template <class T>
 void DataCopyPad(Local<T> dst, Global<T> src, const DataCopyExtParams& params,
-                 const DataCopyPadExtParams<T>& pad, Site site = Site::here()) {
+                 const DataCopyPadExtParams<T>& pad, Site site = emu::caller()) {
   load_exactly(dst, src, params, pad, site);
 }
 
 template <class T>
 void DataCopyPad(Local<T> dst, Global<T> src, const DataCopyParams& params,
-                 const DataCopyPadParams& pad, Site site = Site::here()) {
+                 const DataCopyPadParams& pad, Site site = emu::caller()) {
   load_exactly(dst, src, params, pad, site);
 }
 
 template <class T>
 void DataCopyPad(Global<T> dst, Local<T> src, const DataCopyExtParams& params,
-                 Site site = Site::here()) {
+                 Site site = emu::caller()) {
   store_exactly(dst, src, params, site);
 }
 
 template <class T>
 void DataCopyPad(Global<T> dst, Local<T> src, const DataCopyParams& params,
-                 Site site = Site::here()) {
+                 Site site = emu::caller()) {
   store_exactly(dst, src, params, site);
 }
 
 template <class T, TPosition kPosition = TPosition::VECIN>
-void SetPadValue(T value, Site site = Site::here()) {
+void SetPadValue(T value, Site site = emu::caller()) {
   core().set_pad_value(bits_of(value), site);
 }
 

@@ -37,38 +37,39 @@ AscendC::LocalTensor<T>& AscendC::LocalTensor<T>::operator=(const Pending& right
 
 #define TILETUNE_UNARY_CALL(Name)                                                              \
   template <class T>                                                                           \
-  void Name(Local<T> dst, Local<T> src, int32_t count, Site site = Site::here()) {             \
+  void Name(Local<T> dst, Local<T> src, int32_t count, Site site = emu::caller()) {            \
     issue(emu::Opcode::k##Name, counted<T>(count), dst, src, src, 0, site);                    \
   }                                                                                            \
   template <class T, bool isSetMask = true>                                                    \
   void Name(Local<T> dst, Local<T> src, Mask mask, uint8_t repeats,                            \
-            const UnaryRepeatParams& params, Site site = Site::here()) {                       \
+            const UnaryRepeatParams& params, Site site = emu::caller()) {                      \
     issue(emu::Opcode::k##Name, repeated(mask.argument(isSetMask), repeats, params), dst, src, \
           src, 0, site);                                                                       \
   }
 
 #define TILETUNE_BINARY_CALL(Name) TILETUNE_BINARY_CALL_OF(Name, emu::Opcode::k##Name)
-#define TILETUNE_BINARY_CALL_OF(Name, opcode)                                                      \
-  template <class T>                                                                               \
-  void Name(Local<T> dst, Local<T> src0, Local<T> src1, int32_t count, Site site = Site::here()) { \
-    issue_counted(opcode, count, dst, src0, src1, site);                                           \
-  }                                                                                                \
-  template <class T, bool isSetMask = true>                                                        \
-  void Name(Local<T> dst, Local<T> src0, Local<T> src1, Mask mask, uint8_t repeats,                \
-            const BinaryRepeatParams& params, Site site = Site::here()) {                          \
-    issue(opcode, repeated(mask.argument(isSetMask), repeats, params), dst, src0, src1, 0, site);  \
+#define TILETUNE_BINARY_CALL_OF(Name, opcode)                                                     \
+  template <class T>                                                                              \
+  void Name(Local<T> dst, Local<T> src0, Local<T> src1, int32_t count,                            \
+            Site site = emu::caller()) {                                                          \
+    issue_counted(opcode, count, dst, src0, src1, site);                                          \
+  }                                                                                               \
+  template <class T, bool isSetMask = true>                                                       \
+  void Name(Local<T> dst, Local<T> src0, Local<T> src1, Mask mask, uint8_t repeats,               \
+            const BinaryRepeatParams& params, Site site = emu::caller()) {                        \
+    issue(opcode, repeated(mask.argument(isSetMask), repeats, params), dst, src0, src1, 0, site); \
   }
 
 #define TILETUNE_SCALAR_CALL(Name)                                                             \
   template <class T, bool isSetMask = true>                                                    \
   void Name(Local<T> dst, Local<T> src, const T& scalar, int32_t count,                        \
-            Site site = Site::here()) {                                                        \
+            Site site = emu::caller()) {                                                       \
     issue(emu::Opcode::k##Name, counted<T>(count, isSetMask), dst, src, src, bits_of(scalar),  \
           site);                                                                               \
   }                                                                                            \
   template <class T, bool isSetMask = true>                                                    \
   void Name(Local<T> dst, Local<T> src, const T& scalar, Mask mask, uint8_t repeats,           \
-            const UnaryRepeatParams& params, Site site = Site::here()) {                       \
+            const UnaryRepeatParams& params, Site site = emu::caller()) {                      \
     issue(emu::Opcode::k##Name, repeated(mask.argument(isSetMask), repeats, params), dst, src, \
           src, bits_of(scalar), site);                                                         \
   }
@@ -108,45 +109,45 @@ TILETUNE_SCALAR_CALL(LeakyRelu)
 
 template <class T, bool isSetMask = true>
 void ShiftRight(Local<T> dst, Local<T> src, const T& bits, Mask mask, uint8_t repeats,
-                const UnaryRepeatParams& params, bool roundEn, Site site = Site::here()) {
+                const UnaryRepeatParams& params, bool roundEn, Site site = emu::caller()) {
   issue(emu::Opcode::kShiftRight, repeated(mask.argument(isSetMask), repeats, params), dst, src,
         src, bits_of(bits), site, roundEn ? emu::Rounding::kRound : emu::Rounding::kNone);
 }
 
 template <class T>
-void Duplicate(Local<T> dst, const T& scalar, int32_t count, Site site = Site::here()) {
+void Duplicate(Local<T> dst, const T& scalar, int32_t count, Site site = emu::caller()) {
   issue(emu::Opcode::kDuplicate, counted<T>(count), dst, dst, dst, bits_of(scalar), site);
 }
 
 template <class T, bool isSetMask = true>
 void Duplicate(Local<T> dst, const T& scalar, Mask mask, uint8_t repeats, uint16_t dstBlkStride,
-               uint8_t dstRepStride, Site site = Site::here()) {
+               uint8_t dstRepStride, Site site = emu::caller()) {
   const Sweep sweep{mask.argument(isSetMask), repeats, {dstBlkStride}, {dstRepStride}};
   issue(emu::Opcode::kDuplicate, sweep, dst, dst, dst, bits_of(scalar), site);
 }
 
 template <class T>
-void CreateVecIndex(Local<T> dst, const T& first, uint32_t count, Site site = Site::here()) {
+void CreateVecIndex(Local<T> dst, const T& first, uint32_t count, Site site = emu::caller()) {
   issue(emu::Opcode::kCreateVecIndex, counted<T>(count), dst, dst, dst, bits_of(first), site);
 }
 
 template <class T>
 void CreateVecIndex(Local<T> dst, const T& first, Mask mask, uint8_t repeats, uint16_t dstBlkStride,
-                    uint8_t dstRepStride, Site site = Site::here()) {
+                    uint8_t dstRepStride, Site site = emu::caller()) {
   const Sweep sweep{mask.argument(), repeats, {dstBlkStride}, {dstRepStride}};
   issue(emu::Opcode::kCreateVecIndex, sweep, dst, dst, dst, bits_of(first), site);
 }
 
 template <class Dst, class Src>
 void Cast(Local<Dst> dst, Local<Src> src, RoundMode mode, uint32_t count,
-          Site site = Site::here()) {
+          Site site = emu::caller()) {
   issue(emu::Opcode::kCast, counted<Dst, Src>(count), dst, src, src, 0, site,
         static_cast<emu::Rounding>(mode));
 }
 
 template <class Dst, class Src, bool isSetMask = true>
 void Cast(Local<Dst> dst, Local<Src> src, RoundMode mode, Mask mask, uint8_t repeats,
-          const UnaryRepeatParams& params, Site site = Site::here()) {
+          const UnaryRepeatParams& params, Site site = emu::caller()) {
   issue(emu::Opcode::kCast, repeated(mask.argument(isSetMask), repeats, params), dst, src, src, 0,
         site, static_cast<emu::Rounding>(mode));
 }
@@ -155,33 +156,33 @@ inline void SetDeqScale(half scale) { core().set_dequant_scale(scale); }
 
 template <class Dst, class Src>
 void Axpy(Local<Dst> dst, Local<Src> src, const Src& scalar, int32_t count,
-          Site site = Site::here()) {
+          Site site = emu::caller()) {
   issue(emu::Opcode::kAxpy, counted<Dst, Src>(count), dst, src, src, bits_of(scalar), site);
 }
 
 template <class Dst, class Src, bool isSetMask = true>
 void Axpy(Local<Dst> dst, Local<Src> src, const Src& scalar, Mask mask, uint8_t repeats,
-          const UnaryRepeatParams& params, Site site = Site::here()) {
+          const UnaryRepeatParams& params, Site site = emu::caller()) {
   issue(emu::Opcode::kAxpy, repeated(mask.argument(isSetMask), repeats, params), dst, src, src,
         bits_of(scalar), site);
 }
 
 template <class Dst, class Src>
 void MulAddDst(Local<Dst> dst, Local<Src> src0, Local<Src> src1, int32_t count,
-               Site site = Site::here()) {
+               Site site = emu::caller()) {
   issue(emu::Opcode::kMulAddDst, counted<Dst, Src>(count), dst, src0, src1, 0, site);
 }
 
 template <class Dst, class Src, bool isSetMask = true>
 void MulAddDst(Local<Dst> dst, Local<Src> src0, Local<Src> src1, Mask mask, uint8_t repeats,
-               const BinaryRepeatParams& params, Site site = Site::here()) {
+               const BinaryRepeatParams& params, Site site = emu::caller()) {
   issue(emu::Opcode::kMulAddDst, repeated(mask.argument(isSetMask), repeats, params), dst, src0,
         src1, 0, site);
 }
 
 template <class T, bool isSetMask = true>
 void Copy(Local<T> dst, Local<T> src, Mask mask, uint8_t repeats, const CopyRepeatParams& params,
-          Site site = Site::here()) {
+          Site site = emu::caller()) {
   const Sweep sweep{mask.argument(isSetMask),
                     repeats,
                     {params.dstStride, params.srcStride},

@@ -34,7 +34,7 @@
 #endif
 #else
 #define __NPU_ARCH__ 2201
-#define __CCE_AICORE__ (tiletune::emu::running_core.aicore)
+#define __CCE_AICORE__ (tiletune::emu::running_core.features->aicore)
 #endif
 
 #define ASCEND_IS_AIV constexpr(__NPU_ARCH__ == 2201)
@@ -53,20 +53,6 @@
 #define KERNEL_TASK_TYPE(key, type)
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
-
-#define DT_FLOAT 0
-#define DT_FLOAT16 1
-#define DT_INT8 2
-#define DT_INT32 3
-#define DT_UINT8 4
-#define DT_INT16 6
-#define DT_UINT16 7
-#define DT_UINT32 8
-#define DT_INT64 9
-#define DT_UINT64 10
-#define DT_DOUBLE 11
-#define DT_BOOL 12
-#define DT_BF16 27
 
 #define REGISTER_TILING_DEFAULT(Struct) using TiletuneDefaultTiling = Struct
 #define GET_TILING_DATA_WITH_STRUCT(Struct, name, address) \
@@ -91,6 +77,7 @@ enum event_t {
 namespace tiletune::ascendc {
 
 inline emu::Machine& core() { return *emu::running_core.machine; }
+inline const Features& chip() { return *emu::running_core.features; }
 
 // Mixed arithmetic goes through float, by the implicit conversion.
 template <class Format>

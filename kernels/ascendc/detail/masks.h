@@ -78,31 +78,31 @@ namespace tiletune::ascendc::api {
 
 using namespace AscendC;
 
-inline void SetMaskCount(Site site = Site::here()) { core().set_counter_mode(true, site); }
-inline void SetMaskNorm(Site site = Site::here()) { core().set_counter_mode(false, site); }
+inline void SetMaskCount(Site site = emu::caller()) { core().set_counter_mode(true, site); }
+inline void SetMaskNorm(Site site = emu::caller()) { core().set_counter_mode(false, site); }
 
-inline void ResetMask(Site site = Site::here()) {
+inline void ResetMask(Site site = emu::caller()) {
   core().set_mask({MaskForm::kBits, FULL_MASK, FULL_MASK}, 2, site);
 }
 
 template <class T, MaskMode kMode = MaskMode::NORMAL>
-void SetVectorMask(uint64_t high, uint64_t low, Site site = Site::here()) {
+void SetVectorMask(uint64_t high, uint64_t low, Site site = emu::caller()) {
   core().set_mask({MaskForm::kBits, low, high}, sizeof(T), site);
 }
 
 template <class T, MaskMode kMode = MaskMode::NORMAL>
-void SetVectorMask(int32_t lanes, Site site = Site::here()) {
+void SetVectorMask(int32_t lanes, Site site = emu::caller()) {
   const MaskForm form = kMode == MaskMode::COUNTER ? MaskForm::kCount : MaskForm::kLanes;
   core().set_mask({form, static_cast<uint64_t>(lanes), 0}, sizeof(T), site);
 }
 
 struct AscendCUtils {
   template <class T>
-  static void SetMask(uint64_t high, uint64_t low, Site site = Site::here()) {
+  static void SetMask(uint64_t high, uint64_t low, Site site = emu::caller()) {
     SetVectorMask<T>(high, low, site);
   }
   template <class T>
-  static void SetMask(int32_t lanes, Site site = Site::here()) {
+  static void SetMask(int32_t lanes, Site site = emu::caller()) {
     SetVectorMask<T>(lanes, site);
   }
 };

@@ -34,32 +34,32 @@ template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask = 0>
 class TQueBind {
  public:
   template <class T>
-  LocalTensor<T> AllocTensor(Site site = Site::here()) {
+  LocalTensor<T> AllocTensor(Site site = emu::caller()) {
     return LocalTensor<T>(core().allocate(id_, site));
   }
   template <class T>
-  bool EnQue(Local<T> tensor, Site site = Site::here()) {
+  bool EnQue(Local<T> tensor, Site site = emu::caller()) {
     core().enqueue(id_, tensor.view(), site);
     return true;
   }
   template <class T>
-  LocalTensor<T> DeQue(Site site = Site::here()) {
+  LocalTensor<T> DeQue(Site site = emu::caller()) {
     return LocalTensor<T>(core().dequeue(id_, site));
   }
   // The forms for a queue of depth 0.
   template <class T>
-  void AllocTensor(LocalTensor<T>& tensor, Site site = Site::here()) {
+  void AllocTensor(LocalTensor<T>& tensor, Site site = emu::caller()) {
     tensor = AllocTensor<T>(site);
   }
   template <class T>
-  void DeQue(LocalTensor<T>& tensor, Site site = Site::here()) {
+  void DeQue(LocalTensor<T>& tensor, Site site = emu::caller()) {
     tensor = DeQue<T>(site);
   }
   template <class T>
-  void FreeTensor(Local<T> tensor, Site site = Site::here()) {
+  void FreeTensor(Local<T> tensor, Site site = emu::caller()) {
     core().release(id_, tensor.view(), site);
   }
-  void FreeAllEvent(Site site = Site::here()) { core().release_events(id_, site); }
+  void FreeAllEvent(Site site = emu::caller()) { core().release_events(id_, site); }
 
  private:
   friend class TPipe;
@@ -75,16 +75,16 @@ template <TPosition kPosition = TPosition::LCM>
 class TBuf {
  public:
   template <class T>
-  LocalTensor<T> Get(Site site = Site::here()) {
+  LocalTensor<T> Get(Site site = emu::caller()) {
     return LocalTensor<T>(core().plain_buffer(id_, site));
   }
   template <class T>
-  LocalTensor<T> Get(uint32_t size, Site site = Site::here()) {
+  LocalTensor<T> Get(uint32_t size, Site site = emu::caller()) {
     return GetWithOffset<T>(size, 0, site);
   }
   // A size beyond the buffer does not make the buffer larger.
   template <class T>
-  LocalTensor<T> GetWithOffset(uint32_t size, uint32_t byteOffset, Site site = Site::here()) {
+  LocalTensor<T> GetWithOffset(uint32_t size, uint32_t byteOffset, Site site = emu::caller()) {
     emu::UbView view = core().plain_buffer(id_, site);
     view.address += byteOffset;
     const int64_t end = view.address + size * int64_t{sizeof(T)};
@@ -92,11 +92,11 @@ class TBuf {
     return LocalTensor<T>(view);
   }
   template <class T>
-  LocalTensor<T> AllocTensor(Site site = Site::here()) {
+  LocalTensor<T> AllocTensor(Site site = emu::caller()) {
     return Get<T>(site);
   }
   template <class T>
-  LocalTensor<T> DeQue(Site site = Site::here()) {
+  LocalTensor<T> DeQue(Site site = emu::caller()) {
     return Get<T>(site);
   }
   template <class T>
@@ -113,7 +113,7 @@ class TBuf {
 
 class TPipe {
  public:
-  TPipe(Site site = Site::here()) : opened_at_(site) {
+  TPipe(Site site = emu::caller()) : opened_at_(site) {
     core().open_pipe(site);
     emu::running_core.pipe = this;
   }
@@ -123,7 +123,7 @@ class TPipe {
 
   template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask>
   bool InitBuffer(TQueBind<kFrom, kTo, kDepth, kMask>& queue, uint8_t buffers, uint32_t bytes,
-                  Site site = Site::here()) {
+                  Site site = emu::caller()) {
     check_position(kFrom, site);
     check_position(kTo, site);
     const int32_t depth = kDepth > 0 ? kDepth : buffers;
@@ -131,30 +131,30 @@ class TPipe {
     return true;
   }
   template <TPosition kPosition>
-  bool InitBuffer(TBuf<kPosition>& buffer, uint32_t bytes, Site site = Site::here()) {
+  bool InitBuffer(TBuf<kPosition>& buffer, uint32_t bytes, Site site = emu::caller()) {
     check_position(kPosition, site);
     buffer.id_ = core().init_queue({{}, 0, 1, bytes}, site);
     return true;
   }
 
-  static TEventID FetchEventID(HardEvent event, Site site = Site::here()) {
+  static TEventID FetchEventID(HardEvent event, Site site = emu::caller()) {
     return static_cast<TEventID>(core().free_event_id(event_of(event), false, site));
   }
   template <HardEvent kEvent>
-  static TEventID FetchEventID(Site site = Site::here()) {
+  static TEventID FetchEventID(Site site = emu::caller()) {
     return FetchEventID(kEvent, site);
   }
   template <HardEvent kEvent>
-  static TEventID AllocEventID(Site site = Site::here()) {
+  static TEventID AllocEventID(Site site = emu::caller()) {
     return static_cast<TEventID>(core().free_event_id(event_of(kEvent), true, site));
   }
   template <HardEvent kEvent>
-  static void ReleaseEventID(TEventID id, Site site = Site::here()) {
+  static void ReleaseEventID(TEventID id, Site site = emu::caller()) {
     core().release_event_id(event_of(kEvent), id, site);
   }
 
-  static void Reset(Site site = Site::here()) { core().reset_pipe(site); }
-  void Destroy(Site site = Site::here()) {
+  static void Reset(Site site = emu::caller()) { core().reset_pipe(site); }
+  void Destroy(Site site = emu::caller()) {
     if (emu::running_core.pipe != this) return;
     emu::running_core.pipe = nullptr;
     core().close_pipe(site);
@@ -168,22 +168,22 @@ template <Hardware kMemory = Hardware::UB>
 class LocalMemAllocator {
  public:
   template <TPosition kPosition, class T>
-  LocalTensor<T> Alloc(uint32_t size, Site site = Site::here()) {
+  LocalTensor<T> Alloc(uint32_t size, Site site = emu::caller()) {
     check_position(kPosition, site);
     const emu::UbView view = core().place_without_pipe(next_, size * int64_t{sizeof(T)}, site);
     next_ = view.end;
     return LocalTensor<T>(view);
   }
   template <TPosition kPosition, class T, uint32_t kSize>
-  LocalTensor<T> Alloc(Site site = Site::here()) {
+  LocalTensor<T> Alloc(Site site = emu::caller()) {
     return Alloc<kPosition, T>(kSize, site);
   }
   template <class T>
-  LocalTensor<T> Alloc(uint32_t size, Site site = Site::here()) {
+  LocalTensor<T> Alloc(uint32_t size, Site site = emu::caller()) {
     return Alloc<TPosition::VECCALC, T>(size, site);
   }
   template <class T, uint32_t kSize>
-  LocalTensor<T> Alloc(Site site = Site::here()) {
+  LocalTensor<T> Alloc(Site site = emu::caller()) {
     return Alloc<T>(kSize, site);
   }
 

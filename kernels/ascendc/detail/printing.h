@@ -30,7 +30,7 @@ void PRINTF(const char* format, Values... values) {
 }
 
 template <template <class> class Tensor, class T>
-void DumpTensor(const Tensor<T>& tensor, uint32_t tag, uint32_t count, Site site = Site::here()) {
+void DumpTensor(const Tensor<T>& tensor, uint32_t tag, uint32_t count, Site site = emu::caller()) {
   core().barrier(emu::Pipe::kScalar, site);
   __builtin_printf("DumpTensor %u on core %d:", tag, static_cast<int>(block_idx));
   for (uint32_t i = 0; i < count; ++i)

@@ -52,7 +52,7 @@ inline AscendC::ReduceOrder order_for(bool with_index) {
 #define TILETUNE_PART_REDUCTION(Name, over, fold)                                         \
   template <class T, bool isSetMask = true>                                               \
   void Name(Local<T> dst, Local<T> src, int32_t repeats, Mask mask, int32_t dstRepStride, \
-            int32_t srcBlkStride, int32_t srcRepStride, Site site = Site::here()) {       \
+            int32_t srcBlkStride, int32_t srcRepStride, Site site = emu::caller()) {      \
     reduce(over, fold, dst, src, mask.argument(isSetMask), repeats,                       \
            {dstRepStride, srcBlkStride, srcRepStride}, site);                             \
   }
@@ -62,19 +62,19 @@ inline AscendC::ReduceOrder order_for(bool with_index) {
   void WholeReduce##Name(Local<T> dst, Local<T> src, Mask mask, int32_t repeats,                \
                          int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,      \
                          ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX,                    \
-                         Site site = Site::here()) {                                            \
+                         Site site = emu::caller()) {                                           \
     reduce(Over::kRepeat, Fold::k##Name, dst, src, mask.argument(isSetMask), repeats,           \
            {dstRepStride, srcBlkStride, srcRepStride}, site, order);                            \
   }                                                                                             \
   template <class T>                                                                            \
   void Reduce##Name(Local<T> dst, Local<T> src, Local<T> work, int32_t count,                   \
-                    bool calIndex = false, Site site = Site::here()) {                          \
+                    bool calIndex = false, Site site = emu::caller()) {                         \
     reduce(Over::kAll, Fold::k##Name, dst, src, counted<T>(count).mask, 1, {1, 1, 8}, site,     \
            order_for(calIndex), work.view());                                                   \
   }                                                                                             \
   template <class T>                                                                            \
   void Reduce##Name(Local<T> dst, Local<T> src, Local<T> work, Mask mask, int32_t repeats,      \
-                    int32_t srcRepStride, bool calIndex = false, Site site = Site::here()) {    \
+                    int32_t srcRepStride, bool calIndex = false, Site site = emu::caller()) {   \
     reduce(Over::kAll, Fold::k##Name, dst, src, mask.argument(), repeats, {1, 1, srcRepStride}, \
            site, order_for(calIndex), work.view());                                             \
   }
@@ -90,7 +90,7 @@ TILETUNE_EXTREME_REDUCTIONS(Min)
 
 template <class T, bool isSetMask = true>
 void WholeReduceSum(Local<T> dst, Local<T> src, Mask mask, int32_t repeats, int32_t dstRepStride,
-                    int32_t srcBlkStride, int32_t srcRepStride, Site site = Site::here()) {
+                    int32_t srcBlkStride, int32_t srcRepStride, Site site = emu::caller()) {
   reduce(Over::kRepeat, Fold::kSum, dst, src, mask.argument(isSetMask), repeats,
          {dstRepStride, srcBlkStride, srcRepStride}, site);
 }
@@ -98,20 +98,21 @@ void WholeReduceSum(Local<T> dst, Local<T> src, Mask mask, int32_t repeats, int3
 template <class T, bool isSetMask = true>
 void RepeatReduceSum(Local<T> dst, Local<T> src, int32_t repeats, int32_t mask,
                      int32_t /*dstBlkStride*/, int32_t srcBlkStride, int32_t dstRepStride,
-                     int32_t srcRepStride, Site site = Site::here()) {
+                     int32_t srcRepStride, Site site = emu::caller()) {
   WholeReduceSum<T, isSetMask>(dst, src, mask, repeats, dstRepStride, srcBlkStride, srcRepStride,
                                site);
 }
 
 template <class T, bool isSetMask = true>
-void ReduceSum(Local<T> dst, Local<T> src, Local<T> work, int32_t count, Site site = Site::here()) {
+void ReduceSum(Local<T> dst, Local<T> src, Local<T> work, int32_t count,
+               Site site = emu::caller()) {
   const emu::MaskArgument mask = counted<T>(count, isSetMask || __CCE_AICORE__ != 220).mask;
   reduce(Over::kAll, Fold::kSum, dst, src, mask, 1, {1, 1, 8}, site, order_for(false), work.view());
 }
 
 template <class T>
 void ReduceSum(Local<T> dst, Local<T> src, Local<T> work, Mask mask, int32_t repeats,
-               int32_t srcRepStride, Site site = Site::here()) {
+               int32_t srcRepStride, Site site = emu::caller()) {
   reduce(Over::kAll, Fold::kSum, dst, src, mask.argument(), repeats, {1, 1, srcRepStride}, site,
          order_for(false), work.view());
 }
@@ -120,7 +121,7 @@ void ReduceSum(Local<T> dst, Local<T> src, Local<T> work, Mask mask, int32_t rep
 template <ReduceType kType, class Dst, class Src, bool isSetMask = true>
 void ReduceRepeat(Local<Dst> dst, Local<Src> src, Mask mask, int32_t repeats, int32_t dstRepStride,
                   int32_t srcBlkStride, int32_t srcRepStride,
-                  ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, Site site = Site::here()) {
+                  ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, Site site = emu::caller()) {
   reduce_as<kType>(Over::kRepeat, dst, src, mask.argument(isSetMask), repeats,
                    {dstRepStride, srcBlkStride, srcRepStride}, site, order);
 }
@@ -128,7 +129,7 @@ void ReduceRepeat(Local<Dst> dst, Local<Src> src, Mask mask, int32_t repeats, in
 template <ReduceType kType, class Dst, class Src, bool isSetMask = true>
 void ReduceDataBlock(Local<Dst> dst, Local<Src> src, Mask mask, int32_t repeats,
                      int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
-                     Site site = Site::here()) {
+                     Site site = emu::caller()) {
   reduce_as<kType>(Over::kBlock, dst, src, mask.argument(isSetMask), repeats,
                    {dstRepStride, srcBlkStride, srcRepStride}, site);
 }
@@ -136,18 +137,18 @@ void ReduceDataBlock(Local<Dst> dst, Local<Src> src, Mask mask, int32_t repeats,
 template <ReduceType kType, class Dst, class Src, bool isSetMask = true>
 void ReducePairElem(Local<Dst> dst, Local<Src> src, Mask mask, int32_t repeats,
                     int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
-                    Site site = Site::here()) {
+                    Site site = emu::caller()) {
   reduce_as<kType>(Over::kPair, dst, src, mask.argument(isSetMask), repeats,
                    {dstRepStride, srcBlkStride, srcRepStride}, site);
 }
 
 template <class T>
-T GetAccVal(Site site = Site::here()) {
+T GetAccVal(Site site = emu::caller()) {
   return core().last_sum(site);
 }
 
 template <class T>
-T GetReduceRepeatSumSpr(Site site = Site::here()) {
+T GetReduceRepeatSumSpr(Site site = emu::caller()) {
   return core().last_sum(site);
 }
 

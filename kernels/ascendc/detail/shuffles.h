@@ -26,7 +26,7 @@ namespace tiletune::ascendc::api {
 
 template <class T>
 void Brcb(Local<T> dst, Local<T> src, uint8_t repeats, const BrcbRepeatParams& params,
-          Site site = Site::here()) {
+          Site site = emu::caller()) {
   core().execute(emu::BlockBroadcast{dtype_of<T>(),
                                      {dst.view(), params.dstBlkStride, params.dstRepStride},
                                      src.view(),
@@ -36,7 +36,7 @@ void Brcb(Local<T> dst, Local<T> src, uint8_t repeats, const BrcbRepeatParams& p
 
 template <class T>
 void Gather(Local<T> dst, Local<T> src, Local<uint32_t> offsets, uint32_t srcBase, uint32_t count,
-            Site site = Site::here()) {
+            Site site = emu::caller()) {
   core().execute(emu::Gathering{dtype_of<T>(),
                                 {dst.view()},
                                 src.view(),
@@ -49,7 +49,7 @@ void Gather(Local<T> dst, Local<T> src, Local<uint32_t> offsets, uint32_t srcBas
 
 template <class T>
 void Gather(Local<T> dst, Local<T> src, Local<uint32_t> offsets, uint32_t srcBase, Mask mask,
-            uint8_t repeats, uint16_t dstRepStride, Site site = Site::here()) {
+            uint8_t repeats, uint16_t dstRepStride, Site site = emu::caller()) {
   core().execute(emu::Gathering{dtype_of<T>(),
                                 {dst.view(), 1, dstRepStride},
                                 src.view(),
@@ -62,20 +62,20 @@ void Gather(Local<T> dst, Local<T> src, Local<uint32_t> offsets, uint32_t srcBas
 
 template <class T>
 void GatherMask(Local<T> dst, Local<T> src, uint8_t pattern, bool reduceMode, uint32_t mask,
-                const GatherMaskParams& params, uint64_t& kept, Site site = Site::here()) {
+                const GatherMaskParams& params, uint64_t& kept, Site site = emu::caller()) {
   kept = pack_lanes(dst, src, pattern, {}, reduceMode, mask, params, site);
 }
 
 template <class T, class S>
 void GatherMask(Local<T> dst, Local<T> src, Local<S> pattern, bool reduceMode, uint32_t mask,
-                const GatherMaskParams& params, uint64_t& kept, Site site = Site::here()) {
+                const GatherMaskParams& params, uint64_t& kept, Site site = emu::caller()) {
   if (sizeof(S) != sizeof(T))
     core().refuse(emu::Refusal::kUnsupported, "GatherMask with a pattern of another width", site);
   kept = pack_lanes(dst, src, 0, pattern.view(), reduceMode, mask, params, site);
 }
 
 template <class T>
-void Transpose(Local<T> dst, Local<T> src, Site site = Site::here()) {
+void Transpose(Local<T> dst, Local<T> src, Site site = emu::caller()) {
   core().execute(emu::Transposition{dtype_of<T>(), dst.view(), src.view(), site});
 }
 

@@ -10,7 +10,7 @@ using emu::Site;
 // An operator takes no default argument, but the conversion of its operand can.
 template <class Tensor>
 struct Located {
-  Located(const Tensor& operand, Site at = Site::here()) : tensor(operand), site(at) {}
+  Located(const Tensor& operand, Site at = tiletune::emu::caller()) : tensor(operand), site(at) {}
   Tensor tensor;
   Site site;
 };
@@ -51,14 +51,14 @@ class LocalTensor : tiletune::ascendc::api::TiletuneTensor {
   LocalTensor operator[](uint32_t offset) const {
     return LocalTensor({view_.address + offset * kBytes, view_.end, view_.buffer});
   }
-  T GetValue(uint32_t index, Site site = Site::here()) const {
+  T GetValue(uint32_t index, Site site = tiletune::emu::caller()) const {
     return *element(index, Use::kGet, site);
   }
   template <class S>
-  void SetValue(uint32_t index, S value, Site site = Site::here()) const {
+  void SetValue(uint32_t index, S value, Site site = tiletune::emu::caller()) const {
     *element(index, Use::kSet, site) = static_cast<T>(value);
   }
-  T& operator()(uint32_t index, Site site = Site::here()) const {
+  T& operator()(uint32_t index, Site site = tiletune::emu::caller()) const {
     return *element(index, Use::kReference, site);
   }
 
@@ -103,7 +103,7 @@ class GlobalTensor : tiletune::ascendc::api::TiletuneTensor {
     size_ = size;
   }
   template <CacheRwMode kMode = CacheRwMode::RW>
-  void SetL2CacheHint(CacheMode mode, tiletune::emu::Site site = tiletune::emu::Site::here()) {
+  void SetL2CacheHint(CacheMode mode, tiletune::emu::Site site = tiletune::emu::caller()) {
     if (__CCE_AICORE__ == 300)
       tiletune::ascendc::core().refuse(tiletune::emu::Refusal::kUnsupported, "SetL2CacheHint",
                                        site);
@@ -116,15 +116,15 @@ class GlobalTensor : tiletune::ascendc::api::TiletuneTensor {
     rest.size_ = size_ > offset ? size_ - offset : 0;
     return rest;
   }
-  T GetValue(uint64_t index, Site site = Site::here()) const {
+  T GetValue(uint64_t index, Site site = tiletune::emu::caller()) const {
     return tiletune::ascendc::from_bits<T>(
         tiletune::ascendc::core().read_global(address(index), sizeof(T), kCached, site));
   }
-  void SetValue(uint64_t index, T value, Site site = Site::here()) const {
+  void SetValue(uint64_t index, T value, Site site = tiletune::emu::caller()) const {
     tiletune::ascendc::core().write_global(address(index), sizeof(T),
                                            tiletune::ascendc::bits_of(value), kCached, site);
   }
-  T& operator()(uint64_t index, Site site = Site::here()) const {
+  T& operator()(uint64_t index, Site site = tiletune::emu::caller()) const {
     return *static_cast<T*>(
         tiletune::ascendc::core().global_element(address(index), sizeof(T), site));
   }

@@ -1,46 +1,68 @@
 // The vendor's high-level library is plain Ascend C on top of the basic interface. Each function
-// has a header here, with its insides in tiletune::ascendc::lib, and its host rule in ../host/.
-// All are written from descriptions of the vendor's instruction sequences and keep their defects,
-// so that the emulator can show them. This header has what they share.
+// is declared in `namespace AscendC`, with its insides in tiletune::ascendc::lib and its host rule
+// in ../host/. This header has what all of them share.
 #pragma once
 
-#include "kernels/ascendc/detail/compare_select.h"
-#include "kernels/ascendc/detail/elementwise.h"
-#include "kernels/ascendc/detail/reductions.h"
-#include "kernels/ascendc/detail/scalars.h"
-#include "kernels/ascendc/detail/shuffles.h"
-#include "kernels/ascendc/detail/system.h"
+#include "kernels/ascendc/detail/interface.h"
+#include "kernels/ascendc/kernel_operator.h"
 
 namespace tiletune::ascendc::lib {
 
 using namespace AscendC;
 using Floats = LocalTensor<float>;
 
-// Every function passes here. On v300 the vendor's are missing, empty or written anew.
-inline void barrier(Site site = Site::here()) {
-  if (__CCE_AICORE__ == 300)
-    core().refuse(emu::Refusal::kUnsupported, "high-level library that tiletune emulates", site);
-  PipeBarrier<PIPE_V>(site);
+// Lasts for a call of the library. Faults and times within it go to the kernel's line.
+class Entered {
+ public:
+  Entered(const Interface& function, DType type, Site site)
+      : is_outermost_(emu::running_core.library_call.name == nullptr) {
+    if (!is_outermost_) return;
+    if (!function.types_on(chip().npu_arch).has(type))
+      core().refuse_type(function.name, function.types_on(chip().npu_arch), type, site);
+    emu::running_core.library_call = {function.name, site};
+  }
+  Entered(const Entered&) = delete;
+  Entered& operator=(const Entered&) = delete;
+  ~Entered() {
+    if (is_outermost_) emu::running_core.library_call = {};
+  }
+
+ private:
+  bool is_outermost_;
+};
+
+// The first line of every function: `const auto call = enter<kSin, T>(site);`
+template <const Interface& kFunction, class T>
+[[nodiscard]] Entered enter(Site site) {
+  return {kFunction, dtype_of<T>(), site};
 }
+
+// A rule of the vendor's manual, as in require(count > 0, "the count must be positive").
+inline void require(bool holds, const char* rule, Site site = emu::caller()) {
+  if (!holds) core().refuse(emu::Refusal::kRange, rule, site);
+}
+
+inline void barrier(Site site = emu::caller()) { PipeBarrier<PIPE_V>(site); }
 
 // Later work of the second pipe waits for all earlier work of the first, on an id that the caller
 // has not reserved.
 template <HardEvent kEvent>
-void order(Site site = Site::here()) {
+void order(Site site = emu::caller()) {
   const TEventID id = TPipe::FetchEventID(kEvent, site);
   SetFlag<kEvent>(id, site);
   WaitFlag<kEvent>(id, site);
 }
 
 template <class T>
-void widen(const Floats& to, const LocalTensor<T>& from, uint32_t count, Site site = Site::here()) {
+void widen(const Floats& to, const LocalTensor<T>& from, uint32_t count,
+           Site site = emu::caller()) {
   Cast(to, from, RoundMode::CAST_NONE, count, site);
 }
 
 // Both modes round ties to even, but v200 has only the first and bf16 only the second.
 template <class T>
 void narrow(const LocalTensor<T>& to, const Floats& from, uint32_t count,
-            Site site = Site::here()) {
+            Site site = emu::caller()) {
   Cast(to, from, std::is_same_v<T, half> ? RoundMode::CAST_NONE : RoundMode::CAST_RINT, count,
        site);
 }

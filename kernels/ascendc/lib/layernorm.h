@@ -4,15 +4,6 @@
 #include "kernels/ascendc/lib/matrix.h"
 
 // Sizes and positions count floats.
-struct LayerNormTiling {
-  uint32_t bLength, sLength, hLength, originalHLength, inputXSize, meanVarSize, numberOfTmpBuf;
-  uint32_t meanTmpTensorPos, meanTmpTensorSize, varianceTmpTensorPos, varianceTmpTensorSize;
-  uint32_t tmpBufSize, oneTmpSize, firstTmpStartPos, secondTmpStartPos, thirdTmpStartPos;
-  uint32_t loopRound, inputRoundSize, inputTailSize, inputTailPos;
-  uint32_t meanVarRoundSize, meanVarTailSize, meanVarTailPos, bshCurLength, bsCurLength;
-  float lastDimValueBack;
-};
-
 namespace tiletune::ascendc::lib::matrix {
 
 // Leaves each row's sum in `sums`, and at the start of the row. The padding is summed too.

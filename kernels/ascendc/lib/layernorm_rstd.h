@@ -5,16 +5,6 @@
 #include "kernels/ascendc/lib/layernorm.h"
 
 // Sizes and positions count floats.
-struct LayerNormSeparateTiling {
-  uint32_t aLength, rLength, halfAddRepeatTimes, rHeadLength;
-  float k2Rec, k2RRec;
-  uint32_t inputXSize, meanVarSize, numberOfTmpBuf, varianceTmpTensorPos, varianceTmpTensorSize;
-  uint32_t tmpBufSize, oneTmpSize, firstTmpStartPos, secondTmpStartPos, thirdTmpStartPos;
-  uint32_t loopRound, inputRoundSize, inputTailSize, inputTailPos;
-  uint32_t meanVarRoundSize, meanVarTailSize, meanVarTailPos, arCurLength, aCurLength;
-  float rValueBack;
-};
-
 namespace AscendC {
 struct LayerNormPara {
   uint32_t aLength, rLength, rLengthWithPadding;

@@ -26,7 +26,7 @@ inline void set_count(uint32_t lanes) {
 // Add, Mul or the like, under the current mask.
 template <emu::Opcode kOp>
 void combine(const Floats& to, const Floats& a, const Floats& b, uint8_t repeats,
-             const BinaryRepeatParams& strides = {}, Site site = Site::here()) {
+             const BinaryRepeatParams& strides = {}, Site site = emu::caller()) {
   issue(kOp, repeated({}, repeats, strides), to, a, b, 0, site);
 }
 using Op = emu::Opcode;

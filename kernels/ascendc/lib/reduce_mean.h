@@ -10,7 +10,7 @@ struct RA {};  // down each column
 
 namespace tiletune::ascendc::lib::matrix {
 
-inline void require_reductions(Site site = Site::here()) {
+inline void require_reductions(Site site = emu::caller()) {
   if (__CCE_AICORE__ != 220) core().refuse(emu::Refusal::kUnsupported, "ReduceMean", site);
 }
 

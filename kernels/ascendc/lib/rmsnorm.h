@@ -3,13 +3,6 @@
 
 #include "kernels/ascendc/lib/matrix.h"
 
-struct RmsNormTiling {
-  uint32_t bLength, sLength, hLength, originalHLength;
-  float reciprocalOfHLength;
-  uint32_t mainBshLength, mainBsLength, mainBsLengthAlign, loopRound;
-  uint32_t inputTailPos, tailBshLength, tailBsLength;
-};
-
 namespace tiletune::ascendc::lib::matrix {
 
 // Every 64 values become one, until one is left. A row of one value is never summed.

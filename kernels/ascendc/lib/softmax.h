@@ -4,11 +4,6 @@
 
 #include "kernels/ascendc/lib/matrix.h"
 
-struct SoftMaxTiling {
-  uint32_t srcM, srcK, srcSize, outMaxM, outMaxK, outMaxSize, splitM, splitK, splitSize;
-  uint32_t reduceM, reduceK, reduceSize, rangeM, tailM, tailSplitSize, tailReduceSize;
-};
-
 namespace tiletune::ascendc::lib::matrix {
 
 template <class T>

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "kernels/emulator/fault.h"
+#include "kernels/emulator/isa.h"
 #include "kernels/emulator/memory/interval_map.h"
 
 namespace tiletune::emu {

@@ -2,6 +2,8 @@
 
 #include <exception>
 
+#include <fmt/format.h>
+
 #include "kernels/emulator/checks/gm_access.h"
 #include "kernels/emulator/checks/ub_access.h"
 #include "kernels/emulator/core/instructions.h"
@@ -365,6 +367,18 @@ void Core::stop_profile(Site /*site*/) {
 std::int64_t Core::system_ticks() {
   return static_cast<std::int64_t>(state_.device->to_us(static_cast<double>(state_.clock.now())) *
                                    kTickMhz);
+}
+
+void Core::refuse_type(const char* call, TypeSet taken, DType given, Site site) {
+  const char* generation = state_.features().name;
+  if (taken.is_empty())
+    state_.faults->abort(FaultCode::kUnsupported, site, "{} has no {}", generation, call);
+  std::vector<const char*> names;
+  for (const DType type : kDTypes) {
+    if (taken.has(type)) names.push_back(name(type));
+  }
+  state_.faults->abort(FaultCode::kUnsupported, site, "{} has no {} for {}; it takes {}",
+                       generation, call, name(given), fmt::join(names, ", "));
 }
 
 void Core::refuse(Refusal why, const char* text, Site site) {

@@ -89,6 +89,7 @@ class Core final : public Machine {
   void stop_profile(Site site) override;
   std::int64_t system_ticks() override;
   [[noreturn]] void refuse(Refusal why, const char* text, Site site) override;
+  [[noreturn]] void refuse_type(const char* call, TypeSet taken, DType given, Site site) override;
 
  private:
   void issue_sync(const Label& label);

@@ -7,6 +7,7 @@
 #include "base/stopping.h"
 #include "kernels/emulator/checks/races.h"
 #include "kernels/emulator/core/queues.h"
+#include "kernels/emulator/isa.h"
 #include "kernels/emulator/memory/global_memory.h"
 #include "kernels/emulator/memory/unified_buffer.h"
 #include "kernels/emulator/timing/bank_model.h"
@@ -16,11 +17,6 @@
 #include "planner/search/candidate.h"
 
 namespace tiletune::emu {
-
-enum class Depth : std::uint8_t {
-  kTiming,  // decodes, checks and advances the clocks; touches no tensor data
-  kValues,  // also computes
-};
 
 // What the chip tells a core before it starts.
 struct CoreSetup : ClockSetup {

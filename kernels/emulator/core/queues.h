@@ -5,18 +5,10 @@
 #include <vector>
 
 #include "kernels/emulator/core/flags.h"
+#include "kernels/emulator/isa.h"
+#include "kernels/emulator/profile.h"
 
 namespace tiletune::emu {
-
-// What one InitBuffer or Alloc took.
-struct Placement {
-  std::int64_t address;
-  std::int64_t buffer_bytes;
-  std::int64_t buffers;
-  Site site;
-};
-
-std::int64_t used_bytes(const std::vector<Placement>& placements);
 
 class Queues {
  public:

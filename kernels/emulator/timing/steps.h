@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/arithmetic.h"
-#include "kernels/emulator/isa.h"
+#include "kernels/emulator/terms.h"
 #include "planner/device/device.h"
 
 namespace tiletune::emu {

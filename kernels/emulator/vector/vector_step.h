@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "kernels/emulator/checks/hazards.h"
+#include "kernels/emulator/isa.h"
 #include "kernels/emulator/timing/steps.h"
 #include "kernels/emulator/vector/mask.h"
 

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "kernels/ascendc/host/row_calls.h"
+#include "kernels/ascendc/lib/rmsnorm.h"
 #include "kernels/ops/rmsnorm/rmsnorm.asc.h"
 #include "kernels/patterns/rows/kernels.h"
 

@@ -69,9 +69,20 @@ std::set<std::filesystem::path> Builds::headers_read() {
   return headers;
 }
 
+std::string Builds::library_includes(const std::string& defines) const {
+  std::set<std::string> headers;
+  library_.add_headers_for(Tokens(defines), headers);
+  for (const Sources::File& file : sources_.files()) {
+    if (!file.is_hosts) library_.add_headers_for(file.tokens, headers);
+  }
+  std::string lines;
+  for (const std::string& header : headers) lines += fmt::format("#include \"{}\"\n", header);
+  return lines;
+}
+
 Exited Builds::preprocess(const std::string& defines, const Unit& unit,
                           const ScratchFolder& work) const {
-  const std::string start = preamble(spec_, sources_, generation_);
+  const std::string start = preamble(spec_, sources_, generation_) + library_includes(defines);
   const HostStructs host =
       sources_.mention("BEGIN_TILING_DATA_DEF")
           ? HostStructs(compiler_, sources_, copies_of(spec_, sources_, Includes::kWhereFound),

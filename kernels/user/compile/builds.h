@@ -11,6 +11,7 @@
 #include "kernels/user/compile/driver.h"
 #include "kernels/user/compile/host_structs.h"
 #include "kernels/user/compile/layout.h"
+#include "kernels/user/compile/library_index.h"
 
 namespace tiletune::user {
 
@@ -54,12 +55,14 @@ class Builds {
   // The text is the result's output.
   [[nodiscard]] Exited preprocess(const std::string& defines, const Unit& unit,
                                   const ScratchFolder& work) const;
+  [[nodiscard]] std::string library_includes(const std::string& defines) const;
   [[nodiscard]] Build compile(const std::string& defines) const;
 
   const Spec& spec_;
   const Sources& sources_;
   Generation generation_;
   Compiler compiler_;
+  LibraryIndex library_{compiler_.folder()};
   std::mutex mutex_;
   std::map<std::string, Slot> slots_;
 };

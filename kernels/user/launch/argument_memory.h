@@ -6,8 +6,8 @@
 
 #include <deque>
 
-#include "kernels/emulator/isa.h"
 #include "kernels/emulator/memory/global_memory.h"
+#include "kernels/emulator/terms.h"
 #include "kernels/user/launch/worker.h"
 #include "planner/user/spec.h"
 

@@ -23,7 +23,7 @@ class Tiler {
   [[nodiscard]] Work whole_work() const;
   // Whether the op has a call of the vendor's that is emulated on this chip.
   [[nodiscard]] bool has_call() const {
-    return op.call != nullptr && device.features().other_library.empty();
+    return op.call != nullptr && device.features().other_library == nullptr;
   }
   // Whether its caller casts x to f32, and whether it may then, or anyway, destroy what it is
   // given.

@@ -1,0 +1,53 @@
+// What a generation of chips can do: the columns of the table in features.h. Kernels see this
+// header, so it is C++17 and includes next to nothing.
+#pragma once
+
+#include <cstdint>
+
+namespace tiletune {
+
+struct Features {
+  const char* name = "";  // in device files and reports
+
+  bool is_gpu = false;      // of the rest, only sub_groups applies to one
+  bool sub_groups = false;  // a kernel may require a sub-group size, and read blocks with it
+
+  // The toolchain.
+  int aicore = 0;                           // __CCE_AICORE__
+  int npu_arch = 0;                         // __NPU_ARCH__
+  std::int64_t system_workspace_bytes = 0;  // what GetUserWorkspace skips
+  std::int64_t stack_guard_bytes = 0;       // at the top of UB, which PopStackBuffer keeps back
+  bool library_reductions = false;          // it has ReduceMean
+  bool library_group_norm = false;          // the vendor documents GroupNorm as supported
+  bool fixed_addresses = true;              // and tensors that no TPipe has given out
+  // Null: its high-level library is that of kernels/ascendc/lib/. Otherwise it has just these
+  // calls, which are written anew for it and are not emulated.
+  const char* other_library = nullptr;
+
+  // Memory and cores.
+  bool padded_copies = false;      // DataCopyPad; without it, copies move whole blocks only
+  bool hardware_sync_all = false;  // without it, SyncAll counts in a zeroed workspace
+  bool any_sync_all = true;
+  bool all_atomics = false;  // without it, only addition, of f16, f32 and i16
+  bool atomic_i32 = false;   // or of i32 too
+  bool l2_hints = true;      // SetL2CacheHint
+
+  // The vector unit.
+  bool bf16 = false;
+  bool all_casts = false;           // without it, few rounding modes, and none from f32 to f32
+  bool shifts = false;              // ShiftLeft and ShiftRight
+  bool vector_copy = false;         // Copy
+  bool integer_equality = false;    // Compare takes i32 for EQ
+  bool empty_masks = false;         // without it, a mask with no lane is an error
+  bool sum_register = false;        // ReduceSum accumulates where GetAccVal reads
+  bool extremum_alone = false;      // WholeReduceMax and Min can omit the index
+  bool index_alone = false;         // or the value
+  bool counter_masks = true;        // without it, most calls ignore SetMaskCount
+  bool fills_empty_blocks = false;  // BlockReduceSum and the like write results with no lane
+  bool brcb = true;
+  bool gather_mask_rows = false;        // a GatherMask's count is of each repeat, not of all
+  int gather_mask_patterns = 0;         // built in, numbered from 1
+  std::int64_t brcb_scratch_bytes = 0;  // at the top of UB, which Brcb destroys with the mask
+};
+
+}  // namespace tiletune
