@@ -23,11 +23,19 @@ Op groupnorm_op();
 Op concat_op();
 Op reshape_op();
 
+// The calls of the vendor's library, a family at a time.
+
 std::span<const Op> all_ops() {
-  static const std::array kOps{
-      groupnorm_op(), mean_op(), power_op(), layernorm_op(), rmsnorm_op(), softmax_op(),
-      l2norm_op(),    add_op(),  mul_op(),   concat_op(),    reshape_op(),
-  };
+  static const std::vector<Op> kOps = [] {
+    std::vector ops{groupnorm_op(), mean_op(),    power_op(),  layernorm_op(),
+                    rmsnorm_op(),   softmax_op(), l2norm_op(), add_op(),
+                    mul_op(),       concat_op(),  reshape_op()};
+    const auto add = [&](const std::vector<Op>& family) {
+      for (const Op& op : family) ops.push_back(op);
+    };
+    add({});
+    return ops;
+  }();
   return kOps;
 }
 

@@ -79,6 +79,7 @@ struct OpInfo {
   bool takes_empty_tensors = false;
   bool mixes_dtypes = false;  // otherwise all inputs have one
   std::vector<ProfilerType> profiler_types{};
+  std::string library_function{};  // if the op is nothing but a loop around it
 
   [[nodiscard]] bool runs_on(const Device& device) const { return uses_ub == !device.is_gpu(); }
 };

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "kernels/emulator/values/lane_kernels.h"
+#include "kernels/emulator/values/numbers.h"
 
 namespace tiletune {
 
@@ -13,6 +14,13 @@ using emu::kLaneGranule;
 void encode_elements(DType type, std::span<const float> from, std::byte* to) {
   if (size_bytes(type) == 4) {
     std::ranges::copy(std::as_bytes(from), to);
+    return;
+  }
+  if (!is_float(type)) {
+    for (const float value : from) {
+      emu::store_number(type, value, {}, to);
+      to += size_bytes(type);
+    }
     return;
   }
   const std::size_t bulk = from.size() / kLaneGranule * kLaneGranule;
@@ -27,6 +35,13 @@ void encode_elements(DType type, std::span<const float> from, std::byte* to) {
 void decode_elements(DType type, const std::byte* from, std::span<float> to) {
   if (size_bytes(type) == 4) {
     std::memcpy(to.data(), from, to.size_bytes());
+    return;
+  }
+  if (!is_float(type)) {
+    for (float& value : to) {
+      value = static_cast<float>(emu::load_number(type, from));
+      from += size_bytes(type);
+    }
     return;
   }
   const std::size_t bulk = to.size() / kLaneGranule * kLaneGranule;

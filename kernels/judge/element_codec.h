@@ -8,7 +8,7 @@
 
 namespace tiletune {
 
-// `type` is f16, bf16, f32 or i32, which keeps its bits.
+// `type` has at most 32 bits. An i32 keeps its bits, and a narrower integer its value.
 void encode_elements(DType type, std::span<const float> from, std::byte* to);
 void decode_elements(DType type, const std::byte* from, std::span<float> to);
 // To the nearest f16 or bf16. Other types leave it as it is.

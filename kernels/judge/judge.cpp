@@ -15,7 +15,7 @@ Judge::Judge(const TensorSpec& tensor, Tolerance tolerance, bool saturate)
       largest_(tensor.dtype == DType::kF16    ? 65504
                : tensor.dtype == DType::kBf16 ? 0x1.fep127
                                               : FLT_MAX),
-      saturates_(saturate && size_bytes(tensor.dtype) == 2) {}
+      saturates_(saturate && (tensor.dtype == DType::kF16 || tensor.dtype == DType::kBf16)) {}
 
 double Judge::error_of(double got, double expected, double scale) const {
   constexpr double kWrong = FLT_MAX;
@@ -25,7 +25,7 @@ double Judge::error_of(double got, double expected, double scale) const {
     if (!tolerance_.exact_specials) return as_nan || std::abs(got) == infinity ? 0 : kWrong;
     return (std::isnan(expected) ? as_nan : got == std::copysign(infinity, expected)) ? 0 : kWrong;
   }
-  if (tolerance_.exact_specials && expected == 0 &&
+  if (tolerance_.exact_zeros && expected == 0 &&
       (got != 0 || std::signbit(got) != std::signbit(expected))) {
     return kWrong;
   }

@@ -33,6 +33,7 @@ struct Tolerance {
   double limit;
   // Otherwise NaN and inf count as one: which of them a sum becomes depends on its order.
   bool exact_specials = false;
+  bool exact_zeros = false;  // with their signs
 };
 
 // The right answers, in f64. It shares no code with the kernels.

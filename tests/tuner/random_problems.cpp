@@ -130,7 +130,8 @@ bool is_map(const std::string& op) {
 std::vector<std::string> npu_ops() {
   std::vector<std::string> names{"blend"};
   for (const Op& op : all_ops()) {
-    if (op.kernels != nullptr) names.push_back(op.planner.name());
+    if (op.kernels != nullptr && op.planner.info().library_function.empty())
+      names.push_back(op.planner.name());
   }
   return names;
 }

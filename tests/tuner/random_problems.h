@@ -5,7 +5,7 @@
 
 namespace tiletune::test {
 
-// All that run on an NPU, with the one that only tests have.
+// All that run on an NPU, with the one that only tests have. Library calls have tests of their own.
 std::vector<std::string> npu_ops();
 bool is_map(const std::string& op);
 

@@ -97,7 +97,7 @@ class Definition final : public Reference {
   }
 
   [[nodiscard]] Tolerance tolerance(DataKind /*kind*/) const override {
-    return {limit(), dtype_ != DType::kI32};
+    return {limit(), dtype_ != DType::kI32, dtype_ != DType::kI32};
   }
 
  private:
