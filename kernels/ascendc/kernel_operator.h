@@ -8,13 +8,18 @@
 #pragma once
 
 #include "kernels/ascendc/detail/compare_select.h"
+#include "kernels/ascendc/detail/conversions.h"
 #include "kernels/ascendc/detail/copies.h"
 #include "kernels/ascendc/detail/elementwise.h"
+#include "kernels/ascendc/detail/gathers.h"
 #include "kernels/ascendc/detail/language.h"
 #include "kernels/ascendc/detail/pipe.h"
 #include "kernels/ascendc/detail/printing.h"
 #include "kernels/ascendc/detail/reductions.h"
+#include "kernels/ascendc/detail/results.h"
 #include "kernels/ascendc/detail/scalars.h"
 #include "kernels/ascendc/detail/shuffles.h"
+#include "kernels/ascendc/detail/sorting.h"
 #include "kernels/ascendc/detail/system.h"
+#include "kernels/ascendc/detail/transposes.h"
 #include "kernels/ascendc/lib/tilings.h"

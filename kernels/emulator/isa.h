@@ -183,6 +183,161 @@ struct Transposition {
   Site site;
 };
 
+// TransDataTo5HD. Each repeat transposes sixteen blocks, which may lie anywhere.
+struct ListTransposition {
+  static constexpr int kRows = 16;
+  struct Side {
+    UbView rows[kRows];
+    UbView table;  // if set, it holds the rows' addresses
+    std::int32_t repeat_stride;
+    bool high_half;  // of each block, for 8-bit types
+  };
+
+  DType type;
+  Side dst;
+  Side src;
+  std::int32_t repeats;
+  Site site;
+};
+
+// Transpose between NCHW and NHWC.
+struct ImageTransposition {
+  DType type;
+  UbView dst;
+  UbView src;
+  UbView work;
+  std::int32_t images;
+  std::int32_t channels;
+  std::int64_t pixels;
+  bool to_channels_last;
+  Site site;
+};
+
+// Casts that do more than convert, or whose lanes are not whole bytes side by side.
+struct Conversion {
+  enum class Kind : std::uint8_t {
+    kToInt4,
+    kFromInt4,
+    kDequant,
+    kDequantByLane,
+    // Two sources.
+    kAddRelu,
+    kSubRelu,
+    kMul,
+    kAddDeqRelu,
+  };
+
+  Kind kind;
+  DType dst_type;
+  DType src_type;
+  Operand dst;
+  Operand src0;
+  Operand src1;
+  MaskArgument mask;
+  std::int32_t repeats;
+  Rounding rounding;
+  bool high_half;  // of each block of dst, for CastDequant
+  Site site;
+};
+
+// What SetDeqScale leaves for CastDequant from 16 bits to 8.
+struct Quantiser {
+  static constexpr int kOffsetBit = 37;  // a float's bits lie below it
+  static constexpr int kOffsetBits = 9;
+  static constexpr int kSignedBit = 46;
+
+  std::uint64_t bits;
+  UbView table;  // if set, it holds such bits for each lane of a block
+};
+
+// Gatherb.
+struct BlockGathering {
+  Operand dst;
+  UbView src;
+  UbView offsets;
+  std::int32_t repeats;
+  Site site;
+};
+
+struct Scattering {
+  DType type;
+  UbView dst;
+  Operand src;
+  UbView offsets;
+  std::uint32_t base_bytes;
+  MaskArgument mask;
+  std::int32_t repeats;
+  Site site;
+};
+
+// BilinearInterpolation: each of `sums` results adds up `terms` gathered, weighted repeats.
+struct Interpolation {
+  Operand dst;
+  UbView src;
+  UbView offsets;
+  UbView weights;
+  UbView work;
+  bool weighs_blocks;  // a weight for each block, not for each repeat
+  MaskArgument mask;
+  std::int32_t terms;
+  std::int32_t sums;
+  Site site;
+};
+
+// VectorPadding.
+struct BlockMirroring {
+  DType type;
+  Operand dst;
+  Operand src;
+  std::int32_t mode;
+  bool right_side;
+  MaskArgument mask;
+  std::int32_t repeats;
+  Site site;
+};
+
+// Sort32, or RpSort16 on a chip with region proposals, which has no `indices`.
+struct Sorting {
+  DType type;
+  UbView dst;
+  UbView src;
+  UbView indices;
+  std::int32_t repeats;
+  Site site;
+};
+
+// MrgSort or MrgSort4.
+struct Merging {
+  static constexpr int kLists = 4;
+
+  DType type;
+  UbView dst;
+  UbView lists[kLists];
+  std::int32_t lengths[kLists];
+  std::int32_t valid_bits;
+  bool stops_at_exhaustion;
+  std::int32_t repeats;
+  Site site;
+};
+
+// ProposalConcat and ProposalExtract.
+struct FieldMove {
+  DType type;
+  UbView proposals;
+  Access access;  // to the proposals
+  UbView elements;
+  std::int32_t field;
+  std::int32_t repeats;
+  Site site;
+};
+
+// The registers in which an instruction leaves a result for the scalar unit.
+enum class ResultRegister : std::uint8_t {
+  kMerged,   // 16 bits for each list: the records that were taken from it
+  kExtreme,  // the bits of a maximum or minimum, and its index in the high word
+  kKept,     // the lanes that GatherMask kept
+};
+
 // `count` bursts of `bytes`; gaps run from the end of one burst to the start of the next.
 struct Bursts {
   std::int64_t count;
@@ -257,6 +412,16 @@ class Machine {
   virtual void execute(const Gathering& instruction) = 0;
   virtual std::int64_t execute(const Packing& instruction) = 0;  // returns the lanes kept
   virtual void execute(const Transposition& instruction) = 0;
+  virtual void execute(const ListTransposition& instruction) = 0;
+  virtual void execute(const ImageTransposition& instruction) = 0;
+  virtual void execute(const Conversion& instruction) = 0;
+  virtual void execute(const BlockGathering& instruction) = 0;
+  virtual void execute(const Scattering& instruction) = 0;
+  virtual void execute(const Interpolation& instruction) = 0;
+  virtual void execute(const BlockMirroring& instruction) = 0;
+  virtual void execute(const Sorting& instruction) = 0;
+  virtual void execute(const Merging& instruction) = 0;
+  virtual void execute(const FieldMove& instruction) = 0;
   virtual void execute(const Load& instruction) = 0;
   virtual void execute(const Store& instruction) = 0;
   virtual void execute(const LocalMove& instruction) = 0;
@@ -265,6 +430,8 @@ class Machine {
   virtual void set_mask(MaskArgument mask, int lane_bytes, Site site) = 0;
   virtual void move_compare_register(UbView tensor, Access access, Site site) = 0;
   virtual void set_dequant_scale(float scale) = 0;
+  virtual void set_quantiser(Quantiser quantiser, Site site) = 0;
+  virtual std::uint64_t read_result(ResultRegister which, Site site) = 0;
   virtual void set_pad_value(std::uint64_t bits, Site site) = 0;
   virtual float last_sum(Site site) = 0;
   virtual void set_atomic(Atomic atomic, DType type, Site site) = 0;

@@ -45,8 +45,12 @@ struct Features {
   bool counter_masks = true;        // without it, most calls ignore SetMaskCount
   bool fills_empty_blocks = false;  // BlockReduceSum and the like write results with no lane
   bool brcb = true;
-  bool gather_mask_rows = false;        // a GatherMask's count is of each repeat, not of all
-  int gather_mask_patterns = 0;         // built in, numbered from 1
+  bool gather_mask_rows = false;  // a GatherMask's count is of each repeat, not of all
+  int gather_mask_patterns = 0;   // built in, numbered from 1
+  bool register_gathers = false;  // Gather and Scatter take any count, and bytes too
+  bool region_proposals = false;  // sorted records have eight elements, not a score and index
+  // AddDeqRelu, BilinearInterpolation and the transposes of images are one instruction each.
+  bool image_instructions = false;
   std::int64_t brcb_scratch_bytes = 0;  // at the top of UB, which Brcb destroys with the mask
 };
 

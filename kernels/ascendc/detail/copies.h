@@ -11,7 +11,7 @@ using Global = const AscendC::GlobalTensor<T>&;
 // A count or DataCopyParams, as bursts of whole blocks.
 template <class T>
 emu::Bursts whole_blocks(uint32_t count) {
-  return {1, count * int64_t{sizeof(T)}, 0, 0, false};
+  return {1, static_cast<int64_t>(packed_bytes<T>(count)), 0, 0, false};
 }
 
 template <class T>

@@ -1,13 +1,16 @@
 // Calls that work lane by lane. Each has a count form and a repeat form.
 #pragma once
 
-#include "kernels/ascendc/detail/masks.h"
+#include "kernels/ascendc/detail/conversions.h"
 
 namespace tiletune::ascendc {
 
 template <class Dst, class Src>
 void issue(emu::Opcode opcode, const Sweep& sweep, Local<Dst> dst, Local<Src> src0, Local<Src> src1,
            uint64_t scalar_bits, Site site, emu::Rounding rounding = emu::Rounding::kNone) {
+  if constexpr (kIsInt4<Dst> || kIsInt4<Src>) {
+    if (opcode == emu::Opcode::kCast) return cast_int4(sweep, dst, src0, rounding, site);
+  }
   core().execute(emu::Elementwise{opcode, dtype_of<Dst>(), dtype_of<Src>(), sweep.operand(0, dst),
                                   sweep.operand(1, src0), sweep.operand(2, src1), sweep.mask,
                                   sweep.repeats, scalar_bits, rounding, site});

@@ -1,6 +1,7 @@
 // Tensors are cheap views. A const view still permits writes.
 #pragma once
 
+#include "kernels/ascendc/detail/int4.h"
 #include "kernels/ascendc/detail/parameters.h"
 
 namespace tiletune::ascendc {
@@ -39,6 +40,8 @@ class LocalTensor : tiletune::ascendc::api::TiletuneTensor {
   using Pending = tiletune::ascendc::Pending;
   using Other = const tiletune::ascendc::Located<LocalTensor>&;
   static constexpr int64_t kBytes = sizeof(T);
+  static constexpr bool kIsInt4 = tiletune::ascendc::kIsInt4<T>;
+  static constexpr int64_t bytes(uint32_t size) { return tiletune::ascendc::packed_bytes<T>(size); }
 
  public:
   using PrimType = T;
@@ -46,17 +49,24 @@ class LocalTensor : tiletune::ascendc::api::TiletuneTensor {
   LocalTensor() = default;
   explicit LocalTensor(tiletune::emu::UbView view) : view_(view) {}
   LocalTensor(TPosition /*position*/, uint32_t byteAddress, uint32_t size)
-      : view_{byteAddress, byteAddress + size * kBytes, tiletune::emu::UbView::kUnpooled} {}
+      : view_{byteAddress, byteAddress + bytes(size), tiletune::emu::UbView::kUnpooled} {}
 
   LocalTensor operator[](uint32_t offset) const {
-    return LocalTensor({view_.address + offset * kBytes, view_.end, view_.buffer});
+    return LocalTensor({view_.address + bytes(offset), view_.end, view_.buffer});
   }
   T GetValue(uint32_t index, Site site = tiletune::emu::caller()) const {
-    return *element(index, Use::kGet, site);
+    const T* held = element(index, Use::kGet, site);
+    if constexpr (kIsInt4) return tiletune::ascendc::nibble_of(*held, index);
+    return *held;
   }
   template <class S>
   void SetValue(uint32_t index, S value, Site site = tiletune::emu::caller()) const {
-    *element(index, Use::kSet, site) = static_cast<T>(value);
+    T* held = element(index, Use::kSet, site);
+    if constexpr (kIsInt4) {
+      *held = tiletune::ascendc::with_nibble(*held, index, static_cast<T>(value));
+    } else {
+      *held = static_cast<T>(value);
+    }
   }
   T& operator()(uint32_t index, Site site = tiletune::emu::caller()) const {
     return *element(index, Use::kReference, site);
@@ -74,9 +84,11 @@ class LocalTensor : tiletune::ascendc::api::TiletuneTensor {
   LocalTensor<U> ReinterpretCast() const {
     return LocalTensor<U>(view_);
   }
-  uint32_t GetSize() const { return static_cast<uint32_t>((view_.end - view_.address) / kBytes); }
-  void SetSize(uint32_t size) { view_.end = view_.address + size * kBytes; }
-  uint64_t GetPhyAddr(uint32_t offset = 0) const { return view_.address + offset * kBytes; }
+  uint32_t GetSize() const {
+    return static_cast<uint32_t>(2 * (view_.end - view_.address) / bytes(2));
+  }
+  void SetSize(uint32_t size) { view_.end = view_.address + bytes(size); }
+  uint64_t GetPhyAddr(uint32_t offset = 0) const { return view_.address + bytes(offset); }
 
   const tiletune::emu::UbView& view() const { return view_; }
 
@@ -112,15 +124,21 @@ class GlobalTensor : tiletune::ascendc::api::TiletuneTensor {
 
   GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor rest = *this;
-    rest.address_ += offset * sizeof(T);
+    rest.address_ = address(offset);
     rest.size_ = size_ > offset ? size_ - offset : 0;
     return rest;
   }
   T GetValue(uint64_t index, Site site = tiletune::emu::caller()) const {
-    return tiletune::ascendc::from_bits<T>(
+    const auto held = tiletune::ascendc::from_bits<T>(
         tiletune::ascendc::core().read_global(address(index), sizeof(T), kCached, site));
+    if constexpr (tiletune::ascendc::kIsInt4<T>) return tiletune::ascendc::nibble_of(held, index);
+    return held;
   }
   void SetValue(uint64_t index, T value, Site site = tiletune::emu::caller()) const {
+    if constexpr (tiletune::ascendc::kIsInt4<T>) {
+      const auto byte = tiletune::ascendc::core().read_global(address(index), 1, kCached, site);
+      value = tiletune::ascendc::with_nibble(tiletune::ascendc::from_bits<T>(byte), index, value);
+    }
     tiletune::ascendc::core().write_global(address(index), sizeof(T),
                                            tiletune::ascendc::bits_of(value), kCached, site);
   }
@@ -133,7 +151,9 @@ class GlobalTensor : tiletune::ascendc::api::TiletuneTensor {
   const T* GetPhyAddr() const { return GetPhyAddr(0); }
   T* GetPhyAddr(uint64_t offset) const { return __builtin_bit_cast(T*, address(offset)); }
 
-  uintptr_t address(uint64_t index = 0) const { return address_ + index * sizeof(T); }
+  uintptr_t address(uint64_t index = 0) const {
+    return address_ + tiletune::ascendc::packed_bytes<T>(index);
+  }
   bool bypasses_l2() const { return bypasses_l2_; }
 
  private:

@@ -84,6 +84,12 @@ void touch_ub(CoreState& core, Pipe pipe, Access access, UbView tensor, const Sp
   if (tracks_contents(core)) track_contents(core, access, span, label);
 }
 
+void forbid_overlap(CoreState& core, const Label& label, const Span& written, const Span& read) {
+  if (!written.overlaps(read)) return;
+  core.faults->error(FaultCode::kOverlap, label.site, "{} may not write where it reads ({})",
+                     label.name, UbBytes{read.begin, read.end});
+}
+
 void destroy_scratch(CoreState& core, std::int64_t bytes) {
   const std::int64_t begin = core.device->ub_bytes - kScratchBytes;
   core.destroyed.assign({begin, begin + bytes}, true);

@@ -12,6 +12,9 @@ void check_tensor(CoreState& core, UbView tensor, std::int64_t alignment_bytes, 
 void touch_ub(CoreState& core, Pipe pipe, Access access, UbView tensor, const Span& span,
               const Label& label);
 
+// For the instructions that cannot work in place.
+void forbid_overlap(CoreState& core, const Label& label, const Span& written, const Span& read);
+
 // Some calls use the top of UB for themselves.
 void destroy_scratch(CoreState& core, std::int64_t bytes);
 
@@ -25,6 +28,11 @@ class VectorIssue {
   VectorIssue(CoreState& core, const Label& label);
 
   void touch(Access access, UbView tensor, const Span& span);
+  // The same, for a tensor that is yet to be checked and must start on a block.
+  void touch_aligned(Access access, UbView tensor, const Span& span) {
+    check_tensor(core_, tensor, kBlockBytes, label_);
+    touch(access, tensor, span);
+  }
   // Returns the hull of the bytes.
   Range touch(Access access, const Operand& operand, int lane_bytes, const Lanes& lanes);
 
@@ -33,6 +41,11 @@ class VectorIssue {
     int lane_bytes;
     BankPattern banks;  // set() fills in what the device decides
     Cycles extra_cycles = 0;
+
+    // For an instruction that has no row of costs, but a documented rate.
+    static Work moving(std::int64_t repeats) {
+      return {CostClass::kMove, 4, {.write = {}, .reads = {}, .repeats = u32(repeats)}};
+    }
   };
   void set(Work work);
   void run(const Work& work) {

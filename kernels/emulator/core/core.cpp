@@ -35,6 +35,8 @@ void Core::start(const CoreSetup& setup, OtherCores& others) {
   state_.scalar_cache.clear();
   state_.compare_register.fill(setup.garbage);
   state_.dequant_scale = 1;
+  state_.quantiser.reset();
+  state_.result_registers = {};
   state_.last_sum = 0;
   state_.pad_bits.reset();
   state_.atomic = Atomic::kNone;
@@ -65,6 +67,16 @@ void Core::execute(const BlockBroadcast& instruction) { run(state_, instruction)
 void Core::execute(const Gathering& instruction) { run(state_, instruction); }
 std::int64_t Core::execute(const Packing& instruction) { return run(state_, instruction); }
 void Core::execute(const Transposition& instruction) { run(state_, instruction); }
+void Core::execute(const ListTransposition& instruction) { run(state_, instruction); }
+void Core::execute(const ImageTransposition& instruction) { run(state_, instruction); }
+void Core::execute(const Conversion& instruction) { run(state_, instruction); }
+void Core::execute(const BlockGathering& instruction) { run(state_, instruction); }
+void Core::execute(const Scattering& instruction) { run(state_, instruction); }
+void Core::execute(const Interpolation& instruction) { run(state_, instruction); }
+void Core::execute(const BlockMirroring& instruction) { run(state_, instruction); }
+void Core::execute(const Sorting& instruction) { run(state_, instruction); }
+void Core::execute(const Merging& instruction) { run(state_, instruction); }
+void Core::execute(const FieldMove& instruction) { run(state_, instruction); }
 void Core::execute(const Load& instruction) { run(state_, instruction); }
 void Core::execute(const Store& instruction) { run(state_, instruction); }
 void Core::execute(const LocalMove& instruction) { run(state_, instruction); }
@@ -87,6 +99,18 @@ void Core::move_compare_register(UbView tensor, Access access, Site site) {
 }
 
 void Core::set_dequant_scale(float scale) { state_.dequant_scale = scale; }
+
+void Core::set_quantiser(Quantiser quantiser, Site site) {
+  state_.clock.take(step::Scalar::kSync, {"SetDeqScale", site});
+  state_.quantiser = quantiser;
+}
+
+std::uint64_t Core::read_result(ResultRegister which, Site site) {
+  const Label label{"result register", site};
+  state_.flags.order({Pipe::kVector, Pipe::kScalar}, label);
+  state_.clock.take(step::Scalar::kSync, label);
+  return state_.result(which);
+}
 
 void Core::set_pad_value(std::uint64_t bits, Site site) {
   if (!state_.features().padded_copies) refuse(Refusal::kUnsupported, "SetPadValue", site);

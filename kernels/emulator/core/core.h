@@ -39,6 +39,16 @@ class Core final : public Machine {
   void execute(const Gathering& instruction) override;
   std::int64_t execute(const Packing& instruction) override;
   void execute(const Transposition& instruction) override;
+  void execute(const ListTransposition& instruction) override;
+  void execute(const ImageTransposition& instruction) override;
+  void execute(const Conversion& instruction) override;
+  void execute(const BlockGathering& instruction) override;
+  void execute(const Scattering& instruction) override;
+  void execute(const Interpolation& instruction) override;
+  void execute(const BlockMirroring& instruction) override;
+  void execute(const Sorting& instruction) override;
+  void execute(const Merging& instruction) override;
+  void execute(const FieldMove& instruction) override;
   void execute(const Load& instruction) override;
   void execute(const Store& instruction) override;
   void execute(const LocalMove& instruction) override;
@@ -47,6 +57,8 @@ class Core final : public Machine {
   void set_mask(MaskArgument mask, int lane_bytes, Site site) override;
   void move_compare_register(UbView tensor, Access access, Site site) override;
   void set_dequant_scale(float scale) override;
+  void set_quantiser(Quantiser quantiser, Site site) override;
+  std::uint64_t read_result(ResultRegister which, Site site) override;
   void set_pad_value(std::uint64_t bits, Site site) override;
   float last_sum(Site site) override;
   void set_atomic(Atomic atomic, DType type, Site site) override;

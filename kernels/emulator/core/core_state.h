@@ -59,11 +59,16 @@ struct CoreState : CoreSetup {
   std::vector<float> reduction_values;
   std::array<std::byte, 16> compare_register{};
   float dequant_scale = 1;
+  std::optional<Quantiser> quantiser;
+  std::array<std::uint64_t, 3> result_registers{};
   float last_sum = 0;  // of the count form of ReduceSum
   std::optional<std::uint64_t> pad_bits;
   Atomic atomic = Atomic::kNone;
   DType atomic_type = DType::kF32;
 
+  std::uint64_t& result(ResultRegister which) {
+    return result_registers[static_cast<std::size_t>(which)];
+  }
   [[nodiscard]] bool computes() const { return depth == Depth::kValues; }
   [[nodiscard]] const Features& features() const { return device->features(); }
 

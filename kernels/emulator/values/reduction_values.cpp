@@ -84,6 +84,11 @@ Reducer::Extreme Reducer::extreme(Range range) const {
   return {values_[best], static_cast<std::uint32_t>(best - range.begin)};
 }
 
+bool Reducer::beats(float later, float earlier) const {
+  const bool is_max = instruction_.kind == Reduction::Kind::kMax;
+  return !std::isnan(earlier) && !(is_max ? later <= earlier : later >= earlier);
+}
+
 void Reducer::store(float value, std::int64_t address) const {
   if (instruction_.type == DType::kF32) {
     std::memcpy(core_.ub.at(address), &value, sizeof value);

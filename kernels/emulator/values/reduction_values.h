@@ -24,6 +24,8 @@ class Reducer {
 
   // Among the enabled lanes of `range`, counted across repeats. The lowest index wins a tie.
   [[nodiscard]] Extreme extreme(Range range) const;
+  // Whether a later value takes the place of an earlier one as the extreme.
+  [[nodiscard]] bool beats(float later, float earlier) const;
 
   [[nodiscard]] float operator[](std::int64_t index) const { return values_[index]; }
   [[nodiscard]] const float* data() const { return values_; }

@@ -68,6 +68,13 @@ void for_each_lane_run(LaneBits bits, Visitor visit) {
   }
 }
 
+template <class Visitor>
+void for_each_lane(LaneBits bits, Visitor visit) {
+  for_each_lane_run(bits, [&](Range run) {
+    for (std::int64_t lane = run.begin; lane < run.end; ++lane) visit(lane);
+  });
+}
+
 // An operand together with the width of its lanes.
 struct Strided {
   std::int64_t address = 0;

@@ -1,8 +1,12 @@
 #include <cstring>
 
+#include <bit>
+#include <optional>
+
 #include "kernels/emulator/checks/overlap.h"
 #include "kernels/emulator/checks/ub_access.h"
 #include "kernels/emulator/core/instructions.h"
+#include "kernels/emulator/values/float_formats.h"
 #include "kernels/emulator/values/reduction_values.h"
 #include "kernels/emulator/vector/opcodes.h"
 
@@ -84,6 +88,13 @@ void store_extreme(CoreState& core, const Reducer& reducer, Reducer::Extreme ext
   }
 }
 
+// For GetReduceRepeatMaxMinSpr.
+void note_extreme(CoreState& core, DType type, Reducer::Extreme extreme) {
+  const std::uint32_t bits = type == DType::kF32 ? std::bit_cast<std::uint32_t>(extreme.value)
+                                                 : HalfFormat::encode(extreme.value);
+  core.result(ResultRegister::kExtreme) = std::uint64_t{extreme.index} << 32 | bits;
+}
+
 [[gnu::noinline]] void store_results(CoreState& core, const Reduction& in, const Lanes& lanes) {
   const Results results(core, in);
   const Reducer reducer(core, in, lanes, results.width);
@@ -93,6 +104,7 @@ void store_extreme(CoreState& core, const Reducer& reducer, Reducer::Extreme ext
     return;
   }
   const SlotOrder order = in.over == Over::kRepeat ? in.order : SlotOrder::kOnlyValue;
+  std::optional<Reducer::Extreme> best;
   for (std::int64_t repeat = 0; repeat < lanes.repeats; ++repeat) {
     const std::int64_t base = in.dst.address + repeat * in.dst_repeat_stride * results.bytes();
     for_each_lane_run(results.written(lanes.of(repeat)), [&](Range run) {
@@ -103,11 +115,15 @@ void store_extreme(CoreState& core, const Reducer& reducer, Reducer::Extreme ext
           reducer.store(reducer[index], address);
         } else {
           const Range among{index * results.width, (index + 1) * results.width};
-          store_extreme(core, reducer, reducer.extreme(among), order, size_bytes(in.type), address);
+          const Reducer::Extreme found = reducer.extreme(among);
+          store_extreme(core, reducer, found, order, size_bytes(in.type), address);
+          if (in.over == Over::kRepeat && (!best || reducer.beats(found.value, best->value)))
+            best = {found.value, u32(among.begin) + found.index};
         }
       }
     });
   }
+  if (best) note_extreme(core, in.type, *best);
 }
 
 [[gnu::flatten]] void decode_operands(CoreState& core, const Reduction& in, const Lanes& lanes,
@@ -175,12 +191,33 @@ std::int64_t work_elements(const Reduction& in, const Lanes& lanes) {
   return total;
 }
 
+// The index that ReduceMax gives is an offset in src, skipped blocks included.
+std::int64_t offset_of_lane(const Reduction& in, const Lanes& lanes, std::int64_t lane) {
+  return lane / lanes.per_repeat * in.src.repeat_stride * (lanes.per_repeat / kBlocksPerRepeat) +
+         lane % lanes.per_repeat;
+}
+
+void check_index_width(CoreState& core, const Reduction& in, const Lanes& lanes,
+                       const Label& label) {
+  if (in.kind == Kind::kSum || in.order != SlotOrder::kValueIndex || in.type != DType::kF16) return;
+  std::int64_t last = 0;
+  for_each_lane_run(lanes.last, [&](Range run) {
+    last = offset_of_lane(in, lanes, (lanes.repeats - 1) * lanes.per_repeat + run.end - 1);
+  });
+  if (last <= UINT16_MAX) return;
+  core.faults->warn(FaultCode::kTruncated, label.site,
+                    "{} of halves keeps 16 bits of its index, which can reach {} here", label.name,
+                    last);
+}
+
 void store_total(CoreState& core, const Reduction& in, const Lanes& lanes, Range work) {
   Reducer reducer(core, in, lanes, lanes.per_repeat);
   core.ub.poison(work);
   if (in.kind != Kind::kSum) {
-    store_extreme(core, reducer, reducer.extreme({0, reducer.size()}), in.order,
-                  size_bytes(in.type), in.dst.address);
+    Reducer::Extreme found = reducer.extreme({0, reducer.size()});
+    found.index = u32(offset_of_lane(in, lanes, found.index));
+    store_extreme(core, reducer, found, in.order, size_bytes(in.type), in.dst.address);
+    note_extreme(core, in.type, found);
     return;
   }
   const bool tail_apart =
@@ -196,6 +233,7 @@ void reduce_in_passes(CoreState& core, const Reduction& in, const Lanes& lanes,
   const int lane_bytes = size_bytes(in.type);
   const Span work = Span::dense(in.work.address, work_elements(in, lanes) * lane_bytes);
   check_tensor(core, in.work, kBlockBytes, label);
+  check_index_width(core, in, lanes, label);
   VectorIssue first(core, label);
   first.touch(Access::kRead, in.src, lane_bytes, lanes);
   first.touch(Access::kWrite, in.work, work);

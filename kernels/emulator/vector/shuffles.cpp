@@ -1,4 +1,5 @@
 // Instructions that move lanes to other positions.
+#include "kernels/emulator/checks/overlap.h"
 #include "kernels/emulator/checks/ub_access.h"
 #include "kernels/emulator/core/instructions.h"
 #include "kernels/emulator/values/packed_repeat.h"
@@ -7,48 +8,11 @@
 namespace tiletune::emu {
 namespace {
 
-void forbid_overlap(CoreState& core, const Label& label, const Strided& dst, const Lanes& lanes,
-                    const Span& read) {
-  dst.for_each_span(lanes, [&](const Span& written) {
-    if (!written.overlaps(read)) return;
-    core.faults->error(FaultCode::kOverlap, label.site, "{} may not write where it reads ({})",
-                       label.name, UbBytes{read.begin, read.end});
-  });
-}
-
-// Which bytes are read depends on the data, so only a value run can check them.
-void gather_values(CoreState& core, const Gathering& in, const Lanes& lanes, const Label& label) {
-  const int lane_bytes = size_bytes(in.type);
-  const Strided dst(in.dst, lane_bytes);
-  Range read;  // neighbouring elements are checked together
-  const auto check_read = [&] {
-    if (read.size() == 0) return;
-    const UbView elements{read.begin, in.src.end, in.src.buffer};
-    const Span bytes = Span::dense(read.begin, read.size());
-    check_tensor(core, elements, lane_bytes, label);
-    touch_ub(core, Pipe::kVector, Access::kRead, elements, bytes, label);
-    forbid_overlap(core, label, dst, lanes, bytes);
-  };
-  PackedRepeat result{};
-  for (std::int64_t repeat = 0; repeat < lanes.repeats; ++repeat) {
-    for_each_lane_run(lanes.of(repeat), [&](Range run) {
-      for (std::int64_t lane = run.begin; lane < run.end; ++lane) {
-        std::uint32_t offset = 0;
-        const std::int64_t index = repeat * lanes.per_repeat + lane;
-        std::memcpy(&offset, core.ub.at(in.offsets.address + 4 * index), sizeof offset);
-        const std::int64_t address = in.src.address + in.base_bytes + offset;
-        if (address != read.end) {
-          check_read();
-          read = {address, address};
-        }
-        read.end += lane_bytes;
-        if (read.end > core.device->ub_bytes) check_read();
-        std::memcpy(&result[lane * lane_bytes], core.ub.at(address), lane_bytes);
-      }
-    });
-    unpack(core.ub, dst, lanes, repeat, result.data());
-  }
-  check_read();
+// Which lane of a block of `lanes` a lane of VectorPadding copies. Outside the block, it is zero.
+int mirrored_lane(const BlockMirroring& in, int lane, int lanes) {
+  if (in.mode == 0) return in.right_side ? lanes - 1 : 0;
+  const int skipped = in.mode == 1 ? 0 : in.right_side ? -1 : 1;
+  return lanes - 1 - lane + skipped;
 }
 
 // Without values, a pattern of bits is taken to keep every lane.
@@ -86,7 +50,8 @@ void run(CoreState& core, const BlockBroadcast& instruction) {
   check_tensor(core, instruction.src, kBlockBytes, label);
   issue.touch(Access::kRead, instruction.src, read);
   issue.touch(Access::kWrite, instruction.dst, lane_bytes, lanes);
-  forbid_overlap(core, label, dst, lanes, read);
+  dst.for_each_span(lanes,
+                    [&](const Span& written) { forbid_overlap(core, label, written, read); });
   const Strided src({instruction.src, 0, lane_bytes / 4}, lane_bytes);
   issue.run({CostClass::kMove,
              lane_bytes,
@@ -105,28 +70,51 @@ void run(CoreState& core, const BlockBroadcast& instruction) {
   }
 }
 
-void run(CoreState& core, const Gathering& instruction) {
-  const Label label{"Gather", instruction.site};
-  begin_vector_call(core, label, kAny16Or32.has(instruction.type), instruction.type);
-  check_normal_mode(core, label);
-  const int lane_bytes = size_bytes(instruction.type);
-  const Lanes lanes = core.mask.select(instruction.mask, instruction.repeats,
-                                       kRepeatBytes / lane_bytes, label.site);
-  core.mask.clobber();
+void run(CoreState& core, const BlockMirroring& instruction) {
+  const BlockMirroring& in = instruction;
+  const Label label{"VectorPadding", in.site};
+  count_vector_call(core, label, in.mask.form == MaskArgument::Form::kCount);
+  check_range(core, label, "padMode", in.mode, 2);
+  const int lane_bytes = size_bytes(in.type);
+  const int per_block = kBlockBytes / lane_bytes;
+  const Lanes lanes = core.mask.select(in.mask, in.repeats, kRepeatBytes / lane_bytes, label.site);
   if (lanes.repeats == 0) return;
 
+  // The mask says what is written, so all of each such block is read.
+  Lanes read = lanes;
+  read.prefix = round_up(lanes.prefix, per_block);
+  for (LaneBits* bits : {&read.body, &read.last}) {
+    for_each_lane(*bits, [&](std::int64_t lane) {
+      *bits |= lowest_lanes(per_block) << lane / per_block * per_block;
+    });
+  }
+  const Strided dst(in.dst, lane_bytes);
+  const Strided src(in.src, lane_bytes);
   VectorIssue issue(core, label);
-  check_tensor(core, instruction.src, kBlockBytes, label);
-  const Operand offsets{instruction.offsets, 1, lanes.per_repeat * 4 / kBlockBytes};
-  issue.touch(Access::kRead, offsets, 4, lanes);
-  issue.touch(Access::kRead, instruction.src,
-              Span::dense(instruction.src.address + instruction.base_bytes, lane_bytes));
-  issue.touch(Access::kWrite, instruction.dst, lane_bytes, lanes);
-  issue.run({CostClass::kGather,
+  issue.touch(Access::kRead, in.src, lane_bytes, read);
+  issue.touch(Access::kWrite, in.dst, lane_bytes, lanes);
+  if (!coincide_or_avoid(dst, src, read) || reads_earlier_result(dst, src, read)) {
+    core.faults->error(FaultCode::kOverlap, label.site,
+                       "VectorPadding writes at {} and reads at {}, and the two partly overlap",
+                       UbBytes{dst.address}, src.address);
+  }
+  issue.run({CostClass::kMove,
              lane_bytes,
-             {.write = {}, .reads = {}, .repeats = static_cast<std::uint32_t>(lanes.repeats)},
-             core.device->vector.gather_extra_cycles});
-  if (core.computes()) gather_values(core, instruction, lanes, label);
+             {.write = BankStream::of(dst, lanes.per_repeat),
+              .reads = {BankStream::of(src, lanes.per_repeat)},
+              .repeats = u32(lanes.repeats)}});
+  for (std::int64_t repeat = 0; core.computes() && repeat < lanes.repeats; ++repeat) {
+    PackedRepeat source{};
+    PackedRepeat result{};
+    pack(core.ub, src, read, repeat, source.data());
+    for (int lane = 0; lane < lanes.per_repeat; ++lane) {
+      const int from = mirrored_lane(in, lane % per_block, per_block);
+      if (from < 0 || from >= per_block) continue;
+      std::memcpy(&result[lane * lane_bytes],
+                  &source[(lane - lane % per_block + from) * lane_bytes], lane_bytes);
+    }
+    unpack(core.ub, dst, lanes, repeat, result.data());
+  }
 }
 
 std::int64_t run(CoreState& core, const Packing& instruction) {
@@ -144,6 +132,7 @@ std::int64_t run(CoreState& core, const Packing& instruction) {
   const std::int64_t total = instruction.counts_lanes && !core.features().gather_mask_rows
                                  ? instruction.lanes
                                  : row_lanes * instruction.repeats;
+  core.result(ResultRegister::kKept) = 0;
   if (total == 0) return 0;
 
   VectorIssue issue(core, label);
@@ -177,6 +166,7 @@ std::int64_t run(CoreState& core, const Packing& instruction) {
              lane_bytes,
              {.write = {}, .reads = {}, .repeats = u32(ceil_div(total, per_repeat))}});
   if (core.computes()) std::ranges::copy(kept, core.ub.at(instruction.dst.address));
+  core.result(ResultRegister::kKept) = kept.size() / lane_bytes;
   return std::ssize(kept) / lane_bytes;
 }
 
