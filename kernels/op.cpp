@@ -24,6 +24,10 @@ Op concat_op();
 Op reshape_op();
 
 // The calls of the vendor's library, a family at a time.
+namespace call {
+std::vector<Op> reduce_ops();
+std::vector<Op> quant_ops();
+}  // namespace call
 
 std::span<const Op> all_ops() {
   static const std::vector<Op> kOps = [] {
@@ -33,7 +37,8 @@ std::span<const Op> all_ops() {
     const auto add = [&](const std::vector<Op>& family) {
       for (const Op& op : family) ops.push_back(op);
     };
-    add({});
+    add(call::reduce_ops());
+    add(call::quant_ops());
     return ops;
   }();
   return kOps;

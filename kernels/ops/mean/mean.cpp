@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "kernels/ascendc/host/row_calls.h"
-#include "kernels/ascendc/lib/mean.h"
-#include "kernels/ascendc/lib/reduce_mean.h"
+#include "kernels/ascendc/lib/reduce/mean.h"
+#include "kernels/ascendc/lib/reduce/reduce.h"
 #include "kernels/ops/mean/mean.asc.h"
 #include "kernels/patterns/rows/kernels.h"
 

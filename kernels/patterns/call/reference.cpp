@@ -1,6 +1,7 @@
 #include "kernels/patterns/call/reference.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 
@@ -95,6 +96,9 @@ class ByLines final : public Reference {
     for (std::int64_t row = 0; row * width < std::ssize(values); ++row) {
       read_(tensor, (rows.begin + row) * pitch + (has_columns ? columns.begin : 0),
             std::span(values).subspan(row * width, width));
+    }
+    if (matrix_.dtype_of(tensor) == DType::kI32) {
+      for (float& value : values) value = static_cast<float>(std::bit_cast<int>(value));
     }
     return values;
   }

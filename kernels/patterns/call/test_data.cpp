@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cfloat>
 #include <cmath>
 
@@ -26,6 +27,9 @@ class TestData {
                                                     : hard_line(index, row, column);
       if (tensor.make) value = tensor.make({{matrix_.problem}, kind_, row, column, value});
       if (is_whole) value = std::round(value);
+      // Elements of 32 bits travel as their bits.
+      if (matrix_.dtype_of(index) == DType::kI32)
+        value = std::bit_cast<float>(static_cast<int>(value));
     }
   }
 

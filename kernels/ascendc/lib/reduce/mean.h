@@ -1,13 +1,21 @@
 // AscendC::Mean, over the last axis.
 #pragma once
 
-#include "kernels/ascendc/lib/matrix.h"
+#include "kernels/ascendc/lib/reduce/tree_sums.h"
 
 namespace AscendC {
 struct MeanParams {
   uint32_t outter = 1, inner, n;  // rows, their length with the padding, and without
 };
 }  // namespace AscendC
+
+namespace tiletune::ascendc::lib {
+inline constexpr Interface kMean{"Mean",
+                                 kHalfAndFloat,
+                                 {DType::kF16, DType::kBf16, DType::kF32},
+                                 {},
+                                 "accType is T or float, and float for bf16"};
+}  // namespace tiletune::ascendc::lib
 
 namespace tiletune::ascendc::lib::matrix {
 
@@ -34,33 +42,9 @@ class MeanCall {
   }
 
  private:
-  static void count(uint32_t elements) { SetVectorMask<float, MaskMode::COUNTER>(0, elements); }
-  template <class U>
-  static void sum(const LocalTensor<U>& to, const LocalTensor<U>& from) {
-    WholeReduceSum<U, false>(to, from, MASK_PLACEHOLDER, 1, 1, 1, 8);
-  }
-
-  // Of `left` partial sums, in place, with the last result in `to`.
-  template <class U>
-  static void sum_levels(const LocalTensor<U>& to, const LocalTensor<U>& partials, uint32_t left) {
-    while (left > 1) {
-      count(left);
-      left = DivCeil(left, ONE_REPEAT_BYTE_SIZE / sizeof(U));
-      sum(left == 1 ? to : partials, partials);
-      barrier();
-    }
-  }
-
   void in_own_type() const {
-    const uint32_t repeats = DivCeil(p_.n, ONE_REPEAT_BYTE_SIZE / sizeof(T));
-    const LocalTensor<T> partials = temp_.template ReinterpretCast<T>();
-    for (uint32_t row = 0; row < p_.outter; ++row) {
-      if (repeats > 1 || row == 0) count(p_.n);
-      sum(repeats == 1 ? y_[row] : partials, x_[row * p_.inner]);
-      if (repeats > 1 || row + 1 == p_.outter) barrier();
-      sum_levels(y_[row], partials, repeats);
-    }
-    count(p_.outter);
+    sum_each_row(y_, x_, temp_.template ReinterpretCast<T>(), {p_.outter, p_.n, p_.inner});
+    recount(p_.outter);
     Muls<T, false>(y_, y_, T(reciprocal_), MASK_PLACEHOLDER, 1, UnaryRepeatParams());
   }
 
@@ -72,10 +56,10 @@ class MeanCall {
       Cast<T, float, false>(mean.ReinterpretCast<T>(), mean, RoundMode::CAST_NONE, MASK_PLACEHOLDER,
                             1, narrowing);
       barrier();
-      sum(y_[row], mean.ReinterpretCast<T>());
+      sum_repeats(y_[row], mean.ReinterpretCast<T>());
     } else {
       const uint32_t lane = row % (ONE_BLK_SIZE / sizeof(T));
-      sum(temp_[lane], mean);
+      sum_repeats(temp_[lane], mean);
       barrier();
       SetMaskNorm();
       SetVectorMask<float>(0, uint64_t{1} << lane);
@@ -88,14 +72,14 @@ class MeanCall {
   void in_float() const {
     const Floats total = temp_[p_.inner];
     for (uint32_t row = 0; row < p_.outter; ++row) {
-      count(p_.n);
+      recount(p_.n);
       Cast<float, T, false>(temp_, x_[row * p_.inner], RoundMode::CAST_NONE, MASK_PLACEHOLDER, 1,
                             UnaryRepeatParams(1, 1, 8, 4));
       barrier();
-      sum(total, temp_);
+      sum_repeats(total, temp_);
       barrier();
       sum_levels(total, total, DivCeil(p_.n, kRepeatFloats));
-      count(1);
+      recount(1);
       Muls<float, false>(total, total, reciprocal_, MASK_PLACEHOLDER, 1, UnaryRepeatParams());
       barrier();
       place(row, total);
@@ -116,17 +100,20 @@ namespace AscendC {
 template <class T, class accType = T, bool isReuseSource = false, bool isBasicBlock = false,
           int32_t reduceDim = -1>
 void Mean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
-          const LocalTensor<uint8_t>& sharedTmpBuffer, const MeanParams& meanParams) {
-  tiletune::ascendc::lib::matrix::MeanCall<T>(dstTensor, srcTensor,
-                                              sharedTmpBuffer.ReinterpretCast<float>(), meanParams)
+          const LocalTensor<uint8_t>& sharedTmpBuffer, const MeanParams& meanParams,
+          tiletune::emu::Site site = tiletune::emu::caller()) {
+  using namespace tiletune::ascendc::lib;
+  const auto call = enter<kMean, T>(site);
+  matrix::require_padded_rows<T>(meanParams.n, meanParams.inner);
+  matrix::MeanCall<T>(dstTensor, srcTensor, sharedTmpBuffer.ReinterpretCast<float>(), meanParams)
       .template run<accType>();
 }
 
 template <class T, class accType = T, bool isReuseSource = false, bool isBasicBlock = false,
           int32_t reduceDim = -1>
 void Mean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
-          const MeanParams& meanParams) {
-  Mean<T, accType>(dstTensor, srcTensor, tiletune::ascendc::lib::stack_buffer(), meanParams);
+          const MeanParams& meanParams, tiletune::emu::Site site = tiletune::emu::caller()) {
+  Mean<T, accType>(dstTensor, srcTensor, tiletune::ascendc::lib::stack_buffer(), meanParams, site);
 }
 
 }  // namespace AscendC

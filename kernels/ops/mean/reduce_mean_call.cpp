@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <bit>
 
+#include "kernels/ascendc/host/reduce.h"
 #include "kernels/ascendc/host/row_calls.h"
 
 namespace tiletune::vendor {
@@ -23,9 +23,7 @@ class ReduceMeanRule final : public rows::VendorCall {
     return device.features().library_reductions;
   }
   std::int64_t most_rows(const Call& v) const override {
-    if (v.H <= 8) return std::min<std::int64_t>(v.M, 4079);   // a second full instruction is wrong
-    if (v.K == 2048) return std::min<std::int64_t>(v.M, 16);  // more use a stride of 256 blocks
-    return v.H > 64 && v.option ? std::min<std::int64_t>(v.M, 248) : v.M;
+    return std::min(v.M, ascendc::host::most_summed_rows(v.H, v.option));
   }
   std::optional<Defect> kernel_defect(const Call& v, std::int64_t) const override {
     if (most_rows(v) == v.M) return std::nullopt;
@@ -34,8 +32,7 @@ class ReduceMeanRule final : public rows::VendorCall {
 
   SizeRange sizes(const Call& v) const override { return {used_bytes(v, 0), used_bytes(v, 0)}; }
   std::int64_t used_bytes(const Call& v, std::int64_t) const override {
-    if (v.option || v.H <= 64) return 0;
-    return 4 * v.M * i64(std::bit_floor(static_cast<std::uint64_t>(v.H - 1)));
+    return ascendc::host::summed_rows_bytes(v.M, v.H, v.option);
   }
   std::int64_t round_rows(const Call& v, std::int64_t) const override { return v.M; }
   Fields fields(const Call& v, const rows::Rounds& rounds) const override {

@@ -5,6 +5,7 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "kernels/ascendc/host/row_calls.h"
+#include "kernels/ascendc/host/sums.h"
 #include "planner/search/axes.h"
 
 namespace tiletune::vendor {
@@ -83,14 +84,11 @@ class MeanRule final : public rows::VendorCall {
  private:
   static bool widens(const Call& v) { return v.narrow && !v.option; }
   static std::int64_t lanes(const Call& v) { return v.option ? 128 : 64; }
-  // The vendor's size counts partial sums rather than their bytes.
-  static std::int64_t stated(const Call& v) {
-    return round_up(ceil_div(v.H, lanes(v)), 32) + (widens(v) ? 4 * v.K : 0);
+  static ascendc::host::TempNeed need(const Call& v) {
+    return ascendc::host::mean_need({{v.H}, v.narrow ? 2 : 4}, v.option ? 2 : 4);
   }
-  static std::int64_t needed(const Call& v) {
-    const std::int64_t partials = round_up(ceil_div(v.H, lanes(v)) * (v.option ? 2 : 4), 32);
-    return widens(v) ? 4 * v.K + partials : v.H <= lanes(v) ? 0 : partials;
-  }
+  static std::int64_t stated(const Call& v) { return need(v).min_bytes; }
+  static std::int64_t needed(const Call& v) { return need(v).really_min_bytes; }
   static bool wraps(const Call& v) { return std::max(v.H + lanes(v) - 1, stated(v)) > UINT32_MAX; }
 
   static std::vector<std::string> warnings(const Problem& problem, const Call& v,

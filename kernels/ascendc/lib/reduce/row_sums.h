@@ -1,32 +1,17 @@
-// AscendC::ReduceMean, of a matrix of floats whose rows are padded to whole blocks.
+// The sums of the rows of a matrix of floats, for ReduceSum and ReduceMean. They go wrong for the
+// shapes where the vendor's do (most_summed_rows in host/reduce.h).
 #pragma once
 
-#include "kernels/ascendc/lib/matrix.h"
-
-namespace AscendC::Pattern::Reduce {
-struct AR {};  // along each row
-struct RA {};  // down each column
-}  // namespace AscendC::Pattern::Reduce
+#include "kernels/ascendc/lib/reduce/folds.h"
 
 namespace tiletune::ascendc::lib::matrix {
-
-inline void require_reductions(Site site = emu::caller()) {
-  if (__CCE_AICORE__ != 220) core().refuse(emu::Refusal::kUnsupported, "ReduceMean", site);
-}
-
-// The largest power of two under `count`, which is at least 2.
-inline uint32_t head_of(uint32_t count) {
-  uint32_t head = 1;
-  while (2 * head < count) head *= 2;
-  return head;
-}
 
 // Rows of more than 64. What follows the head of a row is added to the head, and then neighbours
 // are added in pairs, in all rows at once.
 class PairwiseSums {
  public:
   PairwiseSums(const Floats& x, Matrix m, const Floats& work, bool in_place)
-      : x_(x), m_(m), work_(work), head_(head_of(m.columns)), in_place_(in_place) {}
+      : x_(x), m_(m), work_(work), head_(tiles::head_of(m.columns)), in_place_(in_place) {}
 
   void run(const Floats& sums) const {
     if (!in_place_) copy_heads(0);
@@ -122,51 +107,4 @@ inline void sum_along_rows(const Floats& sums, const Floats& x, Matrix m, const 
   barrier();
 }
 
-// The lower rows are added to the upper ones until one is left.
-inline void sum_down_columns(const Floats& sums, const Floats& x, Matrix m, const Floats& work,
-                             bool in_place) {
-  Floats from = x;
-  for (uint32_t rows = m.rows; rows > 1; rows = head_of(rows), from = work) {
-    const uint32_t head = head_of(rows);
-    const bool copies = !in_place && rows != 2 * head;
-    if (copies) {
-      Adds(work, from, 0.0F, head * m.pitch);
-      barrier();
-    }
-    Add(work, copies ? work : from, from[head * m.pitch], (rows - head) * m.pitch);
-    barrier();
-  }
-  Adds(sums, from, 0.0F, m.columns);
-  barrier();
-}
-
 }  // namespace tiletune::ascendc::lib::matrix
-
-namespace AscendC {
-
-template <class T, class pattern, bool isReuseSource = false>
-void ReduceMean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
-                const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[],
-                bool srcInnerPad) {
-  using namespace tiletune::ascendc::lib;
-  static_assert(std::is_same_v<T, float>, "the vendor documents ReduceMean for float only");
-  constexpr bool kAlongRows = std::is_same_v<pattern, Pattern::Reduce::AR>;
-  matrix::require_reductions();
-  ASSERT(srcInnerPad);
-  const matrix::Matrix m{srcShape[0], srcShape[1], AlignUp(srcShape[1], matrix::kBlockFloats)};
-  (kAlongRows ? matrix::sum_along_rows : matrix::sum_down_columns)(
-      dstTensor, srcTensor, m, isReuseSource ? srcTensor : sharedTmpBuffer.ReinterpretCast<float>(),
-      isReuseSource);
-  Muls(dstTensor, dstTensor, 1.0F / static_cast<float>(kAlongRows ? m.columns : m.rows),
-       kAlongRows ? m.rows : m.columns);
-  barrier();
-}
-
-template <class T, class pattern, bool isReuseSource = false>
-void ReduceMean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
-                const uint32_t srcShape[], bool srcInnerPad) {
-  ReduceMean<T, pattern, isReuseSource>(
-      dstTensor, srcTensor, tiletune::ascendc::lib::stack_buffer(), srcShape, srcInnerPad);
-}
-
-}  // namespace AscendC

@@ -1,0 +1,108 @@
+// The temp sizes of the reductions that take a pattern.
+#pragma once
+
+#include "kernels/ascendc/host/sizes.h"
+
+namespace AscendC {
+// These chips have only the first two.
+enum class ReducePattern : uint32_t {
+  AR,
+  RA,
+  R,
+  ARA,
+  ARAR,
+  ARARA,
+  ARARAR,
+  ARARARA,
+  ARARARAR,
+  ARARARARA,
+  RAR,
+  RARA,
+  RARAR,
+  RARARA,
+  RARARAR,
+  RARARARA
+};
+}  // namespace AscendC
+
+namespace tiletune::ascendc::host {
+
+// The largest power of two that is not above `count`, or 1.
+constexpr int64_t power_of_two_within(int64_t count) {
+  int64_t power = 1;
+  while (power <= count / 2) power *= 2;
+  return power;
+}
+
+// What a row is first folded to. The vendor halves a power of two only if there are several rows.
+inline int64_t folded_length(const Query& q) {
+  return power_of_two_within(q.columns() - (q.rows() > 1 ? 1 : 0));
+}
+
+// All seven ask the same for pattern RA.
+inline TempNeed reduction_need(const Query& q, bool along_rows, int64_t bytes_along_rows) {
+  if (!q.chip->library_reductions) return refused("this generation does not have it");
+  if (q.dims.size() != 2) return refused("its shape must have rank 2");
+  const int64_t upper_rows = q.reuses_source ? 0 : power_of_two_within(q.rows() - 1);
+  const int64_t bytes = along_rows ? bytes_along_rows : upper_rows * q.pitch() * q.element_bytes;
+  return {bytes, bytes};
+}
+
+// What the kernel of ReduceSum and ReduceMean uses with pattern AR.
+constexpr int64_t summed_rows_bytes(int64_t rows, int64_t columns, bool reuses_source) {
+  return reuses_source || columns <= 64 ? 0 : 4 * rows * power_of_two_within(columns - 1);
+}
+
+// And of ReduceMean.
+inline TempNeed reduce_sum_need(const Query& q, bool along_rows) {
+  const int64_t used = summed_rows_bytes(q.rows(), q.columns(), q.reuses_source);
+  const bool is_doubled = along_rows && used > 0 && folded_length(q) == q.columns();
+  TempNeed need = reduction_need(q, along_rows, is_doubled ? 2 * used : used);
+  if (is_doubled) need.warnings.push_back("the vendor asks for twice what the kernel uses");
+  return need;
+}
+
+// With more rows than this, the vendor's ReduceSum and ReduceMean with pattern AR go wrong.
+constexpr int64_t most_summed_rows(int64_t columns, bool reuses_source) {
+  if (columns <= 8) return 4079;          // a second full instruction repeats the first
+  if (up(columns, 8) == 2048) return 16;  // more use a stride of 256 blocks
+  return columns > 64 && reuses_source ? 248 : INT32_MAX;
+}
+
+inline TempNeed reduce_prod_need(const Query& q, bool along_rows) {
+  const int64_t folds = 4 * std::max<int64_t>(folded_length(q), 8) + 32 * q.rows();
+  return reduction_need(q, along_rows, 256 + (q.reuses_source ? 0 : folds));
+}
+
+// And of ReduceMin, ReduceAny and ReduceAll.
+inline TempNeed reduce_max_need(const Query& q, bool along_rows) {
+  if (q.element_bytes == 1) return reduction_need(q, along_rows, 2 * q.pitch() + 32 * q.rows());
+  const int64_t row_bytes = q.columns() * q.element_bytes;
+  const int64_t each = q.reuses_source || row_bytes <= 32 ? 0 : row_bytes < 256 ? 32 : 256;
+  return reduction_need(q, along_rows, each * q.rows());
+}
+
+}  // namespace tiletune::ascendc::host
+
+#define TILETUNE_REDUCTION_SIZES(Name, rule, other_type)                                     \
+  inline void Name(const TensorShape& srcShape, const TensorDataType dataType,               \
+                   ReducePattern pattern, bool /*isSrcInnerPad*/, bool isReuseSource,        \
+                   uint32_t& maxValue, uint32_t& minValue) {                                 \
+    if (dataType != ge::DT_FLOAT && dataType != (other_type)) return;                        \
+    const int64_t bytes = dataType == ge::DT_FLOAT ? 4 : dataType == ge::DT_FLOAT16 ? 2 : 1; \
+    tiletune::ascendc::host::rule({srcShape.GetDims(), bytes, isReuseSource},                \
+                                  pattern == ReducePattern::AR)                              \
+        .give(maxValue, minValue);                                                           \
+  }
+
+namespace AscendC {
+TILETUNE_REDUCTION_SIZES(GetReduceSumMaxMinTmpSize, reduce_sum_need, ge::DT_FLOAT)
+TILETUNE_REDUCTION_SIZES(GetReduceMeanMaxMinTmpSize, reduce_sum_need, ge::DT_FLOAT)
+TILETUNE_REDUCTION_SIZES(GetReduceProdMaxMinTmpSize, reduce_prod_need, ge::DT_FLOAT)
+TILETUNE_REDUCTION_SIZES(GetReduceMaxMaxMinTmpSize, reduce_max_need, ge::DT_FLOAT16)
+TILETUNE_REDUCTION_SIZES(GetReduceMinMaxMinTmpSize, reduce_max_need, ge::DT_FLOAT16)
+TILETUNE_REDUCTION_SIZES(GetReduceAnyMaxMinTmpSize, reduce_max_need, ge::DT_UINT8)
+TILETUNE_REDUCTION_SIZES(GetReduceAllMaxMinTmpSize, reduce_max_need, ge::DT_UINT8)
+}  // namespace AscendC
+
+#undef TILETUNE_REDUCTION_SIZES

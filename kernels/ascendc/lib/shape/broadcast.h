@@ -1,0 +1,154 @@
+// AscendC::Broadcast, which used to be spelt BroadCast.
+#pragma once
+
+#include "kernels/ascendc/lib/tiles.h"
+
+namespace tiletune::ascendc::lib {
+
+inline constexpr Interface kBroadcast{
+    "Broadcast",
+    {DType::kI8, DType::kU8, DType::kF16, DType::kF32, DType::kI16, DType::kU16, DType::kI32,
+     DType::kU32},
+    {DType::kI8, DType::kU8, DType::kF16, DType::kBf16, DType::kF32, DType::kI16, DType::kU16,
+     DType::kI32, DType::kU32},
+    {},
+    "Also BroadCast. Rank 1 or 2. A row that is repeated must be whole blocks"};
+
+namespace tiles {
+
+// In counter mode, each repeat of a Copy is a whole row.
+template <class T>
+void repeat_rows(Extent e, const Rows<T>& to, const Rows<T>& from) {
+  if (!chip().vector_copy || e.rows == 1) return copy_rows(e, to, from);
+  matrix::set_count(e.columns);
+  const CopyRepeatParams strides(1, from.block_stride(), to.row_stride(), from.row_stride());
+  for (uint32_t row = 0; row < e.rows; row += MAX_REPEAT_TIMES)
+    Copy<T, false>(to.at(row, 0), from.at(row, 0), MASK_PLACEHOLDER,
+                   least(MAX_REPEAT_TIMES, e.rows - row), strides);
+  SetMaskNorm();
+}
+
+// Each fill starts at a block, within the row before, which is therefore filled later.
+template <class T>
+void fill_row_by_row(const LocalTensor<T>& y, const LocalTensor<T>& x, Extent e) {
+  order<HardEvent::V_S>();
+  for (uint32_t row = e.rows; row-- > 0;) {
+    const uint32_t start = whole(row * e.columns, kBlockOf<T>);
+    const T value = x.GetValue(row);
+    order<HardEvent::S_V>();
+    Duplicate(y[start], value, (row + 1) * e.columns - start);
+    if (start != row * e.columns) barrier();
+  }
+}
+
+// A round turns values into blocks and blocks into rows, and packs rows that end inside a block.
+// The last rows go first, so that y may be x.
+template <class T>
+void repeat_column(const LocalTensor<T>& y, const LocalTensor<T>& x, Extent e,
+                   const LocalTensor<T>& temp) {
+  constexpr uint32_t kBlock = kBlockOf<T>;
+  const uint32_t pitch = padded(e.columns, kBlock), loose = pitch == e.columns ? 0 : pitch;
+  const bool all_fit = padded(e.rows, DEFAULT_BLK_NUM) * kBlock + e.rows * loose <= temp.GetSize();
+  const uint32_t most = all_fit ? e.rows : whole(temp.GetSize() / (kBlock + loose), kBlock);
+  if (!chip().gather_mask_rows) {
+    require(e.rows % kBlock == 0, "on this chip, the column that is repeated must be whole blocks");
+    if (loose != 0 || most == 0) return fill_row_by_row(y, x, e);
+  }
+  require_temp(kBlock * (kBlock + loose) <= temp.GetSize());
+  const LocalTensor<T> unpacked = temp[padded(most, DEFAULT_BLK_NUM) * kBlock];
+  for (uint32_t round = pieces(e.rows, most); round-- > 0;) {
+    const uint32_t first = round * most, rows = least(most, e.rows - first);
+    const LocalTensor<T> to = loose == 0 ? y[first * pitch] : unpacked;
+    spread_to_blocks(temp, x[first], rows, to[whole(rows - 1, kBlock) * pitch]);
+    barrier();
+    repeat_rows<T>({rows, e.columns}, {to, pitch}, {temp, kBlock, true});
+    barrier();
+    if (loose == 0) continue;
+    uint64_t kept = 0;
+    GatherMask(y[first * e.columns], to, uint8_t{7}, true, e.columns,
+               GatherMaskParams(1, rows, pitch / kBlock, 0), kept);
+    barrier();
+  }
+}
+
+template <class T>
+void broadcast(const LocalTensor<T>& y, const LocalTensor<T>& x, Extent to, Extent from,
+               int32_t axis, const LocalTensor<T>& temp) {
+  const uint32_t count = to.rows * to.columns, given = from.rows * from.columns;
+  if (count == 0) return;
+  SetMaskNorm();
+  if (given == count) {
+    copy_run(y, x, count);
+  } else if (given == 1) {
+    fill_row_by_row(y, x, {1, count});
+  } else if (axis == 1) {
+    require(from.rows == to.rows && from.columns == 1, "axis 1 repeats a shape (m, 1) to (m, n)");
+    repeat_column(y, x, to, temp);
+  } else {
+    require(from.columns == to.columns && from.rows == 1,
+            "axis 0 repeats a shape (1, n) to (m, n)");
+    require(to.columns % kBlockOf<T> == 0, "the row that is repeated must be a multiple of 32 B");
+    require_temp(temp.GetSize() >= kBlockOf<T>);  // which the vendor's call fills with zeros
+    const uint32_t there = same_place(y, x) ? 1 : 0;
+    copy_rows<T>({to.rows - there, to.columns}, {y[there * to.columns], to.columns}, {x});
+  }
+  barrier();
+  ResetMask();
+}
+
+// Nothing moves single bytes, so they travel as f16.
+template <class T>
+void broadcast_bytes(const LocalTensor<T>& y, const LocalTensor<T>& x, Extent to, Extent from,
+                     int32_t axis, const LocalTensor<half>& temp) {
+  const uint32_t count = to.rows * to.columns, given = from.rows * from.columns;
+  const uint32_t result = padded(given, kBlockOf<half>);
+  const uint32_t rest = result + padded(count, kBlockOf<half>);
+  require_temp(rest <= temp.GetSize());
+  Cast(temp, x, RoundMode::CAST_NONE, given);
+  barrier();
+  const LocalTensor<int16_t> bits = as<int16_t>(temp);
+  broadcast(bits[result], bits, to, from, axis, bits[rest]);
+  Cast(y, temp[result], RoundMode::CAST_NONE, count);
+  barrier();
+}
+
+}  // namespace tiles
+}  // namespace tiletune::ascendc::lib
+
+#define TILETUNE_BROADCAST(Name)                                                             \
+  template <class T, int32_t dim, int32_t axis, bool isReuseSource = false>                  \
+  void Name(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal,                  \
+            const uint32_t dstShape[dim], const uint32_t srcShape[dim],                      \
+            LocalTensor<uint8_t>& sharedTmpBuffer,                                           \
+            tiletune::emu::Site site = tiletune::emu::caller()) {                            \
+    using namespace tiletune::ascendc::lib;                                                  \
+    using tiles::as;                                                                         \
+    const auto call = enter<kBroadcast, T>(site);                                            \
+    require((dim == 1 || dim == 2) && (axis == 0 || axis == 1),                              \
+            "the rank must be 1 or 2, and the axis 0 or 1");                                 \
+    const tiles::Extent to{dim == 2 ? dstShape[0] : 1, dstShape[dim - 1]};                   \
+    const tiles::Extent from{dim == 2 ? srcShape[0] : 1, srcShape[dim - 1]};                 \
+    if constexpr (sizeof(T) == 1) {                                                          \
+      tiles::broadcast_bytes(dstLocal, srcLocal, to, from, axis, as<half>(sharedTmpBuffer)); \
+    } else {                                                                                 \
+      using Bits = tiles::Bits<T>;                                                           \
+      tiles::broadcast(as<Bits>(dstLocal), as<Bits>(srcLocal), to, from, axis,               \
+                       as<Bits>(sharedTmpBuffer));                                           \
+    }                                                                                        \
+  }                                                                                          \
+  template <class T, int32_t dim, int32_t axis, bool isReuseSource = false>                  \
+  void Name(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal,                  \
+            const uint32_t dstShape[dim], const uint32_t srcShape[dim],                      \
+            tiletune::emu::Site site = tiletune::emu::caller()) {                            \
+    LocalTensor<uint8_t> rest = tiletune::ascendc::lib::stack_buffer();                      \
+    Name<T, dim, axis>(dstLocal, srcLocal, dstShape, srcShape, rest, site);                  \
+  }
+
+namespace AscendC {
+
+TILETUNE_BROADCAST(Broadcast)
+TILETUNE_BROADCAST(BroadCast)
+
+}  // namespace AscendC
+
+#undef TILETUNE_BROADCAST
