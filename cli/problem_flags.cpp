@@ -77,6 +77,11 @@ Flag ProblemFlags::kernel_flag() {
           &kernel_spec};
 }
 
+Flag ProblemFlags::auto_sync_flag() {
+  return {"--auto-sync", "on|off",
+          "Whether your kernel's compiler adds barriers (as its spec says)", &auto_sync};
+}
+
 Problem ProblemFlags::problem_for(const SizedOp& op) const {
   for (const auto& [flag, value] : {std::pair{"--shape", &text.shape}, {"--dtype", &text.dtype}}) {
     if (value->empty())
@@ -97,6 +102,9 @@ SharedDevice ProblemFlags::device_or(const std::string& usual) const {
 std::unique_ptr<Subject> ProblemFlags::subject(
     bool keeps_builds, const std::map<std::string, std::string>& input_files) const {
   if (!kernel_spec) {
+    if (auto_sync)
+      throw InputError("--auto-sync", "it is for your own kernel",
+                       "Leave it out, or give --kernel");
     const Op& op = find_op(text.op);
     Problem problem = problem_for(op.planner);
     return op.subject(std::move(problem), device_or(op.planner.info().default_device));
@@ -105,9 +113,11 @@ std::unique_ptr<Subject> ProblemFlags::subject(
       !attributes.assignments().empty() || parse_scope(text.scope) != Scope::kOperator)
     throw InputError("--kernel", "the spec says what the problem is",
                      "Leave out the op, --shape, --dtype, --attr and --scope");
-  return read_kernel(*kernel_spec,
-                     {*device_or(device_of_spec(*kernel_spec)), parse_l2_state(text.l2),
-                      keeps_builds ? Cache::usual_folder() : std::nullopt, input_files});
+  return read_kernel(
+      *kernel_spec,
+      {*device_or(device_of_spec(*kernel_spec)), parse_l2_state(text.l2),
+       keeps_builds ? Cache::usual_folder() : std::nullopt, input_files,
+       auto_sync ? std::optional(parse_switch(*auto_sync, "--auto-sync")) : std::nullopt});
 }
 
 bool is_device_file(const std::string& name_or_path) {

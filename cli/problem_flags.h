@@ -23,6 +23,7 @@ struct ProblemFlags {
 
   // For commands that also take a user's kernel.
   Flag kernel_flag();
+  Flag auto_sync_flag();
 
   // These throw InputError.
   [[nodiscard]] Problem problem_for(const SizedOp& op) const;
@@ -37,6 +38,7 @@ struct ProblemFlags {
   std::vector<std::string> devices;
   std::vector<std::string> budgets;
   std::optional<std::string> kernel_spec;
+  std::optional<std::string> auto_sync;
 };
 
 // These throw InputError too. A device is a built-in name, or the path of a file.

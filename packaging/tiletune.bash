@@ -13,6 +13,7 @@ _tiletune() {
       --dtype) choices="f16 bf16 f32 i32 i8 u8" ;;
       --format) choices="table json yaml" ;;
       --l2) choices="cold dirty warm" ;;
+      --auto-sync) choices="on off" ;;
       --scope) choices="operator call" ;;
       --verify) choices="best top all" ;;
       list) choices="ops devices" ;;

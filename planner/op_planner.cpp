@@ -131,8 +131,9 @@ void Baseline::add_rival(Baseline rival) {
 void adopt(Baseline& baseline, Candidate candidate, const std::vector<UbRegion>& regions,
            const Device& device) {
   constexpr std::int64_t kMostSteps = std::int64_t{1} << 23;
-  if (candidate.ub_bytes > device.ub_bytes) {
-    baseline.warnings.push_back("stock cannot run: " + ub_arithmetic(regions, device.ub_bytes));
+  if (candidate.ub_bytes > device.usable_ub_bytes()) {
+    baseline.warnings.push_back("stock cannot run: " +
+                                ub_arithmetic(regions, device.usable_ub_bytes()));
   } else if (candidate.steps > kMostSteps / candidate.block_dim) {
     baseline.warnings.push_back(
         fmt::format("stock was not emulated: it takes about {} instructions a core",

@@ -54,6 +54,7 @@ class Run final : public Command {
   std::vector<Flag> flags() override {
     return problem_.followed_by(
         {problem_.kernel_flag(),
+         problem_.auto_sync_flag(),
          {"--knob", "KEY=VALUE", "Fix a knob; the others are tuned. May be repeated", &knobs_},
          {"--stock", "", "Run the vendor's tiling, even if it is unsound", &stock_},
          {"--timing-only", "", "Compute no values", &timing_only_},

@@ -43,6 +43,7 @@ class Tune final : public Command {
   std::vector<Flag> flags() override {
     std::vector<Flag> all = problem_.followed_by(
         {problem_.kernel_flag(),
+         problem_.auto_sync_flag(),
          {"--top", "N", "Ranks to show (10)", &top_},
          {"--out", "DIR", "Write report.json, report.yaml, report.html and tuned.yaml there",
           &out_},

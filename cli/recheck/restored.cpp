@@ -15,8 +15,11 @@ std::unique_ptr<Subject> subject_from(const Json& result, Device device) {
   const Json& problem = result["problem"];
   if (problem.contains("spec")) {
     check_fingerprint(result);
-    return read_kernel(text_of(problem["spec"]),
-                       {device, parse_l2_state(text_of(problem.at("l2"))), Cache::usual_folder()});
+    return read_kernel(text_of(problem["spec"]), {device,
+                                                  parse_l2_state(text_of(problem.at("l2"))),
+                                                  Cache::usual_folder(),
+                                                  {},
+                                                  !problem.at("attrs").contains("auto_sync")});
   }
   const ProblemText text{problem.at("op"),    problem.at("shape"),
                          problem.at("dtype"), {text_of(problem.at("attrs"), ";")},

@@ -43,6 +43,15 @@ struct Launch {
   std::span<std::byte> globals{};
   Purpose purpose = Purpose::kProof;  // when it is too late for that, the launch throws Stopped
   std::uint64_t jitter_seed = 0;      // unless 0, results are rounded at random
+  // A user's kernel gets only a warning for breaking a rule in a way that the chip survives.
+  bool is_users = false;
+  bool auto_sync = true;             // the vendor's compiler adds barriers and events
+  std::int32_t cores_per_block = 1;  // unless the kernel declares its type
+  std::uint8_t* user_workspace = nullptr;
+  // For a kernel with pointers into UB: the memory that holds the running core's UB, with a page to
+  // spare, and the address at which the kernel sees it.
+  std::span<std::byte> ub{};
+  std::uintptr_t ub_window = 0;
 };
 
 struct CostTerm {

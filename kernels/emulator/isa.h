@@ -385,10 +385,25 @@ enum class ScalarUse : std::uint8_t { kGet, kSet, kReference };
 enum class ScalarPath : std::uint8_t { kCached, kPastCache };
 enum class Refusal : std::uint8_t { kAssertion, kUnsupported, kRange };
 
-// IBSet and IBWait both name the core that signals.
+// The flag of IBSet and IBWait.
 struct Signal {
-  std::int32_t core;
-  std::int32_t id;
+  std::uintptr_t flag;
+  UbView in_core;
+};
+
+// A place in global memory at which cores report. A core's nth wait there ends when `arrivals`
+// cores have each reported n times.
+struct Meeting {
+  const char* call;
+  std::uintptr_t place;
+  std::int64_t bytes;
+  std::int32_t arrivals;
+  bool needs_zeros;
+};
+
+struct KernelType {
+  std::int32_t cores_per_block = 1;
+  bool is_keyed = false;  // it is declared for this tiling key, which overrides the default
 };
 
 // A TQue or TBuf. One whose producer and consumer are the same pipe orders nothing.
@@ -397,6 +412,12 @@ struct QueueShape {
   std::int32_t depth;  // 0: a TBuf
   std::int32_t buffers;
   std::int64_t buffer_bytes;
+};
+
+struct QueueState {
+  std::int32_t enqueued;
+  std::int32_t vacancies;
+  std::int32_t free_buffers;
 };
 
 // Names a queue of the live TPipe.
@@ -435,6 +456,9 @@ class Machine {
   virtual void set_pad_value(std::uint64_t bits, Site site) = 0;
   virtual float last_sum(Site site) = 0;
   virtual void set_atomic(Atomic atomic, DType type, Site site) = 0;
+  virtual void set_atomic_type(DType type, Site site) = 0;
+  virtual void set_saturation(bool on, Site site) = 0;
+  virtual bool saturates() = 0;
 
   // Scalar accesses. The pointers stay valid for the run; a timing run hands out a dummy cell.
   virtual void* local_element(UbView at, int bytes, ScalarUse use, Site site) = 0;
@@ -445,6 +469,8 @@ class Machine {
                             Site site) = 0;
   virtual void touch_through_pointer(std::uintptr_t address, std::int64_t bytes, Access access,
                                      Site site) = 0;
+  virtual void touch_local_through_pointer(std::int64_t address, std::int64_t bytes, Access access,
+                                           Site site) = 0;
   virtual void flush_scalar_cache(std::uintptr_t address, bool whole_cache) = 0;
   virtual void count_scalar_sqrt() = 0;
   virtual void count_arithmetic(int operations, int divisions) = 0;  // of one block of statements
@@ -458,19 +484,37 @@ class Machine {
   virtual void sync_through_memory(std::uintptr_t flags, UbView in_core, int cores, Site site) = 0;
   virtual void signal_core(Signal signal, Site site) = 0;
   virtual void await_core(Signal signal, Site site) = 0;
+  virtual void arrive(const Meeting& meeting, Site site) = 0;
+  virtual void await_arrivals(const Meeting& meeting, Site site) = 0;
+  virtual void set_cross_core_flag(bool within_block, Pipe after, int id, Site site) = 0;
+  virtual void wait_cross_core_flag(int id, Site site) = 0;
+  virtual void declare(KernelType type) = 0;  // starts the launch again if it had another
 
   virtual void open_pipe(Site site) = 0;
   virtual void reset_pipe(Site site) = 0;
-  virtual void close_pipe(Site site) noexcept = 0;
+  virtual void close_pipe(bool drains, Site site) noexcept = 0;
   virtual QueueId init_queue(QueueShape shape, Site site) = 0;
+  // For pools, which take bytes from the TPipe and give them to buffers themselves.
+  virtual UbView reserve(std::int64_t bytes, Site site) = 0;
+  virtual QueueId init_unplaced_queue(QueueShape shape, Site site) = 0;
+  virtual void place_buffer(QueueId queue, int index, UbView bytes, Site site) = 0;
+  virtual void settle_queue(QueueId queue, Site site) noexcept = 0;  // it may be gone
   virtual UbView plain_buffer(QueueId queue, Site site) = 0;
   virtual UbView allocate(QueueId queue, Site site) = 0;
-  virtual void enqueue(QueueId queue, UbView tensor, Site site) = 0;
-  virtual UbView dequeue(QueueId queue, Site site) = 0;
+  virtual void enqueue(QueueId queue, UbView tensor, Event handover, Site site) = 0;
+  virtual UbView dequeue(QueueId queue, Event handover, Site site) = 0;
   virtual void release(QueueId queue, UbView tensor, Site site) = 0;
   virtual void release_events(QueueId queue, Site site) = 0;
+  virtual QueueState state_of(QueueId queue, Site site) = 0;
+  virtual std::int32_t& user_tag(UbView tensor, Site site) = 0;
+  // From there to the end of the buffer that holds the address.
+  virtual UbView view_at(std::int64_t address) = 0;
   virtual UbView stack_buffer() = 0;
   virtual UbView place_without_pipe(std::int64_t address, std::int64_t bytes, Site site) = 0;
+
+  // Shapes are kept here, so that tensors stay small. No number is 0.
+  virtual std::uint32_t keep_shape(const void* shape, int bytes) = 0;
+  virtual const void* kept_shape(std::uint32_t number) = 0;
 
   // Only what lies between the two counts as the kernel's time.
   virtual void start_profile(Site site) = 0;
@@ -497,6 +541,11 @@ struct RunningCore {
   std::uint64_t tiling_key = 0;
   const Features* features = nullptr;
   LibraryCall library_call;
+  std::int32_t cores_per_block = 1;
+  std::int32_t sub_block = 0;
+  std::uint8_t* user_workspace = nullptr;
+  std::uintptr_t ub_window = 0;  // the pointer to UB's first byte; its low 32 bits are zero
+  std::uint16_t store_atomic_type = 0;
 };
 // The program exports these three, so that a user's kernel sees the same ones.
 [[gnu::visibility("default")]] inline thread_local RunningCore running_core;

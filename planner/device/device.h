@@ -196,6 +196,10 @@ struct Device {
   // The figures above as the file gave them. Change them through set_constants only.
   std::vector<Constant> constants;
 
+  // What a kernel may use, and what the vendor's platform reports.
+  [[nodiscard]] std::int64_t usable_ub_bytes() const {
+    return ub_bytes - features().ub_guard_bytes;
+  }
   [[nodiscard]] const Features& features() const { return features_of(generation); }
   [[nodiscard]] bool is_gpu() const { return features().is_gpu; }
   [[nodiscard]] const VectorCost& cost(CostClass which, int lane_bytes = 4) const {

@@ -17,6 +17,8 @@ struct Features {
   int npu_arch = 0;                         // __NPU_ARCH__
   std::int64_t system_workspace_bytes = 0;  // what GetUserWorkspace skips
   std::int64_t stack_guard_bytes = 0;       // at the top of UB, which PopStackBuffer keeps back
+  std::int64_t ub_guard_bytes = 0;          // at the top of UB, which the system keeps
+  int most_cores_per_block = 1;             // vector cores, in a kernel of a mixed type
   bool library_reductions = false;          // it has ReduceMean
   bool library_group_norm = false;          // the vendor documents GroupNorm as supported
   bool fixed_addresses = true;              // and tensors that no TPipe has given out

@@ -25,6 +25,8 @@ inline constexpr std::array kGenerations{
              .npu_arch = 2201,
              .system_workspace_bytes = 16 << 20,
              .stack_guard_bytes = 128,
+             .ub_guard_bytes = 256,
+             .most_cores_per_block = 2,
              .library_reductions = true,
              .library_group_norm = true,
              .padded_copies = true,

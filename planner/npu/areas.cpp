@@ -7,7 +7,7 @@
 namespace tiletune {
 
 tiling::Target target_of(const Device& device) {
-  return {u32(device.cores), static_cast<std::uint64_t>(device.ub_bytes),
+  return {u32(device.cores), static_cast<std::uint64_t>(device.usable_ub_bytes()),
           !device.features().padded_copies, device.saturate};
 }
 

@@ -1,6 +1,7 @@
 // Between the ops' own tiling structs and what the tuner and the reports see.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "base/arithmetic.h"
@@ -42,7 +43,8 @@ template <class Tiling>
 Outline outline_with(const Tiling& t, Fields knobs, const Device& device,
                      std::uint64_t reserved_bytes = 0) {
   return {std::move(knobs), i64(stack_bytes(t)),
-          i64(tiling::end_of(t.areas) + reserved_bytes) <= device.ub_bytes};
+          i64(tiling::end_of(t.areas)) <=
+              std::min(device.usable_ub_bytes(), device.ub_bytes - i64(reserved_bytes))};
 }
 
 // The op's own tiling. Its header declares stack_bytes() and workspace_bytes().

@@ -48,8 +48,10 @@ Outline Space::outline(const Fields& knobs) const {
 
 std::optional<Rejection> beyond_ub(const Fields& knobs, const std::vector<UbRegion>& regions,
                                    const Device& device, std::int64_t reserved_bytes) {
-  if (end_of(regions) <= device.ub_bytes - reserved_bytes) return std::nullopt;
-  std::string arithmetic = ub_arithmetic(regions, device.ub_bytes);
+  const std::int64_t room_bytes = reserved_bytes == 0 ? device.usable_ub_bytes() : device.ub_bytes;
+  if (end_of(regions) <= std::min(room_bytes - reserved_bytes, device.usable_ub_bytes()))
+    return std::nullopt;
+  std::string arithmetic = ub_arithmetic(regions, room_bytes);
   if (reserved_bytes != 0)
     arithmetic += fmt::format(", of which {} B are scratch", with_commas(reserved_bytes));
   return Rejection{"does not fit UB", knobs, std::move(arithmetic)};

@@ -72,6 +72,7 @@ Problem Planner::problem() const {
                   .inputs = {},
                   .attrs = {{"entry", spec_.entry}},
                   .spec = std::filesystem::absolute(spec_.path).lexically_normal()};
+  if (!spec_.auto_sync) problem.attrs.set("auto_sync", "off");
   for (const Argument& argument : spec_.arguments) {
     if (!argument.is_tensor() || (!argument.is_read() && !problem.inputs.empty())) continue;
     problem.inputs.push_back(

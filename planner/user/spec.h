@@ -26,7 +26,7 @@ struct StructField {
 };
 
 struct Argument {
-  enum class Role { kInput, kOutput, kInout, kWorkspace, kTiling, kScalar, kStruct };
+  enum class Role { kInput, kOutput, kInout, kWorkspace, kTiling, kScalar, kStruct, kList };
 
   std::string name;
   Role role = Role::kInput;
@@ -45,6 +45,10 @@ struct Argument {
   std::vector<StructField> fields{};  // of a struct; a scalar is one field
   std::string struct_name{};
 
+  // A list is a table that points to its tensors. Those are arguments too, after all the entry's.
+  std::vector<std::size_t> members{};
+  bool is_member = false;
+
   [[nodiscard]] bool is_tensor() const { return role <= Role::kInout; }
   [[nodiscard]] bool is_read() const { return role == Role::kInput || role == Role::kInout; }
   [[nodiscard]] bool is_result() const { return role == Role::kOutput || role == Role::kInout; }
@@ -53,6 +57,7 @@ struct Argument {
   [[nodiscard]] bool starts_undefined() const {
     return (role == Role::kOutput || is_workspace()) && initial.empty() && !zeroed;
   }
+  [[nodiscard]] bool is_list() const { return role == Role::kList; }
   [[nodiscard]] bool is_struct() const { return role == Role::kTiling || role == Role::kStruct; }
   [[nodiscard]] std::int64_t bytes() const { return element_count(shape) * size_bytes(dtype); }
 };
@@ -88,6 +93,7 @@ struct Spec {
   std::string default_struct;  // of GET_TILING_DATA
   std::optional<Expression> block_dim, tiling_key, stack_bytes;
   std::optional<Fields> baseline;
+  bool auto_sync = true;
   double time_limit_s = 0;  // of one run
   std::uint64_t hash = 0;   // of the spec's text
 };

@@ -18,6 +18,7 @@ using Role = Argument::Role;
 constexpr std::int64_t kMostSpecBytes = 1 << 20;
 constexpr std::int64_t kMostTensorBytes = std::int64_t{1} << 30;
 constexpr std::size_t kMostArguments = 64;
+constexpr std::size_t kMostListedTensors = 512;
 
 std::vector<std::int64_t> knob_values(const Node& node, const Names& names) {
   constexpr std::size_t kMostValues = 1'000'000;
@@ -85,7 +86,7 @@ class SpecReader {
   std::unique_ptr<Subject> read() {
     root_.allow({"kernel", "entry", "device", "include_dirs", "constants", "defines", "arguments",
                  "knobs", "restrictions", "block_dim", "tiling", "tiling_key", "tiling_struct",
-                 "tiling_header", "stack_bytes", "baseline", "time_limit"});
+                 "tiling_header", "stack_bytes", "baseline", "time_limit", "auto_sync"});
     spec_.hash = stable_hash(text_);
     read_sources();
     read_names();
@@ -98,6 +99,8 @@ class SpecReader {
     if (const auto bytes = root_.find("stack_bytes")) spec_.stack_bytes = bytes->expression(names_);
     read_baseline();
     read_structs();
+    if (const auto given = root_.find("auto_sync")) spec_.auto_sync = given->is_on();
+    spec_.auto_sync = setting_.auto_sync.value_or(spec_.auto_sync);
     spec_.time_limit_s = 5;
     for (const Argument& argument : spec_.arguments)
       spec_.time_limit_s += static_cast<double>(argument.bytes() >> 23);
@@ -182,7 +185,7 @@ class SpecReader {
 
   void read_tensor(const Node& node, Argument& argument) {
     node.allow({"name", "role", "dtype", "shape", "file", "values", "range", "expected",
-                "tolerance", "zeroed", "padding"});
+                "tolerance", "zeroed", "padding", "list"});
     argument.dtype = read_dtype(node.at("dtype"));
     const Node shape = node.at("shape");
     const bool is_spelt = shape.json().is_string() &&
@@ -262,7 +265,47 @@ class SpecReader {
     for (const GivenStruct& given : structs_) read_struct(given, names_, *sources_, builds, spec_);
   }
 
-  Argument read_argument(const Node& node) {
+  // A key of the list holds for each tensor that does not give its own.
+  void read_list(const Node& node, Argument& list, std::size_t first_index) {
+    node.allow(
+        {"name", "role", "dtype", "shape", "range", "tolerance", "zeroed", "padding", "list"});
+    const Node all = node.at("list");
+    const std::vector<Node> tensors = all.list();
+    if (tensors.empty() || members_.size() + tensors.size() > kMostListedTensors)
+      throw all.error(
+          fmt::format("it is empty, or the lists have over {} tensors", kMostListedTensors),
+          "Write one such as [{shape: [8]}, {shape: [4, 8]}]");
+    for (const Node& tensor : tensors) {
+      tensor.allow({"dtype", "shape", "file", "values", "range", "expected", "tolerance", "zeroed",
+                    "padding"});
+      Argument member{fmt::format("{}_{}", list.name, list.members.size()), list.role};
+      member.is_member = true;
+      const bool has_data = tensor.find("file") || tensor.find("values");
+      Json keys = tensor.json();
+      for (const char* key : {"dtype", "shape", "range", "tolerance", "zeroed", "padding"}) {
+        const auto shared = node.find(key);
+        if (shared && !tensor.find(key) && !(has_data && key == std::string_view("range")))
+          keys[key] = shared->json();
+      }
+      const Node whole(keys, fmt::format("{}: arguments: {}", spec_.path.string(), member.name));
+      read_tensor(whole, member);
+      read_zeroed(whole, member);
+      if (list.members.empty()) list.dtype = member.dtype;
+      list.members.push_back(first_index + members_.size());
+      members_.push_back(std::move(member));
+    }
+    list.role = Role::kList;
+  }
+
+  static void read_zeroed(const Node& node, Argument& argument) {
+    const auto zeroed = node.find("zeroed");
+    if (!zeroed) return;
+    if (!argument.starts_undefined())
+      throw zeroed->error("the tensor starts with data", "Leave it out, or make the role output");
+    argument.zeroed = zeroed->is_on();
+  }
+
+  Argument read_argument(const Node& node, std::size_t parameters) {
     if (!node.json().is_object()) node.allow({});
     Argument argument{node.at("name").code()};
     argument.role = static_cast<Role>(
@@ -275,6 +318,10 @@ class SpecReader {
       throw node.error(
           "an earlier argument has this name, or is the workspace or the tiling already",
           "Change one of them");
+    if (argument.is_tensor() && node.find("list")) {
+      read_list(node, argument, parameters);
+      return argument;
+    }
     if (argument.is_tensor()) {
       read_tensor(node, argument);
     } else if (argument.role == Role::kWorkspace) {
@@ -295,11 +342,7 @@ class SpecReader {
       node.allow({"name", "role"});
       note_struct(root_.find("tiling_struct"), root_.find("tiling"), true);
     }
-    if (const auto zeroed = node.find("zeroed")) {
-      if (!argument.starts_undefined())
-        throw zeroed->error("the tensor starts with data", "Leave it out, or make the role output");
-      argument.zeroed = zeroed->is_on();
-    }
+    read_zeroed(node, argument);
     return argument;
   }
 
@@ -313,7 +356,13 @@ class SpecReader {
       throw all.error(fmt::format("there are {}, but {} takes {}", nodes.size(), spec_.entry,
                                   entries_[0].parameters.size()),
                       "List one for each parameter, in order");
-    for (const Node& node : nodes) spec_.arguments.push_back(read_argument(node));
+    for (const Node& node : nodes) spec_.arguments.push_back(read_argument(node, nodes.size()));
+    for (Argument& member : members_) {
+      if (std::ranges::count(spec_.arguments, member.name, &Argument::name) != 0)
+        throw all.error(fmt::format("{} also names a tensor of a list", member.name),
+                        "Rename that argument");
+      spec_.arguments.push_back(std::move(member));
+    }
     std::vector<std::string> inputs;
     for (Argument& argument : spec_.arguments) {
       if (argument.is_read()) inputs.push_back(argument.name);
@@ -359,6 +408,7 @@ class SpecReader {
   std::vector<Entry> entries_;  // of the spec's name; the preprocessor may choose among several
   Names names_;
   std::vector<GivenStruct> structs_;
+  std::vector<Argument> members_;  // of the lists
   bool replaces_a_file_ = false;
 };
 

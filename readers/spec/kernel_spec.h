@@ -10,6 +10,7 @@ struct KernelSetting {
   L2State l2 = L2State::kCold;
   std::optional<std::filesystem::path> cache{};
   std::map<std::string, std::string> input_files{};  // by name, in place of the spec's
+  std::optional<bool> auto_sync{};                   // in place of the spec's
 };
 
 // Throws InputError.

@@ -66,7 +66,7 @@ std::string table_row(const Winner& tuned, std::int64_t fallback_budget) {
   const Candidate& c = tuned.candidate;
   // A tiling may count on the top of UB as scratch, so it is for chips that have room for that too.
   const std::int64_t ub_bytes =
-      std::min(c.ub_bytes + i64(tiling::kScratchBytes), tuned.subject->device.ub_bytes);
+      std::min(c.ub_bytes + i64(tiling::kScratchBytes), tuned.subject->device.usable_ub_bytes());
 
   std::string fields;
   for (std::size_t column = 100;
@@ -126,7 +126,7 @@ std::string header_text(const Json& report, const WinnersByOp& groups) {
                                        device.launch.per_core_us * device.clock_mhz, core_bytes,
                                        device.memory_bytes_per_cycle())},
                   {"CORES", std::to_string(device.cores)},
-                  {"UB_BYTES", std::to_string(device.ub_bytes)}});
+                  {"UB_BYTES", std::to_string(device.usable_ub_bytes())}});
 }
 
 // So that `run --kernel` can take the exported source, and any change to it.

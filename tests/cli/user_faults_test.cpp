@@ -41,7 +41,9 @@ constexpr auto kPlantedLines = std::to_array<PlantedLine>({
     {"HAZARD", "DataCopy(b, xGm, 64); Add(a, a, b, 64);", "MTE2_V is missing"},
     {"EVENT", "WaitFlag<HardEvent::MTE2_V>(3);"},
     {"DEADLOCK", "if (block_idx == 0) SyncAll();", "core 1 has ended"},
-    {"DEADLOCK", "IBWait(GlobalTensor<int32_t>(), b.ReinterpretCast<int32_t>(), 1 - block_idx, 0);",
+    {"DEADLOCK",
+     "GlobalTensor<int32_t> flags; flags.SetGlobalBuffer((__gm__ int32_t*)w); "
+     "IBWait(flags, b.ReinterpretCast<int32_t>(), 1 - block_idx, 0);",
      "IBWait"},
     {"GM_RACE", "PipeBarrier<PIPE_ALL>(); DataCopy(shared, a, 8); PipeBarrier<PIPE_ALL>();",
      "bytes 0..32 of w"},

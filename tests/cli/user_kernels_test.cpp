@@ -99,11 +99,13 @@ template <int kOne> __global__ __vector__ void k(GM_ADDR y, GM_ADDR workspace, P
   auto h = ub.Alloc<half, 256>();
   GlobalTensor<float> shared;
   shared.SetGlobalBuffer((__gm__ float*)GetUserWorkspace(workspace));
+  GlobalTensor<int32_t> flags;
+  flags.SetGlobalBuffer((__gm__ int32_t*)workspace + 8);
   CreateVecIndex(a, -3.0F, 64);
   if (GetBlockIdx() == 1) {
     set_flag(PIPE_V, PIPE_MTE3, EVENT_ID0); wait_flag(PIPE_V, PIPE_MTE3, EVENT_ID0);
     DataCopy(shared, a, 8);
-    return IBSet(GlobalTensor<int32_t>(), b.ReinterpretCast<int32_t>(), 1, 0);
+    return IBSet(flags, b.ReinterpretCast<int32_t>(), 1, 0);
   }
   float* out = (__gm__ float*)y;
   LeakyRelu(b, a, pair.slope, 64);                           *out++ = b(1);
@@ -119,7 +121,7 @@ template <int kOne> __global__ __vector__ void k(GM_ADDR y, GM_ADDR workspace, P
   Duplicate(b.ReinterpretCast<uint32_t>(), 0x11U, 8);
   GatherMask(c, a, b.ReinterpretCast<uint32_t>(), true, 40, {1, 1, 8, 1}, kept);
   *out++ = kept; *out++ = c(2);
-  IBWait(GlobalTensor<int32_t>(), b.ReinterpretCast<int32_t>(), 1, 0);
+  IBWait(flags, b.ReinterpretCast<int32_t>(), 1, 0);
   SetPadValue(7.0F);
   DataCopyPad(c, shared, {1, 8, 0, 0, 0}, {false, 0, 1, 0}); *out++ = c(1) + c(2);
   *out++ = min(kOne, 2U) + max(named.wide, 1) + pair.counts[1] + TILING_KEY_IS(7) + t.ratio;
@@ -131,7 +133,7 @@ int main() { k<1><<<2, nullptr, nullptr>>>(no, such, names); })",
 entry: k<1>
 arguments:
   - {name: y, role: output, dtype: f32, shape: [14]}
-  - {name: w, role: workspace, bytes: 32}
+  - {name: w, role: workspace, bytes: 96, zeroed: true}
   - {name: pair, role: struct, fields: {slope: 0.5, counts: [1, 20]}}
   - {name: tiling, role: tiling}
 tiling: [{name: small, type: uint8, value: 1}, {name: wide, type: int64, value: 300}, {name: ratio, type: float, value: 1 / 4}]

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/files.h"
+#include "planner/problem/dtype.h"
 #include "tests/support/console.h"
 
 namespace tiletune::test {

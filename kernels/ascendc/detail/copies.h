@@ -1,12 +1,16 @@
 // DataCopy and DataCopyPad.
 #pragma once
 
-#include "kernels/ascendc/detail/masks.h"
+#include "kernels/ascendc/detail/offered.h"
 
 namespace tiletune::ascendc {
 
 template <class T>
 using Global = const AscendC::GlobalTensor<T>&;
+
+inline constexpr Interface kDataCopy{"DataCopy", kEveryType, kEveryType, kEveryType,
+                                     "Moves whole blocks of 32 B"};
+inline constexpr Interface kDataCopyPad{"DataCopyPad, SetPadValue", {}, kEveryType, kEveryType};
 
 // A count or DataCopyParams, as bursts of whole blocks.
 template <class T>

@@ -49,8 +49,13 @@
 #define ascendc_assert(condition, ...) ASSERT(condition)
 #define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
 #define KERNEL_LOG(...)
-#define KERNEL_TASK_TYPE_DEFAULT(type)
-#define KERNEL_TASK_TYPE(key, type)
+#define TILETUNE_JOIN_NOW(a, b) a##b
+#define TILETUNE_JOIN(a, b) TILETUNE_JOIN_NOW(a, b)
+#define TILETUNE_KERNEL_TYPE(type, is_keyed, applies)                             \
+  [[maybe_unused]] const bool TILETUNE_JOIN(tiletune_kernel_type_, __COUNTER__) = \
+      (applies) && tiletune::ascendc::declare_kernel_type(type, is_keyed)
+#define KERNEL_TASK_TYPE_DEFAULT(type) TILETUNE_KERNEL_TYPE(type, false, true)
+#define KERNEL_TASK_TYPE(key, type) TILETUNE_KERNEL_TYPE(type, true, TILING_KEY_IS(key))
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 

@@ -1,7 +1,8 @@
-// TPipe and the buffers that it hands out. Their state lives in the emulated core.
+// TPipe, which hands out UB and event ids, and the ways to do without one.
 #pragma once
 
-#include "kernels/ascendc/detail/masks.h"
+#include "kernels/ascendc/detail/copies.h"
+#include "kernels/ascendc/detail/queues.h"
 
 namespace tiletune::ascendc {
 
@@ -10,19 +11,11 @@ constexpr emu::Event event_of(AscendC::HardEvent event) {
   return {static_cast<emu::Pipe>(digits >> 4), static_cast<emu::Pipe>(digits & 15)};
 }
 
-// The pipe that fills a queue and the one that empties it.
-constexpr emu::Event handover_of(AscendC::TPosition from, AscendC::TPosition to) {
-  using AscendC::TPosition;
-  const bool loads = from == TPosition::GM || from == TPosition::VECIN;
-  const bool stores = to == TPosition::GM || to == TPosition::VECOUT;
-  return {loads ? emu::Pipe::kLoad : emu::Pipe::kVector,
-          stores ? emu::Pipe::kStore : emu::Pipe::kVector};
-}
-
-inline void check_position(AscendC::TPosition position, Site site) {
-  if (position > AscendC::TPosition::GM && position < AscendC::TPosition::VECIN)
-    core().refuse(emu::Refusal::kUnsupported, "buffers of the cube unit (A1 to CO2)", site);
-}
+inline constexpr Interface kSpmBuffer{"TPipe::InitSpmBuffer, WriteSpmBuffer, ReadSpmBuffer",
+                                      kEveryType,
+                                      kEveryType,
+                                      {},
+                                      "Only with a workspace in global memory"};
 
 }  // namespace tiletune::ascendc
 
@@ -30,104 +23,23 @@ namespace tiletune::ascendc::api {
 
 using TEventID = int8_t;
 
-template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask = 0>
-class TQueBind {
- public:
-  template <class T>
-  LocalTensor<T> AllocTensor(Site site = emu::caller()) {
-    return LocalTensor<T>(core().allocate(id_, site));
-  }
-  template <class T>
-  bool EnQue(Local<T> tensor, Site site = emu::caller()) {
-    core().enqueue(id_, tensor.view(), site);
-    return true;
-  }
-  template <class T>
-  LocalTensor<T> DeQue(Site site = emu::caller()) {
-    return LocalTensor<T>(core().dequeue(id_, site));
-  }
-  // The forms for a queue of depth 0.
-  template <class T>
-  void AllocTensor(LocalTensor<T>& tensor, Site site = emu::caller()) {
-    tensor = AllocTensor<T>(site);
-  }
-  template <class T>
-  void DeQue(LocalTensor<T>& tensor, Site site = emu::caller()) {
-    tensor = DeQue<T>(site);
-  }
-  template <class T>
-  void FreeTensor(Local<T> tensor, Site site = emu::caller()) {
-    core().release(id_, tensor.view(), site);
-  }
-  void FreeAllEvent(Site site = emu::caller()) { core().release_events(id_, site); }
-
- private:
-  friend class TPipe;
-  emu::QueueId id_ = emu::QueueId::kUnset;
-};
-
-template <TPosition kPosition, int32_t kDepth, auto kMask = 0>
-class TQue
-    : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPosition,
-                      kPosition == TPosition::VECOUT ? TPosition::GM : kPosition, kDepth, kMask> {};
-
-template <TPosition kPosition = TPosition::LCM>
-class TBuf {
- public:
-  template <class T>
-  LocalTensor<T> Get(Site site = emu::caller()) {
-    return LocalTensor<T>(core().plain_buffer(id_, site));
-  }
-  template <class T>
-  LocalTensor<T> Get(uint32_t size, Site site = emu::caller()) {
-    return GetWithOffset<T>(size, 0, site);
-  }
-  // A size beyond the buffer does not make the buffer larger.
-  template <class T>
-  LocalTensor<T> GetWithOffset(uint32_t size, uint32_t byteOffset, Site site = emu::caller()) {
-    emu::UbView view = core().plain_buffer(id_, site);
-    view.address += byteOffset;
-    const int64_t end = view.address + size * int64_t{sizeof(T)};
-    if (end < view.end) view.end = end;
-    return LocalTensor<T>(view);
-  }
-  template <class T>
-  LocalTensor<T> AllocTensor(Site site = emu::caller()) {
-    return Get<T>(site);
-  }
-  template <class T>
-  LocalTensor<T> DeQue(Site site = emu::caller()) {
-    return Get<T>(site);
-  }
-  template <class T>
-  bool EnQue(Local<T> /*tensor*/) {
-    return true;
-  }
-  template <class T>
-  void FreeTensor(Local<T> /*tensor*/) {}
-
- private:
-  friend class TPipe;
-  emu::QueueId id_ = emu::QueueId::kUnset;
-};
-
 class TPipe {
  public:
-  TPipe(Site site = emu::caller()) : opened_at_(site) {
-    core().open_pipe(site);
-    emu::running_core.pipe = this;
-  }
+  TPipe(Site site = emu::caller()) : opened_at_(site) { Init(site); }
   TPipe(const TPipe&) = delete;
   TPipe& operator=(const TPipe&) = delete;
   ~TPipe() { Destroy(opened_at_); }
 
+  void Init(Site site = emu::caller()) {
+    if (emu::running_core.pipe == this) return Reset(site);
+    core().open_pipe(site);
+    emu::running_core.pipe = this;
+  }
+
   template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask>
   bool InitBuffer(TQueBind<kFrom, kTo, kDepth, kMask>& queue, uint8_t buffers, uint32_t bytes,
                   Site site = emu::caller()) {
-    check_position(kFrom, site);
-    check_position(kTo, site);
-    const int32_t depth = kDepth > 0 ? kDepth : buffers;
-    queue.id_ = core().init_queue({handover_of(kFrom, kTo), depth, buffers, bytes}, site);
+    queue.id_ = core().init_queue(queue.shape(buffers, bytes, site), site);
     return true;
   }
   template <TPosition kPosition>
@@ -135,6 +47,61 @@ class TPipe {
     check_position(kPosition, site);
     buffer.id_ = core().init_queue({{}, 0, 1, bytes}, site);
     return true;
+  }
+  // Each place is a Std::tuple of an address and a length.
+  template <class Queue, template <class...> class Tuple, class Address, class Length,
+            class... More>
+  bool InitBuffer(Queue& queue, const Tuple<Address, Length>& first, const More&... more) {
+    int index = 0;
+    const auto place = [&](const auto& where) {
+      const auto& [address, bytes] = where;
+      queue.place(index++, address, bytes, opened_at_);
+    };
+    queue.InitStartBufHandle(nullptr, 1 + sizeof...(More), 1, opened_at_);
+    place(first);
+    (place(more), ...);
+    return true;
+  }
+
+  // The pools are in lib/system/buffer_pool.h.
+  template <class Pool>
+  bool InitBufPool(Pool& pool, uint32_t bytes, Site site = emu::caller()) {
+    pool.tiletune_pool.open(core().reserve(bytes, site), site);
+    return true;
+  }
+  template <class Pool, class Other, class = decltype(Other::poolPos)>
+  bool InitBufPool(Pool& pool, uint32_t bytes, Other& shared, Site site = emu::caller()) {
+    pool.tiletune_pool.open(shared.tiletune_pool.share(bytes, site), site);
+    return true;
+  }
+
+  template <TPosition kPosition, class T>
+  LocalTensor<T> GetAbsAddr(int32_t offset, int32_t size) const {
+    return {kPosition, static_cast<uint32_t>(offset * sizeof(T)), static_cast<uint32_t>(size)};
+  }
+
+  // Offsets count elements, as in the vendor's code; its manual says bytes.
+  template <class T>
+  void InitSpmBuffer(Global<T> workspace, int32_t /*bytes*/, Site site = emu::caller()) {
+    offered(kSpmBuffer, site);
+    spill_area_ = reinterpret_cast<uint8_t*>(workspace.GetPhyAddr(0));
+  }
+  static void InitSpmBuffer(int32_t /*bytes*/, Site site = emu::caller()) {
+    core().refuse(emu::Refusal::kUnsupported, "SPM buffer in L1; give it a workspace", site);
+  }
+  template <class T, class Amount = DataCopyParams>
+  void WriteSpmBuffer(Local<T> from, const Amount& amount, int32_t offset = 0,
+                      Site site = emu::caller()) {
+    core().barrier(emu::Pipe::kScalar, site);
+    DataCopy(spill_area<T>()[offset], from, amount, site);
+    core().barrier(emu::Pipe::kScalar, site);
+  }
+  template <class T, class Amount = DataCopyParams>
+  void ReadSpmBuffer(Local<T> to, const Amount& amount, int32_t offset = 0,
+                     Site site = emu::caller()) {
+    core().barrier(emu::Pipe::kScalar, site);
+    DataCopy(to, spill_area<T>()[offset], amount, site);
+    core().barrier(emu::Pipe::kScalar, site);
   }
 
   static TEventID FetchEventID(HardEvent event, Site site = emu::caller()) {
@@ -154,14 +121,24 @@ class TPipe {
   }
 
   static void Reset(Site site = emu::caller()) { core().reset_pipe(site); }
-  void Destroy(Site site = emu::caller()) {
-    if (emu::running_core.pipe != this) return;
-    emu::running_core.pipe = nullptr;
-    core().close_pipe(site);
-  }
+  void Destroy(Site site = emu::caller()) { close(true, site); }
+  void DestroyWithoutPipeAll(Site site = emu::caller()) { close(false, site); }
 
  private:
+  void close(bool drains, Site site) const {
+    if (emu::running_core.pipe != this) return;
+    emu::running_core.pipe = nullptr;
+    core().close_pipe(drains, site);
+  }
+  template <class T>
+  GlobalTensor<T> spill_area() const {
+    GlobalTensor<T> area;
+    area.SetGlobalBuffer(reinterpret_cast<T*>(spill_area_));
+    return area;
+  }
+
   Site opened_at_;
+  uint8_t* spill_area_ = nullptr;
 };
 
 template <Hardware kMemory = Hardware::UB>
@@ -172,7 +149,7 @@ class LocalMemAllocator {
     check_position(kPosition, site);
     const emu::UbView view = core().place_without_pipe(next_, size * int64_t{sizeof(T)}, site);
     next_ = view.end;
-    return LocalTensor<T>(view);
+    return LocalTensor<T>(view, kPosition);
   }
   template <TPosition kPosition, class T, uint32_t kSize>
   LocalTensor<T> Alloc(Site site = emu::caller()) {

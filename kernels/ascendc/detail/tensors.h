@@ -28,12 +28,94 @@ namespace api {
 struct TiletuneTensor {};
 }  // namespace api
 
+// The pointer or number that GetPhyAddr gave, or a plain offset into UB.
+constexpr int64_t ub_offset_of(uint64_t address) { return static_cast<uint32_t>(address); }
+
+}  // namespace tiletune::ascendc
+
+#ifndef K_MAX_SHAPE_DIM
+#define K_MAX_SHAPE_DIM 8
+#endif
+
+namespace AscendC {
+
+constexpr int32_t K_MAX_DIM = 8;
+using TTagType = int32_t;
+using TBufHandle = uint8_t*;
+
+// On the chip it only spares a tensor its ShapeInfo.
+template <class T>
+using TensorTrait = T;
+template <class T>
+using PrimT = T;
+
+enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0 };
+
+struct ShapeInfo {
+  ShapeInfo() = default;
+  ShapeInfo(uint8_t rank, const uint32_t extents[], uint8_t originalRank,
+            const uint32_t originalExtents[], DataFormat format)
+      : shapeDim(rank), originalShapeDim(originalRank), dataFormat(format) {
+    for (int i = 0; i < K_MAX_DIM; ++i) {
+      if (i < rank) shape[i] = extents[i];
+      if (i < originalRank) originalShape[i] = originalExtents[i];
+    }
+  }
+  ShapeInfo(uint8_t rank, const uint32_t extents[], DataFormat format = DataFormat::ND)
+      : ShapeInfo(rank, extents, rank, extents, format) {}
+
+  uint8_t shapeDim = 0, originalShapeDim = 0;
+  DataFormat dataFormat = DataFormat::ND;
+  uint8_t reserved = 0;  // so that equal shapes have equal bytes
+  uint32_t shape[K_MAX_DIM] = {}, originalShape[K_MAX_DIM] = {};
+};
+
+inline uint64_t GetShapeSize(const ShapeInfo& info) {
+  uint64_t elements = 1;
+  for (int i = 0; i < info.shapeDim && i < K_MAX_DIM; ++i) elements *= info.shape[i];
+  return elements;
+}
+
+struct TBuffAddr {
+  uint32_t dataLen;
+  uint32_t bufferAddr;
+  TBufHandle bufferHandle;
+  uint8_t logicPos;
+};
+
+}  // namespace AscendC
+
+namespace tiletune::ascendc {
+
+class Shaped {
+ public:
+  void SetShapeInfo(const AscendC::ShapeInfo& info) {
+    shape_ = core().keep_shape(&info, sizeof info);
+  }
+  AscendC::ShapeInfo GetShapeInfo() const {
+    AscendC::ShapeInfo info;
+    if (shape_ != 0) __builtin_memcpy(&info, core().kept_shape(shape_), sizeof info);
+    return info;
+  }
+
+ private:
+  uint32_t shape_ = 0;
+};
+
+// A handle is a buffer's number, with no memory behind it.
+inline AscendC::TBufHandle handle_of(emu::UbView view) {
+  return __builtin_bit_cast(AscendC::TBufHandle, int64_t{view.buffer} + 1);
+}
+inline emu::UbView view_of(AscendC::TBufHandle handle) {
+  return {0, 0, static_cast<int32_t>(__builtin_bit_cast(int64_t, handle) - 1)};
+}
+
 }  // namespace tiletune::ascendc
 
 namespace AscendC {
 
 template <class T>
-class LocalTensor : tiletune::ascendc::api::TiletuneTensor {
+class LocalTensor : tiletune::ascendc::api::TiletuneTensor, public tiletune::ascendc::Shaped {
   using Site = tiletune::emu::Site;
   using Use = tiletune::emu::ScalarUse;
   using Opcode = tiletune::emu::Opcode;
@@ -47,12 +129,16 @@ class LocalTensor : tiletune::ascendc::api::TiletuneTensor {
   using PrimType = T;
 
   LocalTensor() = default;
-  explicit LocalTensor(tiletune::emu::UbView view) : view_(view) {}
-  LocalTensor(TPosition /*position*/, uint32_t byteAddress, uint32_t size)
-      : view_{byteAddress, byteAddress + bytes(size), tiletune::emu::UbView::kUnpooled} {}
+  explicit LocalTensor(tiletune::emu::UbView view, TPosition position = TPosition::VECCALC)
+      : position_(position), view_(view) {}
+  LocalTensor(TPosition position, uint32_t byteAddress, uint32_t size)
+      : LocalTensor({byteAddress, byteAddress + bytes(size), tiletune::emu::UbView::kUnpooled},
+                    position) {}
 
   LocalTensor operator[](uint32_t offset) const {
-    return LocalTensor({view_.address + bytes(offset), view_.end, view_.buffer});
+    LocalTensor rest = *this;
+    rest.view_.address += bytes(offset);
+    return rest;
   }
   T GetValue(uint32_t index, Site site = tiletune::emu::caller()) const {
     const T* held = element(index, Use::kGet, site);
@@ -82,13 +168,39 @@ class LocalTensor : tiletune::ascendc::api::TiletuneTensor {
 
   template <class U>
   LocalTensor<U> ReinterpretCast() const {
-    return LocalTensor<U>(view_);
+    return LocalTensor<U>(view_, position_);
   }
   uint32_t GetSize() const {
     return static_cast<uint32_t>(2 * (view_.end - view_.address) / bytes(2));
   }
   void SetSize(uint32_t size) { view_.end = view_.address + bytes(size); }
-  uint64_t GetPhyAddr(uint32_t offset = 0) const { return view_.address + bytes(offset); }
+  uint64_t GetPhyAddr(uint32_t offset = 0) const {
+    return tiletune::emu::running_core.ub_window + (*this)[offset].view_.address;
+  }
+
+  uint32_t GetLength() const { return static_cast<uint32_t>(view_.end - view_.address); }
+  // The manual counts elements here, while GetLength gives the same number back as bytes. Only the
+  // chip's compiler heeds it, so the longer reading bounds the tensor.
+  void SetBufferLen(uint32_t size) { SetSize(size); }
+  int32_t GetPosition() const { return static_cast<int32_t>(position_); }
+  TBufHandle GetBufferHandle() const { return tiletune::ascendc::handle_of(view_); }
+  void SetUserTag(TTagType tag, Site site = tiletune::emu::caller()) {
+    tiletune::ascendc::core().user_tag(view_, site) = tag;
+  }
+  TTagType GetUserTag(Site site = tiletune::emu::caller()) const {
+    return tiletune::ascendc::core().user_tag(view_, site);
+  }
+  template <class S>
+  void SetAddrWithOffset(LocalTensor<S>& base, uint32_t offset) {
+    *this = base[offset].template ReinterpretCast<T>();
+  }
+  // Kernels often leave the length unset, and then only UB bounds the tensor.
+  void SetAddr(const TBuffAddr& address) {
+    view_ = {address.bufferAddr, INT32_MAX, tiletune::emu::UbView::kUnpooled};
+    if (address.dataLen != 0) view_.end = view_.address + address.dataLen;
+    position_ = static_cast<TPosition>(address.logicPos);
+  }
+  void InitBuffer(uint32_t byteAddress, uint32_t size) { *this = {position_, byteAddress, size}; }
 
   const tiletune::emu::UbView& view() const { return view_; }
 
@@ -98,11 +210,12 @@ class LocalTensor : tiletune::ascendc::api::TiletuneTensor {
         tiletune::ascendc::core().local_element((*this)[index].view_, kBytes, use, site));
   }
 
+  TPosition position_ = TPosition::VECCALC;
   tiletune::emu::UbView view_;
 };
 
 template <class T>
-class GlobalTensor : tiletune::ascendc::api::TiletuneTensor {
+class GlobalTensor : tiletune::ascendc::api::TiletuneTensor, public tiletune::ascendc::Shaped {
   using Site = tiletune::emu::Site;
   static constexpr auto kCached = tiletune::emu::ScalarPath::kCached;
 
@@ -122,10 +235,10 @@ class GlobalTensor : tiletune::ascendc::api::TiletuneTensor {
     if (kMode != CacheRwMode::WRITE) bypasses_l2_ = mode == CacheMode::CACHE_MODE_DISABLE;
   }
 
+  // The size stays as it is, as on the chip.
   GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor rest = *this;
     rest.address_ = address(offset);
-    rest.size_ = size_ > offset ? size_ - offset : 0;
     return rest;
   }
   T GetValue(uint64_t index, Site site = tiletune::emu::caller()) const {

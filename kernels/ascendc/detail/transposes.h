@@ -61,7 +61,7 @@ inline constexpr Interface kImageTranspose{"Transpose between NCHW and NHWC",
 
 // A bare address says nothing of its tensor, so it is bounded by UB alone.
 inline emu::UbView row_view(uint64_t address) {
-  return {static_cast<int64_t>(address), INT64_MAX, emu::UbView::kUnpooled};
+  return {ub_offset_of(address), INT64_MAX, emu::UbView::kUnpooled};
 }
 template <class T>
 emu::UbView row_view(Local<T> tensor) {

@@ -1,5 +1,7 @@
 #include "kernels/emulator/checks/gm_access.h"
 
+#include "kernels/emulator/timing/scalar_cache.h"
+
 #include <algorithm>
 
 namespace tiletune::emu {
@@ -19,6 +21,31 @@ void check_written(CoreState& core, const Allocation& home, Range addresses, GmU
                        "them first, or say zeroed: true if the host does",
                        gap->begin, gap->end, home.name);
   }
+}
+
+// A dirty line goes back whole, so it also undoes the writes beside its own.
+void check_other_caches(CoreState& core, const Allocation& home, Range addresses, GmUse use,
+                        const Label& label) {
+  const bool reads = use == GmUse::kRead;
+  if (!reads && use != GmUse::kDirtyLine) core.caches->outdate_parked(addresses);
+  const Range lines{round_down(addresses.begin, kScalarLineBytes),
+                    round_up(addresses.end, kScalarLineBytes)};
+  const auto held = core.caches->unflushed_by_another(reads ? addresses : lines, core.index);
+  if (!held) return;
+  core.faults->error(FaultCode::kCacheLine, label.site,
+                     "{} on core {} {} bytes {}..{} of {}, which core {} wrote at {} and may still "
+                     "hold in its cache; call DataCacheCleanAndInvalid after that write",
+                     label.name, core.index, reads ? "reads" : "writes the cache line of",
+                     held->addresses.begin - home.addresses.begin,
+                     held->addresses.end - home.addresses.begin, home.name, held->writer.core,
+                     to_string(held->writer.site));
+}
+
+bool is_about_a_flag(CoreState& core, Range addresses, GmUse use,
+                     const RaceTracker::Conflict& conflict, Site site) {
+  return addresses.size() <= std::int64_t{sizeof(std::uint64_t)} &&
+         (use == GmUse::kRead || conflict.use == GmUse::kRead) &&
+         core.memory_flags->takes_over(conflict, core.races->owner(core.index, site), *core.races);
 }
 
 }  // namespace
@@ -71,7 +98,10 @@ void claim(CoreState& core, const Allocation& allocation, Range addresses, GmUse
   if (use == GmUse::kRead || use == GmUse::kAtomic)
     check_written(core, allocation, addresses, use, label);
   const auto conflict = core.races->touch(addresses, use, {core.index, label.site});
-  if (!conflict) return;
+  if (!conflict || is_about_a_flag(core, addresses, use, *conflict, label.site)) {
+    if (core.caches->are_in_use()) check_other_caches(core, allocation, addresses, use, label);
+    return;
+  }
 
   const Range shared{conflict->addresses.begin - allocation.addresses.begin,
                      conflict->addresses.end - allocation.addresses.begin};
@@ -97,7 +127,6 @@ void claim(CoreState& core, const Allocation& allocation, Range addresses, GmUse
 
 void check_scalar_cache(CoreState& core, const Allocation& home, Range copied, Access access,
                         const Label& label) {
-  std::vector<Range> outdated;
   core.scalar_cache.for_each_in(copied, [&](Range part, LineState state) {
     if (state == LineState::kDirty) {
       core.faults->error(
@@ -107,9 +136,8 @@ void check_scalar_cache(CoreState& core, const Allocation& home, Range copied, A
           label.name, part.begin - home.addresses.begin, part.end - home.addresses.begin,
           home.name);
     }
-    if (state == LineState::kClean && access == Access::kWrite) outdated.push_back(part);
   });
-  for (const Range part : outdated) core.scalar_cache.assign(part, LineState::kStale);
+  if (access == Access::kWrite) outdate(core.scalar_cache, copied);
 }
 
 }  // namespace tiletune::emu

@@ -28,20 +28,27 @@ void Footprint::add(Access access, const Span& span) {
   side.cells |= cells;
 }
 
-void HazardTracker::reset(FaultLog& faults, const GlobalMemory& memory) {
+void HazardTracker::Logs::clear() {
+  for (Log* log : {&reads, &writes}) {
+    log->records.clear();
+    log->unordered = {};
+    log->compact_at = Log::kLeastCapacity;
+  }
+}
+
+void HazardTracker::reset(FaultLog& faults, const GlobalMemory& memory, Rules rules) {
   memory_ = &memory;
   faults_ = &faults;
+  rules_ = rules;
   current_.fill(1);
   known_ = {};
   for (auto& space : logs_) {
-    for (Logs& logs : space) {
-      for (Log* log : {&logs.reads, &logs.writes}) {
-        log->records.clear();
-        log->unordered = {};
-        log->compact_at = Log::kLeastCapacity;
-      }
-    }
+    for (Logs& logs : space) logs.clear();
   }
+  earlier_calls_.clear();
+  latest_call_.clear();
+  lost_loads_.clear();
+  lost_bytes_.clear();
 }
 
 Knowledge HazardTracker::publish(Pipe pipe) {
@@ -52,7 +59,7 @@ Knowledge HazardTracker::publish(Pipe pipe) {
 
 void HazardTracker::learn(Pipe pipe, const Knowledge& knowledge) {
   const auto teach = [&](Pipe learner) {
-    for (const Pipe other : kWorkerPipes)
+    for (const Pipe other : kPipes)
       known_[learner][other] = std::max(known_[learner][other], knowledge[other]);
   };
   // The scalar pipe issues all later work, so what it knows, every pipe knows.
@@ -73,16 +80,81 @@ const HazardTracker::Record* HazardTracker::Log::search(const Span& span, Cells 
 
 void HazardTracker::check(const Touch& touch, Cells cells) {
   for (const Pipe other : kWorkerPipes) {
-    if (!may_conflict(touch.pipe, other)) continue;
-    Logs& logs = logs_[touch.space][other];
-    const Epoch known = known_[touch.pipe][other];
-    if (const Record* written = logs.writes.find(touch.span, cells, touch.pipe, known)) {
-      report(touch, other, Access::kWrite, *written);
-    } else if (touch.access == Access::kWrite) {
-      const Record* read = logs.reads.find(touch.span, cells, touch.pipe, known);
-      if (read != nullptr) report(touch, other, Access::kRead, *read);
-    }
+    if (may_conflict(touch.pipe, other))
+      check_against(touch, cells, other, logs_[touch.space][other]);
   }
+}
+
+void HazardTracker::check_against(const Touch& touch, Cells cells, Pipe other, Logs& logs) {
+  const Epoch known = known_[touch.pipe][other];
+  if (const Record* written = logs.writes.find(touch.span, cells, touch.pipe, known)) {
+    if (rules_.forgives_lost_loads && touch.pipe == Pipe::kLoad && other == Pipe::kLoad)
+      return lose_load(touch, *written);
+    report(touch, other, Access::kWrite, *written);
+  } else if (touch.access == Access::kWrite) {
+    const Record* read = logs.reads.find(touch.span, cells, touch.pipe, known);
+    if (read != nullptr) report(touch, other, Access::kRead, *read);
+  }
+}
+
+void HazardTracker::remember(Logs& logs, const Touch& touch, Epoch epoch) {
+  const Cells cells = cells_of(touch.span);
+  logs.of(touch.access).records.push_back({touch.span, cells, epoch, touch.site});
+  close_entry(touch.space, touch.pipe, logs.of(touch.access), cells);
+}
+
+void HazardTracker::look_closer(const Touch& touch, std::int64_t call) {
+  if (touch.space == Space::kUb && !lost_loads_.empty()) track_lost_loads(touch);
+  if (rules_.auto_sync) return;
+  const Cells cells = cells_of(touch.span);
+  Logs& scalar = logs_[touch.space][Pipe::kScalar];
+  if (touch.pipe == Pipe::kScalar) {
+    check(touch, cells);
+    if (touch.space == Space::kUb) remember(scalar, touch, current_[Pipe::kScalar]);
+    return;
+  }
+  check_against(touch, cells, Pipe::kScalar, scalar);
+  if (touch.pipe != Pipe::kVector) return;
+  if (std::exchange(latest_call_number_, call) != call) {
+    for (const auto& [earlier, epoch] : latest_call_) remember(earlier_calls_, earlier, epoch);
+    latest_call_.clear();
+  }
+  check_against(touch, cells, Pipe::kVector, earlier_calls_);
+  latest_call_.emplace_back(touch, current_[Pipe::kVector]);
+}
+
+void HazardTracker::lose_load(const Touch& touch, const Record& earlier) {
+  const auto is_at = [](Site a, Site b) { return a.file == b.file && a.line == b.line; };
+  const std::size_t index = std::ranges::find_if(lost_loads_,
+                                                 [&](const auto& known) {
+                                                   return is_at(known.first, earlier.site) &&
+                                                          is_at(known.second, touch.site);
+                                                 }) -
+                            lost_loads_.begin();
+  if (index == lost_loads_.size()) {
+    lost_loads_.emplace_back(earlier.site, touch.site);
+    faults_->warn(FaultCode::kHazard, touch.site,
+                  "this load into {} may land before the one at {}, which is harmless only while "
+                  "nothing reads the bytes",
+                  UbBytes{touch.span.begin, touch.span.end}, to_string(earlier.site));
+  }
+  touch.span.for_each_run([&](Range run) { lost_bytes_.assign(run, index); });
+}
+
+void HazardTracker::track_lost_loads(const Touch& touch) {
+  touch.span.for_each_run([&](Range run) {
+    if (!lost_bytes_.touches(run)) return;
+    if (touch.access == Access::kWrite) return lost_bytes_.assign(run, std::nullopt);
+    lost_bytes_.for_each_in(run, [&](Range part, std::optional<std::size_t> index) {
+      if (!index) return;
+      faults_->error(
+          FaultCode::kHazard, lost_loads_[*index].second,
+          "this MTE2 write of {} is not ordered after the MTE2 write at {}, and {} reads "
+          "it; PipeBarrier<PIPE_MTE2> is missing",
+          UbBytes{part.begin, part.end}, to_string(lost_loads_[*index].first),
+          to_string(touch.site));
+    });
+  });
 }
 
 void HazardTracker::compact(Space space, Pipe owner, Log& log) {
@@ -129,7 +201,7 @@ bool HazardTracker::scalar_must_wait(Pipe pipe, Access access, const Span& ub_sp
 
 void HazardTracker::report(const Touch& touch, Pipe other, Access other_access,
                            const Record& record) {
-  if (faults_->has(FaultCode::kHazard, touch.site)) return;
+  if (lost_loads_.empty() && faults_->has(FaultCode::kHazard, touch.site)) return;
   const std::int64_t begin = std::max(touch.span.begin, record.span.begin);
   const std::int64_t end = std::min(touch.span.end, record.span.end);
   const Allocation* home = touch.space == Space::kUb ? nullptr : memory_->nearest(begin);

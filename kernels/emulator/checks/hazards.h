@@ -8,10 +8,13 @@
 
 #include <bit>
 #include <cstdint>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "kernels/emulator/fault.h"
 #include "kernels/emulator/memory/global_memory.h"
+#include "kernels/emulator/memory/interval_map.h"
 #include "kernels/emulator/memory/span.h"
 #include "kernels/emulator/profile.h"
 
@@ -69,7 +72,12 @@ struct Footprint {
 
 class HazardTracker {
  public:
-  void reset(FaultLog& faults, const GlobalMemory& memory);
+  struct Rules {
+    bool auto_sync;            // the compiler orders vector instructions, and scalar accesses
+    bool forgives_lost_loads;  // loads may overtake each other where nothing reads the bytes
+  };
+  void reset(FaultLog& faults, const GlobalMemory& memory, Rules rules);
+  [[nodiscard]] bool auto_syncs() const { return rules_.auto_sync; }
 
   // Ends the pipe's epoch and returns what a waiter will know.
   Knowledge publish(Pipe pipe);
@@ -93,6 +101,17 @@ class HazardTracker {
 
   // Whether a scalar access must first wait for `pipe`; the vendor's compiler adds that wait.
   [[nodiscard]] bool scalar_must_wait(Pipe pipe, Access access, const Span& ub_span);
+
+  // Checks that few runs need. While they are on, they must see each access before touch() does.
+  // Accesses of one `call` are in order among themselves.
+  [[nodiscard]] bool looks_closer() const { return !rules_.auto_sync || !lost_loads_.empty(); }
+  [[gnu::noinline]] void look_closer(const Touch& touch, std::int64_t call);
+
+  [[nodiscard]] bool has_seen_all_stores_end(Pipe pipe) const {
+    const std::vector<Record>& stores = logs_[Space::kUb][Pipe::kStore].reads.records;
+    return pipe == Pipe::kStore || stores.empty() ||
+           stores.back().epoch <= known_[pipe][Pipe::kStore];
+  }
 
  private:
   static constexpr std::array kWorkerPipes{Pipe::kVector, Pipe::kLoad, Pipe::kStore};
@@ -122,6 +141,7 @@ class HazardTracker {
     Log reads;
     Log writes;
 
+    void clear();
     Log& of(Access access) { return access == Access::kWrite ? writes : reads; }
     [[nodiscard]] Cells suspects(Pipe asker, Access access) const {
       return writes.unordered[asker] | (access == Access::kWrite ? reads.unordered[asker] : 0);
@@ -159,6 +179,10 @@ class HazardTracker {
   [[gnu::cold, gnu::noinline]] void report(const Touch& touch, Pipe other, Access other_access,
                                            const Record& record);
   [[gnu::noinline]] void check(const Touch& touch, Cells cells);
+  void check_against(const Touch& touch, Cells cells, Pipe other, Logs& logs);
+  void remember(Logs& logs, const Touch& touch, Epoch epoch);
+  void lose_load(const Touch& touch, const Record& earlier);
+  void track_lost_loads(const Touch& touch);
   [[gnu::noinline]] void compact(Space space, Pipe owner, Log& log);
 
   FaultLog* faults_ = nullptr;
@@ -166,6 +190,16 @@ class HazardTracker {
   PerPipe<Epoch> current_{};
   PerPipe<Knowledge> known_{};
   EnumArray<Space, PerPipe<Logs>, 2> logs_;
+  Rules rules_{true, false};
+
+  // Without automatic synchronisation: the vector pipe's earlier calls, and its latest.
+  Logs earlier_calls_;
+  std::vector<std::pair<Touch, Epoch>> latest_call_;
+  std::int64_t latest_call_number_ = 0;
+
+  // Pairs of lines whose loads may have landed in either order, and the bytes that they still hold.
+  std::vector<std::pair<Site, Site>> lost_loads_;
+  IntervalMap<std::optional<std::size_t>> lost_bytes_;
 };
 
 }  // namespace tiletune::emu

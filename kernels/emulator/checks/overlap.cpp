@@ -68,4 +68,21 @@ bool reads_earlier_result(Range first, std::int64_t pitch_bytes, const Strided& 
   return false;
 }
 
+bool widens_behind_its_reads(const Strided& dst, const Strided& src, const Lanes& lanes) {
+  return dst.lane_bytes > src.lane_bytes && lanes.prefix != 0 && dst.is_dense(lanes) &&
+         src.is_dense(lanes) &&
+         src.address - dst.address >= (dst.lane_bytes - src.lane_bytes) * lanes.prefix;
+}
+
+bool repeats_its_first_row(const Strided& dst, const Strided& src, const Lanes& lanes) {
+  bool is_safe =
+      src.repeat_stride == 0 && dst.address == src.address && dst.block_stride == src.block_stride;
+  for (std::int64_t repeat = 1; repeat < lanes.repeats && is_safe; ++repeat) {
+    dst.for_each_span(lanes.of(repeat), repeat, 1, [&](const Span& written) {
+      is_safe = is_safe && !repeat_touches(src, lanes, 0, written);
+    });
+  }
+  return is_safe;
+}
+
 }  // namespace tiletune::emu

@@ -21,9 +21,27 @@ RaceTracker::Known RaceTracker::send(std::int64_t core) {
   return known_[core];
 }
 
-void RaceTracker::receive(std::int64_t core, const Known& known) {
-  for (const auto& [other, signals] : known)
-    known_[core][other] = std::max(known_[core][other], signals);
+void RaceTracker::receive(std::int64_t core, const Known& known) { merge(known_[core], known); }
+
+void RaceTracker::merge(Known& into, const Known& more) {
+  for (const auto& [sender, signals] : more) into[sender] = std::max(into[sender], signals);
+}
+
+std::int64_t RaceTracker::signals_known(std::int64_t core, std::int64_t sender) const {
+  const auto known = known_.find(core);
+  if (known == known_.end()) return 0;
+  const auto signals = known->second.find(sender);
+  return signals == known->second.end() ? 0 : signals->second;
+}
+
+std::vector<Range> RaceTracker::unordered_writes(Range addresses, std::int64_t core) const {
+  std::vector<Range> parts;
+  for (const GmUse use : {GmUse::kWrite, GmUse::kAtomic}) {
+    by_use_[static_cast<int>(use)].for_each_in(addresses, [&](Range part, const Owner& writer) {
+      if (is_unordered(writer, core)) parts.push_back(part);
+    });
+  }
+  return parts;
 }
 
 void RaceTracker::start_phase() {
@@ -31,16 +49,13 @@ void RaceTracker::start_phase() {
 }
 
 std::optional<RaceTracker::Conflict> RaceTracker::touch(Range addresses, GmUse use, Owner owner) {
-  const auto known = [&](std::int64_t core) {
-    return known_.empty() ? 0 : known_[owner.core][core];
-  };
+  const auto known = [&](std::int64_t core) { return signals_known(owner.core, core); };
   owner.signals = known(owner.core);
   std::optional<Conflict> conflict;
   for (const GmUse earlier : {GmUse::kWrite, GmUse::kAtomic, GmUse::kRead, GmUse::kDirtyLine}) {
     if (!conflicts(use, earlier)) continue;
     by_use_[static_cast<int>(earlier)].for_each_in(addresses, [&](Range part, const Owner& other) {
-      if (other.core != owner.core && other.signals >= known(other.core) && !conflict)
-        conflict = {part, earlier, other};
+      if (!conflict && is_unordered(other, owner.core)) conflict = {part, earlier, other};
     });
   }
 

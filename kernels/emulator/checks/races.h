@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "kernels/emulator/fault.h"
 #include "kernels/emulator/isa.h"
@@ -38,13 +39,26 @@ class RaceTracker {
   using Known = std::map<std::int64_t, std::int64_t>;
   Known send(std::int64_t core);
   void receive(std::int64_t core, const Known& known);
+  static void merge(Known& into, const Known& more);
+  [[nodiscard]] const Known& known_to(std::int64_t core) { return known_[core]; }
+  // An access that the core makes now.
+  [[nodiscard]] Owner owner(std::int64_t core, Site site) const {
+    return {core, site, signals_known(core, core)};
+  }
+  [[nodiscard]] bool is_unordered(const Owner& earlier, std::int64_t core) const {
+    return earlier.core != core && earlier.signals >= signals_known(core, earlier.core);
+  }
+  // The bytes that other cores may be writing right now.
+  [[nodiscard]] std::vector<Range> unordered_writes(Range addresses, std::int64_t core) const;
 
   // Records the access and returns an earlier one by another core that conflicts with it.
   std::optional<Conflict> touch(Range addresses, GmUse use, Owner owner);
 
   [[nodiscard]] std::optional<Range> first_unwritten(Range addresses) const;
+  [[nodiscard]] bool has_writes() const { return !written_.empty(); }
 
  private:
+  [[nodiscard]] std::int64_t signals_known(std::int64_t core, std::int64_t sender) const;
   std::array<IntervalMap<Owner>, 4> by_use_;
   IntervalMap<bool> written_;
   std::map<std::int64_t, Known> known_;

@@ -41,16 +41,46 @@ bool tracks_contents(const CoreState& core) { return core.computes() || !core.de
   if (core.computes()) track_history(core, access, span, label);
 }
 
+[[gnu::cold, gnu::noinline]] void report_bounds(CoreState& core, Access access, UbView tensor,
+                                                const Span& span, const Label& label) {
+  const char* verb = access == Access::kRead ? "reads" : "writes";
+  const UbBytes bytes{span.begin, span.end};
+  if (span.end > core.device->ub_bytes || span.begin < 0) {
+    core.faults->abort(FaultCode::kBounds, label.site, "{} {} {}, but UB ends at {}", label.name,
+                       verb, bytes, core.device->ub_bytes);
+  }
+  if (span.end <= tensor.end) {
+    return core.faults->error(FaultCode::kUbFull, label.site,
+                              "{} {} {}, but a kernel may use only {} B of UB", label.name, verb,
+                              bytes, core.queues.reach_bytes());
+  }
+  // The library is trusted to keep to what it is given, so the rest of the buffer may be in use.
+  const bool is_chosen = access == Access::kRead || running_core.library_call.name == nullptr;
+  if (core.is_users && is_chosen && span.end <= core.queues.end_of_buffer(tensor)) {
+    return core.faults->warn(
+        FaultCode::kBounds, label.site,
+        "{} {} {}, but its tensor ends at {}; it relies on the rest of the buffer", label.name,
+        verb, bytes, tensor.end);
+  }
+  core.faults->error(FaultCode::kBounds, label.site, "{} {} {}, but its tensor ends at {}",
+                     label.name, verb, bytes, tensor.end);
+}
+
 void check_bounds(CoreState& core, Access access, UbView tensor, const Span& span,
                   const Label& label) {
-  if (span.end > tensor.end || span.end > core.device->ub_bytes || span.begin < 0) {
-    const char* verb = access == Access::kRead ? "reads" : "writes";
-    if (span.end > core.device->ub_bytes || span.begin < 0) {
-      core.faults->abort(FaultCode::kBounds, label.site, "{} {} {}, but UB ends at {}", label.name,
-                         verb, UbBytes{span.begin, span.end}, core.device->ub_bytes);
-    }
-    core.faults->error(FaultCode::kBounds, label.site, "{} {} {}, but its tensor ends at {}",
-                       label.name, verb, UbBytes{span.begin, span.end}, tensor.end);
+  if (span.end > tensor.end || span.end > core.queues.reach_bytes() || span.begin < 0)
+    report_bounds(core, access, tensor, span, label);
+}
+
+std::int64_t call_number(CoreState& core) {
+  return core.clock.counts().vector + core.clock.counts().transfers;
+}
+
+[[gnu::noinline]] void look_closer(CoreState& core, const Footprint& footprint, Site site) {
+  for (const Access access : {Access::kRead, Access::kWrite}) {
+    for (const auto& part : (access == Access::kRead ? footprint.reads : footprint.writes).parts)
+      core.hazards.look_closer({Pipe::kVector, Space::kUb, access, part.span, site},
+                               call_number(core));
   }
 }
 
@@ -80,7 +110,11 @@ void check_tensor(CoreState& core, UbView tensor, std::int64_t alignment_bytes,
 void touch_ub(CoreState& core, Pipe pipe, Access access, UbView tensor, const Span& span,
               const Label& label) {
   check_bounds(core, access, tensor, span, label);
-  if (pipe != Pipe::kScalar) core.hazards.touch({pipe, Space::kUb, access, span, label.site});
+  if (pipe != Pipe::kScalar) {
+    const Touch touch{pipe, Space::kUb, access, span, label.site};
+    if (core.hazards.looks_closer()) core.hazards.look_closer(touch, call_number(core));
+    core.hazards.touch(touch);
+  }
   if (tracks_contents(core)) track_contents(core, access, span, label);
 }
 
@@ -88,6 +122,16 @@ void forbid_overlap(CoreState& core, const Label& label, const Span& written, co
   if (!written.overlaps(read)) return;
   core.faults->error(FaultCode::kOverlap, label.site, "{} may not write where it reads ({})",
                      label.name, UbBytes{read.begin, read.end});
+}
+
+Span without_surplus(CoreState& core, UbView tensor, const Span& span, const Label& label) {
+  const std::int64_t end = core.queues.end_of_buffer(tensor);
+  if (!core.is_users || span.end <= end || span.begin >= end || span.end > core.device->ub_bytes)
+    return span;
+  core.faults->warn(FaultCode::kBounds, label.site,
+                    "{} reads {}, but its tensor ends at {}; the results beyond that mean nothing",
+                    label.name, UbBytes{span.begin, span.end}, tensor.end);
+  return Span::dense(span.begin, end - span.begin);
 }
 
 void destroy_scratch(CoreState& core, std::int64_t bytes) {
@@ -98,6 +142,7 @@ void destroy_scratch(CoreState& core, std::int64_t bytes) {
 
 [[gnu::flatten]] void issue_step(CoreState& core, const VectorStep& step, const Label& label) {
   const Footprint& footprint = step.footprint;
+  if (core.hazards.looks_closer()) look_closer(core, footprint, label.site);
   core.hazards.touch(footprint, label.site);
   if (tracks_contents(core)) {
     for (const auto& part : footprint.reads.parts)

@@ -15,6 +15,10 @@ void touch_ub(CoreState& core, Pipe pipe, Access access, UbView tensor, const Sp
 // For the instructions that cannot work in place.
 void forbid_overlap(CoreState& core, const Label& label, const Span& written, const Span& read);
 
+// For a call that reads whole groups of elements, however few the kernel wants. A user's kernel may
+// let it read beyond its buffer; that part is left out, and counts as garbage.
+Span without_surplus(CoreState& core, UbView tensor, const Span& span, const Label& label);
+
 // Some calls use the top of UB for themselves.
 void destroy_scratch(CoreState& core, std::int64_t bytes);
 

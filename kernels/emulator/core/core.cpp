@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "kernels/emulator/checks/gm_access.h"
 #include "kernels/emulator/checks/ub_access.h"
 #include "kernels/emulator/core/instructions.h"
 #include "kernels/emulator/core/scalar_unit.h"
@@ -15,21 +14,17 @@ namespace {
 
 constexpr double kTickMhz = 50;
 
-Range element_at(std::uintptr_t address, std::int64_t bytes) {
-  return {static_cast<std::int64_t>(address), static_cast<std::int64_t>(address) + bytes};
-}
-
 }  // namespace
 
 void Core::start(const CoreSetup& setup, OtherCores& others) {
   static_cast<CoreSetup&>(state_) = setup;
   state_.clock.reset(setup);
-  state_.hazards.reset(*setup.faults, *setup.memory);
+  state_.hazards.reset(*setup.faults, *setup.memory, {setup.auto_sync, setup.is_users});
   state_.flags.reset(*setup.faults);
-  state_.queues.reset(*setup.device, *setup.faults);
+  state_.queues.reset(*setup.device, *setup.faults, setup.is_users);
   state_.mask = MaskState(*setup.faults, setup.device->features());
 
-  if (state_.computes()) state_.ub.reset(setup.device->ub_bytes, setup.garbage);
+  if (state_.computes()) state_.ub.reset(setup.device->ub_bytes, setup.garbage, setup.ub_memory);
   state_.unfinished_writes.clear();
   state_.destroyed.clear();
   state_.scalar_cache.clear();
@@ -40,15 +35,25 @@ void Core::start(const CoreSetup& setup, OtherCores& others) {
   state_.last_sum = 0;
   state_.pad_bits.reset();
   state_.atomic = Atomic::kNone;
+  state_.saturation = setup.device->saturate;
 
   others_ = &others;
   stopped_.reset();
   profiled_ = false;
   probe_reads_ = 0;
+  cross_core_flags_.clear();
+  cached_writes_.clear();
+  has_just_flushed_ = false;
+  shape_numbers_.clear();
+  shapes_.clear();
 }
 
 void Core::check_exit() {
   state_.flags.report_unawaited();
+  for (const CrossCoreFlag& flag : cross_core_flags_) {
+    state_.faults->error(FaultCode::kEvent, flag.site,
+                         "cross-core flag {} is set but never awaited", flag.id);
+  }
   if (state_.mask.counter_mode() || state_.atomic != Atomic::kNone) {
     state_.faults->warn(FaultCode::kMaskState,
                         state_.mask.counter_mode() ? counter_mode_site_ : atomic_site_,
@@ -143,6 +148,16 @@ void Core::set_atomic(Atomic atomic, DType type, Site site) {
   state_.atomic_type = type;
 }
 
+// The register has no other switch than the type, so a type alone turns on addition.
+void Core::set_atomic_type(DType type, Site site) {
+  set_atomic(state_.atomic == Atomic::kNone ? Atomic::kAdd : state_.atomic, type, site);
+}
+
+void Core::set_saturation(bool on, Site site) {
+  state_.clock.take(step::Scalar::kSync, {"SetCtrlSpr", site});
+  state_.saturation = on;
+}
+
 void* Core::local_element(UbView at, int bytes, ScalarUse use, Site site) {
   access_local(state_, at, bytes, use, site);
   const bool probes = state_.probe != nullptr && at.address == state_.probe->address;
@@ -167,45 +182,9 @@ float Core::answer_probe(Site site) {
   return answer->value;
 }
 
-void* Core::global_element(std::uintptr_t address, int bytes, Site site) {
-  return locate_scalar(address, bytes, ScalarPath::kCached, site);
-}
-
-void* Core::locate_scalar(std::uintptr_t address, int bytes, ScalarPath path, Site site) {
-  const Range element = element_at(address, bytes);
-  const Allocation& home = access_global(state_, element, Access::kRead, path, site);
-  const std::int64_t offset = element.begin - home.addresses.begin;
-  spare_cell_ = 0;
-  if (home.contents != nullptr && home.contents->data() != nullptr)
-    return home.contents->data() + offset;
-  if (!state_.computes()) return &spare_cell_;
-  home.contents->read(offset, std::as_writable_bytes(std::span(&spare_cell_, 1)).first(bytes));
-  return &spare_cell_;
-}
-
-std::uint64_t Core::read_global(std::uintptr_t address, int bytes, ScalarPath path, Site site) {
-  std::uint64_t bits = 0;
-  std::copy_n(static_cast<const std::byte*>(locate_scalar(address, bytes, path, site)), bytes,
-              std::as_writable_bytes(std::span(&bits, 1)).begin());
-  return bits;
-}
-
-void Core::write_global(std::uintptr_t address, int bytes, std::uint64_t bits, ScalarPath path,
-                        Site site) {
-  const Range element = element_at(address, bytes);
-  const Allocation& home = access_global(state_, element, Access::kWrite, path, site);
-  if (!state_.computes()) return;
-  home.contents->write(element.begin - home.addresses.begin,
-                       std::as_bytes(std::span(&bits, 1)).first(bytes));
-}
-
-void Core::touch_through_pointer(std::uintptr_t address, std::int64_t bytes, Access access,
-                                 Site site) {
-  access_through_pointer(state_, element_at(address, bytes), access, site);
-}
-
-void Core::flush_scalar_cache(std::uintptr_t address, bool whole_cache) {
-  emu::flush_scalar_cache(state_, static_cast<std::int64_t>(address), whole_cache);
+void Core::touch_local_through_pointer(std::int64_t address, std::int64_t bytes, Access access,
+                                       Site site) {
+  access_local_through_pointer(state_, {address, address + bytes}, access, site);
 }
 
 void Core::count_scalar_sqrt() { state_.clock.take(step::Scalar::kSqrt, {"sqrt", {}}); }
@@ -254,63 +233,6 @@ void Core::release_event_id(Event event, int id, Site site) {
   state_.flags.release_id(event, id, site);
 }
 
-void Core::sync_all(Site site) {
-  if (!state_.features().any_sync_all) refuse(Refusal::kUnsupported, "SyncAll", site);
-  if (!state_.features().hardware_sync_all) {
-    state_.faults->abort(FaultCode::kUnsupported, site,
-                         "{} has SyncAll only in the form that takes a workspace",
-                         state_.features().name);
-  }
-  meet(block_num, {"SyncAll", site});
-}
-
-void Core::meet(std::int64_t cores, const Label& label) {
-  state_.clock.take(step::Meet{}, label,
-                    others_->meet(cores, leave_for_other_cores(label), label.site));
-}
-
-void Core::sync_through_memory(std::uintptr_t flags, UbView in_core, int cores, Site site) {
-  if (!state_.features().any_sync_all) refuse(Refusal::kUnsupported, "SyncAll", site);
-  const Label label{"SyncAll", site};
-  check_range(state_, label, "number of cores", cores, block_num);
-  if (cores == 0) cores = static_cast<int>(block_num);
-  const int bytes = kBlockBytes * cores;
-  const Range all_flags = element_at(flags, bytes);
-  const Allocation& home = locate(state_, all_flags, Access::kWrite, sizeof(std::int32_t), label);
-  check_tensor(state_, in_core, kBlockBytes, label);
-  if (in_core.end - in_core.address < bytes) {
-    state_.faults->error(FaultCode::kBounds, site, "SyncAll needs {} B of UB, 32 for each core",
-                         bytes);
-  }
-  meet(cores, label);
-  // Asked after the meeting, since each core may have cleared its own.
-  if (const auto gap = first_garbage(state_, home, all_flags)) {
-    state_.faults->error(FaultCode::kUninit, site,
-                         "SyncAll counts in bytes {}..{} of {}, which nothing has cleared; say "
-                         "zeroed: true if the host does",
-                         gap->begin, gap->end, home.name);
-  }
-}
-
-void Core::signal_core(Signal signal, Site site) {
-  const Label label{"IBSet", site};
-  state_.clock.wait_for_other_cores(others_->signal(signal, leave_for_other_cores(label), site),
-                                    label);
-}
-
-void Core::await_core(Signal signal, Site site) {
-  const Label label{"IBWait", site};
-  state_.clock.wait_for_other_cores(others_->await(signal, leave_for_other_cores(label), site),
-                                    label);
-}
-
-Cycles Core::leave_for_other_cores(const Label& label) {
-  issue_sync(label);
-  ++state_.clock.counts().cross_core;
-  state_.flags.drain_all(label);
-  return state_.clock.now();
-}
-
 void Core::open_pipe(Site site) {
   state_.clock.take(step::Scalar::kOpenPipe, {"TPipe", site});
   state_.queues.open_pipe(site);
@@ -322,11 +244,11 @@ void Core::reset_pipe(Site site) {
   state_.atomic = Atomic::kNone;
 }
 
-void Core::close_pipe(Site site) noexcept {
+void Core::close_pipe(bool drains, Site site) noexcept {
   if (std::uncaught_exceptions() != 0) return;  // the kernel has been aborted
   try {
     state_.queues.close_pipe(site);
-    state_.flags.drain_all({"~TPipe", site});
+    if (drains) state_.flags.drain_all({"~TPipe", site});
   } catch (const KernelAborted&) {
     return;  // the fault is in the log, and a destructor cannot throw
   }
@@ -343,6 +265,29 @@ QueueId Core::init_queue(QueueShape shape, Site site) {
   return state_.queues.init(shape, site);
 }
 
+UbView Core::reserve(std::int64_t bytes, Site site) {
+  state_.clock.take(step::Scalar::kInitBuffer, {"InitBufPool", site});
+  return state_.queues.reserve(bytes, site);
+}
+
+QueueId Core::init_unplaced_queue(QueueShape shape, Site site) {
+  state_.clock.take(step::Scalar::kInitBuffer, {"InitBuffer", site});
+  return state_.queues.init_unplaced(shape, site);
+}
+
+void Core::place_buffer(QueueId queue, int index, UbView bytes, Site site) {
+  state_.queues.place_buffer(queue, index, bytes, site);
+}
+
+void Core::settle_queue(QueueId queue, Site site) noexcept {
+  if (std::uncaught_exceptions() != 0 || !state_.queues.is_live(queue)) return;
+  try {
+    state_.queues.release_events(queue, site);
+  } catch (const KernelAborted&) {
+    return;  // as in close_pipe
+  }
+}
+
 UbView Core::plain_buffer(QueueId queue, Site site) {
   return state_.queues.plain_buffer(queue, site);
 }
@@ -352,14 +297,14 @@ UbView Core::allocate(QueueId queue, Site site) {
   return state_.queues.allocate(queue, site);
 }
 
-void Core::enqueue(QueueId queue, UbView tensor, Site site) {
+void Core::enqueue(QueueId queue, UbView tensor, Event handover, Site site) {
   issue_queue_operation(queue, {"EnQue", site});
-  state_.queues.enqueue(queue, tensor, site);
+  state_.queues.enqueue(queue, tensor, handover, site);
 }
 
-UbView Core::dequeue(QueueId queue, Site site) {
+UbView Core::dequeue(QueueId queue, Event handover, Site site) {
   issue_queue_operation(queue, {"DeQue", site});
-  return state_.queues.dequeue(queue, site);
+  return state_.queues.dequeue(queue, handover, site);
 }
 
 void Core::release(QueueId queue, UbView tensor, Site site) {
@@ -369,11 +314,30 @@ void Core::release(QueueId queue, UbView tensor, Site site) {
 
 void Core::release_events(QueueId queue, Site site) { state_.queues.release_events(queue, site); }
 
+QueueState Core::state_of(QueueId queue, Site site) { return state_.queues.state_of(queue, site); }
+
+std::int32_t& Core::user_tag(UbView tensor, Site site) {
+  return state_.queues.user_tag(tensor, site);
+}
+
+UbView Core::view_at(std::int64_t address) { return state_.queues.view_at(address); }
+
 UbView Core::stack_buffer() { return state_.queues.stack_buffer(); }
 
 UbView Core::place_without_pipe(std::int64_t address, std::int64_t bytes, Site site) {
   return state_.queues.place_without_pipe(address, bytes, site);
 }
+
+std::uint32_t Core::keep_shape(const void* shape, int bytes) {
+  const std::string_view given(static_cast<const char*>(shape), bytes);
+  if (!shape_numbers_.contains(given)) {
+    const std::string& kept = shapes_.emplace_back(given);
+    shape_numbers_.emplace(kept, shapes_.size());
+  }
+  return shape_numbers_.at(given);
+}
+
+const void* Core::kept_shape(std::uint32_t number) { return shapes_.at(number - 1).data(); }
 
 void Core::start_profile(Site site) {
   state_.flags.drain_all({"MetricsProfStart", site});

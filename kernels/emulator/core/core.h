@@ -1,7 +1,11 @@
 // One emulated core: the Machine that kernels talk to.
 #pragma once
 
+#include <deque>
+#include <map>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "kernels/emulator/core/core_state.h"
 
@@ -12,8 +16,13 @@ namespace tiletune::emu {
 class OtherCores {
  public:
   virtual Cycles meet(std::int64_t cores, Cycles now, Site site) = 0;
-  virtual Cycles signal(Signal signal, Cycles now, Site site) = 0;
-  virtual Cycles await(Signal signal, Cycles now, Site site) = 0;
+  virtual Cycles signal(std::uintptr_t flag, Cycles now, Site site) = 0;
+  virtual Cycles await(std::uintptr_t flag, Cycles now, Site site) = 0;
+  virtual void arrive(std::uintptr_t place, Cycles now, const RaceTracker::Known& known) = 0;
+  virtual Cycles await_arrivals(std::uintptr_t place, std::int32_t arrivals, Cycles now,
+                                const Label& label) = 0;
+  virtual void give_way() = 0;
+  virtual void declare(KernelType type) = 0;
 
  protected:
   ~OtherCores() = default;
@@ -26,6 +35,7 @@ class Core final : public Machine {
   void check_exit();
   CoreTime finish();
   [[nodiscard]] bool was_profiled() const { return profiled_; }
+  [[nodiscard]] CachedLines& scalar_cache() { return state_.scalar_cache; }
 
   [[nodiscard]] const std::vector<Placement>& placements() const {
     return state_.queues.placements();
@@ -62,6 +72,9 @@ class Core final : public Machine {
   void set_pad_value(std::uint64_t bits, Site site) override;
   float last_sum(Site site) override;
   void set_atomic(Atomic atomic, DType type, Site site) override;
+  void set_atomic_type(DType type, Site site) override;
+  void set_saturation(bool on, Site site) override;
+  bool saturates() override { return state_.saturation; }
 
   void* local_element(UbView at, int bytes, ScalarUse use, Site site) override;
   void* global_element(std::uintptr_t address, int bytes, Site site) override;
@@ -70,6 +83,8 @@ class Core final : public Machine {
                     Site site) override;
   void touch_through_pointer(std::uintptr_t address, std::int64_t bytes, Access access,
                              Site site) override;
+  void touch_local_through_pointer(std::int64_t address, std::int64_t bytes, Access access,
+                                   Site site) override;
   void flush_scalar_cache(std::uintptr_t address, bool whole_cache) override;
   void count_scalar_sqrt() override;
   void count_arithmetic(int operations, int divisions) override;
@@ -83,19 +98,34 @@ class Core final : public Machine {
   void sync_through_memory(std::uintptr_t flags, UbView in_core, int cores, Site site) override;
   void signal_core(Signal signal, Site site) override;
   void await_core(Signal signal, Site site) override;
+  void arrive(const Meeting& meeting, Site site) override;
+  void await_arrivals(const Meeting& meeting, Site site) override;
+  void set_cross_core_flag(bool within_block, Pipe after, int id, Site site) override;
+  void wait_cross_core_flag(int id, Site site) override;
+  void declare(KernelType type) override;
 
   void open_pipe(Site site) override;
   void reset_pipe(Site site) override;
-  void close_pipe(Site site) noexcept override;
+  void close_pipe(bool drains, Site site) noexcept override;
   QueueId init_queue(QueueShape shape, Site site) override;
+  UbView reserve(std::int64_t bytes, Site site) override;
+  QueueId init_unplaced_queue(QueueShape shape, Site site) override;
+  void place_buffer(QueueId queue, int index, UbView bytes, Site site) override;
+  void settle_queue(QueueId queue, Site site) noexcept override;
   UbView plain_buffer(QueueId queue, Site site) override;
   UbView allocate(QueueId queue, Site site) override;
-  void enqueue(QueueId queue, UbView tensor, Site site) override;
-  UbView dequeue(QueueId queue, Site site) override;
+  void enqueue(QueueId queue, UbView tensor, Event handover, Site site) override;
+  UbView dequeue(QueueId queue, Event handover, Site site) override;
   void release(QueueId queue, UbView tensor, Site site) override;
   void release_events(QueueId queue, Site site) override;
+  QueueState state_of(QueueId queue, Site site) override;
+  std::int32_t& user_tag(UbView tensor, Site site) override;
+  UbView view_at(std::int64_t address) override;
   UbView stack_buffer() override;
   UbView place_without_pipe(std::int64_t address, std::int64_t bytes, Site site) override;
+
+  std::uint32_t keep_shape(const void* shape, int bytes) override;
+  const void* kept_shape(std::uint32_t number) override;
 
   void start_profile(Site site) override;
   void stop_profile(Site site) override;
@@ -104,12 +134,30 @@ class Core final : public Machine {
   [[noreturn]] void refuse_type(const char* call, TypeSet taken, DType given, Site site) override;
 
  private:
+  // A CrossCoreSetFlag that this core has not waited for yet.
+  struct CrossCoreFlag {
+    int id;
+    bool within_block;
+    Knowledge knowledge;
+    Site site;
+  };
+  struct CachedWrite {
+    std::int64_t address;
+    MemoryFlags::Write write;
+  };
+
   void issue_sync(const Label& label);
   Cycles leave_for_other_cores(const Label& label);
   void* locate_scalar(std::uintptr_t address, int bytes, ScalarPath path, Site site);
   float answer_probe(Site site);
   void issue_queue_operation(QueueId queue, const Label& label);
   void meet(std::int64_t cores, const Label& label);
+  const Allocation& locate_flags(Range flags, bool needs_zeros, const Label& label);
+  void set_signal(Signal signal, std::int32_t value, const Label& label);
+  RaceTracker::Known publish_after(Pipe pipe);
+  [[nodiscard]] std::uintptr_t place_of(const CrossCoreFlag& flag) const;
+  std::optional<std::uint64_t> read_afresh(Range element, Site site);
+  void post(CachedWrite cached);
 
   CoreState state_;
   OtherCores* others_ = nullptr;
@@ -119,6 +167,11 @@ class Core final : public Machine {
   bool profiled_ = false;
   std::uint64_t spare_cell_ = 0;
   std::int64_t probe_reads_ = 0;
+  std::vector<CrossCoreFlag> cross_core_flags_;
+  std::vector<CachedWrite> cached_writes_;  // the latest few, until they are flushed
+  bool has_just_flushed_ = false;
+  std::deque<std::string> shapes_;
+  std::map<std::string_view, std::uint32_t> shape_numbers_;
 };
 
 }  // namespace tiletune::emu

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "base/stopping.h"
+#include "kernels/emulator/checks/memory_flags.h"
 #include "kernels/emulator/checks/races.h"
+#include "kernels/emulator/checks/scalar_caches.h"
 #include "kernels/emulator/core/queues.h"
 #include "kernels/emulator/isa.h"
 #include "kernels/emulator/memory/global_memory.h"
@@ -32,9 +34,14 @@ struct CoreSetup : ClockSetup {
   std::byte garbage = kPoison;
   Purpose purpose = Purpose::kProof;
   std::uint64_t jitter_seed = 0;
-};
 
-enum class LineState : std::uint8_t { kAbsent, kClean, kDirty, kStale };
+  std::int64_t cores = 1;  // of the launch
+  bool is_users = false;
+  bool auto_sync = true;
+  std::span<std::byte> ub_memory{};
+  ScalarCaches* caches = nullptr;
+  MemoryFlags* memory_flags = nullptr;
+};
 
 struct CoreState : CoreSetup {
   struct UnfinishedWrite {
@@ -54,7 +61,7 @@ struct CoreState : CoreSetup {
 
   std::vector<UnfinishedWrite> unfinished_writes;  // of the vector pipe
   IntervalMap<bool> destroyed;                     // bytes of the scratch area
-  IntervalMap<LineState> scalar_cache;
+  CachedLines scalar_cache;
   std::vector<std::byte> reduction_source;  // both kept to spare an allocation for each call
   std::vector<float> reduction_values;
   std::array<std::byte, 16> compare_register{};
@@ -65,6 +72,7 @@ struct CoreState : CoreSetup {
   std::optional<std::uint64_t> pad_bits;
   Atomic atomic = Atomic::kNone;
   DType atomic_type = DType::kF32;
+  bool saturation = false;
 
   std::uint64_t& result(ResultRegister which) {
     return result_registers[static_cast<std::size_t>(which)];

@@ -49,7 +49,7 @@ void Flags::order(Event event, const Label& label) {
 
 void Flags::drain(Pipe pipe) {
   clock_.take(step::Drain{pipe}, {});
-  if (pipe != Pipe::kVector) hazards_.learn(pipe, hazards_.publish(pipe));
+  if (pipe != Pipe::kVector || !hazards_.auto_syncs()) hazards_.learn(pipe, hazards_.publish(pipe));
 }
 
 void Flags::drain_all(const Label& label) {

@@ -90,7 +90,7 @@ const Allocation& touch_gm(CoreState& core, Pipe pipe, const GmBursts& gm, DType
     const Number result = core.atomic == Atomic::kAdd   ? a + b
                           : core.atomic == Atomic::kMax ? std::max(a, b)
                                                         : std::min(a, b);
-    store_number(type, result, {.saturate = core.device->saturate}, &held[at]);
+    store_number(type, result, {.saturate = core.saturation}, &held[at]);
   }
   contents.write(offset, held);
 }
@@ -180,7 +180,13 @@ void run(CoreState& core, const LocalMove& instruction) {
   issue.touch(Access::kRead, instruction.src, read);
   issue.touch(Access::kWrite, instruction.dst, written);
   if (read != written && read.overlaps(written)) {
-    core.faults->error(FaultCode::kOverlap, label.site, "DataCopy within UB overlaps its source");
+    if (core.is_users && written.begin <= read.begin && dst_pitch_bytes <= src_pitch_bytes) {
+      core.faults->warn(
+          FaultCode::kOverlap, label.site,
+          "DataCopy within UB overlaps its source, though it writes only behind its reads");
+    } else {
+      core.faults->error(FaultCode::kOverlap, label.site, "DataCopy within UB overlaps its source");
+    }
   }
   const auto repeats = static_cast<std::uint32_t>(bursts.count * ceil_div(bytes, kRepeatBytes));
   issue.run({CostClass::kMove, 4, {.write = {}, .reads = {}, .repeats = repeats}});

@@ -7,12 +7,13 @@
 
 namespace tiletune::emu {
 
-void UnifiedBuffer::reset(std::int64_t bytes, std::byte garbage) {
+void UnifiedBuffer::reset(std::int64_t bytes, std::byte garbage, std::span<std::byte> place) {
   constexpr std::size_t kCacheLineBytes = 64;
   std::size_t space = bytes + kCacheLineBytes + kTreeSlackBytes;
   garbage_ = garbage;
   storage_.assign(space, garbage);
-  void* start = storage_.data();
+  std::ranges::fill(place, garbage);
+  void* start = place.empty() ? storage_.data() : place.data();
   base_ = static_cast<std::byte*>(std::align(kCacheLineBytes, bytes, start, space));
   defined_.clear();
   unread_.clear();

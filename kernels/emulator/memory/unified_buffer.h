@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "kernels/emulator/memory/byte_set.h"
@@ -15,8 +16,9 @@ inline constexpr std::byte kPoison{0xff};
 
 class UnifiedBuffer {
  public:
-  // Everything becomes undefined, and holds `garbage`.
-  void reset(std::int64_t bytes, std::byte garbage);
+  // Everything becomes undefined, and holds `garbage`. Unless `place` is empty, the bytes lie
+  // there.
+  void reset(std::int64_t bytes, std::byte garbage, std::span<std::byte> place = {});
 
   [[nodiscard]] std::byte* at(std::int64_t address) { return base_ + address; }
 

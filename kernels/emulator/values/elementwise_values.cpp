@@ -40,7 +40,7 @@ const HalfTable& table_of() {
 class Evaluator {
  public:
   Evaluator(const CoreState& core, const Elementwise& instruction)
-      : in_(instruction), saturate_(core.device->saturate), dequant_scale_(core.dequant_scale) {}
+      : in_(instruction), saturate_(core.saturation), dequant_scale_(core.dequant_scale) {}
 
   void operator()(const LaneOperands& op) const {
     if (in_.opcode == Opcode::kCast) {

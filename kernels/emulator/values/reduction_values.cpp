@@ -39,7 +39,7 @@ Reducer::Reducer(CoreState& core, const Reduction& instruction, const Lanes& lan
   const DType type = instruction.type;
   const std::byte* source = packed_source(core, instruction, lanes);
   if (instruction.kind == Reduction::Kind::kSum) {
-    sum_neighbours({type, core.device->saturate, width}, type, source, values_, size_);
+    sum_neighbours({type, core.saturation, width}, type, source, values_, size_);
     size_ /= width;
   } else if (type == DType::kF32) {
     std::memcpy(values_, source, size_ * sizeof(float));
@@ -51,17 +51,17 @@ Reducer::Reducer(CoreState& core, const Reduction& instruction, const Lanes& lan
 void Reducer::fold(int width) {
   const std::int64_t padded = round_up(size_, width);
   std::fill(values_ + size_, values_ + padded, 0.0F);
-  sum_neighbours({instruction_.type, core_.device->saturate, width}, DType::kF32, values_, values_,
+  sum_neighbours({instruction_.type, core_.saturation, width}, DType::kF32, values_, values_,
                  padded);
   size_ = padded / width;
 }
 
 float Reducer::add(float a, float b) const {
-  return sum_in_order(instruction_.type, core_.device->saturate, std::array{a, b});
+  return sum_in_order(instruction_.type, core_.saturation, std::array{a, b});
 }
 
 float Reducer::running_sum() const {
-  return sum_in_order(instruction_.type, core_.device->saturate, {values_, values_ + size_});
+  return sum_in_order(instruction_.type, core_.saturation, {values_, values_ + size_});
 }
 
 float Reducer::take_last() { return values_[--size_]; }

@@ -167,7 +167,7 @@ void store_lane(CoreState& core, const Conversion& in, Number value, std::int64_
     store_number(DType::kI8, std::clamp<Number>(value, -8, 7), {in.rounding}, &whole);
     *to = lane % 2 == 0 ? whole & std::byte{15} : *to | whole << 4;
   } else {
-    store_number(in.dst_type, value, {.saturate = core.device->saturate}, to);
+    store_number(in.dst_type, value, {.saturate = core.saturation}, to);
   }
 }
 

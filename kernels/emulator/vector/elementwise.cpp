@@ -28,7 +28,13 @@ constexpr std::int64_t kMaxCopyRepeatStride = 4095;
   } else if (!fed_back && reads_earlier_result(dst, src, lanes)) {
     problem = "a repeat reads what an earlier one wrote";
   }
-  if (problem != nullptr) {
+  if (problem != nullptr && core.is_users &&
+      (widens_behind_its_reads(dst, src, lanes) ||
+       (in.opcode == Opcode::kCopy && repeats_its_first_row(dst, src, lanes)))) {
+    core.faults->warn(FaultCode::kOverlap, in.site,
+                      "{} writes at {} and reads at {}; they overlap, though no lane is lost",
+                      info(in.opcode).name, UbBytes{dst.address}, src.address);
+  } else if (problem != nullptr) {
     core.faults->error(FaultCode::kOverlap, in.site,
                        "{} writes at {} and reads at {}, and the two overlap: {}",
                        info(in.opcode).name, UbBytes{dst.address}, src.address, problem);

@@ -132,7 +132,7 @@ Span addressed_block(CoreState& core, UbView src, UbView offsets, std::int64_t i
 void interpolate_values(CoreState& core, const Interpolation& in, const Lanes& lanes,
                         const Label& label) {
   constexpr std::int64_t kBlockLanes = kBlockBytes / 2;
-  const Narrowing how{.saturate = core.device->saturate};
+  const Narrowing how{.saturate = core.saturation};
   for (std::int64_t sum = 0; sum < in.sums; ++sum) {
     PackedRepeat result{};
     for (std::int64_t at = 0; at < std::int64_t{in.terms} * kBlocksPerRepeat; ++at) {

@@ -44,8 +44,9 @@ void run(CoreState& core, const BlockBroadcast& instruction) {
   if (lanes.repeats == 0) return;
 
   const Strided dst(instruction.dst, lane_bytes);
-  const Span read =
-      Span::dense(instruction.src.address, lanes.repeats * kBlocksPerRepeat * lane_bytes);
+  const Span read = without_surplus(
+      core, instruction.src,
+      Span::dense(instruction.src.address, lanes.repeats * kBlocksPerRepeat * lane_bytes), label);
   VectorIssue issue(core, label);
   check_tensor(core, instruction.src, kBlockBytes, label);
   issue.touch(Access::kRead, instruction.src, read);
@@ -65,6 +66,8 @@ void run(CoreState& core, const BlockBroadcast& instruction) {
     for (int at = 0; at < kRepeatBytes; at += lane_bytes) {
       const std::int64_t element = repeat * kBlocksPerRepeat + at / kBlockBytes;
       std::memcpy(&result[at], core.ub.at(read.begin + element * lane_bytes), lane_bytes);
+      if (read.begin + element * lane_bytes >= read.end)
+        std::fill_n(&result[at], lane_bytes, core.garbage);
     }
     unpack(core.ub, dst, lanes, repeat, result.data());
   }

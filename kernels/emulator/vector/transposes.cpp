@@ -62,7 +62,8 @@ RowList decode_rows(CoreState& core, const ListTransposition& in,
     issue.touch(Access::kRead, side.table, Span::dense(side.table.address, sizeof addresses));
     if (core.computes()) std::memcpy(&addresses, core.ub.at(side.table.address), sizeof addresses);
     for (int row = 0; row < kListRows; ++row)
-      list.rows[row] = {addresses[row], core.device->ub_bytes, UbView::kUnpooled};
+      list.rows[row] = {static_cast<std::uint32_t>(addresses[row]), core.device->ub_bytes,
+                        UbView::kUnpooled};
   }
   for (UbView& row : list.rows) {
     check_range(core, label, "address of a row", row.address, core.device->ub_bytes);

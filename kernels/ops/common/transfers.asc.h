@@ -19,10 +19,21 @@ constexpr int32_t kSideEvent = 4;  // for one transfer outside the rings
 template <class T>
 constexpr uint32_t kPerBlock = kBlockBytes / sizeof(T);
 
+// It knows how many elements are left, which GetSize does not: that ignores every offset.
 template <class T>
-__aicore__ inline GlobalTensor<T> bind(GM_ADDR address, uint64_t elements) {
-  GlobalTensor<T> tensor;
+struct Bounded : GlobalTensor<T> {
+  __aicore__ Bounded operator[](uint64_t offset) const {
+    return {GlobalTensor<T>::operator[](offset), left > offset ? left - offset : 0};
+  }
+
+  uint64_t left = 0;
+};
+
+template <class T>
+__aicore__ inline Bounded<T> bind(GM_ADDR address, uint64_t elements) {
+  Bounded<T> tensor;
   tensor.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(address), elements);
+  tensor.left = elements;
   return tensor;
 }
 
@@ -33,13 +44,13 @@ __aicore__ inline LocalTensor<T> in_ub(Area area) {
 
 // The rest of the last block is filled, but with nothing in particular.
 template <class T>
-__aicore__ inline void load(const LocalTensor<T>& to, const GlobalTensor<T>& from, uint32_t count) {
+__aicore__ inline void load(const LocalTensor<T>& to, const Bounded<T>& from, uint32_t count) {
   if (pads_copies()) {
     return DataCopyPad(to, from, DataCopyExtParams(1, count * sizeof(T), 0, 0, 0),
                        DataCopyPadExtParams<T>());
   }
   const uint32_t padded = AlignUp(count, kPerBlock<T>);
-  if (padded <= from.GetSize()) return DataCopy(to, from, padded);
+  if (padded <= from.left) return DataCopy(to, from, padded);
   const uint32_t whole = padded - kPerBlock<T>;
   if (whole != 0) DataCopy(to, from, whole);
   order<HardEvent::V_S>();
@@ -49,7 +60,7 @@ __aicore__ inline void load(const LocalTensor<T>& to, const GlobalTensor<T>& fro
 
 // The scalar unit writes back whole cache lines, so no other core may write near `to`.
 template <class T>
-__aicore__ inline void store_by_scalars(const GlobalTensor<T>& to, const LocalTensor<T>& from,
+__aicore__ inline void store_by_scalars(const Bounded<T>& to, const LocalTensor<T>& from,
                                         uint32_t count) {
   PipeBarrier<PIPE_ALL>();
   for (uint32_t i = 0; i < count; ++i) to.SetValue(i, from.GetValue(i));
@@ -58,8 +69,7 @@ __aicore__ inline void store_by_scalars(const GlobalTensor<T>& to, const LocalTe
 
 // On v200 it may destroy the first block of `from`, and less than a block is for one core only.
 template <class T>
-__aicore__ inline void store(const GlobalTensor<T>& to, const LocalTensor<T>& from,
-                             uint32_t count) {
+__aicore__ inline void store(const Bounded<T>& to, const LocalTensor<T>& from, uint32_t count) {
   if (pads_copies()) return DataCopyPad(to, from, DataCopyExtParams(1, count * sizeof(T), 0, 0, 0));
   constexpr uint32_t kBlock = kPerBlock<T>;
   if (count < kBlock) return store_by_scalars(to, from, count);
@@ -100,10 +110,10 @@ struct Rows {
 };
 
 template <class T>
-__aicore__ inline void load(const LocalTensor<T>& to, const GlobalTensor<T>& from, Rows rows) {
+__aicore__ inline void load(const LocalTensor<T>& to, const Bounded<T>& from, Rows rows) {
   if (rows.length == rows.pitch && rows.gap == 0) return load(to, from, rows.count * rows.length);
   for (uint32_t row = 0; row < rows.count; row += rows.bursts_from(row)) {
-    const GlobalTensor<T> source = from[row * (rows.length + rows.gap)];
+    const Bounded<T> source = from[row * (rows.length + rows.gap)];
     if (pads_copies()) {
       DataCopyPad(
           to[row * rows.pitch], source,
@@ -117,10 +127,10 @@ __aicore__ inline void load(const LocalTensor<T>& to, const GlobalTensor<T>& fro
 }
 
 template <class T>
-__aicore__ inline void store(const GlobalTensor<T>& to, const LocalTensor<T>& from, Rows rows) {
+__aicore__ inline void store(const Bounded<T>& to, const LocalTensor<T>& from, Rows rows) {
   if (rows.length == rows.pitch && rows.gap == 0) return store(to, from, rows.count * rows.length);
   for (uint32_t row = 0; row < rows.count; row += rows.bursts_from(row)) {
-    const GlobalTensor<T> target = to[row * (rows.length + rows.gap)];
+    const Bounded<T> target = to[row * (rows.length + rows.gap)];
     if (pads_copies()) {
       DataCopyPad(target, from[row * rows.pitch],
                   DataCopyExtParams(rows.bursts_from(row), rows.length * sizeof(T),
@@ -136,17 +146,17 @@ __aicore__ inline void store(const GlobalTensor<T>& to, const LocalTensor<T>& fr
 template <class T>
 class Source {
  public:
-  __aicore__ Source(const GlobalTensor<T>& tensor, uint32_t bypassed)
+  __aicore__ Source(const Bounded<T>& tensor, uint32_t bypassed)
       : usual_(tensor), past_l2_(tensor), bypassed_(bypassed) {
     if (!is_v300()) past_l2_.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
   }
-  __aicore__ const GlobalTensor<T>& for_tile(uint32_t tile) const {
+  __aicore__ const Bounded<T>& for_tile(uint32_t tile) const {
     return tile * bypassed_ % kBypassPeriod < bypassed_ ? past_l2_ : usual_;
   }
 
  private:
-  GlobalTensor<T> usual_;
-  GlobalTensor<T> past_l2_;
+  Bounded<T> usual_;
+  Bounded<T> past_l2_;
   uint32_t bypassed_;
 };
 

@@ -56,8 +56,8 @@ struct Context {
 
   const Tiling& tiling;
   const Dims& dims;
-  GlobalTensor<T> x, gamma, beta, y, mean, variance;
-  GlobalTensor<float> workspace;
+  Bounded<T> x, gamma, beta, y, mean, variance;
+  Bounded<float> workspace;
   Source<T> source;
   GM_ADDR flags;
   uint64_t first, end;  // of this core's items

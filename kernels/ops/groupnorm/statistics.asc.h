@@ -70,7 +70,7 @@ class StatisticsWriter {
   const Context<T>& context_;
   Floats held_;
   Floats blocks_;
-  GlobalTensor<float> relayed_;
+  Bounded<float> relayed_;
   uint64_t end_;  // of the groups that this core stores
   uint32_t count_ = 0;
   uint32_t due_ = 0;

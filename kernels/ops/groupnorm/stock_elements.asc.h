@@ -110,7 +110,7 @@ class StockElements {
     }
   }
 
-  __aicore__ void copy(const GlobalTensor<T>& to, const GlobalTensor<T>& from, uint64_t count) {
+  __aicore__ void copy(const Bounded<T>& to, const Bounded<T>& from, uint64_t count) {
     const LocalTensor<T> tile = inputs_.template AllocTensor<T>();
     for (uint64_t at = 0; at < count; at += tile_) {
       load(tile, from[at], smaller(tile_, count - at));

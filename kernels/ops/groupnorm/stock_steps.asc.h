@@ -8,7 +8,7 @@
 namespace tiletune::groupnorm {
 
 template <class T, class Queue>
-__aicore__ inline LocalTensor<T> load_through(Queue& queue, const GlobalTensor<T>& from,
+__aicore__ inline LocalTensor<T> load_through(Queue& queue, const Bounded<T>& from,
                                               uint32_t count) {
   const LocalTensor<T> tile = queue.template AllocTensor<T>();
   load(tile, from, count);
@@ -17,8 +17,8 @@ __aicore__ inline LocalTensor<T> load_through(Queue& queue, const GlobalTensor<T
 }
 
 template <class T, class Queue>
-__aicore__ inline void store_through(Queue& queue, const GlobalTensor<T>& to,
-                                     const LocalTensor<T>& tile, uint32_t count) {
+__aicore__ inline void store_through(Queue& queue, const Bounded<T>& to, const LocalTensor<T>& tile,
+                                     uint32_t count) {
   queue.EnQue(tile);
   const LocalTensor<T> ready = queue.template DeQue<T>();
   store(to, ready, count);

@@ -144,7 +144,7 @@ class Loop {
   __aicore__ void copy_as(uint32_t tensor) const {
     const Piece piece = piece_of(tensor);
     const LocalTensor<Word> local = call_.tensors[tensor].ReinterpretCast<Word>();
-    const GlobalTensor<Word> global = asc::bind<Word>(at_[tensor], piece.tensor_elements);
+    const asc::Bounded<Word> global = asc::bind<Word>(at_[tensor], piece.tensor_elements);
     if (tensor >= t_.form.inputs) return asc::store(global[piece.first], local, piece.rows);
     const asc::Source<Word> source(global, is_shared(t_, tensor) ? 0 : t_.bypass);
     asc::load(local, source.for_tile(tile_)[piece.first], piece.rows);

@@ -31,7 +31,7 @@ struct Port {
         : store(bind<uint32_t>(address, elements)[first], within<uint32_t>(slot), rows);
   }
   template <class T>
-  __aicore__ GlobalTensor<T> source(uint32_t turn) const {
+  __aicore__ Bounded<T> source(uint32_t turn) const {
     return Source<T>(bind<T>(address, elements), bypassed).for_tile(turn);
   }
 };

@@ -90,7 +90,7 @@ struct Context {
   const Dims& dims;
   const Needs& needs;
   uint64_t first, end;  // of this core's items
-  GlobalTensor<T> x, y, parameters[2], results[2];
+  Bounded<T> x, y, parameters[2], results[2];
   GM_ADDR workspace;
 };
 

@@ -25,7 +25,7 @@ template <class T>
 class RowResults {
  public:
   struct Plan {
-    GlobalTensor<T> to;  // from the first row on
+    Bounded<T> to;  // from the first row on
     uint64_t rows;
     uint32_t flush_rows;
     float factor;

@@ -81,7 +81,7 @@ class Stream {
     const uint32_t floats = chunks_ * kBlockFloats;
     const uint32_t own = first_chunk_ * kBlockFloats;
     const uint32_t first_list = Op::kHasCenter ? 0 : 1;
-    const GlobalTensor<float> shared =
+    const Bounded<float> shared =
         bind<float>(context_.workspace, flags_offset_bytes(t_) / sizeof(float))[2 * row * floats];
     order<HardEvent::V_MTE3>();
     for (uint32_t i = first_list; i < 2; ++i)

@@ -112,7 +112,7 @@ __aicore__ inline void sum_streams(const Context<T>& context, float factor) {
 template <class T>
 __aicore__ inline void sum_parts(const Context<T>& context, float factor) {
   const Tiling& t = context.tiling;
-  const GlobalTensor<float> shared = bind<float>(context.workspace, t.deal.items * kBlockFloats);
+  const Bounded<float> shared = bind<float>(context.workspace, t.deal.items * kBlockFloats);
   const Floats blocks = context.area(kList)[kListLength];
   const uint32_t own = context.end - context.first;
   auto feed = feed_of_chunks(context);

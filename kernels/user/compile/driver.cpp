@@ -37,7 +37,7 @@ std::string dtype_macros(const Spec& spec, const Sources& sources) {
   std::map<std::string, DType> types;
   for (std::size_t i = 0; i < spec.arguments.size(); ++i) {
     const Argument& argument = spec.arguments[i];
-    if (!argument.is_tensor()) continue;
+    if (!argument.is_tensor() && !argument.is_list()) continue;
     types.emplace(argument.name, argument.dtype);
     if (entry != entries.end() && i < entry->parameters.size())
       types[entry->parameters[i].name] = argument.dtype;
@@ -161,6 +161,7 @@ std::string caller(const Spec& spec) {
                                            " does not fit its type; change one of them"));
   };
   for (const Argument& argument : spec.arguments) {
+    if (argument.is_member) continue;
     const std::string address = fmt::format("tiletune_addresses[{}]", arguments.size());
     if (argument.role == Argument::Role::kScalar) {
       arguments.push_back(next_number(argument, argument.fields[0]));

@@ -16,6 +16,8 @@ std::vector<std::string_view> names_within(const Tokens& tokens, std::size_t ope
   bool in_plain_enum = false;
   for (std::size_t at = open + 1; at < tokens.closing(open); ++at) {
     const Token& token = tokens[at];
+    if (tokens.spell(at, {"#", "define"}) && !tokens[at + 2].text.starts_with("TILETUNE_"))
+      names.push_back(tokens[at + 2].text);
     if (token.in_directive) continue;
     if (token.text == "enum") in_plain_enum = !tokens.spell(at + 1, {"class"});
     if (token.text == ";") in_plain_enum = false;

@@ -13,6 +13,8 @@ namespace {
 
 // Mapped again and again, so that a large workspace costs only the pages that are written.
 constexpr std::int64_t kGarbageBytes = 1 << 18;
+// UB starts at a multiple of this, so that a pointer cut to 32 bits is an offset, as on the chip.
+constexpr std::int64_t kUbSpacingBytes = std::int64_t{1} << 32;
 
 std::system_error cannot_map() {
   return {errno, std::generic_category(), "its tensors cannot be mapped"};
@@ -34,6 +36,23 @@ void nudge(DType type, std::uint64_t draw, std::uint64_t which, std::span<std::b
   }
 }
 
+// As kernels/ascendc/lib/system/tensor_list.h describes it. The pointers are left out.
+std::vector<std::uint64_t> shapes_of_list(const Spec& spec, const Argument& list) {
+  std::vector<std::uint64_t> words{0};
+  const std::size_t first_rank = spec.arguments[list.members[0]].shape.size();
+  bool ranks_differ = false;
+  for (std::uint64_t index = 0; const std::size_t member : list.members) {
+    const Shape& shape = spec.arguments[member].shape;
+    words.push_back(index++ << 32 | shape.size());
+    words.insert(words.end(), shape.begin(), shape.end());
+    if (shape.empty()) words.push_back(UINT32_MAX);
+    ranks_differ = ranks_differ || shape.size() != first_rank;
+  }
+  if (ranks_differ) words[1] |= list.members.size() << 32;
+  words[0] = words.size() * sizeof(std::uint64_t);
+  return words;
+}
+
 }  // namespace
 
 void ArgumentMemory::Mapped::read(std::int64_t offset, std::span<std::byte> into) {
@@ -45,9 +64,12 @@ void ArgumentMemory::Mapped::write(std::int64_t offset, std::span<const std::byt
 }
 
 ArgumentMemory::ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& initial,
-                               Workspace workspace, Filling filling)
+                               Workspace workspace, Filling filling, std::int64_t ub_bytes)
     : spec_(spec), initial_(initial), filling_(filling), contents_(spec.arguments.size()) {
   const auto bytes_of = [&](const Argument& argument) {
+    if (argument.is_list())
+      return i64(sizeof(std::uint64_t) *
+                 (shapes_of_list(spec, argument).size() + argument.members.size()));
     return argument.is_tensor()      ? argument.bytes()
            : argument.is_workspace() ? workspace.system_bytes + workspace.user_bytes
                                      : kStructBytes;
@@ -57,8 +79,11 @@ ArgumentMemory::ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& 
   const int spacing_log2 =
       static_cast<int>(std::bit_width(static_cast<std::uint64_t>(largest))) + 2;
   const std::int64_t all_bytes = (std::ssize(spec.arguments) + 1) << spacing_log2;
-  const auto origin = std::bit_cast<std::int64_t>(mapped(0, all_bytes, PROT_NONE, -1));
-  reserved_ = {origin, origin + all_bytes};
+  const std::int64_t reserved_bytes = all_bytes + (ub_bytes == 0 ? 0 : 3 * kUbSpacingBytes);
+  const auto origin = std::bit_cast<std::int64_t>(mapped(0, reserved_bytes, PROT_NONE, -1));
+  reserved_ = {origin, origin + reserved_bytes};
+  end_of_arguments_ = origin + all_bytes;
+  if (ub_bytes != 0) map_ub(ub_bytes);
   memory_ = emu::GlobalMemory({origin, spacing_log2});
   memory_.forgives_reading_the_last_block = true;
   for (const Argument& argument : spec.arguments) {
@@ -67,12 +92,25 @@ ArgumentMemory::ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& 
                                           argument.is_result() || argument.is_workspace(),
                                           &contents));
     contents.address = reinterpret_cast<std::byte*>(addresses_.back());
+    if (argument.is_workspace()) user_workspace_ = addresses_.back() + workspace.system_bytes;
     if (argument.starts_undefined())
       memory_.leave_undefined(argument.is_workspace() ? workspace.system_bytes : 0);
   }
   if (filling.garbage != std::byte{0} &&
       !garbage_.append(std::string(kGarbageBytes, static_cast<char>(filling.garbage))))
     throw cannot_map();
+}
+
+void ArgumentMemory::map_ub(std::int64_t bytes) {
+  constexpr std::int64_t kSpareBytes = 4096;
+  const auto all_bytes = static_cast<std::size_t>(bytes + kSpareBytes);
+  ub_window_ = round_up(end_of_arguments_, kUbSpacingBytes) + kUbSpacingBytes;
+  void* first = mmap(nullptr, all_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  // With no old size, this maps the same pages again.
+  if (first == MAP_FAILED || mremap(first, 0, all_bytes, MREMAP_MAYMOVE | MREMAP_FIXED,
+                                    std::bit_cast<void*>(ub_window_)) == MAP_FAILED)
+    throw cannot_map();
+  ub_ = {static_cast<std::byte*>(first), all_bytes};
 }
 
 void ArgumentMemory::fill() {
@@ -84,6 +122,12 @@ void ArgumentMemory::fill() {
     if (bytes == 0) continue;
     mapped(home.addresses.begin, bytes, kUsable,
            argument.initial.empty() ? -1 : initial_[i].descriptor());
+    if (argument.is_list()) {
+      std::vector<std::uint64_t> words = shapes_of_list(spec_, argument);
+      for (const std::size_t member : argument.members)
+        words.push_back(std::bit_cast<std::uint64_t>(addresses_[member]));
+      contents_[i].write(0, std::as_bytes(std::span(words)));
+    }
     if (filling_.nudge != 0 && argument.is_read() && is_float(argument.dtype))
       nudge(argument.dtype, filling_.nudge, i, std::span(contents_[i].address, bytes));
     if (filling_.garbage == std::byte{0}) continue;

@@ -32,9 +32,9 @@ class ArgumentMemory {
     std::int64_t user_bytes;
   };
 
-  // `initial` has the data of each argument.
+  // `initial` has the data of each argument. Unless `ub_bytes` is 0, UB is mapped too.
   ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& initial, Workspace workspace,
-                 Filling filling);
+                 Filling filling, std::int64_t ub_bytes);
 
   // Makes it what the kernel finds at its launch.
   void fill();
@@ -42,6 +42,15 @@ class ArgumentMemory {
   [[nodiscard]] const emu::GlobalMemory& emulated() const { return memory_; }
   [[nodiscard]] std::uint8_t* const* addresses() const { return addresses_.data(); }
   [[nodiscard]] Range reserved() const { return reserved_; }
+  // Null without a workspace.
+  [[nodiscard]] std::uint8_t* user_workspace() const { return user_workspace_; }
+
+  // UB is mapped twice, so that only what the kernel does through pointers is seen as such.
+  [[nodiscard]] std::span<std::byte> ub() const { return ub_; }
+  [[nodiscard]] std::int64_t ub_window() const { return ub_window_; }
+  [[nodiscard]] bool points_into_ub(std::int64_t address) const {
+    return address >= end_of_arguments_;
+  }
 
   [[nodiscard]] bool lies_in_a_struct(Range addresses) const;
 
@@ -55,11 +64,17 @@ class ArgumentMemory {
     std::byte* address = nullptr;
   };
 
+  void map_ub(std::int64_t bytes);
+
   const Spec& spec_;
   const std::deque<SharedBytes>& initial_;
   Filling filling_;
   SharedBytes garbage_;
   Range reserved_;
+  std::int64_t end_of_arguments_ = 0;
+  std::int64_t ub_window_ = 0;
+  std::span<std::byte> ub_;
+  std::uint8_t* user_workspace_ = nullptr;
   emu::GlobalMemory memory_;
   std::vector<Mapped> contents_;
   std::vector<std::uint8_t*> addresses_;

@@ -29,10 +29,24 @@ std::string buffer_name(std::string_view source_line, emu::Site site, std::size_
     if (tokens.spell(i + 1, {"="}) && tokens[i].is_word()) assigned = tokens[i].text;
     if (tokens.spell(i, {"Alloc"}) && !assigned.empty()) names.push_back(assigned);
     const auto arguments = tokens.list_at(i + 1);
-    if (tokens.spell(i, {"InitBuffer"}) && !arguments.empty())
+    if (tokens[i].is_any({"InitBuffer", "InitBufPool"}) && !arguments.empty())
       names.push_back(tokens.joined(arguments[0].first, arguments[0].second));
   }
   return names.empty() ? "the buffer of " + emu::to_string(site) : names[turn % names.size()];
+}
+
+// From `__mix__(1, 2)` before the entry's name.
+std::int32_t cores_per_block_of(const Spec& spec, const Sources& sources) {
+  const std::string entry = entry_name(spec);
+  for (const Sources::File& file : sources.files()) {
+    bool is_mixed = false;
+    for (std::size_t i = 0; i < file.tokens.size(); ++i) {
+      if (file.tokens[i].is_any({";", "{"})) is_mixed = false;
+      if (file.tokens.spell(i, {"__mix__", "(", "1", ",", "2", ")"})) is_mixed = true;
+      if (is_mixed && file.tokens.spell(i, {entry, "("})) return 2;
+    }
+  }
+  return 1;
 }
 
 // What crosses from the worker, in one order for both sides.
@@ -64,9 +78,13 @@ Launcher::Launcher(const Spec& spec, const Sources& sources, Generation generati
     : spec_(spec),
       sources_(sources),
       builds_(spec, sources, generation, cache),
-      keeps_system_workspace_(sources.mention("GetUserWorkspace")),
+      keeps_system_workspace_(sources.mention("SetSysWorkspace") ||
+                              sources.mention("SetSysWorkspaceForce")),
       is_framework_(sources.mention("GET_TILING_DATA") ||
-                    sources.mention("GET_TILING_DATA_WITH_STRUCT")) {
+                    sources.mention("GET_TILING_DATA_WITH_STRUCT")),
+      points_into_ub_(sources.mention("__ubuf__") || sources.mention("__local_mem__")),
+      cores_per_block_(std::min(cores_per_block_of(spec, sources),
+                                features_of(generation).most_cores_per_block)) {
   for (const Argument& argument : spec.arguments) {
     if (!initial_.emplace_back().append(
             {reinterpret_cast<const char*>(argument.initial.data()), argument.initial.size()}))
@@ -80,7 +98,8 @@ std::string Launcher::run_here(const Library& library, const KnownSites& sites,
   const std::int64_t system_bytes =
       keeps_system_workspace_ ? device.features().system_workspace_bytes : 0;
   ArgumentMemory memory(spec_, initial_, {system_bytes, candidate.workspace_bytes},
-                        request.depth == emu::Depth::kValues ? request.filling : Filling{});
+                        request.depth == emu::Depth::kValues ? request.filling : Filling{},
+                        points_into_ub_ ? device.ub_bytes : 0);
   std::vector<long double> numbers;
   for (const Field& field : instance_of(candidate).numbers) {
     const auto* whole = std::get_if<std::int64_t>(&field.value);
@@ -116,7 +135,13 @@ std::string Launcher::run_here(const Library& library, const KnownSites& sites,
                              },
                          .garbage = request.filling.garbage,
                          .globals = library.variables,
-                         .jitter_seed = request.jitter_seed});
+                         .jitter_seed = request.jitter_seed,
+                         .is_users = true,
+                         .auto_sync = spec_.auto_sync,
+                         .cores_per_block = cores_per_block_,
+                         .user_workspace = memory.user_workspace(),
+                         .ub = memory.ub(),
+                         .ub_window = static_cast<std::uintptr_t>(memory.ub_window())});
   run.slices = std::move(recorder.slices);
   run.unknown_sites = pointers.unknown_sites();
   for (std::size_t i = 0; i < spec_.arguments.size() && request.keeps_results; ++i) {

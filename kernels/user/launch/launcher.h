@@ -57,6 +57,8 @@ class Launcher {
   std::deque<SharedBytes> initial_;  // for each argument
   bool keeps_system_workspace_;
   bool is_framework_;
+  bool points_into_ub_;
+  std::int32_t cores_per_block_;
   std::mutex mutex_;
   std::map<std::pair<std::string, std::vector<std::uintptr_t>>, emu::Site> crash_sites_;
   std::map<std::string, KnownSites> pointer_sites_;  // by library

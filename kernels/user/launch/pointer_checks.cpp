@@ -19,7 +19,7 @@ PointerChecks::PointerChecks(const ArgumentMemory& memory, std::uintptr_t librar
 void PointerChecks::run(const std::function<void(const ascendc::PointerWatch&)>& kernel) {
   std::jmp_buf exit;
   current_checks = this;
-  exits_[block_idx] = &exit;
+  exits_[emu::running_core.machine] = &exit;
   if (setjmp(exit) != 0) throw emu::KernelAborted{};
   const Range all = memory_.reserved();
   kernel(
@@ -33,7 +33,8 @@ void PointerChecks::on_access(std::uintptr_t address, std::size_t bytes, emu::Ac
   const Range addresses{i64(address), i64(address + std::min(bytes, kBeyondAnyTensor))};
   const std::uintptr_t offset =
       std::bit_cast<std::uintptr_t>(return_address) - 1 - checks.library_base_;
-  if (!checks.check(addresses, access, offset)) std::longjmp(*checks.exits_[block_idx], 1);
+  if (!checks.check(addresses, access, offset))
+    std::longjmp(*checks.exits_[emu::running_core.machine], 1);
 }
 
 bool PointerChecks::check(Range addresses, emu::Access access, std::uintptr_t offset) {
@@ -41,9 +42,14 @@ bool PointerChecks::check(Range addresses, emu::Access access, std::uintptr_t of
   const auto site = sites_.find(offset);
   if (site == sites_.end()) unknown_.insert(offset);
   try {
-    emu::running_core.machine->touch_through_pointer(
-        addresses.begin, addresses.size(), access,
-        site == sites_.end() ? emu::Site{} : site->second);
+    emu::Machine& core = *emu::running_core.machine;
+    const emu::Site line = site == sites_.end() ? emu::Site{} : site->second;
+    if (memory_.points_into_ub(addresses.begin)) {
+      core.touch_local_through_pointer(addresses.begin - memory_.ub_window(), addresses.size(),
+                                       access, line);
+    } else {
+      core.touch_through_pointer(addresses.begin, addresses.size(), access, line);
+    }
     return true;
   } catch (const emu::KernelAborted&) {
     return false;

@@ -37,7 +37,7 @@ class PointerChecks {
   std::uintptr_t library_base_;
   const KnownSites& sites_;
   std::set<std::uintptr_t> unknown_;
-  std::map<std::int64_t, std::jmp_buf*> exits_;  // by core
+  std::map<const emu::Machine*, std::jmp_buf*> exits_;  // by core
 };
 
 }  // namespace tiletune::user

@@ -33,6 +33,7 @@ Baseline forced(const Tiler& tiler, Budget budget, const std::string& reason) {
   const bool in_ub = tiler.problem.scope == Scope::kCall;
   const auto fits = [&](const Tiling& t) {
     return i64(end_of(t.areas)) + tiler.scratch_bytes(t) <= tiler.device.ub_bytes &&
+           i64(end_of(t.areas)) <= tiler.device.usable_ub_bytes() &&
            (!in_ub || !budget || i64(stack_bytes(t)) <= *budget);
   };
   const std::int64_t length = i64(tiler.dims.length);

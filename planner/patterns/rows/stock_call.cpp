@@ -55,7 +55,8 @@ Tiling StockCall::tiling(Knobs knobs, std::int64_t rows, Budget temp_bytes) cons
 
 std::int64_t StockCall::ub_left() const {
   const Tiling bare = tiling(knobs_for(kApiCall), 1);
-  return tiler_.device.ub_bytes - tiler_.scratch_bytes(bare) -
+  return std::min(tiler_.device.ub_bytes - tiler_.scratch_bytes(bare),
+                  tiler_.device.usable_ub_bytes()) -
          i64(end_of(bare.areas) - stack_bytes(bare));
 }
 
@@ -118,8 +119,9 @@ bool StockCall::fits_loop(const Knobs& knobs, std::int64_t rows) const {
       elements * i64(t.dims.element_bytes) + i64(stack_bytes(t)) +
       std::max<std::int64_t>(call_.sizes(whole_.on(rows)).max_bytes - temp_bytes, 0);
   const bool has_scratch = call_.uses_select || tiler_.target.whole_blocks || needs.applies == 0;
-  return std::max(bytes, i64(end_of(t.areas))) <=
-         tiler_.device.ub_bytes - (has_scratch ? i64(kScratchBytes) : 0);
+  return std::max(bytes, i64(end_of(t.areas))) <= (has_scratch
+                                                       ? tiler_.device.ub_bytes - i64(kScratchBytes)
+                                                       : tiler_.device.usable_ub_bytes());
 }
 
 std::optional<Baseline> StockCall::whole_rows(const Knobs& knobs, const StockLoop& loop) const {

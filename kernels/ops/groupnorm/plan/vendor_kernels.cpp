@@ -222,11 +222,11 @@ Baseline stock_call(const Setting& setting, Budget budget) {
   const Dims called = as_called(setting.dims, widened);
   const StockRule rule = rule_for(called, may_reuse(setting));
   const Tiling bare = around_call(setting.dims, setting.dims, {}, false, widened);
-  const std::int64_t left = setting.device.ub_bytes - i64(end_of(bare.areas));
+  const std::int64_t left = setting.device.usable_ub_bytes() - i64(end_of(bare.areas));
   if (left < 0) {
-    baseline.warnings.push_back(
-        fmt::format("stock cannot run: the call's tensors need {} B and UB holds {} B",
-                    with_commas(i64(end_of(bare.areas))), with_commas(setting.device.ub_bytes)));
+    baseline.warnings.push_back(fmt::format(
+        "stock cannot run: the call's tensors need {} B and UB holds {} B",
+        with_commas(i64(end_of(bare.areas))), with_commas(setting.device.usable_ub_bytes())));
     return baseline;
   }
   std::int64_t given =

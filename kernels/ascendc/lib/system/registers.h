@@ -1,0 +1,113 @@
+// Mode registers, preloads, and the rarer facts about a core.
+#pragma once
+
+#include "kernels/ascendc/lib/helpers.h"
+
+namespace tiletune::ascendc::lib {
+
+inline constexpr Interface kControlRegister{
+    "SetCtrlSpr, GetCtrlSpr, SetSaturationFlag, GetSaturationFlag",
+    {},
+    kEveryType,
+    {},
+    "Only the saturation of floats, which is bit 48"};
+inline constexpr Interface kStoreAtomicConfig{"SetStoreAtomicConfig, GetStoreAtomicConfig",
+                                              {},
+                                              kEveryType,
+                                              kEveryType,
+                                              "It does not change copies"};
+inline constexpr Interface kICachePreLoad{
+    "ICachePreLoad", kEveryType, kEveryType, {}, "Earns no time"};
+inline constexpr Interface kICacheStatus{"GetICachePreloadStatus", {}, kEveryType, {}};
+inline constexpr Interface kDataCachePreload{"DataCachePreload", kEveryType, kEveryType, kEveryType,
+                                             "Earns no time"};
+
+inline void check_saturation_bit(int first, int last, Site site) {
+  offered(kControlRegister, site);
+  require(first == 48 && last == 48, "of the control register, this chip offers only bit 48", site);
+}
+
+}  // namespace tiletune::ascendc::lib
+
+namespace AscendC {
+
+template <int8_t kFirst, int8_t kLast>
+void SetCtrlSpr(int64_t value, tiletune::emu::Site site = tiletune::emu::caller()) {
+  tiletune::ascendc::lib::check_saturation_bit(kFirst, kLast, site);
+  tiletune::ascendc::core().set_saturation(value == 0, site);
+}
+
+template <int8_t kFirst, int8_t kLast>
+int64_t GetCtrlSpr(tiletune::emu::Site site = tiletune::emu::caller()) {
+  tiletune::ascendc::lib::check_saturation_bit(kFirst, kLast, site);
+  return tiletune::ascendc::core().saturates() ? 0 : 1;
+}
+
+enum class SaturationMode : uint8_t { FLOAT, CAST };
+
+template <SaturationMode kMode>
+void SetSaturationFlag(bool on, tiletune::emu::Site site = tiletune::emu::caller()) {
+  using namespace tiletune::ascendc;
+  if (kMode == SaturationMode::FLOAT) return SetCtrlSpr<48, 48>(on ? 0 : 1, site);
+  offered(lib::kControlRegister, site);
+  if (!on)
+    core().refuse(tiletune::emu::Refusal::kUnsupported, "emulation of casts that wrap around",
+                  site);
+}
+
+template <SaturationMode kMode>
+bool GetSaturationFlag(tiletune::emu::Site site = tiletune::emu::caller()) {
+  return GetCtrlSpr<48, 48>(site) == 0 || kMode == SaturationMode::CAST;
+}
+
+enum class AtomicDtype {
+  ATOMIC_NONE,
+  ATOMIC_F32,
+  ATOMIC_F16,
+  ATOMIC_S16,
+  ATOMIC_S32,
+  ATOMIC_S8,
+  ATOMIC_BF16
+};
+enum class AtomicOp { ATOMIC_SUM };
+
+template <AtomicDtype kType, AtomicOp kOperation>
+void SetStoreAtomicConfig(tiletune::emu::Site site = tiletune::emu::caller()) {
+  tiletune::ascendc::offered(tiletune::ascendc::lib::kStoreAtomicConfig, site);
+  tiletune::emu::running_core.store_atomic_type = static_cast<uint16_t>(kType);
+}
+
+inline void GetStoreAtomicConfig(uint16_t& type, uint16_t& operation,
+                                 tiletune::emu::Site site = tiletune::emu::caller()) {
+  tiletune::ascendc::offered(tiletune::ascendc::lib::kStoreAtomicConfig, site);
+  type = tiletune::emu::running_core.store_atomic_type;
+  operation = static_cast<uint16_t>(AtomicOp::ATOMIC_SUM);
+}
+
+// The chip may drop a preload, so it costs its instruction and promises nothing.
+template <class T>
+void DataCachePreload(const GlobalTensor<uint64_t>& /*tensor*/, T /*byteOffset*/) {
+  tiletune::ascendc::core().count_arithmetic(1, 0);
+}
+
+inline void ICachePreLoad(int64_t /*length*/, tiletune::emu::Site site = tiletune::emu::caller()) {
+  tiletune::ascendc::offered(tiletune::ascendc::lib::kICachePreLoad, site);
+  tiletune::ascendc::core().count_arithmetic(1, 0);
+}
+
+inline int64_t GetICachePreloadStatus(tiletune::emu::Site site = tiletune::emu::caller()) {
+  tiletune::ascendc::offered(tiletune::ascendc::lib::kICacheStatus, site);
+  return 0;  // none is under way
+}
+
+constexpr int16_t GetDataBlockSizeInBytes() { return tiletune::emu::kBlockBytes; }
+inline void GetArchVersion(uint32_t& version) { version = tiletune::ascendc::chip().aicore; }
+
+enum class EngineType : int32_t { AIC = 1, AIV = 2 };
+
+template <EngineType kEngine, auto kFunction, class... Arguments>
+void Async(Arguments... arguments) {
+  if constexpr (kEngine == EngineType::AIV) kFunction(arguments...);
+}
+
+}  // namespace AscendC
