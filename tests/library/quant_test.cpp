@@ -29,7 +29,7 @@ void check_channels(const char* device, uint32_t rows, uint32_t channels, bool i
                offset = arena.filled<T>(channels, offset_at);
     const auto y = arena.blank<int8_t>(rows * channels),
                over_x = x.template ReinterpretCast<int8_t>();
-    AscendQuant(y, x, temp, scale, T(5));
+    AscendQuant(y, x, temp, arena.filled<T>(channels, scale_at), T(5));
     AscendQuant(over_x, x, temp, scale, offset, channels, channels, rows * channels);
     for (const bool varies : {false, true}) {
       expect_matrix(varies ? over_x : y, rows, channels, channels, [&](uint32_t row, uint32_t at) {

@@ -49,10 +49,10 @@ class AntiQuantCall {
     Rows<Work> each[kTerms];
     for (std::size_t i = 0; i < kTerms; ++i)
       each[i] = {as_work(terms[i].values, values, temp_[i * values])};
-    const uint32_t width = kWidens ? kRepeatOf<float> : n;
-    for (uint32_t column = 0; column < n; column += width) {
-      const Extent strip{k, least(width, n - column)};
-      in_work(strip, {y_[column], n}, {temp_[2 * values], width}, [&](const Rows<Work>& work) {
+    constexpr uint32_t kWidth = kRepeatOf<Work>;
+    for (uint32_t column = 0; column < n; column += kWidth) {
+      const Extent strip{k, least(kWidth, n - column)};
+      in_work(strip, {y_[column], n}, {temp_[2 * values], kWidth}, [&](const Rows<Work>& work) {
         for (std::size_t i = 0; i < kTerms; ++i) {
           for (uint32_t group = 0; group < groups; ++group) {
             const Rows<Work> part = work.from(group * rows, 0);

@@ -58,9 +58,9 @@ void dequantize(const LocalTensor<T>& y, const LocalTensor<int32_t>& x, const Sc
     p = {p.n / p.calCount, p.calCount, p.calCount};
 
   const Floats temp = as<float>(temp_bytes);
-  const uint32_t pitch = padded(p.calCount, kBlockOf<float>), reserved = kRepeatOf<float> + pitch;
-  require_temp(reserved + pitch <= temp.GetSize());
-  const Rows<float> work{temp[reserved], pitch};
+  const uint32_t pitch = padded(p.calCount, kBlockOf<float>);
+  require_temp(kRepeatOf<float> + 2 * pitch <= temp.GetSize());
+  const Rows<float> work{temp[pitch], pitch};
   const Rows<T> results{y, padded(p.n, kBlockOf<T>)};
   Rows<float> scales = work;
   float factor = 0;
@@ -69,18 +69,18 @@ void dequantize(const LocalTensor<T>& y, const LocalTensor<int32_t>& x, const Sc
   } else {
     factor = scale;
   }
-  in_tiles({p.m, p.calCount}, pitch, temp.GetSize() - reserved, [&](Tile tile) {
+  in_tiles({p.m, p.calCount}, pitch, temp.GetSize() - pitch, [&](Tile tile) {
     const Rows<T> to = results.from(tile.row, 0);
     cast_rows(tile, work, Rows<int32_t>{x[tile.row * p.n], p.n});
     barrier();
-    on_rows(kVaries ? Op::kMul : Op::kMuls, tile,
-            sizeof(T) == 4 ? Rows<float>{as<float>(to.first), to.pitch} : work, work, scales,
-            bits_of(factor));
+    on_rows(kVaries ? Op::kMul : Op::kMuls, tile, work, work, scales, bits_of(factor));
     barrier();
-    if constexpr (sizeof(T) == 2) {
+    if constexpr (sizeof(T) == 4) {
+      copy_rows(tile, to, work);
+    } else {
       cast_rows(tile, to, work);
-      barrier();
     }
+    barrier();
   });
   ResetMask();
 }

@@ -19,8 +19,11 @@ inline constexpr AscendQuantConfig ASCEND_QUANT_DEFAULT_CFG = {0, 0, 0, 0};
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kAscendQuant{
-    "AscendQuant", kHalfAndFloat, kHalfAndFloat, {}, "To i8, for a tensor or for each channel"};
+inline constexpr Interface kAscendQuant{"AscendQuant",
+                                        kHalfAndFloat,
+                                        kHalfAndFloat,
+                                        {},
+                                        "To i8. It overwrites tensors of f32 scales and offsets"};
 
 namespace tiles {
 
@@ -30,15 +33,18 @@ struct ColumnTerm {
   ColumnTerm(const LocalTensor<T>& values) : each(values), varies(true) {}
   ColumnTerm(float value) : all(value) {}
 
-  // The f16 values of a tile's columns. Those of f32 are converted in `spare`.
-  [[nodiscard]] LocalTensor<half> halves(Tile tile, const LocalTensor<half>& spare,
-                                         bool is_new) const {
-    if constexpr (sizeof(T) == 2) {
-      return as<half>(each)[tile.column];
-    } else {
-      if (varies && is_new) narrow(spare, each[tile.column], tile.columns);
-      return spare;
+  // In place, as the vendor's call does it: the values of f32 are gone afterwards.
+  void make_halves(uint32_t columns) const {
+    if constexpr (sizeof(T) == 4) {
+      if (varies) narrow(as<half>(each), each, columns);
     }
+  }
+
+  void apply(Op by_tensor, Op by_scalar, Tile tile, const LocalTensor<half>& to,
+             const LocalTensor<half>& from) const {
+    on_rows<half, half>(varies ? by_tensor : by_scalar, tile, {to}, {from},
+                        {varies ? as<half>(each)[tile.column] : from}, bits_of(all));
+    barrier();
   }
 
   LocalTensor<T> each;
@@ -46,39 +52,26 @@ struct ColumnTerm {
   bool varies = false;
 };
 
+// A round takes no more than one row.
 template <class T>
 void quantize(const LocalTensor<int8_t>& y, const LocalTensor<T>& x, Extent e,
               const ColumnTerm<T>& scale, const ColumnTerm<T>& offset,
-              const LocalTensor<half>& temp) {
-  constexpr uint32_t kGrain = kBlockOf<int8_t>;
-  require_temp(temp.GetSize() >= kRepeatOf<half> * 2);
-  const uint32_t count = e.rows * e.columns;
-  const uint32_t converted = sizeof(T) == 2 ? 0 : (scale.varies ? 1 : 0) + (offset.varies ? 1 : 0);
-  const uint32_t useful = least(temp.GetSize(), count < 256 ? 256 : count);
+              const LocalTensor<half>& work) {
+  require_temp(work.GetSize() >= 2 * kRepeatOf<half>);
+  scale.make_halves(e.columns);
+  offset.make_halves(e.columns);
   // Only a round that another follows must end at a block of the result.
-  const uint32_t usable =
-      converted == 0 && count <= useful ? padded(count, kGrain) : whole(useful, kGrain);
-  const uint32_t width = least(padded(e.columns, kGrain), whole(usable / (converted + 1), kGrain));
-  const uint32_t room = width < e.columns ? width : usable - converted * width;
-  const Rows<half> work{temp, width};
+  const uint32_t room =
+      e.columns <= work.GetSize() ? e.columns : whole(work.GetSize(), kBlockOf<int8_t>);
   in_tiles(e, e.columns, room, [&](Tile tile) {
-    const bool is_new = tile.row == 0 || width < e.columns;
-    const Rows<half> scales{scale.halves(tile, temp[room], is_new)};
-    const Rows<half> offsets{offset.halves(tile, temp[room + width], is_new)};
     const uint32_t first = tile.row * e.columns + tile.column;
-    Rows<half> from{as<half>(x[first]), width};
     if constexpr (sizeof(T) == 4) {
-      narrow(temp, x[first], tile.rows * tile.columns);
+      narrow(work, x[first], tile.columns);
       barrier();
-      from = work;
     }
-    on_rows(scale.varies ? Op::kMul : Op::kMuls, tile, work, from, scale.varies ? scales : from,
-            bits_of(scale.all));
-    barrier();
-    on_rows(offset.varies ? Op::kAdd : Op::kAdds, tile, work, work, offset.varies ? offsets : work,
-            bits_of(offset.all));
-    barrier();
-    Cast(y[first], temp, RoundMode::CAST_NONE, tile.rows * tile.columns);
+    scale.apply(Op::kMul, Op::kMuls, tile, work, sizeof(T) == 4 ? work : as<half>(x[first]));
+    offset.apply(Op::kAdd, Op::kAdds, tile, work, work);
+    Cast(y[first], work, RoundMode::CAST_NONE, tile.columns);
     barrier();
   });
   ResetMask();

@@ -16,16 +16,26 @@ inline constexpr Interface kBroadcast{
 
 namespace tiles {
 
-// In counter mode, each repeat of a Copy is a whole row.
+// Fills each row from its own block. In counter mode, each repeat of a Copy is a whole row.
 template <class T>
-void repeat_rows(Extent e, const Rows<T>& to, const Rows<T>& from) {
-  if (!chip().vector_copy || e.rows == 1) return copy_rows(e, to, from);
+void repeat_blocks(Extent e, const Rows<T>& to, const LocalTensor<T>& blocks) {
+  if (!chip().vector_copy) return copy_rows(e, to, {blocks, kBlockOf<T>, true});
   matrix::set_count(e.columns);
-  const CopyRepeatParams strides(1, from.block_stride(), to.row_stride(), from.row_stride());
   for (uint32_t row = 0; row < e.rows; row += MAX_REPEAT_TIMES)
-    Copy<T, false>(to.at(row, 0), from.at(row, 0), MASK_PLACEHOLDER,
-                   least(MAX_REPEAT_TIMES, e.rows - row), strides);
+    Copy<T, false>(to.at(row, 0), blocks[row * kBlockOf<T>], MASK_PLACEHOLDER,
+                   least(MAX_REPEAT_TIMES, e.rows - row),
+                   CopyRepeatParams(1, 0, to.row_stride(), 1));
   SetMaskNorm();
+}
+
+// A repeat copies one block to eight rows, where the strides allow it.
+template <class T>
+void repeat_row(const Rows<T>& to, const LocalTensor<T>& row, uint32_t rows) {
+  if (!to.has_short_stride()) return copy_rows<T>({rows, to.pitch}, to, {row});
+  for (uint32_t first = 0; first < rows; first += DEFAULT_BLK_NUM) {
+    Adds(to.at(first, 0), row, T(0), uint64_t{least(DEFAULT_BLK_NUM, rows - first) * kBlockOf<T>},
+         to.row_stride(), UnaryRepeatParams(to.row_stride(), 0, 1, 1));
+  }
 }
 
 // Each fill starts at a block, within the row before, which is therefore filled later.
@@ -61,7 +71,7 @@ void repeat_column(const LocalTensor<T>& y, const LocalTensor<T>& x, Extent e,
     const LocalTensor<T> to = loose == 0 ? y[first * pitch] : unpacked;
     spread_to_blocks(temp, x[first], rows, to[whole(rows - 1, kBlock) * pitch]);
     barrier();
-    repeat_rows<T>({rows, e.columns}, {to, pitch}, {temp, kBlock, true});
+    repeat_blocks<T>({rows, e.columns}, {to, pitch}, temp);
     barrier();
     if (loose == 0) continue;
     uint64_t kept = 0;
@@ -90,7 +100,7 @@ void broadcast(const LocalTensor<T>& y, const LocalTensor<T>& x, Extent to, Exte
     require(to.columns % kBlockOf<T> == 0, "the row that is repeated must be a multiple of 32 B");
     require_temp(temp.GetSize() >= kBlockOf<T>);  // which the vendor's call fills with zeros
     const uint32_t there = same_place(y, x) ? 1 : 0;
-    copy_rows<T>({to.rows - there, to.columns}, {y[there * to.columns], to.columns}, {x});
+    repeat_row<T>({y[there * to.columns], to.columns}, x, to.rows - there);
   }
   barrier();
   ResetMask();

@@ -11,7 +11,8 @@ struct MaskedChoice {
   LocalTensor<T> y, x;
   T other;
   Rows<U> mask;
-  CMPMODE keeps_x;  // of the mask and 0
+  CMPMODE keeps_x;             // of the mask and 0
+  bool prefers_halves = true;  // to hold the mask in, where that can be done
 
   void run(Extent e, const LocalTensor<uint8_t>& temp, uint32_t most_bytes) const {
     require(e.columns <= mask.pitch, "a row of the mask must not be shorter than the source's");
@@ -24,7 +25,8 @@ struct MaskedChoice {
     const uint32_t bytes = least(temp.GetSize(), most_bytes);
     // The flags of a round must lie without gaps, which f16 cannot if a row is half a block of it.
     if constexpr (sizeof(U) < 4) {
-      if (e.rows == 1 || e.columns % kBlockOf<half> == 0) return in_rounds<half>(e, temp, bytes);
+      if (prefers_halves && (e.rows == 1 || e.columns % kBlockOf<half> == 0))
+        return in_rounds<half>(e, temp, bytes);
     }
     in_rounds<float>(e, temp, bytes);
   }

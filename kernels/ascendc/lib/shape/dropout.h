@@ -71,8 +71,9 @@ void DropOut(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal,
   const uint32_t count = e.rows * e.columns;
   const uint32_t pitch = mode == DROPOUT_MODE_BYTE_ALIGN ? e.columns : info.maskLastAxis;
   if (mode <= DROPOUT_MODE_BYTE_ALIGN) {
-    tiles::MaskedChoice<T, uint8_t>{dstLocal, srcLocal, T(0), {maskLocal, pitch}, CMPMODE::NE}.run(
-        e, sharedTmpBuffer, count < 64 ? 512 : 8 * count);
+    tiles::MaskedChoice<T, uint8_t>{dstLocal,           srcLocal,    T(0),
+                                    {maskLocal, pitch}, CMPMODE::NE, sizeof(T) == 2}
+        .run(e, sharedTmpBuffer, count < 64 ? 512 : 8 * count);
   } else {
     tiles::drop_by_bits(dstLocal, srcLocal, {maskLocal, pitch},
                         mode == DROPOUT_MODE_BIT_ALIGN ? tiles::Extent{1, count} : e);

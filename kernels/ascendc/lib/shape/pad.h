@@ -34,26 +34,24 @@ inline constexpr Interface kUnPad{
 
 namespace tiles {
 
-// Copies rows that need not start a block to `skew` lanes after the start of one. The lanes before
-// get the row's first element. The tiling says how many columns a round takes.
-template <class T>
-void shift_rows(Extent e, const Rows<T>& to, const Rows<T>& from, uint32_t skew,
-                uint32_t round_columns, const LocalTensor<uint8_t>& temp) {
-  require(round_columns > 0, "the tiling is for a temp buffer that is too small");
+// Copies `count` elements from x[start] to y[skew], where y starts a block. The lanes before get
+// the first element. The tiling says how many columns a round takes.
+template <class T, class Tiling>
+void shift_row(const LocalTensor<T>& y, uint32_t skew, const LocalTensor<T>& x, uint32_t start,
+               uint32_t count, const LocalTensor<uint8_t>& temp, const Tiling& tiling) {
+  require(tiling.widthTiling > 0 && 2 * tiling.tmpBuffer2Offset * sizeof(T) <= temp.GetSize(),
+          "the tiling must be for at least 1024 B, and for no more than the temp buffer");
   const LocalTensor<int32_t> offsets = as<int32_t>(temp);
-  for (uint32_t column = 0; column < skew + e.columns; column += round_columns) {
-    const uint32_t count = least(round_columns, skew + e.columns - column);
-    CreateVecIndex(offsets, static_cast<int32_t>(column) - static_cast<int32_t>(skew), count);
+  for (uint32_t column = 0; column < skew + count; column += tiling.widthTiling) {
+    const uint32_t lanes = least(tiling.widthTiling, skew + count - column);
+    CreateVecIndex(offsets, static_cast<int32_t>(column) - static_cast<int32_t>(skew), lanes);
     barrier();
-    Maxs(offsets, offsets, 0, count);
+    Maxs(offsets, offsets, 0, lanes);
     barrier();
-    Muls(offsets, offsets, int32_t{sizeof(T)}, count);
+    Muls(offsets, offsets, int32_t{sizeof(T)}, lanes);
     barrier();
-    for (uint32_t row = 0; row < e.rows; ++row) {
-      const uint32_t start = row * from.pitch, block = whole(start, kBlockOf<T>);
-      Gather(to.at(row, column), from.first[block], as<uint32_t>(offsets),
-             (start - block) * sizeof(T), count);
-    }
+    Gather(y[column], x[whole(start, kBlockOf<T>)], as<uint32_t>(offsets),
+           start % kBlockOf<T> * sizeof(T), lanes);
     barrier();
   }
 }
@@ -64,20 +62,20 @@ void pad(const LocalTensor<T>& y, const LocalTensor<T>& x, PadParams params, T v
   const Extent e{tiling.srcHeight, tiling.srcWidth};
   const Rows<T> to{y, padded(e.columns, kBlockOf<T>)};
   if (e.rows * e.columns == 0) return;
-  uint32_t right = params.rightPad;
+  const uint32_t last_block = to.pitch - kBlockOf<T>;
+  const uint32_t end = to.pitch == e.columns ? tiling.srcOriWidth : params.leftPad + e.columns;
+  require(end >= last_block && end + params.rightPad <= to.pitch,
+          "the padding must end within the last 32 B of a row");
   if (to.pitch == e.columns) {
-    require(right <= kBlockOf<T>, "the padding must lie in the last block of a row");
     copy_run(y, x, e.rows * e.columns);
     barrier();
   } else {
-    require(params.leftPad + e.columns + right <= to.pitch,
-            "a padded row must not pass the next multiple of 32 B");
-    require_temp(2 * tiling.tmpBuffer2Offset * sizeof(T) <= temp.GetSize());
-    right = to.pitch - params.leftPad - e.columns;
-    shift_rows<T>(e, to, {x, e.columns}, params.leftPad, tiling.widthTiling, temp);
+    for (uint32_t row = 0; row < e.rows; ++row)
+      shift_row(to.at(row, 0), params.leftPad, x, row * e.columns, e.columns, temp, tiling);
     fill_lanes(to, e.rows, 0, params.leftPad, value);
   }
-  fill_lanes(to.from(0, to.pitch - kBlockOf<T>), e.rows, kBlockOf<T> - right, kBlockOf<T>, value);
+  fill_lanes(to.from(0, last_block), e.rows, end - last_block, end - last_block + params.rightPad,
+             value);
   barrier();
   ResetMask();
 }
@@ -94,12 +92,10 @@ void unpad(const LocalTensor<T>& y, const LocalTensor<T>& x, uint32_t dropped,
                GatherMaskParams(1, tiling.srcHeight, pitch / kBlockOf<T>, 0), kept);
     barrier();
   } else {
-    require_temp(2 * tiling.tmpBuffer2Offset * sizeof(T) <= temp.GetSize());
     // Each row spoils the end of the one before, which therefore comes later.
     for (uint32_t row = tiling.srcHeight; row-- > 0;) {
-      const uint32_t start = whole(row * columns, kBlockOf<T>);
-      shift_rows<T>({1, columns}, {y[start]}, {x[row * pitch]}, row * columns - start,
-                    tiling.widthTiling, temp);
+      const uint32_t skew = row * columns % kBlockOf<T>;
+      shift_row(y[row * columns - skew], skew, x, row * pitch, columns, temp, tiling);
     }
   }
   ResetMask();
