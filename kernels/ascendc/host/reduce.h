@@ -2,28 +2,7 @@
 #pragma once
 
 #include "kernels/ascendc/host/sizes.h"
-
-namespace AscendC {
-// These chips have only the first two.
-enum class ReducePattern : uint32_t {
-  AR,
-  RA,
-  R,
-  ARA,
-  ARAR,
-  ARARA,
-  ARARAR,
-  ARARARA,
-  ARARARAR,
-  ARARARARA,
-  RAR,
-  RARA,
-  RARAR,
-  RARARA,
-  RARARAR,
-  RARARARA
-};
-}  // namespace AscendC
+#include "kernels/ascendc/lib/reduce_pattern.h"
 
 namespace tiletune::ascendc::host {
 

@@ -5,13 +5,10 @@
 
 namespace tiletune::vendor {
 
-const rows::VendorCall& layernorm_rule();
-const rows::VendorCall& rmsnorm_rule();
 const rows::VendorCall& softmax_rule();
 const rows::VendorCall& mean_rule();
 
 // Other functions, or other forms, that do the same work. `plan` and `tmp-size` are not about them.
-const rows::VendorCall& layernorm_rstd_rule();
 const rows::VendorCall& softmax_block_rule();
 const rows::VendorCall& reduce_mean_rule();
 

@@ -2,14 +2,25 @@
 // that host code outside tiletune can hold the same arithmetic.
 #pragma once
 
-#include "kernels/ascendc/lib/groupnorm_tiling.h"
 #include "planner/npu/common_tiling.h"
 
 namespace tiletune {
 namespace groupnorm {
 
 using namespace tiling;
-using vendor::GroupNormTiling;
+
+// The bytes and names of the library's struct, for host code that has no toolkit. Sizes and
+// positions count floats.
+struct GroupNormTiling {
+  uint32_t n, c, hw, g, d, hwAlignSize, dhwAlignSize, inputXSize, meanVarSize, numberOfTmpBuf;
+  uint32_t meanTmpTensorPos, meanTmpTensorSize, varianceTmpTensorPos, varianceTmpTensorSize;
+  uint32_t tmpBufSize, oneTmpSize, firstTmpStartPos, secondTmpStartPos, thirdTmpStartPos;
+  uint32_t loopRound, inputRoundSize, inputTailSize, inputTailPos;
+  uint32_t meanVarRoundSize, meanVarTailSize, meanVarTailPos, bshCurLength, bsCurLength;
+  float factor;
+  bool smallShape;
+};
+static_assert(sizeof(GroupNormTiling) == 120, "the vendor's kernel reads these bytes");
 
 // The tiling key.
 enum Schedule : uint32_t {

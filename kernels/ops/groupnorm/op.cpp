@@ -1,6 +1,6 @@
 #include "kernels/op.h"
 #include "base/embedded.h"
-#include "kernels/ascendc/lib/groupnorm.h"
+#include "kernels/ascendc/lib/norm/groupnorm.h"
 #include "kernels/ops/groupnorm/groupnorm.asc.h"
 #include "kernels/ops/groupnorm/plan/planner.h"
 #include "kernels/ops/groupnorm/reference.h"

@@ -1,10 +1,10 @@
 #include <cmath>
 
-#include "kernels/ascendc/host/row_calls.h"
-#include "kernels/ascendc/lib/layernorm.h"
-#include "kernels/ascendc/lib/layernorm_rstd.h"
+#include "kernels/ascendc/lib/norm/layernorm.h"
+#include "kernels/ascendc/lib/norm/layernorm_rstd.h"
 #include "kernels/ops/common/norm_scales.h"
 #include "kernels/ops/layernorm/layernorm.asc.h"
+#include "kernels/ops/layernorm/vendor_calls.h"
 #include "kernels/patterns/rows/kernels.h"
 
 namespace tiletune {

@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "kernels/ascendc/host/row_calls.h"
-#include "kernels/ascendc/lib/rmsnorm.h"
+#include "kernels/ascendc/lib/norm/rmsnorm.h"
 #include "kernels/ops/rmsnorm/rmsnorm.asc.h"
+#include "kernels/ops/rmsnorm/vendor_call.h"
 #include "kernels/patterns/rows/kernels.h"
 
 namespace tiletune {

@@ -2,8 +2,8 @@
 // docs/groupnorm.md describes its schedules and the vendor's rule.
 #pragma once
 
-#include "kernels/ascendc/host/groupnorm.h"
 #include "kernels/ops/groupnorm/groupnorm_tiling.h"
+#include "kernels/ops/groupnorm/plan/stock_rule.h"
 #include "planner/npu/areas.h"
 #include "planner/op_planner.h"
 #include "planner/search/axes.h"
@@ -14,7 +14,6 @@ const OpPlanner& planner();
 
 Dims dims_of(const Problem& problem);
 
-using StockRule = vendor::GroupNormRule;
 StockRule rule_for(const Dims& dims, bool reuse_source);
 
 inline const Tiling& tiling_of(const Candidate& candidate) {

@@ -1,14 +1,15 @@
+#include "kernels/ops/rmsnorm/vendor_call.h"
+
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text.h"
-#include "kernels/ascendc/host/row_calls.h"
-#include "planner/search/axes.h"
+#include "kernels/ascendc/host/norm/rmsnorm.h"
+#include "kernels/ops/common/norm_calls.h"
 
 namespace tiletune::vendor {
 namespace {
 
+using namespace norm_calls;
 using rows::Call;
 
 // Its option is isBasicBlock.
@@ -34,32 +35,18 @@ class RmsNormRule final : public rows::VendorCall {
     return allows_basic_block(v.on(8)) ? round_down(v.M, 8) : 0;
   }
   SizeRange sizes(const Call& v) const override {
-    return {used_bytes(v, 1), 4 * (areas(v) * v.M * v.K + round_up(v.M, v.E))};
+    return range_of(host::rmsnorm_need(rows_of(v), false));
   }
   std::int64_t used_bytes(const Call& v, std::int64_t r) const override {
-    return 4 * (areas(v) * r * v.K + round_up(r, 8));
+    return host::rmsnorm_used_bytes(rows_of(v), r);
   }
   std::int64_t round_rows(const Call& v, std::int64_t bytes) const override {
-    const std::int64_t r =
-        largest_passing(v.M, [&](std::int64_t rows) { return used_bytes(v, rows) <= bytes; });
-    return !v.option ? std::min<std::int64_t>(r, 255) : r >= 8 ? round_down(r, 8) : r;
+    return host::rmsnorm_round_rows(rows_of(v), v.option, bytes);
   }
   std::int64_t row_steps(const Call& v) const override { return v.option ? 2 : 12; }
 
   Fields fields(const Call& v, const rows::Rounds& rounds) const override {
-    const std::int64_t r = rounds.rows, t = v.M % r;
-    return {{"bLength", v.M / rounds.sequence},
-            {"sLength", rounds.sequence},
-            {"hLength", v.K},
-            {"originalHLength", v.H},
-            {"reciprocalOfHLength", to_decimal(1.0F / static_cast<float>(v.H))},
-            {"mainBshLength", r * v.K},
-            {"mainBsLength", r},
-            {"mainBsLengthAlign", round_up(r, 8)},
-            {"loopRound", v.M / r},
-            {"inputTailPos", (v.M - t) * v.K},
-            {"tailBshLength", t * v.K},
-            {"tailBsLength", t}};
+    return fields_of(host::rmsnorm_tiling(rows_of(v, rounds.sequence), rounds.rows));
   }
 
   std::optional<Defect> tiling_defect(const Call& v, std::int64_t bytes) const override {
@@ -70,20 +57,14 @@ class RmsNormRule final : public rows::VendorCall {
   }
 
   std::optional<Defect> kernel_defect(const Call& v, std::int64_t) const override {
-    if (v.option && !allows_basic_block(v))
-      return Defect{
-          "refused",
-          "basic_block needs rows in multiples of 64 and under 2048, and a multiple of 8 of them"};
+    if (const char* why = host::rmsnorm_need(rows_of(v), v.option).refusal)
+      return Defect{"refused", why};
     if (v.H != 1) return std::nullopt;
     return Defect{"unsafe_length", "the sum of a row of one element is never written"};
   }
 
  private:
-  // Of a round's size, in the temp buffer.
-  static std::int64_t areas(const Call& v) { return v.narrow ? 2 : 1; }
-  static bool allows_basic_block(const Call& v) {
-    return v.K % 64 == 0 && v.K < 2048 && v.M % 8 == 0;
-  }
+  static bool allows_basic_block(const Call& v) { return host::is_rmsnorm_basic_block(rows_of(v)); }
 };
 
 }  // namespace

@@ -1,12 +1,17 @@
 // AscendC::GroupNorm, as in CANN asc-devkit 9.1.0. The step numbers are those of docs/groupnorm.md.
 #pragma once
 
-#include "kernels/ascendc/lib/groupnorm_tiling.h"
 #include "kernels/ascendc/lib/helpers.h"
+#include "kernels/ascendc/lib/norm/groupnorm_pieces.h"
 
-using tiletune::vendor::GroupNormTiling;
+namespace tiletune::ascendc::lib::norm {
 
-namespace tiletune::ascendc::lib {
+inline constexpr Interface kGroupNorm{
+    "GroupNorm",
+    {},
+    kHalfAndFloat,
+    {},
+    "`tiletune plan groupnorm` says whether a shape and a budget give right results"};
 
 template <class T, bool kReusesSource>
 class GroupNormCall {
@@ -110,7 +115,7 @@ class GroupNormCall {
   // Steps 2 and 3, and 7 and 8.
   void average(const Floats& to, const Floats& from, const Floats& partials, bool barriers) {
     if (t_.smallShape) {
-      const uint32_t blocks = vendor::small_mask_blocks(t_.dhwAlignSize);
+      const uint32_t blocks = small_mask_blocks(t_.dhwAlignSize);
       const uint32_t pieces = t_.dhwAlignSize / (8 * blocks);
       WholeReduceSum(partials, from, 8 * blocks, pieces * t_.bsCurLength, 8, 1, blocks);
       barrier();
@@ -212,7 +217,7 @@ class GroupNormCall {
   uint32_t groups_ = 0;
 };
 
-}  // namespace tiletune::ascendc::lib
+}  // namespace tiletune::ascendc::lib::norm
 
 namespace AscendC {
 
@@ -221,11 +226,12 @@ void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& outputMean,
                const LocalTensor<T>& outputVariance, const LocalTensor<T>& inputX,
                const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
                const LocalTensor<uint8_t>& sharedTmpBuffer, const T epsilon,
-               GroupNormTiling& tiling) {
+               GroupNormTiling& tiling, tiletune::emu::Site site = tiletune::emu::caller()) {
+  using namespace tiletune::ascendc::lib;
+  const auto call = enter<norm::kGroupNorm, T>(site);
   ASSERT(tiling.oneTmpSize > 0);  // the host answers a budget that is too small with zeros
-  tiletune::ascendc::lib::GroupNormCall<T, isReuseSource>(
-      {output, outputMean, outputVariance, inputX, gamma, beta},
-      sharedTmpBuffer.ReinterpretCast<float>(), epsilon, tiling)
+  norm::GroupNormCall<T, isReuseSource>({output, outputMean, outputVariance, inputX, gamma, beta},
+                                        sharedTmpBuffer.ReinterpretCast<float>(), epsilon, tiling)
       .run();
 }
 
@@ -233,9 +239,9 @@ template <class T, bool isReuseSource = false>
 void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& outputMean,
                const LocalTensor<T>& outputVariance, const LocalTensor<T>& inputX,
                const LocalTensor<T>& gamma, const LocalTensor<T>& beta, const T epsilon,
-               GroupNormTiling& tiling) {
+               GroupNormTiling& tiling, tiletune::emu::Site site = tiletune::emu::caller()) {
   GroupNorm<T, isReuseSource>(output, outputMean, outputVariance, inputX, gamma, beta,
-                              tiletune::ascendc::lib::stack_buffer(), epsilon, tiling);
+                              tiletune::ascendc::lib::stack_buffer(), epsilon, tiling, site);
 }
 
 }  // namespace AscendC

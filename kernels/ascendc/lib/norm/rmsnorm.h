@@ -1,39 +1,12 @@
 // AscendC::RmsNorm.
 #pragma once
 
-#include "kernels/ascendc/lib/matrix.h"
+#include "kernels/ascendc/lib/norm/rows.h"
 
-namespace tiletune::ascendc::lib::matrix {
+namespace tiletune::ascendc::lib::norm {
 
-// Every 64 values become one, until one is left. A row of one value is never summed.
-inline void sum_row_by_row(const Floats& sums, const Floats& squares, Matrix m) {
-  for (uint32_t row = 0; row < m.rows; ++row) {
-    const Floats first = squares[row * m.pitch];
-    for (uint32_t left = m.columns; left > 1; left = DivCeil(left, kRepeatFloats)) {
-      set_count(left);
-      RepeatReduceSum<float, false>(left <= kRepeatFloats ? sums[row] : first, first, 1,
-                                    MASK_PLACEHOLDER, 1, 1, 1, 8);
-      barrier();
-    }
-  }
-  SetMaskNorm();
-}
-
-inline void sum_strip_by_strip(const Floats& sums, const Floats& squares, Matrix m) {
-  const uint32_t stride = m.pitch / kBlockFloats;
-  for (uint32_t row = 0; row < m.rows; row += kMostRepeats) {
-    const Floats first = squares[row * m.pitch];
-    for (uint32_t column = kRepeatFloats; column < m.pitch; column += kRepeatFloats) {
-      Add(first, first, first[column], kRepeatFloats, least(kMostRepeats, m.rows - row),
-          BinaryRepeatParams(1, 1, 1, stride, stride, stride));
-      barrier();
-    }
-  }
-  for (uint32_t row = 0; row < m.rows; row += kMostRepeats)
-    WholeReduceSum(sums[row], squares[row * m.pitch], kRepeatFloats,
-                   least(kMostRepeats, m.rows - row), 1, 1, stride);
-  barrier();
-}
+inline constexpr Interface kRmsNorm{
+    "RmsNorm", kHalfAndFloat, kHalfAndFloat, {}, "A row has two or more elements"};
 
 // By a table with a block for each row, or else by one row: in strips of 64 columns or row by row,
 // whichever takes fewer instructions.
@@ -101,24 +74,27 @@ struct RmsNormRound {
   }
 };
 
-}  // namespace tiletune::ascendc::lib::matrix
+}  // namespace tiletune::ascendc::lib::norm
 
 namespace AscendC {
 
 template <class T, bool isBasicBlock = false>
 void RmsNorm(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal,
              const LocalTensor<T>& gammaLocal, const LocalTensor<uint8_t>& sharedTmpBuffer,
-             const T epsilon, const RmsNormTiling& tiling) {
+             const T epsilon, const RmsNormTiling& tiling,
+             tiletune::emu::Site site = tiletune::emu::caller()) {
+  using namespace tiletune::ascendc::lib;
+  const auto call = enter<norm::kRmsNorm, T>(site);
   const LocalTensor<float> temp = sharedTmpBuffer.ReinterpretCast<float>();
   const LocalTensor<float> work = temp[tiling.mainBsLengthAlign];
   const auto round = [&](uint32_t at, uint32_t rows) {
-    tiletune::ascendc::lib::matrix::RmsNormRound<T>{dstLocal[at],
-                                                    srcLocal[at],
-                                                    gammaLocal,
-                                                    temp,
-                                                    work,
-                                                    work[tiling.mainBshLength],
-                                                    {rows, tiling.originalHLength, tiling.hLength}}
+    norm::RmsNormRound<T>{dstLocal[at],
+                          srcLocal[at],
+                          gammaLocal,
+                          temp,
+                          work,
+                          work[tiling.mainBshLength],
+                          {rows, tiling.originalHLength, tiling.hLength}}
         .run(tiling.reciprocalOfHLength, epsilon, isBasicBlock);
   };
   for (uint32_t i = 0; i < tiling.loopRound; ++i)
@@ -128,9 +104,10 @@ void RmsNorm(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal,
 
 template <class T, bool isBasicBlock = false>
 void RmsNorm(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal,
-             const LocalTensor<T>& gammaLocal, const T epsilon, const RmsNormTiling& tiling) {
+             const LocalTensor<T>& gammaLocal, const T epsilon, const RmsNormTiling& tiling,
+             tiletune::emu::Site site = tiletune::emu::caller()) {
   RmsNorm<T, isBasicBlock>(dstLocal, srcLocal, gammaLocal, tiletune::ascendc::lib::stack_buffer(),
-                           epsilon, tiling);
+                           epsilon, tiling, site);
 }
 
 }  // namespace AscendC
