@@ -27,6 +27,7 @@ Op reshape_op();
 namespace call {
 std::vector<Op> reduce_ops();
 std::vector<Op> quant_ops();
+std::vector<Op> norm_ops();
 }  // namespace call
 
 std::span<const Op> all_ops() {
@@ -39,6 +40,7 @@ std::span<const Op> all_ops() {
     };
     add(call::reduce_ops());
     add(call::quant_ops());
+    add(call::norm_ops());
     return ops;
   }();
   return kOps;

@@ -125,6 +125,7 @@ class Bench {
   // After the host has filled in `least` and `most`.
   LocalTensor<uint8_t> temp() {
     const uint32_t sizes[] = {least, (3 * least + most) / 128 * 32, most, most + least};
+    next_ = AlignUp(next_, 512);  // so that its banks do not depend on an earlier one's size
     return output<uint8_t>({1, sizes[static_cast<int>(room_)]});
   }
 

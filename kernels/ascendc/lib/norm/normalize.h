@@ -39,7 +39,7 @@ struct Normalising {
     const uint32_t most = least(m.rows, (temp.GetSize() - parameter_floats) / (2 * m.pitch));
     Adds(rstds, variances, eps, m.rows);
     barrier();
-    Duplicate(temp, 1.0F, m.rows);
+    Duplicate(temp, 1.0F, AlignUp(m.rows, kBlockFloats));
     barrier();
     Sqrt(rstds, rstds, m.rows);
     barrier();
