@@ -5,11 +5,9 @@
 
 namespace tiletune::vendor {
 
-const rows::VendorCall& softmax_rule();
 const rows::VendorCall& mean_rule();
 
 // Other functions, or other forms, that do the same work. `plan` and `tmp-size` are not about them.
-const rows::VendorCall& softmax_block_rule();
 const rows::VendorCall& reduce_mean_rule();
 
 }  // namespace tiletune::vendor

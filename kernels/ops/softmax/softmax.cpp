@@ -1,9 +1,8 @@
 #include <cmath>
 
-#include "kernels/ascendc/host/row_calls.h"
-#include "kernels/ascendc/lib/softmax.h"
-#include "kernels/ascendc/lib/softmax_blocks.h"
+#include "kernels/ascendc/lib/softmax/softmax.h"
 #include "kernels/ops/softmax/softmax.asc.h"
+#include "kernels/ops/softmax/vendor_call.h"
 #include "kernels/patterns/rows/kernels.h"
 
 namespace tiletune {

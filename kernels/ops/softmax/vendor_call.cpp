@@ -1,11 +1,17 @@
-#include <algorithm>
+#include "kernels/ops/softmax/vendor_call.h"
 
-#include "kernels/ascendc/host/row_calls.h"
+#include <algorithm>
+#include <array>
+
+#include "kernels/ascendc/host/softmax.h"
 
 namespace tiletune::vendor {
 namespace {
 
+namespace host = ascendc::host;
 using rows::Call;
+
+host::Extents extents_of(const Call& v) { return {v.M, v.K, 32 / v.E}; }
 
 class SoftMaxRule : public rows::VendorCall {
  public:
@@ -16,36 +22,23 @@ class SoftMaxRule : public rows::VendorCall {
 
   SizeRange sizes(const Call& v) const override { return {used_bytes(v, 1), used_bytes(v, v.M)}; }
   std::int64_t used_bytes(const Call& v, std::int64_t r) const override {
-    return 4 * r * (v.E + v.K + 64);
+    return host::softmax_sizes(extents_of(v.on(r))).max_bytes;
   }
   std::int64_t round_rows(const Call& v, std::int64_t bytes) const override {
-    std::int64_t r = std::min(v.M, bytes / used_bytes(v, 1));
-    if (r > 8 && r < v.M) r = round_down(r, 8);
-    if (r <= 8 || v.M % 8 != 0 || v.K % 64 != 0) return r;
-    while (v.M % r != 0) r -= 8;
-    while (r * v.K >= 16384) r /= 2;
-    return r;
+    return host::softmax_split(extents_of(v), bytes).rows();
   }
   std::int64_t row_steps(const Call& v) const override { return v.K >= 192 ? 6 : 0; }
 
   Fields fields(const Call& v, const rows::Rounds& rounds) const override {
-    const std::int64_t r = rounds.rows, t = v.M % r;
-    return {{"srcM", v.M},
-            {"srcK", v.K},
-            {"srcSize", v.M * v.K},
-            {"outMaxM", v.M},
-            {"outMaxK", v.E},
-            {"outMaxSize", v.M * v.E},
-            {"splitM", r},
-            {"splitK", v.K},
-            {"splitSize", r * v.K},
-            {"reduceM", r},
-            {"reduceK", v.E},
-            {"reduceSize", r * v.E},
-            {"rangeM", v.M / r},
-            {"tailM", t},
-            {"tailSplitSize", t * v.K},
-            {"tailReduceSize", t * v.E}};
+    constexpr std::array kNames{"srcM",      "srcK",       "srcSize",       "outMaxM",
+                                "outMaxK",   "outMaxSize", "splitM",        "splitK",
+                                "splitSize", "reduceM",    "reduceK",       "reduceSize",
+                                "rangeM",    "tailM",      "tailSplitSize", "tailReduceSize"};
+    const auto values = host::Split(extents_of(v), rounds.rows)
+                            .tiling<std::array<std::int64_t, kNames.size()>, std::int64_t>();
+    Fields fields;
+    for (std::size_t i = 0; i < kNames.size(); ++i) fields.push_back({kNames[i], values[i]});
+    return fields;
   }
 
   std::optional<Defect> tiling_defect(const Call& v, std::int64_t bytes) const override {

@@ -1,0 +1,129 @@
+// From the arguments of a call of the SoftMax family to its shape, its layout and its tiling.
+#pragma once
+
+#include "kernels/ascendc/lib/softmax/kernel_tilings.h"
+#include "kernels/ascendc/lib/softmax/rows.h"
+
+namespace tiletune::ascendc::lib::softmax {
+
+// Of f16 or of f32.
+struct Tensor {
+  Tensor() = default;
+  template <class T>
+  Tensor(const LocalTensor<T>& tensor) : view(tensor.view()), element_bytes(sizeof(T)) {}
+
+  [[nodiscard]] bool is_given() const { return element_bytes != 0; }
+  [[nodiscard]] bool is_float() const { return element_bytes == 4; }
+  [[nodiscard]] Floats floats() const { return Floats(view); }
+  [[nodiscard]] LocalTensor<half> halves() const { return LocalTensor<half>(view); }
+  Tensor operator[](uint32_t offset) const {
+    Tensor rest = *this;
+    rest.view.address += int64_t{offset} * element_bytes;
+    return rest;
+  }
+
+  emu::UbView view;
+  uint32_t element_bytes = 0;
+};
+
+// NZ cuts a matrix into panels of 16 columns, and stores each whole. ND is one panel.
+constexpr uint32_t kPanelColumns = 16;
+enum class Layout { kRows, kBasicBlock, kPanels };
+
+// The template arguments of a call.
+struct Form {
+  bool is_basic_block = false;
+  bool is_nz = false;
+  SoftmaxConfig config = SOFTMAX_DEFAULT_CFG;
+};
+
+// What is common to the rounds of a call.
+struct Job {
+  Matrix whole;
+  Layout layout;
+  SoftMaxTiling tiling;
+  Floats temp;
+  bool is_packed = false;  // the caller's sums and maxima are single elements
+
+  // Of tables with a block for each row of a round.
+  [[nodiscard]] uint32_t table_floats(uint32_t tables) const {
+    return tables * tiling.splitM * kBlockFloats;
+  }
+};
+
+// A call is given its shape, or else the tiling has it.
+template <class T>
+SoftMaxShapeInfo shape_of(const LocalTensor<T>& /*x*/, const SoftMaxShapeInfo& given,
+                          const SoftMaxTiling& tiling) {
+  if (given.srcM != 0 && given.srcK != 0) return given;
+  return {tiling.srcM, tiling.srcK, tiling.srcM, tiling.srcK};
+}
+
+// The arguments that every function of the family has.
+struct Request {
+  template <class T>
+  Request(Form call_form, const LocalTensor<T>& x, const LocalTensor<uint8_t>& buffer,
+          const SoftMaxTiling& given_tiling, const SoftMaxShapeInfo& given_shape)
+      : form(call_form),
+        shape(shape_of(x, given_shape, given_tiling)),
+        tiling(given_tiling),
+        temp(buffer.ReinterpretCast<float>()) {
+    check(sizeof(T));
+    settle_basic_block();
+  }
+
+  [[nodiscard]] bool needs_tiling() const {
+    return shape.srcM != tiling.srcM || shape.srcK != tiling.srcK;
+  }
+
+  // As SoftMax would. Panels too get the space of plain rows.
+  void tile_if_needed(const Tensor& x, uint32_t value_bytes) {
+    if (!needs_tiling()) return;
+    SoftMaxTilingFunc(temp.GetSize(), shape, tiling, x.element_bytes, value_bytes,
+                      form.is_basic_block);
+  }
+
+  [[nodiscard]] Job job() const {
+    Job job{{shape.srcM, shape.oriSrcK, shape.srcK}, Layout::kRows, tiling, temp};
+    if (form.is_nz) job.layout = Layout::kPanels;
+    if (!form.is_basic_block) return job;
+    // As the vendor's, it counts the padding in, and leaves out the rows of a shorter last round.
+    job.whole.columns = shape.srcK;
+    job.tiling.tailM = 0;
+    if (tiling.splitM % kBlockFloats == 0) job.layout = Layout::kBasicBlock;
+    return job;
+  }
+
+  Form form;
+  SoftMaxShapeInfo shape;
+  SoftMaxTiling tiling;
+  Floats temp;
+
+ private:
+  void check(uint32_t element_bytes) const {
+    require(shape.srcM > 0 && shape.srcK > 0, "it has no shape; pass a SoftMaxShapeInfo");
+    require(shape.srcK * element_bytes % ONE_BLK_SIZE == 0, "srcK must be a multiple of 32 B");
+    require(shape.oriSrcK > 0 && shape.oriSrcK <= shape.srcK && shape.oriSrcM <= shape.srcM,
+            "oriSrcM and oriSrcK must be from 1 to srcM and srcK");
+    require(!form.is_nz || chip().brcb, "this chip takes no NZ");
+    require(!form.is_nz || shape.srcK % kPanelColumns == 0, "NZ needs srcK in multiples of 16");
+  }
+
+  // A shape in the config overrules isBasicBlock. Chips without Brcb ignore both.
+  void settle_basic_block() {
+    const auto is_one = [](uint32_t rows, uint32_t columns) {
+      return Extents{rows, columns, 4}.is_basic_block() && columns < 2048;
+    };
+    const SoftmaxConfig& config = form.config;
+    if (form.is_nz || !chip().brcb) {
+      form.is_basic_block = false;
+    } else if (config.oriSrcM != 0 && config.oriSrcK != 0) {
+      shape.oriSrcK = config.oriSrcK;
+      form.is_basic_block = is_one(config.oriSrcM, config.oriSrcK);
+    }
+    require(!form.is_basic_block || is_one(shape.srcM, shape.srcK),
+            "a basic block has a multiple of 8 rows, whose length is a multiple of 64 under 2048");
+  }
+};
+
+}  // namespace tiletune::ascendc::lib::softmax
