@@ -28,6 +28,8 @@ namespace call {
 std::vector<Op> reduce_ops();
 std::vector<Op> quant_ops();
 std::vector<Op> norm_ops();
+std::vector<Op> activation_ops();
+std::vector<Op> softmax_ops();
 }  // namespace call
 
 std::span<const Op> all_ops() {
@@ -41,6 +43,8 @@ std::span<const Op> all_ops() {
     add(call::reduce_ops());
     add(call::quant_ops());
     add(call::norm_ops());
+    add(call::activation_ops());
+    add(call::softmax_ops());
     return ops;
   }();
   return kOps;

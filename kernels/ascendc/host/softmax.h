@@ -45,8 +45,8 @@ inline TempNeed flash_v2_sizes(Extents e, FlashV2Options options) {
                                                : 1;
   const int64_t block_bytes = 4 * flash_v2_block_floats(e), plain_bytes = 4 * flash_v2_floats(e);
   return {least_rows * (is_blocked ? block_bytes : plain_bytes),
-          is_blocked && e.is_basic_block() ? Split(e, e.rows).halved().rows() * block_bytes
-                                           : e.rows * plain_bytes};
+          is_blocked && e.is_in_strips() ? Split(e, e.rows).halved().rows() * block_bytes
+                                         : e.rows * plain_bytes};
 }
 
 // The vendor's query answers even so.
@@ -57,7 +57,7 @@ inline TempNeed softmax_flash_v2_need(Extents e, FlashV2Options options) {
 
 inline TempNeed softmax_flash_v3_need(Extents e) {
   TempNeed need = floats_by_row(e, flash_v3_floats(e));
-  if (e.pitch < 512 || !e.is_basic_block()) {
+  if (!lib::softmax::suits_flash_v3(e.rows, e.pitch)) {
     need.warnings = {
         "the kernel is documented only for rows of 512 or more in multiples of 64, and for a "
         "multiple of 8 rows"};

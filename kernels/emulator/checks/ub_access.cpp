@@ -23,7 +23,11 @@ void track_scratch(CoreState& core, Access access, const Span& span, const Label
 }
 
 void track_history(CoreState& core, Access access, const Span& span, const Label& label) {
-  if (access == Access::kRead) {
+  // Brcb takes values eight at a time, and the library knows which of them it needs.
+  if (running_core.library_call.name != nullptr && std::string_view(label.name) == "Brcb") {
+    access == Access::kRead ? core.ub.note_read(span) : core.ub.note_write(span);
+    if (access == Access::kWrite) core.ub.note_filler(span.hull());
+  } else if (access == Access::kRead) {
     if (core.ub.note_read(span)) return;
     core.faults->warn(FaultCode::kUninit, label.site, "{} reads undefined bytes within {}",
                       label.name, UbBytes{span.begin, span.end});

@@ -17,7 +17,7 @@ class SoftMaxRule : public rows::VendorCall {
  public:
   SoftMaxRule() {
     function = "SoftMax";
-    longest_row = 16895;
+    longest_row = ascendc::lib::softmax::kLongestRow;
   }
 
   SizeRange sizes(const Call& v) const override { return {used_bytes(v, 1), used_bytes(v, v.M)}; }
@@ -37,7 +37,7 @@ class SoftMaxRule : public rows::VendorCall {
     const auto values = host::Split(extents_of(v), rounds.rows)
                             .tiling<std::array<std::int64_t, kNames.size()>, std::int64_t>();
     Fields fields;
-    for (std::size_t i = 0; i < kNames.size(); ++i) fields.push_back({kNames[i], values[i]});
+    for (std::size_t i = 0; i < kNames.size(); ++i) fields.set(kNames[i], values[i]);
     return fields;
   }
 
@@ -51,7 +51,7 @@ class SoftMaxRule : public rows::VendorCall {
   }
 
   std::optional<Defect> kernel_defect(const Call& v, std::int64_t r) const override {
-    if (v.H <= longest_row && (r <= 255 || v.H < 128 || v.H >= 512)) return std::nullopt;
+    if (!ascendc::lib::softmax::cuts_repeats(r, v.H)) return std::nullopt;
     return Defect{"unsafe_repeat", "a repeat count passes 255 and is cut to 8 bits"};
   }
 };

@@ -19,8 +19,11 @@ inline void flash(Request request, bool is_update, const FlashTensors& t) {
                            request.tiling, ONE_BLK_SIZE / t.sum.element_bytes, is_update,
                            request.form.is_basic_block);
   }
-  const Job job = request.job();
+  Job job = request.job();
   if (!is_update) return normalize(job, t.y, {t.sum, t.max}, t.x);
+  // Few short rows leave Brcb no room, and more space than the tiling counts on must not change
+  // that.
+  job.temp.SetSize(least(job.temp.GetSize(), 4 * job.tiling.reduceSize + 2 * job.tiling.splitSize));
   in_clean_rounds(job, {1, job.table_floats(2)}, [&](const Round& r) {
     const Plane work = r.work_for(t.y), input = r.load(work, t.x);
     const Floats most = r.table(0), sums = r.table(0), carried = r.table(1);

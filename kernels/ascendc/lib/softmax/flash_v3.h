@@ -91,8 +91,7 @@ class FlashV3Round {
 inline void flash_v3(const Request& request, const SoftMaxParams& params, bool is_update,
                      const FlashTensors& t, const Tensor& mean, const Tensor& in_mean) {
   const SoftMaxShapeInfo& shape = request.shape;
-  require(shape.srcM % 8 == 0 && shape.srcK >= 512 && shape.srcK % 64 == 0,
-          "it takes a multiple of 8 rows, whose length is a multiple of 64 from 512 on");
+  require(suits_flash_v3(shape.srcM, shape.srcK), kFlashV3Rule);
   require(shape.oriSrcM == shape.srcM && shape.oriSrcK == shape.srcK, "it takes no padding");
   require(params.splitMeanCnt == 8, "splitMeanCnt must be 8");
   require(!is_update || params.loopCnt >= 1, "loopCnt must be at least 1");

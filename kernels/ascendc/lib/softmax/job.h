@@ -111,18 +111,14 @@ struct Request {
 
   // A shape in the config overrules isBasicBlock. Chips without Brcb ignore both.
   void settle_basic_block() {
-    const auto is_one = [](uint32_t rows, uint32_t columns) {
-      return Extents{rows, columns, 4}.is_basic_block() && columns < 2048;
-    };
     const SoftmaxConfig& config = form.config;
     if (form.is_nz || !chip().brcb) {
       form.is_basic_block = false;
     } else if (config.oriSrcM != 0 && config.oriSrcK != 0) {
       shape.oriSrcK = config.oriSrcK;
-      form.is_basic_block = is_one(config.oriSrcM, config.oriSrcK);
+      form.is_basic_block = is_basic_block(config.oriSrcM, config.oriSrcK);
     }
-    require(!form.is_basic_block || is_one(shape.srcM, shape.srcK),
-            "a basic block has a multiple of 8 rows, whose length is a multiple of 64 under 2048");
+    require(!form.is_basic_block || is_basic_block(shape.srcM, shape.srcK), kBasicBlockRule);
   }
 };
 

@@ -11,7 +11,9 @@ using matrix::combine, matrix::kBlockFloats, matrix::kMostRepeats, matrix::kMost
     matrix::kRepeatFloats, matrix::least, matrix::Matrix, matrix::Op, matrix::set_count;
 
 // Elsewhere Brcb is missing, or is a routine that pays only for many rows.
-inline bool has_quick_brcb() { return chip().brcb && chip().brcb_scratch_bytes == 0; }
+inline bool has_quick_brcb(const Features& on = chip()) {
+  return on.brcb && on.brcb_scratch_bytes == 0;
+}
 
 // Under the current mask, which is full unless it is a count.
 template <Op kOp>
@@ -39,7 +41,10 @@ class Rows {
     } else {
       reduce_long<kOp>(table, data);
     }
-    for (uint32_t floats = 0; floats < table_floats; floats += kBlockFloats) spread(fold_, table);
+    spread(fold_, table);
+    // Nothing uses the second half of a wide table, but it must be defined to be copied.
+    if (table_floats > kBlockFloats)
+      spread(fold_[is_short() && m_.rows > 4 ? m_.rows * kBlockFloats : 0], table);
     barrier();
     Adds(table, fold_, 0.0F, m_.rows * table_floats);
     barrier();

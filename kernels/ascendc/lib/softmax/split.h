@@ -14,8 +14,26 @@ struct Extents {
 
   [[nodiscard]] constexpr bool is_narrow() const { return data_bytes == 2; }
   [[nodiscard]] constexpr int64_t block_values() const { return 32 / value_bytes; }
-  [[nodiscard]] constexpr bool is_basic_block() const { return rows % 8 == 0 && pitch % 64 == 0; }
+  [[nodiscard]] constexpr bool is_in_strips() const { return rows % 8 == 0 && pitch % 64 == 0; }
 };
+
+inline constexpr const char* kBasicBlockRule =
+    "a basic block has a multiple of 8 rows, whose length is a multiple of 64 under 2048";
+constexpr bool is_basic_block(int64_t rows, int64_t columns) {
+  return Extents{rows, columns, 4}.is_in_strips() && columns < 2048;
+}
+
+inline constexpr const char* kFlashV3Rule =
+    "it takes a multiple of 8 rows, whose length is a multiple of 64 from 512 on";
+constexpr bool suits_flash_v3(int64_t rows, int64_t columns) {
+  return Extents{rows, columns, 4}.is_in_strips() && columns >= 512;
+}
+
+// Whether a round's reduction takes over 255 repeats, which the vendor's kernels get wrong.
+inline constexpr int64_t kLongestRow = 16895;
+constexpr bool cuts_repeats(int64_t rows, int64_t columns) {
+  return columns > kLongestRow || (rows > 255 && columns >= 128 && columns < 512);
+}
 
 // The floats of the temp buffer that each row of a round takes.
 
@@ -67,7 +85,7 @@ class Split {
     return {whole_, rows};
   }
   [[nodiscard]] constexpr Split as_basic_blocks() const {
-    return can_be_evened() && whole_.is_basic_block() ? evened().halved() : *this;
+    return can_be_evened() && whole_.is_in_strips() ? evened().halved() : *this;
   }
 
   [[nodiscard]] constexpr int64_t rows() const { return rows_; }
@@ -104,7 +122,7 @@ struct FlashV2Options {
 // Packed values of each round must start on a block.
 constexpr Split flash_v2_split(Extents e, FlashV2Options options, int64_t block_floats,
                                int64_t bytes) {
-  const Split most = options.is_basic_block && e.is_basic_block()
+  const Split most = options.is_basic_block && e.is_in_strips()
                          ? Split::within(e, block_floats, bytes).as_basic_blocks()
                          : Split::within(e, flash_v2_floats(e), bytes);
   return most.in_multiples(options.is_packed && e.is_narrow() ? 16 : 8);
