@@ -170,6 +170,17 @@ TEST(SoftMaxFamily, TakesNz) {
   }
 }
 
+TEST(SoftMaxFamily, TakesItsShapeFromTheSource) {
+  expect_quiet("ascend910b1", [] {
+    const Scores s{6, 21};
+    const uint32_t padded[]{2, 3, s.pitch()}, bare[]{2, 3, s.columns};
+    auto x = s.filled<half>(0);
+    x.SetShapeInfo(ShapeInfo(3, padded, 3, bare, DataFormat::ND));
+    SoftMax<half>(x, x, temp_of(2000), {});
+    s.expect_softmax(x);
+  });
+}
+
 constexpr SoftmaxConfig kKnownShape{false, 8, 128};
 constexpr SoftmaxConfig kPacked{true, 0, 0, SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC};
 

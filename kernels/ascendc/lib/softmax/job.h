@@ -51,12 +51,23 @@ struct Job {
   }
 };
 
-// A call is given its shape, or else the tiling has it.
+inline LastAxisShapeND as_matrix(const uint32_t* extents, uint32_t rank) {
+  LastAxisShapeND matrix{1, extents[rank - 1]};
+  for (uint32_t axis = 0; axis + 1 < rank; ++axis) matrix.m *= extents[axis];
+  return matrix;
+}
+
+// A call is given its shape, or else its source has it, or else its tiling.
 template <class T>
-SoftMaxShapeInfo shape_of(const LocalTensor<T>& /*x*/, const SoftMaxShapeInfo& given,
+SoftMaxShapeInfo shape_of(const LocalTensor<T>& x, const SoftMaxShapeInfo& given,
                           const SoftMaxTiling& tiling) {
   if (given.srcM != 0 && given.srcK != 0) return given;
-  return {tiling.srcM, tiling.srcK, tiling.srcM, tiling.srcK};
+  const ShapeInfo info = x.GetShapeInfo();
+  if (info.shapeDim == 0) return {tiling.srcM, tiling.srcK, tiling.srcM, tiling.srcK};
+  const LastAxisShapeND padded = as_matrix(info.shape, info.shapeDim);
+  const LastAxisShapeND bare =
+      info.originalShapeDim == 0 ? padded : as_matrix(info.originalShape, info.originalShapeDim);
+  return {padded.m, padded.k, bare.m, bare.k};
 }
 
 // The arguments that every function of the family has.
