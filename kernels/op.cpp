@@ -25,6 +25,7 @@ Op reshape_op();
 
 // The calls of the vendor's library, a family at a time.
 namespace call {
+std::vector<Op> math_ops();
 std::vector<Op> reduce_ops();
 std::vector<Op> quant_ops();
 std::vector<Op> norm_ops();
@@ -40,6 +41,7 @@ std::span<const Op> all_ops() {
     const auto add = [&](const std::vector<Op>& family) {
       for (const Op& op : family) ops.push_back(op);
     };
+    add(call::math_ops());
     add(call::reduce_ops());
     add(call::quant_ops());
     add(call::norm_ops());

@@ -1,7 +1,7 @@
 // The chip with one core, whose vector calls lack much that the others' have.
 #include <gmock/gmock.h>
 
-#include "kernels/ascendc/lib/power.h"
+#include "kernels/ascendc/lib/math/power.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
 #include "tests/support/rig.h"

@@ -1,33 +1,70 @@
-// The vendor's host arithmetic for one Power call (CANN asc-devkit 9.1.0), in 64 bits, and the
-// conditions under which its kernel goes wrong.
+// The host rule of Power, and the vendor's queries for it.
 #pragma once
 
-#include "planner/op_planner.h"
+#include "kernels/ascendc/host/sizes.h"
 
-namespace tiletune::vendor {
+namespace tiletune::ascendc::host {
 
-struct PowerRule {
-  // Compare counts its repeats in 8 bits.
-  static constexpr std::int64_t kLongestPass = 16320;
-
-  TensorType tensor;
-  std::optional<double> base;  // if it is a scalar
-  std::optional<double> exponent;
-  const Features& chip;
-
-  // GetPowerTmpBufferFactorSize: the temp buffer holds so many passes, and a few constants.
-  [[nodiscard]] std::int64_t live_nodes() const;
-  [[nodiscard]] std::int64_t extra_bytes() const { return tensor.dtype == DType::kI32 ? 0 : 256; }
-  // GetPowerMaxMinTmpSize, which takes a tensor of shape [1] for a scalar.
-  [[nodiscard]] SizeRange sizes() const;
-  [[nodiscard]] bool is_ambiguous() const { return !base && !exponent && tensor.shape == Shape{1}; }
-
-  // Passes count elements. None fits if the result is 0.
-  [[nodiscard]] std::int64_t pass_within(std::int64_t temp_bytes) const;
-  [[nodiscard]] std::int64_t bytes_for(std::int64_t pass) const;
-
-  // What the call would get wrong, or never finish, for some data.
-  [[nodiscard]] std::vector<std::string> defects() const;
+struct PowerForm {
+  bool is_integer;
+  bool has_scalar;  // for the base or the exponent
 };
 
-}  // namespace tiletune::vendor
+// The temp buffer holds so many copies of a pass, and a few constants.
+struct PowerFactors {
+  PowerFactors(const Query& query, PowerForm form) : element_bytes(query.element_bytes) {
+    const int scalars = form.has_scalar ? 1 : 0;
+    const int work = query.chip->all_casts ? 4 : 5;
+    live_nodes = form.is_integer     ? scalars + (query.chip->shifts ? 6 : 7)
+                 : query.is_narrow() ? 2 * (3 + work)
+                                     : scalars + work;
+    extra_bytes = form.is_integer ? 0 : 256;
+  }
+
+  [[nodiscard]] int64_t bytes_for(int64_t pass_elements) const {
+    return pass_elements * element_bytes * live_nodes + extra_bytes;
+  }
+
+  int64_t element_bytes;
+  int64_t live_nodes;
+  int64_t extra_bytes;
+};
+
+// The vendor's query has no other way to tell.
+inline bool passes_for_scalar(const std::vector<int64_t>& dims) {
+  return dims.size() == 1 && dims[0] == 1;
+}
+
+// The query has the shape of a source that is a tensor.
+inline TempNeed power_need(const Query& query, PowerForm form) {
+  constexpr int64_t kLeastPass = 64;
+  form.has_scalar = form.has_scalar || passes_for_scalar(query.dims);
+  const PowerFactors factors(query, form);
+  return {factors.bytes_for(kLeastPass), factors.bytes_for(std::max(query.elements(), kLeastPass)),
+          factors.live_nodes};
+}
+
+}  // namespace tiletune::ascendc::host
+
+namespace AscendC {
+
+inline void GetPowerMaxMinTmpSize(const ge::Shape& srcShape1, const ge::Shape& srcShape2,
+                                  bool typeIsInt, uint32_t typeSize, bool isReuseSource,
+                                  uint32_t& maxValue, uint32_t& minValue) {
+  using namespace tiletune::ascendc::host;
+  const bool base_is_scalar = passes_for_scalar(srcShape1.GetDims());
+  power_need({(base_is_scalar ? srcShape2 : srcShape1).GetDims(), typeSize, isReuseSource},
+             {typeIsInt, base_is_scalar || passes_for_scalar(srcShape2.GetDims())})
+      .give(maxValue, minValue);
+}
+
+inline void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool expIsTensor, bool typeIsInt,
+                                        uint32_t typeSize, uint32_t& maxLiveNodeCount,
+                                        uint32_t& extraBuffer) {
+  const tiletune::ascendc::host::PowerFactors factors({{}, typeSize},
+                                                      {typeIsInt, !baseIsTensor || !expIsTensor});
+  maxLiveNodeCount = static_cast<uint32_t>(factors.live_nodes);
+  extraBuffer = static_cast<uint32_t>(factors.extra_bytes);
+}
+
+}  // namespace AscendC

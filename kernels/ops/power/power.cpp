@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/embedded.h"
-#include "kernels/ascendc/lib/power.h"
+#include "kernels/ascendc/lib/math/power.h"
 #include "kernels/op.h"
 #include "kernels/ops/power/plan/planner.h"
 #include "kernels/ops/power/power.asc.h"

@@ -60,7 +60,7 @@ PassCost cost_of(const Problem& problem, const Tiling& t) {
   }
 }
 
-ApiTemp api_temp(const vendor::PowerRule& rule) {
+ApiTemp api_temp(const StockRule& rule) {
   return {u32(rule.bytes_for(1) - rule.extra_bytes()), u32(rule.extra_bytes())};
 }
 
@@ -283,7 +283,7 @@ Baseline stock_call(const Problem& problem, const Device& device, Budget budget)
   const std::int64_t tensors =
       (round_up(i64(dims.elements), 64) + 32) * i64(dims.element_bytes * (input_count(dims) + 1));
   const std::int64_t left = device.ub_bytes - i64(kScratchBytes) - tensors;
-  const vendor::PowerRule rule = rule_of(problem, device);
+  const StockRule rule = rule_of(problem, device);
   const std::int64_t pass = rule.pass_within(std::min(budget.value_or(left), left));
   if (pass == 0) {
     baseline.warnings.push_back(fmt::format(

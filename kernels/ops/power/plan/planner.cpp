@@ -32,7 +32,7 @@ std::int64_t tensor_bytes(const Problem& problem) {
 
 std::vector<std::string> stock_warnings(const Problem& problem, const Device& device,
                                         std::int64_t temp_bytes) {
-  const vendor::PowerRule rule = rule_of(problem, device);
+  const StockRule rule = rule_of(problem, device);
   const std::int64_t elements = element_count(problem.shape());
   std::vector<std::string> warnings;
   warn_if_wrapped(rule.sizes(), warnings);
@@ -131,7 +131,7 @@ class Planner final : public NpuPlanner {
 
   [[nodiscard]] TempSizes temp_sizes(const Problem& problem, const Device& device,
                                      Budget budget) const override {
-    const vendor::PowerRule rule = rule_of(problem, device);
+    const StockRule rule = rule_of(problem, device);
     const SizeRange stock = rule.sizes();
     const std::int64_t one_pass = rule.bytes_for(round_up(element_count(problem.shape()), 32));
     TempSizes sizes{{stock.min_bytes, std::max(stock.max_bytes, one_pass)},
@@ -141,14 +141,13 @@ class Planner final : public NpuPlanner {
                     {},
                     stock_warnings(problem, device, stock.min_bytes)};
     if (budget)
-      sizes.max_tile_elements =
-          std::min(rule.pass_within(*budget), vendor::PowerRule::kLongestPass);
+      sizes.max_tile_elements = std::min(rule.pass_within(*budget), StockRule::kLongestPass);
     return sizes;
   }
 
   [[nodiscard]] StockPlan stock_plan(const Problem& problem, const Device& device,
                                      Budget budget) const override {
-    const vendor::PowerRule rule = rule_of(problem, device);
+    const StockRule rule = rule_of(problem, device);
     const SizeRange stock = rule.sizes();
     const std::int64_t elements = element_count(problem.shape());
     const std::int64_t left = device.ub_bytes - i64(kScratchBytes) - tensor_bytes(problem);
@@ -177,7 +176,7 @@ class Planner final : public NpuPlanner {
       note("under_min",
            "the budget is under the vendor's minimum, although a pass of 32 elements works");
     }
-    if (std::min(pass, elements) > vendor::PowerRule::kLongestPass)
+    if (std::min(pass, elements) > StockRule::kLongestPass)
       note("unsafe_repeat", "a pass of over 16,320 elements wraps Compare's repeat count");
     return plan;
   }
@@ -254,7 +253,7 @@ Dims dims_of(const Problem& problem) {
           real > 0 ? static_cast<float>(std::log(double{real})) : 0};
 }
 
-vendor::PowerRule rule_of(const Problem& problem, const Device& device) {
+StockRule rule_of(const Problem& problem, const Device& device) {
   const Dims dims = dims_of(problem);
   const auto scalar_in = [&](Mode mode) -> std::optional<double> {
     if (dims.mode != mode) return std::nullopt;

@@ -1,8 +1,8 @@
 // The planning of Power, whose own methods and passes sit in the Map pattern's flat loop.
 #pragma once
 
-#include "kernels/ascendc/host/power.h"
 #include "kernels/ops/power/plan/power_tiling.h"
+#include "kernels/ops/power/plan/stock_rule.h"
 #include "planner/op_planner.h"
 #include "planner/search/bounds.h"
 
@@ -14,7 +14,7 @@ inline constexpr std::array kMethodNames{"general", "ones", "chain", "root", "lo
 const OpPlanner& planner();
 
 Dims dims_of(const Problem& problem);
-vendor::PowerRule rule_of(const Problem& problem, const Device& device);
+StockRule rule_of(const Problem& problem, const Device& device);
 inline const Tiling& tiling_of(const Candidate& candidate) {
   return std::any_cast<const Tiling&>(candidate.tiling);
 }

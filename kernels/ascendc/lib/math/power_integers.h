@@ -2,7 +2,7 @@
 // for each unit that is left.
 #pragma once
 
-#include "kernels/ascendc/lib/power_pass.h"
+#include "kernels/ascendc/lib/math/power_pass.h"
 
 namespace tiletune::ascendc::lib {
 
@@ -10,7 +10,8 @@ template <class T>
 class IntegerPower : PowerPass {
  public:
   IntegerPower(const PowerOperand<T>& base, const PowerOperand<T>& exponent, const Bits& temp)
-      : PowerPass(temp.GetSize(), base.is_scalar + exponent.is_scalar + (is_v220() ? 6 : 7)),
+      : PowerPass(temp.GetSize(),
+                  base.is_scalar + exponent.is_scalar + (has_shifts_and_casts() ? 6 : 7)),
         base_(base),
         exponent_(exponent) {
     scalar_ = temp.ReinterpretCast<int32_t>();
@@ -20,7 +21,7 @@ class IntegerPower : PowerPass {
     a_ = reached_[slot_];
     b_ = a_[slot_];
     c_ = b_[slot_];
-    negative_ = c_[is_v220() ? 0 : slot_].template ReinterpretCast<uint8_t>();
+    negative_ = c_[has_shifts_and_casts() ? 0 : slot_].template ReinterpretCast<uint8_t>();
     done_ = negative_[slot_];
     cell_ = done_[slot_].template ReinterpretCast<int32_t>();
   }
@@ -68,7 +69,7 @@ class IntegerPower : PowerPass {
   // v200 compares only floats. Moved to around 1.0, small integers are all different ones.
   void mark_zeros(const Ints& values, bool exactly = false) const {
     constexpr int32_t kBitsOfOne = 0x3f800000;
-    if (is_v220()) {
+    if (has_shifts_and_casts()) {
       compare(done_, values, CMPMODE::EQ, 0);
     } else if (exactly) {
       Adds(c_, values, kBitsOfOne, n_);
@@ -81,7 +82,7 @@ class IntegerPower : PowerPass {
   }
 
   void halve_left() const {
-    if (is_v220()) {
+    if (has_shifts_and_casts()) {
       ShiftRight(left_, left_, 1, n_);
       return barrier();
     }

@@ -26,8 +26,8 @@ class PowerPass {
     ASSERT(slot_ > 0);
   }
 
-  // The other generation lacks shifts and most casts, and needs a slot more to work round them.
-  static bool is_v220() { return __CCE_AICORE__ == 220; }
+  // A chip that lacks shifts and most casts needs a slot more to work round them.
+  static bool has_shifts_and_casts() { return chip().shifts && chip().all_casts; }
 
   template <class T>
   static LocalTensor<uint16_t> words(const LocalTensor<T>& tensor) {

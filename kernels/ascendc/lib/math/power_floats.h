@@ -1,7 +1,7 @@
 // AscendC::Power on floats: exp(y ln|x|) in f32, and then the signs and the special values.
 #pragma once
 
-#include "kernels/ascendc/lib/power_pass.h"
+#include "kernels/ascendc/lib/math/power_pass.h"
 
 namespace tiletune::ascendc::lib {
 
@@ -12,8 +12,9 @@ class FloatPower : PowerPass {
 
  public:
   FloatPower(const PowerOperand<T>& base, const PowerOperand<T>& exponent, const Bits& temp)
-      : PowerPass(temp.GetSize() > kConstantBytes ? temp.GetSize() - kConstantBytes : 0,
-                  (kIsHalf ? 3 : base.is_scalar + exponent.is_scalar) + (is_v220() ? 4 : 5)),
+      : PowerPass(
+            temp.GetSize() > kConstantBytes ? temp.GetSize() - kConstantBytes : 0,
+            (kIsHalf ? 3 : base.is_scalar + exponent.is_scalar) + (has_shifts_and_casts() ? 4 : 5)),
         base_(base),
         exponent_(exponent) {
     one_ = temp.ReinterpretCast<float>();
@@ -30,7 +31,7 @@ class FloatPower : PowerPass {
     a_ = cut(true);
     b_ = cut(true);
     c_ = cut(true);
-    spare_ = cut(!is_v220());
+    spare_ = cut(!has_shifts_and_casts());
     masks_ = next.ReinterpretCast<uint8_t>();
   }
 
@@ -101,7 +102,7 @@ class FloatPower : PowerPass {
   }
 
   void round(const Floats& to, const Floats& from, RoundMode mode) const {
-    if (is_v220()) {
+    if (has_shifts_and_casts()) {
       Cast(to, from, mode, n_);
     } else {
       const Ints whole_numbers = spare_.ReinterpretCast<int32_t>();
@@ -132,7 +133,7 @@ class FloatPower : PowerPass {
   }
 
   void test_sign_bit(const Bits& to) const {
-    if (is_v220()) {
+    if (has_shifts_and_casts()) {
       ShiftRight(b_.ReinterpretCast<uint32_t>(), x_.ReinterpretCast<uint32_t>(), 31U, n_);
       barrier();
       compare(to, b_.ReinterpretCast<int32_t>(), CMPMODE::EQ, 1);

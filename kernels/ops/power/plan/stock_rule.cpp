@@ -1,34 +1,46 @@
-#include "kernels/ascendc/host/power.h"
+#include "kernels/ops/power/plan/stock_rule.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace tiletune::vendor {
+#include "kernels/ascendc/host/power.h"
 
-std::int64_t PowerRule::live_nodes() const {
-  const int scalars = base || exponent ? 1 : 0;
-  if (tensor.dtype == DType::kI32) return scalars + (chip.shifts ? 6 : 7);
-  const int work = chip.all_casts ? 4 : 5;
-  return tensor.dtype == DType::kF32 ? scalars + work : 2 * (3 + work);
+namespace tiletune::power {
+namespace {
+
+ascendc::host::Query query_of(const StockRule& rule) {
+  const Shape& shape = rule.tensor.shape;
+  return {{shape.begin(), shape.end()}, size_bytes(rule.tensor.dtype), false, rule.chip};
 }
 
-SizeRange PowerRule::sizes() const {
-  PowerRule as_taken = *this;
-  if (is_ambiguous()) as_taken.exponent = 1;
-  return {as_taken.bytes_for(64),
-          as_taken.bytes_for(std::max<std::int64_t>(element_count(tensor.shape), 64))};
+ascendc::host::PowerForm form_of(const StockRule& rule) {
+  return {.is_integer = rule.tensor.dtype == DType::kI32, .has_scalar = rule.base || rule.exponent};
 }
 
-std::int64_t PowerRule::pass_within(std::int64_t temp_bytes) const {
+ascendc::host::PowerFactors factors_of(const StockRule& rule) {
+  return {query_of(rule), form_of(rule)};
+}
+
+}  // namespace
+
+std::int64_t StockRule::live_nodes() const { return factors_of(*this).live_nodes; }
+std::int64_t StockRule::extra_bytes() const { return factors_of(*this).extra_bytes; }
+
+SizeRange StockRule::sizes() const {
+  const ascendc::host::TempNeed need = power_need(query_of(*this), form_of(*this));
+  return {need.min_bytes, need.max_bytes};
+}
+
+std::int64_t StockRule::pass_within(std::int64_t temp_bytes) const {
   const std::int64_t left = std::max<std::int64_t>(temp_bytes - extra_bytes(), 0);
   return round_down(left / (live_nodes() * size_bytes(tensor.dtype)), 32);
 }
 
-std::int64_t PowerRule::bytes_for(std::int64_t pass) const {
-  return pass * size_bytes(tensor.dtype) * live_nodes() + extra_bytes();
+std::int64_t StockRule::bytes_for(std::int64_t pass) const {
+  return factors_of(*this).bytes_for(pass);
 }
 
-std::vector<std::string> PowerRule::defects() const {
+std::vector<std::string> StockRule::defects() const {
   const double size = std::abs(exponent.value_or(0));
   std::vector<std::string> defects;
   if (tensor.dtype == DType::kI32) {
@@ -54,4 +66,4 @@ std::vector<std::string> PowerRule::defects() const {
   return defects;
 }
 
-}  // namespace tiletune::vendor
+}  // namespace tiletune::power

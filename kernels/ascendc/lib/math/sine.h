@@ -1,0 +1,100 @@
+// AscendC::Sin, Cos and Tan. Each takes quarter turns off its argument, and has a polynomial for
+// the rest.
+#pragma once
+
+#include "kernels/ascendc/lib/math/formula.h"
+
+namespace tiletune::ascendc::lib {
+
+inline constexpr Interface kSin{
+    "Sin", kHalfAndFloat, kHalfAndFloat, {}, "Of at most 65504 in size"};
+inline constexpr Interface kCos{
+    "Cos", kHalfAndFloat, kHalfAndFloat, {}, "Of at most 65504 in size"};
+inline constexpr Interface kTan{
+    "Tan", kHalfAndFloat, kHalfAndFloat, {}, "Of at most 65504 in size"};
+
+namespace math {
+
+// sin(r) / r in powers of r^2, up to pi / 2.
+inline constexpr float kSineOverAngle[]{1, -0.16666657F, 0.008333024F, -0.0001980732F,
+                                        2.6016796e-06F};
+
+enum class Quarters { kAny, kEven, kOdd };
+
+// Leaves in y what is left of x after the nearest such number of quarter turns, and in `few` that
+// number modulo 4096. There is no fused multiply-add, so the number and pi / 2 are both cut into
+// parts of 12 bits, whose products are exact. That holds up to 2^24 quarter turns.
+inline void reduce_angle(Work& w, Quarters quarters, Register& few, Register& many) {
+  constexpr float kParts[]{0x1.92p0F, 0x1.fb4p-12F, 0x1.444p-24F, 0x1.68c234p-39F};
+  constexpr float kPerRadian = 2 / kPi;
+  many = w.x * kPerRadian;
+  snap(many, many, 4096);
+  few = many * -kParts[0];
+  w.y = w.x + few;
+  w.y.add_product(many, -kParts[1]);
+
+  few = w.y * kPerRadian;
+  few.add_product(many, -kParts[2] * kPerRadian);
+  if (quarters == Quarters::kOdd) few -= 1;
+  snap(few, few, quarters == Quarters::kAny ? 1 : 2);
+  if (quarters == Quarters::kOdd) few += 1;
+  for (int part = 0; part < 4; ++part) {
+    if (part >= 2) w.y.add_product(many, -kParts[part]);
+    w.y.add_product(few, -kParts[part]);
+  }
+}
+
+template <Quarters kQuarters>
+void wave(Work& w) {
+  Register k = w.spare(0), t = w.spare(1);
+  reduce_angle(w, kQuarters, k, t);
+  // Either way k is now odd, and 1 from a multiple of 4. The side gives the sign.
+  if (kQuarters == Quarters::kEven) k += 1;
+  snap(t, k, 4);
+  t = kQuarters == Quarters::kEven ? k - t : t - k;
+  w.y *= t;
+  k = w.y * w.y;
+  polynomial(t, k, kSineOverAngle);
+  w.y *= t;
+  if (!w.is_half) confine(w.y, w.y, -1, 1);
+}
+
+inline void sine(Work& w) { wave<Quarters::kEven>(w); }
+inline void cosine(Work& w) { wave<Quarters::kOdd>(w); }
+
+inline void tangent(Work& w) {
+  constexpr float kAbove[]{1, -0.09580403F};
+  constexpr float kBelow[]{1, -0.42913803F, 0.009717653F};
+  Register k = w.spare(0), t = w.spare(1), below = w.spare(2), is_odd = w.spare(3);
+  reduce_angle(w, Quarters::kAny, k, t);
+  snap(is_odd, k, 2);
+  is_odd -= k;
+  k = w.y * w.y;
+  is_odd = magnitude(is_odd);
+  polynomial(t, k, kAbove);
+  polynomial(below, k, kBelow);
+  w.y *= t;
+
+  // An odd quarter turns above / below into -below / above.
+  k = is_odd - 1;
+  t = below * is_odd;
+  below *= k;
+  below.add_product(w.y, is_odd);
+  w.y *= k;
+  w.y -= t;
+  w.y /= below;
+}
+
+}  // namespace math
+}  // namespace tiletune::ascendc::lib
+
+namespace AscendC {
+
+TILETUNE_FORMULA(Sin, sine)
+TILETUNE_FORMS_WITHOUT_TEMP_OR_COUNT(Sin)
+TILETUNE_FORMULA(Cos, cosine)
+TILETUNE_FORMS_WITHOUT_TEMP_OR_COUNT(Cos)
+TILETUNE_FORMULA(Tan, tangent)
+TILETUNE_FORMS_WITHOUT_TEMP_OR_COUNT(Tan)
+
+}  // namespace AscendC
