@@ -99,7 +99,7 @@ include(cmake/install.cmake)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      configs/*.yaml results/*.html results/*.in kernels/*.asc.h kernels/*.cl
      planner/*_tiling.h planner/*_lookup.h kernels/*_tiling.h kernels/*_lookup.h
-     kernels/*.asc kernels/ascendc/*.h
+     kernels/*.asc kernels/*.query kernels/ascendc/*.h
      kernels/emulator/isa.h kernels/emulator/terms.h kernels/emulator/values/float_formats.h
      planner/problem/dtype.h planner/problem/type_set.h planner/device/feature*.h)
 # What decides a result, so that a cache can tell one build from another.

@@ -16,7 +16,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# For a user's kernel: the compiler, and addr2line.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | c++-compiler, binutils")
+# For a user's kernel: the compiler, addr2line, and clang-query for the device dialect.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | c++-compiler, binutils, clang-tools")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opencl-icd")
 include(CPack)

@@ -11,6 +11,9 @@
 #include "kernels/ascendc/kernel_operator.h"
 #include "kernels/ascendc/pointer_hooks.h"
 
+// GCC would expand it in place, where no hook sees it.
+#define __builtin_memset __wrap_memset
+
 #define TILETUNE_LAUNCH(...) void()
 
 // Macros, since kernels compare them in #if.
@@ -30,7 +33,8 @@
 
 // Kernels use these without an include. The C library's headers would also take names such as div
 // and select, which may be entries.
-#define assert(condition, ...) ASSERT(condition)
+#define assert(condition, ...) TILETUNE_ASSERT(condition)
+#define __bf16 bfloat16_t
 using uint = unsigned int;
 template <class T, class... None>  // the empty pack lets any other abs win
 constexpr T abs(T value, None... /*none*/) {

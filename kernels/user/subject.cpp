@@ -90,7 +90,11 @@ class KernelSubject final : public Subject {
     return timing_depends_on_data_ &&
            std::exchange(timing_depth_, Depth::kValues) == Depth::kTiming;
   }
-  [[nodiscard]] std::vector<std::string> doubts() const override { return judge_.warnings(); }
+  [[nodiscard]] std::vector<std::string> doubts() const override {
+    std::vector<std::string> all = judge_.warnings();
+    for (const std::string& warning : launcher_.builds().warnings()) all.push_back(warning);
+    return all;
+  }
 
   [[nodiscard]] std::vector<Array> arrays() const override {
     std::vector<Array> all;

@@ -4,6 +4,14 @@
 
 #include <cstdint>
 
+// For the functions of a header that both the host and a kernel include. The vendor's compiler
+// takes a function without the mark for the host's, even a constexpr one.
+#ifdef __aicore__
+#define TILETUNE_SHARED __aicore__
+#else
+#define TILETUNE_SHARED
+#endif
+
 namespace tiletune {
 namespace tiling {
 
@@ -14,12 +22,17 @@ constexpr uint64_t kLineBytes = 512;      // of L2
 constexpr uint64_t kScratchBytes = 8192;  // at the top of UB, which Select and v200's Brcb destroy
 constexpr uint32_t kBypassPeriod = 16;
 
-constexpr uint64_t div_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
-constexpr uint64_t align_up(uint64_t a, uint64_t b) { return div_up(a, b) * b; }
-constexpr uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
-constexpr uint64_t larger(uint64_t a, uint64_t b) { return a < b ? b : a; }
-constexpr uint64_t common_divisor(uint64_t a, uint64_t b) {
-  return b == 0 ? a : common_divisor(b, a % b);
+TILETUNE_SHARED constexpr uint64_t div_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
+TILETUNE_SHARED constexpr uint64_t align_up(uint64_t a, uint64_t b) { return div_up(a, b) * b; }
+TILETUNE_SHARED constexpr uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
+TILETUNE_SHARED constexpr uint64_t larger(uint64_t a, uint64_t b) { return a < b ? b : a; }
+TILETUNE_SHARED inline uint64_t common_divisor(uint64_t a, uint64_t b) {
+  while (b != 0) {
+    const uint64_t rest = a % b;
+    a = b;
+    b = rest;
+  }
+  return a;
 }
 
 // What a tiling needs to know of the chip.
@@ -37,7 +50,7 @@ struct Area {
 };
 
 template <uint64_t kCount>
-uint64_t end_of(const Area (&areas)[kCount]) {
+TILETUNE_SHARED uint64_t end_of(const Area (&areas)[kCount]) {
   uint64_t end = 0;
   for (const Area& area : areas) end = larger(end, area.at + area.bytes);
   return end;
@@ -45,17 +58,19 @@ uint64_t end_of(const Area (&areas)[kCount]) {
 
 class Layout {
  public:
-  explicit Layout(Area* areas, uint64_t start = 0) : areas_(areas), end_(start) {}
+  TILETUNE_SHARED explicit Layout(Area* areas, uint64_t start = 0) : areas_(areas), end_(start) {}
 
-  void place(uint32_t id, uint64_t bytes) {
+  TILETUNE_SHARED void place(uint32_t id, uint64_t bytes) {
     areas_[id].at = end_;
     areas_[id].bytes = align_up(bytes, kBlockBytes);
     end_ += areas_[id].bytes;
   }
   // Moves on to the next address that is `phase` into a bank cycle.
-  void stagger(uint64_t phase) { end_ = align_up(end_ + phase, kBankCycleBytes) - phase; }
+  TILETUNE_SHARED void stagger(uint64_t phase) {
+    end_ = align_up(end_ + phase, kBankCycleBytes) - phase;
+  }
   // A Cast within one bank section waits for its own writes, so leave the section if there is room.
-  void leave_section(uint64_t bytes_to_come, uint64_t ub_bytes) {
+  TILETUNE_SHARED void leave_section(uint64_t bytes_to_come, uint64_t ub_bytes) {
     const uint64_t next = align_up(end_, kBankSectionBytes);
     if (next + bytes_to_come <= ub_bytes) {
       end_ = next;
@@ -76,34 +91,45 @@ struct Deal {
   uint64_t cores;
 };
 
-constexpr uint64_t first_item(const Deal& d, uint64_t core) { return core * d.per_core; }
-constexpr uint64_t end_item(const Deal& d, uint64_t core) {
+TILETUNE_SHARED constexpr uint64_t first_item(const Deal& d, uint64_t core) {
+  return core * d.per_core;
+}
+TILETUNE_SHARED constexpr uint64_t end_item(const Deal& d, uint64_t core) {
   return core + 1 == d.cores ? d.items : (core + 1) * d.per_core;
 }
-constexpr uint64_t last_share(const Deal& d) { return d.items - first_item(d, d.cores - 1); }
-constexpr uint64_t largest_share(const Deal& d) { return larger(end_item(d, 0), last_share(d)); }
+TILETUNE_SHARED constexpr uint64_t last_share(const Deal& d) {
+  return d.items - first_item(d, d.cores - 1);
+}
+TILETUNE_SHARED constexpr uint64_t largest_share(const Deal& d) {
+  return larger(end_item(d, 0), last_share(d));
+}
 
 // Runs are multiples of `granule`. A last run under `least` joins the one before it. Dealing again
 // to the cores that are used gives the same runs.
-inline Deal deal_runs(uint64_t items, uint64_t most_cores, uint64_t granule, uint64_t least) {
-  Deal d = {items, align_up(div_up(items, most_cores), granule), 0};
-  d.cores = larger(1, (items + d.per_core - least) / d.per_core);
-  return d.cores == most_cores ? d : deal_runs(items, d.cores, granule, least);
+TILETUNE_SHARED inline Deal deal_runs(uint64_t items, uint64_t most_cores, uint64_t granule,
+                                      uint64_t least) {
+  for (;;) {
+    Deal d = {items, align_up(div_up(items, most_cores), granule), 0};
+    d.cores = larger(1, (items + d.per_core - least) / d.per_core);
+    if (d.cores == most_cores) return d;
+    most_cores = d.cores;
+  }
 }
 
 // The gap between two bursts has 32 bits.
 constexpr uint64_t kMostStrideElements = uint64_t{1} << 29;
 
 // v200 stores a row of less than a block through the scalar unit, which writes whole 64 B lines.
-constexpr uint64_t rows_per_line(uint64_t length, uint64_t element_bytes, const Target& target) {
+TILETUNE_SHARED inline uint64_t rows_per_line(uint64_t length, uint64_t element_bytes,
+                                              const Target& target) {
   return target.whole_blocks && length * element_bytes < kBlockBytes
              ? 64 / common_divisor(64, length * element_bytes)
              : 1;
 }
 
 // A piece of about `wish` in whole steps, such that v200 is not left with less than a block.
-inline uint64_t storable_piece(uint64_t total, uint64_t wish, uint64_t step, uint64_t element_bytes,
-                               const Target& target) {
+TILETUNE_SHARED inline uint64_t storable_piece(uint64_t total, uint64_t wish, uint64_t step,
+                                               uint64_t element_bytes, const Target& target) {
   uint64_t piece = align_up(larger(smaller(wish, total), 1), step);
   while (target.whole_blocks && piece < total && total % piece != 0 &&
          total % piece * element_bytes < kBlockBytes)
@@ -112,12 +138,16 @@ inline uint64_t storable_piece(uint64_t total, uint64_t wish, uint64_t step, uin
 }
 
 // Floats of one row after a BlockReduceSum.
-constexpr uint64_t folded_pitch(uint64_t floats) { return align_up(div_up(floats, 8), 8); }
+TILETUNE_SHARED constexpr uint64_t folded_pitch(uint64_t floats) {
+  return align_up(div_up(floats, 8), 8);
+}
 
 // Scratch for reducing rows: two levels of folds, used in turn. A row that starts inside a block
 // can touch one block more.
-constexpr uint64_t first_fold_pitch(uint64_t columns) { return folded_pitch(columns + 7); }
-constexpr uint64_t fold_bytes(uint64_t rows, uint64_t columns) {
+TILETUNE_SHARED constexpr uint64_t first_fold_pitch(uint64_t columns) {
+  return folded_pitch(columns + 7);
+}
+TILETUNE_SHARED constexpr uint64_t fold_bytes(uint64_t rows, uint64_t columns) {
   return 4 * rows *
          (first_fold_pitch(columns) +
           (first_fold_pitch(columns) > 8 ? folded_pitch(first_fold_pitch(columns)) : 0));

@@ -124,7 +124,7 @@ TEST(UserFaults, CompileErrorsAndCallsOutOfScopeAreNamed) {
 __global__ __aicore__ void k(GM_ADDR) {
   AscendC::LocalTensor<float> a;
 #if VARIANT == 1
-  AscendC::Sigmoid(a, a, 8);
+  AscendC::Neg(a, a, 8);
 #elif VARIANT == 2
   a.NoSuchMember();
 #endif
@@ -134,7 +134,7 @@ __global__ __aicore__ void k(GM_ADDR) {
   const Json result = json_of(user.line("tune"))["results"][0];
   EXPECT_EQ(result["ranking"].size(), 1);
   EXPECT_THAT(result["warnings"].dump(),
-              testing::AllOf(HasSubstr("UNSUPPORTED: k.cpp:5: Sigmoid is not supported"),
+              testing::AllOf(HasSubstr("UNSUPPORTED: k.cpp:5: Neg is not supported"),
                              HasSubstr("COMPILE: k.cpp:7: ")));
 }
 

@@ -154,7 +154,7 @@ TEST(UserKernels, HeadersAreRewrittenAndMacrosStampEntries) {
        {user.folder / "impl/scale.h", R"(#include "kernel_tensor_impl.h"
 #include "sizes.h"
 #define ENTRY(T) extern "C" __global__ __aicore__ void scale_##T(__gm__ int64_t* n, __gm__ T* y, T by) { \
-  for (uint i = 0; i < 2; ++i) { assert(n[i] > 0); y[i] = AscendC::max(n[i], 1) * abs(-by) * STEP + kBias; } }
+  for (uint i = 0; i < 2; ++i) { assert(n[i] > 0); y[i] = AscendC::max(n[i], 1) * abs(-(float)by) * STEP + kBias; } }
 ENTRY(float)
 ENTRY(half)
 inline void launch() { scale_float<<<1, nullptr, nullptr>>>(0, 0, 1); })"}});

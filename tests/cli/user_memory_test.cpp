@@ -48,7 +48,7 @@ block_dim: 2)",
 
  private:
   static std::string source(const std::vector<std::string>& lines) {
-    std::string text = R"(#include <cstring>
+    std::string text = R"(#include <cstdint>
 #include "kernel_operator.h"
 using namespace AscendC;
 __BLOCK_LOCAL__ float file_wide;
@@ -56,7 +56,7 @@ __global__ __aicore__ void k(__gm__ float* x, __gm__ float* y, __gm__ float* w, 
   const int at = 64 * GetBlockIdx(); GlobalTensor<float> X, Y, W; LocalMemAllocator<> ub;
   X.SetGlobalBuffer(x + at); Y.SetGlobalBuffer(y + at); W.SetGlobalBuffer(w + at);
   auto a = ub.Alloc<float, 64>(), b = ub.Alloc<float, 64>();
-  const auto wait = [] { PipeBarrier<PIPE_ALL>(); }; GlobalTensor<int32_t> F;
+  const auto wait = []() __aicore__ { PipeBarrier<PIPE_ALL>(); }; GlobalTensor<int32_t> F;
   DataCopy(a, X, 64); wait();
 )";
     for (int way = 0; const std::string& line : lines)
@@ -107,10 +107,10 @@ TEST(UserMemory, PaddingMayHoldGarbage) {
 
 TEST(UserMemory, PointersAreCheckedAtTheirLine) {
   const Ways ways({"*w = at;", "w[GetBlockIdx()] = 1;", "w[at + 64] = 1;", "x[at] = 1;",
-                   "a.SetValue(0, x[at - 1]);", "std::memset(w + at, 0, 260);",
+                   "a.SetValue(0, x[at - 1]);", "__builtin_memset(w + at, 0, 260);",
                    "W(0) = 1; if (at) W(-64) = 2;",
                    "float few[4] = {}; few[way] = 1; w[at] = few[way % 4];",
-                   "std::memcpy(y + at, x + at, 256); w[at] = x[0]; return;"});
+                   "__builtin_memcpy(y + at, x + at, 256); w[at] = x[0]; return;"});
   const std::vector<const char*> words{"both touch bytes",
                                        "cache lines",
                                        "writes bytes 512..516 of w",

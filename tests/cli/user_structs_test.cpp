@@ -28,9 +28,10 @@ class StructReader {
   explicit StructReader(const Parts& parts) {
     write_atomically({{kernel(), fmt::format(R"(#include "kernel_operator.h"
 {}
+template <class V> __aicore__ float as_float(V v) {{ if constexpr (std::is_enum_v<V>) return int(v); else return v; }}
 __global__ __aicore__ void k(__gm__ float* y, GM_ADDR tiling) {{
   GET_TILING_DATA_WITH_STRUCT(T, t, tiling);
-  [&](auto... read) {{ int i = 0; ((y[i++] = static_cast<float>(read)), ...); }}({});
+  [&](auto... read) __aicore__ {{ int i = 0; ((y[i++] = as_float(read)), ...); }}({});
 }})",
                                              parts.own, parts.reads)},
                       {folder_ / "op_host/tiling.h", parts.host},
@@ -104,9 +105,10 @@ using T = a::b::Tiling;)";
 
 TEST(UserStructs, APlainStructIsFilledAsTheCompilerLaysItOut) {
   const StructReader kernel({.own = kPlainStruct,
-                             .reads = "t.first, t.ratio, t.list[7], t.packed.large, t.mode, "
-                                      "t.parts[1].size, t.parts[1].scale[1], t.grid[1][1], "
-                                      "t.pair[1], t.bits, t.flag, t.packed.small"});
+                             .reads =
+                                 "t.first, t.ratio, t.list[7], t.packed.large, t.mode, "
+                                 "t.parts[1].size, t.parts[1].scale[1], t.grid[1][1], "
+                                 "((const float*)&t.pair)[1], t.bits, t.flag, t.packed.small"});
   EXPECT_THAT(kernel.reads(R"(tiling:
   {first: -3, ratio: 1 / 4, list: [1, 2, 3, 4, 5, 6, 7, 8], packed.large: 2 ** 40, mode: 1,
    "parts[1].size": 7 / 2, "parts[1].scale": [0, 7 / 2], "grid[1]": [0, 1 / 8], pair: [0, 3 / 2],
@@ -159,7 +161,7 @@ TILING_DATA_FIELD_DEF_ARR(Part, kRank, parts);
 TILING_DATA_FIELD_DEF_STRUCT(Part, last);
 END_TILING_DATA_DEF;
 BEGIN_TILING_DATA_DEF(OfTheCube)
-TILING_DATA_FIELD_DEF_STRUCT(TCubeTiling, cube);
+TILING_DATA_FIELD_DEF_STRUCT(TConv3DApiTiling, cube);
 END_TILING_DATA_DEF;
 })",
                              .reads = "sizeof(T), sizeof(Part), t.list[7], t.parts[2].ratio, "
@@ -170,7 +172,7 @@ END_TILING_DATA_DEF;
   EXPECT_THAT(kernel.reads(tiling + "defines: {kRank: 5}"), ElementsAre(104, 5, 8, 0.5, 6));
   EXPECT_THAT(kernel.refusal("tiling: {dead: 1}"), HasSubstr("T has no such field"));
   EXPECT_THAT(kernel.refusal("tiling_struct: OfTheCube"),
-              HasSubstr("TCubeTiling is not supported"));
+              HasSubstr("TConv3DApiTiling is not supported"));
   EXPECT_THAT(command("init " + kernel.kernel()).out,
               AllOf(HasSubstr("name: last.ratio"), Not(HasSubstr("dead"))));
 }

@@ -112,7 +112,7 @@ TEST(Faults, Scratch) {
 TEST(Faults, LifetimeLeakAndQueue) {
   EXPECT_THAT(faults_of([] {
                 WithQueue in;
-                const auto x = in.queue.AllocTensor<float>();
+                auto x = in.queue.AllocTensor<float>();
                 in.queue.FreeTensor(x);
                 Abs(x, x, 8);
               }),
@@ -168,7 +168,7 @@ TEST(Faults, ARaceIsOnlyAWarningForEqualValues) {
 TEST(Faults, CacheLine) {
   Rig rig;
   rig.launch.block_dim = 2;
-  const auto y = rig.global<float>(32);
+  auto y = rig.global<float>(32);
   EXPECT_THAT(rig.faults([&] { y.SetValue(GetBlockIdx(), 1); }), ElementsAre("CACHE_LINE"));
   EXPECT_THAT(rig.faults([&] { y.SetValue(16 * GetBlockIdx(), 1); }), IsEmpty());
 }

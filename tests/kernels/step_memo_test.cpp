@@ -103,7 +103,7 @@ TEST(StepMemo, ARepeatedCallIsStillCheckedAgainstWhatCameBetween) {
       TPipe pipe;
       TQue<TPosition::VECCALC, 1> queue;
       pipe.InitBuffer(queue, 1, 256);
-      const auto tensor = queue.AllocTensor<float>();
+      auto tensor = queue.AllocTensor<float>();
       Duplicate(tensor, 1.0F, 64);
       for (int turn = 0; turn < 2; ++turn) {
         Abs(tensor, tensor, 64);

@@ -29,6 +29,10 @@ void issue_counted(emu::Opcode opcode, int32_t count, Local<T> dst, Local<T> src
   }
 }
 
+// For the forms that also name the scalar's type, as in Adds<half, half>.
+template <class T, class U>
+using SameTypes = std::enable_if_t<std::is_same_v<T, U>, bool>;
+
 }  // namespace tiletune::ascendc
 
 template <class T>
@@ -75,6 +79,16 @@ AscendC::LocalTensor<T>& AscendC::LocalTensor<T>::operator=(const Pending& right
             const UnaryRepeatParams& params, Site site = emu::caller()) {                      \
     issue(emu::Opcode::k##Name, repeated(mask.argument(isSetMask), repeats, params), dst, src, \
           src, bits_of(scalar), site);                                                         \
+  }                                                                                            \
+  template <class T, class U, bool isSetMask = true, SameTypes<T, U> = true>                   \
+  void Name(Local<T> dst, Local<T> src, const T& scalar, int32_t count,                        \
+            Site site = emu::caller()) {                                                       \
+    Name<T, isSetMask>(dst, src, scalar, count, site);                                         \
+  }                                                                                            \
+  template <class T, class U, bool isSetMask = true, SameTypes<T, U> = true>                   \
+  void Name(Local<T> dst, Local<T> src, const T& scalar, Mask mask, uint8_t repeats,           \
+            const UnaryRepeatParams& params, Site site = emu::caller()) {                      \
+    Name<T, isSetMask>(dst, src, scalar, mask, repeats, params, site);                         \
   }
 
 namespace tiletune::ascendc::api {
@@ -117,6 +131,12 @@ void ShiftRight(Local<T> dst, Local<T> src, const T& bits, Mask mask, uint8_t re
         src, bits_of(bits), site, roundEn ? emu::Rounding::kRound : emu::Rounding::kNone);
 }
 
+template <class T, class U, bool isSetMask = true, SameTypes<T, U> = true>
+void ShiftRight(Local<T> dst, Local<T> src, const T& bits, Mask mask, uint8_t repeats,
+                const UnaryRepeatParams& params, bool roundEn, Site site = emu::caller()) {
+  ShiftRight<T, isSetMask>(dst, src, bits, mask, repeats, params, roundEn, site);
+}
+
 template <class T>
 void Duplicate(Local<T> dst, const T& scalar, int32_t count, Site site = emu::caller()) {
   issue(emu::Opcode::kDuplicate, counted<T>(count), dst, dst, dst, bits_of(scalar), site);
@@ -135,8 +155,8 @@ void CreateVecIndex(Local<T> dst, const T& first, uint32_t count, Site site = em
 }
 
 template <class T>
-void CreateVecIndex(Local<T> dst, const T& first, Mask mask, uint8_t repeats, uint16_t dstBlkStride,
-                    uint8_t dstRepStride, Site site = emu::caller()) {
+void CreateVecIndex(LocalTensor<T>& dst, const T& first, Mask mask, uint8_t repeats,
+                    uint16_t dstBlkStride, uint8_t dstRepStride, Site site = emu::caller()) {
   const Sweep sweep{mask.argument(), repeats, {dstBlkStride}, {dstRepStride}};
   issue(emu::Opcode::kCreateVecIndex, sweep, dst, dst, dst, bits_of(first), site);
 }

@@ -8,12 +8,22 @@
 #include "kernels/emulator/isa.h"
 #include "kernels/emulator/values/float_formats.h"
 
+#ifdef TILETUNE_DIALECT_CHECK  // the marks that kernels/user/compile/dialect.query looks for
+#define cce_aicore annotate("device")
+#define __aicore__ __attribute__((cce_aicore))
+#define __global__ __attribute__((cce_aicore, used))
+#define __BLOCK_LOCAL__ __aicore__
+#else
 #define __aicore__
 #define __global__
+#define __BLOCK_LOCAL__
+#endif
+#define __host_aicore__ __aicore__
+#define __host__
+#define __forceinline__ inline
 #define __vector__
 #define __gm__
 #define __ubuf__
-#define __BLOCK_LOCAL__
 #define __mix__(cube, vector)
 #define __schedmode__(mode)
 // Not a typedef: `const GM_ADDR` must point to const.
@@ -42,12 +52,21 @@
 #define ASCEND_IS_AIC constexpr(false)
 #define ASCEND_IS_NOT_AIC constexpr(true)
 
-#define ASSERT(condition)                                                                         \
+#define TILETUNE_ASSERT(condition)                                                                \
   ((condition) ? void()                                                                           \
                : tiletune::ascendc::core().refuse(tiletune::emu::Refusal::kAssertion, #condition, \
                                                   {__FILE__, __LINE__}))
-#define ascendc_assert(condition, ...) ASSERT(condition)
+#define ascendc_assert(condition, ...) TILETUNE_ASSERT(condition)
+#define ASSERT_MSG(condition, ...) TILETUNE_ASSERT(condition)
+// The chip's build drops these. They are checked here unless the kernel only compiles without them.
+#ifdef TILETUNE_EMPTY_ASSERTS
+#define ASSERT(...)
+#else
+#define ASSERT(condition) TILETUNE_ASSERT(condition)
+#endif
 #define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
+#define ASCENDC_DEBUG_ASSERT(condition, ...) ASSERT(condition)
+#define DEBUG_CODE(...)
 #define KERNEL_LOG(...)
 #define TILETUNE_JOIN_NOW(a, b) a##b
 #define TILETUNE_JOIN(a, b) TILETUNE_JOIN_NOW(a, b)

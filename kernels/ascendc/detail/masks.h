@@ -96,15 +96,30 @@ void SetVectorMask(int32_t lanes, Site site = emu::caller()) {
   core().set_mask({form, static_cast<uint64_t>(lanes), 0}, sizeof(T), site);
 }
 
+constexpr uint64_t MASK_PLACEHOLDER_LIST[2]{};
+
 struct AscendCUtils {
-  template <class T>
+  template <class T, bool isSetMask = true>
   static void SetMask(uint64_t high, uint64_t low, Site site = emu::caller()) {
-    SetVectorMask<T>(high, low, site);
+    if (isSetMask) SetVectorMask<T>(high, low, site);
+  }
+  template <class T, bool isSetMask = true>
+  static void SetMask(int32_t lanes, Site site = emu::caller()) {
+    if (isSetMask) SetVectorMask<T>(lanes, site);
   }
   template <class T>
-  static void SetMask(int32_t lanes, Site site = emu::caller()) {
-    SetVectorMask<T>(lanes, site);
+  static void SetMaskCount(Site site = emu::caller()) {
+    api::SetMaskCount(site);
   }
+  template <class T>
+  static void SetMaskNorm(Site site = emu::caller()) {
+    api::SetMaskNorm(site);
+  }
+  static void ResetMask(Site site = emu::caller()) { api::ResetMask(site); }
+  static constexpr int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
+  static constexpr int32_t GetC0Size() { return emu::kBlockBytes; }
+  static constexpr int32_t GetC0Count(int32_t element_bytes) { return GetC0Size() / element_bytes; }
+  static constexpr int32_t GetDefaultBlockNum() { return emu::kBlocksPerRepeat; }
 };
 
 }  // namespace tiletune::ascendc::api

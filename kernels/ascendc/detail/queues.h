@@ -67,7 +67,7 @@ class TQueBind : public Buffers {
     return LocalTensor<T>(core().dequeue(id_, handover_of(kFrom, kTo), site), kPosition);
   }
   template <class T>
-  void FreeTensor(Local<T> tensor, Site site = emu::caller()) {
+  void FreeTensor(LocalTensor<T>& tensor, Site site = emu::caller()) {
     core().release(id_, tensor.view(), site);
   }
   void FreeAllEvent(Site site = emu::caller()) { core().release_events(id_, site); }
@@ -166,7 +166,7 @@ class TBuf : public Buffers {
     return true;
   }
   template <class T>
-  void FreeTensor(Local<T> /*tensor*/) {}
+  void FreeTensor(LocalTensor<T>& /*tensor*/) {}
 
   void InitStartBufHandle(TBufHandle /*first*/, uint8_t /*buffers*/, uint32_t bytes,
                           Site site = emu::caller()) {

@@ -36,10 +36,8 @@ template <AscendC::ReduceType kType, class Dst, class Src>
 void reduce_as(Over over, Local<Dst> dst, Local<Src> src, emu::MaskArgument mask, int32_t repeats,
                ReductionStrides strides, Site site,
                AscendC::ReduceOrder order = AscendC::ReduceOrder::ORDER_ONLY_VALUE) {
-  if (!std::is_same_v<Dst, Src> || (over == Over::kPair && kType != AscendC::ReduceType::SUM))
-    core().refuse(emu::Refusal::kUnsupported, "such reduction", site);
-  reduce(over, static_cast<Fold>(kType), dst.template ReinterpretCast<Src>(), src, mask, repeats,
-         strides, site, order);
+  static_assert(std::is_same_v<Dst, Src>, "a reduction's source and result have the same type");
+  reduce(over, static_cast<Fold>(kType), dst, src, mask, repeats, strides, site, order);
 }
 
 inline AscendC::ReduceOrder order_for(bool with_index) {
@@ -107,6 +105,7 @@ template <class T, bool isSetMask = true>
 void ReduceSum(Local<T> dst, Local<T> src, Local<T> work, int32_t count,
                Site site = emu::caller()) {
   const emu::MaskArgument mask = counted<T>(count, isSetMask || __CCE_AICORE__ != 220).mask;
+  emu::running_core.summed_halves = sizeof(T) == 2;
   reduce(Over::kAll, Fold::kSum, dst, src, mask, 1, {1, 1, 8}, site, order_for(false), work.view());
 }
 
@@ -138,6 +137,7 @@ template <ReduceType kType, class Dst, class Src, bool isSetMask = true>
 void ReducePairElem(Local<Dst> dst, Local<Src> src, Mask mask, int32_t repeats,
                     int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
                     Site site = emu::caller()) {
+  static_assert(kType == ReduceType::SUM, "ReducePairElem only sums");
   reduce_as<kType>(Over::kPair, dst, src, mask.argument(isSetMask), repeats,
                    {dstRepStride, srcBlkStride, srcRepStride}, site);
 }
@@ -151,6 +151,13 @@ template <class T>
 T GetReduceRepeatSumSpr(Site site = emu::caller()) {
   return core().last_sum(site);
 }
+
+// The register's bits, which are those of a float or a half.
+inline int64_t GetAccVal(Site site = emu::caller()) {
+  const float sum = core().last_sum(site);
+  return static_cast<int64_t>(emu::running_core.summed_halves ? bits_of(half(sum)) : bits_of(sum));
+}
+inline int64_t GetReduceRepeatSumSpr(Site site = emu::caller()) { return GetAccVal(site); }
 
 }  // namespace tiletune::ascendc::api
 

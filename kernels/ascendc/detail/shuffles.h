@@ -60,13 +60,18 @@ void Gather(Local<T> dst, Local<T> src, Local<uint32_t> offsets, uint32_t srcBas
                                 site});
 }
 
-template <class T>
+// The chip decides which it is, whatever a call says.
+enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
+constexpr GatherMaskMode defaultGatherMaskMode =
+    __NPU_ARCH__ == 2201 ? GatherMaskMode::VERSION_V2 : GatherMaskMode::VERSION_V1;
+
+template <class T, GatherMaskMode kMode = defaultGatherMaskMode>
 void GatherMask(Local<T> dst, Local<T> src, uint8_t pattern, bool reduceMode, uint32_t mask,
                 const GatherMaskParams& params, uint64_t& kept, Site site = emu::caller()) {
   kept = pack_lanes(dst, src, pattern, {}, reduceMode, mask, params, site);
 }
 
-template <class T, class S>
+template <class T, class S, GatherMaskMode kMode = defaultGatherMaskMode>
 void GatherMask(Local<T> dst, Local<T> src, Local<S> pattern, bool reduceMode, uint32_t mask,
                 const GatherMaskParams& params, uint64_t& kept, Site site = emu::caller()) {
   if (sizeof(S) != sizeof(T))

@@ -247,7 +247,7 @@ class GlobalTensor : tiletune::ascendc::api::TiletuneTensor, public tiletune::as
     if constexpr (tiletune::ascendc::kIsInt4<T>) return tiletune::ascendc::nibble_of(held, index);
     return held;
   }
-  void SetValue(uint64_t index, T value, Site site = tiletune::emu::caller()) const {
+  void SetValue(uint64_t index, T value, Site site = tiletune::emu::caller()) {
     if constexpr (tiletune::ascendc::kIsInt4<T>) {
       const auto byte = tiletune::ascendc::core().read_global(address(index), 1, kCached, site);
       value = tiletune::ascendc::with_nibble(tiletune::ascendc::from_bits<T>(byte), index, value);

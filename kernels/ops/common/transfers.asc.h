@@ -60,8 +60,7 @@ __aicore__ inline void load(const LocalTensor<T>& to, const Bounded<T>& from, ui
 
 // The scalar unit writes back whole cache lines, so no other core may write near `to`.
 template <class T>
-__aicore__ inline void store_by_scalars(const Bounded<T>& to, const LocalTensor<T>& from,
-                                        uint32_t count) {
+__aicore__ inline void store_by_scalars(Bounded<T> to, const LocalTensor<T>& from, uint32_t count) {
   PipeBarrier<PIPE_ALL>();
   for (uint32_t i = 0; i < count; ++i) to.SetValue(i, from.GetValue(i));
   DataCacheCleanAndInvalid<T, CacheLine::ENTIRE_DATA_CACHE>(to);

@@ -153,7 +153,7 @@ __aicore__ inline void combine(const LocalTensor<T>& to, const Operand<T>& a, co
   const uint32_t stride = columns / Operand<T>::kBlock;
   if (stride == 1) {
     const Counted<T> all(rows * columns);
-    all([&](uint32_t at, uint32_t repeats) {
+    all([&](uint32_t at, uint32_t repeats) __aicore__ {
       issue<kOp>(to[at], a.at(at / columns, 0), b.at(at / columns, 0), repeats,
                  BinaryRepeatParams(1, a.between_rows, b.between_rows, 8, 8 * a.between_rows,
                                     8 * b.between_rows));
@@ -170,7 +170,7 @@ __aicore__ inline void combine(const LocalTensor<T>& to, const Operand<T>& a, co
     }
   } else {
     const Counted<T> along_a_row(columns);
-    along_a_row([&](uint32_t at, uint32_t repeats) {
+    along_a_row([&](uint32_t at, uint32_t repeats) __aicore__ {
       for (uint32_t row = 0; row < rows; ++row)
         issue<kOp>(
             to[row * columns + at], a.at(row, at), b.at(row, at), repeats,
@@ -226,9 +226,8 @@ __aicore__ inline void reduce_blocks(const Floats& to, const Floats& from, uint3
 template <RowOp kOp = RowOp::kAdd>
 __aicore__ inline void fold(const Floats& to, const Floats& from, uint32_t count) {
   const Counted<> all(count);
-  all([&](uint32_t at, uint32_t repeats) {
-    reduce_blocks<kOp>(to[at / kBlockFloats], from[at], repeats, 1, 1, 8);
-  });
+  all([&](uint32_t at, uint32_t repeats)
+          __aicore__ { reduce_blocks<kOp>(to[at / kBlockFloats], from[at], repeats, 1, 1, 8); });
   SetMaskNorm();
 }
 
@@ -240,7 +239,7 @@ __aicore__ inline Matrix fold_rows(const Floats& to, const Floats& from, Matrix 
   if (m.columns == m.pitch && m.columns % kRepeatFloats == 0) {
     fold<kOp>(to, from, m.rows * m.columns);
   } else if (m.sweeps_columns()) {
-    const auto reduce = [](auto... arguments) {
+    const auto reduce = [](auto... arguments) __aicore__ {
       kOp == RowOp::kAdd ? BlockReduceSum(arguments...) : BlockReduceMax(arguments...);
     };
     for (uint32_t column = 0; column < m.columns; column += kRepeatFloats) {

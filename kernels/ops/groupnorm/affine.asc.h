@@ -119,7 +119,8 @@ class Affine {
       }
       if (begin == end) continue;
       const Counted<> rest(end - begin);
-      rest([&](uint32_t at, uint32_t repeats) { issue<kStep>(begin + at, repeats, scalars[i]); });
+      rest([&](uint32_t at, uint32_t repeats)
+               __aicore__ { issue<kStep>(begin + at, repeats, scalars[i]); });
     }
     SetMaskNorm();
   }

@@ -9,8 +9,9 @@ template <class T>
 __aicore__ inline void batch_loop(const Context<T>& context) {
   const Tiling& tiling = context.tiling;
   const uint64_t rounds = div_up(context.end - context.first, tiling.round_groups);
-  const auto group_of = [&](uint64_t turn) { return context.first + turn * tiling.round_groups; };
-  const auto groups_of = [&](uint64_t turn) -> uint32_t {
+  const auto group_of = [&](uint64_t turn)
+                            __aicore__ { return context.first + turn * tiling.round_groups; };
+  const auto groups_of = [&](uint64_t turn) __aicore__ -> uint32_t {
     return smaller(tiling.round_groups, context.end - group_of(turn));
   };
   ChannelWindow<T> window(context);
@@ -18,7 +19,7 @@ __aicore__ inline void batch_loop(const Context<T>& context) {
   window.request(first_channel, {first_channel, 1, 1});
   Prefetch inputs(
       context.slots(kInput, tiling.input_slots), rounds,
-      [&](const LocalTensor<T>& slot, uint64_t turn) {
+      [&](const LocalTensor<T>& slot, uint64_t turn) __aicore__ {
         load(slot, context.source.for_tile(turn)[group_of(turn) * group_elements(context.dims)],
              context.channels_of(groups_of(turn)));
       });

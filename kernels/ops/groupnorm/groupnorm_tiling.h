@@ -95,33 +95,37 @@ constexpr uint64_t kMaxSplitItems = 32;    // of one core, when groups are split
 constexpr uint64_t kStatisticsBatch = 64;  // groups whose mean and variance leave together
 constexpr uint64_t kStatisticsVectors = 6;
 
-constexpr uint64_t group_count(const Dims& d) { return d.samples * d.groups_per_sample; }
-constexpr uint64_t channel_count(const Dims& d) {
+TILETUNE_SHARED constexpr uint64_t group_count(const Dims& d) {
+  return d.samples * d.groups_per_sample;
+}
+TILETUNE_SHARED constexpr uint64_t channel_count(const Dims& d) {
   return d.groups_per_sample * d.channels_per_group;
 }
-constexpr uint64_t group_elements(const Dims& d) {
+TILETUNE_SHARED constexpr uint64_t group_elements(const Dims& d) {
   return d.channels_per_group * d.channel_elements;
 }
 // In a batch and in the API, each channel is padded with zeros to whole blocks.
-constexpr uint64_t channel_pitch(const Dims& d) {
+TILETUNE_SHARED constexpr uint64_t channel_pitch(const Dims& d) {
   return align_up(d.channel_elements, kBlockBytes / d.element_bytes);
 }
-constexpr uint64_t group_pitch(const Dims& d) { return d.channels_per_group * channel_pitch(d); }
+TILETUNE_SHARED constexpr uint64_t group_pitch(const Dims& d) {
+  return d.channels_per_group * channel_pitch(d);
+}
 
 // A window of gamma and beta starts on an L2 line, unless it holds them whole.
-constexpr uint64_t window_start(const Tiling& t, uint64_t channel) {
+TILETUNE_SHARED constexpr uint64_t window_start(const Tiling& t, uint64_t channel) {
   return t.window_channels >= channel_count(t.dims)
              ? 0
              : channel - channel % (kLineBytes / t.dims.element_bytes);
 }
 
 // Whether the vendor's operator puts several channels in a tile of its second pass.
-constexpr bool stock_packs_channels(const Dims& d) {
+TILETUNE_SHARED constexpr bool stock_packs_channels(const Dims& d) {
   return d.channel_elements == channel_pitch(d) && d.channel_elements <= 4096;
 }
 
 // f32 needs no converted copy of gamma and beta.
-inline void place_window(Layout& layout, const Tiling& t) {
+TILETUNE_SHARED inline void place_window(Layout& layout, const Tiling& t) {
   const uint64_t channels = align_up(t.window_channels, 16);
   const uint64_t element_bytes = t.dims.element_bytes;
   layout.place(kGamma, element_bytes == 4 ? 0 : 4 * channels);
@@ -130,17 +134,17 @@ inline void place_window(Layout& layout, const Tiling& t) {
   layout.place(kRawBeta, element_bytes * t.window_channels);
 }
 
-constexpr uint64_t stack_bytes(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t stack_bytes(const Tiling& t) {
   return t.areas[kRawGamma].at - t.areas[kWork0].at;
 }
 
 // Brcb needs scratch only on chips whose copies move whole blocks.
-constexpr uint64_t reserved_bytes(const Target& target) {
+TILETUNE_SHARED constexpr uint64_t reserved_bytes(const Target& target) {
   return target.whole_blocks ? kScratchBytes : 0;
 }
 
 // Room for all channels of a core's share if that is modest, and always for `at_once`.
-inline void size_window(Tiling& t, uint64_t core_channels, uint64_t at_once) {
+TILETUNE_SHARED inline void size_window(Tiling& t, uint64_t core_channels, uint64_t at_once) {
   const uint64_t line = kLineBytes / t.dims.element_bytes;
   const uint64_t wanted = align_up(larger(smaller(core_channels, 1024), at_once) + line - 1, line);
   t.window_channels = static_cast<uint32_t>(smaller(wanted, channel_count(t.dims)));
@@ -152,15 +156,15 @@ struct StreamKnobs {
 };
 
 // Parts and tiles start on multiples of this.
-inline uint64_t stream_granule(const Dims& dims, Apply apply) {
+TILETUNE_SHARED inline uint64_t stream_granule(const Dims& dims, Apply apply) {
   return apply == kBroadcast ? dims.channel_elements : 64;
 }
 
-constexpr uint64_t tile_channels(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t tile_channels(const Tiling& t) {
   return div_up(t.tile_elements, t.dims.channel_elements) + 1;
 }
 
-inline void lay_out_stream(Tiling& t, uint64_t start) {
+TILETUNE_SHARED inline void lay_out_stream(Tiling& t, uint64_t start) {
   const uint64_t tile_floats = align_up(t.tile_elements, 64);
   const uint64_t table_rows = t.apply == kBroadcast ? align_up(tile_channels(t), 8) + 8 : 0;
   const uint64_t slot_bytes = align_up(t.tile_elements * t.dims.element_bytes, kBankCycleBytes);
@@ -184,7 +188,8 @@ inline void lay_out_stream(Tiling& t, uint64_t start) {
   layout.place(kInput, slot_bytes * t.input_slots);
 }
 
-inline Tiling stream_tiling(const Dims& dims, const StreamKnobs& knobs, const Target& target) {
+TILETUNE_SHARED inline Tiling stream_tiling(const Dims& dims, const StreamKnobs& knobs,
+                                            const Target& target) {
   Tiling t = Tiling();
   t.dims = dims;
   const uint64_t granule = knobs.apply == kBroadcast ? dims.channel_elements : 256;
@@ -223,8 +228,8 @@ inline Tiling stream_tiling(const Dims& dims, const StreamKnobs& knobs, const Ta
 
 // v200 leaves a store of less than a block to the scalar unit, which writes back whole cache lines
 // and so must have no neighbour. Returns the first piece that is too short for that, or 0.
-inline uint64_t unstorable_piece(const Tiling& t, uint64_t piece, uint64_t share,
-                                 uint64_t last_share, const Target& target) {
+TILETUNE_SHARED inline uint64_t unstorable_piece(const Tiling& t, uint64_t piece, uint64_t share,
+                                                 uint64_t last_share, const Target& target) {
   if (!target.whole_blocks || t.deal.cores == 1) return 0;
   const uint64_t pieces[] = {smaller(piece, share), share % piece, last_share % piece};
   for (const uint64_t elements : pieces) {
@@ -233,19 +238,19 @@ inline uint64_t unstorable_piece(const Tiling& t, uint64_t piece, uint64_t share
   return 0;
 }
 
-inline uint64_t unstorable_tile(const Tiling& t, const Target& target) {
+TILETUNE_SHARED inline uint64_t unstorable_tile(const Tiling& t, const Target& target) {
   const uint64_t last_part = group_elements(t.dims) - uint64_t{t.parts - 1} * t.part_elements;
   return unstorable_piece(t, t.tile_elements, t.part_elements, last_part, target);
 }
 
 // The workspace holds a line for each part, then a block for each relayed group, then the flags.
-constexpr uint64_t relay_offset_bytes(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t relay_offset_bytes(const Tiling& t) {
   return t.parts == 1 ? 0 : group_count(t.dims) * t.parts * kLineBytes;
 }
-constexpr uint64_t flags_offset_bytes(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t flags_offset_bytes(const Tiling& t) {
   return relay_offset_bytes(t) + (t.relays != 0 ? group_count(t.dims) * kBlockBytes : 0);
 }
-constexpr uint64_t workspace_bytes(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t workspace_bytes(const Tiling& t) {
   return flags_offset_bytes(t) + t.areas[kSync].bytes;
 }
 
@@ -254,13 +259,13 @@ struct BatchKnobs {
 };
 
 // Bytes of a mean or a variance vector for `groups`.
-constexpr uint64_t statistics_bytes(const Dims& dims, uint64_t groups) {
+TILETUNE_SHARED constexpr uint64_t statistics_bytes(const Dims& dims, uint64_t groups) {
   return align_up(groups * dims.element_bytes, kBlockBytes);
 }
 
 // With `in_ub`, every tensor lies whole in UB, and cores and buffers do not apply.
-inline Tiling batch_tiling(const Dims& dims, const BatchKnobs& knobs, bool in_ub,
-                           uint64_t ub_capacity) {
+TILETUNE_SHARED inline Tiling batch_tiling(const Dims& dims, const BatchKnobs& knobs, bool in_ub,
+                                           uint64_t ub_capacity) {
   Tiling t = Tiling();
   t.dims = dims;
   t.parts = 1;

@@ -38,7 +38,7 @@ class StockElements {
 
  private:
   template <class Queue>
-  __aicore__ Floats take(Queue& queue, const LocalTensor<T>& tile, AreaId area, uint32_t count) {
+  __aicore__ Floats take(Queue& queue, LocalTensor<T> tile, AreaId area, uint32_t count) {
     if constexpr (kIsFloat) {
       return tile;
     } else {
@@ -55,13 +55,12 @@ class StockElements {
 
   __aicore__ Normal first_pass(uint64_t group) {
     const Floats sums = context_.area(kWork0);
-    const Floats squares =
-        kIsFloat ? outputs_.template AllocTensor<float>() : context_.area(kFolds);
+    Floats squares = kIsFloat ? outputs_.template AllocTensor<float>() : context_.area(kFolds);
     Duplicate(sums, 0.0F, tile_);
     Duplicate(squares, 0.0F, tile_);
     for (uint32_t at = 0; at < elements_; at += tile_) {
       const uint32_t count = least(tile_, elements_ - at);
-      const Floats values = fetch_x(group * elements_ + at, count);
+      Floats values = fetch_x(group * elements_ + at, count);
       Add(sums, sums, values, count);
       Mul(values, values, values, count);
       barrier();
@@ -76,9 +75,9 @@ class StockElements {
   __aicore__ void write_tile(uint64_t index, uint32_t channel, uint32_t count, Normal normal) {
     const LocalTensor<T> raw_gamma = load_through(gammas_, context_.gamma[channel], count);
     const LocalTensor<T> raw_beta = load_through(betas_, context_.beta[channel], count);
-    const Floats gamma = take(gammas_, raw_gamma, kWork0, count);
-    const Floats beta = take(betas_, raw_beta, kFolds, count);
-    const Floats values = fetch_x(index, count);
+    Floats gamma = take(gammas_, raw_gamma, kWork0, count);
+    Floats beta = take(betas_, raw_beta, kFolds, count);
+    Floats values = fetch_x(index, count);
     const LocalTensor<T> result = outputs_.template AllocTensor<T>();
     if constexpr (kIsFloat) {
       normalise_elements(result, values, gamma, beta, count, normal);
@@ -111,7 +110,7 @@ class StockElements {
   }
 
   __aicore__ void copy(const Bounded<T>& to, const Bounded<T>& from, uint64_t count) {
-    const LocalTensor<T> tile = inputs_.template AllocTensor<T>();
+    LocalTensor<T> tile = inputs_.template AllocTensor<T>();
     for (uint64_t at = 0; at < count; at += tile_) {
       load(tile, from[at], smaller(tile_, count - at));
       PipeBarrier<PIPE_ALL>();

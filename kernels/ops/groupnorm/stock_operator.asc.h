@@ -47,7 +47,7 @@ class StockOperator {
 
   // f32 stays in its queue's buffer, which release() gives back.
   __aicore__ Floats fetch(uint64_t index, uint32_t count, const Floats& widened) {
-    const LocalTensor<T> tile = load_through(inputs_, context_.x[index], count);
+    LocalTensor<T> tile = load_through(inputs_, context_.x[index], count);
     if constexpr (kIsFloat) {
       return tile;
     } else {
@@ -56,7 +56,7 @@ class StockOperator {
       return widened;
     }
   }
-  __aicore__ void release(const Floats& values) {
+  __aicore__ void release(Floats values) {
     if (kIsFloat) inputs_.FreeTensor(values);
   }
 
@@ -74,8 +74,7 @@ class StockOperator {
   __aicore__ Normal accumulate(uint64_t group) {
     const uint64_t start = group * elements_;
     // f32 has one work tile and borrows an output buffer.
-    const Floats squares =
-        kIsFloat ? outputs_.template AllocTensor<float>() : context_.area(kFolds);
+    Floats squares = kIsFloat ? outputs_.template AllocTensor<float>() : context_.area(kFolds);
     if constexpr (kIsFloat) {
       load(sums_, context_.x[start], tile_);
       order<HardEvent::MTE2_V>();

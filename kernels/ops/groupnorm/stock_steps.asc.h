@@ -20,7 +20,7 @@ template <class T, class Queue>
 __aicore__ inline void store_through(Queue& queue, const Bounded<T>& to, const LocalTensor<T>& tile,
                                      uint32_t count) {
   queue.EnQue(tile);
-  const LocalTensor<T> ready = queue.template DeQue<T>();
+  LocalTensor<T> ready = queue.template DeQue<T>();
   store(to, ready, count);
   queue.FreeTensor(ready);
 }

@@ -71,7 +71,7 @@ class FloatMethods {
     if (scalar > 0) return;
     barrier();
     const Counted<> all(p.count);
-    all([&](uint32_t at, uint32_t repeats) {
+    all([&](uint32_t at, uint32_t repeats) __aicore__ {
       issue<RowOp::kDiv>(p.z[at], constant_, p.z[at], repeats,
                          BinaryRepeatParams(1, 0, 1, 8, 0, 8));
     });

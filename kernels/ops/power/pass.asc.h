@@ -34,7 +34,7 @@ template <class T>
 __aicore__ inline void and_block(const LocalTensor<T>& to, const LocalTensor<T>& from,
                                  const Ints& mask, int32_t count) {
   const Counted<uint16_t> all(2 * count);
-  all([&](uint32_t at, uint32_t repeats) {
+  all([&](uint32_t at, uint32_t repeats) __aicore__ {
     CurrentMask lanes;
     And<uint16_t, false>(words(to)[at], words(from)[at], words(mask), lanes.bits, repeats,
                          BinaryRepeatParams(1, 1, 0, 8, 8, 0));

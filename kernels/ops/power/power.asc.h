@@ -10,6 +10,7 @@ namespace tiletune::power {
 template <class T>
 class Call {
   static constexpr bool kIsInteger = IsSameType<T, int32_t>::value;
+  static constexpr bool kIsBfloat16 = sizeof(T) == 2 && !IsSameType<T, half>::value;
   using Wide = typename Conditional<kIsInteger, int32_t, float>::type;
   using Ours = typename Conditional<kIsInteger, IntegerMethods, FloatMethods>::type;
 
@@ -28,11 +29,12 @@ class Call {
                              const LocalTensor<T>& y, int32_t count) const {
     if (t_.method == kApi) return call_vendors({z, x, y, count});
     if (t_.method == kOnes) return Duplicate(z, T(1), count);
-    if constexpr (sizeof(T) == 2) {
+    if constexpr (IsSameType<T, half>::value) {
       if (t_.in_half != 0 && t_.method == kRoot) return square_root(Pass<T>{z, x, y, count});
     }
-    if (t_.in_half != 0 || (kIsInteger && t_.method == kShortcut)) {
-      return multiply_out(Pass<T>{z, x, y, count}, t_.dims.real == 1 ? 1 : 2);
+    if constexpr (!kIsBfloat16) {
+      if (t_.in_half != 0 || (kIsInteger && t_.method == kShortcut))
+        return multiply_out(Pass<T>{z, x, y, count}, t_.dims.real == 1 ? 1 : 2);
     }
     for (int32_t at = 0; at < count; at += t_.pass_elements) {
       const int32_t n = least(t_.pass_elements, count - at);
@@ -54,13 +56,21 @@ class Call {
     return kIsInteger ? static_cast<Wide>(t_.dims.integer) : static_cast<Wide>(t_.dims.real);
   }
 
+  __aicore__ T narrow_scalar() const {
+#if __NPU_ARCH__ != 2002  // which has no bf16
+    if constexpr (kIsBfloat16)
+      return ToBfloat16(scalar());
+    else
+#endif
+      return static_cast<T>(scalar());
+  }
+
   __aicore__ void call_vendors(const Pass<T>& p) const {
 #if __NPU_ARCH__ != 3002  // for which the toolkit does not declare it
     const Bytes temp = in_ub<uint8_t>(t_.areas[kWork0]);
     if (t_.dims.mode == kTensorTensor) return Power(p.z, p.x, p.y, temp, p.count);
-    if (t_.dims.mode == kTensorScalar)
-      return Power(p.z, p.x, static_cast<T>(scalar()), temp, p.count);
-    Power(p.z, static_cast<T>(scalar()), p.y, temp, p.count);
+    if (t_.dims.mode == kTensorScalar) return Power(p.z, p.x, narrow_scalar(), temp, p.count);
+    Power(p.z, narrow_scalar(), p.y, temp, p.count);
 #endif
   }
 
@@ -96,9 +106,9 @@ __aicore__ inline void run_schedule(GM_ADDR first, GM_ADDR second, GM_ADDR resul
   for (uint32_t i = 0; i < inputs_read(t.dims, t.method); ++i)
     inputs.add({i == 0 ? first : second, t.dims.elements, sizeof(T), t.bypass_l2}, room);
   outputs.add({result, t.dims.elements, sizeof(T)}, room);
-  const auto run_with = [&](const auto& call) {
+  const auto run_with = [&](const auto& call) __aicore__ {
     run_flat(inputs, outputs, t.deal, t.tile_elements, sizeof(T),
-             [&](const Bytes& z, const Bytes& slot, int32_t count) {
+             [&](const Bytes& z, const Bytes& slot, int32_t count) __aicore__ {
                call(z.ReinterpretCast<T>(), inputs.all[0].within<T>(slot),
                     inputs.all[1].within<T>(slot), count);
              });
@@ -106,7 +116,7 @@ __aicore__ inline void run_schedule(GM_ADDR first, GM_ADDR second, GM_ADDR resul
   if (t.in_ub == 0) {
     run_with(Call<T>(t));
   } else {
-    run_with([&](auto... operands) {
+    run_with([&](auto... operands) __aicore__ {
       begin_call();
       const Call<T> call(t);
       call(operands...);

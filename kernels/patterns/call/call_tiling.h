@@ -74,33 +74,39 @@ struct Tiling {
   uint32_t tail_tiling[kLibraryWords];
 };
 
-constexpr uint64_t stack_bytes(const Tiling& t) { return t.temp_bytes; }
-constexpr uint64_t workspace_bytes(const Tiling& /*t*/) { return 0; }
+TILETUNE_SHARED constexpr uint64_t stack_bytes(const Tiling& t) { return t.temp_bytes; }
+TILETUNE_SHARED constexpr uint64_t workspace_bytes(const Tiling& /*t*/) { return 0; }
 
-constexpr bool cuts_rows(const Dims& d) { return d.split == kRows || d.split == kWhole; }
-constexpr uint64_t units_of(const Dims& d) { return cuts_rows(d) ? d.rows : d.columns; }
-constexpr uint64_t block_elements(const Dims& d) { return kBlockBytes / d.element_bytes; }
-constexpr uint64_t tail_units(const Tiling& t) {
+TILETUNE_SHARED constexpr bool cuts_rows(const Dims& d) {
+  return d.split == kRows || d.split == kWhole;
+}
+TILETUNE_SHARED constexpr uint64_t units_of(const Dims& d) {
+  return cuts_rows(d) ? d.rows : d.columns;
+}
+TILETUNE_SHARED constexpr uint64_t block_elements(const Dims& d) {
+  return kBlockBytes / d.element_bytes;
+}
+TILETUNE_SHARED constexpr uint64_t tail_units(const Tiling& t) {
   return units_of(t.dims) - (t.deal.items - 1) * t.tile_units;
 }
 // In UB, where rows are padded to whole blocks.
-constexpr uint64_t unit_elements(const Dims& d) {
+TILETUNE_SHARED constexpr uint64_t unit_elements(const Dims& d) {
   return cuts_rows(d) ? align_up(d.columns, block_elements(d)) : d.rows;
 }
 
 // Whether all tiles need the same values of a tensor.
-constexpr bool is_shared(const Tiling& t, uint32_t tensor) {
+TILETUNE_SHARED constexpr bool is_shared(const Tiling& t, uint32_t tensor) {
   return tensor < t.form.inputs && (t.form.extents[tensor] == kSingle ||
                                     (t.form.extents[tensor] != kMatrix &&
                                      (t.form.extents[tensor] == kPerColumn) == cuts_rows(t.dims)));
 }
-constexpr AreaId area_of(const Tiling& t, uint32_t tensor) {
+TILETUNE_SHARED constexpr AreaId area_of(const Tiling& t, uint32_t tensor) {
   return is_shared(t, tensor) ? kShared : tensor < t.form.inputs ? kInput : kOutput;
 }
 
 // What a tensor takes of UB for a tile of so many rows, whose pitch is in elements.
-constexpr uint64_t bytes_in_ub(Extent extent, uint64_t element_bytes, uint64_t rows,
-                               uint64_t pitch) {
+TILETUNE_SHARED constexpr uint64_t bytes_in_ub(Extent extent, uint64_t element_bytes, uint64_t rows,
+                                               uint64_t pitch) {
   return align_up(extent == kMatrix      ? rows * pitch * element_bytes
                   : extent == kPerRow    ? rows * element_bytes
                   : extent == kRowBlocks ? rows * kBlockBytes
@@ -108,7 +114,7 @@ constexpr uint64_t bytes_in_ub(Extent extent, uint64_t element_bytes, uint64_t r
                                          : element_bytes,
                   kBlockBytes);
 }
-constexpr uint64_t full_bytes(const Tiling& t, uint32_t tensor) {
+TILETUNE_SHARED constexpr uint64_t full_bytes(const Tiling& t, uint32_t tensor) {
   return bytes_in_ub(
       t.form.extents[tensor], t.form.element_bytes[tensor],
       cuts_rows(t.dims) ? t.tile_units : t.dims.rows,
@@ -117,7 +123,7 @@ constexpr uint64_t full_bytes(const Tiling& t, uint32_t tensor) {
 
 // v200 stores less than a block through the scalar unit, which writes whole 64 B lines. So where
 // that can happen, cores start at multiples of this many tiles.
-inline uint64_t tiles_per_line(const Tiling& t, const Target& target) {
+TILETUNE_SHARED inline uint64_t tiles_per_line(const Tiling& t, const Target& target) {
   constexpr uint64_t kRowsPerLine = 32;
   bool has_short_stores = t.dims.columns < block_elements(t.dims);
   for (uint32_t i = t.form.inputs; i < t.form.tensors; ++i)
@@ -127,7 +133,7 @@ inline uint64_t tiles_per_line(const Tiling& t, const Target& target) {
              : 1;
 }
 
-inline void place(Tiling& t, uint64_t temp_bytes) {
+TILETUNE_SHARED inline void place(Tiling& t, uint64_t temp_bytes) {
   t.temp_bytes = static_cast<uint32_t>(smaller(temp_bytes, UINT32_MAX));
   uint64_t bytes[kAreaCount] = {0, 0, 0, temp_bytes};
   for (uint32_t i = 0; i < t.form.tensors; ++i)
@@ -137,8 +143,8 @@ inline void place(Tiling& t, uint64_t temp_bytes) {
 }
 
 // With no temp buffer yet: its size and the library's tilings follow from the tile.
-inline Tiling make_tiling(const Dims& d, const Form& form, const Knobs& knobs,
-                          const Target& target) {
+TILETUNE_SHARED inline Tiling make_tiling(const Dims& d, const Form& form, const Knobs& knobs,
+                                          const Target& target) {
   Tiling t = Tiling();
   t.dims = d;
   t.form = form;

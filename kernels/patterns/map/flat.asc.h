@@ -57,7 +57,7 @@ template <class Compute>
 __aicore__ inline void run_flat(const Ports& inputs, const Ports& outputs, const Deal& deal,
                                 uint32_t tile, uint32_t narrowest_bytes, Compute compute) {
   const uint64_t end = end_item(deal, GetBlockIdx());
-  const auto piece_at = [&](uint64_t at) {
+  const auto piece_at = [&](uint64_t at) __aicore__ {
     const uint32_t count = narrowest_bytes == 2 ? next_piece<uint16_t>(end - at, tile)
                                                 : next_piece<uint32_t>(end - at, tile);
     return Rows{1, count, count};

@@ -78,7 +78,7 @@ using Out = const Result<T>&;
 // Any call of Ascend C with one source, as call(to, from, count).
 template <class T, class Call>
 __aicore__ inline auto lanewise(In<T> x, Call call) {
-  return Step{[=](const LocalTensor<T>& to, const Patch& patch) {
+  return Step{[=](const LocalTensor<T>& to, const Patch& patch) __aicore__ {
     if (patch.is_filled_by(x)) return call(to, x.data, patch.lanes());
     combine<RowOp::kMax>(to, x, x, patch.rows, patch.pitch);  // spreads x, as v200 has no Copy
     barrier();
@@ -89,7 +89,7 @@ __aicore__ inline auto lanewise(In<T> x, Call call) {
 // `call` is the count form of kOp.
 template <RowOp kOp, class T, class Call>
 __aicore__ inline auto pairwise(In<T> x, In<T> y, Call call) {
-  return Step{[=](const LocalTensor<T>& to, const Patch& patch) {
+  return Step{[=](const LocalTensor<T>& to, const Patch& patch) __aicore__ {
     if (patch.is_filled_by(x) && patch.is_filled_by(y))
       return call(to, x.data, y.data, patch.lanes());
     combine<kOp>(to, x, y, patch.rows, patch.pitch);
@@ -98,27 +98,29 @@ __aicore__ inline auto pairwise(In<T> x, In<T> y, Call call) {
 
 template <class T>
 __aicore__ inline auto operator+(In<T> x, In<T> y) {
-  return pairwise<RowOp::kAdd>(x, y, [](auto... operands) { Add(operands...); });
+  return pairwise<RowOp::kAdd>(x, y, [](auto... operands) __aicore__ { Add(operands...); });
 }
 template <class T>
 __aicore__ inline auto operator*(In<T> x, In<T> y) {
-  return pairwise<RowOp::kMul>(x, y, [](auto... operands) { Mul(operands...); });
+  return pairwise<RowOp::kMul>(x, y, [](auto... operands) __aicore__ { Mul(operands...); });
 }
 template <class T>
 __aicore__ inline auto operator-(In<T> x, In<T> y) {
-  return pairwise<RowOp::kSub>(x, y, [](auto... operands) { Sub(operands...); });
+  return pairwise<RowOp::kSub>(x, y, [](auto... operands) __aicore__ { Sub(operands...); });
 }
 template <class T>
 __aicore__ inline auto operator/(In<T> x, In<T> y) {
-  return pairwise<RowOp::kDiv>(x, y, [](auto... operands) { Div(operands...); });
+  return pairwise<RowOp::kDiv>(x, y, [](auto... operands) __aicore__ { Div(operands...); });
 }
 template <class T>
 __aicore__ inline auto operator+(In<T> x, T y) {
-  return lanewise(x, [y](auto to, auto from, int32_t count) { Adds(to, from, y, count); });
+  return lanewise(x,
+                  [y](auto to, auto from, int32_t count) __aicore__ { Adds(to, from, y, count); });
 }
 template <class T>
 __aicore__ inline auto operator*(In<T> x, T y) {
-  return lanewise(x, [y](auto to, auto from, int32_t count) { Muls(to, from, y, count); });
+  return lanewise(x,
+                  [y](auto to, auto from, int32_t count) __aicore__ { Muls(to, from, y, count); });
 }
 
 }  // namespace tiletune::map

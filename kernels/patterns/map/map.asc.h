@@ -45,7 +45,7 @@ __aicore__ inline void run_broadcast(const Ports& inputs, const Ports& outputs, 
   const uint32_t block = kBlockBytes / narrowest_bytes(d, t.form);
   const uint64_t first = first_item(t.deal, GetBlockIdx());
   const uint64_t count = end_item(t.deal, GetBlockIdx()) - first;
-  auto loads = Prefetch(inputs.slots, count, [&](const Bytes& slot, uint64_t step) {
+  auto loads = Prefetch(inputs.slots, count, [&](const Bytes& slot, uint64_t step) __aicore__ {
     const Tile tile = tile_at(t, first + step, block);
     const bool held_this_strip =
         step >= t.input_slots && tile.row >= uint64_t{t.input_slots} * t.tile_rows;
@@ -74,7 +74,7 @@ __aicore__ inline void run_in(const Ports& inputs, const Ports& outputs, const T
   TileWork<Formula, T> work(t, inputs, outputs);
   if (!TILING_KEY_IS(kFlat)) return run_broadcast(inputs, outputs, t, work);
   run_flat(inputs, outputs, t.deal, t.pitch, narrowest_bytes(t.dims, t.form),
-           [&](const Bytes& results, const Bytes& slot, uint32_t count) {
+           [&](const Bytes& results, const Bytes& slot, uint32_t count) __aicore__ {
              work(results, slot, {1, count, count});
            });
 }

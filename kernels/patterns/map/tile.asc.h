@@ -97,9 +97,10 @@ class TileWork {
   __aicore__ T scalar() const {
     const float given = t_.dims.scalar;
     const Type type = promoted(t_.dims);
-    return static_cast<T>(type == kF16    ? static_cast<float>(static_cast<half>(given))
-                          : type == kBf16 ? static_cast<float>(static_cast<bfloat16_t>(given))
-                                          : given);
+#if __NPU_ARCH__ != 2002  // which has no bf16
+    if (type == kBf16) return static_cast<T>(ToFloat(ToBfloat16(given)));
+#endif
+    return static_cast<T>(type == kF16 ? static_cast<float>(static_cast<half>(given)) : given);
   }
 
   __aicore__ Result<T> result(uint32_t index) {

@@ -47,7 +47,7 @@ __aicore__ inline auto resident_parameters(const Context<T>& context) {
   const uint32_t count = context.needs.parameters * pitch;
   const Floats all =
       count == 0 ? Floats() : as_floats(context.area(kWideParameters), context.parameter(0), count);
-  return [all, pitch](uint32_t which) { return all[which * pitch]; };
+  return [all, pitch](uint32_t which) __aicore__ { return all[which * pitch]; };
 }
 
 // For Gather: element i of the packed rows lies at byte offsets[i] of the padded ones.

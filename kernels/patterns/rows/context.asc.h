@@ -79,7 +79,7 @@ struct Context {
   __aicore__ auto feed_of_rows() const {
     return Prefetch(input_slots(), div_up(end - first, tiling.tile_rows),
                     [this, row = first, source = Source<T>(x, tiling.bypass)](
-                        const LocalTensor<T>& slot, uint64_t tile) mutable {
+                        const LocalTensor<T>& slot, uint64_t tile) __aicore__ mutable {
                       load(slot, source.for_tile(tile)[row * dims.length],
                            travelling(rows_from(row)));
                       row += rows_from(row);

@@ -68,7 +68,8 @@ __aicore__ inline void run_ours(const Context<T>& context) {
     if (TILING_KEY_IS(kStream)) sum_streams(context, factor);
     if (TILING_KEY_IS(kSplit)) sum_parts(context, factor);
     if (TILING_KEY_IS(kColumns)) sum_columns(context, factor);
-    if (TILING_KEY_IS(kBatchCall)) one_call(context, [&](auto& call) { sum_call(call, factor); });
+    if (TILING_KEY_IS(kBatchCall))
+      one_call(context, [&](auto& call) __aicore__ { sum_call(call, factor); });
   }
 }
 
@@ -81,7 +82,7 @@ __aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& ti
   } else if constexpr (Op::kHasCall) {
     if (TILING_KEY_IS(kApi)) call_in_a_loop<Arithmetic>(context);
     if (TILING_KEY_IS(kApiCall))
-      one_call(context, [&](auto& all) { Caller<Arithmetic, T>{context}(all); });
+      one_call(context, [&](auto& all) __aicore__ { Caller<Arithmetic, T>{context}(all); });
     if constexpr (!Op::kApplies) {
       if (TILING_KEY_IS(kApiChunks)) Op::call_in_chunks(context);
     }

@@ -28,7 +28,7 @@ class Stream {
     const uint64_t rows = context_.end - context_.first;
     auto feed = Prefetch(
         context_.input_slots(), 2 * rows * own_chunks_,
-        [&](const LocalTensor<T>& slot, uint64_t step) {
+        [&](const LocalTensor<T>& slot, uint64_t step) __aicore__ {
           const uint32_t chunk = first_chunk_ + step % own_chunks_;
           const uint32_t count = matrix_of(chunk).columns;
           load(slot, context_.x[offset_of(first_row + step / (2 * own_chunks_), chunk)], count);
@@ -56,7 +56,7 @@ class Stream {
         const Floats shifted =
             Op::shift(tile_, tile_.work, as_floats(tile_.work, slot, m.pitch), tile_.tables.center);
         const LocalTensor<T> y = outputs.acquire();
-        write_y<Op>(tile_, y, shifted, [&](uint32_t i) {
+        write_y<Op>(tile_, y, shifted, [&](uint32_t i) __aicore__ {
           return as_floats(tile_.spare, slot[(i + 1) * t_.pitch], m.pitch);
         });
         feed.release();

@@ -10,14 +10,15 @@ namespace tiletune::rows {
 template <RowOp kOp>
 __aicore__ inline void fold_down(const Floats& total, bool afresh, Floats from, Matrix m,
                                  const Floats& scratch) {
-  const auto both = [](const Floats& to, const Floats& a, const Floats& b, uint32_t count) {
-    const Counted<> all(count);
-    all([&](uint32_t at, uint32_t repeats) {
-      issue<kOp>(to[at], a[at], b[at], repeats, BinaryRepeatParams());
-    });
-    SetMaskNorm();
-    barrier();
-  };
+  const auto both = [](const Floats& to, const Floats& a, const Floats& b, uint32_t count)
+                        __aicore__ {
+                          const Counted<> all(count);
+                          all([&](uint32_t at, uint32_t repeats) __aicore__ {
+                            issue<kOp>(to[at], a[at], b[at], repeats, BinaryRepeatParams());
+                          });
+                          SetMaskNorm();
+                          barrier();
+                        };
   for (uint32_t rows = m.rows; rows > 1; rows /= 2) {
     both(scratch, from, from[rows / 2 * m.pitch], rows / 2 * m.pitch);
     if (rows % 2 != 0) both(scratch, scratch, from[(rows - 1) * m.pitch], m.pitch);
@@ -55,7 +56,7 @@ struct Strips {
   __aicore__ auto feed(uint32_t passes) const {
     const uint64_t chunks = strip_chunks(context.tiling);
     return Prefetch(context.input_slots(), (context.end - context.first) * passes * chunks,
-                    [this, passes, chunks](const LocalTensor<T>& slot, uint64_t step) {
+                    [this, passes, chunks](const LocalTensor<T>& slot, uint64_t step) __aicore__ {
                       const uint64_t item = context.first + step / (passes * chunks);
                       load(slot, context.x[offset_of(item, step % chunks)],
                            rows_of(item, step % chunks));

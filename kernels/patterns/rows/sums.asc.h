@@ -36,12 +36,13 @@ __aicore__ inline auto feed_of_chunks(const Context<T>& context) {
   uint64_t item = context.first, left = elements_of(t, item);
   uint64_t at = item / t.parts * t.dims.length + item % t.parts * t.part_elements;
   return Prefetch(context.input_slots(), chunks,
-                  [&context, item, left, at](const LocalTensor<T>& slot, uint64_t) mutable {
-                    const uint32_t count = smaller(context.tiling.pitch, left);
-                    load(slot, context.x[at], count);
-                    at += count;
-                    left = left == count ? elements_of(context.tiling, ++item) : left - count;
-                  });
+                  [&context, item, left, at](const LocalTensor<T>& slot, uint64_t)
+                      __aicore__ mutable {
+                        const uint32_t count = smaller(context.tiling.pitch, left);
+                        load(slot, context.x[at], count);
+                        at += count;
+                        left = left == count ? elements_of(context.tiling, ++item) : left - count;
+                      });
 }
 
 template <class T>
@@ -81,7 +82,7 @@ __aicore__ inline void sum_item(const Context<T>& context, Feed& feed, uint64_t 
   const uint64_t elements = elements_of(context.tiling, item);
   const bool one_chunk = elements <= context.tiling.pitch;
   uint32_t listed = 0;
-  const auto collapse = [&](const Floats& total) {
+  const auto collapse = [&](const Floats& total) __aicore__ {
     barrier();
     WholeReduceSum(total, list, listed, 1, 1, 1, kBlockFloats);
     listed = 1;

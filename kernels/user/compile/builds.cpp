@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <future>
 #include <utility>
 
 #include "base/text.h"
 #include "kernels/user/compile/diagnosis.h"
+#include "kernels/user/compile/dialect.h"
+#include "kernels/user/compile/repairs.h"
 #include "kernels/user/source/arithmetic.h"
 
 namespace tiletune::user {
@@ -44,6 +47,12 @@ std::vector<std::filesystem::path> prerequisites_in(std::string_view rule) {
   return paths;
 }
 
+std::string include_lines(const std::set<std::string>& headers) {
+  std::string lines;
+  for (const std::string& header : headers) lines += fmt::format("#include \"{}\"\n", header);
+  return lines;
+}
+
 }  // namespace
 
 Builds::Builds(const Spec& spec, const Sources& sources, Generation generation,
@@ -69,42 +78,52 @@ std::set<std::filesystem::path> Builds::headers_read() {
   return headers;
 }
 
-std::string Builds::library_includes(const std::string& defines) const {
-  std::set<std::string> headers;
+std::vector<std::string> Builds::warnings() {
+  const std::lock_guard all(mutex_);
+  for (auto& [defines, slot] : slots_) {
+    const std::lock_guard one(slot.mutex);
+    if (slot.build && slot.build->warning) return {*slot.build->warning};
+  }
+  return {};
+}
+
+void Builds::write(const std::string& defines, const Unit& unit, Written& written) const {
+  LibraryIndex::Headers headers;
   library_.add_headers_for(Tokens(defines), headers);
   for (const Sources::File& file : sources_.files()) {
     if (!file.is_hosts) library_.add_headers_for(file.tokens, headers);
   }
-  std::string lines;
-  for (const std::string& header : headers) lines += fmt::format("#include \"{}\"\n", header);
-  return lines;
-}
-
-Exited Builds::preprocess(const std::string& defines, const Unit& unit,
-                          const ScratchFolder& work) const {
-  const std::string start = preamble(spec_, sources_, generation_) + library_includes(defines);
-  const HostStructs host =
-      sources_.mention("BEGIN_TILING_DATA_DEF")
-          ? HostStructs(compiler_, sources_, copies_of(spec_, sources_, Includes::kWhereFound),
-                        start, defines)
-          : HostStructs();
+  written.lacks_overloads = !std::ranges::includes(headers.needed, headers.overloads);
+  const std::string start =
+      fmt::format("{}{}#ifdef {}\n{}#endif\n", preamble(spec_, sources_, generation_),
+                  include_lines(headers.needed), kAllOverloads, include_lines(headers.overloads));
+  if (sources_.mention("BEGIN_TILING_DATA_DEF"))
+    written.host = HostStructs(compiler_, sources_,
+                               copies_of(spec_, sources_, Includes::kWhereFound), start, defines);
   std::vector<FileText> files = copies_of(spec_, sources_, unit.includes);
-  files[0].bytes = start + host.source() + defines + unit.before + files[0].bytes + unit.after;
-  for (FileText& file : files) file.path = work.path / file.path;
+  files[0].bytes =
+      start + written.host.source() + defines + unit.before + files[0].bytes + unit.after;
+  for (FileText& file : files) file.path = written.work.path / file.path;
   write_atomically(files);
-  std::vector<std::string> arguments{"-E", "-fno-working-directory", files[0].path, "-o",
-                                     work / "driver.ii"};
-  arguments.insert(arguments.end(), unit.flags.begin(), unit.flags.end());
+  written.arguments = {files[0].path};
   std::vector<std::filesystem::path> folders{compiler_.folder(),
                                              compiler_.folder() / "kernels/ascendc",
                                              std::filesystem::absolute(spec_.kernel).parent_path()};
   folders.insert(folders.end(), spec_.include_dirs.begin(), spec_.include_dirs.end());
   for (const std::filesystem::path& folder : folders)
-    arguments.insert(arguments.end(), {"-I", std::filesystem::absolute(folder)});
+    written.arguments.insert(written.arguments.end(), {"-I", std::filesystem::absolute(folder)});
+}
+
+Builds::Preprocessed Builds::preprocess(const Written& written,
+                                        const std::vector<std::string>& flags) const {
+  const ScratchFolder& work = written.work;
+  std::vector<std::string> arguments{"-E", "-fno-working-directory", "-o", work / "driver.ii"};
+  arguments.insert(arguments.end(), written.arguments.begin(), written.arguments.end());
+  arguments.insert(arguments.end(), flags.begin(), flags.end());
   Exited exited = Compiler::run(arguments, work);
   if (exited.failure.empty()) exited.output = read_file(work / "driver.ii", kMostCompiledBytes);
-  host.publish(exited.output, spec_.default_struct);
-  return exited;
+  std::string names_flag = written.host.publish(exited.output, spec_.default_struct);
+  return {std::move(exited), std::move(names_flag)};
 }
 
 std::map<std::string, Layout> Builds::layouts(const std::vector<std::string>& names,
@@ -117,8 +136,9 @@ std::map<std::string, Layout> Builds::layouts(const std::vector<std::string>& na
     holders += fmt::format("struct {0}{1} {{ {2}::TiletuneHeld{1} value; }};\n", kHolder, i,
                            entry_namespace(spec_));
   }
-  const Exited exited = preprocess(
-      defines, {"#undef __global__\n", holders, Includes::kWhereFound, {"-P"}}, ScratchFolder());
+  Written written;
+  write(defines, {"#undef __global__\n", holders, Includes::kWhereFound}, written);
+  const Exited exited = preprocess(written, {"-P"}).exited;
   if (!exited.failure.empty()) return {};
   // Without the entries, next to nothing is instantiated or translated.
   std::vector<Declaration> parts = declarations_in(exited.output);
@@ -131,15 +151,38 @@ std::map<std::string, Layout> Builds::layouts(const std::vector<std::string>& na
   return found;
 }
 
+// Leaves driver.so in the unit's folder.
+Exited Builds::translate(const Written& written, std::string text) const {
+  constexpr int kMostRounds = 8;
+  const ScratchFolder& work = written.work;
+  Repairs repairs(sources_, library_, written.lacks_overloads);
+  std::vector<std::string> arguments{"-c", work / "driver.ii", "-o", work / "driver.o"};
+  arguments.insert(arguments.end(), kInstrumenting.begin(), kInstrumenting.end());
+  for (int round = 1;; ++round) {
+    text = repairs.applied_to(text);
+    if (!sources_.mention(kFoldedArithmetic))
+      text = counting_arithmetic(text, std::filesystem::absolute(compiler_.folder()));
+    write_atomically({{work / "driver.ii", text}});
+    Exited exited = Compiler::run(arguments, work);
+    if (exited.failure.empty()) break;
+    if (round == kMostRounds || !repairs.learn_from(exited)) return exited;
+    exited = preprocess(written, repairs.flags()).exited;
+    if (!exited.failure.empty()) return exited;
+    text = std::move(exited.output);
+  }
+  // A step of its own, since the flags above would also link the sanitizer's runtime.
+  // This program has loaded the C++ libraries already, and reading them is most of a link.
+  return Compiler::run({"-shared", kLinking, work / "driver.o", "-o", work / "driver.so",
+                        "-nodefaultlibs", "-lc", "-lgcc"},
+                       work);
+}
+
 Build Builds::compile(const std::string& defines) const {
-  const ScratchFolder work;
-  Exited exited = preprocess(defines,
-                             {struct_declarations(spec_),
-                              caller(spec_),
-                              Includes::kAsWritten,
-                              {"-MMD", "-MT", "driver", "-MF", work / "driver.d"}},
-                             work);
-  if (!exited.failure.empty()) return {{}, diagnose(exited, sources_)};
+  Written written;
+  const ScratchFolder& work = written.work;
+  write(defines, {struct_declarations(spec_), caller(spec_), Includes::kAsWritten}, written);
+  Preprocessed first = preprocess(written, {"-MMD", "-MT", "driver", "-MF", work / "driver.d"});
+  if (!first.exited.failure.empty()) return {{}, diagnose(first.exited, sources_)};
 
   std::vector<std::filesystem::path> headers =
       prerequisites_in(read_file(work / "driver.d", kMostCompiledBytes));
@@ -149,27 +192,32 @@ Build Builds::compile(const std::string& defines) const {
   });
 
   std::uint64_t hash = 0;
-  for (const std::string_view line : split(exited.output, "\n")) {
+  for (const std::string_view line : split(first.exited.output, "\n")) {
     if (line.find(work.path.native()) == std::string_view::npos) hash = stable_hash(line, hash + 1);
   }
   const std::filesystem::path library = compiler_.place_for(hash, ".so");
-  if (access(library.c_str(), R_OK) == 0) return {library, std::nullopt, headers};
-  if (!sources_.mention(kFoldedArithmetic))
-    exited.output =
-        counting_arithmetic(exited.output, std::filesystem::absolute(compiler_.folder()));
-  write_atomically({{work / "driver.ii", exited.output}});
-  std::vector<std::string> translate{"-c", work / "driver.ii", "-o", work / "driver.o"};
-  translate.insert(translate.end(), kInstrumenting.begin(), kInstrumenting.end());
-  exited = Compiler::run(translate, work);
-  // A step of its own, since the flags above would also link the sanitizer's runtime.
-  // This program has loaded the C++ libraries already, and reading them is most of a link.
-  if (exited.failure.empty())
-    exited = Compiler::run({"-shared", kLinking, work / "driver.o", "-o", work / "driver.so",
-                            "-nodefaultlibs", "-lc", "-lgcc"},
-                           work);
-  if (!exited.failure.empty()) return {{}, diagnose(exited, sources_)};
-  write_atomically({{library, read_file(work / "driver.so", kMostCompiledBytes)}});
-  return {library, std::nullopt, headers};
+  // The marks of device code are gone from that text, and the dialect depends on them.
+  hash ^= sources_.hash();
+  for (const std::filesystem::path& header : headers)
+    hash = stable_hash(hash_of_file(header), hash);
+  const std::filesystem::path passed = compiler_.place_for(hash, ".passed");
+
+  std::future<DialectCheck> beside;
+  if (access(passed.c_str(), R_OK) != 0) {
+    std::vector<std::string> arguments = written.arguments;
+    arguments.push_back(first.names_flag);
+    beside = std::async(std::launch::async, check_dialect, arguments, compiler_.folder(),
+                        std::cref(sources_), features_of(generation_));
+  }
+  if (access(library.c_str(), R_OK) != 0) {
+    const Exited exited = translate(written, std::move(first.exited.output));
+    if (!exited.failure.empty()) return {{}, diagnose(exited, sources_)};
+    write_atomically({{library, read_file(work / "driver.so", kMostCompiledBytes)}});
+  }
+  if (!beside.valid()) return {library, std::nullopt, headers};
+  const DialectCheck dialect = beside.get();
+  if (!dialect.fault && !dialect.not_run) write_atomically({{passed, ""}});
+  return {library, dialect.fault, headers, dialect.not_run};
 }
 
 }  // namespace tiletune::user

@@ -19,6 +19,7 @@ struct Build {
   std::filesystem::path library;
   std::optional<emu::Fault> failure{};
   std::vector<std::filesystem::path> headers{};  // of the user's, as the compiler found them
+  std::optional<std::string> warning{};
 };
 
 class Builds {
@@ -35,6 +36,9 @@ class Builds {
   [[nodiscard]] std::map<std::string, Layout> layouts(const std::vector<std::string>& names,
                                                       const std::string& defines) const;
 
+  // For the user: a check that could not be made.
+  std::vector<std::string> warnings();
+
   // The user's headers that any build so far has read.
   std::set<std::filesystem::path> headers_read();
 
@@ -44,18 +48,30 @@ class Builds {
     std::optional<Build> build;
   };
 
-  // Around the kernel's text in one run of the preprocessor.
+  // Around the kernel's text.
   struct Unit {
     std::string before;
     std::string after;
     Includes includes;
-    std::vector<std::string> flags;
   };
 
-  // The text is the result's output.
-  [[nodiscard]] Exited preprocess(const std::string& defines, const Unit& unit,
-                                  const ScratchFolder& work) const;
-  [[nodiscard]] std::string library_includes(const std::string& defines) const;
+  // A unit's files, written to a folder of its own.
+  struct Written {
+    ScratchFolder work;
+    std::vector<std::string> arguments;  // the main file, and the folders of its includes
+    HostStructs host;
+    bool lacks_overloads = false;
+  };
+
+  struct Preprocessed {
+    Exited exited;  // the text is its output
+    std::string names_flag;
+  };
+
+  void write(const std::string& defines, const Unit& unit, Written& written) const;
+  [[nodiscard]] Preprocessed preprocess(const Written& written,
+                                        const std::vector<std::string>& flags) const;
+  [[nodiscard]] Exited translate(const Written& written, std::string text) const;
   [[nodiscard]] Build compile(const std::string& defines) const;
 
   const Spec& spec_;

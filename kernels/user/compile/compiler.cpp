@@ -28,8 +28,7 @@ constexpr std::array kOtherHeaders{"kernel_tiling/kernel_tiling.h",
                                    "kernel_operator_intf.h",
                                    "kernel_basic_intf.h",
                                    "basic_api/kernel_basic_intf.h",
-                                   "utils/debug/asc_printf.h",
-                                   "lib/matmul_intf.h"};
+                                   "utils/debug/asc_printf.h"};
 
 std::vector<std::string> compiler_command() {
   const char* chosen = std::getenv("CXX");

@@ -10,68 +10,96 @@
 namespace tiletune::user {
 namespace {
 
-struct OutOfScope {
-  const char* what;
-  std::string_view names;
-};
+std::vector<std::string_view> words_in(std::string_view text) {
+  return split(text, " :;,.()<>{}[]/&*=\"'\xe2\x80\x98\x99");
+}
 
-constexpr auto kOutOfScope = std::to_array<OutOfScope>({
-    {"the cube unit",
-     "Matmul matmul MatmulType MatmulImpl TCubeTiling CubeFormat REGIST_MATMUL_OBJ Mmad MmadParams "
-     "LoadData LoadData2DParams LoadData2dParams Fixpipe FixpipeParamsV220 Conv2D Gemm __cube__"},
-    {"the register interface",
-     "Reg MicroAPI RegTensor MaskReg __simd_vf__ __simd_callee__ __VEC_SCOPE__"},
-    {"the vendor's high-level library",
-     "SimpleSoftMax SoftmaxFlash SoftmaxFlashV2 SoftmaxGrad LogSoftMax BatchNorm DeepNorm "
-     "Sigmoid Gelu FasterGelu FasterGeluV2 Silu Swish SwiGLU GeGLU ReGlu Tanh Sin Cos Tan Asin "
-     "Acos Atan Sinh Cosh Asinh Acosh Atanh Erf Erfc Log Log2 Log10 Floor Round Trunc Frac "
-     "Fmod Sign Xor "
-     "Lgamma Digamma ClampMax ClampMin CumSum Sum Broadcast BroadCast Pad UnPad "
-     "ArithProgression Arange AscendQuant AscendDequant AscendAntiQuant DropOut "
-     "SelectWithBytesMask InitGlobalMemory Pattern"},
-    {"sorting",
-     "Sort Sort32 MrgSort MrgSort4 MrgSort4Info MrgSortSrcList RpSort16 ProposalConcat "
-     "ProposalExtract Concat Extract TopK"},
-    {"4-bit integers", "int4b_t"},
-    {"sliced and ND/NZ copies", "SliceInfo Nd2NzParams Nz2NdParamsFull DataCopyEnhancedParams"},
-    {"the rarer shuffles",
-     "Gatherb GatherRepeatParams Scatter TransDataTo5HD TransDataTo5HDParams TransposeParamsExt"},
-    {"buffer pools and tensor lists", "TBufPool InitBufPool ListTensorDesc TensorDesc"},
-    {"synchronisation beyond SyncAll and IBSet",
-     "CrossCoreSetFlag CrossCoreWaitFlag GroupBarrier SetNextTaskStart WaitPreTaskEnd "
-     "NotifyNextBlock WaitPreBlock InitDetermineComputeWorkspace"},
-    {"template tiling keys", "ASCENDC_TPL_ARGS_DECL ASCENDC_TPL_SEL template_argument"},
-    {"the raw intrinsics",
-     "vadd vsub vmul vdiv vmax vmin vadds vmuls vexp vln vabs vsqrt vrec vrelu vcadd vcmax "
-     "vector_dup set_vector_mask copy_gm_to_ubuf copy_ubuf_to_gm"},
-});
+bool has_any(std::string_view text, std::initializer_list<std::string_view> phrases) {
+  return std::ranges::any_of(
+      phrases, [&](std::string_view one) { return text.find(one) != std::string_view::npos; });
+}
 
-// "FILE:LINE", and whatever follows.
+// An undeclared name is in the complaint. One that breaks the syntax is only in the line.
+void find_unemulated(Complaint& complaint, std::string_view source_line) {
+  const std::string_view text = complaint.text.substr(0, complaint.text.find("did you mean"));
+  const bool breaks_syntax = has_any(text, {"expected", "does not name", "unknown type"});
+  if (!breaks_syntax && !has_any(text, {"declar", "not a member", "no member", "No such file",
+                                        "not found", "no template", "not a namespace"}))
+    return;
+  for (const std::string_view place : {text, breaks_syntax ? source_line : std::string_view()}) {
+    for (const std::string_view word : words_in(place)) {
+      complaint.group = unemulated_group_of(word);
+      if (complaint.group == nullptr) continue;
+      complaint.unemulated = word;
+      return;
+    }
+  }
+}
+
+std::string with_remedy(std::string_view complaint) {
+  const char* remedy = "";
+  if (complaint.ends_with("No such file or directory") || complaint.ends_with("file not found"))
+    remedy = "; name its folder in include_dirs";
+  if (has_any(complaint, {"FreeTensor(const ", "cannot bind non-const lvalue reference"}))
+    remedy = "; the vendor's call takes a variable, and one that is not const";
+  return with_plain_types(complaint) + remedy;
+}
+
+}  // namespace
+
 emu::Site site_in(std::string_view text) {
   const std::vector<std::string_view> parts = split(text, ":");
   const auto line = parts.size() < 2 ? std::nullopt : to_integer(split(parts[1], " ")[0]);
   return {kept_name(parts[0]), static_cast<int>(line.value_or(0))};
 }
 
-std::optional<std::string> refusal_in(std::string_view complaint, std::string_view source_line) {
-  const bool is_unknown = std::ranges::any_of(
-      std::array{"declared", "not a member", "no member", "does not name", "No such file",
-                 "not found", "unknown type", "no template", "expected"},
-      [&](const char* words) { return complaint.find(words) != std::string_view::npos; });
-  if (!is_unknown) return std::nullopt;
-  for (const std::string_view text : {complaint, source_line}) {
-    const std::vector<std::string_view> words = split(text, " :;,.()<>{}/&*'\xe2\x80\x98\x99");
-    for (const std::string_view word : words) {
-      for (const OutOfScope& group : kOutOfScope) {
-        if (std::ranges::count(split(group.names, " "), word) != 0)
-          return fmt::format("{} is not supported: tiletune does not emulate {}", word, group.what);
-      }
+std::string with_plain_types(std::string_view text) {
+  std::string plain(text);
+  for (const auto& [from, to] :
+       {std::pair<std::string_view, std::string_view>{"tiletune::ascendc::api::", ""},
+        {"tiletune::ascendc::", ""},
+        {"tiletune::emu::", ""},
+        {"AscendC::", ""},
+        {" >", ">"},
+        {"Float16<Float16Format<10>>", "half"},
+        {"Float16<Float16Format<7>>", "bfloat16_t"},
+        {".operator float()", ""},
+        {"this->", ""}}) {
+    for (std::size_t at = plain.find(from); at != std::string::npos;
+         at = plain.find(from, at + 1)) {
+      if (from != " >" || plain[at - 1] == '>') plain.replace(at, from.size(), to);
     }
   }
-  return std::nullopt;
+  return plain;
 }
 
-}  // namespace
+std::string_view Complaint::undeclared_name() const {
+  const std::vector<std::string_view> words = words_in(text.substr(0, text.find(';')));
+  const auto first = std::ranges::find_if(words, is_identifier);
+  if (has_any(text, {"was not declared in this scope"})) return *first;
+  const auto named = std::ranges::find(words, "named");
+  const auto member =
+      std::find_if(named + (named != words.end() ? 1 : 0), words.end(), is_identifier);
+  return member != words.end() ? *member : std::string_view();
+}
+
+std::vector<Complaint> complaints_of(const Exited& compiler, const Sources& sources) {
+  constexpr std::string_view kError = "error: ";
+  std::vector<Complaint> complaints;
+  emu::Site users_site;
+  for (const std::string_view line : split(compiler.errors, "\n")) {
+    const emu::Site site = site_in(line);
+    const std::string_view source_line = sources.line(site.file, site.line);
+    if (!source_line.empty()) users_site = site;
+    const std::size_t at = line.find(kError);
+    if (at == std::string_view::npos) continue;
+    const bool is_generated = site.file == kGeneratedFile;
+    complaints.push_back({users_site.line != 0 && !is_generated ? users_site : site,
+                          line.substr(at + kError.size())});
+    find_unemulated(complaints.back(), source_line);
+  }
+  return complaints;
+}
 
 const char* kept_name(std::string_view file) {
   static std::mutex mutex;
@@ -81,36 +109,25 @@ const char* kept_name(std::string_view file) {
 }
 
 emu::Fault diagnose(const Exited& compiler, const Sources& sources) {
-  constexpr std::string_view kError = "error: ";
-  std::optional<emu::Fault> first;
-  emu::Site users_site;
-  for (const std::string_view line : split(compiler.errors, "\n")) {
-    const emu::Site site = site_in(line);
-    const std::string_view source_line = sources.line(site.file, site.line);
-    if (!source_line.empty()) users_site = site;
-    const std::size_t at = line.find(kError);
-    if (at == std::string_view::npos) continue;
-    const std::string_view complaint = line.substr(at + kError.size());
-    const std::string place = site.file == kGeneratedFile
-                                  ? "in the code made from the spec"
-                                  : emu::to_string(users_site.line != 0 ? users_site : site);
-    if (const auto refusal =
-            refusal_in(complaint.substr(0, complaint.find("did you mean")), source_line))
-      return {emu::FaultCode::kUnsupported, emu::Severity::kError, users_site,
-              fmt::format("{}: {}", place, *refusal)};
-    if (!first)
-      first = {emu::FaultCode::kCompile, emu::Severity::kError, users_site,
-               fmt::format("{}: it does not compile: {}{}", place, complaint,
-                           complaint.ends_with("No such file or directory") ||
-                                   complaint.ends_with("file not found")
-                               ? "; name its folder in include_dirs"
-                               : "")};
-  }
-  return first.value_or(emu::Fault{emu::FaultCode::kCompile,
-                                   emu::Severity::kError,
-                                   {},
-                                   fmt::format("the compiler failed: {}; {}", compiler.failure,
-                                               trim(compiler.errors).substr(0, 300))});
+  const std::vector<Complaint> complaints = complaints_of(compiler, sources);
+  if (complaints.empty())
+    return {emu::FaultCode::kCompile,
+            emu::Severity::kError,
+            {},
+            fmt::format("the compiler failed: {}; {}", compiler.failure,
+                        trim(compiler.errors).substr(0, 300))};
+  const auto refused = std::ranges::find_if(complaints, &Complaint::group);
+  const Complaint& chosen = refused != complaints.end() ? *refused : complaints[0];
+  const std::string place = chosen.site.file == kGeneratedFile ? "in the code made from the spec"
+                                                               : emu::to_string(chosen.site);
+  const emu::Site site =
+      sources.line(chosen.site.file, chosen.site.line).empty() ? emu::Site{} : chosen.site;
+  if (chosen.group != nullptr)
+    return {emu::FaultCode::kUnsupported, emu::Severity::kError, site,
+            fmt::format("{}: {} is not supported: tiletune does not emulate {}", place,
+                        chosen.unemulated, chosen.group->what)};
+  return {emu::FaultCode::kCompile, emu::Severity::kError, site,
+          fmt::format("{}: it does not compile: {}", place, with_remedy(chosen.text))};
 }
 
 emu::Site site_of(const std::filesystem::path& library, std::span<const std::uintptr_t> frames,

@@ -70,9 +70,9 @@ HostStructs::HostStructs(const Compiler& compiler, const Sources& sources,
   source_ += fmt::format("{}\n", kPlaceOfNames);
 }
 
-void HostStructs::publish(std::string& preprocessed, std::string_view needed) const {
+std::string HostStructs::publish(std::string& preprocessed, std::string_view needed) const {
   const std::size_t place = preprocessed.find(kPlaceOfNames);
-  if (place == std::string::npos) return;
+  if (place == std::string::npos) return fmt::format("-D{}=", kPlaceOfNames);
   auto missing = structs_;
   const Tokens kernel(std::string_view(preprocessed).substr(place));
   for (std::size_t i = 0; i < kernel.size(); ++i) {
@@ -93,6 +93,7 @@ void HostStructs::publish(std::string& preprocessed, std::string_view needed) co
       names += fmt::format("static_assert(false, {}); ", c_string(name + ": " + *one.complaint));
   }
   preprocessed.replace(place, kPlaceOfNames.size(), names);
+  return fmt::format("-D{}={}", kPlaceOfNames, names);
 }
 
 }  // namespace tiletune::user

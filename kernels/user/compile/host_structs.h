@@ -21,7 +21,8 @@ class HostStructs {
 
   // In the preprocessed text of source() and a kernel, makes those names global that the kernel
   // does not declare itself. If `needed` is one that does not compile, the text says why.
-  void publish(std::string& preprocessed, std::string_view needed) const;
+  // Returns a flag that has the preprocessor declare the same names.
+  std::string publish(std::string& preprocessed, std::string_view needed) const;
 
  private:
   struct Struct {

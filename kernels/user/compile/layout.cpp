@@ -42,7 +42,7 @@ Dwarf_Die type_in(Dwarf_Die die) {
 
 std::optional<DType> dtype_of_die(Dwarf_Die type) {
   if (const std::string_view name = name_in(type); name.starts_with("Float16<tiletune::"))
-    return name.find("Bfloat16") != std::string_view::npos ? DType::kBf16 : DType::kF16;
+    return name.find("Format<7>") != std::string_view::npos ? DType::kBf16 : DType::kF16;
   if (dwarf_tag(&type) != DW_TAG_base_type) return std::nullopt;
   const std::int64_t encoding = number_in(type, DW_AT_encoding);
   if (encoding == DW_ATE_boolean) return std::nullopt;

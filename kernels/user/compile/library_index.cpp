@@ -37,29 +37,41 @@ std::vector<std::string_view> names_within(const Tokens& tokens, std::size_t ope
   return names;
 }
 
-}  // namespace
-
-LibraryIndex::LibraryIndex(const std::filesystem::path& root) {
-  for (const char* folder : {"kernels/ascendc/lib", "kernels/ascendc/host"}) {
-    for (const auto& file : std::filesystem::recursive_directory_iterator(root / folder)) {
-      if (file.path().extension() != ".h") continue;
-      const std::string text = peek_at_file(file.path(), kMostCompiledBytes);
-      const std::size_t start = text.find("\nnamespace AscendC {");
-      if (start == std::string::npos) continue;
-      const Tokens tokens(std::string_view(text).substr(start));
-      for (std::size_t at = 0; at < tokens.size(); ++at) {
-        if (!tokens.spell(at, {"namespace", "AscendC", "{"})) continue;
-        for (const std::string_view name : names_within(tokens, at + 2))
-          headers_.emplace(name, file.path().lexically_relative(root));
-      }
+// Of each header below `folder`, the names in the blocks that start with `opening`.
+template <class Take>
+void for_each_name(const std::filesystem::path& folder, std::string_view opening, Take take) {
+  for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
+    if (file.path().extension() != ".h") continue;
+    const std::string text = peek_at_file(file.path(), kMostCompiledBytes);
+    for (std::size_t start = text.find(opening); start != std::string::npos;) {
+      const std::size_t end = text.find(opening, start + 1);
+      const Tokens tokens(std::string_view(text).substr(start + opening.size() - 1, end - start));
+      for (const std::string_view name : names_within(tokens, 0)) take(name, file.path());
+      start = end;
     }
   }
 }
 
-void LibraryIndex::add_headers_for(const Tokens& source, std::set<std::string>& headers) const {
+}  // namespace
+
+LibraryIndex::LibraryIndex(const std::filesystem::path& root) {
+  for (const char* folder : {"kernels/ascendc/lib", "kernels/ascendc/host"}) {
+    for_each_name(root / folder, "\nnamespace AscendC {",
+                  [&](std::string_view name, const std::filesystem::path& header) {
+                    headers_.emplace(name, header.native().substr(root.native().size() + 1));
+                  });
+  }
+  for_each_name(root / "kernels/ascendc/detail", "\nnamespace tiletune::ascendc::api {",
+                [&](std::string_view name, const auto& /*header*/) { basic_.emplace(name); });
+  // A macro makes these names of parts.
+  basic_.insert({"ReduceMax", "ReduceMin", "WholeReduceMax", "WholeReduceMin"});
+}
+
+void LibraryIndex::add_headers_for(const Tokens& source, Headers& headers) const {
   for (std::size_t at = 0; at < source.size(); ++at) {
     const auto [first, end] = headers_.equal_range(source[at].text);
-    for (auto found = first; found != end; ++found) headers.insert(found->second);
+    for (auto found = first; found != end; ++found)
+      (basic_.contains(found->first) ? headers.overloads : headers.needed).insert(found->second);
   }
 }
 

@@ -18,11 +18,22 @@ class LibraryIndex {
   // `root` holds kernels/ascendc/.
   explicit LibraryIndex(const std::filesystem::path& root);
 
-  // Adds paths below the root.
-  void add_headers_for(const Tokens& source, std::set<std::string>& headers) const;
+  // Paths below the root.
+  struct Headers {
+    std::set<std::string> needed;
+    // For names such as Exp, which nearly always mean the basic call.
+    std::set<std::string> overloads;
+  };
+  void add_headers_for(const Tokens& source, Headers& headers) const;
+
+  // In the library or the basic interface.
+  [[nodiscard]] bool declares(std::string_view name) const {
+    return headers_.contains(name) || basic_.contains(name);
+  }
 
  private:
   std::multimap<std::string, std::string, std::less<>> headers_;
+  std::set<std::string, std::less<>> basic_;
 };
 
 }  // namespace tiletune::user

@@ -67,41 +67,41 @@ struct Tiling {
   Area areas[kAreaCount];
 };
 
-inline uint64_t elements_of(const Dims& d) {
+TILETUNE_SHARED inline uint64_t elements_of(const Dims& d) {
   uint64_t count = 1;
   for (const uint64_t extent : d.extents) count *= extent;
   return count;
 }
-inline Schedule schedule_of(const Dims& d) {
+TILETUNE_SHARED inline Schedule schedule_of(const Dims& d) {
   for (const uint32_t axes : d.repeated) {
     if (axes != 0) return kBroadcast;
   }
   return kFlat;
 }
-constexpr bool is_repeated(const Dims& d, uint32_t input, uint32_t axis) {
+TILETUNE_SHARED constexpr bool is_repeated(const Dims& d, uint32_t input, uint32_t axis) {
   return (d.repeated[input] >> axis & 1) != 0;
 }
-constexpr uint32_t input_tensors(const Dims& d, const Form& form) {
+TILETUNE_SHARED constexpr uint32_t input_tensors(const Dims& d, const Form& form) {
   return form.inputs - d.has_scalar;
 }
 
-constexpr uint32_t bytes_of(Type type) { return type == kF32 ? 4 : 2; }
-inline Type promoted(const Dims& d) {
+TILETUNE_SHARED constexpr uint32_t bytes_of(Type type) { return type == kF32 ? 4 : 2; }
+TILETUNE_SHARED inline Type promoted(const Dims& d) {
   for (const Type type : d.types) {
     if (type != d.types[0]) return kF32;
   }
   return d.types[0];
 }
-inline Type output_type(const Dims& d, const Form& form, uint32_t output) {
+TILETUNE_SHARED inline Type output_type(const Dims& d, const Form& form, uint32_t output) {
   return form.output_types[output] == kPromoted ? promoted(d) : form.output_types[output];
 }
 // One step rounds only once, so f16 needs no f32 for it. The chip has no arithmetic in bf16.
-inline Type working_type(const Dims& d, const Form& form) {
+TILETUNE_SHARED inline Type working_type(const Dims& d, const Form& form) {
   return form.is_one_step != 0 && promoted(d) == kF16 && output_type(d, form, 0) == kF16 ? kF16
                                                                                          : kF32;
 }
 // Pieces that are whole blocks of the narrowest type are whole blocks of the others too.
-inline uint32_t narrowest_bytes(const Dims& d, const Form& form) {
+TILETUNE_SHARED inline uint32_t narrowest_bytes(const Dims& d, const Form& form) {
   uint64_t bytes = 4;
   for (const Type type : d.types) bytes = smaller(bytes, bytes_of(type));
   for (uint32_t output = 0; output < form.outputs; ++output)
@@ -109,35 +109,41 @@ inline uint32_t narrowest_bytes(const Dims& d, const Form& form) {
   return static_cast<uint32_t>(bytes);
 }
 // For each element of the result, from the inputs that do not repeat.
-inline uint32_t streamed_bytes(const Dims& d, const Form& form) {
+TILETUNE_SHARED inline uint32_t streamed_bytes(const Dims& d, const Form& form) {
   uint32_t bytes = 0;
   for (uint32_t input = 0; input < input_tensors(d, form); ++input)
     bytes += d.repeated[input] == 0 ? bytes_of(d.types[input]) : 0;
   return bytes;
 }
 
-constexpr uint64_t strips_of(const Tiling& t) { return div_up(t.dims.extents[0], t.pitch); }
-constexpr uint64_t tiles_per_strip(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t strips_of(const Tiling& t) {
+  return div_up(t.dims.extents[0], t.pitch);
+}
+TILETUNE_SHARED constexpr uint64_t tiles_per_strip(const Tiling& t) {
   return div_up(t.dims.extents[1], t.tile_rows);
 }
-constexpr uint64_t tile_elements(const Tiling& t) { return uint64_t{t.pitch} * t.tile_rows; }
-constexpr uint64_t table_bytes(const Tiling& t) { return kBlockBytes * align_up(t.tile_rows, 8); }
-constexpr uint64_t stack_bytes(const Tiling& t) { return t.areas[kOutput].at; }
-constexpr uint64_t workspace_bytes(const Tiling&) { return 0; }
+TILETUNE_SHARED constexpr uint64_t tile_elements(const Tiling& t) {
+  return uint64_t{t.pitch} * t.tile_rows;
+}
+TILETUNE_SHARED constexpr uint64_t table_bytes(const Tiling& t) {
+  return kBlockBytes * align_up(t.tile_rows, 8);
+}
+TILETUNE_SHARED constexpr uint64_t stack_bytes(const Tiling& t) { return t.areas[kOutput].at; }
+TILETUNE_SHARED constexpr uint64_t workspace_bytes(const Tiling&) { return 0; }
 // v200's Brcb needs scratch.
-constexpr uint64_t reserved_bytes(const Tiling& t, const Target& target) {
+TILETUNE_SHARED constexpr uint64_t reserved_bytes(const Tiling& t, const Target& target) {
   return target.whole_blocks && t.areas[kTables].bytes != 0 ? kScratchBytes : 0;
 }
 
 // What a tile needs of one input.
-inline uint64_t slot_elements(const Tiling& t, uint32_t input) {
+TILETUNE_SHARED inline uint64_t slot_elements(const Tiling& t, uint32_t input) {
   const uint64_t rows = is_repeated(t.dims, input, 1) ? 1 : t.tile_rows;
   return is_repeated(t.dims, input, 0) ? align_up(rows, kBlockBytes / bytes_of(t.dims.types[input]))
                                        : rows * t.pitch;
 }
 
 // The input that is widened where the result will be, or kMostInputs if there is none.
-inline uint32_t overwritten_input(const Dims& d, const Form& form) {
+TILETUNE_SHARED inline uint32_t overwritten_input(const Dims& d, const Form& form) {
   for (uint32_t input = 0; form.is_one_step != 0 && input < input_tensors(d, form); ++input) {
     if (d.types[input] != working_type(d, form) && !is_repeated(d, input, 0) &&
         !is_repeated(d, input, 1))
@@ -146,7 +152,7 @@ inline uint32_t overwritten_input(const Dims& d, const Form& form) {
   return kMostInputs;
 }
 
-inline void place_areas(Tiling& t) {
+TILETUNE_SHARED inline void place_areas(Tiling& t) {
   const Dims& d = t.dims;
   const Type working = working_type(d, t.form);
   const uint32_t overwritten = overwritten_input(d, t.form);
@@ -169,8 +175,8 @@ inline void place_areas(Tiling& t) {
   for (uint32_t id = 0; id < kAreaCount; ++id) layout.place(id, bytes[id]);
 }
 
-inline Tiling make_tiling(const Dims& d, const Form& form, const Knobs& knobs,
-                          const Target& target) {
+TILETUNE_SHARED inline Tiling make_tiling(const Dims& d, const Form& form, const Knobs& knobs,
+                                          const Target& target) {
   Tiling t = Tiling();
   t.dims = d;
   t.form = form;

@@ -103,68 +103,91 @@ struct Tiling {
   Area areas[kAreaCount];
 };
 
-constexpr bool is_call(uint32_t schedule) { return schedule == kBatchCall || schedule == kApiCall; }
-constexpr bool is_vendors(uint32_t schedule) {
+TILETUNE_SHARED constexpr bool is_call(uint32_t schedule) {
+  return schedule == kBatchCall || schedule == kApiCall;
+}
+TILETUNE_SHARED constexpr bool is_vendors(uint32_t schedule) {
   return schedule == kApi || schedule == kApiCall || schedule == kApiChunks;
 }
-constexpr bool takes_whole_rows(uint32_t schedule) {
+TILETUNE_SHARED constexpr bool takes_whole_rows(uint32_t schedule) {
   return schedule == kBatch || schedule == kApi || is_call(schedule);
 }
 
-constexpr uint64_t block_elements(const Dims& d) { return kBlockBytes / d.element_bytes; }
-constexpr uint64_t padded_length(const Dims& d) { return align_up(d.length, block_elements(d)); }
-constexpr uint64_t tile_elements(const Tiling& t) { return uint64_t{t.tile_rows} * t.pitch; }
-constexpr uint64_t slot_pitch(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t block_elements(const Dims& d) {
+  return kBlockBytes / d.element_bytes;
+}
+TILETUNE_SHARED constexpr uint64_t padded_length(const Dims& d) {
+  return align_up(d.length, block_elements(d));
+}
+TILETUNE_SHARED constexpr uint64_t tile_elements(const Tiling& t) {
+  return uint64_t{t.tile_rows} * t.pitch;
+}
+TILETUNE_SHARED constexpr uint64_t slot_pitch(const Tiling& t) {
   return t.schedule == kApi && t.pack != 0 ? t.dims.length : t.pitch;
 }
-constexpr uint64_t row_chunks(const Tiling& t) { return div_up(t.dims.length, t.pitch); }
-constexpr uint64_t part_chunks(const Tiling& t) { return div_up(t.part_elements, t.pitch); }
-constexpr uint64_t strips_of(const Tiling& t) { return div_up(t.dims.inner, t.pitch); }
-constexpr uint64_t strip_chunks(const Tiling& t) { return div_up(t.dims.length, t.tile_rows); }
+TILETUNE_SHARED constexpr uint64_t row_chunks(const Tiling& t) {
+  return div_up(t.dims.length, t.pitch);
+}
+TILETUNE_SHARED constexpr uint64_t part_chunks(const Tiling& t) {
+  return div_up(t.part_elements, t.pitch);
+}
+TILETUNE_SHARED constexpr uint64_t strips_of(const Tiling& t) {
+  return div_up(t.dims.inner, t.pitch);
+}
+TILETUNE_SHARED constexpr uint64_t strip_chunks(const Tiling& t) {
+  return div_up(t.dims.length, t.tile_rows);
+}
 // For halving a tile's lines down to one.
-constexpr uint64_t halving_bytes(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t halving_bytes(const Tiling& t) {
   return uint64_t{4} * t.pitch * (t.tile_rows / 2);
 }
 // Brcb fills eight blocks at a time.
-constexpr uint64_t table_floats(uint64_t rows) { return 8 * align_up(rows, 8); }
-constexpr uint64_t listed_chunks(const Tiling& t) { return t.list != 0 ? t.list : row_chunks(t); }
-constexpr uint64_t list_floats(const Tiling& t) { return 8 * (listed_chunks(t) + 7); }
-constexpr bool crosses_cores(const Tiling& t) { return t.parts > 1 || t.schedule == kSplit; }
+TILETUNE_SHARED constexpr uint64_t table_floats(uint64_t rows) { return 8 * align_up(rows, 8); }
+TILETUNE_SHARED constexpr uint64_t listed_chunks(const Tiling& t) {
+  return t.list != 0 ? t.list : row_chunks(t);
+}
+TILETUNE_SHARED constexpr uint64_t list_floats(const Tiling& t) {
+  return 8 * (listed_chunks(t) + 7);
+}
+TILETUNE_SHARED constexpr bool crosses_cores(const Tiling& t) {
+  return t.parts > 1 || t.schedule == kSplit;
+}
 
-constexpr uint64_t stack_bytes(const Tiling& t) { return t.areas[kCollected].at; }
+TILETUNE_SHARED constexpr uint64_t stack_bytes(const Tiling& t) { return t.areas[kCollected].at; }
 // The workspace has a block for each sum of a part, or for each statistic of a chunk.
-constexpr uint64_t flags_offset_bytes(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t flags_offset_bytes(const Tiling& t) {
   return t.schedule == kSplit ? kBlockBytes * t.deal.items
          : t.parts > 1        ? 2 * kBlockBytes * t.dims.rows * row_chunks(t)
                               : 0;
 }
-constexpr uint64_t workspace_bytes(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t workspace_bytes(const Tiling& t) {
   return flags_offset_bytes(t) + t.areas[kSync].bytes;
 }
 // Tables are made with Brcb, which on v200 needs scratch.
-constexpr uint64_t reserved_bytes(const Tiling& t, const Target& target) {
+TILETUNE_SHARED constexpr uint64_t reserved_bytes(const Tiling& t, const Target& target) {
   return t.needs.applies != 0 && target.whole_blocks ? kScratchBytes : 0;
 }
 // v200 cannot store one row's result without touching its neighbours'.
-constexpr bool shares_a_line(const Tiling& t, const Target& target) {
+TILETUNE_SHARED constexpr bool shares_a_line(const Tiling& t, const Target& target) {
   return target.whole_blocks && t.needs.results != 0 && t.schedule == kStream && t.parts > 1 &&
          t.dims.rows > 1;
 }
-constexpr bool has_too_many_parts(const Tiling& t) {
+TILETUNE_SHARED constexpr bool has_too_many_parts(const Tiling& t) {
   return t.schedule == kSplit && t.deal.items > kMostParts;
 }
 
-inline uint32_t clipped(uint64_t count) {
+TILETUNE_SHARED inline uint32_t clipped(uint64_t count) {
   return static_cast<uint32_t>(smaller(count, UINT32_MAX));
 }
 
 // Strips wide enough for long bursts, but enough of them for the cores.
-inline uint32_t usual_width(const Dims& d, uint64_t cores, uint64_t tile) {
+TILETUNE_SHARED inline uint32_t usual_width(const Dims& d, uint64_t cores, uint64_t tile) {
   const uint64_t share = div_up(d.inner, div_up(cores, d.rows));
   return clipped(smaller(smaller(larger(tile / d.length, 256), tile), larger(share, 64)));
 }
 
-inline void deal_strips(Tiling& t, const Knobs& knobs, uint64_t cores, const Target& target) {
+TILETUNE_SHARED inline void deal_strips(Tiling& t, const Knobs& knobs, uint64_t cores,
+                                        const Target& target) {
   const Dims& d = t.dims;
   t.pitch =
       clipped(storable_piece(d.inner, knobs.width, block_elements(d), d.element_bytes, target));
@@ -173,7 +196,8 @@ inline void deal_strips(Tiling& t, const Knobs& knobs, uint64_t cores, const Tar
       deal_runs(d.rows * strips_of(t), cores, rows_per_line(d.inner, d.element_bytes, target), 1);
 }
 
-inline void deal_to_apply(Tiling& t, const Knobs& knobs, uint64_t cores, const Target& target) {
+TILETUNE_SHARED inline void deal_to_apply(Tiling& t, const Knobs& knobs, uint64_t cores,
+                                          const Target& target) {
   const Dims& d = t.dims;
   if (t.schedule == kStream) {
     t.pitch = clipped(storable_piece(d.length, knobs.tile, 64, d.element_bytes, target));
@@ -188,7 +212,8 @@ inline void deal_to_apply(Tiling& t, const Knobs& knobs, uint64_t cores, const T
   t.deal = deal_runs(d.rows * t.parts, cores, granule, 1);
 }
 
-inline void deal_to_sum(Tiling& t, const Knobs& knobs, uint64_t cores, const Target& target) {
+TILETUNE_SHARED inline void deal_to_sum(Tiling& t, const Knobs& knobs, uint64_t cores,
+                                        const Target& target) {
   const Dims& d = t.dims;
   if (t.schedule == kSplit)
     t.part_elements = smaller(d.length, align_up(div_up(d.length, knobs.parts), 256));
@@ -205,13 +230,14 @@ inline void deal_to_sum(Tiling& t, const Knobs& knobs, uint64_t cores, const Tar
 
 // The vendor's call on some of the rows that lie in UB writes its results from a block on. The
 // caller moves a single f32 result itself.
-inline uint64_t slice_rows(const Tiling& t, uint64_t wish) {
+TILETUNE_SHARED inline uint64_t slice_rows(const Tiling& t, uint64_t wish) {
   const uint64_t block = t.api_widens != 0 ? 8 : block_elements(t.dims);
   if (t.needs.results == 0 || wish >= t.dims.rows) return wish;
   return wish >= block ? wish / block * block : t.api_widens != 0 ? 1 : block;
 }
 
-inline Tiling cut_up(const Needs& needs, const Dims& d, const Knobs& knobs, const Target& target) {
+TILETUNE_SHARED inline Tiling cut_up(const Needs& needs, const Dims& d, const Knobs& knobs,
+                                     const Target& target) {
   Tiling t = Tiling();
   t.dims = d;
   t.needs = needs;
@@ -246,7 +272,7 @@ inline Tiling cut_up(const Needs& needs, const Dims& d, const Knobs& knobs, cons
   return t;
 }
 
-inline void place_temp_to_apply(Layout& layout, const Tiling& t) {
+TILETUNE_SHARED inline void place_temp_to_apply(Layout& layout, const Tiling& t) {
   const bool narrow = t.dims.element_bytes == 2;
   const bool streams = t.schedule == kStream;
   const uint64_t tile_bytes = 4 * tile_elements(t);
@@ -267,7 +293,8 @@ inline void place_temp_to_apply(Layout& layout, const Tiling& t) {
   if (is_call(t.schedule)) layout.place(kList, 4 * align_up(t.dims.rows, 8) * t.needs.results);
 }
 
-inline void place_temp_to_sum(Layout& layout, const Tiling& t, uint64_t api_temp_bytes) {
+TILETUNE_SHARED inline void place_temp_to_sum(Layout& layout, const Tiling& t,
+                                              uint64_t api_temp_bytes) {
   const bool narrow = t.dims.element_bytes == 2;
   layout.place(kWork, narrow ? 4 * tile_elements(t) : 0);
   if (t.schedule == kColumns) return layout.place(kFolds, halving_bytes(t));
@@ -278,7 +305,8 @@ inline void place_temp_to_sum(Layout& layout, const Tiling& t, uint64_t api_temp
 }
 
 // The offsets for packing are made in the temp buffer, before the first call.
-inline void place_temp_to_call(Layout& layout, const Tiling& t, uint64_t api_temp_bytes) {
+TILETUNE_SHARED inline void place_temp_to_call(Layout& layout, const Tiling& t,
+                                               uint64_t api_temp_bytes) {
   const uint64_t packed = t.pack != 0 ? tile_elements(t) : 0;
   const uint64_t widens = t.api_widens != 0 ? 1 : 0;
   const uint64_t rows = is_call(t.schedule) ? t.dims.rows : t.tile_rows;
@@ -293,7 +321,7 @@ inline void place_temp_to_call(Layout& layout, const Tiling& t, uint64_t api_tem
 
 // How many results UB holds at once. Ours are collected as floats, with a block to spare, since
 // v200 must not be left with less than one to store.
-inline uint64_t plan_results(Tiling& t) {
+TILETUNE_SHARED inline uint64_t plan_results(Tiling& t) {
   const uint64_t block = block_elements(t.dims);
   if (t.needs.results == 0) return 0;
   if (t.schedule == kColumns) return t.pitch;
@@ -308,7 +336,7 @@ inline uint64_t plan_results(Tiling& t) {
 }
 
 // `api_temp_bytes` is what the vendor's call uses, in the schedules that make one.
-inline void lay_out(Tiling& t, const Target& target, uint64_t api_temp_bytes = 0) {
+TILETUNE_SHARED inline void lay_out(Tiling& t, const Target& target, uint64_t api_temp_bytes = 0) {
   const uint64_t element_bytes = t.dims.element_bytes;
   const bool applies = t.needs.applies != 0;
   const bool is_one_call = t.schedule == kApi || t.schedule == kApiCall;

@@ -41,8 +41,8 @@ class Adder {
   }
 
   __aicore__ void Compute(uint32_t count) {
-    const LocalTensor<T> x = xQueue.template DeQue<T>();
-    const LocalTensor<T> y = yQueue.template DeQue<T>();
+    LocalTensor<T> x = xQueue.template DeQue<T>();
+    LocalTensor<T> y = yQueue.template DeQue<T>();
     const LocalTensor<T> z = zQueue.template AllocTensor<T>();
     Add(z, x, y, count);
     zQueue.EnQue(z);
@@ -51,7 +51,7 @@ class Adder {
   }
 
   __aicore__ void CopyOut(uint32_t at, uint32_t count) {
-    const LocalTensor<T> z = zQueue.template DeQue<T>();
+    LocalTensor<T> z = zQueue.template DeQue<T>();
     DataCopy(zGm[at], z, count);
     zQueue.FreeTensor(z);
   }

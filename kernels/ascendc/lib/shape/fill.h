@@ -16,8 +16,7 @@ namespace tiles {
 
 // Without DataCopyPad, the last store reaches back to be a whole block.
 template <class T>
-void store_copies(const GlobalTensor<T>& to, uint64_t size, const LocalTensor<T>& from,
-                  uint32_t room) {
+void store_copies(GlobalTensor<T> to, uint64_t size, const LocalTensor<T>& from, uint32_t room) {
   for (uint64_t at = 0; at < size; at += room) {
     const uint32_t count = size - at < room ? static_cast<uint32_t>(size - at) : room;
     if (chip().padded_copies) {

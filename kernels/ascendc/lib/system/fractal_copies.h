@@ -102,8 +102,9 @@ void load_short_column(Local<T> dst, Global<T> src, ColumnOfRuns column) {
   PipeBarrier<PIPE_ALL>();
   for (uint32_t row = 0; row < column.rows; ++row) {
     for (uint32_t i = 0; i < kPerBlock; ++i)
-      dst.SetValue(row * column.dst_pitch + i,
-                   i < column.run ? src.GetValue(row * column.src_pitch + i) : T(0));
+      GlobalTensor<T>(dst).SetValue(
+          row * column.dst_pitch + i,
+          i < column.run ? src.GetValue(row * column.src_pitch + i) : T(0));
   }
   PipeBarrier<PIPE_ALL>();
 }

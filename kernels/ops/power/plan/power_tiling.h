@@ -81,16 +81,20 @@ struct Tiling {
 
 constexpr float kLongestChain = 1024;  // its rounding errors add up to 6e-5
 
-constexpr uint64_t input_count(const Dims& d) { return d.mode == kTensorTensor ? 2 : 1; }
-constexpr uint64_t inputs_read(const Dims& d, uint32_t method) {
+TILETUNE_SHARED constexpr uint64_t input_count(const Dims& d) {
+  return d.mode == kTensorTensor ? 2 : 1;
+}
+TILETUNE_SHARED constexpr uint64_t inputs_read(const Dims& d, uint32_t method) {
   return method == kOnes ? 0 : input_count(d);
 }
-constexpr bool is_finite(float x) { return x - x == 0; }  // NOLINT(misc-redundant-expression)
-constexpr bool is_whole(float x) {
+TILETUNE_SHARED constexpr bool is_finite(float x) {
+  return x - x == 0;
+}  // NOLINT(misc-redundant-expression)
+TILETUNE_SHARED constexpr bool is_whole(float x) {
   return x >= 8388608.0F || x <= -8388608.0F || x == static_cast<float>(static_cast<int32_t>(x));
 }
 
-inline Method best_method(const Dims& d) {
+TILETUNE_SHARED inline Method best_method(const Dims& d) {
   if (d.mode == kTensorTensor) return d.is_integer != 0 ? kBits : kGeneral;
   const float scalar = d.real;
   if (scalar == (d.mode == kScalarTensor ? 1.0F : 0.0F)) return kOnes;
@@ -103,23 +107,23 @@ inline Method best_method(const Dims& d) {
 }
 
 // These round only once, so f16 needs no f32 for them.
-constexpr bool rounds_once(const Dims& d, uint32_t method, const Target& target) {
+TILETUNE_SHARED constexpr bool rounds_once(const Dims& d, uint32_t method, const Target& target) {
   return method == kOnes || (method == kChain && (d.real == 1 || d.real == 2)) ||
          (method == kRoot && d.real > 0 && !target.saturates);
 }
 
 // Where the scalar unit reads what steers an integer loop.
-constexpr uint64_t probe_address(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t probe_address(const Tiling& t) {
   return t.method == kApi ? t.areas[kWork0].bytes - 2 * t.pass_elements + kBlockBytes
                           : t.areas[kConstant].at + kBlockBytes;
 }
 
-constexpr uint64_t stack_bytes(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t stack_bytes(const Tiling& t) {
   return t.areas[kConstant].at + t.areas[kConstant].bytes;
 }
-constexpr uint64_t workspace_bytes(const Tiling& /*t*/) { return 0; }
+TILETUNE_SHARED constexpr uint64_t workspace_bytes(const Tiling& /*t*/) { return 0; }
 
-inline void place_temp(Layout& layout, const Tiling& t, ApiTemp api) {
+TILETUNE_SHARED inline void place_temp(Layout& layout, const Tiling& t, ApiTemp api) {
   const Dims& d = t.dims;
   const uint64_t lanes = align_up(t.pass_elements, 64);
   const bool widens = d.element_bytes == 2 && t.in_half == 0;
@@ -146,8 +150,8 @@ inline void place_temp(Layout& layout, const Tiling& t, ApiTemp api) {
   layout.place(kConstant, general || divides ? 2 * kBlockBytes : 0);
 }
 
-inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& target,
-                          ApiTemp api = ApiTemp()) {
+TILETUNE_SHARED inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& target,
+                                          ApiTemp api = ApiTemp()) {
   Tiling t = Tiling();
   t.dims = d;
   t.method = knobs.method;
@@ -181,7 +185,7 @@ inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& targe
 }
 
 // Of UB, for the calls that use its top as scratch.
-constexpr uint64_t reserved_bytes(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t reserved_bytes(const Tiling& t) {
   return t.method == kGeneral || t.method == kApi ? kScratchBytes : 0;
 }
 

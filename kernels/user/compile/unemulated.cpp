@@ -1,0 +1,65 @@
+#include "kernels/user/compile/unemulated.h"
+
+#include <array>
+
+#include "base/text.h"
+
+namespace tiletune::user {
+namespace {
+
+constexpr auto kUnemulated = std::to_array<Unemulated>({
+    {"the cube unit", true,
+     "Matmul* matmul* REGIST_MATMUL_OBJ* REGIST_CUBE_OBJ BatchMatmulTiling MultiCoreMatmulTiling "
+     "GetMMConfig GetNormalConfig GetMDLConfig GetSpecialMDLConfig GetBasicConfig "
+     "GetIBShareNormConfig GetMatmulApiTiling Mmad* Gemm* GetGemmTiling LoadData* LoadImageToLocal "
+     "LoadUnzipIndex InitConstValue* Fixpipe* SetFixpipe* SetFixPipe* CFG_NZ CFG_ROW_MAJOR "
+     "QuantMode_t SetFmatrix* SetLoadData* SetHF32* SetMMLayoutTransform SetMMColumnMajor "
+     "SetMMRowMajor BroadCastVecToMM SetAippFunctions Aipp* TSCM CubeResGroupHandle "
+     "CreateCubeResGroup Kfc* M_MTE1 MTE1_M MTE1_MTE2 MTE2_MTE1 MTE1_MTE3 MTE3_MTE1 MTE2_M M_MTE2 "
+     "M_V V_M M_FIX FIX_M FIX_MTE2 MTE2_FIX mad load_cbuf_to_* copy_gm_to_cbuf* copy_matrix_cc_* "
+     "__cube__ __cbuf__ __ca__ __cb__ __cc__ __fbuf__"},
+    {"convolution", true,
+     "Conv2D* Conv2d* Conv3D* Conv3d* conv3d* conv_backprop GetConv2dTiling TConv3D* ConvType "
+     "ConvFormat ConvCommonApi ConvBackpropApi"},
+    {"communication between chips", true,
+     "Hccl* hccl HCCL_* GetHcclContext SetHcclContext Mc2* Hcomm* hcomm"},
+    {"the register interface", false,
+     "Reg MicroAPI RegTensor MaskReg AddrReg UnalignReg* VF_CALL asc_vf_call reg_compute "
+     "__simd_vf__ __simd_callee__ __VEC_SCOPE__ __local_mem__"},
+    {"SIMT", false,
+     "Simt simt_api dim3 threadIdx blockIdx blockDim gridDim LAUNCH_BOUND __launch_bounds__ "
+     "__simt_vf__ __simt_callee__"},
+    {"the C API", false, "c_api asc_*"},
+    {"the tensor API and its layouts", false,
+     "tensor_api Te TensorTrait MakeTensorTrait MakeLayout MakeShape MakeStride MakeCoord "
+     "MakeTensor MakeMemPtr Crd2Idx"},
+    {"the AI CPU", false, "aicpu_api __aicpu__"},
+    {"what only later chips have", false,
+     "Neg Subs Divs Ands Ors Prelu Mull AbsSub FusedAbsSub ExpSub FusedExpSub MulsCast "
+     "FusedMulsCast Interleave DeInterleave Truncate AtomicAdd AtomicCas AtomicExch AtomicMax "
+     "AtomicMin Mutex AllocMutexID ReleaseMutexID NumericLimits GetVecLen GetRuntimeUBSize "
+     "GetUBSizeInBytes GetSsbufBaseAddr NdDma* MultiCopy* SetLoopModePara ResetLoopModePara GetSpr "
+     "ClearSpr ResetCtrlSpr Nop MarkStamp BitwiseAnd BitwiseNot BitwiseOr BitwiseXor LogicalAnd "
+     "LogicalAnds LogicalNot LogicalOr LogicalOrs LogicalXor Clamp Fma Hypot IsFinite IsInf IsNan "
+     "Rint SinCos Where Quantize Dequantize AntiQuantize PhiloxRandom hifloat8_t fp8_* fp4x2_* "
+     "complex32 complex64"},
+    {"the vendor's debugging on the CPU", false,
+     "tikicpulib GmAlloc GmFree ICPU_RUN_KF ICPU_SET_TILING_KEY SetKernelMode"},
+});
+
+}  // namespace
+
+std::span<const Unemulated> unemulated_groups() { return kUnemulated; }
+
+const Unemulated* unemulated_group_of(std::string_view name) {
+  for (const Unemulated& group : kUnemulated) {
+    for (const std::string_view known : split(group.names, " ")) {
+      if (known.ends_with('*') ? name.starts_with(known.substr(0, known.size() - 1))
+                               : name == known)
+        return &group;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace tiletune::user
