@@ -42,25 +42,25 @@ struct FasterGeluCurve {
 
 // x * (1 + erf(x / sqrt 2)) / 2, with two arcs of parabolas for erf.
 struct FasterGeluV2Curve {
-  static constexpr uint32_t kSlots = 2;
+  static constexpr uint32_t kSlots = 3;
 
   template <class T>
   static void run(Local<T> y, Local<T> x, const Pass& pass, Division division) {
     constexpr float kFlatFrom = 1.769F;
-    const LocalTensor<T> arc = pass.slot<T>(0), sign = pass.slot<T>(1);
-    step(Op::kAbs, sign, x);
-    step(Op::kMuls, arc, sign, 0.7071F);
+    const LocalTensor<T> arc = pass.slot<T>(0), size = pass.slot<T>(1), sign = pass.slot<T>(2);
+    step(Op::kAbs, size, x);
+    step(Op::kMuls, arc, size, 0.7071F);
     step(Op::kMins, arc, arc, kFlatFrom);
     step(Op::kAdds, arc, arc, -kFlatFrom);
     step(Op::kMul, arc, arc, arc);
     step(Op::kMuls, arc, arc, -0.1444F);
     step(Op::kAdds, arc, arc, 0.5F);
     // So that 0 has a sign, and the reciprocal does not overflow.
-    step(Op::kMaxs, sign, sign,
+    step(Op::kMaxs, size, size,
          sizeof(T) == 4                 ? 0x1p-126F
          : division == Division::kRough ? 0x1p-15F
                                         : 0x1p-24F);
-    divide(sign, x, sign, division);
+    divide(sign, x, size, division);
     step(Op::kMul, arc, arc, sign);
     step(Op::kAdds, arc, arc, 0.5F);
     step(Op::kMul, y, x, arc);

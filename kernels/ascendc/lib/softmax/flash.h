@@ -21,6 +21,7 @@ inline void flash(Request request, bool is_update, const FlashTensors& t) {
   }
   Job job = request.job();
   if (!is_update) return normalize(job, t.y, {t.sum, t.max}, t.x);
+  job.gait = Gait::kByStrips;
   // Few short rows leave Brcb no room, and more space than the tiling counts on must not change
   // that.
   job.temp.SetSize(least(job.temp.GetSize(), 4 * job.tiling.reduceSize + 2 * job.tiling.splitSize));

@@ -17,7 +17,8 @@ inline void gradient(Request request, bool is_front, const Tensor& dst, const Te
                           request.tiling, ONE_BLK_SIZE / y.element_bytes, is_front,
                           request.form.is_basic_block);
   }
-  const Job job = request.job();
+  Job job = request.job();
+  job.gait = Gait::kByStrips;
   in_clean_rounds(job, {y.is_float() ? 1U : 3U, job.table_floats(1)}, [&](const Round& r) {
     const Plane terms = r.copy(0), grads = r.load(r.copy(1), grad), ys = r.load(r.copy(2), y);
     r.map(Op::kMul, terms, grads, ys);

@@ -43,6 +43,7 @@ struct Job {
   Layout layout;
   SoftMaxTiling tiling;
   Floats temp;
+  Gait gait = Gait::kSuited;
   bool is_packed = false;  // the caller's sums and maxima are single elements
 
   // Of tables with a block for each row of a round.

@@ -36,7 +36,11 @@ inline void log_softmax(Request request, const Tensor& y, const SumAndMax& kept,
                     Ln(sums, sums, r.value_floats());
                     r.apply<Op::kSub>(work, r.load(work, x), most);
                     r.apply<Op::kSub>(work, work, sums);
-                    r.map(Op::kMuls, work, work, work, kLog10OfE);
+                    // By a table, since the vendor's too takes its logarithms in many short
+                    // instructions.
+                    Duplicate(sums, kLog10OfE, r.value_floats());
+                    barrier();
+                    r.apply<Op::kMul>(work, work, sums);
                     r.store(y, work);
                   });
 }

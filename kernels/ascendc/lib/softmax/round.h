@@ -66,10 +66,10 @@ class Round {
     });
   }
 
-  // Exp, Mul, Muls or the like.
-  void map(Op op, const Plane& to, const Plane& a, const Plane& b, float scalar = 0) const {
+  // Exp, Mul or the like.
+  void map(Op op, const Plane& to, const Plane& a, const Plane& b) const {
     each_run(to, a, b, [&](Tensor dst, Tensor src0, Tensor src1, uint32_t count) {
-      issue(op, counted<float>(count), dst.floats(), src0.floats(), src1.floats(), bits_of(scalar),
+      issue(op, counted<float>(count), dst.floats(), src0.floats(), src1.floats(), 0,
             emu::caller());
     });
     barrier();
@@ -144,12 +144,11 @@ class Round {
     }
     if (is_basic_block())
       return block_rows().apply<kOp>(to.start.floats(), from.start.floats(), values);
-    const Rows panel({m_.rows, panel_pitch(), panel_pitch()}, fold_);
-    for (uint32_t i = 0; i < m_.pitch / panel_pitch(); ++i)
-      panel.apply<kOp>(to.panel(i).floats(), from.panel(i).floats(), values);
+    if (job_.layout == Layout::kPanels) return apply_to_panels(kOp, to, from, values);
+    rows().apply<kOp>(to.start.floats(), from.start.floats(), values);
   }
 
-  [[nodiscard]] Rows rows() const { return {m_, fold_}; }
+  [[nodiscard]] Rows rows() const { return {m_, fold_, job_.gait}; }
   [[nodiscard]] BlockRows block_rows() const { return {m_, fold_}; }
 
  private:
@@ -183,11 +182,28 @@ class Round {
       body(to.panel(i), a.panel(i), b.panel(i), count);
   }
 
-  // Returns one panel that stands for all, in the last quarter of the fold.
+  // The last quarter of the fold.
+  [[nodiscard]] Floats spare_panel() const { return fold_[3 * m_.rows * kPanelColumns]; }
+
+  void apply_to_panels(Op op, const Plane& to, const Plane& from, const Floats& table) const {
+    set_count(m_.rows * kBlockFloats);
+    for (const uint32_t column : {0U, kBlockFloats})
+      Adds<float, false>(spare_panel()[column], table, 0.0F, MASK_PLACEHOLDER, 1,
+                         UnaryRepeatParams(2, 1, 16, 8));
+    barrier();
+    set_count(m_.rows * kPanelColumns);
+    for (uint32_t i = 0; i < m_.pitch / kPanelColumns; ++i)
+      issue(op, counted<float>(0, false), to.panel(i).floats(), from.panel(i).floats(),
+            spare_panel(), 0, emu::caller());
+    SetMaskNorm();
+    barrier();
+  }
+
+  // Returns one panel that stands for all.
   template <Op kOp>
   [[nodiscard]] Floats fold_panels(const Plane& data) const {
     const uint32_t whole = m_.columns / kPanelColumns, count = m_.rows * kPanelColumns;
-    const Floats first = data.start.floats(), folded = fold_[3 * count];
+    const Floats first = data.start.floats(), folded = spare_panel();
     if (m_.columns <= kPanelColumns) return first;
     if (whole == 1) Adds(folded, first, 0.0F, count);
     for (uint32_t i = 1; i < whole; ++i) {

@@ -22,10 +22,15 @@ void reduce_blocks(const Floats& to, const Floats& from, uint32_t repeats) {
                   : BlockReduceMax<float, false>(to, from, repeats, kRepeatFloats, 1, 1, 8);
 }
 
+// SoftmaxGrad and SoftmaxFlash take a strip of 64 columns at a time even of few long rows, as the
+// vendor's do, so they lose more from a small temp buffer.
+enum class Gait { kSuited, kByStrips };
+
 // Rows of any shape. `fold` has 64 floats for each, or at least 2 if they are shorter than that.
 class Rows {
  public:
-  Rows(Matrix m, const Floats& fold) : m_(m), fold_(fold) {}
+  Rows(Matrix m, const Floats& fold, Gait gait = Gait::kSuited)
+      : m_(m), fold_(fold), is_by_strips_(gait == Gait::kByStrips) {}
 
   // Leaves a block for each row. The vendor's makes a table for f16 twice as wide, at twice the
   // cost, so `table_floats` may be 16 for each row.
@@ -42,9 +47,11 @@ class Rows {
       reduce_long<kOp>(table, data);
     }
     spread(fold_, table);
-    // Nothing uses the second half of a wide table, but it must be defined to be copied.
-    if (table_floats > kBlockFloats)
-      spread(fold_[is_short() && m_.rows > 4 ? m_.rows * kBlockFloats : 0], table);
+    if (table_floats > kBlockFloats) {
+      // Nothing uses the second half of a wide table, but it must be defined to be copied.
+      const bool is_defined = !is_short() || m_.rows <= 4;
+      is_defined ? spread(fold_, table) : spread(fold_[m_.rows * kBlockFloats], fold_);
+    }
     barrier();
     Adds(table, fold_, 0.0F, m_.rows * table_floats);
     barrier();
@@ -63,7 +70,8 @@ class Rows {
   template <Op kOp>
   void apply(const Floats& to, const Floats& from, const Floats& table) const {
     constexpr uint32_t kByRowFrom = 192;
-    if (!chip().counter_masks) return apply_under_masks<kOp>(to, from, table);
+    if ((is_by_strips_ && m_.pitch >= kByRowFrom) || !chip().counter_masks)
+      return apply_under_masks<kOp>(to, from, table);
     const uint32_t stride = m_.pitch / kBlockFloats;
     if (m_.pitch < kByRowFrom) {
       set_count(m_.rows * kBlockFloats);
@@ -146,11 +154,12 @@ class Rows {
         Adds(fold_[row * kRepeatFloats], data[row * m_.pitch], 0.0F, kRepeatFloats,
              least(kMostRepeats, m_.rows - row), UnaryRepeatParams(1, 1, 8, stride));
       barrier();
-    } else if (strips < 8) {
+    } else if (strips < 8 || is_by_strips_) {
+      const bool is_by_row = m_.rows <= strips && !is_by_strips_;
       fold_in<kOp>(data[kRepeatFloats], kRepeatFloats, data, stride);
-      for (uint32_t strip = 2; strip < strips && m_.rows > strips; ++strip)
+      for (uint32_t strip = 2; strip < strips && !is_by_row; ++strip)
         fold_in<kOp>(data[strip * kRepeatFloats], kRepeatFloats, fold_, 8);
-      if (m_.rows <= strips) fold_strips_by_row<kOp>(data, 2);
+      if (is_by_row) fold_strips_by_row<kOp>(data, 2);
     } else {
       SetVectorMask<float>(kRepeatFloats);
       for (uint32_t row = 0; row < m_.rows; ++row)
@@ -196,7 +205,8 @@ class Rows {
   template <Op kOp>
   void apply_under_masks(const Floats& to, const Floats& from, const Floats& table) const {
     const uint32_t stride = m_.pitch / kBlockFloats;
-    const bool is_by_row = stride > kMostRepeatStride || m_.rows < m_.pitch / kRepeatFloats;
+    const bool is_by_row =
+        stride > kMostRepeatStride || (m_.rows < m_.pitch / kRepeatFloats && !is_by_strips_);
     const auto strides = is_by_row ? BinaryRepeatParams(1, 1, 0, 8, 8, 0)
                                    : BinaryRepeatParams(1, 1, 0, stride, stride, 1);
     for (uint32_t column = 0; column < m_.pitch;) {
@@ -209,12 +219,13 @@ class Rows {
                      is_by_row ? strips : least(kMostRepeats, m_.rows - row), strides);
       }
       column += strips * lanes;
+      if (is_by_strips_ || column == m_.pitch) barrier();
     }
-    barrier();
   }
 
   Matrix m_;
   Floats fold_;
+  bool is_by_strips_;
 };
 
 // A basic block: rows in multiples of 8, of whole strips of 64 columns. Every instruction serves

@@ -11,7 +11,8 @@ inline constexpr Interface kSimpleSoftMax{
 
 inline void simple(Request request, const Tensor& y, const SumAndMax& given, const Tensor& x) {
   request.tile_if_needed(x, given.sum.element_bytes);
-  if (x.is_float() && !request.form.is_basic_block) {  // it needs no space, and so no rounds
+  // Plain rows of f32 need no space, and so no rounds.
+  if (x.is_float() && !request.form.is_basic_block && !request.form.is_nz) {
     const Extents all{request.shape.srcM, request.shape.srcK, sizeof(float)};
     request.tiling = Split(all, all.rows).tiling();
   }
