@@ -104,7 +104,7 @@ TEST_F(Forgiven, LoadsThatOvertakeEachOtherUntilTheBytesAreRead) {
   EXPECT_THAT(load_twice(true), ElementsAre("HAZARD (W)", "HAZARD"));
 }
 
-TEST_F(Forgiven, TheTopOfUbMayBeAllocatedButNotUsed) {
+TEST_F(Forgiven, TheTopOfUbWhichOurOwnKernelsMayNotUse) {
   const auto fill = [&](std::uint32_t bytes, std::uint32_t used_bytes) {
     return rig_.faults([&] {
       TPipe pipe;
@@ -115,8 +115,9 @@ TEST_F(Forgiven, TheTopOfUbMayBeAllocatedButNotUsed) {
   };
   EXPECT_THAT(fill(196352, 196352), IsEmpty());
   EXPECT_THAT(fill(196608, 196352), ElementsAre("UB_FULL (W)"));
+  EXPECT_THAT(rig_.faults([] { Duplicate(ub(196352, 8), 1.0F, 8); }), ElementsAre("UB_FULL (W)"));
+  rig_.launch.is_users = false;
   EXPECT_THAT(fill(196384, 196384), ElementsAre("UB_FULL (W)", "UB_FULL"));
-  EXPECT_THAT(rig_.faults([] { Duplicate(ub(196352, 8), 1.0F, 8); }), ElementsAre("UB_FULL"));
 }
 
 // `after` needs `cure` once the compiler no longer adds it.

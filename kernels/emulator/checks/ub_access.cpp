@@ -54,9 +54,14 @@ bool tracks_contents(const CoreState& core) { return core.computes() || !core.de
                        verb, bytes, core.device->ub_bytes);
   }
   if (span.end <= tensor.end) {
-    return core.faults->error(FaultCode::kUbFull, label.site,
-                              "{} {} {}, but a kernel may use only {} B of UB", label.name, verb,
-                              bytes, core.queues.reach_bytes());
+    constexpr const char* kText = "{} {} {}, but a kernel may use only {} B of UB";
+    const std::int64_t reach_bytes = core.queues.reach_bytes();
+    // One of the vendor's own samples computes there.
+    if (core.is_users)
+      return core.faults->warn(FaultCode::kUbFull, label.site, kText, label.name, verb, bytes,
+                               reach_bytes);
+    return core.faults->error(FaultCode::kUbFull, label.site, kText, label.name, verb, bytes,
+                              reach_bytes);
   }
   // The library is trusted to keep to what it is given, so the rest of the buffer may be in use.
   const bool is_chosen = access == Access::kRead || running_core.library_call.name == nullptr;
