@@ -1,6 +1,7 @@
 // Tensors are cheap views. A const view still permits writes.
 #pragma once
 
+#include "kernels/ascendc/detail/data_format.h"
 #include "kernels/ascendc/detail/int4.h"
 #include "kernels/ascendc/detail/parameters.h"
 
@@ -48,8 +49,6 @@ template <class T>
 using TensorTrait = T;
 template <class T>
 using PrimT = T;
-
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0 };
 
 struct ShapeInfo {
   ShapeInfo() = default;
