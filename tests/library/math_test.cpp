@@ -18,6 +18,7 @@
 #include "kernels/ascendc/lib/math/gamma.h"
 #include "kernels/ascendc/lib/math/hyperbolic.h"
 #include "kernels/ascendc/lib/math/log.h"
+#include "kernels/ascendc/lib/math/power.h"
 #include "kernels/ascendc/lib/math/sign.h"
 #include "kernels/ascendc/lib/math/xor.h"
 #include "tests/support/rig.h"
@@ -205,6 +206,21 @@ void expect_exact_remainders(uint32_t temp_bytes, double most_exponent) {
 TEST(LibraryMath, FmodIsExactForQuotientsOfAnySize) {
   expect_exact_remainders<float>(256, 127);
   expect_exact_remainders<half>(2048, 15);
+}
+
+template <class T>
+void expect_powers_of_short_tensors() {
+  const auto kernel = [] {
+    Power(ub<T>(128, 16), ub<T>(0, 16, {-2, 3}), ub<T>(64, 16, {3, 0}), ub<uint8_t>(256, 2048));
+    EXPECT_THAT(first(2, ub<T>(128, 16)), ElementsAre(testing::DoubleNear(-8, 1e-5), 1));
+  };
+  for (const char* device : kChipsWithMath) EXPECT_THAT(Rig(device).faults(kernel), IsEmpty());
+}
+
+TEST(LibraryMath, PowerStaysWithinTensorsThatEndInsideARepeat) {
+  expect_powers_of_short_tensors<float>();
+  expect_powers_of_short_tensors<half>();
+  expect_powers_of_short_tensors<int32_t>();
 }
 
 TEST(LibraryMath, PutsABarrierOnlyBetweenCallsThatDependOnEachOther) {

@@ -27,6 +27,10 @@ void track_history(CoreState& core, Access access, const Span& span, const Label
   if (running_core.library_call.name != nullptr && std::string_view(label.name) == "Brcb") {
     access == Access::kRead ? core.ub.note_read(span) : core.ub.note_write(span);
     if (access == Access::kWrite) core.ub.note_filler(span.hull());
+  } else if (running_core.library_call.name != nullptr &&
+             std::string_view(label.name) == "Compare") {
+    // Compare likewise takes whole repeats, and the library knows which of the bits it needs.
+    access == Access::kRead ? core.ub.note_read(span) : core.ub.note_write(span);
   } else if (access == Access::kRead) {
     if (core.ub.note_read(span)) return;
     core.faults->warn(FaultCode::kUninit, label.site, "{} reads undefined bytes within {}",

@@ -175,11 +175,12 @@ class FloatPower : PowerPass {
 
   void patch() const {
     const float infinity = __builtin_huge_valf();
+    const Floats x = comparable(x_, b_), y = comparable(y_, c_);
     absolute(a_, y_);
-    test(mask(0), y_, CMPMODE::NE, 0);
-    test(mask(2), x_, CMPMODE::NE, 1);
+    test(mask(0), y, CMPMODE::NE, 0);
+    test(mask(2), x, CMPMODE::NE, 1);
     both(mask(0), mask(2));
-    test(mask(2), x_, CMPMODE::NE, -1);
+    test(mask(2), x, CMPMODE::NE, -1);
     test(mask(3), a_, CMPMODE::NE, infinity);
     either(mask(2), mask(3));
     both(mask(0), mask(2));
@@ -188,8 +189,8 @@ class FloatPower : PowerPass {
     absolute(a_, y_);
     test(mask(0), a_, CMPMODE::EQ, infinity);
     Or(words(mask(0)), words(mask(0)), words(whole()), DivCeil(n_, 16));
-    compare(mask(2), x_, CMPMODE::GE, 0.0F);
-    test(mask(3), x_, CMPMODE::EQ, -infinity);
+    compare(mask(2), x, CMPMODE::GE, 0.0F);
+    test(mask(3), x, CMPMODE::EQ, -infinity);
     either(mask(2), mask(3));
     either(mask(0), mask(2));
     keep_or(z_, mask(0), nan_);

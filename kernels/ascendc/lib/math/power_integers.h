@@ -56,7 +56,7 @@ class IntegerPower : PowerPass {
   }
 
   void select(const Ints& to, const Bits& bits, const Ints& yes, const Ints& no) const {
-    Duplicate(cell_, static_cast<int32_t>(bits.GetPhyAddr()), 1);
+    Duplicate(cell_, static_cast<int32_t>(bits.GetPhyAddr()), 4);  // all that SetCmpMask reads
     barrier();
     SetCmpMask(cell_);
     barrier();
@@ -70,7 +70,7 @@ class IntegerPower : PowerPass {
   void mark_zeros(const Ints& values, bool exactly = false) const {
     constexpr int32_t kBitsOfOne = 0x3f800000;
     if (has_shifts_and_casts()) {
-      compare(done_, values, CMPMODE::EQ, 0);
+      compare(done_, comparable(values, b_), CMPMODE::EQ, 0);
     } else if (exactly) {
       Adds(c_, values, kBitsOfOne, n_);
       barrier();

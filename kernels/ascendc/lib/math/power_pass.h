@@ -37,6 +37,15 @@ class PowerPass {
   void compare(const Bits& to, const LocalTensor<T>& from, CMPMODE relation, T scalar) const {
     CompareScalar(to, from, scalar, relation, AlignUp(n_, 64));
   }
+  // Compare reads whole repeats. The vendor's goes past the end of a short tensor, and drops those
+  // bits; this one reads a copy then.
+  template <class T>
+  LocalTensor<T> comparable(const LocalTensor<T>& values, const LocalTensor<T>& spare) const {
+    if (values.GetSize() >= AlignUp(n_, 64)) return values;
+    Muls(spare, values, T{1}, n_);
+    barrier();
+    return spare;
+  }
   void count_lanes() const {
     SetMaskCount();
     SetVectorMask<float, MaskMode::COUNTER>(0, n_);
