@@ -9,7 +9,11 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kFmod{"Fmod", kHalfAndFloat, kHalfAndFloat, {}, "f32 not in place"};
+inline constexpr Interface kFmod{"Fmod",
+                                 kHalfAndFloat,
+                                 kHalfAndFloat,
+                                 {},
+                                 "f32 not in place, and to within the last place of src0"};
 
 namespace math {
 
