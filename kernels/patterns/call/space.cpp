@@ -50,9 +50,12 @@ Tilings::Tilings(const Matrix& matrix, const Device& device, const TrialRun& run
   if (is_one_tile_) {
     families = {{{}, {temp}}};
   } else {
+    // A long row may leave no room for a second buffer.
+    const Fields doubled = with_roomy_tile({{"buffers", 2}}, 1, {});
+    const Values buffers = outline(doubled).fits_ub ? Values{2} : Values{1, 2};
     families = {{{},
-                 {cores_axis(device, work(), ceil_div(units, least_units())),
-                  buffers_axis(Values{2}), bypass_axis(device, work()), tile, temp}}};
+                 {cores_axis(device, work(), ceil_div(units, least_units())), buffers_axis(buffers),
+                  bypass_axis(device, work()), tile, temp}}};
   }
 }
 
