@@ -101,7 +101,8 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      planner/*_tiling.h planner/*_lookup.h kernels/*_tiling.h kernels/*_lookup.h
      kernels/*.asc kernels/*.query kernels/ascendc/*.h
      kernels/emulator/isa.h kernels/emulator/terms.h kernels/emulator/values/float_formats.h
-     planner/problem/dtype.h planner/problem/type_set.h planner/device/feature*.h)
+     planner/problem/dtype.h planner/problem/type_set.h planner/device/feature*.h
+     planner/temp_sizes/temp_need.h)
 # What decides a result, so that a cache can tell one build from another.
 file(GLOB_RECURSE model CONFIGURE_DEPENDS base/* planner/* kernels/* readers/* tuner/* results/*)
 string(REPLACE ";" "," model_list "${model}")

@@ -82,7 +82,7 @@ Flag ProblemFlags::auto_sync_flag() {
           "Whether your kernel's compiler adds barriers (as its spec says)", &auto_sync};
 }
 
-Problem ProblemFlags::problem_for(const SizedOp& op) const {
+Problem ProblemFlags::problem_for(const OpPlanner& op) const {
   for (const auto& [flag, value] : {std::pair{"--shape", &text.shape}, {"--dtype", &text.dtype}}) {
     if (value->empty())
       throw InputError(flag, "it is required",

@@ -26,7 +26,7 @@ struct ProblemFlags {
   Flag auto_sync_flag();
 
   // These throw InputError.
-  [[nodiscard]] Problem problem_for(const SizedOp& op) const;
+  [[nodiscard]] Problem problem_for(const OpPlanner& op) const;
   [[nodiscard]] SharedDevice device_or(const std::string& usual) const;
   [[nodiscard]] Budget only_budget() const;  // for commands that take no list
   // `input_files` take the place of those that a kernel's spec names.

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "kernels/gpu/subject.h"
 #include "kernels/npu/subject.h"
-#include "planner/temp_sizes/size_table.h"
 
 namespace tiletune {
 
@@ -59,28 +58,12 @@ const Op* tunable(std::string_view name) {
   return op == ops.end() ? nullptr : &*op;
 }
 
-std::vector<const SizedOp*> ops_that_are_only_sized() {
-  std::vector<const SizedOp*> ops = size_table();
-  std::erase_if(ops, [](const SizedOp* op) { return tunable(op->name()) != nullptr; });
-  return ops;
-}
-
-const SizedOp& find_sized_op(std::string_view name) {
-  if (const Op* op = tunable(name)) return op->planner;
-  if (const SizedOp* op = tabled_op(canonical(name))) return *op;
-  std::vector<std::string> known;
-  for (const Op& op : all_ops()) known.push_back(op.planner.name());
-  for (const SizedOp* op : ops_that_are_only_sized()) known.push_back(op->name());
-  throw InputError("op", name.empty() ? "it is missing" : fmt::format("'{}' is unknown", name),
-                   suggest(name, known, "See `tiletune list ops`"));
-}
-
 const Op& find_op(std::string_view name) {
   if (const Op* op = tunable(name)) return *op;
-  throw InputError(
-      "op",
-      fmt::format("{} has no kernel here, so it can only be sized", find_sized_op(name).name()),
-      "Use tmp-size, or see `tiletune list ops`");
+  std::vector<std::string> known;
+  for (const Op& op : all_ops()) known.push_back(op.planner.name());
+  throw InputError("op", name.empty() ? "it is missing" : fmt::format("'{}' is unknown", name),
+                   suggest(name, known, "See `tiletune list ops`"));
 }
 
 std::unique_ptr<Subject> Op::subject(Problem problem, SharedDevice device) const {

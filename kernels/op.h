@@ -19,11 +19,6 @@ std::span<const Op> all_ops();
 
 // Null if there is none of that name.
 const Op* tunable(std::string_view name);
-// Both throw InputError for an unknown name.
+// Throws InputError for an unknown name.
 const Op& find_op(std::string_view name);
-const SizedOp& find_sized_op(std::string_view name);
-
-// Those of the temp-size table that have no kernels.
-std::vector<const SizedOp*> ops_that_are_only_sized();
-
 }  // namespace tiletune

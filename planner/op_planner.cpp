@@ -39,7 +39,7 @@ std::vector<TensorType> inputs_of(const OpInfo& op, const ProblemText& text) {
 
 }  // namespace
 
-TempSizes SizedOp::temp_sizes(const Problem&, const Device&, Budget) const {
+TempSizes OpPlanner::temp_sizes(const Problem&, const Device&, Budget) const {
   throw InputError("op", name() + " has no temp buffer", "Use tune or run");
 }
 
@@ -63,7 +63,7 @@ std::vector<std::string> assignments_in(const std::vector<std::string>& lists) {
   return assignments;
 }
 
-Problem make_problem(const SizedOp& planner, const ProblemText& text) {
+Problem make_problem(const OpPlanner& planner, const ProblemText& text) {
   Problem problem{planner.name(),
                   inputs_of(planner.info(), text),
                   {},
@@ -86,7 +86,7 @@ Problem make_problem(const SizedOp& planner, const ProblemText& text) {
   return problem;
 }
 
-void check_device(const SizedOp& op, const Problem& problem, const Device& device) {
+void check_device(const OpPlanner& op, const Problem& problem, const Device& device) {
   if (!op.info().runs_on(device)) {
     throw InputError("device",
                      fmt::format("{} runs on {}, and {} is none", op.name(),

@@ -84,11 +84,10 @@ struct OpInfo {
   [[nodiscard]] bool runs_on(const Device& device) const { return uses_ub == !device.is_gpu(); }
 };
 
-// An op whose temp buffer can be sized.
-class SizedOp {
+class OpPlanner {
  public:
-  explicit SizedOp(OpInfo info) : info_(std::move(info)) {}
-  virtual ~SizedOp() = default;
+  explicit OpPlanner(OpInfo info) : info_(std::move(info)) {}
+  virtual ~OpPlanner() = default;
 
   [[nodiscard]] const OpInfo& info() const { return info_; }
   [[nodiscard]] const std::string& name() const { return info_.name; }
@@ -99,15 +98,6 @@ class SizedOp {
 
   // Throws InputError if the vendor has no such call.
   [[nodiscard]] virtual TempSizes temp_sizes(const Problem&, const Device&, Budget) const;
-
- protected:
-  OpInfo info_;
-};
-
-// One that can be tuned as well.
-class OpPlanner : public SizedOp {
- public:
-  using SizedOp::SizedOp;
 
   [[nodiscard]] virtual StockPlan stock_plan(const Problem&, const Device&, Budget) const;
   [[nodiscard]] virtual Baseline baseline(const Problem&, const Device&, Budget) const = 0;
@@ -126,6 +116,9 @@ class OpPlanner : public SizedOp {
   [[nodiscard]] virtual Range units_of_core(const Candidate&, std::int64_t /*core*/) const {
     return {};
   }
+
+ protected:
+  OpInfo info_;
 };
 
 // The problem as a user typed it.
@@ -142,10 +135,10 @@ struct ProblemText {
 std::vector<std::string> assignments_in(const std::vector<std::string>& lists);
 
 // Parses, fills in default attributes and checks. Throws InputError.
-Problem make_problem(const SizedOp& planner, const ProblemText& text);
+Problem make_problem(const OpPlanner& planner, const ProblemText& text);
 
 // Throws InputError if the op does not run there.
-void check_device(const SizedOp& op, const Problem& problem, const Device& device);
+void check_device(const OpPlanner& op, const Problem& problem, const Device& device);
 
 // Whether the vendor's high-level library has the op's call for this chip. The second throws
 // InputError if not.

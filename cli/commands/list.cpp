@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "cli/command.h"
 #include "kernels/gpu/opencl.h"
@@ -49,37 +51,45 @@ Json describe(const std::vector<Parameter>& parameters, bool are_attributes,
   return list;
 }
 
-Json op_json(const SizedOp& op, bool tunable, std::vector<Row>& rows) {
-  std::vector<std::string> dtypes;
-  for (const DType type : op.info().dtypes) dtypes.emplace_back(name(type));
-  return {{"name", op.name()},
-          {"summary", op.info().summary},
-          {"tunable", tunable},
-          {"dtypes", dtypes},
-          {"attributes", describe(op.info().attributes, true, rows)},
-          {"knobs", Json::array()}};
+// "beta, pattern=ar|ra", less the one that all have.
+std::string own_attributes(const OpInfo& op) {
+  std::vector<std::string> words;
+  for (const Parameter& attribute : std::span(op.attributes).subspan(1)) {
+    words.push_back(attribute.choices.empty() ? attribute.name
+                                              : attribute.name + "=" + values_of(attribute));
+  }
+  return words.empty() ? "" : fmt::format(" Attributes: {}.", fmt::join(words, ", "));
 }
 
 Reply list_ops() {
   Reply reply{{{"ops", Json::array()}}, "These can be tuned:\n\n"};
+  std::vector<Row> calls;
+  std::vector<Row> knobs_of_calls;
   for (const Op& op : all_ops()) {
+    const OpInfo& info = op.planner.info();
+    std::vector<std::string> dtypes;
+    for (const DType type : info.dtypes) dtypes.emplace_back(name(type));
     std::vector<Row> rows;
-    Json& entry = reply.document["ops"].emplace_back(op_json(op.planner, true, rows));
-    entry["knobs"] = describe(op.planner.info().knobs, false, rows);
-    reply.table += fmt::format("{} ({})\n  {}.\n{}\n", op.planner.name(),
-                               fmt::join(entry["dtypes"].get<std::vector<std::string>>(), ", "),
-                               op.planner.info().summary, format_table(rows, "lll"));
+    Json& entry = reply.document["ops"].emplace_back(Json{
+        {"name", info.name}, {"summary", info.summary}, {"tunable", true}, {"dtypes", dtypes}});
+    entry["attributes"] = describe(info.attributes, true, rows);
+    const std::size_t first_knob = rows.size();
+    entry["knobs"] = describe(info.knobs, false, rows);
+    if (info.library_function.empty()) {
+      reply.table += fmt::format("{} ({})\n  {}.\n{}\n", info.name, fmt::join(dtypes, ", "),
+                                 info.summary, format_table(rows, "lll"));
+    } else {
+      calls.push_back({"  " + info.name, fmt::to_string(fmt::join(dtypes, ", ")),
+                       info.summary + "." + own_attributes(info)});
+      rows.erase(rows.begin() + 2, rows.begin() + i64(first_knob));
+      knobs_of_calls = std::move(rows);
+    }
   }
-  std::vector<std::string> names;
-  for (const SizedOp* op : ops_that_are_only_sized()) {
-    std::vector<Row> unused;
-    reply.document["ops"].push_back(op_json(*op, false, unused));
-    names.push_back(op->name());
-  }
-  reply.table +=
-      wrapped(fmt::format("These can only be sized, with tmp-size (--format yaml gives their types "
-                          "and attributes): {}.",
-                          fmt::join(names, ", ")));
+  std::ranges::sort(calls);
+  reply.table += "So can these, which are each one call of the vendor's library:\n" +
+                 format_table(calls, "lll") + "\nAll of those have:\n" +
+                 format_table(knobs_of_calls, "lll") +
+                 "\n--format yaml explains their other attributes.\n";
   return reply;
 }
 

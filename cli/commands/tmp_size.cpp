@@ -16,7 +16,7 @@ class TmpSize final : public Command {
   std::vector<Flag> flags() override { return problem_.followed_by({}); }
 
   Reply run(const Console& /*console*/) override {
-    const SizedOp& op = find_sized_op(problem_.text.op);
+    const OpPlanner& op = find_op(problem_.text.op).planner;
     const Problem problem = problem_.problem_for(op);
     const SharedDevice device = problem_.device_or(op.info().default_device);
     check_device(op, problem, *device);

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "planner/temp_sizes/size_table.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
 
@@ -10,8 +9,7 @@ namespace {
 
 using testing::HasSubstr;
 
-TEST(TempSizes, TheTableAnswersBothWays) {
-  EXPECT_EQ(size_table().size(), 63U);
+TEST(TempSizes, TheQueryAnswersBothWays) {
   const Json sine = json_of("tmp-size Sin --shape 4096 --dtype f16 --stack-budget 16KiB");
   EXPECT_EQ(sine["min_bytes"], 2048);
   EXPECT_EQ(sine["max_bytes"], 65536);
@@ -22,7 +20,6 @@ TEST(TempSizes, TheTableAnswersBothWays) {
   const Json rows = json_of("tmp-size log_softmax --shape 64x100 --dtype f16 --stack-budget 4000");
   EXPECT_EQ(rows["max_tile_elements"], 500);
   EXPECT_TRUE(rows["live_nodes"].is_null());
-  EXPECT_THAT(command("tune sin --shape 8 --dtype f16").err, HasSubstr("can only be sized"));
 }
 
 TEST(TempSizes, WhatTheVendorGetsWrongIsSaid) {
@@ -48,7 +45,7 @@ std::string question(const std::string& op, const CsvRow& row,
   return line + " --format json";
 }
 
-TEST(Conformance, TheTableGivesEveryRowOfTheVendorsSizes) {
+TEST(Conformance, TheHostRulesGiveEveryRowOfTheVendorsSizes) {
   if (!has_shared_data()) GTEST_SKIP() << "no reference data";
   for (const CsvRow& row : read_csv(kSharedData / "stock/temp-sizes.csv")) {
     const std::string line = "tmp-size " + question(row.at("op"), row, {"reuse_source"});

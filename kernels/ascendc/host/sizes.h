@@ -11,6 +11,7 @@
 #include "kernels/ascendc/host/graph_types.h"
 #include "kernels/ascendc/host/platform.h"
 #include "kernels/ascendc/host/tiling_data.h"
+#include "planner/temp_sizes/temp_need.h"
 
 namespace tiletune::ascendc::host {
 
@@ -42,23 +43,7 @@ struct Query {
   const Features* chip;
 };
 
-// The vendor's answer, with its defects.
-struct TempNeed {
-  int64_t min_bytes = 0;
-  int64_t max_bytes = 0;
-  std::optional<int64_t> live_nodes{};  // if it has a Get...TmpBufferFactorSize
-  const char* refusal = nullptr;        // why it turns the query down
-  int64_t really_min_bytes = 0;         // if its call needs more than min_bytes
-  std::vector<const char*> warnings{};  // where the answer is wrong or misleading
-
-  // Returns whether there is an answer.
-  bool give(uint32_t& maxValue, uint32_t& minValue) const {
-    if (refusal != nullptr) return false;
-    maxValue = static_cast<uint32_t>(max_bytes);
-    minValue = static_cast<uint32_t>(min_bytes);
-    return true;
-  }
-};
+using tiletune::TempNeed;
 
 inline TempNeed refused(const char* why) { return {0, 0, std::nullopt, why}; }
 

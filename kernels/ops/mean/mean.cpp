@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "kernels/ascendc/host/row_calls.h"
 #include "kernels/ascendc/lib/reduce/mean.h"
 #include "kernels/ascendc/lib/reduce/reduce.h"
 #include "kernels/ops/mean/mean.asc.h"
+#include "kernels/ops/mean/vendor_calls.h"
 #include "kernels/patterns/rows/kernels.h"
 
 namespace tiletune {

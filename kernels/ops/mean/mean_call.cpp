@@ -4,8 +4,8 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "kernels/ascendc/host/row_calls.h"
 #include "kernels/ascendc/host/sums.h"
+#include "kernels/ops/mean/vendor_calls.h"
 #include "planner/search/axes.h"
 
 namespace tiletune::vendor {

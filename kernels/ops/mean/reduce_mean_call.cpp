@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "kernels/ascendc/host/reduce.h"
-#include "kernels/ascendc/host/row_calls.h"
+#include "kernels/ops/mean/vendor_calls.h"
 
 namespace tiletune::vendor {
 namespace {

@@ -37,6 +37,7 @@ class RmsNormRule final : public rows::VendorCall {
   SizeRange sizes(const Call& v) const override {
     return range_of(host::rmsnorm_need(rows_of(v), false));
   }
+  TempNeed answer(const Call& v) const override { return host::rmsnorm_need(rows_of(v), v.option); }
   std::int64_t used_bytes(const Call& v, std::int64_t r) const override {
     return host::rmsnorm_used_bytes(rows_of(v), r);
   }

@@ -21,6 +21,7 @@ class SoftMaxRule : public rows::VendorCall {
   }
 
   SizeRange sizes(const Call& v) const override { return {used_bytes(v, 1), used_bytes(v, v.M)}; }
+  TempNeed answer(const Call& v) const override { return host::softmax_need(extents_of(v)); }
   std::int64_t used_bytes(const Call& v, std::int64_t r) const override {
     return host::softmax_sizes(extents_of(v.on(r))).max_bytes;
   }

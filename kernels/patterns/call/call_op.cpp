@@ -10,8 +10,8 @@
 #include "kernels/npu/subject.h"
 #include "kernels/patterns/call/reference.h"
 #include "kernels/patterns/call/space.h"
-#include "kernels/patterns/call/temp_sizes.h"
 #include "planner/npu/areas.h"
+#include "planner/temp_sizes/answers.h"
 
 namespace tiletune::call {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "kernels/patterns/call/temp_sizes.h"
 #include "planner/npu/areas.h"
 #include "planner/search/axes.h"
+#include "planner/temp_sizes/answers.h"
 
 namespace tiletune::call {
 namespace {

@@ -83,7 +83,8 @@ Compiler::Compiler(const std::optional<std::filesystem::path>& cache) {
   std::vector<FileText> files;
   for (const EmbeddedFile& file : embedded_files()) {
     if (file.path.starts_with("kernels/ascendc/") || file.path.starts_with("kernels/emulator/") ||
-        file.path.starts_with("planner/problem/") || file.path.starts_with("planner/device/"))
+        file.path.starts_with("planner/problem/") || file.path.starts_with("planner/temp_sizes/") ||
+        file.path.starts_with("planner/device/"))
       files.push_back({folder_ / file.path, std::string(file.text)});
   }
   for (const char* header : kOtherHeaders)

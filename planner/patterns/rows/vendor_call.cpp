@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "planner/temp_sizes/size_table.h"
+#include "planner/temp_sizes/answers.h"
 
 namespace tiletune::rows {
 
@@ -14,40 +14,46 @@ std::optional<Defect> VendorCall::tiling_defect(const Call& call, std::int64_t b
                             with_commas(sizes(call).min_bytes))};
 }
 
+TempNeed VendorCall::answer(const Call& call) const {
+  const SizeRange range = sizes(call);
+  return {range.min_bytes, range.max_bytes};
+}
+
 TempSizes VendorCall::temp_sizes(const Problem& problem, const Call& call, const Device& device,
                                  Budget budget) const {
-  Problem matrix = problem;
-  matrix.inputs = {{{call.M, call.H}, call.narrow ? DType::kF16 : DType::kF32}};
-  TempSizes answer = tabled_op(problem.op)->temp_sizes(matrix, device, budget);
+  const auto need_of = [&](std::int64_t rows, std::int64_t /*columns*/) {
+    return answer(call.on(rows));
+  };
+  TempSizes all = temp_sizes_of({need_of, call.M, call.H, true}, problem, device, budget);
   if (const auto defect = kernel_defect(call, 1))
-    answer.warnings.push_back("the vendor's kernel is wrong for this shape: " + defect->cause);
-  return answer;
+    all.warnings.push_back("the vendor's kernel is wrong for this shape: " + defect->cause);
+  return all;
 }
 
 StockPlan VendorCall::plan(const Problem& problem, const Call& call, const Device& device,
                            Budget budget) const {
   const SizeRange range = sizes(call);
   const std::int64_t bytes = budget.value_or(range.max_bytes);
-  StockPlan answer{std::nullopt, "ok", {}};
-  warn_if_wrapped(range, answer.warnings);
+  StockPlan given{std::nullopt, "ok", {}};
+  warn_if_wrapped(range, given.warnings);
   std::optional<Defect> defect = tiling_defect(call, bytes);
   if (!defect) {
     const Shape& shape = problem.shape();
     const bool is_plain = shape.size() >= 2 && shape.back() == call.H;
     const Rounds rounds{round_rows(call, bytes), bytes, is_plain ? shape.end()[-2] : call.M};
-    answer.tiling = {{"min_bytes", range.min_bytes}, {"max_bytes", range.max_bytes}};
-    for (const Field& field : fields(call, rounds)) answer.tiling->set(field.name, field.value);
+    given.tiling = {{"min_bytes", range.min_bytes}, {"max_bytes", range.max_bytes}};
+    for (const Field& field : fields(call, rounds)) given.tiling->set(field.name, field.value);
     defect = kernel_defect(call, rounds.rows);
     if (!defect && call.M * call.K > UINT32_MAX)
       defect = {"overflow", "the vendor's fields have 32 bits"};
   }
   if (defect) {
-    answer.status = defect->status;
-    answer.warnings.push_back(warning_of(*defect));
+    given.status = defect->status;
+    given.warnings.push_back(warning_of(*defect));
   }
   warn_if_beyond_ub(device, call.M * call.K * size_bytes(problem.dtype()),
-                    budget.value_or(range.min_bytes), answer.warnings);
-  return answer;
+                    budget.value_or(range.min_bytes), given.warnings);
+  return given;
 }
 
 std::optional<VendorCall::Flaw> VendorCall::lost_eps(const Problem& problem) {

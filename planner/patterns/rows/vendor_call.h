@@ -1,11 +1,13 @@
 // What the pattern asks about a function of the vendor's library, to make stock and the drop-ins
-// from it and to answer `plan` and `tmp-size`. The answers are in kernels/ascendc/host/.
+// from it and to answer `plan` and `tmp-size`. The answers are in each op's folder, and
+// rest on the host rules of kernels/ascendc/host/.
 //
 // A call takes rows that lie in UB, padded to whole blocks, and may work through them in rounds of
 // as many as its temp buffer holds.
 #pragma once
 
 #include "planner/patterns/rows/descriptor.h"
+#include "planner/temp_sizes/temp_need.h"
 
 namespace tiletune::rows {
 
@@ -66,6 +68,8 @@ class VendorCall {
   [[nodiscard]] virtual std::optional<Flaw> flaw(const Problem&) const { return std::nullopt; }
 
   [[nodiscard]] virtual SizeRange sizes(const Call&) const = 0;
+  // The same, with what the vendor refuses or gets wrong.
+  [[nodiscard]] virtual TempNeed answer(const Call&) const;
   // What the kernel really uses of its temp buffer.
   [[nodiscard]] virtual std::int64_t used_bytes(const Call&, std::int64_t round_rows) const = 0;
   // 0 if the vendor gives no tiling.

@@ -8,7 +8,7 @@
 #include "kernels/judge/element_codec.h"
 #include "planner/npu/areas.h"
 #include "planner/npu/npu_planner.h"
-#include "planner/temp_sizes/size_table.h"
+#include "planner/temp_sizes/answers.h"
 
 namespace tiletune::power {
 namespace {

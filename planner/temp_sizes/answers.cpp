@@ -1,12 +1,14 @@
-#include "kernels/patterns/call/temp_sizes.h"
+#include "planner/temp_sizes/answers.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/errors.h"
+#include "base/text.h"
 #include "planner/search/axes.h"
-#include "planner/temp_sizes/size_table.h"
 
-namespace tiletune::call {
+namespace tiletune {
 namespace {
 
 // That one pass takes within the budget, and that UB could hold at all.
@@ -25,20 +27,27 @@ std::int64_t largest_tile(const SizeRule& rule, std::int64_t most_elements, std:
 
 }  // namespace
 
-SizeRange sound_sizes(const ascendc::host::TempNeed& need) {
+SizeRange sound_sizes(const TempNeed& need) {
   const std::int64_t least = std::max(need.min_bytes, need.really_min_bytes);
   return {least, std::max(least, need.max_bytes)};
 }
 
-void require_answer(std::string_view op, const ascendc::host::TempNeed& need) {
+void require_answer(std::string_view op, const TempNeed& need) {
   if (need.refusal == nullptr) return;
   throw InputError(op, std::string("the vendor refuses this call: ") + need.refusal,
                    "Change the shape, the attribute or the device");
 }
 
+void warn_if_wrapped(SizeRange stock, std::vector<std::string>& warnings) {
+  const std::int64_t largest = std::max(stock.min_bytes, stock.max_bytes);
+  if (largest <= UINT32_MAX) return;
+  warnings.push_back(fmt::format("the vendor computes in 32 bits, so its {} B overflow to {} B",
+                                 with_commas(largest), with_commas(u32(largest))));
+}
+
 TempSizes temp_sizes_of(const SizeRule& rule, const Problem& problem, const Device& device,
                         Budget budget) {
-  const ascendc::host::TempNeed need = rule.need(rule.rows, rule.columns);
+  const TempNeed need = rule.need(rule.rows, rule.columns);
   require_answer(problem.op, need);
   TempSizes sizes;
   sizes.stock = {need.min_bytes, need.max_bytes};
@@ -58,4 +67,4 @@ TempSizes temp_sizes_of(const SizeRule& rule, const Problem& problem, const Devi
   return sizes;
 }
 
-}  // namespace tiletune::call
+}  // namespace tiletune

@@ -1,4 +1,4 @@
-// The host rules of the library's functions on rows, as in asc-devkit 9.1.0 and with its defects.
+// The library's two means, as the Rows pattern asks about them.
 #pragma once
 
 #include "planner/patterns/rows/vendor_call.h"
