@@ -30,6 +30,7 @@ std::vector<Op> quant_ops();
 std::vector<Op> norm_ops();
 std::vector<Op> activation_ops();
 std::vector<Op> softmax_ops();
+std::vector<Op> sort_ops();
 }  // namespace call
 
 std::span<const Op> all_ops() {
@@ -46,6 +47,7 @@ std::span<const Op> all_ops() {
     add(call::norm_ops());
     add(call::activation_ops());
     add(call::softmax_ops());
+    add(call::sort_ops());
     return ops;
   }();
   return kOps;

@@ -110,8 +110,8 @@ class Loop {
     for (uint32_t i = 0; i < t_.form.tensors; ++i) {
       if (area_of(t_, i) != area) continue;
       call_.tensors[i] = buffer[offset];
-      call_.tensors[i].SetSize(
-          bytes_in_ub(t_.form.extents[i], t_.form.element_bytes[i], call_.rows, call_.pitch));
+      call_.tensors[i].SetSize(bytes_in_ub(t_.form.extents[i], t_.form.element_bytes[i], call_.rows,
+                                           pitch_of(t_, i, call_.pitch)));
       offset += full_bytes(t_, i);
     }
   }
@@ -132,6 +132,10 @@ class Loop {
         return {d.rows, row, {1, rows, AlignUp(rows, block)}};
       case kRowBlocks:
         return {d.rows * block, row * block, {rows, block, block}};
+      case kLeading:
+        return {d.rows * leading_columns(d),
+                row * leading_columns(d),
+                {rows, leading_columns(d), AlignUp(leading_columns(d), block)}};
       case kPerColumn:
         return {d.columns, column, {1, columns, call_.pitch}};
       default:

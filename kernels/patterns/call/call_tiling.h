@@ -26,6 +26,7 @@ constexpr Extent kPerRow = 1;
 constexpr Extent kRowBlocks = 2;  // a value for each row, repeated to fill a block
 constexpr Extent kPerColumn = 3;
 constexpr Extent kSingle = 4;
+constexpr Extent kLeading = 5;  // of an output: for each row, as many values as attribute 1 says
 
 // In the order of the kernel's InitBuffer calls.
 enum AreaId : uint32_t { kInput, kOutput, kShared, kTemp, kAreaCount };
@@ -104,21 +105,32 @@ TILETUNE_SHARED constexpr AreaId area_of(const Tiling& t, uint32_t tensor) {
   return is_shared(t, tensor) ? kShared : tensor < t.form.inputs ? kInput : kOutput;
 }
 
+TILETUNE_SHARED constexpr uint32_t leading_columns(const Dims& d) {
+  return static_cast<uint32_t>(static_cast<int32_t>(d.attributes[1]));
+}
+// Of a tensor's rows in UB, given that of the matrix.
+TILETUNE_SHARED constexpr uint64_t pitch_of(const Tiling& t, uint32_t tensor, uint64_t pitch) {
+  return t.form.extents[tensor] != kLeading
+             ? pitch
+             : align_up(leading_columns(t.dims), kBlockBytes / t.form.element_bytes[tensor]);
+}
+
 // What a tensor takes of UB for a tile of so many rows, whose pitch is in elements.
 TILETUNE_SHARED constexpr uint64_t bytes_in_ub(Extent extent, uint64_t element_bytes, uint64_t rows,
                                                uint64_t pitch) {
-  return align_up(extent == kMatrix      ? rows * pitch * element_bytes
-                  : extent == kPerRow    ? rows * element_bytes
-                  : extent == kRowBlocks ? rows * kBlockBytes
-                  : extent == kPerColumn ? pitch * element_bytes
-                                         : element_bytes,
+  return align_up(extent == kMatrix || extent == kLeading ? rows * pitch * element_bytes
+                  : extent == kPerRow                     ? rows * element_bytes
+                  : extent == kRowBlocks                  ? rows * kBlockBytes
+                  : extent == kPerColumn                  ? pitch * element_bytes
+                                                          : element_bytes,
                   kBlockBytes);
 }
 TILETUNE_SHARED constexpr uint64_t full_bytes(const Tiling& t, uint32_t tensor) {
-  return bytes_in_ub(
-      t.form.extents[tensor], t.form.element_bytes[tensor],
-      cuts_rows(t.dims) ? t.tile_units : t.dims.rows,
-      align_up(cuts_rows(t.dims) ? t.dims.columns : t.tile_units, block_elements(t.dims)));
+  return bytes_in_ub(t.form.extents[tensor], t.form.element_bytes[tensor],
+                     cuts_rows(t.dims) ? t.tile_units : t.dims.rows,
+                     pitch_of(t, tensor,
+                              align_up(cuts_rows(t.dims) ? t.dims.columns : t.tile_units,
+                                       block_elements(t.dims))));
 }
 
 // v200 stores less than a block through the scalar unit, which writes whole 64 B lines. So where
@@ -127,7 +139,8 @@ TILETUNE_SHARED inline uint64_t tiles_per_line(const Tiling& t, const Target& ta
   constexpr uint64_t kRowsPerLine = 32;
   bool has_short_stores = t.dims.columns < block_elements(t.dims);
   for (uint32_t i = t.form.inputs; i < t.form.tensors; ++i)
-    has_short_stores = has_short_stores || t.form.extents[i] == kPerRow;
+    has_short_stores =
+        has_short_stores || t.form.extents[i] == kPerRow || t.form.extents[i] == kLeading;
   return target.whole_blocks && cuts_rows(t.dims) && has_short_stores
              ? kRowsPerLine / common_divisor(kRowsPerLine, t.tile_units)
              : 1;

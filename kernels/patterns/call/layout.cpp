@@ -62,6 +62,7 @@ std::vector<TensorSpec> Matrix::specs() const {
                   : extent == kSingle    ? Shape{}
                                          : Shape(whole.begin(), first_column_axis);
     if (extent == kRowBlocks) shape.push_back(i64(kBlockBytes / form.element_bytes[i]));
+    if (extent == kLeading) shape.push_back(leading_columns(dims));
     if (shape.empty()) shape = {1};
     // Columns do not lie together, so for sampling they are all one unit.
     const bool has_units = dims.split == kElements || dims.split == kRows;

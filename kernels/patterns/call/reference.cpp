@@ -55,6 +55,8 @@ class ByLines final : public Reference {
     if (split == kElements) return {element / kRunElements, element % kRunElements};
     if (split == kWhole) return {0, element};
     if (extent == kRowBlocks) return {element / block_of(tensor), 0};
+    if (extent == kLeading)
+      return {element / leading_columns(matrix_.dims), element % leading_columns(matrix_.dims)};
     if (extent != kMatrix) return {element, 0};
     return split == kRows ? std::pair(element / columns_, element % columns_)
                           : std::pair(element % columns_, element / columns_);
@@ -120,8 +122,9 @@ class ByLines final : public Reference {
     }
     for (Line& line : lines) {
       for (std::size_t i = form.inputs; i < form.tensors; ++i)
-        line.out.emplace_back(form.extents[i] == kMatrix ? rows.size() * columns.size() / count
-                                                         : 1);
+        line.out.emplace_back(form.extents[i] == kMatrix    ? rows.size() * columns.size() / count
+                              : form.extents[i] == kLeading ? leading_columns(matrix_.dims)
+                                                            : 1);
       matrix_.op.define(line);
       lines_[first_line++] = std::move(line.out);
     }

@@ -157,8 +157,9 @@ Candidate Tilings::candidate_of(Tiling t) const {
   const std::uint64_t tile_bytes = t.tile_units * (cuts_rows(d) ? d.columns : 1) * d.element_bytes;
   const bool has_other_strides =
       d.split == kRows &&
-      std::ranges::any_of(std::span(t.form.extents, t.form.tensors),
-                          [](Extent e) { return e == kPerRow || e == kRowBlocks; });
+      std::ranges::any_of(std::span(t.form.extents, t.form.tensors), [](Extent e) {
+        return e == kPerRow || e == kRowBlocks || e == kLeading;
+      });
   // Which tiles go past L2 depends on their numbers, and each extent has its own alignment.
   const bool cores_differ = has_other_strides || t.bypass % kBypassPeriod != 0;
   candidate.classes =
