@@ -127,9 +127,9 @@ TEST(ImageTranspose, GoesThereAndBackInTheManualsTempSize) {
       const auto pixels = ub<float>(1024, 48);
       const auto back = ub<float>(2048, 48);
       const auto temp = ub<uint8_t>(4096, temp_bytes);
-      Transpose(pixels, planes, temp, {2, 3, 2, 4, TransposeType::TRANSPOSE_NCHW2NHWC});
+      AscendC::Transpose(pixels, planes, temp, {2, 3, 2, 4, TransposeType::TRANSPOSE_NCHW2NHWC});
       EXPECT_THAT(first(5, pixels[23]), ElementsAre(23, 24, 32, 40, 25));
-      Transpose(back, pixels, temp, {2, 3, 2, 4, TransposeType::TRANSPOSE_NHWC2NCHW});
+      AscendC::Transpose(back, pixels, temp, {2, 3, 2, 4, TransposeType::TRANSPOSE_NHWC2NCHW});
       EXPECT_EQ(first(48, back), first(48, planes));
     });
   };

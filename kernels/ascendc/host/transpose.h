@@ -46,80 +46,29 @@ inline TransposeFields transpose_fields(const Query& q, Transposing type, int64_
   const int64_t batches = q.dims[0], heads = q.dims[1], rows = up(q.dims[2], 16);
   const int64_t head = q.dims[3], padded_head = up(head, 16);
   const int64_t joined = heads * head, padded_joined = up(joined, 16), split = heads * padded_head;
+  // clang-format off
   if (type <= Transposing::kSwapToNz) {
     const int64_t at_once = temp_bytes / q.element_bytes / 256 * 16;  // rows
     const int64_t rounds = at_once == 0 ? 0 : rows / at_once;
-    return {block,
-            batches,
-            heads,
-            padded_head,
-            rows,
-            padded_head / 16,
-            16 * at_once,
-            at_once,
-            16 * rows,
-            rounds,
-            16 * (rows - rounds * at_once),
-            rows * padded_head,
-            rows * split,
-            split,
-            16 * heads,
-            rounds * at_once * split};
+    return {block, batches, heads, padded_head, rows, padded_head / 16,
+            16 * at_once, at_once, 16 * rows, rounds, 16 * (rows - rounds * at_once),
+            rows * padded_head, rows * split, split, 16 * heads, rounds * at_once * split};
   }
   if (type == Transposing::kSplitToNz) {
-    return {block,
-            batches,
-            heads,
-            head,
-            16 / block,
-            joined,
-            padded_joined / 16,
-            rows / 16,
-            padded_joined,
-            rows,
-            padded_head / 16,
-            padded_head,
-            padded_head - head,
-            16 * rows,
-            split / 16,
-            rows * split,
-            rows * padded_joined};
+    return {block, batches, heads, head, 16 / block, joined,
+            padded_joined / 16, rows / 16, padded_joined, rows, padded_head / 16, padded_head,
+            padded_head - head, 16 * rows, split / 16, rows * split, rows * padded_joined};
   }
   if (type == Transposing::kSplitToNd) {
-    return {block,
-            batches,
-            heads,
-            head,
-            joined,
-            padded_joined / 16,
-            rows / 16,
-            padded_head / 16,
-            padded_head,
-            padded_head - head,
-            16 * rows,
-            split / 16,
-            rows * padded_head,
-            16 * padded_head,
-            block * padded_head,
-            rows * split,
-            rows * padded_joined,
-            16 / block};
+    return {block, batches, heads, head, joined, padded_joined / 16,
+            rows / 16, padded_head / 16, padded_head, padded_head - head, 16 * rows, split / 16,
+            rows * padded_head, 16 * padded_head, block * padded_head,
+            rows * split, rows * padded_joined, 16 / block};
   }
-  return {block,
-          batches,
-          heads,
-          head,
-          joined,
-          padded_joined / 16,
-          rows / 16,
-          padded_head / 16,
-          padded_joined,
-          16 * rows,
-          16 * padded_joined,
-          block * padded_joined,
-          rows * split,
-          rows * padded_joined,
-          16 / block};
+  return {block, batches, heads, head, joined, padded_joined / 16,
+          rows / 16, padded_head / 16, padded_joined, 16 * rows, 16 * padded_joined,
+          block * padded_joined, rows * split, rows * padded_joined, 16 / block};
+  // clang-format on
 }
 
 inline TempNeed trans_data_need(const Volumes& volumes, const Features& chip) {
