@@ -145,6 +145,19 @@ TEST(AscendAntiQuant, AppliesTermsToATensorToChannelsOrToGroups) {
   }
 }
 
+TEST(AscendAntiQuant, FindsItsGroupsInTheShapeOfATerm) {
+  run_cleanly("ascend910b1", [](Arena& arena) {
+    auto scale = arena.filled<half>(16, scale_at);
+    const uint32_t shape[] = {2, 2};
+    scale.SetShapeInfo(ShapeInfo(2, shape));
+    const auto y = arena.blank<half>(128);
+    AscendAntiQuant<int8_t, half, true>(y, arena.filled<int8_t>(128, jumbled), scale,
+                                        arena.blank<uint8_t>(0), 64);
+    expect_matrix(y, 4, 32, 32,
+                  [](uint32_t run, uint32_t at) { return scale_at(run) * jumbled(32 * run + at); });
+  });
+}
+
 TEST(AscendAntiQuant, TakesFourBitIntegersAndNoOffset) {
   run_cleanly("ascend910b1", [](Arena& arena) {
     const auto x = arena.filled<uint8_t>(64, [](uint32_t) { return 0xe3; });

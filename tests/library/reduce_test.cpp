@@ -30,8 +30,10 @@ void check_rows(uint32_t rows, uint32_t columns) {
       const auto temp = arena.blank<uint8_t>(least);
       for (uint32_t row = 0; row < rows; ++row) {
         Duplicate(x[row * pitch], 1.0F, columns);
+        PipeBarrier<PIPE_ALL>();
         x.SetValue(row * pitch + columns - 1 - row * 61 % columns, 3 + row);
       }
+      PipeBarrier<PIPE_ALL>();
       if (sizes == GetReduceSumMaxMinTmpSize)
         ReduceSum<float, AR, kReuses>(y, x, temp, shape, true);
       if (sizes == GetReduceProdMaxMinTmpSize)
@@ -60,9 +62,11 @@ TEST(PatternReductions, StandBesideTheBasicCallsOfTheirNames) {
     const auto x = buffer.Get<float>(), y = x[64], z = x[128];
     const uint32_t shape[] = {4, 8};
     CreateVecIndex(x, 0.0F, 32);
+    PipeBarrier<PIPE_V>();
     AscendC::ReduceMin<float, Pattern::Reduce::RA>(y, x, shape, true);
     AscendC::ReduceSum<float>(z, y, x[192], 8);
     ReduceMax(z[8], y, x[192], 8);
+    PipeBarrier<PIPE_ALL>();
     EXPECT_EQ(z.GetValue(0), 28);
     EXPECT_EQ(z.GetValue(8), 7);
   });
@@ -86,6 +90,7 @@ TEST(Mean, IsRightInWhatItsHostFunctionAsksForShortRows) {
     EXPECT_EQ(least, 544U);
     const auto x = arena.filled<half>(256, [](uint32_t i) { return i; }), y = arena.blank<half>(2);
     Mean<half, float>(y, x, arena.blank<uint8_t>(least), {2, 128, 128});
+    PipeBarrier<PIPE_ALL>();
     EXPECT_THAT(first(2, y), ElementsAre(63.5, 191.5));
   });
 }

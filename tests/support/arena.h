@@ -23,6 +23,7 @@ class Arena {
   AscendC::LocalTensor<T> filled(std::uint32_t size, Function value) {
     const AscendC::LocalTensor<T> tensor = blank<T>(size);
     for (std::uint32_t i = 0; i < size; ++i) tensor.SetValue(i, static_cast<T>(value(i)));
+    AscendC::PipeBarrier<PIPE_ALL>();
     return tensor;
   }
 
@@ -30,9 +31,11 @@ class Arena {
   std::uint32_t next_ = 0;
 };
 
-// Runs a kernel that must raise no fault and no warning. Host functions size for its chip.
+// Runs a kernel that must raise no fault and no warning, with no help from the compiler's
+// barriers. Host functions size for its chip.
 inline Cycles run_cleanly(std::string_view device, const std::function<void(Arena&)>& kernel) {
   Rig rig(device);
+  rig.launch.auto_sync = false;
   const Features* const before =
       std::exchange(ascendc::host::platform.features, &rig.device.features());
   const emu::RunResult result = rig.run([&] {
@@ -48,6 +51,7 @@ inline Cycles run_cleanly(std::string_view device, const std::function<void(Aren
 template <class T, class Function>
 void expect_matrix(const AscendC::LocalTensor<T>& tensor, std::uint32_t rows, std::uint32_t columns,
                    std::uint32_t pitch, Function value) {
+  AscendC::PipeBarrier<PIPE_ALL>();
   for (std::uint32_t row = 0; row < rows; ++row) {
     for (std::uint32_t column = 0; column < columns; ++column) {
       const double found = tensor.GetValue(row * pitch + column), wanted = value(row, column);

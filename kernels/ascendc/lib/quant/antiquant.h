@@ -145,12 +145,14 @@ class AntiQuantCall {
   LocalTensor<Work> temp_;
 };
 
-// Along k, from the first source that says: the argument, or the size of the tensor.
+// Along k, from the first source that says: the argument, or the term's shape or size.
 template <class T>
 uint32_t groups_of(const LocalTensor<T>& term, const AntiQuantShapeInfo& info, bool is_transposed,
                    uint32_t n) {
+  const ShapeInfo own = term.GetShapeInfo();
   for (const uint32_t given : {is_transposed ? info.scaleWidth : info.scaleHeight,
-                               is_transposed ? info.offsetWidth : info.offsetHeight}) {
+                               is_transposed ? info.offsetWidth : info.offsetHeight,
+                               own.shapeDim == 2 ? own.shape[is_transposed ? 1 : 0] : 0}) {
     if (given != 0) return given;
   }
   return term.GetSize() / n;
