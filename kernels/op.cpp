@@ -27,6 +27,7 @@ namespace call {
 std::vector<Op> math_ops();
 std::vector<Op> reduce_ops();
 std::vector<Op> quant_ops();
+std::vector<Op> broadcast_ops();
 std::vector<Op> norm_ops();
 std::vector<Op> activation_ops();
 std::vector<Op> softmax_ops();
@@ -44,6 +45,7 @@ std::span<const Op> all_ops() {
     add(call::math_ops());
     add(call::reduce_ops());
     add(call::quant_ops());
+    add(call::broadcast_ops());
     add(call::norm_ops());
     add(call::activation_ops());
     add(call::softmax_ops());

@@ -17,7 +17,7 @@ std::vector<StockLoop> stock_loops(const Device& device, const Work& whole) {
   for (const auto& [bytes_a_core, tiles] :
        {std::pair<double, std::int64_t>{8192, 1}, {65536, kOverlappingTiles}}) {
     const double cores = std::ceil(whole.loaded_bytes / bytes_a_core);
-    if (cores < all)
+    if (cores > 0 && cores < all)
       loops.push_back({", on fewer cores", static_cast<std::uint32_t>(cores), tiles, 0});
   }
   const auto most_bypassed = std::get<std::int64_t>(bypass_axis(device, whole).usual({}).back());

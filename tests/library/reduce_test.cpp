@@ -47,8 +47,14 @@ void check_rows(uint32_t rows, uint32_t columns) {
 }
 
 TEST(PatternReductions, TakeLongRowsAndManyRows) {
-  for (const auto& [rows, columns] :
-       {std::pair(1, 17000), {3, 4099}, {9, 2100}, {20, 64}, {300, 7}, {260, 13}, {240, 70}}) {
+  for (const auto& [rows, columns] : {std::pair(1, 17000),
+                                      {3, 4099},
+                                      {9, 2100},
+                                      {20, 64},
+                                      {21, 300},
+                                      {300, 7},
+                                      {260, 13},
+                                      {240, 70}}) {
     check_rows<false>(rows, columns);
     check_rows<true>(rows, columns);
   }

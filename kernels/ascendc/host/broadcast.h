@@ -13,10 +13,7 @@ inline TempNeed repeated_column_need(const Query& q) {
     return {32 + 32 * divide_up(q.columns(), 8), 32 + q.elements() * q.element_bytes};
   }
   const int64_t unpacked = q.pitch() == q.columns() ? 0 : q.pitch() * q.element_bytes;
-  TempNeed need{block * (32 + unpacked), 32 * up(q.rows(), 8) + q.rows() * unpacked};
-  if (need.max_bytes < need.min_bytes)
-    need.warnings.push_back("the vendor's max_bytes is below its min_bytes, and too small");
-  return need;
+  return {block * (32 + unpacked), 32 * up(q.rows(), 8) + q.rows() * unpacked};
 }
 
 // `q` is about the result. Bytes are broadcast as f16, in copies of the source and the result.

@@ -27,7 +27,13 @@ extern "C" __global__ __aicore__ void {1}_custom(
 }}
 )";
 
-constexpr const char* kDims = R"(  const std::vector<int64_t> x = shape_of(0);
+constexpr const char* kShapeOfInput = "  const std::vector<int64_t> x = shape_of(0);";
+// For a first input that is only a row or a column.
+constexpr const char* kShapeOfOutput =
+    R"(  const gert::Shape& y = context->GetOutputShape(0)->GetStorageShape();
+  const std::vector<int64_t> x{y.GetDim(0), y.GetDim(1)};)";
+
+constexpr const char* kDims = R"({}
   op::Dims dims = op::make_dims(x.data(), x.size(), ge::GetSizeByDataType(type_of(0)), op::{}, {});
   // These are the attributes that were tuned. Take yours from GetAttrs().)";
 
@@ -79,10 +85,12 @@ class Kernels final : public OpKernels {
     std::string first = names[0];
     std::ranges::transform(first, first.begin(), [](unsigned char c) { return std::toupper(c); });
     const Split split = matrix.dims.split;
-    std::string dims = fmt::format(kDims, kSplits.at(split),
-                                   split == kElements || split == kWhole      ? "0"
-                                   : matrix.signature.only_first_axis_is_rows ? "1"
-                                                                              : "x.size() - 1");
+    std::string dims =
+        fmt::format(kDims, matrix.form.extents[0] == kMatrix ? kShapeOfInput : kShapeOfOutput,
+                    kSplits.at(split),
+                    split == kElements || split == kWhole      ? "0"
+                    : matrix.signature.only_first_axis_is_rows ? "1"
+                                                               : "x.size() - 1");
     for (std::size_t i = 0; const Field& attribute : problem.attrs) {
       dims += fmt::format("\n  dims.attributes[{}] = {};  // {}", i,
                           Members::literal_of(matrix.dims.attributes[i]), attribute.name);
