@@ -16,26 +16,14 @@
 
 #define TILETUNE_LAUNCH(...) void()
 
-// Macros, since kernels compare them in #if.
-#define DT_FLOAT 0
-#define DT_FLOAT16 1
-#define DT_INT8 2
-#define DT_INT32 3
-#define DT_UINT8 4
-#define DT_INT16 6
-#define DT_UINT16 7
-#define DT_UINT32 8
-#define DT_INT64 9
-#define DT_UINT64 10
-#define DT_DOUBLE 11
-#define DT_BOOL 12
-#define DT_BF16 27
-
 // Kernels use these without an include. The C library's headers would also take names such as div
 // and select, which may be entries.
 #define assert(condition, ...) TILETUNE_ASSERT(condition)
 #define __bf16 bfloat16_t
 using uint = unsigned int;
+using float16_t = half;
+using float32_t = float;
+using tiletune::ascendc::api::printf, tiletune::ascendc::api::PRINTF;
 template <class T, class... None>  // the empty pack lets any other abs win
 constexpr T abs(T value, None... /*none*/) {
   return value < T(0) ? T(-value) : value;

@@ -82,6 +82,7 @@ struct Spec {
   std::filesystem::path path;
   std::filesystem::path kernel;
   std::string entry;
+  std::string arguments_from_key;  // C++: those of a template entry that is given without any
   std::vector<std::filesystem::path> include_dirs;
   std::vector<std::filesystem::path> data_files;  // of inputs and expected arrays
   std::vector<std::int64_t> constants;

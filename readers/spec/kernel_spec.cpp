@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "kernels/emulator/values/numbers.h"
+#include "kernels/user/source/tiling_keys.h"
 #include "kernels/user/subject.h"
 #include "readers/npy.h"
 #include "readers/spec/spec_structs.h"
@@ -84,9 +85,10 @@ class SpecReader {
   }
 
   std::unique_ptr<Subject> read() {
-    root_.allow({"kernel", "entry", "device", "include_dirs", "constants", "defines", "arguments",
-                 "knobs", "restrictions", "block_dim", "tiling", "tiling_key", "tiling_struct",
-                 "tiling_header", "stack_bytes", "baseline", "time_limit", "auto_sync"});
+    root_.allow({"kernel", "entry", "device", "include_dirs", "sources", "constants", "defines",
+                 "arguments", "knobs", "restrictions", "block_dim", "tiling", "tiling_key",
+                 "tiling_struct", "tiling_header", "stack_bytes", "baseline", "time_limit",
+                 "auto_sync"});
     spec_.hash = stable_hash(text_);
     read_sources();
     read_names();
@@ -95,7 +97,7 @@ class SpecReader {
     read_defines();
     read_arguments();
     spec_.block_dim = root_.at("block_dim").expression(names_);
-    if (const auto key = root_.find("tiling_key")) spec_.tiling_key = key->expression(names_);
+    read_tiling_key();
     if (const auto bytes = root_.find("stack_bytes")) spec_.stack_bytes = bytes->expression(names_);
     read_baseline();
     read_structs();
@@ -129,9 +131,12 @@ class SpecReader {
     spec_.entry = root_.at("entry").code(":<>, -");
     for (const Node& folder : list_at("include_dirs"))
       spec_.include_dirs.push_back(path_in(folder));
+    std::vector<std::filesystem::path> linked;
+    for (const Node& file : list_at("sources")) linked.push_back(path_in(file));
     const auto header = root_.find("tiling_header");
     sources_ = std::make_unique<Sources>(spec_.kernel, spec_.include_dirs,
-                                         header ? std::optional(path_in(*header)) : std::nullopt);
+                                         header ? std::optional(path_in(*header)) : std::nullopt,
+                                         linked, text_);
     std::vector<std::string> known;
     for (const Entry& entry : sources_->entries()) {
       if (known.emplace_back(entry.name) == entry_name(spec_)) entries_.push_back(entry);
@@ -181,6 +186,17 @@ class SpecReader {
         spec_.defines.push_back({name, node.expression(names_)});
       }
     }
+  }
+
+  void read_tiling_key() {
+    if (const auto key = root_.find("tiling_key")) spec_.tiling_key = key->expression(names_);
+    if (spec_.entry.find('<') == std::string::npos)
+      spec_.arguments_from_key = arguments_from_key(*sources_, entry_name(spec_));
+    if (spec_.arguments_from_key.empty() && !needs_constant_key(*sources_)) return;
+    // A define of the spec's own comes later, and wins.
+    Define key{"TILING_KEY_VAR", "0"};
+    if (spec_.tiling_key) key.value = *spec_.tiling_key;
+    spec_.defines.insert(spec_.defines.begin(), std::move(key));
   }
 
   void read_tensor(const Node& node, Argument& argument) {

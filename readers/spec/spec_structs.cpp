@@ -119,6 +119,8 @@ void add_values(const GivenField& field, const Member* member, const Names& name
 void set_default_struct(const std::string& type, bool is_declared, const Sources& sources,
                         Spec& spec) {
   spec.default_struct = type;
+  // The spec then names the struct of its key, and the other keys' code still reads the default.
+  if (is_declared && sources.mention("REGISTER_TILING_FOR_TILINGKEY")) spec.default_struct.clear();
   if (is_declared) return;
   for (const std::string& alias : sources.undeclared_tiling_types()) {
     if (!type.empty() && alias != type)

@@ -168,8 +168,8 @@ END_TILING_DATA_DEF;
                                       "t.last.small"});
   const std::string tiling =
       "tiling: {list: [1, 2, 3, 4, 5, 6, 7, 8], 'parts[2].ratio': 1 / 2, last.small: 6}\n";
-  EXPECT_THAT(kernel.reads(tiling), ElementsAre(96, 5, 8, 0.5, 6));
-  EXPECT_THAT(kernel.reads(tiling + "defines: {kRank: 5}"), ElementsAre(104, 5, 8, 0.5, 6));
+  EXPECT_THAT(kernel.reads(tiling), ElementsAre(104, 8, 8, 0.5, 6));
+  EXPECT_THAT(kernel.reads(tiling + "defines: {kRank: 5}"), ElementsAre(120, 8, 8, 0.5, 6));
   EXPECT_THAT(kernel.refusal("tiling: {dead: 1}"), HasSubstr("T has no such field"));
   EXPECT_THAT(kernel.refusal("tiling_struct: OfTheCube"),
               HasSubstr("TConv3DApiTiling is not supported"));
@@ -185,7 +185,7 @@ TEST(UserStructs, AKnobChoosesTheLayoutOfEachBuild) {
                        fmt::format(fmt::runtime(form), "uint8_t", "count"),
                        fmt::format(fmt::runtime(form), "uint8_t", "list[1 + WIDE]"));
   };
-  const std::string reads = "sizeof(T), t.count, t.list[0]\n#if WIDE\n+ t.extra\n#endif\n";
+  const std::string reads = "offsetof(T, list), t.count, t.list[0]\n#if WIDE\n+ t.extra\n#endif\n";
   const std::string knobs = "knobs: {wide: [0, 1]}\ndefines: {WIDE: wide}\n";
   const std::string narrow = knobs + "baseline: {wide: 0}\ntiling: ";
   const std::string wide = knobs + "baseline: {wide: 1}\ntiling: ";
@@ -196,9 +196,9 @@ TEST(UserStructs, AKnobChoosesTheLayoutOfEachBuild) {
         .reads = reads}}) {
     const StructReader kernel(parts);
     const std::string all = "{extra: 1 / 2, count: 200, list: [3]}";
-    EXPECT_THAT(kernel.reads(narrow + all), ElementsAre(2, 200, 3));
-    EXPECT_THAT(kernel.reads(wide + all), ElementsAre(24, 200, 3.5));
-    EXPECT_THAT(kernel.reads(wide + "{count: 300}"), ElementsAre(24, 300, 0));
+    EXPECT_THAT(kernel.reads(narrow + all), ElementsAre(1, 200, 3));
+    EXPECT_THAT(kernel.reads(wide + all), ElementsAre(16, 200, 3.5));
+    EXPECT_THAT(kernel.reads(wide + "{count: 300}"), ElementsAre(16, 300, 0));
     EXPECT_THAT(kernel.refusal(narrow + "{count: 300}"), HasSubstr("count does not fit"));
     EXPECT_THAT(kernel.refusal(narrow + "{list: [1, 2]}"), HasSubstr("array is shorter"));
     EXPECT_THAT(kernel.refusal(narrow + "{WIDE: 1}"), HasSubstr("no such field"));

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "kernels/ascendc/detail/tiling_macros.h"
 #include "kernels/emulator/isa.h"
 #include "kernels/emulator/values/float_formats.h"
 
@@ -77,14 +78,6 @@
 #define KERNEL_TASK_TYPE(key, type) TILETUNE_KERNEL_TYPE(type, true, TILING_KEY_IS(key))
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
-
-#define REGISTER_TILING_DEFAULT(Struct) using TiletuneDefaultTiling = Struct
-#define GET_TILING_DATA_WITH_STRUCT(Struct, name, address) \
-  Struct name;                                             \
-  __builtin_memcpy(static_cast<void*>(&(name)), address, sizeof(Struct))
-#define GET_TILING_DATA(name, address) \
-  GET_TILING_DATA_WITH_STRUCT(TiletuneDefaultTiling, name, address)
-#define TILING_KEY_IS(key) (tiletune::emu::running_core.tiling_key == (key))
 
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX };
 enum event_t {

@@ -38,4 +38,11 @@ void DumpTensor(const Tensor<T>& tensor, uint32_t tag, uint32_t count, Site site
   __builtin_printf("\n");
 }
 
+// The shape only lays out the vendor's text.
+template <template <class> class Tensor, class T, class Shape, class = decltype(Shape::shapeDim)>
+void DumpTensor(const Tensor<T>& tensor, uint32_t tag, uint32_t count, const Shape& /*shape*/,
+                Site site = emu::caller()) {
+  DumpTensor(tensor, tag, count, site);
+}
+
 }  // namespace tiletune::ascendc::api

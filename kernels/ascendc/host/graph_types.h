@@ -5,21 +5,6 @@
 #include <utility>
 #include <vector>
 
-// Kernels know these names as macros, which could not stand after `ge::`.
-#undef DT_FLOAT
-#undef DT_FLOAT16
-#undef DT_INT8
-#undef DT_INT32
-#undef DT_UINT8
-#undef DT_INT16
-#undef DT_UINT16
-#undef DT_UINT32
-#undef DT_INT64
-#undef DT_UINT64
-#undef DT_DOUBLE
-#undef DT_BOOL
-#undef DT_BF16
-
 namespace ge {
 
 enum DataType {

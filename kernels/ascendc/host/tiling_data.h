@@ -32,7 +32,8 @@ namespace optiling {
 #include "kernels/ascendc/lib/tiling_fields.h"
 }  // namespace optiling
 
-#define BEGIN_TILING_DATA_DEF(Name) struct Name : tiletune::ascendc::host::Storable<Name> {
+#define BEGIN_TILING_DATA_DEF(Name) \
+  struct alignas(8) Name : tiletune::ascendc::host::Storable<Name> {
 #define TILING_DATA_FIELD_DEF(Type, name) \
   Type name{};                            \
   TILETUNE_ACCESSORS(Type, name)

@@ -10,6 +10,7 @@
 #include "kernels/user/compile/diagnosis.h"
 #include "kernels/user/compile/dialect.h"
 #include "kernels/user/compile/repairs.h"
+#include "kernels/user/compile/vendor_headers.h"
 #include "kernels/user/source/arithmetic.h"
 
 namespace tiletune::user {
@@ -29,6 +30,9 @@ constexpr std::array kInstrumenting{"-fsanitize=thread,bounds",
 // code are dropped. The lines of dropped code then start at address 0, so the rest lies far above.
 constexpr const char* kLinking =
     "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,-z,norelro,--gc-sections,-Ttext=0x1000000";
+
+// It comes after the library, whose host side has these names as enumerators.
+constexpr const char* kTypeNumbers = "kernels/ascendc/lib/language/type_numbers.h";
 
 // The prerequisites in a rule that the compiler wrote for make, which escapes spaces, # and $.
 std::vector<std::filesystem::path> prerequisites_in(std::string_view rule) {
@@ -95,14 +99,17 @@ void Builds::write(const std::string& defines, const Unit& unit, Written& writte
   }
   written.lacks_overloads = !std::ranges::includes(headers.needed, headers.overloads);
   const std::string start =
-      fmt::format("{}{}#ifdef {}\n{}#endif\n", preamble(spec_, sources_, generation_),
-                  include_lines(headers.needed), kAllOverloads, include_lines(headers.overloads));
+      fmt::format("{}{}#ifdef {}\n{}#endif\n{}", preamble(spec_, sources_, generation_),
+                  include_lines(headers.needed), kAllOverloads, include_lines(headers.overloads),
+                  include_lines({kTypeNumbers}));
   if (sources_.mention("BEGIN_TILING_DATA_DEF"))
     written.host = HostStructs(compiler_, sources_,
                                copies_of(spec_, sources_, Includes::kWhereFound), start, defines);
   std::vector<FileText> files = copies_of(spec_, sources_, unit.includes);
   files[0].bytes =
       start + written.host.source() + defines + unit.before + files[0].bytes + unit.after;
+  for (const FileText& empty : stand_ins_for(sources_))
+    files.push_back({"toolkit" / empty.path, ""});
   for (FileText& file : files) file.path = written.work.path / file.path;
   write_atomically(files);
   written.arguments = {files[0].path};
@@ -110,6 +117,7 @@ void Builds::write(const std::string& defines, const Unit& unit, Written& writte
                                              compiler_.folder() / "kernels/ascendc",
                                              std::filesystem::absolute(spec_.kernel).parent_path()};
   folders.insert(folders.end(), spec_.include_dirs.begin(), spec_.include_dirs.end());
+  folders.push_back(written.work.path / "toolkit");
   for (const std::filesystem::path& folder : folders)
     written.arguments.insert(written.arguments.end(), {"-I", std::filesystem::absolute(folder)});
 }

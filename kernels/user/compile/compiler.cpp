@@ -6,6 +6,7 @@
 #include "base/embedded.h"
 #include "base/errors.h"
 #include "base/text.h"
+#include "kernels/user/compile/vendor_headers.h"
 
 namespace tiletune::user {
 namespace {
@@ -13,22 +14,6 @@ namespace {
 constexpr std::chrono::minutes kCompileLimit{2};
 // Each declaration poses as a file of this name and its index, so that errors tell which it is.
 constexpr std::string_view kDeclarationFile = "tiletune_declaration_";
-
-// The vendor's other ways to include the interface.
-constexpr std::array kOtherHeaders{"kernel_tiling/kernel_tiling.h",
-                                   "kernel_utils.h",
-                                   "kernel_log.h",
-                                   "kernel_type.h",
-                                   "kernel_common.h",
-                                   "kernel_tensor.h",
-                                   "kernel_tensor_impl.h",
-                                   "kernel_tpipe.h",
-                                   "kernel_tpipe_impl.h",
-                                   "inner_interface/inner_kernel_operator_intf.h",
-                                   "kernel_operator_intf.h",
-                                   "kernel_basic_intf.h",
-                                   "basic_api/kernel_basic_intf.h",
-                                   "utils/debug/asc_printf.h"};
 
 std::vector<std::string> compiler_command() {
   const char* chosen = std::getenv("CXX");
@@ -87,7 +72,7 @@ Compiler::Compiler(const std::optional<std::filesystem::path>& cache) {
         file.path.starts_with("planner/device/"))
       files.push_back({folder_ / file.path, std::string(file.text)});
   }
-  for (const char* header : kOtherHeaders)
+  for (const char* header : kUsualHeaders)
     files.push_back({folder_ / "kernels/ascendc" / header, "#include \"kernel_operator.h\"\n"});
   std::erase_if(files,
                 [&](const FileText& file) { return std::filesystem::exists(file.path, unknown); });

@@ -108,7 +108,8 @@ std::vector<FileText> copies_of(const Spec& spec, const Sources& sources, Includ
   // Copies are avoided: a copy and its original are two files to `#pragma once`, and an include in
   // angle brackets still finds the original.
   const bool copies_headers =
-      tolerant ||
+      tolerant || sources.linked_files() != 0 ||
+      std::ranges::any_of(originals, &Sources::File::includes_a_sibling) ||
       std::any_of(originals.begin() + 1, originals.end(), [&](const Sources::File& header) {
         return !header.is_hosts && rewritten(header.tokens, overridden) != header.text;
       });
@@ -125,13 +126,17 @@ std::vector<FileText> copies_of(const Spec& spec, const Sources& sources, Includ
                                  c_string(file.path.filename().string()),
                                  rewritten(file.tokens, overridden, changes))});
   }
+  for (std::size_t i = 1; i <= sources.linked_files(); ++i)
+    files[0].bytes += fmt::format("#include \"{}\"\n", copy_name(i));
   return files;
 }
 
 std::string preamble(const Spec& spec, const Sources& sources, Generation generation) {
   return fmt::format(
-      "#define __NPU_ARCH__ {}\n#include \"kernels/ascendc/driver.h\"\n#line 1 \"{}\"\n{}",
-      features_of(generation).npu_arch, kGeneratedFile, dtype_macros(spec, sources));
+      "#define __NPU_ARCH__ {}\n{}#include \"kernels/ascendc/driver.h\"\n#line 1 \"{}\"\n{}",
+      features_of(generation).npu_arch,
+      spec.arguments_from_key.empty() ? "" : "#define TILETUNE_KEY_CHOOSES_ARGUMENTS\n",
+      kGeneratedFile, dtype_macros(spec, sources));
 }
 
 std::string struct_declarations(const Spec& spec) {
@@ -182,7 +187,8 @@ std::string caller(const Spec& spec) {
                         "const long double* tiletune_numbers, const "
                         "tiletune::ascendc::PointerWatch& tiletune_watch) "
                         "{{\n{}  tiletune::ascendc::pointer_watch = tiletune_watch;\n  {}({});\n}}",
-                        kDriverSymbol, body, spec.entry, fmt::join(arguments, ", ")));
+                        kDriverSymbol, body, spec.entry + spec.arguments_from_key,
+                        fmt::join(arguments, ", ")));
 }
 
 }  // namespace tiletune::user

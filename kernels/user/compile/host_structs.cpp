@@ -7,14 +7,16 @@
 namespace tiletune::user {
 namespace {
 
+// The vendor's framework pads each struct to 8 bytes, and so aligns those within it.
 constexpr const char* kTilingMacros = R"(
-#define BEGIN_TILING_DATA_DEF(Name) struct Name { using TiletuneTilingData = void;
+#define BEGIN_TILING_DATA_DEF(Name) struct alignas(8) Name { using TiletuneTilingData = void;
 #define TILING_DATA_FIELD_DEF(Type, name) Type name;
 #define TILING_DATA_FIELD_DEF_ARR(Type, count, name) Type name[count];
-#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) Type name;
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) alignas(8) Type name;
 #define END_TILING_DATA_DEF };
 #define REGISTER_TILING_DATA_CLASS(Op, Name)
 )";
+constexpr std::size_t kTokensBeforeName = 5;  // struct alignas(8)
 // It is enough for most headers, and takes a quarter of the time of the whole interface.
 constexpr std::string_view kShortPreamble = R"(#include <cfloat>
 #include <climits>
@@ -65,7 +67,7 @@ HostStructs::HostStructs(const Compiler& compiler, const Sources& sources,
     if (left.complaints.contains(i)) found.complaint = left.complaints.at(i);
     if (!found.complaint) source_ += fmt::format("{}\n", parts[i].text);
     if (parts[i].mentions({"TiletuneTilingData"}))
-      structs_.emplace(Tokens(parts[i].text)[1].text, found);
+      structs_.emplace(Tokens(parts[i].text)[kTokensBeforeName].text, found);
   }
   source_ += fmt::format("{}\n", kPlaceOfNames);
 }

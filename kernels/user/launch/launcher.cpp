@@ -81,7 +81,8 @@ Launcher::Launcher(const Spec& spec, const Sources& sources, Generation generati
       keeps_system_workspace_(sources.mention("SetSysWorkspace") ||
                               sources.mention("SetSysWorkspaceForce")),
       is_framework_(sources.mention("GET_TILING_DATA") ||
-                    sources.mention("GET_TILING_DATA_WITH_STRUCT")),
+                    sources.mention("GET_TILING_DATA_WITH_STRUCT") ||
+                    sources.mention("GET_TILING_DATA_PTR_WITH_STRUCT")),
       points_into_ub_(sources.mention("__ubuf__") || sources.mention("__local_mem__")),
       cores_per_block_(std::min(cores_per_block_of(spec, sources),
                                 features_of(generation).most_cores_per_block)) {

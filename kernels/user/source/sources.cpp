@@ -6,6 +6,7 @@
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "kernels/user/source/host_code.h"
 
 namespace tiletune::user {
 namespace {
@@ -15,15 +16,40 @@ namespace fs = std::filesystem;
 constexpr std::int64_t kMostSourceBytes = 8 << 20;
 constexpr std::size_t kMostFiles = 1000;
 
+// The vendor's build installs what is in each operator's op_kernel folder side by side, and kernels
+// include "../other/x.h". In a repository that is other/op_kernel/x.h, beside the operator or in
+// common/.
+std::optional<fs::path> sibling_header(const fs::path& includer, std::string_view name) {
+  constexpr int kMostLevels = 6;
+  const std::size_t slash = name.find('/', 3);
+  if (!name.starts_with("../") || slash == std::string_view::npos) return std::nullopt;
+  const fs::path below = fs::path(name.substr(3, slash - 3)) / "op_kernel" / name.substr(slash + 1);
+  std::error_code unknown;
+  fs::path folder = fs::weakly_canonical(includer, unknown).parent_path();
+  while (folder.has_relative_path() && folder.filename() != "op_kernel")
+    folder = folder.parent_path();
+  for (int level = 0; level < kMostLevels && folder.has_relative_path(); ++level) {
+    folder = folder.parent_path();
+    for (const fs::path& place : {folder / below, folder / "common" / below}) {
+      if (fs::is_regular_file(place, unknown)) return place;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Sources::File::File(fs::path where, bool of_host)
     : path(std::move(where)), is_hosts(of_host), text(read_text(path, kMostSourceBytes)) {}
 
 Sources::Sources(const fs::path& kernel, const std::vector<fs::path>& include_dirs,
-                 const std::optional<fs::path>& tiling_header) {
+                 const std::optional<fs::path>& tiling_header, const std::vector<fs::path>& linked,
+                 std::string_view named)
+    : linked_files_(linked.size()) {
   files_.emplace_back(kernel, false);
+  for (const fs::path& path : linked) files_.emplace_back(path, false);
   follow_includes(0, include_dirs);
+  leave_out_host_code(named, include_dirs);
   const std::size_t first_header = files_.size();
   std::error_code unknown;
   std::set<fs::path> headers;
@@ -34,7 +60,44 @@ Sources::Sources(const fs::path& kernel, const std::vector<fs::path>& include_di
   }
   for (const fs::path& header : headers) files_.emplace_back(header, true);
   hashed_files_ = files_.size();
+  if (!tiling_header && tiling_structs().empty()) add_farther_tiling_headers(first_header);
   follow_includes(first_header, include_dirs);
+}
+
+// Repositories keep them in a folder for each chip, or with the operator whose code is shared.
+void Sources::add_farther_tiling_headers(std::size_t device_files) {
+  std::error_code unknown;
+  std::set<fs::path> folders;
+  for (std::size_t i = 0; i < device_files; ++i) {
+    const fs::path home = fs::weakly_canonical(files_[i].path, unknown).parent_path();
+    if (home.filename() != "op_kernel") continue;
+    for (const char* chip : {"", "arch20", "arch22", "arch32"})
+      folders.insert(home.parent_path() / "op_host" / chip);
+  }
+  std::set<fs::path> headers;
+  for (const fs::path& folder : folders) {
+    for (const fs::path& path : fs::directory_iterator(folder, unknown)) {
+      if (path.extension() == ".h") headers.insert(path);
+    }
+  }
+  for (const fs::path& header : headers) {
+    if (files_.emplace_back(header, true).text.find("BEGIN_TILING_DATA_DEF") == std::string::npos)
+      files_.pop_back();
+  }
+}
+
+void Sources::leave_out_host_code(std::string_view named,
+                                  const std::vector<fs::path>& include_dirs) {
+  std::vector<const Tokens*> whole;
+  for (const File& file : files_) whole.push_back(&file.tokens);
+  std::vector<std::string> texts = without_host_code(whole, named);
+  if (texts.empty()) return;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    files_[i].device_text = std::move(texts[i]);
+    files_[i].tokens = Tokens(files_[i].device_text);
+    files_[i].includes.clear();
+  }
+  follow_includes(0, include_dirs);
 }
 
 void Sources::follow_includes(std::size_t first, const std::vector<fs::path>& include_dirs) {
@@ -54,11 +117,14 @@ void Sources::follow_includes(std::size_t first, const std::vector<fs::path>& in
       const auto home = std::ranges::find_if(folders, [&](const fs::path& folder) {
         return fs::is_regular_file(folder / name, unknown);
       });
+      const std::optional<fs::path> path =
+          home != folders.end() ? *home / name : sibling_header(files_[next].path, name);
       // The vendor's own definitions of the tiling macros would replace ours.
-      if (home == folders.end() || name == "register/tilingdata_base.h") continue;
+      if (!path || name == "register/tilingdata_base.h") continue;
+      if (home == folders.end()) files_[next].includes_a_sibling = true;
       const auto [known, is_new] =
-          seen.emplace(fs::weakly_canonical(*home / name, unknown), files_.size());
-      if (is_new) files_.emplace_back(*home / name, files_[next].is_hosts);
+          seen.emplace(fs::weakly_canonical(*path, unknown), files_.size());
+      if (is_new) files_.emplace_back(*path, files_[next].is_hosts);
       files_[next].includes[i + 2] = known->second;
     }
   }
@@ -103,6 +169,7 @@ std::vector<std::string> Sources::tiling_structs() const {
   for (const auto& [macro, position] : {std::pair{"REGISTER_TILING_DEFAULT", 0U},
                                         {"REGISTER_TILING_DATA_CLASS", 1U},
                                         {"GET_TILING_DATA_WITH_STRUCT", 0U},
+                                        {"GET_TILING_DATA_PTR_WITH_STRUCT", 0U},
                                         {"BEGIN_TILING_DATA_DEF", 0U}}) {
     std::set<std::string> names;
     for (const File& file : files_) {

@@ -20,18 +20,23 @@ class Sources {
     std::filesystem::path path;
     bool is_hosts;  // a tiling header, or what only they include
     std::string text;
-    Tokens tokens{text};
+    std::string device_text;          // the text without its host code, if the files have any
+    Tokens tokens{text};              // of that
+    bool includes_a_sibling = false;  // by a path that holds only once operators are installed
     std::map<std::size_t, std::size_t>
         includes;  // the file that a token names, if it is one of these
   };
 
-  // Without `tiling_header`, those of ../op_host are read. Throws InputError.
+  // Without `tiling_header`, those of ../op_host are read. What a word of `named` names is
+  // never taken for host code. Throws InputError.
   Sources(const std::filesystem::path& kernel,
           const std::vector<std::filesystem::path>& include_dirs,
-          const std::optional<std::filesystem::path>& tiling_header);
+          const std::optional<std::filesystem::path>& tiling_header,
+          const std::vector<std::filesystem::path>& linked = {}, std::string_view named = {});
 
-  // The kernel's file is the first.
+  // The kernel's file is the first. Those that are linked with it follow.
   [[nodiscard]] const std::deque<File>& files() const { return files_; }
+  [[nodiscard]] std::size_t linked_files() const { return linked_files_; }
   [[nodiscard]] std::uint64_t hash() const;
   [[nodiscard]] bool mention(std::string_view word) const;
   // Trimmed; empty if it is not the user's.
@@ -46,7 +51,12 @@ class Sources {
  private:
   void follow_includes(std::size_t first, const std::vector<std::filesystem::path>& include_dirs);
 
+  void add_farther_tiling_headers(std::size_t device_files);
+  void leave_out_host_code(std::string_view named,
+                           const std::vector<std::filesystem::path>& include_dirs);
+
   std::deque<File> files_;
+  std::size_t linked_files_;
   std::size_t hashed_files_ = 0;  // stored reports hold a hash without the tiling headers' includes
 };
 

@@ -57,6 +57,14 @@ bool is_identifier(std::string_view text) {
          std::isdigit(static_cast<unsigned char>(text[0])) == 0;
 }
 
+std::string_view included_at(const Tokens& tokens, std::size_t index) {
+  if (!tokens.spell(index, {"#", "include"}) || tokens.last_of_line(index) < index + 2) return {};
+  const std::string_view rest(tokens[index + 2].text.begin(),
+                              tokens[tokens.last_of_line(index)].text.end());
+  if (rest[0] != '"' && rest[0] != '<') return {};
+  return rest.substr(1, rest.find_first_of("\">", 1) - 1);
+}
+
 bool Token::is_word() const { return is_identifier(text); }
 
 bool Token::is_any(std::initializer_list<std::string_view> texts) const {

@@ -48,4 +48,7 @@ class Tokens {
 
 bool is_identifier(std::string_view text);
 
+// The path in quotes or angle brackets if an #include starts at `index`, else nothing.
+std::string_view included_at(const Tokens& tokens, std::size_t index);
+
 }  // namespace tiletune::user

@@ -1,0 +1,54 @@
+#include "kernels/user/compile/vendor_headers.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "kernels/user/source/host_code.h"
+
+namespace tiletune::user {
+namespace {
+
+bool is_kernel_header(std::string_view path) {
+  constexpr std::string_view kFolders =
+      "adv_api basic_api inner_interface ascendc highlevel_api dav_c220 dav_m200 dav_m300";
+  constexpr std::string_view kFamilies =
+      "math activation normalization quantization reduce sort pad filter select index transpose "
+      "matmul matrix debug std";
+  constexpr std::string_view kNameStarts =
+      "kernel_operator kernel_struct_ kernel_utils_ kernel_vec_intf kernel_cube_intf kernel_api.h "
+      "kernel_base_types kernel_macros kernel_event.h kernel_reg.h kernel_prof_trace "
+      "template_argument.h matmul_intf.h";
+  const auto is_among = [](std::string_view word, std::string_view list) {
+    return std::ranges::count(split(list, " "), word) != 0;
+  };
+  const std::vector<std::string_view> parts = split(path, "/");
+  if (parts.empty() || !path.ends_with(".h")) return false;
+  const std::size_t family = parts.size() > 2 && is_among(parts[0], "lib utils") ? 1 : 0;
+  return (parts.size() > 1 && is_among(parts[family], kFamilies)) ||
+         std::ranges::any_of(parts, [&](auto part) { return is_among(part, kFolders); }) ||
+         std::ranges::any_of(split(kNameStarts, " "),
+                             [&](auto start) { return parts.back().starts_with(start); }) ||
+         std::ranges::any_of(kUsualHeaders,
+                             [&](auto usual) { return split(usual, "/").back() == parts.back(); });
+}
+
+}  // namespace
+
+std::vector<FileText> stand_ins_for(const Sources& sources) {
+  std::set<std::string> paths;
+  for (const Sources::File& file : sources.files()) {
+    for (std::size_t i = 0; i < file.tokens.size() && !file.is_hosts; ++i) {
+      const std::string_view path = included_at(file.tokens, i);
+      const bool stays_inside = !path.starts_with('/') && path.find("..") == std::string::npos;
+      if (!path.empty() && stays_inside && !path.ends_with('/') && !file.includes.contains(i + 2) &&
+          (is_kernel_header(path) || is_host_header(path)))
+        paths.emplace(path);
+    }
+  }
+  std::vector<FileText> files;
+  for (const std::string& path : paths) files.push_back({path, ""});
+  return files;
+}
+
+}  // namespace tiletune::user

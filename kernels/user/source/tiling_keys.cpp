@@ -1,0 +1,65 @@
+#include "kernels/user/source/tiling_keys.h"
+
+#include <fmt/format.h>
+
+namespace tiletune::user {
+namespace {
+
+// For each parameter of the template whose head opens at `open`, whether it is a type. Empty unless
+// the head is the entry's.
+std::vector<bool> kinds_of_parameters(const Tokens& tokens, std::size_t open,
+                                      std::string_view entry) {
+  constexpr std::size_t kLongestHead = 1024;
+  std::vector<bool> kinds;
+  std::size_t at = open;
+  for (int angles = 0; at < open + kLongestHead && (at == open || angles > 0); ++at) {
+    angles += tokens.spell(at, {"<"}) ? 1 : tokens.spell(at, {">"}) ? -1 : 0;
+    if (at == open || (angles == 1 && tokens.spell(at, {","})))
+      kinds.push_back(tokens[at + 1].is_any({"class", "typename"}));
+  }
+  for (; at < open + kLongestHead && !tokens[at].is_any({"{", ";"}); ++at) {
+    if (tokens.spell(at, {entry, "("})) return kinds;
+  }
+  return {};
+}
+
+std::string spelt_arguments(const std::vector<bool>& is_type) {
+  std::vector<std::string> arguments;
+  for (std::size_t i = 0; i < is_type.size(); ++i) {
+    const std::string value = fmt::format("::tiletune::ascendc::keys::ValueAt<{}>{{}}", i);
+    arguments.push_back(is_type[i] ? fmt::format("::TypeFromId<{}>::type", value) : value);
+  }
+  return fmt::format("<{}>", fmt::join(arguments, ", "));
+}
+
+}  // namespace
+
+bool needs_constant_key(const Sources& sources) {
+  for (const Sources::File& file : sources.files()) {
+    const Tokens& tokens = file.tokens;
+    std::size_t condition_end = 0;
+    for (std::size_t i = 0; i < tokens.size() && !file.is_hosts; ++i) {
+      if (tokens.spell(i, {"constexpr", "("})) condition_end = tokens.closing(i + 1);
+      if (tokens.spell(i, {"#", "if"}) || tokens.spell(i, {"#", "elif"}))
+        condition_end = tokens.last_of_line(i);
+      if (tokens.spell(i, {"TILING_KEY_VAR"}) ||
+          (i < condition_end && tokens[i].is_any({"TILING_KEY_IS", "TILING_KEY_LIST"})))
+        return true;
+    }
+  }
+  return false;
+}
+
+std::string arguments_from_key(const Sources& sources, std::string_view entry) {
+  if (!sources.mention("ASCENDC_TPL_ARGS_DECL")) return "";
+  for (const Sources::File& file : sources.files()) {
+    for (std::size_t i = 0; i < file.tokens.size(); ++i) {
+      if (!file.tokens.spell(i, {"template", "<"})) continue;
+      const std::vector<bool> kinds = kinds_of_parameters(file.tokens, i + 1, entry);
+      if (!kinds.empty()) return spelt_arguments(kinds);
+    }
+  }
+  return "";
+}
+
+}  // namespace tiletune::user
