@@ -185,7 +185,8 @@ TEST(UserStructs, AKnobChoosesTheLayoutOfEachBuild) {
                        fmt::format(fmt::runtime(form), "uint8_t", "count"),
                        fmt::format(fmt::runtime(form), "uint8_t", "list[1 + WIDE]"));
   };
-  const std::string reads = "offsetof(T, list), t.count, t.list[0]\n#if WIDE\n+ t.extra\n#endif\n";
+  const std::string reads =
+      "(char*)t.list - (char*)&t, t.count, t.list[0]\n#if WIDE\n+ t.extra\n#endif\n";
   const std::string knobs = "knobs: {wide: [0, 1]}\ndefines: {WIDE: wide}\n";
   const std::string narrow = knobs + "baseline: {wide: 0}\ntiling: ";
   const std::string wide = knobs + "baseline: {wide: 1}\ntiling: ";
