@@ -152,7 +152,7 @@ TEST(WithoutAutoSync, WhatTheCompilerWouldAddIsMissed) {
   const auto store = [&] { DataCopy(y, ub(0, 8), 8); };
   const auto barrier = [] { PipeBarrier<PIPE_V>(); };
   expect_needs("PipeBarrier<PIPE_V>", in_place, barrier, read, rig);
-  expect_needs("PipeBarrier<PIPE_V>", read, barrier, in_place, rig);
+
   expect_needs("V_S", in_place, set_and_wait<HardEvent::V_S>, get, rig);
   expect_needs("S_V", set, set_and_wait<HardEvent::S_V>, read, rig);
   expect_needs(
@@ -166,6 +166,11 @@ TEST(WithoutAutoSync, WhatTheCompilerWouldAddIsMissed) {
     get();
   }),
               IsEmpty());
+  EXPECT_THAT(rig.faults([&] {
+    read();
+    in_place();
+  }),
+              ElementsAre("HAZARD (W)"));
 }
 
 }  // namespace

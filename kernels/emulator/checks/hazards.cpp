@@ -201,13 +201,20 @@ bool HazardTracker::scalar_must_wait(Pipe pipe, Access access, const Span& ub_sp
 
 void HazardTracker::report(const Touch& touch, Pipe other, Access other_access,
                            const Record& record) {
-  if (lost_loads_.empty() && faults_->has(FaultCode::kHazard, touch.site)) return;
+  // Where hazards can be warnings, an earlier one must not hide an error.
+  if (!looks_closer() && faults_->has(FaultCode::kHazard, touch.site)) return;
   const std::int64_t begin = std::max(touch.span.begin, record.span.begin);
   const std::int64_t end = std::min(touch.span.end, record.span.end);
   const Allocation* home = touch.space == Space::kUb ? nullptr : memory_->nearest(begin);
   const std::string cure = other == touch.pipe
                                ? fmt::format("PipeBarrier<PIPE_{}>", name(other))
                                : fmt::format("the event {}", to_string(Event{other, touch.pipe}));
+  if (touch.pipe == Pipe::kVector && other == Pipe::kVector && other_access == Access::kRead) {
+    return faults_->warn(FaultCode::kHazard, touch.site,
+                         "this V write of {} follows the V read at {} only because the pipe keeps "
+                         "its order; {} is missing",
+                         UbBytes{begin, end}, to_string(record.site), cure);
+  }
   const auto report_of = [&](const auto& bytes) {
     faults_->error(FaultCode::kHazard, touch.site,
                    "this {} {} of {} is not ordered after the {} {} at {}; {} is missing",
