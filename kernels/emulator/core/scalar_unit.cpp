@@ -35,18 +35,18 @@ void go_through_cache(CoreState& core, const Allocation& home, Range element, Ac
         outdate(core.scalar_cache, part);
     }
   }
-  if (holds(access == Access::kWrite ? line : element, LineState::kStale) &&
-      (!is_shared || core.races->unordered_writes(element, core.index).empty())) {
-    core.faults->error(
-        FaultCode::kCacheLine, label.site,
-        "{} uses a cached line of {} that a copy or another core has overwritten; call "
-        "DataCacheCleanAndInvalid first",
-        label.name, home.name);
-  }
+  const bool is_stale = holds(access == Access::kWrite ? line : element, LineState::kStale) &&
+                        (!is_shared || core.races->unordered_writes(element, core.index).empty());
   if (access == Access::kWrite) {
     core.scalar_cache.assign(line, LineState::kDirty);
     claim(core, home, line, GmUse::kDirtyLine, label);
     if (is_shared) core.caches->note_write(element, {core.index, label.site});
+  }
+  if (is_stale) {
+    core.faults->error(FaultCode::kCacheLine, label.site,
+                       "{} uses a cached line of {} that a copy or another core has overwritten; "
+                       "call DataCacheCleanAndInvalid first",
+                       label.name, home.name);
   }
 }
 

@@ -102,9 +102,8 @@ void load_short_column(Local<T> dst, Global<T> src, ColumnOfRuns column) {
   PipeBarrier<PIPE_ALL>();
   for (uint32_t row = 0; row < column.rows; ++row) {
     for (uint32_t i = 0; i < kPerBlock; ++i)
-      GlobalTensor<T>(dst).SetValue(
-          row * column.dst_pitch + i,
-          i < column.run ? src.GetValue(row * column.src_pitch + i) : T(0));
+      dst.SetValue(row * column.dst_pitch + i,
+                   i < column.run ? src.GetValue(row * column.src_pitch + i) : T(0));
   }
   PipeBarrier<PIPE_ALL>();
 }
