@@ -16,6 +16,11 @@
 
 #define TILETUNE_LAUNCH(...) void()
 
+// They tell the automatic synchronisation which pipes a function uses.
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __inout_pipe__(...)
+
 // Kernels use these without an include. The C library's headers would also take names such as div
 // and select, which may be entries.
 #define assert(condition, ...) TILETUNE_ASSERT(condition)

@@ -270,8 +270,10 @@ class SpecReader {
   void note_struct(const std::optional<Node>& type, const std::optional<Node>& fields,
                    bool is_tiling) {
     std::vector<std::string> names{type ? type->code(":") : struct_of_parameter()};
+    const auto key = root_.find("tiling_key");
     if (names[0].empty())
-      names = is_tiling ? sources_->tiling_structs() : std::vector<std::string>{};
+      names =
+          is_tiling ? sources_->tiling_structs(key ? key->text() : "") : std::vector<std::string>{};
     structs_.push_back({spec_.arguments.size(), names, fields});
   }
 

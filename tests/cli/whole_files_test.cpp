@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "kernels/user/source/host_code.h"
+#include "kernels/user/source/sources.h"
 #include "readers/npy.h"
 #include "tests/support/user_kernels.h"
 
@@ -45,6 +46,7 @@ TEST(HostCode, GoesUnlessDeviceCodeOrTheSpecLeadsToIt) {
                          "void Op<T>::Init() {} at::Tensor Init() {} using namespace at;\n"
                          "TORCH_LIBRARY(ops, m) { m.def(\"k\"); }"),
             "__global__ void k(){Init();}namespace n{}");
+  EXPECT_EQ(device_words("namespace n { REG_OP(K).INPUT(x).END(K) }"), "namespace n{}");
 }
 
 TEST(HostCode, StaysWhereItsUseCannotBeSeen) {
@@ -73,6 +75,7 @@ TEST(WholeFiles, RunAmongHostCodeAndTheToolkitsHeaders) {
 #include "lib/math/kernel_operator_cos_intf.h"
 #include "register/tilingdata_base.h"
 #include "tiling/tiling_api.h"
+#include "op_kernel/math_util.h"
 #include "../shared/base.h"
 namespace optiling {
 BEGIN_TILING_DATA_DEF(Plan)
@@ -84,7 +87,7 @@ void plan(optiling::Plan& p) { ge::Shape s({1}); memcpy_s(&p, 1, &s, ge::DT_FLOA
 extern __aicore__ int two();
 __global__ __vector__ void k(__gm__ int32_t* y) {
   printf("%d\n", kBase);
-  y[0] = kBase + offsetof(optiling::Plan, norm);
+  y[0] = Ops::Base::CeilAlign(kBase - 7, 8) + offsetof(optiling::Plan, norm);
 #if ORIG_DTYPE_Y == DT_INT32 && ORIG_DTYPE_Y != DT_FLOAT && ORIG_DTYPE_Y != DT_COMPLEX64
   y[1] = AscendC::Std::max(AscendC::B32_DATA_NUM_PER_BLOCK, two()) + sff1(8);
 #endif
@@ -97,6 +100,20 @@ entry: k
 arguments: [{name: y, role: output, dtype: i32, shape: [2]}]
 block_dim: 1)"}});
   EXPECT_THAT(saved_y(user), ElementsAre(48, 11));
+}
+
+TEST(WholeFiles, TheStructIsTheOneRegisteredForTheOperatorAndItsKey) {
+  const ScratchFolder folder;
+  write_atomically({{folder / "mul_add/op_kernel/mul_add.cpp", "#include \"arch22/tiles.h\""},
+                    {folder / "mul_add/op_kernel/arch22/tiles.h", "#include \"../../base/b.h\""},
+                    {folder / "base/op_kernel/b.h", ""},
+                    {folder / "base/op_host/arch22/tiling.h", R"(BEGIN_TILING_DATA_DEF(Common)
+REGISTER_TILING_DATA_CLASS(Mul, Other) REGISTER_TILING_DATA_CLASS(MulAdd_20, Split)
+REGISTER_TILING_DATA_CLASS(MulAdd, Common))"}});
+  const user::Sources sources(folder / "mul_add/op_kernel/mul_add.cpp", {}, std::nullopt);
+  EXPECT_THAT(sources.tiling_structs(), ElementsAre("Common"));
+  EXPECT_THAT(sources.tiling_structs("2"), ElementsAre("Common"));
+  EXPECT_THAT(sources.tiling_structs("20"), ElementsAre("Split"));
 }
 
 TEST(WholeFiles, TheTilingKeyChoosesTemplateArguments) {

@@ -3,6 +3,7 @@
 #include "kernels/ascendc/lib/intrinsics/comparisons.h"
 #include "kernels/ascendc/lib/intrinsics/conversions.h"
 #include "kernels/ascendc/lib/intrinsics/copies.h"
+#include "kernels/ascendc/lib/intrinsics/inner_calls.h"
 #include "kernels/ascendc/lib/intrinsics/reductions.h"
 #include "kernels/ascendc/lib/intrinsics/state.h"
 #include "kernels/ascendc/lib/language/constants.h"
@@ -105,6 +106,23 @@ TEST(Intrinsics, LoadComputeAndStoreUnderTheMask) {
   EXPECT_THAT(chosen, ElementsAre(-6, 2.5, -6, 2.5));
   EXPECT_THAT(sums, ElementsAre(-9.5, 2.5));
   EXPECT_THAT(stored, ElementsAre(-6, 10, -6, 0));
+}
+
+TEST(Intrinsics, TheVendorsInnerCallsTakePointers) {
+  Rig rig;
+  auto memory = rig.global<float>(8);
+  std::vector<double> back;
+  const auto faults = rig.faults([&] {
+    const auto x = ub(0, 64, {1, 2, 3}), y = ub(256, 8);
+    BlockReduceMaxIntrinsicsImpl(pointer_to(y), pointer_to(x), 1, 1, 1, 8);
+    pipe_barrier(PIPE_ALL);
+    DataCopyPadUB2GMImpl(memory.GetPhyAddr(0), pointer_to(y), DataCopyExtParams(1, 8, 0, 0, 0));
+    pipe_barrier(PIPE_ALL);
+    DataCopyGM2UBImpl(pointer_to(x), memory.GetPhyAddr(0), {1, 1, 0, 0});
+    back = first(3, x);
+  });
+  EXPECT_THAT(faults, IsEmpty());
+  EXPECT_THAT(back, ElementsAre(3, 3, 0));
 }
 
 TEST(Intrinsics, EndWithTheBufferThatTheyPointInto) {

@@ -108,8 +108,8 @@ void Builds::write(const std::string& defines, const Unit& unit, Written& writte
   std::vector<FileText> files = copies_of(spec_, sources_, unit.includes);
   files[0].bytes =
       start + written.host.source() + defines + unit.before + files[0].bytes + unit.after;
-  for (const FileText& empty : stand_ins_for(sources_))
-    files.push_back({"toolkit" / empty.path, ""});
+  for (const FileText& header : stand_ins_for(sources_))
+    files.push_back({"toolkit" / header.path, header.bytes});
   for (FileText& file : files) file.path = written.work.path / file.path;
   write_atomically(files);
   written.arguments = {files[0].path};

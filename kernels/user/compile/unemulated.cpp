@@ -16,7 +16,8 @@ constexpr auto kUnemulated = std::to_array<Unemulated>({
      "QuantMode_t SetFmatrix* SetLoadData* SetHF32* SetMMLayoutTransform SetMMColumnMajor "
      "SetMMRowMajor BroadCastVecToMM SetAippFunctions Aipp* TSCM CubeResGroupHandle "
      "CreateCubeResGroup Kfc* M_MTE1 MTE1_M MTE1_MTE2 MTE2_MTE1 MTE1_MTE3 MTE3_MTE1 MTE2_M M_MTE2 "
-     "M_V V_M M_FIX FIX_M FIX_MTE2 MTE2_FIX mad load_cbuf_to_* copy_gm_to_cbuf* copy_matrix_cc_* "
+     "M_V V_M M_FIX FIX_M FIX_* MTE2_FIX MTE1_FIX MTE1_V V_MTE1 M_S mad load_cbuf_to_* "
+     "copy_gm_to_cbuf* copy_matrix_cc_* "
      "__cube__ __cbuf__ __ca__ __cb__ __cc__ __fbuf__"},
     {"convolution", true,
      "Conv2D* Conv2d* Conv3D* Conv3d* conv3d* conv_backprop GetConv2dTiling TConv3D* ConvType "

@@ -33,6 +33,10 @@ bool is_kernel_header(std::string_view path) {
                              [&](auto usual) { return split(usual, "/").back() == parts.back(); });
 }
 
+bool is_operator_base(std::string_view path) {
+  return path == "op_kernel/math_util.h" || path == "op_kernel/platform_util.h";
+}
+
 }  // namespace
 
 std::vector<FileText> stand_ins_for(const Sources& sources) {
@@ -42,12 +46,16 @@ std::vector<FileText> stand_ins_for(const Sources& sources) {
       const std::string_view path = included_at(file.tokens, i);
       const bool stays_inside = !path.starts_with('/') && path.find("..") == std::string::npos;
       if (!path.empty() && stays_inside && !path.ends_with('/') && !file.includes.contains(i + 2) &&
-          (is_kernel_header(path) || is_host_header(path)))
+          (is_kernel_header(path) || is_host_header(path) || is_operator_base(path)))
         paths.emplace(path);
     }
   }
   std::vector<FileText> files;
-  for (const std::string& path : paths) files.push_back({path, ""});
+  for (const std::string& path : paths) {
+    files.push_back({path, is_operator_base(path)
+                               ? "#include \"kernels/ascendc/lib/language/operator_base.h\"\n"
+                               : ""});
+  }
   return files;
 }
 

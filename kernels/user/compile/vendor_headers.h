@@ -1,5 +1,5 @@
-// The many paths by which kernels include parts of the vendor's toolkit. Each finds an empty file:
-// a build starts with the basic interface, gets the library by the names that it mentions
+// The many paths by which kernels include parts of the vendor's toolkit. Nearly all find an empty
+// file: a build starts with the basic interface, gets the library by the names that it mentions
 // (library_index.h), and leaves host code out (../source/host_code.h).
 #pragma once
 

@@ -13,6 +13,8 @@ std::size_t last_of_declaration(const Tokens& tokens, std::size_t first) {
   if (tokens[first].in_directive) return tokens.last_of_line(first);
   const bool is_type = tokens[first].is_any({"typedef", "struct", "class", "union", "enum"});
   for (std::size_t at = first; at < tokens.size(); ++at) {
+    // A chain of unknown macros may end with its namespace, and no semicolon.
+    if (at > first && tokens.spell(at, {"}"})) return at - 1;
     if (tokens[at].is_any({";", "}"}) || opens_namespace(tokens, first, at)) return at;
     if (tokens.closing(at) == tokens.size()) continue;
     const bool is_body = tokens.spell(at, {"{"}) && !is_type;

@@ -21,13 +21,17 @@ constexpr std::size_t kMostFiles = 1000;
 // common/.
 std::optional<fs::path> sibling_header(const fs::path& includer, std::string_view name) {
   constexpr int kMostLevels = 6;
-  const std::size_t slash = name.find('/', 3);
-  if (!name.starts_with("../") || slash == std::string_view::npos) return std::nullopt;
-  const fs::path below = fs::path(name.substr(3, slash - 3)) / "op_kernel" / name.substr(slash + 1);
   std::error_code unknown;
-  fs::path folder = fs::weakly_canonical(includer, unknown).parent_path();
+  const fs::path home = fs::weakly_canonical(includer, unknown).parent_path();
+  fs::path folder = home;
   while (folder.has_relative_path() && folder.filename() != "op_kernel")
     folder = folder.parent_path();
+  const std::string installed =
+      (home / name).lexically_normal().lexically_relative(folder.parent_path());
+  const std::size_t slash = installed.find('/');
+  if (!name.starts_with("../") || slash == std::string::npos) return std::nullopt;
+  const fs::path below =
+      fs::path(installed.substr(0, slash)) / "op_kernel" / installed.substr(slash + 1);
   for (int level = 0; level < kMostLevels && folder.has_relative_path(); ++level) {
     folder = folder.parent_path();
     for (const fs::path& place : {folder / below, folder / "common" / below}) {
@@ -164,7 +168,32 @@ std::vector<Entry> Sources::entries() const {
   return found;
 }
 
-std::vector<std::string> Sources::tiling_structs() const {
+// A header registers a struct for each operator that shares it, as AddCustom, and may register
+// others for some of its keys, as AddCustom_200.
+std::optional<std::string> Sources::struct_registered_for(std::string_view key_suffix) const {
+  const auto letters = [](std::string_view name) {
+    std::string plain = canonical(name);
+    std::erase(plain, '_');
+    return plain;
+  };
+  const std::string op = letters(files_[0].path.stem().string());
+  for (const File& file : files_) {
+    for (std::size_t i = 0; i < file.tokens.size(); ++i) {
+      if (!file.tokens.spell(i, {"REGISTER_TILING_DATA_CLASS", "("})) continue;
+      const std::string_view name = file.tokens[i + 2].text;
+      if (name.ends_with(key_suffix) && file.tokens.spell(i + 5, {")"}) &&
+          letters(name.substr(0, name.size() - key_suffix.size())) == op)
+        return std::string(file.tokens[i + 4].text);
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> Sources::tiling_structs(std::string_view key) const {
+  for (const std::string& suffix : {"_" + std::string(key), std::string()}) {
+    const auto registered = struct_registered_for(suffix);
+    if (registered && !mention("REGISTER_TILING_DEFAULT")) return {*registered};
+  }
   std::set<std::string> all;
   for (const auto& [macro, position] : {std::pair{"REGISTER_TILING_DEFAULT", 0U},
                                         {"REGISTER_TILING_DATA_CLASS", 1U},

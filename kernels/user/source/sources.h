@@ -43,14 +43,16 @@ class Sources {
   [[nodiscard]] std::string_view line(std::string_view file, int number) const;
 
   [[nodiscard]] std::vector<Entry> entries() const;
-  // The struct that the sources register or read; if that is unclear, all that it may be.
-  [[nodiscard]] std::vector<std::string> tiling_structs() const;
+  // The struct that the sources register or read, for this tiling key if it is a number. If that
+  // is unclear, all that it may be.
+  [[nodiscard]] std::vector<std::string> tiling_structs(std::string_view key = {}) const;
   // Names such as AddTilingData, which the kernel uses and nothing declares.
   [[nodiscard]] std::vector<std::string> undeclared_tiling_types() const;
 
  private:
   void follow_includes(std::size_t first, const std::vector<std::filesystem::path>& include_dirs);
 
+  [[nodiscard]] std::optional<std::string> struct_registered_for(std::string_view key_suffix) const;
   void add_farther_tiling_headers(std::size_t device_files);
   void leave_out_host_code(std::string_view named,
                            const std::vector<std::filesystem::path>& include_dirs);
