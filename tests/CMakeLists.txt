@@ -39,6 +39,21 @@ target_link_libraries(tiletune_tests PRIVATE accuracy GTest::gmock rapidcheck)
 add_dependencies(tiletune_tests tiletune)
 gtest_discover_tests(tiletune_tests DISCOVERY_TIMEOUT 60)
 
+file(GLOB_RECURSE interface_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/ascendc/*.h)
+add_custom_command(
+  OUTPUT declared.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/declared.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/interfaces.cmake
+  DEPENDS ${interface_headers} ${PROJECT_SOURCE_DIR}/cmake/interfaces.cmake
+  VERBATIM)
+add_executable(tiletune_interfaces reference/main.cpp reference/probes.cpp declared.cpp)
+target_compile_options(tiletune_interfaces PRIVATE -O0)
+target_link_libraries(tiletune_interfaces PRIVATE test_support)
+add_dependencies(tiletune_tests tiletune_interfaces)
+add_test(NAME Reference.ThePageIsCurrent
+         COMMAND sh -c "\"$0\" | diff -u \"$1\" - || ! echo 'Run ./dev interfaces'"
+                 $<TARGET_FILE:tiletune_interfaces> ${PROJECT_SOURCE_DIR}/docs/interfaces.md)
+
 file(GLOB goldens CONFIGURE_DEPENDS golden/*.txt)
 foreach(golden IN LISTS goldens)
   cmake_path(GET golden STEM name)
@@ -64,6 +79,6 @@ if(TILETUNE_SANITIZE STREQUAL address)
   target_link_libraries(tiletune_fuzz PRIVATE tiletune_cli)
 endif()
 
-foreach(target test_support accuracy tiletune_tests tiletune_bench)
+foreach(target test_support accuracy tiletune_tests tiletune_bench tiletune_interfaces)
   compile_by_folder(${target})
 endforeach()

@@ -81,6 +81,19 @@ BENCHMARK_CAPTURE(program, own_kernel,
                   "/configs/kernels/add/add.yaml --exhaustive --no-cache")
     ->Apply(wall_clock);
 
+// With nothing cached, of a kernel that uses no library function.
+void cold_kernel(benchmark::State& state, const std::string& spec) {
+  for ([[maybe_unused]] auto turn : state) {
+    const ScratchFolder cache;
+    setenv("XDG_CACHE_HOME", cache.path.c_str(), 1);
+    const bool ran = spawn("run --kernel " TILETUNE_SOURCE_DIR "/configs/kernels/" + spec).has_value();
+    unsetenv("XDG_CACHE_HOME");
+    if (!ran) return state.SkipWithError("the command failed");
+  }
+}
+BENCHMARK_CAPTURE(cold_kernel, add, "add/add.yaml")->Apply(wall_clock)->Iterations(10);
+BENCHMARK_CAPTURE(cold_kernel, row_sum, "row_sum/row_sum.yaml")->Apply(wall_clock)->Iterations(10);
+
 // The largest shapes that are taken. Each must end within two seconds of the limit.
 constexpr std::array kLargestProblems{
     "groupnorm --shape 64x512x512x511 --dtype f16 --groups 32",

@@ -1,0 +1,21 @@
+# Writes OUTPUT, which lists each `inline constexpr Interface` of the headers under
+# ROOT/kernels/ascendc for tests/reference/declared.h.
+file(GLOB_RECURSE headers RELATIVE ${ROOT} ${ROOT}/kernels/ascendc/*.h)
+set(text "#include \"tests/reference/declared.h\"\n\n#include \"kernel_operator.h\"\n")
+set(entries "")
+foreach(header IN LISTS headers)
+  file(READ ${ROOT}/${header} code)
+  string(REGEX MATCHALL "\n(namespace [A-Za-z_:]+ {|inline constexpr Interface k[A-Za-z0-9]+)" marks "${code}")
+  if(marks MATCHES "Interface k")
+    string(APPEND text "#include \"${header}\"\n")
+  endif()
+  foreach(mark IN LISTS marks)
+    if(mark MATCHES "namespace ([^ ]+)")
+      set(scope ${CMAKE_MATCH_1})
+    elseif(mark MATCHES "Interface (.+)")
+      string(APPEND entries "    {\"${header}\", ::${scope}::${CMAKE_MATCH_1}},\n")
+    endif()
+  endforeach()
+endforeach()
+file(WRITE ${OUTPUT} "${text}
+const std::vector<tiletune::reference::Declared> tiletune::reference::kDeclared{\n${entries}};\n")

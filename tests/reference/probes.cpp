@@ -1,0 +1,108 @@
+#include "tests/reference/probes.h"
+
+#include <algorithm>
+
+#include "kernels/emulator/vector/opcodes.h"
+#include "tests/support/rig.h"
+
+namespace tiletune::reference {
+namespace {
+
+using ascendc::core;
+
+constexpr emu::UbView kTo{0, 4096, emu::UbView::kUnpooled};
+constexpr emu::UbView kFrom{4096, 8192, emu::UbView::kUnpooled};
+constexpr emu::UbView kThird{8192, 12288, emu::UbView::kUnpooled};
+constexpr emu::MaskArgument kEightLanes{emu::MaskArgument::Form::kLanes, 8, 0};
+
+std::vector<DType> types_on(const char* device, const std::function<void(DType)>& issue) {
+  test::Rig rig(device);
+  rig.launch.depth = emu::Depth::kTiming;
+  std::vector<DType> taken;
+  for (const DType type : kDTypes) {
+    if (type > DType::kF64) break;  // no kernel can name those
+    const std::vector<std::string> faults = rig.faults([&] { issue(type); });
+    if (std::ranges::count(faults, "UNSUPPORTED") == 0) taken.push_back(type);
+  }
+  return taken;
+}
+
+Row probe(const char* name, const char* note,
+                         const std::function<void(DType)>& issue) {
+  return {name, {types_on("ascend310p3", issue), types_on("ascend910b1", issue),
+          types_on("310B", issue)}, note};
+}
+
+const char* note_for(emu::Opcode opcode) {
+  using enum emu::Opcode;
+  if (opcode == kAnd || opcode == kOr) return "The count form also takes 32-bit types, and counts 16-bit lanes.";
+  if (opcode == kMulAddDst || opcode == kAxpy) return "Also from f16 into f32.";
+  return opcode == kMulAddRelu ? "Also FusedMulAddRelu." : "";
+}
+
+void add_reductions(std::vector<Row>& calls) {
+  using Over = emu::Reduction::Over;
+  for (const auto& [name, over] :
+       {std::pair{"PairReduceSum, ReducePairElem", Over::kPair},
+        {"BlockReduceSum, BlockReduceMax, BlockReduceMin, ReduceDataBlock", Over::kBlock},
+        {"WholeReduceSum, WholeReduceMax, WholeReduceMin, RepeatReduceSum, ReduceRepeat", Over::kRepeat},
+        {"ReduceSum, ReduceMax, ReduceMin", Over::kAll}}) {
+    calls.push_back(probe(name, "", [over = over](DType type) {
+      core().execute(emu::Reduction{over, emu::Reduction::Kind::kSum, type, emu::SlotOrder::kOnlyValue,
+                                    kTo, 1, {kFrom}, kThird, kEightLanes, 1, {}});
+    }));
+  }
+}
+
+void add_comparisons(std::vector<Row>& calls) {
+  for (const auto& [name, relation] :
+       {std::pair{"Compare, Compares, CompareScalar", emu::Relation::kLt},
+        {"Compare, Compares, CompareScalar with EQ", emu::Relation::kEq}}) {
+    calls.push_back(probe(name, "", [relation = relation](DType type) {
+      core().execute(emu::Comparison{relation, type, kTo, {kFrom}, {kThird}, 0, kEightLanes, 1, {}});
+    }));
+  }
+  calls.push_back(probe("Select", "", [](DType type) {
+    core().execute(emu::Selection{emu::SelectMode::kTensor, type, false, {kTo}, kThird, {kFrom},
+                                  {kFrom}, 0, kEightLanes, 1, {}});
+  }));
+}
+
+void add_shuffles(std::vector<Row>& calls) {
+  calls.push_back(probe("Brcb", "", [](DType type) {
+    core().execute(emu::BlockBroadcast{type, {kTo}, kFrom, 1, {}});
+  }));
+  calls.push_back(probe("Gather", "", [](DType type) {
+    core().execute(emu::Gathering{type, {kTo}, kFrom, kThird, 0, kEightLanes, 1, {}});
+  }));
+  calls.push_back(probe("GatherMask", "", [](DType type) {
+    core().execute(emu::Packing{type, kTo, {kFrom}, 1, {}, false, 0, 1, {}});
+  }));
+  calls.push_back(probe("Transpose", "Of 16 x 16 elements.", [](DType type) {
+    core().execute(emu::Transposition{type, kTo, kFrom, {}});
+  }));
+}
+
+}  // namespace
+
+std::vector<Row> probed_calls() {
+  std::vector<Row> calls;
+  for (int number = 0; number <= static_cast<int>(emu::Opcode::kDuplicate); ++number) {
+    const auto opcode = static_cast<emu::Opcode>(number);
+    if (opcode == emu::Opcode::kCast) continue;
+    calls.push_back(probe(emu::info(opcode).name, note_for(opcode), [opcode](DType type) {
+      core().execute(emu::Elementwise{opcode, type, type, {kTo}, {kFrom}, {kThird}, kEightLanes, 1,
+                                      0, emu::Rounding::kNone, {}});
+    }));
+  }
+  add_reductions(calls);
+  add_comparisons(calls);
+  add_shuffles(calls);
+  for (const auto& [name, atomic] : {std::pair{"SetAtomicAdd", emu::Atomic::kAdd},
+                                     {"SetAtomicMax, SetAtomicMin", emu::Atomic::kMax}}) {
+    calls.push_back(probe(name, "", [atomic = atomic](DType type) { core().set_atomic(atomic, type, {}); }));
+  }
+  return calls;
+}
+
+}  // namespace tiletune::reference
