@@ -86,7 +86,8 @@ void cold_kernel(benchmark::State& state, const std::string& spec) {
   for ([[maybe_unused]] auto turn : state) {
     const ScratchFolder cache;
     setenv("XDG_CACHE_HOME", cache.path.c_str(), 1);
-    const bool ran = spawn("run --kernel " TILETUNE_SOURCE_DIR "/configs/kernels/" + spec).has_value();
+    const bool ran =
+        spawn("run --kernel " TILETUNE_SOURCE_DIR "/configs/kernels/" + spec).has_value();
     unsetenv("XDG_CACHE_HOME");
     if (!ran) return state.SkipWithError("the command failed");
   }

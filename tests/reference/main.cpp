@@ -55,8 +55,9 @@ void print_table(const char* title, std::vector<Row> calls) {
   fmt::print("\n## {}\n\n| Call | v200 | v220 | v300 | Notes |\n|---|---|---|---|---|\n", title);
   for (const Row& call : calls) {
     const std::string_view note = call.note;
-    fmt::print("| {} | {} | {} | {} | {} |\n", call.name, names_of(call.types[0]), names_of(call.types[1]),
-               names_of(call.types[2]), note.ends_with('.') ? note.substr(0, note.size() - 1) : note);
+    fmt::print("| {} | {} | {} | {} | {} |\n", call.name, names_of(call.types[0]),
+               names_of(call.types[1]), names_of(call.types[2]),
+               note.ends_with('.') ? note.substr(0, note.size() - 1) : note);
   }
 }
 
@@ -76,13 +77,15 @@ std::string cast_modes(DType from, DType to, const char* generation) {
 }
 
 void print_casts() {
-  fmt::print("\n## Cast\n\nThe modes are those of `RoundMode`, without `CAST_`.\n\n"
-             "| From | To | v200 | v220 | v300 |\n|---|---|---|---|---|\n");
+  fmt::print(
+      "\n## Cast\n\nThe modes are those of `RoundMode`, without `CAST_`.\n\n"
+      "| From | To | v200 | v220 | v300 |\n|---|---|---|---|---|\n");
   for (const DType from : kDTypes) {
     for (const DType to : kDTypes) {
       if (std::max(from, to) > DType::kF64) continue;
-      const std::string modes = fmt::format("{} | {} | {}", cast_modes(from, to, "v200"),
-                                            cast_modes(from, to, "v220"), cast_modes(from, to, "v300"));
+      const std::string modes =
+          fmt::format("{} | {} | {}", cast_modes(from, to, "v200"), cast_modes(from, to, "v220"),
+                      cast_modes(from, to, "v300"));
       if (modes != "- | - | -") fmt::print("| {} | {} | {} |\n", name(from), name(to), modes);
     }
   }
@@ -118,15 +121,16 @@ chip is refused only when a vector core reaches it, so it may stand under `if AS
 |---|---|---|
 )");
   for (const user::Unemulated& group : user::unemulated_groups())
-    fmt::print("| {}{} | {} | `{}` |\n", static_cast<char>(std::toupper(group.what[0])), group.what + 1,
-               group.is_elsewhere ? "When reached" : "When compiled",
+    fmt::print("| {}{} | {} | `{}` |\n", static_cast<char>(std::toupper(group.what[0])),
+               group.what + 1, group.is_elsewhere ? "When reached" : "When compiled",
                fmt::join(split(group.names, " "), "`, `"));
 }
 
 void print_page() {
   std::vector<Row> basic = probed_calls();
   std::vector<Row> library;
-  for (const Declared& one : kDeclared) (is_basic(one.header) ? basic : library).push_back(row_of(one.call));
+  for (const Declared& one : kDeclared)
+    (is_basic(one.header) ? basic : library).push_back(row_of(one.call));
   std::set<std::string_view> tabled;
   for (const auto* calls : {&basic, &library}) {
     for (const Row& call : *calls) {

@@ -27,15 +27,16 @@ std::vector<DType> types_on(const char* device, const std::function<void(DType)>
   return taken;
 }
 
-Row probe(const char* name, const char* note,
-                         const std::function<void(DType)>& issue) {
-  return {name, {types_on("ascend310p3", issue), types_on("ascend910b1", issue),
-          types_on("310B", issue)}, note};
+Row probe(const char* name, const char* note, const std::function<void(DType)>& issue) {
+  return {name,
+          {types_on("ascend310p3", issue), types_on("ascend910b1", issue), types_on("310B", issue)},
+          note};
 }
 
 const char* note_for(emu::Opcode opcode) {
   using enum emu::Opcode;
-  if (opcode == kAnd || opcode == kOr) return "The count form also takes 32-bit types, and counts 16-bit lanes.";
+  if (opcode == kAnd || opcode == kOr)
+    return "The count form also takes 32-bit types, and counts 16-bit lanes.";
   if (opcode == kMulAddDst || opcode == kAxpy) return "Also from f16 into f32.";
   return opcode == kMulAddRelu ? "Also FusedMulAddRelu." : "";
 }
@@ -45,11 +46,21 @@ void add_reductions(std::vector<Row>& calls) {
   for (const auto& [name, over] :
        {std::pair{"PairReduceSum, ReducePairElem", Over::kPair},
         {"BlockReduceSum, BlockReduceMax, BlockReduceMin, ReduceDataBlock", Over::kBlock},
-        {"WholeReduceSum, WholeReduceMax, WholeReduceMin, RepeatReduceSum, ReduceRepeat", Over::kRepeat},
+        {"WholeReduceSum, WholeReduceMax, WholeReduceMin, RepeatReduceSum, ReduceRepeat",
+         Over::kRepeat},
         {"ReduceSum, ReduceMax, ReduceMin", Over::kAll}}) {
     calls.push_back(probe(name, "", [over = over](DType type) {
-      core().execute(emu::Reduction{over, emu::Reduction::Kind::kSum, type, emu::SlotOrder::kOnlyValue,
-                                    kTo, 1, {kFrom}, kThird, kEightLanes, 1, {}});
+      core().execute(emu::Reduction{over,
+                                    emu::Reduction::Kind::kSum,
+                                    type,
+                                    emu::SlotOrder::kOnlyValue,
+                                    kTo,
+                                    1,
+                                    {kFrom},
+                                    kThird,
+                                    kEightLanes,
+                                    1,
+                                    {}});
     }));
   }
 }
@@ -59,12 +70,22 @@ void add_comparisons(std::vector<Row>& calls) {
        {std::pair{"Compare, Compares, CompareScalar", emu::Relation::kLt},
         {"Compare, Compares, CompareScalar with EQ", emu::Relation::kEq}}) {
     calls.push_back(probe(name, "", [relation = relation](DType type) {
-      core().execute(emu::Comparison{relation, type, kTo, {kFrom}, {kThird}, 0, kEightLanes, 1, {}});
+      core().execute(
+          emu::Comparison{relation, type, kTo, {kFrom}, {kThird}, 0, kEightLanes, 1, {}});
     }));
   }
   calls.push_back(probe("Select", "", [](DType type) {
-    core().execute(emu::Selection{emu::SelectMode::kTensor, type, false, {kTo}, kThird, {kFrom},
-                                  {kFrom}, 0, kEightLanes, 1, {}});
+    core().execute(emu::Selection{emu::SelectMode::kTensor,
+                                  type,
+                                  false,
+                                  {kTo},
+                                  kThird,
+                                  {kFrom},
+                                  {kFrom},
+                                  0,
+                                  kEightLanes,
+                                  1,
+                                  {}});
   }));
 }
 
@@ -91,8 +112,17 @@ std::vector<Row> probed_calls() {
     const auto opcode = static_cast<emu::Opcode>(number);
     if (opcode == emu::Opcode::kCast) continue;
     calls.push_back(probe(emu::info(opcode).name, note_for(opcode), [opcode](DType type) {
-      core().execute(emu::Elementwise{opcode, type, type, {kTo}, {kFrom}, {kThird}, kEightLanes, 1,
-                                      0, emu::Rounding::kNone, {}});
+      core().execute(emu::Elementwise{opcode,
+                                      type,
+                                      type,
+                                      {kTo},
+                                      {kFrom},
+                                      {kThird},
+                                      kEightLanes,
+                                      1,
+                                      0,
+                                      emu::Rounding::kNone,
+                                      {}});
     }));
   }
   add_reductions(calls);
@@ -100,7 +130,8 @@ std::vector<Row> probed_calls() {
   add_shuffles(calls);
   for (const auto& [name, atomic] : {std::pair{"SetAtomicAdd", emu::Atomic::kAdd},
                                      {"SetAtomicMax, SetAtomicMin", emu::Atomic::kMax}}) {
-    calls.push_back(probe(name, "", [atomic = atomic](DType type) { core().set_atomic(atomic, type, {}); }));
+    calls.push_back(
+        probe(name, "", [atomic = atomic](DType type) { core().set_atomic(atomic, type, {}); }));
   }
   return calls;
 }

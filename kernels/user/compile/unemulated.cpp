@@ -17,8 +17,8 @@ constexpr auto kUnemulated = std::to_array<Unemulated>({
      "SetMMRowMajor BroadCastVecToMM SetAippFunctions Aipp* TSCM CubeResGroupHandle "
      "CreateCubeResGroup Kfc* M_MTE1 MTE1_M MTE1_MTE2 MTE2_MTE1 MTE1_MTE3 MTE3_MTE1 MTE2_M M_MTE2 "
      "M_V V_M M_FIX FIX_M FIX_* MTE2_FIX MTE1_FIX MTE1_V V_MTE1 M_S mad load_cbuf_to_* "
-     "copy_gm_to_cbuf* copy_matrix_cc_* "
-     "__cube__ __cbuf__ __ca__ __cb__ __cc__ __fbuf__"},
+     "copy_gm_to_cbuf* copy_matrix_cc_* DataCopyL1ToUB DataCopyCO12DstParams HF32* "
+     "FmatrixMode CO2Layout __cube__ __cbuf__ __ca__ __cb__ __cc__ __fbuf__"},
     {"convolution", true,
      "Conv2D* Conv2d* Conv3D* Conv3d* conv3d* conv_backprop GetConv2dTiling TConv3D* ConvType "
      "ConvFormat ConvCommonApi ConvBackpropApi"},
@@ -32,7 +32,7 @@ constexpr auto kUnemulated = std::to_array<Unemulated>({
      "__simt_vf__ __simt_callee__"},
     {"the C API", false, "c_api asc_*"},
     {"the tensor API and its layouts", false,
-     "tensor_api Te TensorTrait MakeTensorTrait MakeLayout MakeShape MakeStride MakeCoord "
+     "tensor_api Te MakeTensorTrait MakeLayout MakeShape MakeStride MakeCoord "
      "MakeTensor MakeMemPtr Crd2Idx"},
     {"the AI CPU", false, "aicpu_api __aicpu__"},
     {"what only later chips have", false,
@@ -43,9 +43,14 @@ constexpr auto kUnemulated = std::to_array<Unemulated>({
      "ClearSpr ResetCtrlSpr Nop MarkStamp BitwiseAnd BitwiseNot BitwiseOr BitwiseXor LogicalAnd "
      "LogicalAnds LogicalNot LogicalOr LogicalOrs LogicalXor Clamp Fma Hypot IsFinite IsInf IsNan "
      "Rint SinCos Where Quantize Dequantize AntiQuantize PhiloxRandom hifloat8_t fp8_* fp4x2_* "
-     "complex32 complex64"},
-    {"the vendor's debugging on the CPU", false,
-     "tikicpulib GmAlloc GmFree ICPU_RUN_KF ICPU_SET_TILING_KEY SetKernelMode"},
+     "complex32 complex64 BinaryConfig ExpConfig LnConfig SqrtConfig RsqrtConfig DivConfig "
+     "ReciprocalConfig AtanConfig CosConfig ErfConfig FmodConfig SinConfig TanhConfig TopKConfig "
+     "AscendQuantParam AscendDeQuantParam BroadcastTiling GetBroadcastTilingInfo Dn2NzParams "
+     "LoopModeParams GetUintDivMagicAndShift GetSaturationStrategy SetSaturationStrategy "
+     "GetScalarCacheMode SetScalarCacheMode"},
+    {"the vendor's debugger", false,
+     "tikicpulib GmAlloc GmFree ICPU_RUN_KF ICPU_SET_TILING_KEY SetKernelMode CheckLocalMemoryIA* "
+     "GetProgramCounter GetDumpWorkSpacePtr SetDumpWorkSpacePtr"},
 });
 
 }  // namespace
