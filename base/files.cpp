@@ -26,12 +26,13 @@ fs::path draft_of(const fs::path& target) {
   return target.parent_path() / fmt::format(".{}.{}", target.filename().string(), gettid());
 }
 
-bool write_to_disk(const fs::path& path, const char* mode, const std::string& bytes) {
+bool write_to_disk(const fs::path& path, const char* mode, const std::string& bytes,
+                   Durability durability = Durability::kAtOnce) {
   std::FILE* file = std::fopen(path.c_str(), mode);
   if (file == nullptr) return false;
   std::setvbuf(file, nullptr, _IONBF, 0);
-  const bool written =
-      std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && fsync(fileno(file)) == 0;
+  const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() &&
+                       (durability == Durability::kWhenConvenient || fsync(fileno(file)) == 0);
   return std::fclose(file) == 0 && written;
 }
 
@@ -53,12 +54,12 @@ void make_folder(const fs::path& folder) {
 }
 
 // It delegates, so that the destructor also runs when a later draft fails.
-Drafts::Drafts(const std::vector<FileText>& files) : Drafts() {
+Drafts::Drafts(const std::vector<FileText>& files, Durability durability) : Drafts() {
   for (const FileText& file : files) {
     check_plain_file(file.path);
     const fs::path& target = targets_.emplace_back(resolved(file.path));
     make_folder(target.parent_path());
-    if (!write_to_disk(draft_of(target), "wb", file.bytes))
+    if (!write_to_disk(draft_of(target), "wb", file.bytes, durability))
       throw cannot_write(file.path, last_error());
     std::error_code unknown;
     if (const fs::file_status old = fs::status(target, unknown); fs::exists(old))
@@ -79,7 +80,9 @@ void Drafts::put_in_place() {
   targets_.clear();
 }
 
-void write_atomically(const std::vector<FileText>& files) { Drafts(files).put_in_place(); }
+void write_atomically(const std::vector<FileText>& files, Durability durability) {
+  Drafts(files, durability).put_in_place();
+}
 
 void append_to_file(const fs::path& path, const std::string& bytes) {
   check_plain_file(path);

@@ -12,12 +12,15 @@ struct FileText {
   std::string bytes;
 };
 
+// When the bytes must be on the disk. The second is for files that can be made again.
+enum class Durability : bool { kAtOnce, kWhenConvenient };
+
 // Files that are written beside their places first and then renamed, so that a reader sees an old
 // file or a new one, never a part. A link is written through, and a file keeps its mode.
 class Drafts {
  public:
   // Creates the folders. Both throw InputError.
-  explicit Drafts(const std::vector<FileText>& files);
+  explicit Drafts(const std::vector<FileText>& files, Durability durability = Durability::kAtOnce);
   void put_in_place();
 
   Drafts(const Drafts&) = delete;
@@ -31,7 +34,8 @@ class Drafts {
 };
 
 // For tiletune's own files; those for the user go through Outputs. Throws InputError.
-void write_atomically(const std::vector<FileText>& files);
+void write_atomically(const std::vector<FileText>& files,
+                      Durability durability = Durability::kAtOnce);
 
 // In one piece, also if other programs append. Throws InputError.
 void append_to_file(const std::filesystem::path& path, const std::string& bytes);

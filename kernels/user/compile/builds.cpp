@@ -93,9 +93,9 @@ std::vector<std::string> Builds::warnings() {
 
 void Builds::write(const std::string& defines, const Unit& unit, Written& written) const {
   LibraryIndex::Headers headers;
-  library_.add_headers_for(Tokens(defines), headers);
+  library_index().add_headers_for(Tokens(defines), headers);
   for (const Sources::File& file : sources_.files()) {
-    if (!file.is_hosts) library_.add_headers_for(file.tokens, headers);
+    if (!file.is_hosts) library_index().add_headers_for(file.tokens, headers);
   }
   written.lacks_overloads = !std::ranges::includes(headers.needed, headers.overloads);
   const std::string start =
@@ -111,7 +111,7 @@ void Builds::write(const std::string& defines, const Unit& unit, Written& writte
   for (const FileText& header : stand_ins_for(sources_))
     files.push_back({"toolkit" / header.path, header.bytes});
   for (FileText& file : files) file.path = written.work.path / file.path;
-  write_atomically(files);
+  write_atomically(files, Durability::kWhenConvenient);
   written.arguments = {files[0].path};
   std::vector<std::filesystem::path> folders{compiler_.folder(),
                                              compiler_.folder() / "kernels/ascendc",
@@ -163,14 +163,14 @@ std::map<std::string, Layout> Builds::layouts(const std::vector<std::string>& na
 Exited Builds::translate(const Written& written, std::string text) const {
   constexpr int kMostRounds = 8;
   const ScratchFolder& work = written.work;
-  Repairs repairs(sources_, library_, written.lacks_overloads);
+  Repairs repairs(sources_, written.lacks_overloads);
   std::vector<std::string> arguments{"-c", work / "driver.ii", "-o", work / "driver.o"};
   arguments.insert(arguments.end(), kInstrumenting.begin(), kInstrumenting.end());
   for (int round = 1;; ++round) {
     text = repairs.applied_to(text);
     if (!sources_.mention(kFoldedArithmetic))
       text = counting_arithmetic(text, std::filesystem::absolute(compiler_.folder()));
-    write_atomically({{work / "driver.ii", text}});
+    write_atomically({{work / "driver.ii", text}}, Durability::kWhenConvenient);
     Exited exited = Compiler::run(arguments, work);
     if (exited.failure.empty()) break;
     if (round == kMostRounds || !repairs.learn_from(exited)) return exited;
@@ -224,7 +224,8 @@ Build Builds::compile(const std::string& defines) const {
   }
   if (!beside.valid()) return {library, std::nullopt, headers};
   const DialectCheck dialect = beside.get();
-  if (!dialect.fault && !dialect.not_run) write_atomically({{passed, ""}});
+  if (!dialect.fault && !dialect.not_run)
+    write_atomically({{passed, ""}}, Durability::kWhenConvenient);
   return {library, dialect.fault, headers, dialect.not_run};
 }
 

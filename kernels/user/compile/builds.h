@@ -78,7 +78,6 @@ class Builds {
   const Sources& sources_;
   Generation generation_;
   Compiler compiler_;
-  LibraryIndex library_{compiler_.folder()};
   std::mutex mutex_;
   std::map<std::string, Slot> slots_;
 };

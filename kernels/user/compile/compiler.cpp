@@ -74,9 +74,11 @@ Compiler::Compiler(const std::optional<std::filesystem::path>& cache) {
   }
   for (const char* header : kUsualHeaders)
     files.push_back({folder_ / "kernels/ascendc" / header, "#include \"kernel_operator.h\"\n"});
-  std::erase_if(files,
-                [&](const FileText& file) { return std::filesystem::exists(file.path, unknown); });
-  write_atomically(files);
+  // They are too many to wait for the disk after each. A power cut leaves some empty.
+  std::erase_if(files, [&](const FileText& file) {
+    return std::filesystem::file_size(file.path, unknown) != 0 && !unknown;
+  });
+  write_atomically(files, Durability::kWhenConvenient);
 }
 
 std::string Compiler::place_for(std::uint64_t hash, std::string_view suffix) const {
@@ -113,7 +115,8 @@ Salvage Compiler::salvage(const std::vector<Declaration>& declarations,
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   std::string errors;
   for (int round = 0; round < kMostRounds; ++round) {
-    write_atomically({{work / "part.cpp", text_without(declarations, left)}});
+    write_atomically({{work / "part.cpp", text_without(declarations, left)}},
+                     Durability::kWhenConvenient);
     const Exited exited = run(arguments, work);
     if (exited.failure.empty()) {
       write_atomically({{left.object, peek_at_file(work / "part.o", kMostCompiledBytes)},

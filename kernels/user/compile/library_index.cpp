@@ -1,11 +1,11 @@
 #include "kernels/user/compile/library_index.h"
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <vector>
 
-#include "base/files.h"
-#include "kernels/user/compile/compiler.h"
+#include "base/embedded.h"
 
 namespace tiletune::user {
 namespace {
@@ -46,43 +46,60 @@ std::vector<std::string_view> names_within(const Tokens& tokens, std::size_t ope
   return names;
 }
 
-// Of each header below `folder`, the names in the blocks that start with `opening`.
-template <class Take>
-void for_each_name(const std::filesystem::path& folder, std::string_view opening, Take take) {
-  for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
-    if (file.path().extension() != ".h") continue;
-    const std::string text = peek_at_file(file.path(), kMostCompiledBytes);
-    for (std::size_t start = text.find(opening); start != std::string::npos;) {
-      const std::size_t end = text.find(opening, start + 1);
-      const Tokens tokens(std::string_view(text).substr(start + opening.size() - 1, end - start));
-      for (const std::string_view name : names_within(tokens, 0, opening == kGlobalBlock))
-        take(name, file.path());
-      start = end;
-    }
+// Of the blocks that start with `opening`.
+std::vector<std::string_view> names_in(std::string_view text, std::string_view opening) {
+  std::vector<std::string_view> names;
+  for (std::size_t start = text.find(opening); start != std::string::npos;) {
+    const std::size_t end = text.find(opening, start + 1);
+    const Tokens tokens(text.substr(start + opening.size() - 1, end - start));
+    for (const std::string_view name : names_within(tokens, 0, opening == kGlobalBlock))
+      names.push_back(name);
+    start = end;
   }
+  return names;
+}
+
+std::vector<std::string_view> macros_in(std::string_view text) {
+  std::vector<std::string_view> names;
+  const Tokens tokens(text);
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens.spell(at, {"#", "define"})) names.push_back(tokens[at + 2].text);
+  }
+  return names;
 }
 
 }  // namespace
 
-LibraryIndex::LibraryIndex(const std::filesystem::path& root) {
-  const auto add = [&](std::string_view name, const std::filesystem::path& header) {
-    headers_.emplace(name, header.native().substr(root.native().size() + 1));
-  };
-  for (const char* folder : {"kernels/ascendc/lib", "kernels/ascendc/host"})
-    for_each_name(root / folder, "\nnamespace AscendC {", add);
-  for (const char* folder : {"kernels/ascendc/lib/intrinsics", "kernels/ascendc/lib/language"})
-    for_each_name(root / folder, kGlobalBlock, add);
-  for (const char* header : kHeadersOfMacros) {
-    const std::string text = peek_at_file(root / header, kMostCompiledBytes);
-    const Tokens tokens(text);
-    for (std::size_t at = 0; at < tokens.size(); ++at) {
-      if (tokens.spell(at, {"#", "define"})) headers_.emplace(tokens[at + 2].text, header);
+const LibraryIndex& library_index() {
+  static const LibraryIndex kIndex;
+  return kIndex;
+}
+
+LibraryIndex::LibraryIndex() {
+  constexpr std::string_view kPublicBlock = "\nnamespace AscendC {";
+  for (const EmbeddedFile& file : embedded_files()) {
+    const auto add = [&](Names& to, const std::vector<std::string_view>& names) {
+      for (const std::string_view name : names) to.emplace(name, file.path);
+    };
+    if (file.path.starts_with("kernels/ascendc/detail/")) {
+      add(basic_, names_in(file.text, "\nnamespace tiletune::ascendc::api {"));
+      add(basic_, names_in(file.text, kPublicBlock));
+    } else if (file.path.starts_with("kernels/ascendc/lib/") ||
+               file.path.starts_with("kernels/ascendc/host/")) {
+      add(headers_, names_in(file.text, kPublicBlock));
+      add(headers_, names_in(file.text, kGlobalBlock));
+      if (std::ranges::count(kHeadersOfMacros, file.path) != 0) add(headers_, macros_in(file.text));
     }
   }
-  for_each_name(root / "kernels/ascendc/detail", "\nnamespace tiletune::ascendc::api {",
-                [&](std::string_view name, const auto& /*header*/) { basic_.emplace(name); });
   // A macro makes these names of parts.
-  basic_.insert({"ReduceMax", "ReduceMin", "WholeReduceMax", "WholeReduceMin"});
+  for (const char* name : {"ReduceMax", "ReduceMin", "WholeReduceMax", "WholeReduceMin"})
+    basic_.emplace(name, "kernels/ascendc/detail/reductions.h");
+}
+
+LibraryIndex::Names LibraryIndex::all_names() const {
+  Names all = basic_;
+  all.insert(headers_.begin(), headers_.end());
+  return all;
 }
 
 void LibraryIndex::add_headers_for(const Tokens& source, Headers& headers) const {
@@ -92,7 +109,7 @@ void LibraryIndex::add_headers_for(const Tokens& source, Headers& headers) const
     if (name.starts_with("vconv_") && !headers_.contains(name)) name.remove_suffix(1);
     const auto [first, end] = headers_.equal_range(name);
     for (auto found = first; found != end; ++found)
-      (basic_.contains(found->first) ? headers.overloads : headers.needed).insert(found->second);
+      (basic_.contains(found->first) ? headers.overloads : headers.needed).emplace(found->second);
   }
 }
 

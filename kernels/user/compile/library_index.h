@@ -4,7 +4,6 @@
 // time of every build, so a kernel gets only the headers whose names it mentions.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <set>
 #include <string>
@@ -15,10 +14,11 @@ namespace tiletune::user {
 
 class LibraryIndex {
  public:
-  // `root` holds kernels/ascendc/.
-  explicit LibraryIndex(const std::filesystem::path& root);
+  using Names = std::multimap<std::string_view, std::string_view>;  // each with its header
 
-  // Paths below the root.
+  LibraryIndex();
+
+  // Paths from the root of the tree.
   struct Headers {
     std::set<std::string> needed;
     // For names such as Exp, which nearly always mean the basic call.
@@ -31,9 +31,14 @@ class LibraryIndex {
     return headers_.contains(name) || basic_.contains(name);
   }
 
+  [[nodiscard]] Names all_names() const;
+
  private:
-  std::multimap<std::string, std::string, std::less<>> headers_;
-  std::set<std::string, std::less<>> basic_;
+  Names headers_;
+  Names basic_;
 };
+
+// Made at the first call.
+const LibraryIndex& library_index();
 
 }  // namespace tiletune::user

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "kernels/user/compile/library_index.h"
 
 namespace tiletune::user {
 
@@ -19,7 +20,7 @@ bool Repairs::learn_from(const Exited& compiler) {
           fmt::format("::tiletune::ascendc::core().refuse(::tiletune::emu::Refusal::kUnsupported, "
                       "{}, {{{}, {}}});",
                       c_string(what), c_string(site.file), site.line));
-    } else if (library_.declares(name)) {
+    } else if (library_index().declares(name)) {
       templates_.emplace(name);
     }
   }

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "kernels/user/compile/diagnosis.h"
-#include "kernels/user/compile/library_index.h"
 #include "kernels/user/source/blocks.h"
 
 namespace tiletune::user {
@@ -18,8 +17,8 @@ inline constexpr std::string_view kEmptyAsserts = "TILETUNE_EMPTY_ASSERTS";
 
 class Repairs {
  public:
-  Repairs(const Sources& sources, const LibraryIndex& library, bool lacks_overloads)
-      : sources_(sources), library_(library), lacks_overloads_(lacks_overloads) {}
+  Repairs(const Sources& sources, bool lacks_overloads)
+      : sources_(sources), lacks_overloads_(lacks_overloads) {}
 
   // False if nothing is left to try.
   bool learn_from(const Exited& compiler);
@@ -30,7 +29,6 @@ class Repairs {
 
  private:
   const Sources& sources_;
-  const LibraryIndex& library_;
   bool lacks_overloads_;
   bool has_emptied_asserts_ = false;
   std::vector<std::string> flags_;

@@ -32,7 +32,7 @@ constexpr auto kUnemulated = std::to_array<Unemulated>({
      "__simt_vf__ __simt_callee__"},
     {"the C API", false, "c_api asc_*"},
     {"the tensor API and its layouts", false,
-     "tensor_api Te MakeTensorTrait MakeLayout MakeShape MakeStride MakeCoord "
+     "tensor_api Te MakeTensorTrait MakeCoord "
      "MakeTensor MakeMemPtr Crd2Idx"},
     {"the AI CPU", false, "aicpu_api __aicpu__"},
     {"what only later chips have", false,

@@ -14,7 +14,7 @@ bool is_kernel_header(std::string_view path) {
       "adv_api basic_api inner_interface ascendc highlevel_api dav_c220 dav_m200 dav_m300";
   constexpr std::string_view kFamilies =
       "math activation normalization quantization reduce sort pad filter select index transpose "
-      "matmul matrix debug std";
+      "matmul matrix hccl hcomm conv conv_backprop debug std";
   constexpr std::string_view kNameStarts =
       "kernel_operator kernel_struct_ kernel_utils_ kernel_vec_intf kernel_cube_intf kernel_api.h "
       "kernel_base_types kernel_macros kernel_event.h kernel_reg.h kernel_prof_trace "
