@@ -3,9 +3,9 @@
 
 #include <tuple>
 
+#include "kernels/ascendc/lib/shape/fill.h"
 #include "kernels/ascendc/lib/system/buffer_pool.h"
 #include "kernels/ascendc/lib/system/enhanced_copies.h"
-#include "kernels/ascendc/lib/system/fill.h"
 #include "kernels/ascendc/lib/system/fractal_copies.h"
 #include "kernels/ascendc/lib/system/queue_config.h"
 #include "kernels/ascendc/lib/system/registers.h"

@@ -1,15 +1,11 @@
-// Filling global memory with one value, through the UB that the TPipe has not given out.
+// InitOutput fills global memory with one value, through the UB that the TPipe has not given out.
 #pragma once
 
 #include "kernels/ascendc/lib/helpers.h"
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr TypeSet kFillTypesWithoutBf16{DType::kF16, DType::kF32, DType::kI16,
-                                               DType::kU16, DType::kI32, DType::kU32};
 inline constexpr Interface kInitOutput{"InitOutput", {}, kAny16Or32, {}};
-inline constexpr Interface kFill{
-    "Fill", kFillTypesWithoutBf16, kAny16Or32, {}, "Of global memory; also named InitGlobalMemory"};
 
 // The stores are still under way when it returns, but later vector work waits for them.
 template <class T>
@@ -23,9 +19,8 @@ void fill_global(GlobalTensor<T> to, uint64_t size, T value) {
   require(piece != 0, "it needs UB that the TPipe has not given out; call it before InitBuffer");
   Duplicate(pattern, value, static_cast<int32_t>(piece));
   order<HardEvent::V_MTE3>();
-  const uint64_t copied = chip().padded_copies ? size : size / kPerBlock * kPerBlock;
-  for (uint64_t at = 0; at < copied; at += piece) {
-    const auto count = static_cast<uint32_t>(min(piece, copied - at));
+  for (uint64_t at = 0; at < size; at += piece) {
+    const auto count = static_cast<uint32_t>(min(piece, size - at));
     if (count % kPerBlock == 0) {
       DataCopy(to[at], pattern, count);
     } else {
@@ -33,10 +28,6 @@ void fill_global(GlobalTensor<T> to, uint64_t size, T value) {
     }
   }
   order<HardEvent::MTE3_V>();
-  if (copied == size) return;
-  order<HardEvent::MTE3_S>();
-  for (uint64_t at = copied; at < size; ++at) to.SetValue(at, value);
-  DataCacheCleanAndInvalid<T, CacheLine::ENTIRE_DATA_CACHE>(to);
 }
 
 }  // namespace tiletune::ascendc::lib
@@ -49,20 +40,6 @@ void InitOutput(GlobalTensor<T> to, uint32_t size, T value = 0,
   using namespace tiletune::ascendc::lib;
   const auto call = enter<kInitOutput, T>(site);
   fill_global(to, size, value);
-}
-
-template <class T>
-void Fill(GlobalTensor<T>& to, uint64_t size, T value,
-          tiletune::emu::Site site = tiletune::emu::caller()) {
-  using namespace tiletune::ascendc::lib;
-  const auto call = enter<kFill, T>(site);
-  fill_global(to, size, value);
-}
-
-template <class T>
-void InitGlobalMemory(GlobalTensor<T>& to, uint64_t size, T value,
-                      tiletune::emu::Site site = tiletune::emu::caller()) {
-  Fill(to, size, value, site);
 }
 
 }  // namespace AscendC
