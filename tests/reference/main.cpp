@@ -21,7 +21,8 @@ These are the parts of Ascend C that [your own kernels](own-kernels.md) can use.
 code by `./dev interfaces`, and a test fails when it is out of date.
 
 v200 is the 310P, v220 the 910B and 910C, and v300 the 310B. A dash means that a generation lacks the call, or
-that tiletune does not emulate it there. A call with another type is an `UNSUPPORTED` fault.
+that tiletune does not emulate it there. "Any" also stands for calls that have no type. A call with another
+type is an `UNSUPPORTED` fault.
 )";
 
 constexpr std::string_view kRoot = "kernels/ascendc/";
@@ -36,6 +37,7 @@ std::string or_dash(const std::vector<std::string_view>& words) {
 }
 
 std::string names_of(const std::vector<DType>& types) {
+  if (types.size() > static_cast<std::size_t>(DType::kF64)) return "any";
   std::vector<std::string_view> names(types.size());
   std::ranges::transform(types, names.begin(), [](DType type) { return name(type); });
   return or_dash(names);

@@ -128,11 +128,6 @@ std::vector<Row> probed_calls() {
   add_reductions(calls);
   add_comparisons(calls);
   add_shuffles(calls);
-  for (const auto& [name, atomic] : {std::pair{"SetAtomicAdd", emu::Atomic::kAdd},
-                                     {"SetAtomicMax, SetAtomicMin", emu::Atomic::kMax}}) {
-    calls.push_back(
-        probe(name, "", [atomic = atomic](DType type) { core().set_atomic(atomic, type, {}); }));
-  }
   return calls;
 }
 

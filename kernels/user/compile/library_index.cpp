@@ -17,11 +17,34 @@ constexpr std::array kHeadersOfMacros{"kernels/ascendc/lib/language/template_key
                                       "kernels/ascendc/lib/language/debugging.h",
                                       "kernels/ascendc/host/tiling_data.h"};
 
-// Of what is declared right inside the braces at `open`, and the enumerators there. A name too many
-// only costs time. Macros that declare functions take the name as their first argument.
+// The last token of a template's parameters, an initialiser or a list of bases that starts at `at`.
+// They declare nothing, and a common word among them would bring the header into many builds.
+std::size_t end_of_aside(const Tokens& tokens, std::size_t at) {
+  const bool is_head = tokens.spell(at, {"template", "<"});
+  const bool is_bases = tokens.spell(at, {":"}) && tokens[at - 2].is_any({"struct", "class"});
+  if (!is_head && !is_bases && !tokens.spell(at, {"="})) return at;
+  for (int angles = 0; at + 1 < tokens.size();) {
+    const Token& next = tokens[at + 1];
+    if (!is_head && (next.text == (is_bases ? "{" : "}") || next.text == ";" ||
+                     (!is_bases && angles == 0 && next.text == ",")))
+      break;
+    at = next.is_any({"(", "[", "{"}) ? tokens.closing(at + 1) : at + 1;
+    angles += next.text == "<" ? 1 : next.text == ">" ? -1 : 0;
+    if (is_head && angles == 0) break;
+  }
+  return at;
+}
+
+// Of what is declared right inside the braces at `open`, and the enumerators there. Macros that
+// declare functions take the name as their first argument.
 std::vector<std::string_view> names_within(const Tokens& tokens, std::size_t open,
                                            bool in_any_case) {
   std::vector<std::string_view> names;
+  const auto add = [&](std::string_view name) {
+    const bool has_capital =
+        std::ranges::any_of(name, [](unsigned char c) { return std::isupper(c) != 0; });
+    if ((has_capital || in_any_case) && name.size() > 1 && name != "enum") names.push_back(name);
+  };
   bool in_plain_enum = false;
   for (std::size_t at = open + 1; at < tokens.closing(open); ++at) {
     const Token& token = tokens[at];
@@ -31,16 +54,13 @@ std::vector<std::string_view> names_within(const Tokens& tokens, std::size_t ope
     if (token.text == "enum") in_plain_enum = !tokens.spell(at + 1, {"class"});
     if (token.text == ";") in_plain_enum = false;
     if (token.is_any({"(", "[", "{"}) && !in_plain_enum) at = tokens.closing(at);
-    const bool is_parameter =
-        tokens[at - 1].is_any({"class", "bool"}) && tokens[at - 2].is_any({"<", ","});
-    if (!token.is_word() || is_parameter || token.text == "AscendC") continue;
+    if (!in_plain_enum) at = end_of_aside(tokens, at);
+    if (!token.is_word() || token.is_any({"AscendC", "template"})) continue;
     if (token.text.starts_with("TILETUNE_")) {
-      names.push_back(tokens[at + 2].text);
-    } else if (tokens[at + 1].is_any({"(", "{", "=", ";"}) || in_plain_enum ||
+      add(tokens[at + 2].text);
+    } else if (tokens[at + 1].is_any({"(", "{", "=", ";", "["}) || in_plain_enum ||
                tokens[at - 1].is_any({"struct", "class"})) {
-      const bool has_capital =
-          std::ranges::any_of(token.text, [](unsigned char c) { return std::isupper(c) != 0; });
-      if ((has_capital || in_any_case) && token.text.size() > 1) names.push_back(token.text);
+      add(token.text);
     }
   }
   return names;
