@@ -84,5 +84,11 @@ TEST(UserLaunches, AListNeedsTensors) {
   EXPECT_THAT(command(user.line("run")).err, HasSubstr("list: it is empty"));
 }
 
+TEST(UserLaunches, AnEntryForTheCubeUnitIsRefused) {
+  const UsersFolder user("__global__ __cube__ void k(GM_ADDR w) {}",
+                         "arguments: [{name: w, role: workspace}]\nblock_dim: 1");
+  EXPECT_THAT(command(user.line("run")).err, HasSubstr("does not emulate the cube unit"));
+}
+
 }  // namespace
 }  // namespace tiletune::test

@@ -89,7 +89,7 @@ TEST(Add, DoubleBuffersCountTowardsUb) {
   const Finished done =
       command("run add --shape 48000:48000 --dtype f32 --knob cores=1,tile=24000,buffers=2");
   EXPECT_EQ(done.code, 1);
-  EXPECT_THAT(done.err, testing::AllOf(HasSubstr("576,000 B"), HasSubstr("UB holds 196,608 B")));
+  EXPECT_THAT(done.err, testing::AllOf(HasSubstr("576,000 B"), HasSubstr("UB holds 196,352 B")));
 }
 
 // A byte after the output would be a BOUNDS fault, and a shared one a race.

@@ -26,6 +26,7 @@
 #define __gm__
 #define __ubuf__
 #define __mix__(cube, vector)
+#define __cube__  // the launcher refuses such an entry, but the file may have others
 #define __schedmode__(mode)
 // Not a typedef: `const GM_ADDR` must point to const.
 #define GM_ADDR uint8_t*

@@ -35,18 +35,19 @@ std::string buffer_name(std::string_view source_line, emu::Site site, std::size_
   return names.empty() ? "the buffer of " + emu::to_string(site) : names[turn % names.size()];
 }
 
-// From `__mix__(1, 2)` before the entry's name.
-std::int32_t cores_per_block_of(const Spec& spec, const Sources& sources) {
+// Whether these tokens stand in the entry's head, before its name.
+bool entry_is_marked(const Spec& spec, const Sources& sources,
+                     std::initializer_list<std::string_view> mark) {
   const std::string entry = entry_name(spec);
   for (const Sources::File& file : sources.files()) {
-    bool is_mixed = false;
+    bool is_marked = false;
     for (std::size_t i = 0; i < file.tokens.size(); ++i) {
-      if (file.tokens[i].is_any({";", "{"})) is_mixed = false;
-      if (file.tokens.spell(i, {"__mix__", "(", "1", ",", "2", ")"})) is_mixed = true;
-      if (is_mixed && file.tokens.spell(i, {entry, "("})) return 2;
+      if (file.tokens[i].is_any({";", "{"})) is_marked = false;
+      if (file.tokens.spell(i, mark)) is_marked = true;
+      if (is_marked && file.tokens.spell(i, {entry, "("})) return true;
     }
   }
-  return 1;
+  return false;
 }
 
 // What crosses from the worker, in one order for both sides.
@@ -84,8 +85,13 @@ Launcher::Launcher(const Spec& spec, const Sources& sources, Generation generati
                     sources.mention("GET_TILING_DATA_WITH_STRUCT") ||
                     sources.mention("GET_TILING_DATA_PTR_WITH_STRUCT")),
       points_into_ub_(sources.mention("__ubuf__") || sources.mention("__local_mem__")),
-      cores_per_block_(std::min(cores_per_block_of(spec, sources),
-                                features_of(generation).most_cores_per_block)) {
+      cores_per_block_(entry_is_marked(spec, sources, {"__mix__", "(", "1", ",", "2", ")"})
+                           ? features_of(generation).most_cores_per_block
+                           : 1) {
+  if (entry_is_marked(spec, sources, {"__cube__"}))
+    throw InputError(spec.path.string() + ": entry",
+                     "it is marked __cube__, and tiletune does not emulate the cube unit",
+                     "Name an entry for the vector cores");
   for (const Argument& argument : spec.arguments) {
     if (!initial_.emplace_back().append(
             {reinterpret_cast<const char*>(argument.initial.data()), argument.initial.size()}))

@@ -106,17 +106,17 @@ class TBufPool {
   tiletune::ascendc::lib::BufferPool<kMostBuffers> tiletune_pool;
 };
 
-#define EXTERN_IMPL_BUFPOOL(Pool, position, most_buffers)                  \
- public:                                                                   \
-  static constexpr AscendC::TPosition poolPos = position;                  \
-  ~Pool() { Reset(); }                                                     \
-  void Init() { tiletune_pool = {}; }                                      \
-  void Reset() { tiletune_pool.reset({__FILE__, __LINE__}); }              \
-  AscendC::TBufHandle GetBufHandle(uint8_t /*index*/) { return nullptr; }  \
-  void SetCurAddr(uint32_t address) { tiletune_pool.next = address; }      \
-  uint32_t GetCurAddr() { return tiletune_pool.next; }                     \
-  void SetCurBufSize(uint8_t buffers) { tiletune_pool.buffers = buffers; } \
-  uint8_t GetCurBufSize() { return tiletune_pool.buffers; }                \
+#define EXTERN_IMPL_BUFPOOL(Pool, position, most_buffers)                             \
+ public:                                                                              \
+  static constexpr AscendC::TPosition poolPos = position;                             \
+  __aicore__ ~Pool() { Reset(); }                                                     \
+  __aicore__ void Init() { tiletune_pool = {}; }                                      \
+  __aicore__ void Reset() { tiletune_pool.reset({__FILE__, __LINE__}); }              \
+  __aicore__ AscendC::TBufHandle GetBufHandle(uint8_t /*index*/) { return nullptr; }  \
+  __aicore__ void SetCurAddr(uint32_t address) { tiletune_pool.next = address; }      \
+  __aicore__ uint32_t GetCurAddr() { return tiletune_pool.next; }                     \
+  __aicore__ void SetCurBufSize(uint8_t buffers) { tiletune_pool.buffers = buffers; } \
+  __aicore__ uint8_t GetCurBufSize() { return tiletune_pool.buffers; }                \
   tiletune::ascendc::lib::BufferPool<most_buffers> tiletune_pool
 
 }  // namespace AscendC
