@@ -46,6 +46,11 @@ struct Question {
   std::int64_t cores = 48;
   std::int64_t ub_bytes = 196608;
   bool over_an_axis = false;
+
+  // The platform leaves out what the system keeps.
+  [[nodiscard]] std::int64_t reported_ub_bytes() const {
+    return ub_bytes - features_of(kDefaultGeneration).ub_guard_bytes;
+  }
 };
 
 struct Answered {
@@ -86,7 +91,7 @@ std::vector<Answered> ask(const std::vector<Question>& questions,
     program += fmt::format(
         "say({0}::lookup({0}::make_dims{7}(Shape{{{1}}}.data(), {2}, {3}{4}), {5}, {6}));\n",
         q.text.op, fmt::join(shape, ","), shape.size(), q.text.dtype == "f32" ? 4 : 2, q.arguments,
-        q.cores, q.ub_bytes, q.over_an_axis ? "_over" : "");
+        q.cores, q.reported_ub_bytes(), q.over_an_axis ? "_over" : "");
   }
   const ScratchFolder folder;
   write_atomically({{folder / "model.csv", std::string(kTunedModel) + more_rows},

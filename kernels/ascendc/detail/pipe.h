@@ -146,7 +146,7 @@ class LocalMemAllocator {
  public:
   template <TPosition kPosition, class T>
   LocalTensor<T> Alloc(uint32_t size, Site site = emu::caller()) {
-    check_position(kPosition, site);
+    check_position(kMemory == Hardware::UB ? kPosition : TPosition::A1, site);
     const emu::UbView view = core().place_without_pipe(next_, size * int64_t{sizeof(T)}, site);
     next_ = view.end;
     return LocalTensor<T>(view, kPosition);
