@@ -10,7 +10,6 @@ namespace tiletune::power {
 template <class T>
 class Call {
   static constexpr bool kIsInteger = IsSameType<T, int32_t>::value;
-  static constexpr bool kIsBfloat16 = sizeof(T) == 2 && !IsSameType<T, half>::value;
   using Wide = typename Conditional<kIsInteger, int32_t, float>::type;
   using Ours = typename Conditional<kIsInteger, IntegerMethods, FloatMethods>::type;
 
@@ -29,12 +28,11 @@ class Call {
                              const LocalTensor<T>& y, int32_t count) const {
     if (t_.method == kApi) return call_vendors({z, x, y, count});
     if (t_.method == kOnes) return Duplicate(z, T(1), count);
-    if constexpr (IsSameType<T, half>::value) {
+    if constexpr (sizeof(T) == 2) {
       if (t_.in_half != 0 && t_.method == kRoot) return square_root(Pass<T>{z, x, y, count});
     }
-    if constexpr (!kIsBfloat16) {
-      if (t_.in_half != 0 || (kIsInteger && t_.method == kShortcut))
-        return multiply_out(Pass<T>{z, x, y, count}, t_.dims.real == 1 ? 1 : 2);
+    if (t_.in_half != 0 || (kIsInteger && t_.method == kShortcut)) {
+      return multiply_out(Pass<T>{z, x, y, count}, t_.dims.real == 1 ? 1 : 2);
     }
     for (int32_t at = 0; at < count; at += t_.pass_elements) {
       const int32_t n = least(t_.pass_elements, count - at);
@@ -56,21 +54,13 @@ class Call {
     return kIsInteger ? static_cast<Wide>(t_.dims.integer) : static_cast<Wide>(t_.dims.real);
   }
 
-  __aicore__ T narrow_scalar() const {
-#if __NPU_ARCH__ != 2002  // which has no bf16
-    if constexpr (kIsBfloat16)
-      return ToBfloat16(scalar());
-    else
-#endif
-      return static_cast<T>(scalar());
-  }
-
   __aicore__ void call_vendors(const Pass<T>& p) const {
 #if __NPU_ARCH__ != 3002  // for which the toolkit does not declare it
     const Bytes temp = in_ub<uint8_t>(t_.areas[kWork0]);
     if (t_.dims.mode == kTensorTensor) return Power(p.z, p.x, p.y, temp, p.count);
-    if (t_.dims.mode == kTensorScalar) return Power(p.z, p.x, narrow_scalar(), temp, p.count);
-    Power(p.z, narrow_scalar(), p.y, temp, p.count);
+    if (t_.dims.mode == kTensorScalar)
+      return Power(p.z, p.x, static_cast<T>(scalar()), temp, p.count);
+    Power(p.z, static_cast<T>(scalar()), p.y, temp, p.count);
 #endif
   }
 
