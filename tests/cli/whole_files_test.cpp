@@ -102,6 +102,25 @@ block_dim: 1)"}});
   EXPECT_THAT(saved_y(user), ElementsAre(48, 11));
 }
 
+TEST(WholeFiles, CallsMayBeTemplateArguments) {
+  const UsersFolder user(
+      R"(using Ints = const AscendC::LocalTensor<int32_t>&;
+template <void (*kFirst)(Ints, Ints, Ints, const int32_t&), void (*kSecond)(Ints, Ints, const int32_t&, const int32_t&)>
+struct Both {
+  __aicore__ static int of(Ints a) { kFirst(a, a, a, 8); kSecond(a, a, 5, 8); return a.GetValue(7); }
+};
+using AscendC::Mul;
+__global__ __aicore__ void k(__gm__ int32_t* y) {
+  AscendC::TPipe pipe;
+  AscendC::TBuf<> buffer;
+  pipe.InitBuffer(buffer, 32);
+  Duplicate(buffer.Get<int32_t>(), 3, 8);
+  y[0] = Both<Mul, AscendC::Adds<int32_t, true>>::of(buffer.Get<int32_t>());
+})",
+      "arguments: [{name: y, role: output, dtype: i32, shape: [1]}]\nblock_dim: 1");
+  EXPECT_THAT(saved_y(user), ElementsAre(14));
+}
+
 TEST(WholeFiles, TheStructIsTheOneRegisteredForTheOperatorAndItsKey) {
   const ScratchFolder folder;
   write_atomically({{folder / "mul_add/op_kernel/mul_add.cpp", "#include \"arch22/tiles.h\""},

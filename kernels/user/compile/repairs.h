@@ -33,6 +33,7 @@ class Repairs {
   bool has_emptied_asserts_ = false;
   std::vector<std::string> flags_;
   std::set<std::string> templates_;
+  std::map<std::string, std::string, std::less<>> passed_calls_;  // with their line markers
   std::map<WordAt, std::string> refusals_;
 };
 
