@@ -68,13 +68,15 @@ Sources::Sources(const fs::path& kernel, const std::vector<fs::path>& include_di
   follow_includes(first_header, include_dirs);
 }
 
-// Repositories keep them in a folder for each chip, or with the operator whose code is shared.
+// Repositories also keep them beside the kernel, in a folder for each chip, or with the operator
+// whose code is shared.
 void Sources::add_farther_tiling_headers(std::size_t device_files) {
   std::error_code unknown;
   std::set<fs::path> folders;
   for (std::size_t i = 0; i < device_files; ++i) {
     const fs::path home = fs::weakly_canonical(files_[i].path, unknown).parent_path();
     if (home.filename() != "op_kernel") continue;
+    folders.insert(home);
     for (const char* chip : {"", "arch20", "arch22", "arch32"})
       folders.insert(home.parent_path() / "op_host" / chip);
   }
