@@ -10,11 +10,7 @@ struct MeanParams {
 }  // namespace AscendC
 
 namespace tiletune::ascendc::lib {
-inline constexpr Interface kMean{"Mean",
-                                 kHalfAndFloat,
-                                 {DType::kF16, DType::kBf16, DType::kF32},
-                                 {},
-                                 "accType is T or float, and float for bf16"};
+inline constexpr Interface kMean{"Mean", kHalfAndFloat, kHalfAndFloat, {}, "accType is T or float"};
 }  // namespace tiletune::ascendc::lib
 
 namespace tiletune::ascendc::lib::matrix {
@@ -48,25 +44,12 @@ class MeanCall {
     Muls<T, false>(y_, y_, T(reciprocal_), MASK_PLACEHOLDER, 1, UnaryRepeatParams());
   }
 
-  // A sum of one element moves it to a place that need not start a block. bf16 has no sum, so there
-  // the two steps change places.
+  // A sum of one element moves it to a place that need not start a block.
   void place(uint32_t row, const Floats& mean) const {
-    const UnaryRepeatParams narrowing(1, 1, 4, 8);
-    if constexpr (IsSameType<T, half>::value) {
-      Cast<T, float, false>(mean.ReinterpretCast<T>(), mean, RoundMode::CAST_NONE, MASK_PLACEHOLDER,
-                            1, narrowing);
-      barrier();
-      sum_repeats(y_[row], mean.ReinterpretCast<T>());
-    } else {
-      const uint32_t lane = row % (ONE_BLK_SIZE / sizeof(T));
-      sum_repeats(temp_[lane], mean);
-      barrier();
-      SetMaskNorm();
-      SetVectorMask<float>(0, uint64_t{1} << lane);
-      Cast<T, float, false>(y_[row - lane], temp_, RoundMode::CAST_RINT, MASK_PLACEHOLDER, 1,
-                            narrowing);
-      SetMaskCount();
-    }
+    Cast<T, float, false>(mean.ReinterpretCast<T>(), mean, RoundMode::CAST_NONE, MASK_PLACEHOLDER,
+                          1, UnaryRepeatParams(1, 1, 4, 8));
+    barrier();
+    sum_repeats(y_[row], mean.ReinterpretCast<T>());
   }
 
   void in_float() const {
