@@ -50,8 +50,8 @@ function(compile_by_folder target)
     cmake_path(GET source PARENT_PATH folder)
     string(REPLACE ${PROJECT_SOURCE_DIR}/ "" folder "${folder}")
     # These stay whole, subfolders and all: the emulator so that the path of an instruction can be
-    # inlined, and the others because the JSON library is slow to compile.
-    string(REGEX REPLACE "^(kernels/emulator|kernels/user|readers|tuner|results|cli)/.*" "\\1" folder "${folder}")
+    # inlined, and the others because their headers are slow to compile.
+    string(REGEX REPLACE "^(kernels/emulator|kernels/user|kernels/ops/library|readers|tuner|results|cli)/.*" "\\1" folder "${folder}")
     string(MAKE_C_IDENTIFIER "${folder}" group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
   endforeach()
@@ -119,6 +119,7 @@ set_source_files_properties(embedded.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlen
 file(GLOB lane_sources kernels/emulator/values/lane_*.cpp)
 set_source_files_properties(${lane_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(tiletune_kernels PUBLIC kernels/ascendc)
+target_compile_definitions(tiletune_kernels PUBLIC TILETUNE_LIBRARY_ON_DEMAND)
 # A user's kernel is loaded as a library, and must see the program's per-core variables.
 foreach(symbol block_idx block_num _ZN8tiletune3emu12running_coreE)
   target_link_options(tiletune_kernels INTERFACE LINKER:--export-dynamic-symbol=${symbol})

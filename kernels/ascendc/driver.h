@@ -8,6 +8,7 @@
 #include <utility>
 
 #define TILETUNE_DEFINES_POINTER_HOOKS
+#define TILETUNE_LIBRARY_ON_DEMAND
 #include "kernels/ascendc/kernel_operator.h"
 #include "kernels/ascendc/pointer_hooks.h"
 

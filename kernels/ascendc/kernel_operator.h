@@ -2,9 +2,6 @@
 //
 // Each call fills in one record of kernels/emulator/isa.h and hands it to the running core. The
 // last parameter of a call is never written out: its default is the caller's source line.
-//
-// The high-level library is not here, since it would slow every build. A user's kernel gets the
-// headers that it needs (kernels/user/compile/library_index.h), and our own code includes them.
 #pragma once
 
 #include "kernels/ascendc/detail/compare_select.h"
@@ -23,3 +20,9 @@
 #include "kernels/ascendc/detail/system.h"
 #include "kernels/ascendc/detail/transposes.h"
 #include "kernels/ascendc/lib/tilings.h"
+
+// The library would slow every build. So a user's kernel gets the headers that it needs
+// (kernels/user/compile/library_index.h), and our own code includes them.
+#ifndef TILETUNE_LIBRARY_ON_DEMAND
+#include "kernels/ascendc/lib/library.h"
+#endif

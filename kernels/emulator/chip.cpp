@@ -213,7 +213,7 @@ class Pass final : OtherCores {
                     static_cast<std::int32_t>(task.index() % type_.cores_per_block),
                     launch_.user_workspace,
                     launch_.ub_window};
-    task.running.auto_sync = launch_.auto_sync;
+
     task.globals.assign(launch_.globals.begin(), launch_.globals.end());
     task.fiber = std::make_unique<Fiber>([this, &task] { run_kernel(task); });
     resume(task);

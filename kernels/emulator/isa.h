@@ -546,8 +546,8 @@ struct RunningCore {
   std::uint8_t* user_workspace = nullptr;
   std::uintptr_t ub_window = 0;  // the pointer to UB's first byte; its low 32 bits are zero
   std::uint16_t store_atomic_type = 0;
-  bool summed_halves = false;  // in the latest count form of ReduceSum
-  bool auto_sync = true;       // the vendor's compiler adds barriers and events
+  bool summed_halves = false;      // in the latest count form of ReduceSum
+  std::int64_t library_calls = 0;  // so far
 };
 // The program exports these three, so that a user's kernel sees the same ones.
 [[gnu::visibility("default")]] inline thread_local RunningCore running_core;

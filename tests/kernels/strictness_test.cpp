@@ -3,6 +3,9 @@
 
 #include "tests/support/rig.h"
 
+#include "kernels/ascendc/host/norm/rmsnorm.h"
+#include "kernels/ascendc/lib/norm/rmsnorm.h"
+
 namespace tiletune::test {
 namespace {
 
@@ -140,6 +143,18 @@ void expect_needs(const char* name, const std::function<void()>& before,
   ASSERT_EQ(found.size(), 1) << name;
   EXPECT_EQ(found[0].code, emu::FaultCode::kHazard);
   EXPECT_THAT(found[0].message, HasSubstr(std::string(name) + " is missing"));
+}
+
+TEST(WithoutAutoSync, TheLibraryOrdersItsOwnWorkButNotTheKernels) {
+  RmsNormTiling tiling;
+  ASSERT_TRUE(GetRmsNormTilingInfo(ge::Shape({1, 3, 72}), ge::Shape({1, 3, 72}), 4096, 4, tiling));
+  const auto fill = [] { Duplicate(ub(0, 216), 1.0F, 216); };
+  const auto normalise = [&] {
+    RmsNorm(ub(1024, 216), ub(0, 216), ub(2048, 72), ub<uint8_t>(4096, 4096), 1e-5F, tiling);
+  };
+  Rig rig;
+  expect_needs(
+      "PipeBarrier<PIPE_V>", fill, [] { PipeBarrier<PIPE_V>(); }, normalise, rig);
 }
 
 TEST(WithoutAutoSync, WhatTheCompilerWouldAddIsMissed) {

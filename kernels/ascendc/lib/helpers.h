@@ -20,6 +20,7 @@ class Entered {
     if (!function.types_on(chip().npu_arch).has(type))
       core().refuse_type(function.name, function.types_on(chip().npu_arch), type, site);
     emu::running_core.library_call = {function.name, site};
+    ++emu::running_core.library_calls;
   }
   Entered(const Entered&) = delete;
   Entered& operator=(const Entered&) = delete;

@@ -85,7 +85,9 @@ void check_bounds(CoreState& core, Access access, UbView tensor, const Span& spa
     report_bounds(core, access, tensor, span, label);
 }
 
+// A function of the library orders its own instructions, so all of them count as one call.
 std::int64_t call_number(CoreState& core) {
+  if (running_core.library_call.name != nullptr) return -running_core.library_calls;
   return core.clock.counts().vector + core.clock.counts().transfers;
 }
 

@@ -53,7 +53,8 @@ void go_through_cache(CoreState& core, const Allocation& home, Range element, Ac
 void touch_local(CoreState& core, UbView tensor, const Span& span, ScalarUse use,
                  const Label& label) {
   const Access access = use == ScalarUse::kGet ? Access::kRead : Access::kWrite;
-  if (core.hazards.looks_closer()) {
+  // The library has events of its own around its scalar accesses.
+  if (core.hazards.looks_closer() && running_core.library_call.name == nullptr) {
     const Access surely = use == ScalarUse::kSet ? Access::kWrite : Access::kRead;
     core.hazards.look_closer({Pipe::kScalar, Space::kUb, surely, span, label.site}, 0);
   }

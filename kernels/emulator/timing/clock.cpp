@@ -1,8 +1,7 @@
 #include "kernels/emulator/timing/clock.h"
 
-#include <utility>
-
 #include <cmath>
+#include <utility>
 
 namespace tiletune::emu {
 

@@ -63,9 +63,6 @@ class PairwiseSums {
     const uint32_t runs = pitch == columns ? 1 : m_.rows;
     set_count(m_.rows / runs * columns);
     for (uint32_t run = 0; run < runs; ++run) {
-      // The vendor has one instruction here, so it needs no barrier. Runs n to 2n - 1 overwrite
-      // what those before n have read.
-      if (!emu::running_core.auto_sync && run > 0 && (run & (run - 1)) == 0) barrier();
       PairReduceSum<float, false>(work_[run * columns / 2], work_[run * pitch], 1, MASK_PLACEHOLDER,
                                   1, 1, 8);
     }
