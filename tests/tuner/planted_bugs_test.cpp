@@ -60,11 +60,7 @@ class PlainKernels final : public OpKernels {
     LocalTensor<float> cell{TPosition::VECCALC, 0, 8};
     std::int32_t size = static_cast<std::int32_t>(dims.channel_elements);
 
-    [[nodiscard]] GlobalTensor<float> tensor(std::size_t id) const {
-      GlobalTensor<float> whole;
-      whole.SetGlobalBuffer(reinterpret_cast<float*>(at[id]));
-      return whole;
-    }
+    [[nodiscard]] Bounded<float> tensor(std::size_t id) const { return bind<float>(at[id], 0); }
 
     void fetch(std::uint64_t channel, float shift) const {
       PipeBarrier<PIPE_ALL>();
