@@ -110,15 +110,34 @@ struct Both {
   __aicore__ static int of(Ints a) { kFirst(a, a, a, 8); kSecond(a, a, 5, 8); return a.GetValue(7); }
 };
 using AscendC::Mul;
+constexpr bool kSetsMask = true;
 __global__ __aicore__ void k(__gm__ int32_t* y) {
   AscendC::TPipe pipe;
   AscendC::TBuf<> buffer;
   pipe.InitBuffer(buffer, 32);
   Duplicate(buffer.Get<int32_t>(), 3, 8);
-  y[0] = Both<Mul, AscendC::Adds<int32_t, true>>::of(buffer.Get<int32_t>());
+  y[0] = Both<Mul, &AscendC::Adds<int32_t, kSetsMask>>::of(buffer.Get<int32_t>());
 })",
       "arguments: [{name: y, role: output, dtype: i32, shape: [1]}]\nblock_dim: 1");
   EXPECT_THAT(saved_y(user), ElementsAre(14));
+}
+
+TEST(WholeFiles, AnEntryMayBeNamedLikeACFunction) {
+  const UsersFolder user(R"(#include <cstdlib>
+#define ENTRY(name) extern "C" __global__ __aicore__ void name(__gm__ int32_t* y)
+ENTRY(asinh) { y[0] = 1; }
+extern "C" __global__ __aicore__ void abs(__gm__ int32_t* y);
+extern "C" __global__ __aicore__ void div(__gm__ int32_t* y) {}
+extern "C" __global__ __aicore__ void select(__gm__ int32_t* y) {}
+extern "C" __global__ __aicore__ void abs(__gm__ int32_t* y) { y[0] = abs(-2); })",
+                         "");
+  for (const auto& [entry, value] : {std::pair{"asinh", 1}, {"abs", 2}}) {
+    write_atomically({{user.folder / "k.yaml",
+                       "kernel: k.cpp\nblock_dim: 1\n"
+                       "arguments: [{name: y, role: output, dtype: i32, shape: [1]}]\nentry: " +
+                           std::string(entry)}});
+    EXPECT_THAT(saved_y(user), ElementsAre(value));
+  }
 }
 
 TEST(WholeFiles, TheStructIsTheOneRegisteredForTheOperatorAndItsKey) {

@@ -29,8 +29,10 @@ constexpr std::array kInstrumenting{"-fsanitize=thread,bounds",
                                     "-fdata-sections"};
 // Each core gets a copy of the variables. So they lie in one segment (no RELRO), and those of host
 // code are dropped. The lines of dropped code then start at address 0, so the rest lies far above.
+// The kernel's own functions win over those of the C library, whatever their names.
 constexpr const char* kLinking =
-    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,-z,norelro,--gc-sections,-Ttext=0x1000000";
+    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,-z,norelro,--gc-sections,-Ttext=0x1000000,"
+    "-Bsymbolic-functions";
 
 // It comes after the library, whose host side has these names as enumerators.
 constexpr const char* kTypeNumbers = "kernels/ascendc/lib/language/type_numbers.h";
@@ -189,7 +191,8 @@ Exited Builds::translate(const Written& written, std::string text) const {
 Build Builds::compile(const std::string& defines) const {
   Written written;
   const ScratchFolder& work = written.work;
-  write(defines, {struct_declarations(spec_), caller(spec_), Includes::kAsWritten}, written);
+  write(defines, {struct_declarations(spec_), caller(spec_, sources_), Includes::kAsWritten},
+        written);
   Preprocessed first = preprocess(written, {"-MMD", "-MT", "driver", "-MF", work / "driver.d"});
   if (!first.exited.failure.empty()) return {{}, diagnose(first.exited, sources_)};
 

@@ -53,6 +53,14 @@ std::string dtype_macros(const Spec& spec, const Sources& sources) {
   return text;
 }
 
+std::string compiled_entry(const Spec& spec, const Sources& sources) {
+  const std::vector<Entry> entries = sources.entries();
+  const auto entry = std::ranges::find(entries, entry_name(spec), &Entry::name);
+  if (entry == entries.end() || !entry->is_renamed) return spec.entry;
+  return std::string(spec.entry)
+      .insert(spec.entry.rfind(entry->name, spec.entry.find('<')), kRenamedEntry);
+}
+
 std::string copy_name(std::size_t index) { return fmt::format("tiletune_source_{}.cpp", index); }
 
 // So that a missing header, or a missing define that the file insists on, does not stop it.
@@ -155,7 +163,7 @@ std::string beside_entry(const Spec& spec, std::string_view code) {
                      scope.empty() ? code : fmt::format("namespace {} {{ {} }}", scope, code));
 }
 
-std::string caller(const Spec& spec) {
+std::string caller(const Spec& spec, const Sources& sources) {
   std::string body;
   std::vector<std::string> arguments;
   std::size_t numbers = 0;
@@ -182,13 +190,14 @@ std::string caller(const Spec& spec) {
     body += fmt::format("  }}(*reinterpret_cast<{}*>({}));\n", argument.struct_name, address);
   }
   return beside_entry(
-      spec, fmt::format("extern \"C\" [[gnu::visibility(\"default\")]] void {}(uint8_t* const* "
-                        "tiletune_addresses, "
-                        "const long double* tiletune_numbers, const "
-                        "tiletune::ascendc::PointerWatch& tiletune_watch) "
-                        "{{\n{}  tiletune::ascendc::pointer_watch = tiletune_watch;\n  {}({});\n}}",
-                        kDriverSymbol, body, spec.entry + spec.arguments_from_key,
-                        fmt::join(arguments, ", ")));
+      spec,
+      fmt::format("extern \"C\" [[gnu::visibility(\"default\")]] void {}(uint8_t* const* "
+                  "tiletune_addresses, "
+                  "const long double* tiletune_numbers, const "
+                  "tiletune::ascendc::PointerWatch& tiletune_watch) "
+                  "{{\n{}  tiletune::ascendc::pointer_watch = tiletune_watch;\n  {}({});\n}}",
+                  kDriverSymbol, body, compiled_entry(spec, sources) + spec.arguments_from_key,
+                  fmt::join(arguments, ", ")));
 }
 
 }  // namespace tiletune::user

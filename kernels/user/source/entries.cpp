@@ -1,7 +1,8 @@
 #include "kernels/user/source/entries.h"
 
+#include <dlfcn.h>
+
 #include <map>
-#include <optional>
 
 namespace tiletune::user {
 namespace {
@@ -9,12 +10,17 @@ namespace {
 // An entry's head lies within this many tokens of its __global__.
 constexpr std::size_t kHeadTokens = 64;
 
-std::optional<Entry> entry_at(const Tokens& tokens, std::size_t marker) {
+std::size_t parameters_after(const Tokens& tokens, std::size_t marker) {
   std::size_t open = marker;
   while (open < marker + kHeadTokens &&
          !(tokens.spell(open, {"("}) && !tokens[open - 1].text.starts_with("__") &&
            tokens[open - 1].is_word()))
     ++open;
+  return open;
+}
+
+std::optional<Entry> entry_at(const Tokens& tokens, std::size_t marker) {
+  const std::size_t open = parameters_after(tokens, marker);
   if (!tokens.spell(tokens.closing(open) + 1, {"{"})) return std::nullopt;
   Entry entry{std::string(tokens[open - 1].text), {}, false, tokens[open - 1].line};
   for (std::size_t back = 1; back < kHeadTokens && !tokens.spell(marker - back, {";"}) &&
@@ -57,6 +63,16 @@ std::string stamped_head(const Tokens& tokens, StampingMacro macro, std::size_t 
 
 }  // namespace
 
+std::optional<std::size_t> clashing_name_after(const Tokens& tokens, std::size_t marker) {
+  std::size_t name = parameters_after(tokens, marker) - 1;
+  // An instantiation or a specialisation has its template arguments in between.
+  for (std::size_t at = name; at > marker; --at) {
+    if (tokens.spell(at, {"void"}) && tokens.spell(at + 2, {"<"})) name = at + 1;
+  }
+  if (dlsym(RTLD_DEFAULT, std::string(tokens[name].text).c_str()) == nullptr) return std::nullopt;
+  return name;
+}
+
 std::vector<Entry> entries_in(const Tokens& tokens) {
   constexpr std::size_t kMostStamps = 1000;
   std::vector<Entry> found;
@@ -69,6 +85,7 @@ std::vector<Entry> entries_in(const Tokens& tokens) {
       if (tokens.spell(i, {"__global__"})) macros[tokens[macro_name].text] = {macro_name + 1, i};
     } else if (tokens.spell(i, {"__global__"})) {
       entry = entry_at(tokens, i);
+      if (entry) entry->is_renamed = clashing_name_after(tokens, i).has_value();
     } else if (macros.contains(tokens[i].text) && ++stamps <= kMostStamps) {
       const std::string head = stamped_head(tokens, macros[tokens[i].text], i + 1);
       entry = entry_at(Tokens(head), 0);

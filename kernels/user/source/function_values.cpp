@@ -11,36 +11,38 @@ namespace {
 
 // The template arguments after a name.
 struct GivenArguments {
-  std::string kinds;  // 't' for each type, and 'v' for each value
+  int count;
   std::size_t end;
 };
 
 GivenArguments arguments_after(const Tokens& tokens, std::size_t name) {
   constexpr std::size_t kMostTokens = 256;
-  GivenArguments given{"", name + 1};
+  GivenArguments given{0, name + 1};
   if (!tokens.spell(given.end, {"<"})) return given;
-  for (int angles = 0; given.end < name + kMostTokens && (given.kinds.empty() || angles > 0);) {
+  for (int angles = 0; given.end < name + kMostTokens && (given.count == 0 || angles > 0);) {
     const Token& token = tokens[given.end++];
     angles += token.text == "<" ? 1 : token.text == ">" ? -1 : 0;
-    const Token& next = tokens[given.end];
-    if (angles == 1 && token.is_any({"<", ","}))
-      given.kinds += next.is_word() && !next.is_any({"true", "false"}) ? 't' : 'v';
+    if (angles == 1 && token.is_any({"<", ","})) ++given.count;
   }
   return given;
 }
 
-// The call finds the function by its arguments, once it has seen some template of that name.
-std::string adaptor(std::string_view name, std::string_view kinds) {
-  std::string parameters;
-  std::vector<std::string> arguments;
-  for (std::size_t i = 0; i < kinds.size(); ++i) {
-    parameters += fmt::format("{} P{}, ", kinds[i] == 't' ? "class" : "auto", i);
-    arguments.push_back(fmt::format("P{}", i));
+// The call finds the function by its arguments, once it has seen some template of that name. Types
+// come before values, but a word may be either, so there is a form for each number of types.
+std::string adaptor(std::string_view name, int count) {
+  std::string text =
+      fmt::format("namespace tiletune_adaptors {{ template <class> void {}(struct Never); ", name);
+  for (int types = 0; types <= count; ++types) {
+    std::string parameters;
+    std::vector<std::string> arguments;
+    for (int i = 0; i < count; ++i) {
+      parameters += fmt::format("{} P{}, ", i < types ? "class" : "auto", i);
+      arguments.push_back(fmt::format("P{}", i));
+    }
+    text += fmt::format("template <{1}class... A> void {0}_{2}(A... a) {{ {0}<{3}>(a...); }} ",
+                        name, parameters, count, fmt::join(arguments, ", "));
   }
-  return fmt::format(
-      "namespace tiletune_adaptors {{ template <class> void {0}(struct Never); "
-      "template <{1}class... A> void {0}_{2}(A... a) {{ {0}<{3}>(a...); }} }}\n",
-      name, parameters, kinds, fmt::join(arguments, ", "));
+  return text + "}\n";
 }
 
 }  // namespace
@@ -60,9 +62,9 @@ std::string with_adaptors(std::string_view preprocessed,
     if (!tokens[first - 1].is_any({"<", ",", "(", "=", "&"}) ||
         !tokens[given.end].is_any({">", ",", ")", ";"}))
       continue;
-    adaptors.insert(marker->second + adaptor(marker->first, given.kinds));
+    adaptors.insert(marker->second + adaptor(marker->first, given.count));
     text.append(copied, tokens[first].text.data());
-    text += fmt::format(" ::tiletune_adaptors::{}_{}", marker->first, given.kinds);
+    text += fmt::format(" ::tiletune_adaptors::{}_{}", marker->first, given.count);
     copied = tokens[at].text.data() + tokens[at].text.size();
   }
   text.append(copied, preprocessed.data() + preprocessed.size());

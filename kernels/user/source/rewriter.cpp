@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/user/source/entries.h"
+
 namespace tiletune::user {
 namespace {
 
@@ -55,6 +57,9 @@ std::string rewritten(const Tokens& tokens, const std::set<std::string, std::les
       for (std::size_t at = first; at < settled; ++at)
         changes[at] = at + 1 == settled ? " TILETUNE_LAUNCH" : "";
       launch = tokens.size();
+    } else if (tokens.spell(i, {"__global__"}) && !tokens[i].in_directive) {
+      if (const auto name = clashing_name_after(tokens, i))
+        changes.try_emplace(*name, std::string(kRenamedEntry).append(tokens[*name].text));
     } else if (overridden.contains(tokens[i].text) &&
                (tokens.spell(i - 2, {"#", "define"}) || is_constant_declaration(tokens, i))) {
       changes.try_emplace(i, "TILETUNE_OVERRIDDEN_" + std::string(tokens[i].text));
