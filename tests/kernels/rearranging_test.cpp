@@ -33,6 +33,53 @@ void transpose_by_lists(const LocalTensor<T>& dst, std::uint32_t dst_pitch,
   TransDataTo5HD(to, from, params);
 }
 
+TEST(Shuffles, TakeBf16OnlyWhereTheChipHasIt) {
+  const auto dst = ub<bfloat16_t>(0, 256);
+  const auto src = ub<bfloat16_t>(1024, 256);
+  std::uint64_t kept = 0;
+  const std::function<void()> calls[] = {
+      [&] {
+        Brcb(dst, src, 1, {1, 8});
+      },
+      [&] { Transpose(dst, src); }, [&] { Gather(dst, src, ub<std::uint32_t>(2048, 16), 0, 16); },
+      [&] {
+        GatherMask(dst, src, 1, false, 0, {1, 1, 8, 0}, kept);
+      }};
+  for (const std::function<void()>& call : calls) {
+    Rig without("ascend310p3");
+    Rig with;
+    without.launch.depth = with.launch.depth = emu::Depth::kTiming;
+    EXPECT_THAT(without.faults(call), ElementsAre("UNSUPPORTED"));
+    EXPECT_THAT(with.faults(call), IsEmpty());
+  }
+}
+
+TEST(GatherMask, WritesWhatItKeepsOfAWholeRepeat) {
+  const auto into = [](std::uint32_t size) {
+    return Rig().faults([&] {
+      std::uint64_t kept = 0;
+      GatherMask(ub(0, size), counting<float>(1024, 64), 2, false, 0, {1, 1, 0, 0}, kept);
+    });
+  };
+  EXPECT_THAT(into(32), IsEmpty());
+  EXPECT_THAT(into(24), ElementsAre("BOUNDS"));
+}
+
+TEST(Tensors, CompareIntoBitsWithOperators) {
+  EXPECT_THAT(Rig().faults([] {
+    const auto a = ub(0, 128, {1, 2, 3, 3});
+    const auto b = ub(1024, 128, {2});
+    auto bits = ub<std::uint8_t>(2048, 32);
+    std::vector<int> last_bytes;
+    for (const auto& comparison : {(a < b), (a > b), a <= b, a >= b, a == b, a != b}) {
+      bits = comparison;
+      last_bytes.push_back(bits.GetValue(15));
+    }
+    EXPECT_THAT(last_bytes, ElementsAre(0x11, 0xcc, 0x33, 0xee, 0x22, 0xdd));
+  }),
+              IsEmpty());
+}
+
 TEST(TransDataTo5HD, TransposesEachWidthAsTheManualShows) {
   EXPECT_THAT(Rig().faults([] {
     const auto halves = ub<half>(8192, 512);

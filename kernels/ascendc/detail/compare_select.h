@@ -30,6 +30,17 @@ void select(AscendC::SELMODE mode, const Sweep& sweep, Local<T> dst, emu::UbView
 
 }  // namespace tiletune::ascendc
 
+// The left operand gives the count.
+template <class T>
+template <class S>
+AscendC::LocalTensor<T>& AscendC::LocalTensor<T>::operator=(
+    const tiletune::ascendc::PendingComparison<S>& right) {
+  const LocalTensor<S> a(right.a);
+  tiletune::ascendc::compare<S>(right.mode, tiletune::ascendc::counted<S>(a.GetSize()), view_, a,
+                                {LocalTensor<S>(right.b)}, right.site);
+  return *this;
+}
+
 namespace tiletune::ascendc::api {
 
 template <class T, class D>

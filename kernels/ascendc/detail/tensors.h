@@ -24,6 +24,14 @@ struct Pending {
   Site site;
 };
 
+// The right side of `bits = a < b`.
+template <class T>
+struct PendingComparison {
+  AscendC::CMPMODE mode;
+  emu::UbView a, b;
+  Site site;
+};
+
 // A base of every tensor, so that argument-dependent lookup finds the calls.
 namespace api {
 struct TiletuneTensor {};
@@ -119,6 +127,7 @@ class LocalTensor : tiletune::ascendc::api::TiletuneTensor, public tiletune::asc
   using Use = tiletune::emu::ScalarUse;
   using Opcode = tiletune::emu::Opcode;
   using Pending = tiletune::ascendc::Pending;
+  using Compared = tiletune::ascendc::PendingComparison<T>;
   using Other = const tiletune::ascendc::Located<LocalTensor>&;
   static constexpr int64_t kBytes = sizeof(T);
   static constexpr bool kIsInt4 = tiletune::ascendc::kIsInt4<T>;
@@ -165,6 +174,16 @@ class LocalTensor : tiletune::ascendc::api::TiletuneTensor, public tiletune::asc
   Pending operator|(Other b) const { return {Opcode::kOr, view_, b.tensor.view_, b.site}; }
   LocalTensor& operator=(const Pending& right);
 
+  // As members, these would be ambiguous with their mirror images in C++20.
+  friend Compared operator<(Other a, Other b) { return compared(CMPMODE::LT, a, b); }
+  friend Compared operator>(Other a, Other b) { return compared(CMPMODE::GT, a, b); }
+  friend Compared operator<=(Other a, Other b) { return compared(CMPMODE::LE, a, b); }
+  friend Compared operator>=(Other a, Other b) { return compared(CMPMODE::GE, a, b); }
+  friend Compared operator==(Other a, Other b) { return compared(CMPMODE::EQ, a, b); }
+  friend Compared operator!=(Other a, Other b) { return compared(CMPMODE::NE, a, b); }
+  template <class S>
+  LocalTensor& operator=(const tiletune::ascendc::PendingComparison<S>& right);
+
   template <class U>
   LocalTensor<U> ReinterpretCast() const {
     return LocalTensor<U>(view_, position_);
@@ -204,6 +223,9 @@ class LocalTensor : tiletune::ascendc::api::TiletuneTensor, public tiletune::asc
   const tiletune::emu::UbView& view() const { return view_; }
 
  private:
+  static Compared compared(CMPMODE mode, Other a, Other b) {
+    return {mode, a.tensor.view_, b.tensor.view_, b.site};
+  }
   T* element(uint32_t index, Use use, Site site) const {
     return static_cast<T*>(
         tiletune::ascendc::core().local_element((*this)[index].view_, kBytes, use, site));
@@ -233,6 +255,8 @@ class GlobalTensor : tiletune::ascendc::api::TiletuneTensor, public tiletune::as
                                        site);
     if (kMode != CacheRwMode::WRITE) bypasses_l2_ = mode == CacheMode::CACHE_MODE_DISABLE;
   }
+
+  void SetAddr(uint64_t offset) { address_ = address(offset); }
 
   // The size stays as it is, as on the chip.
   GlobalTensor operator[](uint64_t offset) const {

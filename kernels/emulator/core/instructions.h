@@ -30,7 +30,7 @@ void run(CoreState& core, const LocalMove& instruction);
 void run_compare_register_move(CoreState& core, UbView tensor, Access access, Site site);
 
 inline void check_supported(CoreState& core, const Label& label, bool supported, DType type) {
-  if (!supported) {
+  if (!supported || (type == DType::kBf16 && !core.features().bf16)) {
     core.faults->abort(FaultCode::kUnsupported, label.site, "{} has no such form for {} on {}",
                        label.name, name(type), core.features().name);
   }
