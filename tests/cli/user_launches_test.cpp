@@ -77,6 +77,22 @@ TEST(UserLaunches, ListsMixedBlocksAndPointersIntoUb) {
       0);
 }
 
+TEST(UserLaunches, GetDescRefusesMixedRanks) {
+  const UsersFolder user(R"(__global__ __aicore__ void k(GM_ADDR xs) {
+  uint64_t extents[2];
+  AscendC::TensorDesc<float> x;
+  x.SetShapeAddr(extents);
+  AscendC::ListTensorDesc list(xs);
+  list.GetDesc(x, 1);
+  list.GetDesc(x, 2);
+})",
+                         R"(arguments:
+  - {name: xs, role: input, dtype: f32, list: [{shape: [8]}, {shape: [4]}, {shape: [2, 8]}]}
+block_dim: 1)");
+  EXPECT_THAT(command(user.line("run")).err,
+              HasSubstr("k.cpp:7: GetDesc needs all tensors of a list to have one rank"));
+}
+
 TEST(UserLaunches, AListNeedsTensors) {
   const UsersFolder user(
       "__global__ void k(GM_ADDR xs) {}",

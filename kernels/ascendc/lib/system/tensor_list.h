@@ -7,9 +7,8 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kListTensorDesc{
-    "ListTensorDesc, TensorDesc", kEveryType, kEveryType, kEveryType,
-    "GetDesc takes all tensors to have the rank of the first"};
+inline constexpr Interface kListTensorDesc{"ListTensorDesc, TensorDesc", kEveryType, kEveryType,
+                                           kEveryType, "GetDesc needs tensors of one rank"};
 
 }  // namespace tiletune::ascendc::lib
 
@@ -61,8 +60,9 @@ class ListTensorDesc {
     first_pointer_ = words_.GetValue(0, site) / sizeof(uint64_t);
     const uint64_t head = words_.GetValue(1, site);
     rank_ = static_cast<uint32_t>(head);
+    may_mix_ranks_ = head >> 32 != 0;
     size_ =
-        static_cast<uint32_t>(head >> 32 != 0 ? head >> 32 : (first_pointer_ - 1) / words_of_one());
+        static_cast<uint32_t>(may_mix_ranks_ ? head >> 32 : (first_pointer_ - 1) / words_of_one());
     tiletune::ascendc::lib::require(
         bytes == kUnchecked || tensors == kUnchecked ||
             (tensors == size_ && bytes == (first_pointer_ + size_) * sizeof(uint64_t)),
@@ -74,6 +74,12 @@ class ListTensorDesc {
     tiletune::ascendc::lib::require(tensor.extents_ != nullptr, "call SetShapeAddr before GetDesc",
                                     site);
     tensor.data_ = GetDataPtr<T>(index, site);
+    tiletune::ascendc::lib::require(
+        !may_mix_ranks_ || index == 0 ||
+            words_.GetValue(1 + index * words_of_one(), site) == (uint64_t{index} << 32 | rank_),
+        "GetDesc needs all tensors of a list to have one rank; give their shapes equally many "
+        "extents",
+        site);
     tensor.rank_ = rank_;
     tensor.index_ = index;
     for (uint32_t axis = 0; axis < rank_; ++axis)
@@ -97,6 +103,7 @@ class ListTensorDesc {
   uint64_t first_pointer_ = 0;
   uint32_t rank_ = 0;
   uint32_t size_ = 0;
+  bool may_mix_ranks_ = false;
 };
 
 }  // namespace AscendC
