@@ -188,5 +188,25 @@ TEST(WithoutAutoSync, WhatTheCompilerWouldAddIsMissed) {
               ElementsAre("HAZARD (W)"));
 }
 
+TEST(WithoutAutoSync, AWriteAfterAScalarReadIsOnlyWarnedOf) {
+  Rig rig;
+  rig.launch.depth = emu::Depth::kTiming;
+  rig.launch.auto_sync = false;
+  const auto x = rig.global<float>(8);
+  const std::function<void()> writes[] = {[] { Duplicate(ub(0, 8), 1.0F, 8); },
+                                          [&] { DataCopy(ub(0, 8), x, 8); }};
+  for (const std::function<void()>& write : writes) {
+    const auto after = [&](bool sets) {
+      return rig.faults([&] {
+        ub(0, 8).GetValue(1);
+        if (sets) ub(0, 8).SetValue(1, 2.0F);
+        write();
+      });
+    };
+    EXPECT_THAT(after(false), ElementsAre("HAZARD (W)"));
+    EXPECT_THAT(after(true), ElementsAre("HAZARD"));
+  }
+}
+
 }  // namespace
 }  // namespace tiletune::test

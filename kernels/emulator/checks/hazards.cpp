@@ -215,6 +215,13 @@ void HazardTracker::report(const Touch& touch, Pipe other, Access other_access,
                          "its order; {} is missing",
                          UbBytes{begin, end}, to_string(record.site), cure);
   }
+  // The scalar unit has read its value by the time that it issues later work.
+  if (other == Pipe::kScalar && other_access == Access::kRead) {
+    return faults_->warn(FaultCode::kHazard, touch.site,
+                         "this {} write of {} follows the S read at {} only because the scalar "
+                         "unit issues it later; {} is missing",
+                         name(touch.pipe), UbBytes{begin, end}, to_string(record.site), cure);
+  }
   const auto report_of = [&](const auto& bytes) {
     faults_->error(FaultCode::kHazard, touch.site,
                    "this {} {} of {} is not ordered after the {} {} at {}; {} is missing",
