@@ -54,7 +54,9 @@ class Replay {
 
   GlobalTensor<half> input(std::int64_t elements) {
     GlobalTensor<half> tensor = rig_.global<half>(elements, false);
-    if (word("l2") == "bypass_reads") tensor.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
+    // The hint is a call of a kernel, so it needs a core to run on.
+    if (word("l2") == "bypass_reads")
+      rig_.run([&] { tensor.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE); });
     return tensor;
   }
 

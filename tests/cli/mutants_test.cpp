@@ -18,7 +18,7 @@ namespace {
 constexpr const char* kMutations = R"(#include "kernel_operator.h"
 using namespace AscendC;
 #define HIT hit(bug, __COUNTER__)
-inline bool hit(int bug, int site) {
+__aicore__ inline bool hit(int bug, int site) {
   return bug == 2 * site + 1 ? GetBlockIdx() == 0 : bug == 2 * site + 2 && GetBlockIdx() == GetBlockNum() - 1;
 }
 #define TAIL(count) ((count) - HIT)
@@ -26,15 +26,15 @@ inline bool hit(int bug, int site) {
 #define CONSTANT(value) ((value) * (HIT ? 1.02F : 1.0F))
 #define SYNC(event) if (!HIT) { SetFlag<HardEvent::event>(0); WaitFlag<HardEvent::event>(0); }
 #define WRITE(...) if (!HIT) { __VA_ARGS__; }
-template <class T> GlobalTensor<T> global(GM_ADDR at) {
+template <class T> __aicore__ GlobalTensor<T> global(GM_ADDR at) {
   GlobalTensor<T> tensor;
   tensor.SetGlobalBuffer((__gm__ T*)at);
   return tensor;
 }
-template <class T> void load(LocalTensor<T> to, GlobalTensor<T> from, int count) {
+template <class T> __aicore__ void load(LocalTensor<T> to, GlobalTensor<T> from, int count) {
   DataCopyPad(to, from, DataCopyExtParams(1, count * sizeof(T), 0, 0, 0), DataCopyPadExtParams<T>());
 }
-template <class T> void store(GlobalTensor<T> to, LocalTensor<T> from, int count) {
+template <class T> __aicore__ void store(GlobalTensor<T> to, LocalTensor<T> from, int count) {
   DataCopyPad(to, from, DataCopyExtParams(1, count * sizeof(T), 0, 0, 0));
 }
 extern "C" __global__ __aicore__ void k(GM_ADDR x_at, GM_ADDR y_at, GM_ADDR w_at, int bug) {

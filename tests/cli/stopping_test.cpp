@@ -27,10 +27,10 @@ TEST(Stopping, ATimeLimitEndsEvenOneLongRunAndNamesNoUnverifiedWinner) {
 
 // Way 1 starts a process of its own, says so, and never ends.
 UsersFolder with_a_hanging_way() {
-  return {R"(#include <cstdlib>
-#include "kernel_operator.h"
+  return {R"(#include "kernel_operator.h"
+extern "C" __aicore__ int system(const char*);
 __global__ __aicore__ void k(__gm__ int32_t* y, int way) {
-  if (way == 1 && std::system("sleep 600 & echo $! $PPID >started; mv started pids") == 0)
+  if (way == 1 && system("sleep 600 & echo $! $PPID >started; mv started pids") == 0)
     for (volatile int i = 1; i != 0;) {}
   *y = 7;
 })",
@@ -92,7 +92,7 @@ TEST(Stopping, ASignalEndsTheCompilerAndRemovesItsFiles) {
 TEST(Stopping, AKernelThatOverflowsItsStackCrashesAtItsOwnLine) {
   const UsersFolder user(
       R"(#include "kernel_operator.h"
-int deep(volatile int* from) { volatile int here[64] = {*from}; return deep(here) + here[1]; }
+__aicore__ int deep(volatile int* from) { volatile int here[1 << 26]; for (int i = 1 << 26; i-- > 0;) here[i] = *from; return here[1]; }
 __global__ __aicore__ void k(__gm__ int32_t* y) { volatile int one = 1; *y = deep(&one); })",
       "arguments: [{name: y, role: output, dtype: i32, shape: [1]}]\nblock_dim: 1");
   EXPECT_THAT(command(user.line("run")).err, HasSubstr("CRASH: k.cpp:2"));

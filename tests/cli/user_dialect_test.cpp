@@ -55,7 +55,8 @@ TEST(Dialect, EachKindIsRefusedAtItsLineWithItsRemedy) {
             "k.cpp:6: `twice(1)` calls a host function from device code; mark the one at k.cpp:2"},
            {"struct S { S() {} };", "S s;", "k.cpp:6: device code calls a host constructor"},
            {"", "auto g = [&](int i) { return i + n; };\ng(1);",
-            "k.cpp:7: `g(1)` calls a lambda, which is host code; write __aicore__ after"},
+            "k.cpp:7: this will not build for the chip: `g(1)` calls a lambda, which is host code; "
+            "write __aicore__ after"},
            {"#include <string.h>", "memset(&f, 0, 4);", "k.cpp:6: `memset(&f, 0, 4)` uses the C"},
            {"__aicore__ int down(int i) { return i ? down(i - 1) : 0; }", "down(n);",
             "k.cpp:2: `down(i - 1)` recurses"},
@@ -71,6 +72,19 @@ TEST(Dialect, EachKindIsRefusedAtItsLineWithItsRemedy) {
     EXPECT_THAT(dialect_fault(one.outside, one.body), HasSubstr(one.message));
 }
 
+TEST(Dialect, AKernelThatIsOnlyMisspeltRunsWithAWarning) {
+  const UsersFolder users(dialect_kernel("", R"(TQue<TPosition::VECIN, 1> queue;
+pipe.InitBuffer(queue, 1, 32); const auto taken = queue.AllocTensor<float>();
+queue.FreeTensor(taken);
+[&] { y.SetValue(0, f); }();)"),
+                          kDialectSpec);
+  const Json faults = json_of(users.line("run"))["faults"];
+  ASSERT_EQ(faults.size(), 1);
+  EXPECT_EQ(faults[0]["severity"], "warning");
+  EXPECT_THAT(faults[0]["message"],
+              AllOf(HasSubstr("k.cpp:8: this will not build"), HasSubstr("k.cpp:9")));
+}
+
 TEST(Dialect, FurtherLinesAreListed) {
   EXPECT_THAT(dialect_fault("constexpr int up(int a) { return a + 1; } struct V { virtual "
                             "__aicore__ void f() {} };",
@@ -81,7 +95,7 @@ n = static_cast<uint32_t>(f);
 const uint64_t mask[2]{1, 0}; Exp(x, x, mask, 1, {});
 V v; v.f();)"),
               AllOf(testing::StartsWith("k.cpp:6: `up(n)` calls a host function"),
-                    testing::EndsWith("refuses k.cpp:7, k.cpp:8, k.cpp:9, k.cpp:10, k.cpp:11")));
+                    testing::EndsWith("refuses k.cpp:7, k.cpp:8, k.cpp:9, k.cpp:11, k.cpp:10")));
   EXPECT_THAT(dialect_fault("struct R { __aicore__ void a(int i) { if (i) b(i); } "
                             "__aicore__ void b(int i) { a(i - 1); } };",
                             "R().a(n);\ndelete new int;\nthrow n;"),

@@ -70,6 +70,12 @@ class TQueBind : public Buffers {
   void FreeTensor(LocalTensor<T>& tensor, Site site = emu::caller()) {
     core().release(id_, tensor.view(), site);
   }
+#ifndef TILETUNE_DIALECT_CHECK  // which warns that the vendor lacks this form
+  template <class T>
+  void FreeTensor(Local<T> tensor, Site site = emu::caller()) {
+    core().release(id_, tensor.view(), site);
+  }
+#endif
   void FreeAllEvent(Site site = emu::caller()) { core().release_events(id_, site); }
 
   // For a buffer that is handed over more than once on its way.

@@ -17,7 +17,7 @@ namespace tiletune::user {
 
 struct Build {
   std::filesystem::path library;
-  std::optional<emu::Fault> failure{};
+  std::optional<emu::Fault> fault{};             // unless it is a warning, the kernel cannot run
   std::vector<std::filesystem::path> headers{};  // of the user's, as the compiler found them
   std::optional<std::string> warning{};
 };

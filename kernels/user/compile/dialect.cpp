@@ -80,6 +80,8 @@ std::string quoted_code(std::string_view code) {
 struct Offence {
   emu::Site site;
   std::string text;
+  // One word is missing or too much, and mending it cannot change what the kernel does.
+  bool is_spelling = false;
 };
 
 std::optional<Offence> offence_in(QueryMatch match, const Sources& sources, const Features& chip) {
@@ -99,7 +101,8 @@ std::optional<Offence> offence_in(QueryMatch match, const Sources& sources, cons
     if (rule.name == "global" && (has("__gm__") || has("__ubuf__") || has("_local"))) continue;
     return Offence{bound->second.site,
                    fmt::format(fmt::runtime(rule.text), quoted_code(bound->second.code),
-                               emu::to_string(named))};
+                               emu::to_string(named)),
+                   rule.name == "lambda" || rule.name == "mask"};
   }
   return std::nullopt;
 }
@@ -109,8 +112,14 @@ std::vector<Offence> lost_consts(const Exited& clang, const Sources& sources) {
   std::vector<Offence> offences;
   for (const Complaint& complaint : complaints_of(clang, sources)) {
     if (complaint.text.ends_with("but function is not marked const"))
-      offences.push_back({complaint.site, fmt::format("{}; remove the const from the object",
-                                                      with_plain_types(complaint.text))});
+      offences.push_back(
+          {complaint.site,
+           fmt::format("{}; remove the const from the object", with_plain_types(complaint.text)),
+           true});
+    if (complaint.text.ends_with("no matching member function for call to 'FreeTensor'"))
+      offences.push_back({complaint.site,
+                          "the vendor's FreeTensor takes a variable, and one that is not const",
+                          true});
   }
   return offences;
 }
@@ -118,18 +127,22 @@ std::vector<Offence> lost_consts(const Exited& clang, const Sources& sources) {
 // The first, with the lines of some others, so that the user need not run again for each.
 emu::Fault fault_for(std::vector<Offence> offences) {
   constexpr std::size_t kMostOthers = 5;
+  const bool may_run = std::ranges::all_of(offences, &Offence::is_spelling);
   const auto place = [](const Offence& one) {
-    return std::tuple(std::string_view(one.site.file), one.site.line);
+    return std::tuple(one.is_spelling, std::string_view(one.site.file), one.site.line);
   };
   std::ranges::stable_sort(offences, {}, place);
   const auto same = [&](const Offence& a, const Offence& b) { return place(a) == place(b); };
   offences.erase(std::unique(offences.begin(), offences.end(), same), offences.end());
-  std::string message = fmt::format("{}: {}", emu::to_string(offences[0].site), offences[0].text);
+  std::string message =
+      fmt::format("{}: {}{}", emu::to_string(offences[0].site),
+                  may_run ? "this will not build for the chip: " : "", offences[0].text);
   for (std::size_t i = 1; i < std::min(offences.size(), kMostOthers + 1); ++i)
     message += (i == 1 ? ". The vendor's compiler also refuses " : ", ") +
                emu::to_string(offences[i].site);
   if (offences.size() > kMostOthers + 1) message += " and more";
-  return {emu::FaultCode::kUnsupported, emu::Severity::kError, offences[0].site, message};
+  return {emu::FaultCode::kUnsupported, may_run ? emu::Severity::kWarning : emu::Severity::kError,
+          offences[0].site, message};
 }
 
 }  // namespace

@@ -218,9 +218,8 @@ Run Launcher::run_once(const Build& build, const Device& device, const Candidate
 Run Launcher::run(const Device& device, const Candidate& candidate, const RunRequest& request) {
   const Build& build = builds_.of(instance_of(candidate).defines);
   Run run;
-  if (build.failure) {
+  if (build.fault && build.fault->severity == emu::Severity::kError) {
     run.result.finished = false;
-    run.result.faults.push_back(*build.failure);
   } else {
     run = run_once(build, device, candidate, request);
   }
@@ -233,6 +232,7 @@ Run Launcher::run(const Device& device, const Candidate& candidate, const RunReq
     quiet.shows_prints = false;
     run = run_once(build, device, candidate, quiet);
   }
+  if (build.fault) run.result.faults.insert(run.result.faults.begin(), *build.fault);
   add_source_details(run);
   return run;
 }

@@ -306,7 +306,7 @@ Baseline stock_operator(const Problem& problem, const Device& device) {
       2 * (input_count(dims) + 1) * dims.element_bytes + api.bytes_per_element;
   const std::int64_t largest =
       shortcut
-          ? round_down(device.ub_bytes / (dims.element_bytes == 4 ? 12 : 14), 256)
+          ? round_down(device.usable_ub_bytes() / (dims.element_bytes == 4 ? 12 : 14), 256)
           : round_down(i64((target.ub_bytes - kScratchBytes - api.extra_bytes) / lane_bytes), 64);
   const auto way = [&](const StockLoop& loop) {
     const char* kernel = shortcut ? "the vendor's Pows operator"
