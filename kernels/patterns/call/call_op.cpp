@@ -147,13 +147,26 @@ class Planner final : public OpPlanner {
 
   [[nodiscard]] StockPlan stock_plan(const Problem& problem, const Device& device,
                                      Budget budget) const override {
-    const Baseline way = baseline(problem, device, budget);
-    if (!way.candidate) return {std::nullopt, "empty", way.warnings};
-    return {tiling_fields(*way.candidate),
-            "ok",
-            {fmt::format("the vendor has no rule for the loop around {}; this is an even split "
-                         "with the largest double-buffered tile",
-                         info_.library_function)}};
+    const TempSizes sizes = temp_sizes(problem, device, {});
+    const std::int64_t bytes = budget.value_or(sizes.sound.max_bytes);
+    if (bytes < sizes.sound.min_bytes) {
+      return {std::nullopt,
+              "empty",
+              {fmt::format("the call needs at least {} B", with_commas(sizes.sound.min_bytes))}};
+    }
+    if (sizes.sound.max_bytes > UINT32_MAX) return {std::nullopt, "overflow", sizes.warnings};
+    Fields fields{{"min_bytes", sizes.stock.min_bytes}, {"max_bytes", sizes.stock.max_bytes}};
+    const Matrix matrix(parts.descriptor, problem);
+    const Tile whole = matrix.tile_of(i64(units_of(matrix.dims)), device.features());
+    if (const char* why = matrix.op.limit ? matrix.op.limit(whole) : nullptr)
+      return {std::nullopt, "refused", {why}};
+    if (matrix.op.tiling) {
+      host::platform.features = &device.features();
+      for (const Field& field :
+           matrix.op.tiling(whole, u32(std::min<std::int64_t>(bytes, UINT32_MAX))).fields())
+        fields.set(field.name, field.value);
+    }
+    return {fields, "ok", sizes.warnings};
   }
 
   [[nodiscard]] Baseline baseline(const Problem& problem, const Device& device,

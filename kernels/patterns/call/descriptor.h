@@ -9,6 +9,7 @@
 #include "kernels/ascendc/detail/interface.h"
 #include "kernels/ascendc/host/sizes.h"
 #include "kernels/ascendc/lib/helpers.h"
+#include "kernels/npu/library_fields.h"
 #include "kernels/op.h"
 #include "kernels/patterns/call/call.asc.h"
 
@@ -109,12 +110,14 @@ Definition each(Function function) {
 // One of the library's tiling structs, with its type erased.
 struct LibraryTiling {
   template <class Struct>
-  LibraryTiling(const Struct& tiling) {
+  LibraryTiling(const Struct& tiling)
+      : fields([tiling] { return library_fields::fields_of(tiling); }) {
     static_assert(sizeof tiling <= sizeof words);
     std::memcpy(words.data(), &tiling, sizeof tiling);
   }
 
   std::array<std::uint32_t, kLibraryWords> words{};
+  std::function<Fields()> fields;
 };
 
 struct Descriptor {
