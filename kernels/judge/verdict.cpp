@@ -23,7 +23,8 @@ Verdict::Verdict(const Finding& finding, const std::vector<emu::Fault>& raised)
 void Verdict::add_faults(const std::vector<emu::Fault>& raised) {
   for (const emu::Fault& fault : raised) {
     const auto same = [&](const emu::Fault& other) {
-      return other.code == fault.code && other.site.line == fault.site.line;
+      return other.code == fault.code && other.site.line == fault.site.line &&
+             other.severity >= fault.severity;
     };
     if (std::ranges::none_of(faults, same)) faults.push_back(fault);
     if (fault.severity != emu::Severity::kError || !failure.empty()) continue;

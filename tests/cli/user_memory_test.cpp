@@ -105,6 +105,19 @@ TEST(UserMemory, PaddingMayHoldGarbage) {
   EXPECT_EQ(ways.complaint(1), "");
 }
 
+TEST(UserMemory, ALoadMayReachIntoTheRuntimesPaddingButNoResultMayRestOnIt) {
+  const Ways ways({"DataCopy(b, X[8], 64);", "DataCopy(a, X[8], 64);", "DataCopy(b, X[9], 64);",
+                   "DataCopy(W[8], a, 64);",
+                   "for (int i = 8; i < 10; ++i) { DataCopy(b, X[i], 64); wait(); }"});
+  EXPECT_EQ(ways.complaint(1), "");
+  EXPECT_THAT(ways.complaint(2), HasSubstr("y[120] depends on"));
+  EXPECT_THAT(ways.complaint(3), HasSubstr("reads bytes 292..548 of x"));
+  EXPECT_THAT(ways.complaint(4), HasSubstr("writes bytes 288..544 of w"));
+  // The warning of that line must not hide its error.
+  EXPECT_THAT(command(ways.user().line("run", "--knob way=5 --format json")).out,
+              HasSubstr(R"("severity": "error")"));
+}
+
 TEST(UserMemory, PointersAreCheckedAtTheirLine) {
   const Ways ways({"*w = at;", "w[GetBlockIdx()] = 1;", "w[at + 64] = 1;", "x[at] = 1;",
                    "a.SetValue(0, x[at - 1]);", "__builtin_memset(w + at, 0, 260);",

@@ -73,8 +73,8 @@ const Allocation& locate(CoreState& core, Range addresses, Access access, int el
     const std::string text = fmt::format("{} on core {} {} bytes {}..{} of {}, which has {}",
                                          label.name, core.index, verb, addresses.begin - base,
                                          addresses.end - base, home->name, home->addresses.size());
-    if (access == Access::kWrite || !core.memory->forgives_reading_the_last_block ||
-        addresses.begin < base || addresses.end > round_up(home->addresses.end, kBlockBytes)) {
+    if (access == Access::kWrite || !core.memory->forgives_reading_padding ||
+        addresses.begin < base || addresses.end > home->padding().end) {
       core.faults->abort(FaultCode::kBounds, label.site, "{}", text);
     }
     core.faults->warn(FaultCode::kBounds, label.site, "{}; it relies on a padded allocation", text);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernels/emulator/terms.h"
+
 namespace tiletune::emu {
 
 void StoredContents::read(std::int64_t offset, std::span<std::byte> into) {
@@ -11,6 +13,11 @@ void StoredContents::read(std::int64_t offset, std::span<std::byte> into) {
 
 void StoredContents::write(std::int64_t offset, std::span<const std::byte> from) {
   std::ranges::copy(from, bytes_.begin() + offset);
+}
+
+Range Allocation::padding() const {
+  if (addresses.size() == 0) return addresses;
+  return {addresses.end, round_up(addresses.end, kBlockBytes) + kBlockBytes};
 }
 
 std::uint8_t* GlobalMemory::allocate(std::string name, std::int64_t bytes, bool writable,

@@ -39,6 +39,9 @@ struct Allocation {
   bool writable = false;
   Contents* contents = nullptr;  // may be null for a timing run
   Range undefined{};             // the addresses that hold garbage until the kernel writes them
+
+  // What a device's runtime adds: the rest of the last block, and one block more.
+  [[nodiscard]] Range padding() const;
 };
 
 class GlobalMemory {
@@ -53,7 +56,7 @@ class GlobalMemory {
   explicit GlobalMemory(Grid grid) : grid_(grid) {}
 
   // A device's allocator pads, and other people's kernels count on it when they load a tail.
-  bool forgives_reading_the_last_block = false;
+  bool forgives_reading_padding = false;
 
   // Returns the address to hand to the kernel. Nothing is mapped there.
   std::uint8_t* allocate(std::string name, std::int64_t bytes, bool writable,

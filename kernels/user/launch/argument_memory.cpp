@@ -85,7 +85,7 @@ ArgumentMemory::ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& 
   end_of_arguments_ = origin + all_bytes;
   if (ub_bytes != 0) map_ub(ub_bytes);
   memory_ = emu::GlobalMemory({origin, spacing_log2});
-  memory_.forgives_reading_the_last_block = true;
+  memory_.forgives_reading_padding = true;
   for (const Argument& argument : spec.arguments) {
     Mapped& contents = contents_[addresses_.size()];
     addresses_.push_back(memory_.allocate(argument.name, bytes_of(argument),
@@ -120,8 +120,11 @@ void ArgumentMemory::fill() {
     const emu::Allocation& home = memory_.allocations()[i];
     const std::int64_t bytes = home.addresses.size();
     if (bytes == 0) continue;
-    mapped(home.addresses.begin, bytes, kUsable,
-           argument.initial.empty() ? -1 : initial_[i].descriptor());
+    // The padding may lie on a page that the initial data lack.
+    const Range padding = home.padding();
+    mapped(home.addresses.begin, bytes + padding.size(), kUsable, -1);
+    if (!argument.initial.empty())
+      mapped(home.addresses.begin, bytes, kUsable, initial_[i].descriptor());
     if (argument.is_list()) {
       std::vector<std::uint64_t> words = shapes_of_list(spec_, argument);
       for (const std::size_t member : argument.members)
@@ -133,8 +136,7 @@ void ArgumentMemory::fill() {
     if (filling_.garbage == std::byte{0}) continue;
     for (std::int64_t at = home.undefined.begin; at < home.undefined.end; at += kGarbageBytes)
       mapped(at, std::min(kGarbageBytes, home.undefined.end - at), kUsable, garbage_.descriptor());
-    std::fill_n(contents_[i].address + bytes, round_up(bytes, emu::kBlockBytes) - bytes,
-                filling_.garbage);
+    std::fill_n(contents_[i].address + bytes, padding.size(), filling_.garbage);
   }
 }
 
