@@ -191,5 +191,22 @@ block_dim: 1)");
   EXPECT_THAT(command(user.line("run", "--knob position=7")).err, HasSubstr("for no values"));
 }
 
+TEST(WholeFiles, ASelectionGivesTheKernelTypeAndMayHoldUnknownNames) {
+  const UsersFolder user(R"(#include "ascendc/host_api/tiling/template_argument.h"
+ASCENDC_TPL_ARGS_DECL(K, ASCENDC_TPL_BOOL_DECL(B, 0, 1), ASCENDC_TPL_UINT_DECL(N, 1, ASCENDC_TPL_UI_LIST, 7, 8));
+ASCENDC_TPL_SEL(
+  ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_AIV_ONLY), ASCENDC_TPL_BOOL_SEL(B, 0)),
+  ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_MIX_AIC_1_2), ASCENDC_TPL_BOOL_SEL(B, 1),
+    ASCENDC_TPL_UINT_SEL(N, ASCENDC_TPL_UI_LIST, 7, NOWHERE)));
+template <bool B, int N>
+__global__ __aicore__ void k(__gm__ int32_t* y) {
+  if (AscendC::GetBlockIdx() == 1) y[0] = N;
+})",
+                         R"(arguments: [{name: y, role: output, dtype: i32, shape: [1]}]
+tiling_key: 1
+block_dim: 1)");
+  EXPECT_THAT(saved_y(user), ElementsAre(7));
+}
+
 }  // namespace
 }  // namespace tiletune::test

@@ -189,6 +189,8 @@ std::string caller(const Spec& spec, const Sources& sources) {
       body += assignment(spec, argument, field, next_number(argument, field));
     body += fmt::format("  }}(*reinterpret_cast<{}*>({}));\n", argument.struct_name, address);
   }
+  if (!spec.arguments_from_key.empty())
+    body += "  tiletune::ascendc::keys::declare_selected_type<>();\n";
   return beside_entry(
       spec,
       fmt::format("extern \"C\" [[gnu::visibility(\"default\")]] void {}(uint8_t* const* "

@@ -56,10 +56,13 @@
   constexpr auto tiletune_decoded =                                     \
       ::tiletune::ascendc::keys::decode(TILING_KEY_VAR, {__VA_ARGS__}); \
   static_assert(sizeof(::tiletune::ascendc::keys::Publisher<tiletune_decoded>) != 0);
-#define ASCENDC_TPL_SEL(...)                                                                     \
-  static_assert(::tiletune::ascendc::keys::is_selected(::tiletune::ascendc::keys::published<>(), \
-                                                       {__VA_ARGS__}),                           \
-                "ASCENDC_TPL_SEL lists no kernel for the spec's tiling_key; change the key");
+#define ASCENDC_TPL_SEL(...)                                                                       \
+  constexpr auto tiletune_selected =                                                               \
+      ::tiletune::ascendc::keys::select(::tiletune::ascendc::keys::published<>(), {__VA_ARGS__});  \
+  static_assert(tiletune_selected.is_listed,                                                       \
+                "ASCENDC_TPL_SEL lists no kernel for the spec's tiling_key; change the key");      \
+  static_assert(sizeof(::tiletune::ascendc::keys::TypePublisher<tiletune_selected.kernel_type>) != \
+                0);
 #else
 #define ASCENDC_TPL_ARGS_DECL(...)
 #define ASCENDC_TPL_SEL(...)
@@ -78,37 +81,42 @@
 
 #define ASCENDC_TPL_ARGS_SEL(...) \
   { __VA_ARGS__ }
-#define ASCENDC_TPL_UINT_SEL(name, ...) TILETUNE_KEY_FIELD(#name, 0, true, __VA_ARGS__)
-#define ASCENDC_TPL_BOOL_SEL ASCENDC_TPL_BOOL_DECL
-#define ASCENDC_TPL_DTYPE_SEL ASCENDC_TPL_DTYPE_DECL
-#define ASCENDC_TPL_DATATYPE_SEL ASCENDC_TPL_DTYPE_DECL
-#define ASCENDC_TPL_FORMAT_SEL ASCENDC_TPL_DTYPE_DECL
-#define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL ASCENDC_TPL_DTYPE_DECL
+#define TILETUNE_KEY_TEXT(...) #__VA_ARGS__
+#define TILETUNE_KEY_CHOICE(name, kind, ...)                                      \
+  ::tiletune::ascendc::keys::Choice {                                             \
+    name, ::tiletune::ascendc::keys::Choice::kind, TILETUNE_KEY_TEXT(__VA_ARGS__) \
+  }
+#define ASCENDC_TPL_UINT_SEL(name, ...) TILETUNE_KEY_CHOICE(#name, kIndexed, __VA_ARGS__)
+#define ASCENDC_TPL_BOOL_SEL(name, ...) TILETUNE_KEY_CHOICE(#name, kPlain, __VA_ARGS__)
+#define ASCENDC_TPL_DTYPE_SEL ASCENDC_TPL_BOOL_SEL
+#define ASCENDC_TPL_DATATYPE_SEL ASCENDC_TPL_BOOL_SEL
+#define ASCENDC_TPL_FORMAT_SEL ASCENDC_TPL_BOOL_SEL
+#define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL(name, ...) \
+  TILETUNE_KEY_CHOICE(#name, kKernelType, __VA_ARGS__)
 // These name no parameter.
-#define ASCENDC_TPL_KERNEL_TYPE_SEL(...) TILETUNE_KEY_FIELD("", 0, false, )
-#define ASCENDC_TPL_DETERMINISTIC_SEL ASCENDC_TPL_KERNEL_TYPE_SEL
-#define ASCENDC_TPL_TILING_STRUCT_SEL ASCENDC_TPL_KERNEL_TYPE_SEL
+#define ASCENDC_TPL_KERNEL_TYPE_SEL(...) TILETUNE_KEY_CHOICE("", kKernelType, __VA_ARGS__)
+#define ASCENDC_TPL_DETERMINISTIC_SEL(...) TILETUNE_KEY_CHOICE("", kPlain, )
+#define ASCENDC_TPL_TILING_STRUCT_SEL ASCENDC_TPL_DETERMINISTIC_SEL
 
 namespace tiletune::ascendc::keys {
 
 constexpr int kKeyBits = 64;
 constexpr uint64_t kNoValue = ~uint64_t{0};
 
-struct Field {
-  const char* name;
-  int bits;
+struct Values {
   // The key holds a position among the values, which are then written as a form and its numbers.
   bool is_indexed;
-  std::initializer_list<uint64_t> numbers;
+  const uint64_t* begin;
+  const uint64_t* end;
 
   // Calls `visit(first, last)` for each run of values, in order.
   template <class Visit>
   constexpr void for_each_run(Visit visit) const {
-    const uint64_t* at = numbers.begin();
+    const uint64_t* at = begin;
     if (is_indexed && *at++ != ASCENDC_TPL_UI_LIST) {
       for (uint64_t ranges = *at++; ranges > 0; --ranges, at += 2) visit(at[0], at[1]);
     }
-    for (; at != numbers.end(); ++at) visit(*at, *at);
+    for (; at != end; ++at) visit(*at, *at);
   }
 
   [[nodiscard]] constexpr uint64_t value_at(uint64_t position) const {
@@ -131,11 +139,66 @@ struct Field {
   }
 };
 
+struct Field {
+  const char* name;
+  int bits;
+  bool is_indexed;
+  std::initializer_list<uint64_t> numbers;
+
+  [[nodiscard]] constexpr Values values() const {
+    return {is_indexed, numbers.begin(), numbers.end()};
+  }
+};
+
+// The vendor's build reads a selection as text, so it may hold a name that is defined nowhere.
+struct Choice {
+  enum Kind : uint8_t { kPlain, kIndexed, kKernelType };
+  static constexpr int kMostNumbers = 64;
+
+  const char* name;
+  Kind kind;
+  const char* text;
+
+  // Returns how many there are; 0 unless the text is a short list of decimal numbers.
+  constexpr int read(uint64_t (&numbers)[kMostNumbers]) const {
+    int count = 0;
+    for (const char* at = text; *at != '\0';) {
+      if (*at == ',' || *at == ' ') {
+        ++at;
+        continue;
+      }
+      if (*at < '0' || *at > '9' || count == kMostNumbers) return 0;
+      for (; *at >= '0' && *at <= '9'; ++at) numbers[count] = 10 * numbers[count] + (*at - '0');
+      ++count;
+    }
+    return count;
+  }
+
+  // What cannot be read rules nothing out.
+  [[nodiscard]] constexpr bool allows(uint64_t value) const {
+    uint64_t numbers[kMostNumbers]{};
+    const int count = read(numbers);
+    return count == 0 || Values{kind == kIndexed, numbers, numbers + count}.lists(value);
+  }
+
+  [[nodiscard]] constexpr uint64_t first() const {
+    uint64_t numbers[kMostNumbers]{};
+    return read(numbers) == 0 ? kNoValue : numbers[0];
+  }
+};
+
 struct Decoded {
   const char* names[kKeyBits]{};
   uint64_t values[kKeyBits]{};
   int count = 0;
   bool is_declared = true;  // each value, and no bit is left over
+
+  [[nodiscard]] constexpr uint64_t value_of(const char* name) const {
+    for (int i = 0; i < count; ++i) {
+      if (__builtin_strcmp(name, names[i]) == 0) return values[i];
+    }
+    return kNoValue;
+  }
 };
 
 constexpr Decoded decode(uint64_t key, std::initializer_list<Field> fields) {
@@ -143,33 +206,41 @@ constexpr Decoded decode(uint64_t key, std::initializer_list<Field> fields) {
   for (const Field& field : fields) {
     const uint64_t rest = field.bits < kKeyBits ? key >> field.bits : 0;
     const uint64_t code = field.bits < kKeyBits ? key - (rest << field.bits) : key;
-    const uint64_t value = field.is_indexed ? field.value_at(code) : code;
+    const uint64_t value = field.is_indexed ? field.values().value_at(code) : code;
     decoded.names[decoded.count] = field.name;
     decoded.values[decoded.count++] = value;
-    decoded.is_declared = decoded.is_declared && field.lists(value);
+    decoded.is_declared = decoded.is_declared && field.values().lists(value);
     key = rest;
   }
   decoded.is_declared = decoded.is_declared && key == 0;
   return decoded;
 }
 
-constexpr bool is_selected(const Decoded& decoded,
-                           std::initializer_list<std::initializer_list<Field>> selections) {
-  for (const std::initializer_list<Field>& selection : selections) {
-    bool fits = true;
-    for (const Field& field : selection) {
-      for (int i = 0; fits && i < decoded.count; ++i)
-        fits =
-            __builtin_strcmp(field.name, decoded.names[i]) != 0 || field.lists(decoded.values[i]);
+struct Selected {
+  bool is_listed = false;
+  uint64_t kernel_type = kNoValue;
+};
+
+constexpr Selected select(const Decoded& decoded,
+                          std::initializer_list<std::initializer_list<Choice>> selections) {
+  for (const std::initializer_list<Choice>& selection : selections) {
+    Selected selected{true};
+    for (const Choice& choice : selection) {
+      const uint64_t value = decoded.value_of(choice.name);
+      if (choice.kind == Choice::kKernelType)
+        selected.kernel_type = value == kNoValue ? choice.first() : value;
+      selected.is_listed = value == kNoValue || choice.allows(value);
+      if (!selected.is_listed) break;
     }
-    if (fits) return true;
+    if (selected.is_listed) return selected;
   }
-  return false;
+  return {};
 }
 
 // The lists may stand in any namespace. A friend that they define can be found from all others.
 struct Mailbox {
   friend constexpr const Decoded& delivered(Mailbox);
+  friend constexpr auto delivered_type(Mailbox);
 };
 
 template <const Decoded& kDecoded>
@@ -183,6 +254,29 @@ struct Publisher {
 template <class Box = Mailbox>
 constexpr const Decoded& published() {
   return delivered(Box{});
+}
+
+template <uint64_t kType>
+struct TypePublisher {
+  friend constexpr auto delivered_type(Mailbox /*box*/) { return kType; }
+};
+
+// The first form exists only after an ASCENDC_TPL_SEL.
+template <class Box>
+constexpr auto published_type(Box box) -> decltype(delivered_type(box)) {
+  return delivered_type(box);
+}
+template <class... Boxes>
+constexpr uint64_t published_type(Boxes... /*boxes*/) {
+  return kNoValue;
+}
+
+template <class Box = Mailbox>
+void declare_selected_type() {
+  constexpr uint64_t kType = published_type(Box{});
+  if (kType == kNoValue) return;
+  declare_kernel_type(
+      kType == ASCENDC_TPL_MIX_AIC_1_2 ? KERNEL_TYPE_MIX_AIC_1_2 : KERNEL_TYPE_AIV_ONLY, true);
 }
 
 // Becomes whatever the entry's template parameter is.
