@@ -194,6 +194,10 @@ TEST(Registers, SaturationAndTheAtomicTypeTakeEffect) {
       EXPECT_EQ(first(16, ub<half>(0, 16))[0] == 65504, saturates);
       EXPECT_EQ((GetCtrlSpr<48, 48>()), saturates ? 0 : 1);
     }
+    for (const int mode : {0, 1}) {
+      AscendCUtils::SetOverflow(mode);
+      EXPECT_EQ((GetCtrlSpr<48, 48>()), mode);
+    }
     SetAtomicAdd<float>();
     SetAtomicType<std::int32_t>();
     const auto minus_three = ub<std::int32_t>(64, 8, {-3});

@@ -116,6 +116,10 @@ struct AscendCUtils {
     api::SetMaskNorm(site);
   }
   static void ResetMask(Site site = emu::caller()) { api::ResetMask(site); }
+  // With 0, floats saturate. With 1 they overflow to infinity.
+  static void SetOverflow(uint64_t mode, Site site = emu::caller()) {
+    core().set_saturation(mode == 0, site);
+  }
   static constexpr int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
   static constexpr int32_t GetC0Size() { return emu::kBlockBytes; }
   static constexpr int32_t GetC0Count(int32_t element_bytes) { return GetC0Size() / element_bytes; }
