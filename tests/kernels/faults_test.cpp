@@ -1,6 +1,8 @@
 // Every fault code, provoked.
 #include <gmock/gmock.h>
 
+#include <functional>
+
 #include "tests/support/rig.h"
 
 namespace tiletune::test {
@@ -171,6 +173,53 @@ TEST(Faults, CacheLine) {
   auto y = rig.global<float>(32);
   EXPECT_THAT(rig.faults([&] { y.SetValue(GetBlockIdx(), 1); }), ElementsAre("CACHE_LINE"));
   EXPECT_THAT(rig.faults([&] { y.SetValue(16 * GetBlockIdx(), 1); }), IsEmpty());
+}
+
+TEST(Faults, AUsersCoresMayAllStoreOneValueIntoALine) {
+  Rig rig;
+  rig.launch.block_dim = 3;
+  rig.launch.is_users = true;
+  auto y = rig.global<float>(16);
+  const auto faults = [&](const std::function<void(int)>& store) {
+    return rig.faults([&] {
+      store(static_cast<int>(GetBlockIdx()));
+      DataCacheCleanAndInvalid<float, CacheLine::ENTIRE_DATA_CACHE>(y);
+    });
+  };
+  EXPECT_THAT(faults([&](int) { y.SetValue(2, 7); }), ElementsAre("GM_RACE (W)"));
+  EXPECT_THAT(faults([&](int core) { y.SetValue(2, core); }), testing::Contains("CACHE_LINE"));
+  // The first core's second store is lost, or the last core's.
+  for (const int busier : {0, 2}) {
+    const auto store = [&](int core) {
+      y.SetValue(2, 7);
+      if (core == busier) y.SetValue(3, 7);
+    };
+    EXPECT_THAT(faults(store), testing::Contains("CACHE_LINE"));
+  }
+  EXPECT_THAT(faults([&](int) { y.SetValue(2, y.GetValue(2)); }), testing::Contains("GM_RACE"));
+}
+
+TEST(Faults, AUserMayHaveSeveralPipesIfOnlyOneHasBuffers) {
+  Rig rig;
+  const auto copied = [] {
+    TPipe first;
+    TPipe second;
+    second = TPipe(first);
+    TBuf<> buffer;
+    first.InitBuffer(buffer, 32);
+    Duplicate(buffer.Get<float>(), 1.0F, 8);
+  };
+  EXPECT_THAT(rig.faults(copied), ElementsAre("LIFETIME"));
+  rig.launch.is_users = true;
+  EXPECT_THAT(rig.faults(copied),
+              testing::AllOf(testing::Not(IsEmpty()), testing::Each("LIFETIME (W)")));
+  EXPECT_THAT(rig.faults([] {
+    const WithQueue used;
+    TPipe copy = used.pipe;
+    TBuf<> buffer;
+    copy.InitBuffer(buffer, 32);
+  }),
+              ElementsAre("LIFETIME"));
 }
 
 TEST(Faults, Assert) {

@@ -26,25 +26,30 @@ using TEventID = int8_t;
 class TPipe {
  public:
   TPipe(Site site = emu::caller()) : opened_at_(site) { Init(site); }
-  TPipe(const TPipe&) = delete;
-  TPipe& operator=(const TPipe&) = delete;
+  // A copy counts as one more TPipe as soon as it is given buffers.
+  TPipe(const TPipe& other) = default;
+  TPipe& operator=(const TPipe& other) {
+    if (this != &other && emu::running_core.pipe == this) take_over(opened_at_);
+    return *this;
+  }
   ~TPipe() { Destroy(opened_at_); }
 
   void Init(Site site = emu::caller()) {
     if (emu::running_core.pipe == this) return Reset(site);
-    core().open_pipe(site);
-    emu::running_core.pipe = this;
+    take_over(site);
   }
 
   template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask>
   bool InitBuffer(TQueBind<kFrom, kTo, kDepth, kMask>& queue, uint8_t buffers, uint32_t bytes,
                   Site site = emu::caller()) {
+    displace_another(site);
     queue.id_ = core().init_queue(queue.shape(buffers, bytes, site), site);
     return true;
   }
   template <TPosition kPosition>
   bool InitBuffer(TBuf<kPosition>& buffer, uint32_t bytes, Site site = emu::caller()) {
     check_position(kPosition, site);
+    displace_another(site);
     buffer.id_ = core().init_queue({{}, 0, 1, bytes}, site);
     return true;
   }
@@ -66,6 +71,7 @@ class TPipe {
   // The pools are in lib/system/buffer_pool.h.
   template <class Pool>
   bool InitBufPool(Pool& pool, uint32_t bytes, Site site = emu::caller()) {
+    displace_another(site);
     pool.tiletune_pool.open(core().reserve(bytes, site), site);
     return true;
   }
@@ -125,6 +131,13 @@ class TPipe {
   void DestroyWithoutPipeAll(Site site = emu::caller()) { close(false, site); }
 
  private:
+  void take_over(Site site) {
+    core().open_pipe(site);
+    emu::running_core.pipe = this;
+  }
+  void displace_another(Site site) {
+    if (emu::running_core.pipe != nullptr && emu::running_core.pipe != this) take_over(site);
+  }
   void close(bool drains, Site site) const {
     if (emu::running_core.pipe != this) return;
     emu::running_core.pipe = nullptr;

@@ -73,6 +73,11 @@ std::optional<RaceTracker::Conflict> RaceTracker::touch(Range addresses, GmUse u
   return conflict;
 }
 
+void RaceTracker::share_line(Range line, Range element, std::int64_t core, Site site) {
+  touch(line, GmUse::kDirtyLine, {core, site});
+  by_use_[static_cast<int>(GmUse::kDirtyLine)].assign(element, owner(core, site));
+}
+
 std::optional<Range> RaceTracker::first_unwritten(Range addresses) const {
   Range gap = addresses;
   written_.for_each_in(addresses, [&](Range part, bool /*written*/) {

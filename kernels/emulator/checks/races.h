@@ -53,6 +53,8 @@ class RaceTracker {
 
   // Records the access and returns an earlier one by another core that conflicts with it.
   std::optional<Conflict> touch(Range addresses, GmUse use, Owner owner);
+  // The core joins another in a dirty line. Each keeps a part, so each conflicts with the other.
+  void share_line(Range line, Range element, std::int64_t core, Site site);
 
   [[nodiscard]] std::optional<Range> first_unwritten(Range addresses) const;
   [[nodiscard]] bool has_writes() const { return !written_.empty(); }

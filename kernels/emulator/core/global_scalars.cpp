@@ -68,7 +68,8 @@ std::uint64_t Core::read_global(std::uintptr_t address, int bytes, ScalarPath pa
 void Core::write_global(std::uintptr_t address, int bytes, std::uint64_t bits, ScalarPath path,
                         Site site) {
   const Range element = element_at(address, bytes);
-  const Allocation& home = access_global(state_, element, Access::kWrite, path, site);
+  const Allocation& home =
+      access_global(state_, element, Access::kWrite, path, site, low_bytes(bits, bytes).data());
   std::uint64_t old_bits = 0;
   if (state_.computes() || (state_.is_users && home.contents->data() != nullptr)) {
     const std::int64_t offset = element.begin - home.addresses.begin;

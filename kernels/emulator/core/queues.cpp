@@ -56,7 +56,13 @@ UbView Queues::place_without_pipe(std::int64_t address, std::int64_t bytes, Site
 }
 
 void Queues::open_pipe(Site site) {
-  if (open_) faults_->abort(FaultCode::kLifetime, site, "a second TPipe while one is live");
+  if (open_) {
+    // Each TPipe deals out UB from its start, so no harm is done while only one has buffers.
+    if (!is_users_ || used_bytes_ != 0)
+      faults_->abort(FaultCode::kLifetime, site, "a second TPipe while one is live");
+    faults_->warn(FaultCode::kLifetime, site,
+                  "a second TPipe while one with no buffers is live; pass a pointer to the first");
+  }
   open_ = true;
 }
 

@@ -1,5 +1,7 @@
 #include "kernels/emulator/core/scalar_unit.h"
 
+#include <cstring>
+
 #include "kernels/emulator/checks/gm_access.h"
 #include "kernels/emulator/checks/ub_access.h"
 
@@ -17,9 +19,23 @@ void spend(CoreState& core, Access access, const Label& label, bool is_reference
   ++(writes ? core.clock.counts().scalar_writes : core.clock.counts().scalar_reads);
 }
 
+// Whether all that other cores store in the line is this element, with this value. Then it does not
+// matter whose line goes back last. With two elements it might, since a line can leave at any time.
+bool repeats_the_only_store(const CoreState& core, const Allocation& home, Range element,
+                            const std::byte* writing) {
+  if (writing == nullptr || !core.is_users || core.races == nullptr ||
+      home.contents->data() == nullptr)
+    return false;
+  const std::vector<Range> stored =
+      core.races->unordered_writes(line_of(element.begin), core.index);
+  return stored.size() == 1 && stored[0].begin == element.begin && stored[0].end == element.end &&
+         std::memcmp(home.contents->data() + (element.begin - home.addresses.begin), writing,
+                     element.size()) == 0;
+}
+
 // A write sends the whole line back, so it minds stale bytes beside its own too.
 void go_through_cache(CoreState& core, const Allocation& home, Range element, Access access,
-                      const Label& label) {
+                      const Label& label, bool is_repeat = false) {
   const Range line = line_of(element.begin);
   const bool is_shared = core.races != nullptr && home.writable;
   const auto holds = [&](Range bytes, LineState wanted) {
@@ -39,7 +55,11 @@ void go_through_cache(CoreState& core, const Allocation& home, Range element, Ac
                         (!is_shared || core.races->unordered_writes(element, core.index).empty());
   if (access == Access::kWrite) {
     core.scalar_cache.assign(line, LineState::kDirty);
-    claim(core, home, line, GmUse::kDirtyLine, label);
+    if (is_repeat) {
+      core.races->share_line(line, element, core.index, label.site);
+    } else {
+      claim(core, home, line, GmUse::kDirtyLine, label);
+    }
     if (is_shared) core.caches->note_write(element, {core.index, label.site});
   }
   if (is_stale) {
@@ -104,14 +124,16 @@ void access_local_through_pointer(CoreState& core, Range bytes, Access access, S
 }
 
 const Allocation& access_global(CoreState& core, Range element, Access access, ScalarPath path,
-                                Site site) {
+                                Site site, const std::byte* writing) {
   const Label label = label_of(access, site);
   const Allocation& home = locate(core, element, access, static_cast<int>(element.size()), label);
   check_own_copies(core, element, access, site);
   const bool bypasses_cache = path == ScalarPath::kPastCache;
-  if (!bypasses_cache) go_through_cache(core, home, element, access, label);
+  const bool is_repeat = repeats_the_only_store(core, home, element, writing);
+  if (!bypasses_cache) go_through_cache(core, home, element, access, label, is_repeat);
   core.clock.take(step::Fetch{core.number_of(home), element.begin, bypasses_cache}, label);
-  claim(core, home, element, access == Access::kWrite ? GmUse::kWrite : GmUse::kRead, label);
+  claim(core, home, element, access == Access::kWrite ? GmUse::kWrite : GmUse::kRead, label,
+        is_repeat ? writing : nullptr);
   spend(core, access, label);
   return home;
 }

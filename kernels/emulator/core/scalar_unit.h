@@ -10,9 +10,9 @@ namespace tiletune::emu {
 void access_local(CoreState& core, UbView element, int bytes, ScalarUse use, Site site);
 
 // The emulated cache writes through, so values are right even where the chip's would not be.
-// Whatever could go wrong there is reported as CACHE_LINE.
+// Whatever could go wrong there is reported as CACHE_LINE. A write passes its new bytes.
 const Allocation& access_global(CoreState& core, Range element, Access access, ScalarPath path,
-                                Site site);
+                                Site site, const std::byte* writing = nullptr);
 
 // Checked and timed as GetValue and SetValue are.
 void access_through_pointer(CoreState& core, Range bytes, Access access, Site site);
