@@ -102,7 +102,7 @@ std::optional<Offence> offence_in(QueryMatch match, const Sources& sources, cons
     return Offence{bound->second.site,
                    fmt::format(fmt::runtime(rule.text), quoted_code(bound->second.code),
                                emu::to_string(named)),
-                   rule.name == "lambda" || rule.name == "mask"};
+                   rule.name == "lambda" || rule.name == "mask" || rule.name == "global"};
   }
   return std::nullopt;
 }
