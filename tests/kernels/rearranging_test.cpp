@@ -41,7 +41,8 @@ TEST(Shuffles, TakeBf16OnlyWhereTheChipHasIt) {
       [&] {
         Brcb(dst, src, 1, {1, 8});
       },
-      [&] { Transpose(dst, src); }, [&] { Gather(dst, src, ub<std::uint32_t>(2048, 16), 0, 16); },
+      [&] { AscendC::Transpose(dst, src); },
+      [&] { Gather(dst, src, ub<std::uint32_t>(2048, 16), 0, 16); },
       [&] {
         GatherMask(dst, src, 1, false, 0, {1, 1, 8, 0}, kept);
       }};
