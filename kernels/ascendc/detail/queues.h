@@ -50,6 +50,7 @@ namespace tiletune::ascendc::api {
 
 template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask = 0>
 class TQueBind : public Buffers {
+  // NOLINTNEXTLINE(bugprone-branch-clone): the two may be one position
   static constexpr TPosition kPosition = kTo == TPosition::GM ? kFrom : kTo;
 
  public:

@@ -111,7 +111,7 @@ inline void remainder_of(const Pass& pass, const LocalTensor<half>& dst,
   // It has the sign of a, and is NaN wherever the result is.
   zero = remainder * 0;
   confine(divisor, divisor, -0x1p17F, 0x1p17F);
-  t = divisor / divisor;
+  t = divisor / divisor;  // NOLINT(misc-redundant-expression): NaN for 0
   zero *= t;
   for (const float scale : {0x1p24F, 0x1p-12F, 0x1p-12F}) {
     divisor *= scale;

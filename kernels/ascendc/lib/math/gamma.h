@@ -189,7 +189,7 @@ inline void digamma(Work& w) {
   offset += u;
   t /= offset;
   // A pole has no sign, so it gives NaN.
-  offset = offset / offset;
+  offset = offset / offset;  // NOLINT(misc-redundant-expression)
   t *= offset;
   w.y = sum + t;
 }

@@ -16,8 +16,8 @@ struct ByPattern {
   template <class T, class Axes>
   __aicore__ static void along(const Call<T>& c) {
     const uint32_t shape[] = {c.rows, c.columns};
-    c.reuses_source() ? Function::template with<T, Axes, true>(c, shape)
-                      : Function::template with<T, Axes, false>(c, shape);
+    if (c.reuses_source()) return Function::template with<T, Axes, true>(c, shape);
+    Function::template with<T, Axes, false>(c, shape);
   }
 };
 
