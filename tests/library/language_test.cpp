@@ -72,6 +72,7 @@ TEST(Std, TuplesHoldValuesAndReferences) {
 
 TEST(Intrinsics, LoadComputeAndStoreUnderTheMask) {
   Rig rig;
+  rig.launch.ub_window = std::uintptr_t{1} << 32;  // so that no pointer into UB is null
   auto memory = rig.global<float>(64);
   std::vector<double> rounded, chosen, sums, stored;
   const auto faults = rig.faults([&] {
