@@ -29,6 +29,9 @@ void for_each_in_parallel(std::size_t count, const std::function<void(std::size_
       std::async(count > 1 ? std::launch::async : std::launch::deferred, every_other, 1);
   every_other(0);
   odd.get();
+#elif defined(TILETUNE_SANITIZE_ADDRESS)
+  // A worker that is forked while another thread is in AddressSanitizer's allocator would hang.
+  for (std::size_t i = 0; i < count; ++i) work(i);
 #else
   tbb::this_task_arena::isolate(
       [&] { tbb::parallel_for(std::size_t{0}, count, work, tbb::simple_partitioner()); });
