@@ -114,7 +114,8 @@ TEST_P(Properties, MinBytesGivesAVerifiedTilingWhereTheCallFits) {
   if (std::ranges::count(schedule.choices, "api") == 0) GTEST_SKIP() << "it has no call";
   EXPECT_TRUE(rc::check([&] {
     Case call = any_case(GetParam(), 8'000);
-    RC_PRE(call.device.features().other_library == nullptr);
+    const bool has_our_library = call.device.features().other_library == nullptr;
+    RC_PRE(has_our_library);
     const std::string status = call.op.planner.stock_plan(call.problem, call.device, {}).status;
     // No size makes the vendor's row kernels right for these, and they take no middle axis.
     RC_PRE(GetParam() == "groupnorm" ||
