@@ -54,6 +54,11 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
 }
 
+std::string upper_case(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::toupper(c); });
+  return text;
+}
+
 std::string canonical(std::string_view name) {
   std::string result(trim(name));
   for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));

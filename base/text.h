@@ -13,6 +13,7 @@ std::string_view trim(std::string_view text);
 
 // Trimmed and in lower case: the form in which names are compared.
 std::string canonical(std::string_view name);
+std::string upper_case(std::string text);
 
 // Undoes what copying does to a file: lines that end in CR alone, a code fence, and a no-break
 // space after a key. Lines keep their numbers.

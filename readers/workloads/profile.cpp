@@ -58,7 +58,7 @@ std::vector<Operand> operands_of(const Record& task, const std::string& side) {
   const auto list = [&](const char* column) {
     std::string text = task.cell({(side + column).c_str()});
     std::erase(text, '"');
-    std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::toupper(c); });
+    text = upper_case(std::move(text));
     const std::vector<std::string_view> pieces =
         split(text == "N/A" ? std::string_view() : text, ";");
     return std::vector<std::string>(pieces.begin(), pieces.end());

@@ -3,7 +3,7 @@
 // in ../host/. This header has what all of them share.
 #pragma once
 
-#include "kernels/ascendc/detail/interface.h"
+#include "kernels/ascendc/detail/offered.h"
 #include "kernels/ascendc/kernel_operator.h"
 
 namespace tiletune::ascendc::lib {
@@ -17,8 +17,7 @@ class Entered {
   Entered(const Interface& function, DType type, Site site)
       : is_outermost_(emu::running_core.library_call.name == nullptr) {
     if (!is_outermost_) return;
-    if (!function.types_on(chip().npu_arch).has(type))
-      core().refuse_type(function.name, function.types_on(chip().npu_arch), type, site);
+    offered(function, type, site);
     emu::running_core.library_call = {function.name, site};
     ++emu::running_core.library_calls;
   }

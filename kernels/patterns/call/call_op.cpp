@@ -82,13 +82,10 @@ class Kernels final : public OpKernels {
     const Matrix matrix(parts_.descriptor, problem);
     std::vector<std::string> names;
     for (const TensorSpec& tensor : matrix.specs()) names.push_back(tensor.name);
-    std::string first = names[0];
-    std::ranges::transform(first, first.begin(), [](unsigned char c) { return std::toupper(c); });
-    const Split split = matrix.dims.split;
     std::string dims =
         fmt::format(kDims, matrix.form.extents[0] == kMatrix ? kShapeOfInput : kShapeOfOutput,
-                    kSplits.at(split),
-                    split == kElements || split == kWhole      ? "0"
+                    kSplits.at(matrix.dims.split),
+                    matrix.signature.is_flat()                 ? "0"
                     : matrix.signature.only_first_axis_is_rows ? "1"
                                                                : "x.size() - 1");
     for (std::size_t i = 0; const Field& attribute : problem.attrs) {
@@ -98,7 +95,7 @@ class Kernels final : public OpKernels {
     }
     return {"kernels/patterns/call/call_lookup.h", "call",
             fmt::format(kEntry, parts_.header, problem.op, fmt::join(names, ", GM_ADDR "),
-                        fmt::join(names, ", "), parts_.function, first),
+                        fmt::join(names, ", "), parts_.function, upper_case(names[0])),
             dims};
   }
 
@@ -136,12 +133,11 @@ class Planner final : public OpPlanner {
   [[nodiscard]] TempSizes temp_sizes(const Problem& problem, const Device& device,
                                      Budget budget) const override {
     const Matrix matrix(parts.descriptor, problem);
-    const bool is_flat = matrix.dims.split == kElements || matrix.dims.split == kWhole;
     const auto need = [&](std::int64_t rows, std::int64_t columns) {
       return matrix.op.need(matrix.tile(rows, columns, device.features()));
     };
     return temp_sizes_of({need, i64(matrix.dims.rows), i64(matrix.dims.columns),
-                          !is_flat && !matrix.op.is_sized_by_elements},
+                          !matrix.signature.is_flat() && !matrix.op.is_sized_by_elements},
                          problem, device, budget);
   }
 

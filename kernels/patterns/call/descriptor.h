@@ -74,6 +74,9 @@ struct Signature {
   bool only_first_axis_is_rows = false;  // otherwise only the last is columns
   std::int64_t grain = 1;                // a tile's units are a multiple of it
   std::int64_t most_units = INT32_MAX;   // that one call takes
+
+  // All axes count as columns.
+  [[nodiscard]] bool is_flat() const { return split == kElements || split == kWhole; }
 };
 
 struct Expected {

@@ -24,8 +24,7 @@ Matrix::Matrix(const Descriptor& descriptor, const Problem& asked)
     : op(descriptor), problem(asked), signature(descriptor.signature) {
   if (op.adjust) op.adjust({problem}, signature);
   const Shape& shape = problem.shape();
-  const bool is_flat = signature.split == kElements || signature.split == kWhole;
-  row_axes = is_flat ? 0 : signature.only_first_axis_is_rows ? 1 : shape.size() - 1;
+  row_axes = signature.is_flat() ? 0 : signature.only_first_axis_is_rows ? 1 : shape.size() - 1;
   dims =
       make_dims(shape.data(), shape.size(), size_bytes(problem.dtype()), signature.split, row_axes);
 

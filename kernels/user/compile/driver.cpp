@@ -44,8 +44,7 @@ std::string dtype_macros(const Spec& spec, const Sources& sources) {
   }
   std::string text;
   for (const auto& [name, type] : types) {
-    std::string upper = name;
-    std::ranges::transform(upper, upper.begin(), [](unsigned char c) { return std::toupper(c); });
+    const std::string upper = upper_case(name);
     const Spelling spelling = kSpellings.at(static_cast<std::size_t>(type));
     text += fmt::format("#define DTYPE_{0} {1}\n#define ORIG_DTYPE_{0} {2}\n", upper, spelling.type,
                         spelling.number);
