@@ -51,7 +51,7 @@ function(compile_by_folder target)
     string(REPLACE ${PROJECT_SOURCE_DIR}/ "" folder "${folder}")
     # These stay whole, subfolders and all: the emulator so that the path of an instruction can be
     # inlined, and the others because their headers are slow to compile.
-    string(REGEX REPLACE "^(kernels/(emulator|user|ops/[a-z0-9]+)|planner|readers|tuner|results|cli)/.*"
+    string(REGEX REPLACE "^(kernels/(emulator|user|project|ops/[a-z0-9]+)|planner|readers|tuner|results|cli)/.*"
            "\\1" folder "${folder}")
     string(MAKE_C_IDENTIFIER "${folder}" group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")

@@ -6,6 +6,7 @@
 #include "base/stopping.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "kernels/project/host/host.h"
 
 namespace tiletune::cli {
 namespace {
@@ -50,10 +51,10 @@ ExitCode answer(Command& command, const std::string& format, const Console& cons
 }
 
 ExitCode dispatch(std::vector<std::string> arguments, const Console& console) {
-  const std::array commands{tune_command(),    tmp_size_command(),  plan_command(),
-                            run_command(),     export_command(),    import_command(),
-                            measure_command(), calibrate_command(), merge_command(),
-                            init_command(),    list_command()};
+  const std::array commands{tune_command(),   tmp_size_command(), plan_command(),
+                            run_command(),    check_command(),    export_command(),
+                            import_command(), measure_command(),  calibrate_command(),
+                            merge_command(),  init_command(),     list_command()};
   CLI::App app(
       "Finds, verifies and ranks tilings of Ascend vector kernels and GPU copies, without the "
       "chip.",
@@ -105,6 +106,9 @@ ExitCode run_app(std::vector<std::string> arguments, const Console& console) {
                 << (was_interrupted() ? "interrupted" : "the time limit was reached")
                 << " before there was a result.\n";
     return was_interrupted() ? kInterrupted : kNoSoundTiling;
+  } catch (const project::HostFailed& failure) {
+    console.err << "tiletune: " << failure.what() << ".\n";
+    return kNoSoundTiling;
   } catch (const InputError& error) {
     console.err << "tiletune: " << error.what() << '\n';
   } catch (const std::bad_alloc&) {

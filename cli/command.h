@@ -48,6 +48,7 @@ std::unique_ptr<Command> tune_command();
 std::unique_ptr<Command> tmp_size_command();
 std::unique_ptr<Command> plan_command();
 std::unique_ptr<Command> run_command();
+std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> import_command();
 std::unique_ptr<Command> measure_command();

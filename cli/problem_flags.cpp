@@ -56,8 +56,8 @@ std::vector<std::string> AttributeFlags::assignments() const {
 std::vector<Flag> ProblemFlags::followed_by(const std::vector<Flag>& own) {
   std::vector<Flag> flags{
       {"OP", "", "The op; `tiletune list ops` names them", &text.op},
-      {"--shape", "AxBxC", "Extents, outermost first; : separates inputs", &text.shape},
-      {"--dtype", "TYPE", "f16, bf16, f32, i32, ...", &text.dtype},
+      {"--shape", "AxBxC", "Extents, outermost first; : separates inputs", &shapes},
+      {"--dtype", "TYPE", "f16, bf16, f32, i32, ...", &dtypes},
       {"--device", "NAME|FILE", "A built-in device or a device file (ascend910b1 for NPU ops)",
        &devices},
       {"--stack-budget", "SIZE,...", "Cap on the temp buffer, such as 16KiB (what UB has left)",
@@ -83,12 +83,16 @@ Flag ProblemFlags::auto_sync_flag() {
 }
 
 Problem ProblemFlags::problem_for(const OpPlanner& op) const {
-  for (const auto& [flag, value] : {std::pair{"--shape", &text.shape}, {"--dtype", &text.dtype}}) {
-    if (value->empty())
+  for (const auto& [flag, value] : {std::pair{"--shape", &shapes}, {"--dtype", &dtypes}}) {
+    if (value->size() > 1)
+      throw InputError(flag, "it is given twice", "Give it once, with : between the inputs");
+    if (value->empty() || value->front().empty())
       throw InputError(flag, "it is required",
                        "Name the problem as in --shape 2x320x64x64 --dtype f16");
   }
   ProblemText whole = text;
+  whole.shape = shapes[0];
+  whole.dtype = dtypes[0];
   whole.attrs = attributes.assignments();
   return make_problem(op, whole);
 }
@@ -109,8 +113,8 @@ std::unique_ptr<Subject> ProblemFlags::subject(
     Problem problem = problem_for(op.planner);
     return op.subject(std::move(problem), device_or(op.planner.info().default_device));
   }
-  if (!text.op.empty() || !text.shape.empty() || !text.dtype.empty() ||
-      !attributes.assignments().empty() || parse_scope(text.scope) != Scope::kOperator)
+  if (!text.op.empty() || !shapes.empty() || !dtypes.empty() || !attributes.assignments().empty() ||
+      parse_scope(text.scope) != Scope::kOperator)
     throw InputError("--kernel", "the spec says what the problem is",
                      "Leave out the op, --shape, --dtype, --attr and --scope");
   return read_kernel(

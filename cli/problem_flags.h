@@ -33,7 +33,9 @@ struct ProblemFlags {
   [[nodiscard]] std::unique_ptr<Subject> subject(
       bool keeps_builds = true, const std::map<std::string, std::string>& input_files = {}) const;
 
-  ProblemText text;
+  ProblemText text;  // without its shape, dtype and attributes
+  std::vector<std::string> shapes;
+  std::vector<std::string> dtypes;
   AttributeFlags attributes;
   std::vector<std::string> devices;
   std::vector<std::string> budgets;

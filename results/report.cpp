@@ -119,12 +119,7 @@ Json brief_entry(const Subject& subject, const Outcome& outcome, const std::stri
   entry["max_error"] =
       outcome.verdict.verified == Verified::kNo ? Json() : Json(outcome.verdict.max_error);
   entry["faults"] = Json::array();
-  for (const emu::Fault& fault : faults_of(outcome)) {
-    entry["faults"].push_back(
-        {{"code", name(fault.code)},
-         {"message", fault.message},
-         {"severity", fault.severity == emu::Severity::kError ? "error" : "warning"}});
-  }
+  for (const emu::Fault& fault : faults_of(outcome)) entry["faults"].push_back(fault_json(fault));
   entry["warnings"] = warnings_of(outcome);
   return entry;
 }
@@ -247,6 +242,12 @@ Json candidate_json(const Subject& subject, const Candidate& candidate) {
           {"workspace_bytes", candidate.workspace_bytes},
           {"stack_bytes", candidate.stack_bytes},
           {"ub_bytes", candidate.ub_bytes}};
+}
+
+Json fault_json(const emu::Fault& fault) {
+  return {{"code", name(fault.code)},
+          {"message", fault.message},
+          {"severity", fault.severity == emu::Severity::kError ? "error" : "warning"}};
 }
 
 Json entry_json(const Subject& subject, const Outcome& outcome) {

@@ -8,6 +8,7 @@ namespace tiletune {
 
 Json device_json(const Device& device);
 Device device_from(const Json& json);  // throws InputError
+Json fault_json(const emu::Fault& fault);
 Json entry_json(const Subject& subject, const Outcome& outcome);
 Json problem_json(const Problem& problem);
 Json result_json(const Subject& subject, const Ranking& ranking);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/problem_flags.h"
 #include "cli/progress_bar.h"
+#include "cli/saved_arrays.h"
 #include "readers/npy.h"
 #include "results/report.h"
 #include "results/views/explanation.h"
@@ -83,7 +84,8 @@ class Run final : public Command {
     if (!outcome.is_timed()) outcome = subject->time(outcome.candidate, Subject::Cores::kAll);
     protect_files(*subject, outputs);  // now with the headers that the compiler read
     if (trace_ && outcome.run.finished) write_trace(*subject, *trace_, outcome.candidate, outputs);
-    if (save_) save(std::move(arrays), given, outputs);
+    std::erase_if(arrays, [&](const Array& array) { return given.contains(array.name); });
+    if (save_) save_arrays(*save_, std::move(arrays), outputs);
 
     std::string failure = outcome.verdict.failure;
     if (failure.empty()) failure = Verdict({}, outcome.run.faults).failure;
@@ -106,29 +108,12 @@ class Run final : public Command {
     return files;
   }
 
-  [[nodiscard]] std::filesystem::path path_of(const Array& array) const {
-    return std::filesystem::path(*save_) / (array.saved_as + ".npy");
-  }
-
-  // Inputs are checked when they are written: one may be saved over itself, which changes nothing.
   void check_outputs(const std::vector<Array>& arrays, Outputs& outputs) const {
     std::vector<std::filesystem::path> paths;
-    for (const Array& array : arrays) {
-      if (save_ && !array.is_input) paths.push_back(path_of(array));
-    }
+    if (save_) paths = saved_paths(*save_, arrays);
     if (trace_) paths.emplace_back(*trace_);
     outputs.check(paths);
     for (const std::filesystem::path& path : paths) make_folder(path.parent_path());
-  }
-
-  void save(std::vector<Array> arrays, const std::set<std::string>& given, Outputs& outputs) const {
-    std::vector<FileText> files;
-    for (Array& array : arrays) {
-      if (given.contains(array.name) || std::ssize(array.elements) != array.bytes()) continue;
-      files.push_back(
-          {path_of(array), npy_bytes({array.shape, std::move(array.elements)}, array.dtype)});
-    }
-    outputs.write(*save_, std::move(files));
   }
 
   void check_flags() const {

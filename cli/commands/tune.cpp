@@ -142,7 +142,7 @@ class Tune final : public Command {
   }
 
   [[nodiscard]] bool names_an_op() const {
-    if (what_.empty() || !problem_.text.shape.empty() || !problem_.text.dtype.empty()) return true;
+    if (what_.empty() || !problem_.shapes.empty() || !problem_.dtypes.empty()) return true;
     return tunable(what_[0]) != nullptr;
   }
 

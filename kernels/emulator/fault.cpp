@@ -25,7 +25,7 @@ const char* name(FaultCode code) {
                               "MASK_STATE", "UNSUPPORTED", "OVERLAP",  "TRUNCATED", "UNINIT",
                               "DEAD_WRITE", "SCRATCH",     "LIFETIME", "LEAK",      "QUEUE",
                               "HAZARD",     "EVENT",       "DEADLOCK", "GM_RACE",   "CACHE_LINE",
-                              "ASSERT",     "COMPILE",     "CRASH",    "TIMEOUT"};
+                              "ASSERT",     "COMPILE",     "CRASH",    "TIMEOUT",   "TILING"};
   return kNames.at(static_cast<std::size_t>(code));
 }
 

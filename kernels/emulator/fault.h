@@ -39,6 +39,8 @@ enum class FaultCode : std::uint8_t {
   kCompile,
   kCrash,
   kTimeout,
+  // Of a project's host code.
+  kTiling,
 };
 
 enum class Severity : std::uint8_t { kWarning, kError };

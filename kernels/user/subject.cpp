@@ -1,9 +1,6 @@
 #include "kernels/user/subject.h"
 
-#include <atomic>
 #include <set>
-
-#include "kernels/user/judge/result_judge.h"
 
 namespace tiletune::user {
 namespace {
@@ -28,161 +25,161 @@ void note_ub(const Run& done, Candidate& candidate) {
   std::any_cast<Instance&>(candidate.tiling).ub_map = done.ub_map;
 }
 
-class KernelSubject final : public Subject {
+Problem with_l2(Problem problem, L2State l2) {
+  problem.l2 = l2;
+  return problem;
+}
+
+class SpecSubject final : public KernelSubject {
  public:
-  KernelSubject(Spec spec, std::unique_ptr<Sources> sources, const Device& on, L2State l2,
-                const std::optional<std::filesystem::path>& cache)
-      : Subject({}, std::make_shared<Device>(on)),
-        spec_(with_seeded_inputs(std::move(spec))),
-        sources_(std::move(sources)),
-        launcher_(spec_, *sources_, device.generation, cache),
-        judge_(planner_, spec_, device, place_of_entry(spec_, *sources_),
-               [this](const Candidate& candidate, const RunRequest& request) {
-                 return run(device, candidate, request);
-               }) {
-    problem = planner_.problem();
-    problem.l2 = l2;
-  }
+  SpecSubject(const std::shared_ptr<Kernel>& kernel, const Device& on, L2State l2)
+      : KernelSubject(with_l2(Planner(*kernel->spec).problem(), l2), std::make_shared<Device>(on),
+                      kernel->spec, kernel),
+        planner_(*kernel->spec) {}
 
   [[nodiscard]] const OpPlanner& planner() const override { return planner_; }
 
-  // It also fills in what the run shows of UB. Nothing says which cores are alike, so all run.
-  [[nodiscard]] Outcome time_with(Candidate candidate, const Device& costs,
-                                  Cores /*cores*/) const override {
-    Run done = run(costs, candidate, {.depth = timing_depth_, .purpose = Purpose::kSearch});
-    // A timing run reads zeros from UB, which may be what stopped it.
-    const bool may_be_data = done.result.slowest.counts.scalar_reads != 0 || !done.result.finished;
-    if (done.result.has_error() && may_be_data && timing_depth_ == Depth::kTiming &&
-        !has_fault(done.result, FaultCode::kUbFull)) {
-      done = run(costs, candidate, {.depth = Depth::kValues, .purpose = Purpose::kSearch});
-      if (!done.result.has_error()) timing_depends_on_data_ = true;
-    }
-    note_ub(done, candidate);
-    return {std::move(candidate), std::move(done.result)};
-  }
-
-  bool watch(const Candidate& candidate, std::optional<std::int64_t> core,
-             emu::Observer& observer) const override {
-    constexpr std::size_t kMostSlices = 1'000'000;  // they come from the worker all at once
-    const Run done =
-        run(device, candidate,
-            {.depth = Depth::kValues, .most_slices = kMostSlices, .recorded_core = core});
-    for (const emu::Slice& slice : done.slices) observer.on_slice(slice);
-    return done.slices.size() < kMostSlices;
-  }
-
-  [[nodiscard]] emu::Journal journal(const Candidate& candidate, std::int64_t core) const override {
-    return run(device, candidate,
-               {.depth = timing_depth_, .recorded_core = core, .keeps_journal = true})
-        .journal;
-  }
-
-  [[nodiscard]] Verdict verify(const Candidate& candidate) const override {
-    const Run done = judge_.run_for_results(candidate, false);
-    if (timing_depth_ == Depth::kTiming && done.result.finished &&
-        run(device, candidate, {}).result.time_us != done.result.time_us)
-      timing_depends_on_data_ = true;
-    return judge_.judge(done);
-  }
-  // No test has run this kernel's other tilings, and a user may well pick a runner-up.
-  [[nodiscard]] VerifyScope least_verified() const override { return VerifyScope::kTop; }
-  bool starts_timing_with_values() const override {
-    return timing_depends_on_data_ &&
-           std::exchange(timing_depth_, Depth::kValues) == Depth::kTiming;
-  }
-  [[nodiscard]] std::vector<std::string> doubts() const override {
-    std::vector<std::string> all = judge_.warnings();
-    for (const std::string& warning : launcher_.builds().warnings()) all.push_back(warning);
-    return all;
-  }
-
-  [[nodiscard]] std::vector<Array> arrays() const override {
-    std::vector<Array> all;
-    for (const Argument& argument : spec_.arguments) {
-      const TensorType type{argument.shape, argument.dtype};
-      if (argument.is_read()) all.push_back({type, argument.name, true, "input_" + argument.name});
-      if (argument.is_result()) all.push_back({type, argument.name, false, argument.name});
-    }
-    return all;
-  }
-
-  // Its prints go to stderr. The spec has taken in the user's inputs already.
-  void show(Outcome& outcome, std::span<Array> arrays) const override {
-    const Run done = judge_.run_for_results(outcome.candidate, true);
-    outcome.run = done.result;
-    outcome.verdict = judge_.judge(done);
-    note_ub(done, outcome.candidate);
-    outcome.candidate.warnings = doubts();
-    for (Array& array : done.result.finished ? arrays : std::span<Array>()) {
-      const auto argument = std::ranges::find(spec_.arguments, array.name, &Argument::name);
-      const auto result = std::as_bytes(std::span(done.bytes[argument - spec_.arguments.begin()]));
-      array.elements =
-          array.is_input ? argument->initial : std::vector(result.begin(), result.end());
-    }
-  }
-
-  [[nodiscard]] Deployment deployment(const Candidate& /*candidate*/) const override {
-    return {.constants = {{entry_name(spec_),
-                           std::ranges::none_of(spec_.arguments, &Argument::lacks_expected)}}};
-  }
-
-  [[nodiscard]] std::string hash() const override {
-    return fmt::format("{:016x}", sources_->hash() ^ spec_.hash);
-  }
-  // Only a build shows which headers it reads, and other defines may read others.
-  [[nodiscard]] bool hash_covers_all() const override { return false; }
-  [[nodiscard]] std::vector<std::filesystem::path> files() const override {
-    if (const auto first = baseline().candidate; first && !must_stop())
-      launcher_.builds().of(instance_of(*first).defines);
-    std::set<std::filesystem::path> named = launcher_.builds().headers_read();
-    named.insert(spec_.path);
-    named.insert(spec_.data_files.begin(), spec_.data_files.end());
-    for (const Sources::File& file : sources_->files()) named.insert(file.path);
-    std::set<std::filesystem::path> absolute;
-    for (const std::filesystem::path& path : named)
-      absolute.insert(std::filesystem::absolute(path).lexically_normal());
-    return {absolute.begin(), absolute.end()};
-  }
-
  private:
-  Run run(const Device& costs, const Candidate& candidate, RunRequest request) const {
-    // Waiting out each of a thousand candidates would take hours.
-    constexpr int kHangsToGiveUp = 6;
-    if (hangs_ >= kHangsToGiveUp && !any_ended_) {
-      Run skipped;
-      skipped.result.finished = false;
-      skipped.result.faults.push_back({FaultCode::kTimeout,
-                                       emu::Severity::kError,
-                                       {},
-                                       "it was not run, since no candidate before it had ended"});
-      return skipped;
-    }
-    request.l2 = problem.l2;
-    Run done = launcher_.run(costs, candidate, request);
-    if (has_fault(done.result, FaultCode::kTimeout)) ++hangs_;
-    if (done.result.finished) any_ended_ = true;
-    return done;
-  }
-
-  Spec spec_;
-  std::unique_ptr<Sources> sources_;
-  Planner planner_{spec_};
-
-  // What the runs so far have built and shown.
-  mutable Launcher launcher_;
-  mutable ResultJudge judge_;
-  mutable Depth timing_depth_ = Depth::kTiming;
-  mutable std::atomic<bool> timing_depends_on_data_ = false;
-  mutable std::atomic<int> hangs_ = 0;
-  mutable std::atomic<bool> any_ended_ = false;
+  Planner planner_;
 };
 
 }  // namespace
 
+KernelSubject::KernelSubject(Problem asked, SharedDevice on, std::shared_ptr<const Spec> spec,
+                             std::shared_ptr<Kernel> kernel)
+    : Subject(std::move(asked), std::move(on)),
+      spec_(std::move(spec)),
+      kernel_(std::move(kernel)),
+      launcher_(*spec_, *kernel_, device.generation),
+      judge_(*this, *spec_, place_of_entry(*spec_, *kernel_->sources),
+             [this](const Candidate& candidate, const RunRequest& request) {
+               return run(device, candidate, request);
+             }) {}
+
+// It also fills in what the run shows of UB. Nothing says which cores are alike, so all run.
+Outcome KernelSubject::time_with(Candidate candidate, const Device& costs, Cores /*cores*/) const {
+  Run done = run(costs, candidate, {.depth = timing_depth_, .purpose = Purpose::kSearch});
+  // A timing run reads zeros from UB, which may be what stopped it.
+  const bool may_be_data = done.result.slowest.counts.scalar_reads != 0 || !done.result.finished;
+  if (done.result.has_error() && may_be_data && timing_depth_ == Depth::kTiming &&
+      !has_fault(done.result, FaultCode::kUbFull)) {
+    done = run(costs, candidate, {.depth = Depth::kValues, .purpose = Purpose::kSearch});
+    if (!done.result.has_error()) timing_depends_on_data_ = true;
+  }
+  note_ub(done, candidate);
+  return {std::move(candidate), std::move(done.result)};
+}
+
+bool KernelSubject::watch(const Candidate& candidate, std::optional<std::int64_t> core,
+                          emu::Observer& observer) const {
+  constexpr std::size_t kMostSlices = 1'000'000;  // they come from the worker all at once
+  const Run done =
+      run(device, candidate,
+          {.depth = Depth::kValues, .most_slices = kMostSlices, .recorded_core = core});
+  for (const emu::Slice& slice : done.slices) observer.on_slice(slice);
+  return done.slices.size() < kMostSlices;
+}
+
+emu::Journal KernelSubject::journal(const Candidate& candidate, std::int64_t core) const {
+  return run(device, candidate,
+             {.depth = timing_depth_, .recorded_core = core, .keeps_journal = true})
+      .journal;
+}
+
+Verdict KernelSubject::verify(const Candidate& candidate) const {
+  const Run done = judge_.run_for_results(candidate, false);
+  if (timing_depth_ == Depth::kTiming && done.result.finished &&
+      run(device, candidate, {}).result.time_us != done.result.time_us)
+    timing_depends_on_data_ = true;
+  return judge_.judge(done);
+}
+
+bool KernelSubject::starts_timing_with_values() const {
+  return timing_depends_on_data_ && std::exchange(timing_depth_, Depth::kValues) == Depth::kTiming;
+}
+std::vector<std::string> KernelSubject::doubts() const {
+  std::vector<std::string> all = judge_.warnings();
+  for (const std::string& warning : kernel_->builds.warnings()) all.push_back(warning);
+  return all;
+}
+
+std::vector<Array> KernelSubject::arrays() const {
+  std::vector<Array> all;
+  for (const Argument& argument : spec_->arguments) {
+    const TensorType type{argument.shape, argument.dtype};
+    if (argument.is_read()) all.push_back({type, argument.name, true, "input_" + argument.name});
+    if (argument.is_result()) all.push_back({type, argument.name, false, argument.name});
+  }
+  return all;
+}
+
+// Its prints go to stderr. The spec has taken in the user's inputs already.
+void KernelSubject::show(Outcome& outcome, std::span<Array> arrays) const {
+  const Run done = judge_.run_for_results(outcome.candidate, true);
+  outcome.run = done.result;
+  outcome.verdict = judge_.judge(done);
+  note_ub(done, outcome.candidate);
+  outcome.candidate.warnings = doubts();
+  for (Array& array : done.result.finished ? arrays : std::span<Array>()) {
+    const auto argument = std::ranges::find(spec_->arguments, array.name, &Argument::name);
+    const auto result = std::as_bytes(std::span(done.bytes[argument - spec_->arguments.begin()]));
+    array.elements = array.is_input ? argument->initial : std::vector(result.begin(), result.end());
+  }
+}
+
+Deployment KernelSubject::deployment(const Candidate& /*candidate*/) const {
+  return {.constants = {{entry_name(*spec_),
+                         std::ranges::none_of(spec_->arguments, &Argument::lacks_expected)}}};
+}
+
+std::string KernelSubject::hash() const {
+  return fmt::format("{:016x}", kernel_->sources->hash() ^ spec_->hash);
+}
+
+std::vector<std::filesystem::path> KernelSubject::files() const {
+  if (const auto first = baseline().candidate; first && !must_stop())
+    kernel_->builds.of(instance_of(*first).defines);
+  std::set<std::filesystem::path> named = kernel_->builds.headers_read();
+  named.insert(spec_->path);
+  named.insert(spec_->data_files.begin(), spec_->data_files.end());
+  for (const Sources::File& file : kernel_->sources->files()) named.insert(file.path);
+  std::set<std::filesystem::path> absolute;
+  for (const std::filesystem::path& path : named)
+    absolute.insert(std::filesystem::absolute(path).lexically_normal());
+  return {absolute.begin(), absolute.end()};
+}
+
+Run KernelSubject::run(const Device& costs, const Candidate& candidate, RunRequest request) const {
+  // Waiting out each of a thousand candidates would take hours.
+  constexpr int kHangsToGiveUp = 6;
+  if (hangs_ >= kHangsToGiveUp && !any_ended_) {
+    Run skipped;
+    skipped.result.finished = false;
+    skipped.result.faults.push_back({FaultCode::kTimeout,
+                                     emu::Severity::kError,
+                                     {},
+                                     "it was not run, since no candidate before it had ended"});
+    return skipped;
+  }
+  request.l2 = problem.l2;
+  const std::vector<emu::Fault> before = launch_faults(candidate);
+  Run done;
+  done.result.finished = false;
+  if (std::ranges::count(before, emu::Severity::kError, &emu::Fault::severity) == 0)
+    done = launcher_.run(costs, candidate, request);
+  done.result.faults.insert(done.result.faults.begin(), before.begin(), before.end());
+  if (has_fault(done.result, FaultCode::kTimeout)) ++hangs_;
+  if (done.result.finished) any_ended_ = true;
+  return done;
+}
+
 std::unique_ptr<Subject> make_subject(Spec spec, std::unique_ptr<Sources> sources,
                                       const Device& device, L2State l2,
                                       const std::optional<std::filesystem::path>& cache) {
-  return std::make_unique<KernelSubject>(std::move(spec), std::move(sources), device, l2, cache);
+  return std::make_unique<SpecSubject>(
+      std::make_shared<Kernel>(std::make_shared<Spec>(with_seeded_inputs(std::move(spec))),
+                               std::move(sources), device.generation, cache),
+      device, l2);
 }
 
 }  // namespace tiletune::user

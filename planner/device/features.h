@@ -13,6 +13,7 @@ namespace tiletune {
 
 inline constexpr std::array kGenerations{
     Features{.name = "v200",
+             .socs = "ascend310p",
              .aicore = 200,
              .npu_arch = 2002,
              .system_workspace_bytes = 2 << 20,
@@ -21,6 +22,7 @@ inline constexpr std::array kGenerations{
              .image_instructions = true,
              .brcb_scratch_bytes = 2048},
     Features{.name = "v220",
+             .socs = "ascend910b ascend910_93",
              .aicore = 220,
              .npu_arch = 2201,
              .system_workspace_bytes = 16 << 20,
@@ -44,6 +46,7 @@ inline constexpr std::array kGenerations{
              .gather_mask_rows = true,
              .gather_mask_patterns = 7},
     Features{.name = "v300",
+             .socs = "ascend310b",
              .aicore = 300,
              .npu_arch = 3002,
              .system_workspace_bytes = 16 << 20,

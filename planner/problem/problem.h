@@ -50,13 +50,16 @@ struct TensorType {
 };
 
 struct Problem {
+  using Flags = std::vector<std::pair<std::string, std::string>>;  // each with its value
+
   std::string op;
   // Those that the user names. An op works out its other inputs, and its outputs, from them.
   std::vector<TensorType> inputs;
   Fields attrs;
   Scope scope = Scope::kOperator;
   L2State l2 = L2State::kCold;
-  std::string spec{};  // the path of a user's kernel spec
+  std::string spec{};  // the path of a user's kernel spec, or of a project
+  Flags flags{};       // of a project: those that ask for this call
 
   // Of the first input. A user's kernel may have none.
   [[nodiscard]] const Shape& shape() const { return inputs.front().shape; }

@@ -15,6 +15,10 @@ struct Instance {
   std::string defines;             // as lines of source; equal ones share a build
   Fields numbers;                  // every field of the arguments, in order
   std::vector<UbRegion> ub_map{};  // known once it has run
+
+  // Of a project, whose host code fills the struct. Then the numbers only show what it holds.
+  std::string tiling_bytes{};
+  std::any host_answer{};
 };
 
 inline const Instance& instance_of(const Candidate& candidate) {

@@ -26,7 +26,7 @@ struct StructField {
 };
 
 struct Argument {
-  enum class Role { kInput, kOutput, kInout, kWorkspace, kTiling, kScalar, kStruct, kList };
+  enum class Role { kInput, kOutput, kInout, kWorkspace, kTiling, kScalar, kStruct, kList, kAlias };
 
   std::string name;
   Role role = Role::kInput;
@@ -46,6 +46,7 @@ struct Argument {
   std::string struct_name{};
 
   // A list is a table that points to its tensors. Those are arguments too, after all the entry's.
+  // An alias is the address of its one member, or null if it has none.
   std::vector<std::size_t> members{};
   bool is_member = false;
 
@@ -77,6 +78,13 @@ struct Restriction {
   Expression holds;
 };
 
+// How messages end, since a project has no spec to change.
+struct Remedies {
+  const char* for_slowness = "; if it is no endless loop, raise the spec's time_limit";
+  const char* for_unwritten_output = ", or say zeroed: true if the host clears it";
+  const char* for_written_input = "; make its role inout";
+};
+
 // Every expression takes `constants` followed by a value for each knob.
 struct Spec {
   std::filesystem::path path;
@@ -95,6 +103,8 @@ struct Spec {
   std::optional<Expression> block_dim, tiling_key, stack_bytes;
   std::optional<Fields> baseline;
   bool auto_sync = true;
+  bool compares_with_baseline = true;  // where a result has no expected array
+  Remedies remedies;
   double time_limit_s = 0;  // of one run
   std::uint64_t hash = 0;   // of the spec's text
 };

@@ -131,8 +131,8 @@ emu::Fault diagnose(const Exited& compiler, const Sources& sources) {
 }
 
 emu::Site site_of(const std::filesystem::path& library, std::span<const std::uintptr_t> frames,
-                  const Sources& sources) {
-  const std::map<std::uintptr_t, emu::Site> sites = sites_of(library, frames, sources);
+                  const IsUsers& is_users) {
+  const std::map<std::uintptr_t, emu::Site> sites = sites_of(library, frames, is_users);
   for (const std::uintptr_t frame : frames) {
     if (sites.at(frame).line != 0) return sites.at(frame);
   }
@@ -141,7 +141,7 @@ emu::Site site_of(const std::filesystem::path& library, std::span<const std::uin
 
 std::map<std::uintptr_t, emu::Site> sites_of(const std::filesystem::path& library,
                                              std::span<const std::uintptr_t> offsets,
-                                             const Sources& sources) {
+                                             const IsUsers& is_users) {
   std::map<std::uintptr_t, emu::Site> sites;
   if (offsets.empty()) return sites;
   std::vector<std::string> command{"addr2line", "--inlines", "--addresses", "--exe", library};
@@ -155,8 +155,7 @@ std::map<std::uintptr_t, emu::Site> sites_of(const std::filesystem::path& librar
   for (const std::string_view place : split(places, "\n")) {
     if (place.starts_with("0x")) offset = std::strtoull(place.data(), nullptr, 16);
     const emu::Site site = site_in(place);
-    if (!sources.line(site.file, site.line).empty() && sites[offset].line == 0)
-      sites[offset] = site;
+    if (site.line != 0 && is_users(site) && sites[offset].line == 0) sites[offset] = site;
   }
   return sites;
 }

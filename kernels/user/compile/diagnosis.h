@@ -1,6 +1,7 @@
 // From what the host's tools say of a user's kernel to a fault at one of its lines.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 
@@ -36,14 +37,16 @@ std::string with_plain_types(std::string_view text);
 // UNSUPPORTED if the compiler missed a name that is out of scope, else COMPILE.
 emu::Fault diagnose(const Exited& compiler, const Sources& sources);
 
+using IsUsers = std::function<bool(emu::Site)>;
+
 // The innermost of these offsets into a library that belongs to the user's sources.
 emu::Site site_of(const std::filesystem::path& library, std::span<const std::uintptr_t> frames,
-                  const Sources& sources);
+                  const IsUsers& is_users);
 
 // The same for each offset by itself.
 std::map<std::uintptr_t, emu::Site> sites_of(const std::filesystem::path& library,
                                              std::span<const std::uintptr_t> offsets,
-                                             const Sources& sources);
+                                             const IsUsers& is_users);
 
 // Sites point to their file's name, so names that come from another process are kept for good.
 const char* kept_name(std::string_view file);

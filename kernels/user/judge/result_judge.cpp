@@ -45,13 +45,8 @@ bool may_rest_on_garbage(const Run& done) {
 
 }  // namespace
 
-ResultJudge::ResultJudge(const Planner& planner, const Spec& spec, const Device& device,
-                         std::string entry, Runner run)
-    : planner_(planner),
-      spec_(spec),
-      device_(device),
-      entry_(std::move(entry)),
-      run_(std::move(run)) {}
+ResultJudge::ResultJudge(const Subject& subject, const Spec& spec, std::string entry, Runner run)
+    : subject_(subject), spec_(spec), entry_(std::move(entry)), run_(std::move(run)) {}
 
 Run ResultJudge::run_with_values(const Candidate& candidate, RunRequest request) {
   request.depth = emu::Depth::kValues;
@@ -77,10 +72,8 @@ void ResultJudge::find_garbage(const Candidate& candidate, std::byte garbage, Ru
     const std::string& once = done.bytes[i];
     if (const auto gap = first_never_written(done.never_stored[i], bytes_in(once),
                                              bytes_in(again.bytes[i]), garbage)) {
-      add(
-          fmt::format("bytes {}..{} of the output {} are never written; write them, or say zeroed: "
-                      "true if the host clears it",
-                      gap->begin, gap->end, argument.name));
+      add(fmt::format("bytes {}..{} of the output {} are never written; write them{}", gap->begin,
+                      gap->end, argument.name, spec_.remedies.for_unwritten_output));
     } else if (once != again.bytes[i]) {
       const std::int64_t byte = std::ranges::mismatch(once, again.bytes[i]).in1 - once.begin();
       add(fmt::format("{}[{}] depends on memory that nothing has written{}", argument.name,
@@ -107,11 +100,12 @@ const ResultJudge::Standard& ResultJudge::standard() {
     if (!done.result.has_error()) standard_ = {candidate, std::move(done.bytes)};
     return standard_.has_value();
   };
-  const Problem problem = planner_.problem();
-  const std::optional<Candidate> baseline = planner_.baseline(problem, device_, {}).candidate;
+  const std::optional<Candidate> baseline = subject_.baseline().candidate;
   if (baseline && serves(*baseline)) return *standard_;
-  const std::vector<Candidate> all = Strategy(planner_, problem, device_, {}).list().candidates;
-  const std::size_t tries = baseline && spec_.knobs.empty() ? 0 : std::min(kMostTries, all.size());
+  if (baseline && spec_.knobs.empty()) return standard_.emplace();
+  const std::vector<Candidate> all =
+      Strategy(subject_.planner(), subject_.problem, subject_.device, {}).list().candidates;
+  const std::size_t tries = std::min(kMostTries, all.size());
   for (std::size_t n = 0; n < tries; ++n) {
     if (!serves(all[n * all.size() / tries])) continue;
     warnings_.push_back("there is no sound baseline, so its place is taken by " +
@@ -171,6 +165,7 @@ const std::string& ResultJudge::why_vacuous(std::size_t argument,
 
 Finding ResultJudge::judge_result(std::size_t argument, std::span<const std::byte> got) {
   const Argument& result = spec_.arguments[argument];
+  if (result.expected.empty() && !spec_.compares_with_baseline) return {};
   if (result.expected.empty() && !standard().candidate) {
     return {0, fmt::format("there is nothing to compare {} with; give a sound baseline, or an "
                            "expected array",
@@ -198,6 +193,9 @@ Verdict ResultJudge::judge(const Run& done) {
       lacks_expected || std::ranges::none_of(spec_.arguments, &Argument::is_result)
           ? ComparedWith::kBaseline
           : ComparedWith::kExpected;
+  if (verdict.compared_with == ComparedWith::kBaseline && !spec_.compares_with_baseline &&
+      !verdict.rules_out())
+    verdict.verified = Verified::kNo;
   return verdict;
 }
 

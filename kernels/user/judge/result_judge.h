@@ -6,7 +6,7 @@
 
 #include <mutex>
 
-#include "kernels/judge/verdict.h"
+#include "kernels/subject.h"
 #include "kernels/user/judge/arrays.h"
 #include "kernels/user/launch/launcher.h"
 
@@ -18,8 +18,7 @@ class ResultJudge {
   using Runner = std::function<Run(const Candidate&, const RunRequest&)>;
 
   // `entry` is where the kernel starts, for faults that have no line of their own.
-  ResultJudge(const Planner& planner, const Spec& spec, const Device& device, std::string entry,
-              Runner run);
+  ResultJudge(const Subject& subject, const Spec& spec, std::string entry, Runner run);
 
   // A value run that keeps the results. It has a fault if they rest on undefined memory.
   Run run_for_results(const Candidate& candidate, bool shows_prints);
@@ -43,9 +42,8 @@ class ResultJudge {
   const std::string& why_vacuous(std::size_t argument, std::span<const std::byte> right);
   Finding judge_result(std::size_t argument, std::span<const std::byte> got);
 
-  const Planner& planner_;
+  const Subject& subject_;
   const Spec& spec_;
-  const Device& device_;
   std::string entry_;
   Runner run_;
 

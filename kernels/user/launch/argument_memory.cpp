@@ -96,6 +96,11 @@ ArgumentMemory::ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& 
     if (argument.starts_undefined())
       memory_.leave_undefined(argument.is_workspace() ? workspace.system_bytes : 0);
   }
+  for (std::size_t i = 0; i < spec.arguments.size(); ++i) {
+    const Argument& argument = spec.arguments[i];
+    if (argument.role == Argument::Role::kAlias)
+      addresses_[i] = argument.members.empty() ? nullptr : addresses_[argument.members[0]];
+  }
   if (filling.garbage != std::byte{0} &&
       !garbage_.append(std::string(kGarbageBytes, static_cast<char>(filling.garbage))))
     throw cannot_map();
@@ -131,6 +136,8 @@ void ArgumentMemory::fill() {
         words.push_back(std::bit_cast<std::uint64_t>(addresses_[member]));
       contents_[i].write(0, std::as_bytes(std::span(words)));
     }
+    if (argument.role == Argument::Role::kTiling)
+      std::ranges::copy(std::as_bytes(std::span(tiling_bytes)), contents_[i].address);
     if (filling_.nudge != 0 && argument.is_read() && is_float(argument.dtype))
       nudge(argument.dtype, filling_.nudge, i, std::span(contents_[i].address, bytes));
     if (filling_.garbage == std::byte{0}) continue;

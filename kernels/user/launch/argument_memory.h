@@ -54,6 +54,9 @@ class ArgumentMemory {
 
   [[nodiscard]] bool lies_in_a_struct(Range addresses) const;
 
+  // What fill() puts in the tiling argument, unless the caller of the entry sets its fields.
+  std::string_view tiling_bytes;
+
  private:
   class Mapped final : public emu::Contents {
    public:

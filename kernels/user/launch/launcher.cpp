@@ -50,6 +50,10 @@ bool entry_is_marked(const Spec& spec, const Sources& sources,
   return false;
 }
 
+IsUsers lies_in(const Sources& sources) {
+  return [&sources](emu::Site site) { return !sources.line(site.file, site.line).empty(); };
+}
+
 // What crosses from the worker, in one order for both sides.
 template <class Wire>
 void transfer(Wire& wire, Run& run) {
@@ -74,21 +78,20 @@ void transfer(Wire& wire, Run& run) {
 
 }  // namespace
 
-Launcher::Launcher(const Spec& spec, const Sources& sources, Generation generation,
-                   const std::optional<std::filesystem::path>& cache)
+Launcher::Launcher(const Spec& spec, Kernel& kernel, Generation generation)
     : spec_(spec),
-      sources_(sources),
-      builds_(spec, sources, generation, cache),
-      keeps_system_workspace_(sources.mention("SetSysWorkspace") ||
-                              sources.mention("SetSysWorkspaceForce")),
-      is_framework_(sources.mention("GET_TILING_DATA") ||
-                    sources.mention("GET_TILING_DATA_WITH_STRUCT") ||
-                    sources.mention("GET_TILING_DATA_PTR_WITH_STRUCT")),
-      points_into_ub_(sources.mention("__ubuf__") || sources.mention("__local_mem__")),
-      cores_per_block_(entry_is_marked(spec, sources, {"__mix__", "(", "1", ",", "2", ")"})
+      sources_(*kernel.sources),
+      builds_(kernel.builds),
+      keeps_system_workspace_(sources_.mention("SetSysWorkspace") ||
+                              sources_.mention("SetSysWorkspaceForce")),
+      is_framework_(sources_.mention("GET_TILING_DATA") ||
+                    sources_.mention("GET_TILING_DATA_WITH_STRUCT") ||
+                    sources_.mention("GET_TILING_DATA_PTR_WITH_STRUCT")),
+      points_into_ub_(sources_.mention("__ubuf__") || sources_.mention("__local_mem__")),
+      cores_per_block_(entry_is_marked(spec, sources_, {"__mix__", "(", "1", ",", "2", ")"})
                            ? features_of(generation).most_cores_per_block
                            : 1) {
-  if (entry_is_marked(spec, sources, {"__cube__"}))
+  if (entry_is_marked(spec, sources_, {"__cube__"}))
     throw InputError(spec.path.string() + ": entry",
                      "it is marked __cube__, and tiletune does not emulate the cube unit",
                      "Name an entry for the vector cores");
@@ -107,6 +110,7 @@ std::string Launcher::run_here(const Library& library, const KnownSites& sites,
   ArgumentMemory memory(spec_, initial_, {system_bytes, candidate.workspace_bytes},
                         request.depth == emu::Depth::kValues ? request.filling : Filling{},
                         points_into_ub_ ? device.ub_bytes : 0);
+  memory.tiling_bytes = instance_of(candidate).tiling_bytes;
   std::vector<long double> numbers;
   for (const Field& field : instance_of(candidate).numbers) {
     const auto* whole = std::get_if<std::int64_t>(&field.value);
@@ -166,10 +170,12 @@ std::string Launcher::run_here(const Library& library, const KnownSites& sites,
 emu::Fault Launcher::fault_of(const WorkerEnd& end, const Build& build) {
   const std::lock_guard lock(mutex_);
   const auto [known, is_new] = crash_sites_.try_emplace({build.library, end.frames});
-  if (is_new) known->second = site_of(build.library, end.frames, sources_);
+  if (is_new) known->second = site_of(build.library, end.frames, lies_in(sources_));
   const emu::Site site = known->second;
   return {end.timed_out ? emu::FaultCode::kTimeout : emu::FaultCode::kCrash, emu::Severity::kError,
-          site, (site.line == 0 ? "" : emu::to_string(site) + ": ") + end.failure};
+          site,
+          (site.line == 0 ? "" : emu::to_string(site) + ": ") + end.failure +
+              (end.timed_out ? spec_.remedies.for_slowness : "")};
 }
 
 // The emulator knows tensors by their addresses, and the source by their names.
@@ -190,7 +196,7 @@ void Launcher::add_source_details(Run& run) const {
                            " of " + names[i]);
       break;
     }
-    if (fault.writes_an_input) fault.message += "; make its role inout";
+    if (fault.writes_an_input) fault.message += spec_.remedies.for_written_input;
     const std::string_view line = sources_.line(fault.site.file, fault.site.line);
     if (!line.empty()) fault.message += fmt::format(" [{}]", line.substr(0, 160));
   }
@@ -224,7 +230,7 @@ Run Launcher::run(const Device& device, const Candidate& candidate, const RunReq
     run = run_once(build, device, candidate, request);
   }
   if (!run.result.faults.empty() && !run.unknown_sites.empty()) {
-    KnownSites found = sites_of(build.library, run.unknown_sites, sources_);
+    KnownSites found = sites_of(build.library, run.unknown_sites, lies_in(sources_));
     std::unique_lock lock(mutex_);
     pointer_sites_[build.library].merge(found);
     lock.unlock();

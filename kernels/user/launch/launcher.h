@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/emulator/chip.h"
-#include "kernels/user/compile/builds.h"
+#include "kernels/user/compile/kernel.h"
 #include "kernels/user/launch/pointer_checks.h"
 #include "planner/user/planner.h"
 
@@ -35,13 +35,10 @@ struct Run {
 class Launcher {
  public:
   // Every input of the spec must have its data.
-  Launcher(const Spec& spec, const Sources& sources, Generation generation,
-           const std::optional<std::filesystem::path>& cache);
+  Launcher(const Spec& spec, Kernel& kernel, Generation generation);
 
   // Safe from any thread. A compile error, a crash and an endless loop come back as faults.
   Run run(const Device& device, const Candidate& candidate, const RunRequest& request);
-
-  Builds& builds() { return builds_; }
 
  private:
   Run run_once(const Build& build, const Device& device, const Candidate& candidate,
@@ -53,7 +50,7 @@ class Launcher {
 
   const Spec& spec_;
   const Sources& sources_;
-  Builds builds_;
+  Builds& builds_;
   std::deque<SharedBytes> initial_;  // for each argument
   bool keeps_system_workspace_;
   bool is_framework_;

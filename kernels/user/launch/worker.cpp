@@ -115,6 +115,7 @@ Library load_library(const char* symbol) {
 }
 
 std::string crash_text(int signal) {
+  if (signal == SIGFPE) return "it divides by zero";
   const bool is_trap = signal == SIGILL || signal == SIGTRAP;
   return fmt::format("it crashed ({}){}", strsignal(signal),
                      is_trap ? ", as an index beyond an array makes it do" : "");
@@ -182,11 +183,9 @@ WorkerEnd run_in_worker(const std::filesystem::path& library, const char* symbol
   std::string said = channel.contents();
   if (WIFSIGNALED(status)) {
     end.timed_out = WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM;
-    end.failure = end.timed_out ? fmt::format(
-                                      "it was still running after {:g} s; if it is no endless "
-                                      "loop, raise the spec's time_limit",
-                                      limits.processor_s)
-                                : crash_text(WTERMSIG(status));
+    end.failure = end.timed_out
+                      ? fmt::format("it was still running after {:g} s", limits.processor_s)
+                      : crash_text(WTERMSIG(status));
     end.frames.resize(std::min<std::size_t>(said.size() / sizeof(std::uintptr_t), 32));
     said.copy(reinterpret_cast<char*>(end.frames.data()),
               end.frames.size() * sizeof(std::uintptr_t));

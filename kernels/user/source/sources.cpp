@@ -46,6 +46,13 @@ std::optional<fs::path> sibling_header(const fs::path& includer, std::string_vie
 Sources::File::File(fs::path where, bool of_host)
     : path(std::move(where)), is_hosts(of_host), text(read_text(path, kMostSourceBytes)) {}
 
+Sources::Sources(const fs::path& kernel, const std::vector<fs::path>& include_dirs) {
+  files_.emplace_back(kernel, false);
+  follow_includes(0, include_dirs);
+  leave_out_host_code({}, include_dirs);
+  hashed_files_ = files_.size();
+}
+
 Sources::Sources(const fs::path& kernel, const std::vector<fs::path>& include_dirs,
                  const std::optional<fs::path>& tiling_header, const std::vector<fs::path>& linked,
                  std::string_view named)

@@ -27,6 +27,9 @@ class Sources {
         includes;  // the file that a token names, if it is one of these
   };
 
+  // Only the kernel's own files. Throws InputError.
+  Sources(const std::filesystem::path& kernel,
+          const std::vector<std::filesystem::path>& include_dirs);
   // Without `tiling_header`, those of ../op_host are read. What a word of `named` names is
   // never taken for host code. Throws InputError.
   Sources(const std::filesystem::path& kernel,
@@ -58,7 +61,7 @@ class Sources {
                            const std::vector<std::filesystem::path>& include_dirs);
 
   std::deque<File> files_;
-  std::size_t linked_files_;
+  std::size_t linked_files_ = 0;
   std::size_t hashed_files_ = 0;  // stored reports hold a hash without the tiling headers' includes
 };
 

@@ -1,0 +1,44 @@
+#include "cli/project_flags.h"
+
+#include "base/errors.h"
+#include "base/text.h"
+#include "results/store/cache.h"
+
+namespace tiletune::cli {
+
+std::vector<Flag> ProjectFlags::flags() {
+  return {{"--input", "NAME=FILE.npy", "A project's input, in place of test data; may be repeated",
+           &text_.inputs},
+          {"--expect", "NAME=FILE.npy", "The right values of one of its outputs; may be repeated",
+           &text_.expected},
+          {"--zeroed", "NAME",
+           "An output, or the workspace, that its caller clears; may be repeated", &text_.zeroed},
+          {"--include", "DIR", "A folder of its headers that is not found; may be repeated",
+           &include_dirs_},
+          {"--op", "NAME", "The operator, if the project has several", &op_}};
+}
+
+std::shared_ptr<const project::Project> ProjectFlags::open(const std::string& folder,
+                                                           const ProblemFlags& problem,
+                                                           bool keeps_builds) const {
+  project::Setting setting{folder, op_.value_or("")};
+  for (const std::string& named : include_dirs_) {
+    if (std::error_code unknown; !std::filesystem::is_directory(named, unknown))
+      throw InputError("--include", named + " is no folder", "Name one that holds headers");
+    setting.include_dirs.push_back(resolved(named));
+  }
+  if (!problem.devices.empty()) setting.device = problem.device_or("");
+  if (problem.auto_sync) setting.auto_sync = parse_switch(*problem.auto_sync, "--auto-sync");
+  if (keeps_builds) setting.cache = Cache::usual_folder();
+  return project::open_project(std::move(setting));
+}
+
+project::CallText ProjectFlags::call_text(const ProblemFlags& problem) const {
+  project::CallText text = text_;
+  text.shapes = problem.shapes;
+  text.dtypes = problem.dtypes;
+  text.attrs = problem.attributes.assignments();
+  return text;
+}
+
+}  // namespace tiletune::cli

@@ -1,0 +1,244 @@
+// The classes with which a project declares its operator. They only fill in a Definition.
+#pragma once
+
+#include <deque>
+
+#include "kernels/ascendc/framework/registry.h"
+
+// A setting that only the vendor's build and runtime care for.
+#define TILETUNE_IGNORED(name)          \
+  template <class... Any>               \
+  auto& name(const Any&... /*given*/) { \
+    return *this;                       \
+  }
+
+namespace ops {
+
+enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
+enum class DependScope { ALL, TILING };
+enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
+enum class FormatCheckOption { DEFAULT, STRICT };
+
+class OpParamDef {
+ public:
+  explicit OpParamDef(const char* name) : declared{name} {}
+
+  OpParamDef& ParamType(Option option) {
+    using tiletune::framework::Presence;
+    declared.presence = option == DYNAMIC    ? Presence::kList
+                        : option == REQUIRED ? Presence::kRequired
+                                             : Presence::kOptional;
+    return *this;
+  }
+  OpParamDef& DataType(const std::vector<ge::DataType>& dtypes) {
+    declared.dtypes.assign(dtypes.begin(), dtypes.end());
+    return *this;
+  }
+  OpParamDef& DataTypeList(const std::vector<ge::DataType>& dtypes) {
+    declared.combines_freely = true;
+    return DataType(dtypes);
+  }
+  OpParamDef& Format(const std::vector<ge::Format>& formats) {
+    declared.formats.assign(formats.begin(), formats.end());
+    return *this;
+  }
+  OpParamDef& FormatList(const std::vector<ge::Format>& formats) { return Format({formats.at(0)}); }
+  OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& /*formats*/) { return *this; }
+  OpParamDef& Follow(const char* other, FollowType what = FollowType::ALL) {
+    if (what == FollowType::ALL || what == FollowType::DTYPE) declared.dtype_follows = other;
+    if (what == FollowType::ALL || what == FollowType::SHAPE) declared.shape_follows = other;
+    return *this;
+  }
+  OpParamDef& InitValue(uint64_t value) {
+    declared.is_cleared = true;
+    declared.initial_value = static_cast<double>(value);
+    return *this;
+  }
+  OpParamDef& ValueDepend(Option /*option*/, DependScope /*scope*/ = DependScope::ALL) {
+    declared.host_reads_values = true;
+    return *this;
+  }
+  OpParamDef& OutputShapeDependOnCompute() {
+    declared.kernel_decides_shape = true;
+    return *this;
+  }
+  TILETUNE_IGNORED(AutoContiguous)
+  TILETUNE_IGNORED(IgnoreContiguous)
+  TILETUNE_IGNORED(Scalar)
+  TILETUNE_IGNORED(ScalarList)
+  TILETUNE_IGNORED(To)
+  TILETUNE_IGNORED(Version)
+  TILETUNE_IGNORED(Comment)
+
+  tiletune::framework::Port declared;
+};
+
+class OpAttrDef {
+  using Type = tiletune::framework::AttributeType;
+
+ public:
+  explicit OpAttrDef(const char* name) : declared{name} {}
+
+  OpAttrDef& AttrType(Option option) {
+    declared.is_required = option == REQUIRED;
+    return *this;
+  }
+  OpAttrDef& Bool() { return typed(Type::kBool); }
+  OpAttrDef& Int() { return typed(Type::kInt); }
+  OpAttrDef& Float() { return typed(Type::kFloat); }
+  OpAttrDef& String() { return typed(Type::kString); }
+  OpAttrDef& ListBool() { return typed(Type::kBools); }
+  OpAttrDef& ListInt() { return typed(Type::kInts); }
+  OpAttrDef& ListFloat() { return typed(Type::kFloats); }
+  OpAttrDef& ListListInt() { return typed(Type::kIntLists); }
+
+  OpAttrDef& Bool(bool value) { return ListInt({value}).Bool(); }
+  OpAttrDef& Int(int64_t value) { return ListInt({value}).Int(); }
+  OpAttrDef& Float(float value) { return ListFloat({value}).Float(); }
+  OpAttrDef& String(const char* value) { return usually(declared.text, value).String(); }
+  OpAttrDef& ListBool(const std::vector<bool>& values) {
+    return ListInt(std::vector<int64_t>(values.begin(), values.end())).ListBool();
+  }
+  OpAttrDef& ListInt(const std::vector<int64_t>& values) {
+    return usually(declared.wholes, values).ListInt();
+  }
+  OpAttrDef& ListFloat(const std::vector<float>& values) {
+    return usually(declared.reals, values).ListFloat();
+  }
+  OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& values) {
+    return usually(declared.lists, values).ListListInt();
+  }
+  TILETUNE_IGNORED(Version)
+  TILETUNE_IGNORED(Comment)
+
+  tiletune::framework::Attribute declared;
+
+ private:
+  OpAttrDef& typed(Type type) {
+    declared.type = type;
+    return *this;
+  }
+  template <class Held, class Given>
+  OpAttrDef& usually(Held& held, const Given& value) {
+    held = value;
+    declared.has_value = true;
+    return *this;
+  }
+};
+
+// Naming one again changes it.
+template <class Def>
+struct TiletuneNamed {
+  Def& operator[](const char* name) {
+    for (Def& one : all) {
+      if (one.declared.name == name) return one;
+    }
+    return all.emplace_back(name);
+  }
+  auto declared() const {
+    std::vector<decltype(Def::declared)> list;
+    for (const Def& one : all) list.push_back(one.declared);
+    return list;
+  }
+
+  std::deque<Def> all;
+};
+
+class OpAICoreConfig {
+ public:
+  OpAICoreConfig(const char* /*soc*/ = nullptr) {}
+
+  OpParamDef& Input(const char* name) { return inputs_[name]; }
+  OpParamDef& Output(const char* name) { return outputs_[name]; }
+  OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value) {
+    if (std::string(key) == "opFile.value") kernel_file_ = value;
+    if (std::string(key) == "opInterface.value") entry_ = value;
+    return *this;
+  }
+  TILETUNE_IGNORED(DynamicCompileStaticFlag)
+  TILETUNE_IGNORED(DynamicFormatFlag)
+  TILETUNE_IGNORED(DynamicRankSupportFlag)
+  TILETUNE_IGNORED(DynamicShapeSupportFlag)
+  TILETUNE_IGNORED(NeedCheckSupportFlag)
+  TILETUNE_IGNORED(PrecisionReduceFlag)
+
+  tiletune::framework::ChipConfig tiletune_config(const char* soc) const {
+    return {soc, inputs_.declared(), outputs_.declared(), kernel_file_, entry_};
+  }
+
+ private:
+  TiletuneNamed<OpParamDef> inputs_;
+  TiletuneNamed<OpParamDef> outputs_;
+  std::string kernel_file_;
+  std::string entry_;
+};
+
+class OpAICoreDef {
+ public:
+  explicit OpAICoreDef(const char* op) : functions_(op) {}
+
+  OpAICoreDef& SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function) {
+    functions_.Tiling(function);
+    return *this;
+  }
+  OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {}) {
+    tiletune_chips.push_back(config.tiletune_config(soc));
+    return *this;
+  }
+  TILETUNE_IGNORED(SetCheckSupport)
+  TILETUNE_IGNORED(SetOpSelectFormat)
+  TILETUNE_IGNORED(LaunchWithZeroEleOutputTensors)
+
+  std::vector<tiletune::framework::ChipConfig> tiletune_chips;
+
+ private:
+  gert::OpImplRegisterV2 functions_;
+};
+
+class OpDef {
+ public:
+  explicit OpDef(const char* name) : name_(name), functions_(name), core_(name) {}
+  virtual ~OpDef() = default;
+
+  OpParamDef& Input(const char* name) { return inputs_[name]; }
+  OpParamDef& Output(const char* name) { return outputs_[name]; }
+  OpAttrDef& Attr(const char* name) { return attributes_[name]; }
+  OpAICoreDef& AICore() { return core_; }
+
+  OpDef& SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc function) {
+    functions_.InferShape(function);
+    return *this;
+  }
+  OpDef& SetInferDataType(gert::OpImplRegisterV2::InferDataTypeKernelFunc function) {
+    functions_.InferDataType(function);
+    return *this;
+  }
+  TILETUNE_IGNORED(SetInferShapeRange)
+  TILETUNE_IGNORED(FormatMatchMode)
+  TILETUNE_IGNORED(EnableFallBack)
+  TILETUNE_IGNORED(Comment)
+
+  void tiletune_register(tiletune::framework::Place place) const {
+    tiletune::framework::registry().description.ops.push_back(
+        {name_, std::move(place), inputs_.declared(), outputs_.declared(), attributes_.declared(),
+         core_.tiletune_chips});
+  }
+
+ private:
+  std::string name_;
+  gert::OpImplRegisterV2 functions_;
+  OpAICoreDef core_;
+  TiletuneNamed<OpParamDef> inputs_;
+  TiletuneNamed<OpParamDef> outputs_;
+  TiletuneNamed<OpAttrDef> attributes_;
+};
+
+}  // namespace ops
+
+// An OpDef may use the constants of its file, so it is made only once all are initialised.
+#define OP_ADD(Op, ...)                                             \
+  static const bool TILETUNE_FRESH_NAME =                           \
+      (::tiletune::framework::registry().definitions.push_back([] { \
+        Op(#Op).tiletune_register({__FILE__, __LINE__});            \
+      }),                                                           \
+       true);

@@ -1,0 +1,51 @@
+// One call of a project's operator.
+//
+// A Request holds what the user has said of it. Completing that by the OpDef, InferDataType and
+// InferShape gives a Call, in which every tensor has its shape and its type.
+#pragma once
+
+#include <map>
+
+#include "kernels/project/call/graph_type.h"
+#include "kernels/project/host/host.h"
+#include "planner/problem/problem.h"
+
+namespace tiletune::project {
+
+// All maps are by the OpDef's names.
+struct Request {
+  std::map<std::string, std::vector<Shape>> shapes{};  // several only for a list
+  std::map<std::string, const GraphType*> dtypes{};
+  std::vector<framework::Attribute> attributes{};  // all of the OpDef's, with their values
+  std::set<std::string> zeroed{};                  // outputs, or "workspace"
+};
+
+struct Operand {
+  std::string name;  // its port's; in a list, with its number: xs_0
+  std::size_t port;
+  Shape shape;
+  const GraphType* type;
+  int format;
+  std::vector<std::byte> initial{};   // empty: seeded data, or garbage for an output
+  std::vector<std::byte> expected{};  // of an output
+  bool is_zeroed = false;
+};
+
+struct Call {
+  Request request;
+  // Those that are present.
+  std::vector<Operand> inputs{};
+  std::vector<Operand> outputs{};
+  std::map<std::string, const GraphType*> port_types{};  // of absent ones too
+  std::vector<std::string> assumed{};                    // for the user
+  std::vector<std::filesystem::path> data_files{};
+};
+
+// The dtypes of all ports, inputs first. Null for one that is not emulated.
+using Combination = std::vector<const GraphType*>;
+std::vector<Combination> combinations_of(const framework::Definition& op);
+
+// The flags that ask for this call, as pairs of a flag and its value.
+Problem::Flags flags_of(const Call& call);
+
+}  // namespace tiletune::project

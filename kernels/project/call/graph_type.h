@@ -1,0 +1,22 @@
+// The element types of an OpDef. Some are not ours, and are stored as one of ours.
+#pragma once
+
+#include <string_view>
+
+#include "planner/problem/dtype.h"
+
+namespace tiletune::project {
+
+struct GraphType {
+  int number;        // the graph engine's
+  const char* name;  // as --dtype takes it
+  const char* macro;
+  const char* in_kernel;
+  DType stored_as;
+};
+
+// Both are null for a type that is not emulated.
+const GraphType* graph_type_numbered(int number);
+const GraphType* graph_type_named(std::string_view name);
+
+}  // namespace tiletune::project

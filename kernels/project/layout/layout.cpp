@@ -1,0 +1,111 @@
+#include "kernels/project/layout/layout.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "kernels/project/layout/includes.h"
+
+namespace tiletune::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMostSources = 256;
+
+bool is_out_of_scope(const fs::path& path) {
+  const std::string name = path.filename();
+  return std::ranges::count(split("op_api arch35 arch38 tests test build build_out", " "), name) !=
+             0 ||
+         name.starts_with('.') || name.starts_with("aclnn_") ||
+         path.stem().string().ends_with("_apt");
+}
+
+std::vector<fs::path> sources_below(const fs::path& folder) {
+  std::vector<fs::path> found;
+  std::error_code unknown;
+  for (fs::recursive_directory_iterator at(folder, unknown), end; at != end;
+       at.increment(unknown)) {
+    const fs::path suffix = at->path().extension();
+    if (is_out_of_scope(at->path())) {
+      at.disable_recursion_pending();
+    } else if (at->is_regular_file(unknown) &&
+               (suffix == ".cpp" || suffix == ".cc" || suffix == ".asc")) {
+      found.push_back(at->path());
+    }
+    if (found.size() > kMostSources)
+      throw InputError(folder.string(), fmt::format("it has over {} source files", kMostSources),
+                       "Name the folder of one operator");
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+}  // namespace
+
+bool looks_like_a_project(const fs::path& folder) {
+  std::error_code unknown;
+  return fs::is_directory(folder / "op_host", unknown) ||
+         fs::is_directory(folder / "op_kernel", unknown);
+}
+
+Layout::Layout(const fs::path& named) : folder(resolved(named)) {
+  std::error_code unknown;
+  if (!fs::is_directory(folder, unknown))
+    throw InputError(named.string(), "it is no folder",
+                     "Name the folder that holds op_host and op_kernel");
+  if (!folder.has_filename()) folder = folder.parent_path();
+  if (folder.filename() == "op_host" || folder.filename() == "op_kernel")
+    folder = folder.parent_path();
+  for (const char* part : {"op_host", "op_kernel"}) {
+    if (!fs::is_directory(folder / part, unknown))
+      throw InputError(named.string(), fmt::format("it has no folder {}", part),
+                       "Name the folder of one operator, or write a spec for a bare kernel with "
+                       "`tiletune init`");
+  }
+  host_files = sources_below(folder / "op_host");
+  if (host_files.empty())
+    throw InputError((folder / "op_host").string(), "it has no source file for these chips",
+                     "Write a spec for the kernel with `tiletune init`");
+}
+
+fs::path Layout::kernel_file(const std::vector<std::string>& stems) const {
+  std::vector<fs::path> files = sources_below(folder / "op_kernel");
+  for (const std::string& stem : stems) {
+    const auto named = std::ranges::find(files, letters_of(stem), [](const fs::path& file) {
+      return letters_of(file.stem().string());
+    });
+    if (named != files.end()) return *named;
+  }
+  std::erase_if(files, [](const fs::path& file) {
+    return read_text(file, kMostSourceBytes).find("__global__") == std::string::npos;
+  });
+  if (files.size() == 1) return files[0];
+  throw InputError((folder / "op_kernel").string(),
+                   fmt::format("it has no {}.cpp for these chips", stems.back()),
+                   "Name the kernel's file after the operator");
+}
+
+std::string snake_case(std::string_view name) {
+  std::string words;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const auto is_upper = [&](std::size_t at) {
+      return at < name.size() && name[at] >= 'A' && name[at] <= 'Z';
+    };
+    if (i > 0 && is_upper(i) && (!is_upper(i - 1) || (i + 1 < name.size() && !is_upper(i + 1))))
+      words += '_';
+    words += name[i];
+  }
+  return canonical(words);
+}
+
+std::string letters_of(std::string_view name) {
+  std::string letters = canonical(name);
+  std::erase(letters, '_');
+  return letters;
+}
+
+}  // namespace tiletune::project

@@ -1,0 +1,30 @@
+// Where the parts of an operator project lie.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace tiletune::project {
+
+// Also of a folder that lacks a part, so that the message can say which.
+bool looks_like_a_project(const std::filesystem::path& folder);
+
+struct Layout {
+  // Takes op_host or op_kernel for the project around it. Throws InputError.
+  explicit Layout(const std::filesystem::path& named);
+
+  // The first of `stems` that names one, else the only one with an entry. Throws InputError.
+  [[nodiscard]] std::filesystem::path kernel_file(const std::vector<std::string>& stems) const;
+
+  std::filesystem::path folder;  // absolute
+  // Without those that serve the runtime or a later chip.
+  std::vector<std::filesystem::path> host_files;
+};
+
+// AddCustom becomes add_custom.
+std::string snake_case(std::string_view name);
+// In lower case and without underscores, since tools cut names into words in different ways.
+std::string letters_of(std::string_view name);
+
+}  // namespace tiletune::project
