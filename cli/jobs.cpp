@@ -50,6 +50,16 @@ std::string budgets_text(const std::vector<Budget>& budgets) {
   return text;
 }
 
+std::string search_text(const TuneOptions& options) {
+  std::string text = fmt::format(" {} {} {}", static_cast<int>(options.approach),
+                                 options.sample.seed, options.sample.runs.value_or(0));
+  for (const auto& [knob, values] : options.choices) {
+    text += ' ' + knob;
+    for (const Value& value : values) text += ',' + to_string(value);
+  }
+  return text;
+}
+
 }  // namespace
 
 Jobs jobs_of(const Workload& workload, const ProblemFlags& flags) {
@@ -96,13 +106,39 @@ Jobs jobs_of(const Workload& workload, const ProblemFlags& flags) {
   return jobs;
 }
 
+void limit_knobs(Jobs& jobs, const std::vector<std::string>& texts) {
+  const std::vector<std::string> assignments = knob_assignments(texts);
+  std::vector<Parameter> of_any_job;
+  for (Job& job : jobs.list) {
+    const std::vector<Parameter>& knobs = job.subject->planner().info().knobs;
+    std::vector<std::string> own = assignments;
+    std::erase_if(own, [&](const std::string& one) { return !assigns_one_of(one, knobs); });
+    job.choices = parse_choices(own, knobs);
+    for (const Parameter& knob : knobs) {
+      if (std::ranges::count(of_any_job, knob.name, &Parameter::name) == 0)
+        of_any_job.push_back(knob);
+    }
+  }
+  for (const std::string& one : assignments) {
+    if (jobs.list.empty() || assigns_one_of(one, of_any_job)) continue;
+    std::vector<std::string> names;
+    for (const Parameter& knob : of_any_job) names.push_back(knob.name);
+    const std::string name = one.substr(0, one.find('='));
+    throw InputError(fmt::format("knob '{}'", name),
+                     jobs.list.size() == 1 ? "this op has no such knob"
+                                           : "no op of the workload has such a knob",
+                     suggest(canonical(name), names));
+  }
+}
+
 Json run_job(const Job& job, TuneOptions options, Cache& cache) {
   const Subject& subject = *job.subject;
-  const std::string key =
-      fmt::format("{} {} {:016x} {} {} {}{}", model_hash(), problem_json(subject.problem).dump(),
-                  std::hash<std::string>()(as_json_text(device_json(subject.device))),
-                  options.search.top, options.search.exhaustive,
-                  static_cast<int>(options.search.verify), budgets_text(job.budgets));
+  options.choices = job.choices;
+  const std::string key = fmt::format(
+      "{} {} {:016x} {} {} {}{};{}", model_hash(), problem_json(subject.problem).dump(),
+      std::hash<std::string>()(as_json_text(device_json(subject.device))), options.search.top,
+      options.search.exhaustive, static_cast<int>(options.search.verify), budgets_text(job.budgets),
+      search_text(options));
   std::optional<Json> results = subject.hash_covers_all() ? cache.find(key) : std::nullopt;
   if (!results) {
     options.budgets = job.budgets;

@@ -16,6 +16,7 @@ struct Job {
   std::int64_t profiled_calls = 0;
   double profile_total_us = 0;
   std::vector<std::string> assumed{};
+  Choices choices{};
 };
 
 struct Jobs {
@@ -27,6 +28,10 @@ struct Jobs {
 // Rows that mean the same become one job, and those that are wrong are skipped. Each goes to every
 // device of its kind, or to its op's default.
 Jobs jobs_of(const Workload& workload, const ProblemFlags& flags);
+
+// Gives each job the values of --knob for the knobs that it has. Throws InputError for a knob that
+// none has.
+void limit_knobs(Jobs& jobs, const std::vector<std::string>& texts);
 
 // One problem's results, one for each budget. Throws InputError.
 Json run_job(const Job& job, TuneOptions options, Cache& cache);

@@ -34,6 +34,18 @@ Json candidates_json(const Ranking& ranking) {
           {"rejection_examples", examples}};
 }
 
+void add_search(const Ranking& ranking, Json& result) {
+  for (const auto& [knob, values] : ranking.choices) {
+    for (const Value& value : values) result["knob_values"][knob].push_back(to_json(value));
+  }
+  if (!ranking.sampling) return;
+  const auto [seed, space, is_counted] = *ranking.sampling;
+  result["candidates"]["sampled"] = {
+      {"seed", seed},
+      {is_counted ? "candidates" : "combinations",
+       space < 0x1p53 ? Json(static_cast<std::int64_t>(space)) : Json(space)}};
+}
+
 void add_insight(const Ranking& ranking, Json& result) {
   result["knob_worth"] = Json::array();
   for (const KnobWorth& worth : ranking.attribution.knobs) {
@@ -175,6 +187,7 @@ Json result_json(const Subject& subject, const Ranking& ranking) {
       {"pareto", entries(ranking.pareto)},
       {"explanation", explain(subject, ranking)}};
   add_insight(ranking, result);
+  add_search(ranking, result);
   result["warnings"] = warnings_of(subject, ranking);
   if (ranking.stopped || ranking.lacks_insight ||
       ranking.data_dependence == DataDependence::kNoTimeForValues)

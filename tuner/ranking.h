@@ -1,6 +1,7 @@
 // All that tuning one problem under one budget has found, as figures. results/ puts it into words.
 #pragma once
 
+#include "planner/search/choices.h"
 #include "tuner/insight/causes.h"
 #include "tuner/insight/ties.h"
 #include "tuner/insight/timeline.h"
@@ -18,6 +19,12 @@ struct Removal {
   Outcome first;
 };
 
+struct Sampling {
+  std::uint64_t seed = 0;
+  double space = 0;         // how many there were to choose from
+  bool is_counted = false;  // those are candidates, and not just combinations of the knobs
+};
+
 enum class DataDependence {
   kNoneSeen,
   kTimedWithValues,
@@ -28,6 +35,8 @@ struct Ranking {
   Budget stack_budget;
   Budget asked_budget;  // larger, if it was capped at the size of UB
   Fields pinned;
+  Choices choices;
+  std::optional<Sampling> sampling;  // if so, what was never looked at is not enumerated
   bool has_several_kernels = false;
 
   // enumerated = all rejected + pruned + executed

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 
+#include <utility>
+
 #include "base/errors.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "planner/search/grid.h"
 #include "tuner/search/refine.h"
+#include "tuner/search/sample.h"
 
 namespace tiletune {
 namespace {
@@ -52,17 +56,23 @@ class Tuner {
     if (budget && has_stack()) budget = std::min(*budget, subject_.device.ub_bytes);
     result.stack_budget = budget;
     result.pinned = options_.pinned;
+    result.choices = options_.choices;
     result.floor_us = subject_.planner().floor_us(subject_.problem, subject_.device);
     const std::int64_t limit = budget.value_or(INT64_MAX);
     const Pool::Filter affordable = [=](const Candidate& c) { return c.stack_bytes <= limit; };
     Strategy strategy = strategy_for(budget);
     result.remarks = strategy.space().warnings;
     result.has_several_kernels = strategy.space().families.size() > 1;
-    enter_list(strategy, result);
+    std::optional<std::vector<Candidate>> listed = list(strategy, result);
+    const bool samples = options_.approach == Approach::kSample || !listed;
+    pool_.clear_entrants();
+    if (!samples) pool_.enter(std::exchange(*listed, {}));
     const std::optional<Id> stock =
         options_.pinned.empty() ? enter_stock(result, affordable) : std::nullopt;
 
-    const Standings standings = contest(strategy, stock);
+    const Standings standings = samples
+                                    ? sampled_contest(strategy, std::move(listed), stock, result)
+                                    : contest(strategy, stock);
     const std::vector<Id> entrants = entrants_with(stock);
     result.enumerated += std::ssize(entrants);
     result.executed = standings.executed;
@@ -88,11 +98,20 @@ class Tuner {
     return {subject_.planner(),
             subject_.problem,
             subject_.device,
-            {options_.pinned, has_stack() ? budget : Budget()}};
+            {options_.pinned, has_stack() ? budget : Budget(), options_.choices}};
   }
 
-  void enter_list(Strategy& strategy, Ranking& result) {
-    Listing listing = strategy.list();
+  // Empty if there are too many, or if a time limit ends the listing.
+  std::optional<std::vector<Candidate>> list(Strategy& strategy, Ranking& result) {
+    std::optional<Listing> found;
+    try {
+      found =
+          options_.approach == Approach::kList ? strategy.list() : strategy.list_if_affordable();
+    } catch (const Stopped&) {
+      found.reset();
+    }
+    if (!found) return std::nullopt;
+    Listing& listing = *found;
     if (const std::string excess = excess_effort(listing.candidates); !excess.empty()) {
       if (const std::string always = excess_effort(strategy_for({}).list().candidates);
           !always.empty())
@@ -102,8 +121,7 @@ class Tuner {
       listing.candidates.clear();
     }
     for (const Rejection& rejection : listing.rejections) count(result, rejection);
-    pool_.clear_entrants();
-    pool_.enter(std::move(listing.candidates));
+    return std::move(listing.candidates);
   }
 
   // Stock takes the place of a candidate with its knobs.
@@ -130,6 +148,25 @@ class Tuner {
     }
   }
 
+  Standings sampled_contest(Strategy& strategy, std::optional<std::vector<Candidate>> listed,
+                            std::optional<Id> stock, Ranking& result) {
+    const bool is_counted = listed.has_value();
+    result.sampling = {
+        options_.sample.seed,
+        is_counted ? static_cast<double>(listed->size()) : strategy.grid()->combinations(),
+        is_counted};
+    Sampler sampler(strategy, std::move(listed), options_.sample);
+    const bool finished = sample(pool_, sampler, stock, options_.search);
+    if (!is_counted) {
+      for (const Rejection& rejection : sampler.rejections()) count(result, rejection);
+    }
+    SearchOptions every_one = options_.search;
+    every_one.exhaustive = true;  // they have all been timed
+    Standings standings = search(pool_, entrants_with(stock), every_one);
+    standings.stopped |= !finished;
+    return standings;
+  }
+
   // A stock that is right on all data competes like any other candidate, and is then returned.
   std::optional<Id> enter_stock(Ranking& result, const Pool::Filter& affordable) {
     Baseline baseline = subject_.baseline(result.stack_budget);
@@ -150,7 +187,8 @@ class Tuner {
     if (!baseline.sound) stock.verdict.verified = Verified::kFailed;
     result.stock_is_baseline = stock.verdict.verified != Verified::kFailed;
     const bool competes = baseline.sound && baseline.may_win && !stock.verdict.rules_out() &&
-                          affordable(stock.candidate);
+                          affordable(stock.candidate) &&
+                          allows(options_.choices, stock.candidate.knobs);
     return competes ? std::optional(id[0]) : std::nullopt;
   }
 
@@ -189,7 +227,7 @@ class Tuner {
       return std::ranges::min_element(candidates, {}, &Candidate::stack_bytes)->stack_bytes;
     };
     Strategy unlimited = strategy_for(subject_.device.ub_bytes);
-    std::vector<Candidate> all = unlimited.list().candidates;
+    std::vector<Candidate> all = unlimited.list_or_spread();
     for (std::int64_t too_few = limit;
          unlimited.has_neighbours() && !all.empty() && too_few + 1 < least_bytes(all);) {
       // Mostly the least is known already, which one byte less shows at once.

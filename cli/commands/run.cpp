@@ -154,8 +154,8 @@ class Run final : public Command {
     const Constraints limits{pinned_knobs(subject.planner().info()), problem_.only_budget()};
     if (Strategy strategy(subject.planner(), subject.problem, subject.device, limits);
         !strategy.has_neighbours()) {
-      if (const Listing all = strategy.list(); all.candidates.size() == 1)
-        return Outcome{all.candidates[0]};
+      if (const auto all = strategy.list_if_affordable(); all && all->candidates.size() == 1)
+        return Outcome{all->candidates[0]};
     }
     const ProgressBar bar(console);
     const Ranking ranking =

@@ -44,6 +44,12 @@ class Tune final : public Command {
     std::vector<Flag> all = problem_.followed_by(
         {problem_.kernel_flag(),
          problem_.auto_sync_flag(),
+         {"--knob", "KEY=VALUES",
+          "Try only these, as in 8 or 1,2,4 or 128..4096:128; may be repeated", &knobs_},
+         {"--strategy", "auto|list|sample",
+          "Run the whole list, or a sample (auto: a sample if the list is too long)", &strategy_},
+         {"--seed", "N", "Of the sample (1)", &seed_},
+         {"--runs", "N", "Candidates in the sample (a tenth of the list, from 20 to 240)", &runs_},
          {"--top", "N", "Ranks to show (10)", &top_},
          {"--out", "DIR", "Write report.json, report.yaml, report.html and tuned.yaml there",
           &out_},
@@ -67,6 +73,7 @@ class Tune final : public Command {
     TuneOptions options = read_options();
     const bool one_problem = problem_.kernel_spec || names_an_op();
     Jobs jobs = one_problem ? only_job() : workload_jobs(console);
+    limit_knobs(jobs, knobs_);
     FilesByDevice files = device_files();
     const Json shard = shard_ ? shard_json(parse_shard(*shard_), name_of_run(jobs)) : Json();
     if (shard_) keep_only(parse_shard(*shard_), jobs);
@@ -105,9 +112,31 @@ class Tune final : public Command {
     options.search.exhaustive = exhaustive_;
     options.search.verify =
         static_cast<VerifyScope>(parse_choice(verify_, "--verify", {"best", "top", "all"}));
+    read_strategy(options);
     if (time_limit_)
       stop_after(std::chrono::duration<double>(parse_seconds(*time_limit_, "--time-limit")));
     return options;
+  }
+
+  // Asking for a number of runs is asking for a sample, and asking for every run is not.
+  void read_strategy(TuneOptions& options) const {
+    options.approach =
+        static_cast<Approach>(parse_choice(strategy_, "--strategy", {"auto", "list", "sample"}));
+    const std::optional<std::int64_t> seed = to_whole(seed_);
+    if (!seed || *seed < 0)
+      throw InputError("--seed", fmt::format("'{}' is not a whole number of 0 or more", seed_),
+                       "Give one such as 7");
+    options.sample.seed = *seed;
+    if (runs_) options.sample.runs = parse_count(*runs_, "--runs", 10'000);
+    const bool samples = runs_ || options.approach == Approach::kSample;
+    const bool lists = exhaustive_ || options.approach == Approach::kList;
+    if (samples && lists) {
+      throw InputError(
+          runs_ ? "--runs" : "--strategy sample",
+          exhaustive_ ? "it contradicts --exhaustive" : "it contradicts --strategy list",
+          "Give one of them");
+    }
+    if (samples || lists) options.approach = samples ? Approach::kSample : Approach::kList;
   }
 
   [[nodiscard]] FilesByDevice device_files() const {
@@ -177,7 +206,10 @@ class Tune final : public Command {
   ProblemFlags problem_;
   std::string top_ = "10";
   std::string verify_ = "best";
-  std::optional<std::string> out_, threads_, time_limit_, shard_, cache_;
+  std::vector<std::string> knobs_;
+  std::string strategy_ = "auto";
+  std::string seed_ = "1";
+  std::optional<std::string> out_, threads_, time_limit_, shard_, cache_, runs_;
   bool exhaustive_ = false;
   bool no_cache_ = false;
   bool force_ = false;

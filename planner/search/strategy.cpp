@@ -3,9 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <unordered_map>
+#include <utility>
 
 #include "base/text.h"
 #include "planner/search/axes.h"
+#include "planner/search/grid.h"
+#include "planner/search/sampling/sampler.h"
 
 namespace tiletune {
 namespace {
@@ -27,6 +32,18 @@ bool contradicts(const Fields& pinned, const Fields& fixed) {
     const Value* pin = pinned.find(knob.name);
     return pin != nullptr && *pin != knob.value;
   });
+}
+
+// Each combination gets a list of its own.
+void refuse_too_many(const Choices& choices) {
+  constexpr std::int64_t kMostSetsOfPins = 10'000;
+  double sets = 1;
+  for (const auto& [name, values] : choices) sets *= static_cast<double>(values.size());
+  if (sets <= kMostSetsOfPins) return;
+  throw InputError(
+      "--knob",
+      fmt::format("the values give more than {} combinations", with_commas(kMostSetsOfPins)),
+      "Give fewer, or leave a knob out: an op finds good values of it by itself");
 }
 
 // In order, each once.
@@ -91,11 +108,33 @@ Values many_sizes(const Cut& cut, std::int64_t size, std::int64_t most, std::int
 
 Strategy::Strategy(const OpPlanner& planner, const Problem& problem, const Device& device,
                    Constraints constraints)
-    : space_(planner.space(problem, device)),
-      parameters_(planner.info().knobs),
+    : planner_(planner),
+      space_(planner.space(problem, device)),
+      grid_(dynamic_cast<Grid*>(space_.get())),
       cores_(device.cores),
       pinned_(std::move(constraints.pinned)),
-      budget_(constraints.budget) {}
+      choices_(std::move(constraints.choices)),
+      budget_(constraints.budget) {
+  if (grid_ == nullptr) return;
+  for (const auto& [name, values] : choices_) grid_->set_values(name, values);
+  for (const auto& [name, pin] : pinned_) grid_->set_values(name, {&pin, 1});
+}
+
+std::string Strategy::identity(const Candidate& candidate) const {
+  if (grid_ == nullptr) return to_string(candidate.knobs);
+  return fmt::format("{} {} {} {} {} {}", candidate.block_dim, candidate.tiling_key,
+                     candidate.workspace_bytes, candidate.stack_bytes,
+                     to_string(planner_.tiling_fields(candidate)),
+                     grid_->variant(grid_->point_of(candidate.knobs)));
+}
+
+Realized Strategy::realize(const Fields& knobs) const {
+  Realized realized = space_->realize(knobs);
+  if (const auto* candidate = std::get_if<Candidate>(&realized)) {
+    if (auto over = over_budget(*candidate, budget_)) return *std::move(over);
+  }
+  return realized;
+}
 
 bool Strategy::is_pinned(const Axis& axis) const { return pinned_.find(axis.knob) != nullptr; }
 
@@ -110,14 +149,20 @@ std::optional<Rejection> Strategy::broken_pin(const Fields& knobs) const {
   std::optional<Rejection> broken;
   for (const auto& [name, pin] : pinned_) {
     const bool is_number = std::holds_alternative<std::int64_t>(pin);
+    const auto choice = choices_.find(name);
+    const auto will_do = [&, wish = &pin](const Value& value) {
+      return value == *wish ||
+             (choice != choices_.end() && std::ranges::count(choice->second, value) != 0);
+    };
     if (const Value* used = knobs.find(name)) {
-      if (broken || !is_number || *used == pin) continue;
+      if (broken || !is_number || will_do(*used)) continue;
       broken = {"a pinned knob would change", knobs,
                 fmt::format("{}={} comes to {}", name, to_string(pin), to_string(*used))};
     } else {
       // A kernel that cannot split, say, does what parts=1 asks for.
-      const auto parameter = std::ranges::find(parameters_, name, &Parameter::name);
-      if (is_number && parameter != parameters_.end() && parameter->fallback == pin) continue;
+      const std::vector<Parameter>& known = planner_.info().knobs;
+      const auto knob = std::ranges::find(known, name, &Parameter::name);
+      if (is_number && knob != known.end() && knob->fallback && will_do(*knob->fallback)) continue;
       return Rejection{"a pinned knob belongs to another schedule", knobs,
                        fmt::format("it has no {} to set", name), 1, Rejection::Cause::kForeignPin};
     }
@@ -221,6 +266,32 @@ void Strategy::drop_the_slowest_to_emulate(Listing& listing) {
   });
 }
 
+void Strategy::drop_twins(Listing& listing) const {
+  std::vector<Candidate> kept;
+  std::unordered_map<std::string, std::size_t> places;
+  for (Candidate& candidate : std::exchange(listing.candidates, {})) {
+    const auto [place, is_new] = places.try_emplace(identity(candidate), kept.size());
+    if (is_new) {
+      kept.push_back(std::move(candidate));
+      continue;
+    }
+    Candidate& twin = kept[place->second];
+    if (grid_->changes_in(candidate.knobs) < grid_->changes_in(twin.knobs))
+      std::swap(candidate, twin);
+    listing.add(Rejection{"the same tiling as another", candidate.knobs,
+                          "it is that of " + to_string(twin.knobs)});
+  }
+  listing.candidates = std::move(kept);
+}
+
+void Strategy::pin_each_choice(Choices::const_iterator next, const std::function<void()>& visit) {
+  if (next == choices_.end()) return visit();
+  for (const Value& value : next->second) {
+    pinned_.set(next->first, value);
+    pin_each_choice(std::next(next), visit);
+  }
+}
+
 Listing Strategy::list() {
   if (std::optional<Listing> whole = space_->whole(pinned_)) {
     std::erase_if(whole->candidates, [&](const Candidate& candidate) {
@@ -228,26 +299,52 @@ Listing Strategy::list() {
       if (over) whole->add(*over);
       return over.has_value();
     });
+    if (grid_ != nullptr && !grid_->effort.lists_twins) drop_twins(*whole);
     return std::move(*whole);
   }
+  refuse_too_many(choices_);
   Listing listing;
-  std::vector<std::string> kernels;
-  for (const Family& family : space_->families) {
-    kernels.push_back(to_string(family.fixed));
-    if ((family.is_usual || is_constrained()) && !contradicts(pinned_, family.fixed))
-      list_family(family, listing);
-  }
-  for (const Rejection& rejection : space_->ruled_out) {
-    if (pinned_.empty() ||
-        (pinned_.find("schedule") != nullptr && !contradicts(pinned_, rejection.knobs)))
-      listing.add(rejection);
-  }
+  std::set<const Rejection*> ruled_out;
+  pin_each_choice(choices_.begin(), [&] {
+    for (const Family& family : space_->families) {
+      if ((family.is_usual || is_constrained()) && !contradicts(pinned_, family.fixed))
+        list_family(family, listing);
+    }
+    for (const Rejection& rejection : space_->ruled_out) {
+      if (pinned_.empty() ||
+          (pinned_.find("schedule") != nullptr && !contradicts(pinned_, rejection.knobs)))
+        ruled_out.insert(&rejection);
+    }
+  });
+  for (const Rejection* rejection : ruled_out) listing.add(*rejection);
   if (listing.candidates.empty() && listing.rejections.empty() && !pinned_.empty()) {
+    std::vector<std::string> kernels;
+    for (const Family& family : space_->families) kernels.push_back(to_string(family.fixed));
     listing.add(Rejection{"no such kernel", pinned_,
                           fmt::format("this problem takes {}", fmt::join(kernels, ", or "))});
   }
   drop_the_slowest_to_emulate(listing);
   return listing;
+}
+
+std::optional<Listing> Strategy::list_if_affordable() {
+  if (grid_ != nullptr && !grid_->is_worth_listing()) return std::nullopt;
+  try {
+    return list();
+  } catch (const TooManyToList&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<Candidate> Strategy::list_or_spread() {
+  constexpr std::int64_t kSpread = 48;
+  if (std::optional<Listing> listing = list_if_affordable()) return std::move(listing->candidates);
+  // A sampler that hears of no times goes on spreading.
+  Sampler sampler(*this, std::nullopt, {.runs = kSpread});
+  std::vector<Candidate> spread;
+  for (std::vector<Candidate> batch; !(batch = sampler.propose()).empty();)
+    std::ranges::move(batch, std::back_inserter(spread));
+  return spread;
 }
 
 Values Strategy::other_values(const Family& family, const Axis& axis, const Fields& knobs,
@@ -332,6 +429,9 @@ void Strategy::move_along(const Family& family, const Axis& axis, const Fields& 
 
 std::vector<Candidate> Strategy::around(const Fields& leader, const Axis& axis, Reach reach) {
   const Family& family = *space_->family_of(leader);
+  for (const auto& [name, values] : choices_) {
+    if (const Value* own = leader.find(name)) pinned_.set(name, *own);
+  }
   // Knobs that follow from the others are left out, so that they move with them.
   Fields from = pinned_;
   for (const Field& knob : family.fixed) from.set(knob.name, knob.value);

@@ -5,13 +5,14 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "planner/search/bounds.h"
+#include "planner/search/grid.h"
+#include "planner/search/strategy.h"
 
 namespace tiletune::user {
 namespace {
 
 constexpr const char* kBroken = "it does not hold";
-constexpr std::size_t kMostAdmitted = 100'000;
-constexpr std::size_t kMostBuilds = 256;
+
 constexpr std::int64_t kMostBlocks = 65535;
 constexpr std::int64_t kMostWorkspaceBytes = std::int64_t{1} << 32;
 
@@ -40,30 +41,21 @@ std::string defines_at(Expression::Values values, const Spec& spec) {
   return lines;
 }
 
-std::set<std::string> builds_of(const Listing& listing) {
-  std::set<std::string> builds;
-  for (const Candidate& candidate : listing.candidates)
-    builds.insert(instance_of(candidate).defines);
-  return builds;
-}
-
-InputError too_large(const Spec& spec, std::string_view what, std::int64_t most,
-                     std::string_view remedy) {
-  return {spec.path.string() + ": knobs",
-          fmt::format("they give more than {} {}", with_commas(most), what), remedy};
+std::vector<GridKnob> grid_knobs(const Spec& spec) {
+  std::vector<GridKnob> knobs;
+  for (const Knob& knob : spec.knobs) {
+    knobs.push_back({knob.name, knob.values});
+    if (spec.baseline && spec.baseline->find(knob.name) != nullptr)
+      knobs.back().baseline = spec.baseline->integer(knob.name);
+  }
+  return knobs;
 }
 
 }  // namespace
 
 Planner::Planner(const Spec& spec)
     : OpPlanner({.name = std::string(kOpName), .summary = spec.entry}), spec_(spec) {
-  for (const Knob& knob : spec_.knobs) {
-    info_.knobs.push_back({.name = knob.name,
-                           .meaning = "value",
-                           .least = -INT64_MAX,
-                           .most = INT64_MAX,
-                           .alias = canonical(knob.name)});
-  }
+  info_.knobs = parameters_of(grid_knobs(spec_));
 }
 
 // Reports name it by its shapes and by the type of its first tensor.
@@ -144,69 +136,57 @@ Realized Planner::realize(const Fields& knobs) const {
   return realize_at(values);
 }
 
-class Planner::Combinations final : public Space {
+class Planner::Combinations final : public Grid {
  public:
-  explicit Combinations(const Planner& planner) : planner_(planner) {
-    Family& only = families.emplace_back();
-    for (const Knob& knob : planner.spec_.knobs) only.axes.push_back({knob.name, nullptr});
+  explicit Combinations(const Planner& planner)
+      : Grid(grid_knobs(planner.spec_), planner.spec_.path.string() + ": knobs"),
+        planner_(planner),
+        values_(planner.values_at({})) {
+    effort = {.combinations_worth_listing = kMostCombinations,
+              .variants_in_a_sample = 32,
+              .lists_twins = true};
+    for (const Restriction& restriction : planner.spec_.restrictions)
+      rules.push_back(restriction.text);
   }
 
-  [[nodiscard]] std::optional<Listing> whole(const Fields& pinned) const override {
-    return planner_.every_combination(pinned);
+  [[nodiscard]] std::optional<std::size_t> broken_rule(Point point) const override {
+    const std::size_t which = at(point, [&] { return planner_.broken_restriction(values_); });
+    return which == rules.size() ? std::nullopt : std::optional(which);
+  }
+
+  [[nodiscard]] std::string variant(Point point) const override {
+    return at(point, [&] { return defines_at(values_, planner_.spec_); });
   }
 
  private:
   [[nodiscard]] Realized build(const Fields& knobs) const override {
-    return planner_.realize(knobs);
+    return at(point_of(knobs), [&] { return planner_.realize(knobs); });
+  }
+
+  template <class Task>
+  std::invoke_result_t<Task> at(Point point, const Task& task) const {
+    std::ranges::copy(point, values_.end() - std::ssize(point));
+    try {
+      return task();
+    } catch (const InputError& error) {
+      throw error.noting(fmt::format("The knobs were {}", to_string(named(point))));
+    }
   }
 
   const Planner& planner_;
+  mutable std::vector<std::int64_t> values_;  // kept, since millions of points may be tried
 };
 
 std::unique_ptr<Space> Planner::space(const Problem& /*problem*/, const Device& /*device*/) const {
   return std::make_unique<Combinations>(*this);
 }
 
-// Restrictions are tried on bare numbers, since there may be millions that break one.
-Listing Planner::every_combination(const Fields& pinned) const {
-  Listing listing;
-  std::vector<std::vector<std::int64_t>> axes;
-  std::int64_t combinations = 1;
-  for (const Knob& knob : spec_.knobs) {
-    axes.push_back(pinned.find(knob.name) != nullptr ? std::vector{pinned.integer(knob.name)}
-                                                     : knob.values);
-    combinations *= std::ssize(axes.back());
-    if (combinations > kMostCombinations)
-      throw too_large(spec_, "combinations", kMostCombinations, "Take larger steps");
-  }
-  std::vector<Rejection> broken(spec_.restrictions.size(), {{}, {}, kBroken, 0});
-  std::vector<std::int64_t> values = spec_.constants;
-  values.resize(values.size() + axes.size());
-  for (std::int64_t index = 0; index < combinations; ++index) {
-    for (std::int64_t rest = index, axis = std::ssize(axes); axis-- > 0;
-         rest /= std::ssize(axes[axis]))
-      values[spec_.constants.size() + axis] = axes[axis][rest % std::ssize(axes[axis])];
-    try {
-      const std::size_t which = broken_restriction(values);
-      if (which == broken.size()) {
-        listing.add(realize_at(values));
-      } else if (broken[which].count++ == 0) {
-        broken[which].reason = spec_.restrictions[which].text;
-        broken[which].knobs = named(values);
-      }
-    } catch (const InputError& error) {
-      throw error.noting(fmt::format("The knobs were {}", to_string(named(values))));
-    }
-    if (listing.candidates.size() + listing.rejections.size() > kMostAdmitted)
-      throw too_large(spec_, "candidates", kMostAdmitted, "Take larger steps, or add restrictions");
-  }
-  std::ranges::copy_if(broken, std::back_inserter(listing.rejections), &Rejection::count);
-  if (builds_of(listing).size() > kMostBuilds)
-    throw too_large(spec_, "builds", kMostBuilds, "Pass some through the tiling, not as defines");
-  return listing;
+std::set<std::string> Planner::builds() const {
+  std::set<std::string> builds;
+  for (const Candidate& candidate : Strategy(*this, {}, {}, {}).list_or_spread())
+    builds.insert(instance_of(candidate).defines);
+  return builds;
 }
-
-std::set<std::string> Planner::builds() const { return builds_of(every_combination({})); }
 
 std::string Planner::first_build() const {
   const std::vector<std::int64_t> values = values_at(spec_.baseline.value_or(Fields{}));

@@ -8,7 +8,6 @@
 namespace tiletune::user {
 
 inline constexpr std::string_view kOpName = "kernel";
-inline constexpr std::int64_t kMostCombinations = 10'000'000;
 
 // A spec with its knobs set: a candidate's tiling.
 struct Instance {
@@ -31,7 +30,8 @@ class Planner final : public OpPlanner {
 
   [[nodiscard]] Problem problem() const;
 
-  // The defines of each build that a candidate needs. Throws InputError.
+  // The defines of each build that a candidate needs, or of some if they are too many. Throws
+  // InputError.
   [[nodiscard]] std::set<std::string> builds() const;
   // Those of the baseline, or else of each knob's first value. Throws InputError.
   [[nodiscard]] std::string first_build() const;
@@ -58,7 +58,6 @@ class Planner final : public OpPlanner {
   [[nodiscard]] std::size_t broken_restriction(Expression::Values values) const;
   [[nodiscard]] Realized realize_at(Expression::Values values) const;
   [[nodiscard]] Realized realize(const Fields& knobs) const;
-  [[nodiscard]] Listing every_combination(const Fields& pinned) const;
 
   const Spec& spec_;
 };

@@ -132,10 +132,21 @@ std::string candidates_line(const Json& counts) {
   std::vector<std::string> reasons;
   for (const auto& [reason, count] : counts["rejected"].items())
     reasons.push_back(fmt::format("{} ({})", reason, with_commas(count)));
-  return wrapped(fmt::format("{} candidates: {} executed, {} pruned{}{}.",
-                             with_commas(counts["enumerated"]), with_commas(counts["executed"]),
-                             with_commas(counts["pruned"]),
-                             reasons.empty() ? "" : "; rejected: ", fmt::join(reasons, ", ")));
+  const std::string rejected =
+      reasons.empty() ? "" : fmt::format("; rejected: {}", fmt::join(reasons, ", "));
+  if (!counts.contains("sampled")) {
+    return wrapped(fmt::format("{} candidates: {} executed, {} pruned{}.",
+                               with_commas(counts["enumerated"]), with_commas(counts["executed"]),
+                               with_commas(counts["pruned"]), rejected));
+  }
+  const Json& sampled = counts["sampled"];
+  const char* unit = sampled.contains("candidates") ? "candidates" : "combinations";
+  const Json& space = sampled.at(unit);
+  return wrapped(fmt::format(
+      "Sampled with seed {}: {} of {} {} executed{}.", text_of(sampled.at("seed")),
+      with_commas(counts["executed"]),
+      space.is_number_integer() ? with_commas(space) : fmt::format("{:.1e}", space.get<double>()),
+      unit, rejected));
 }
 
 std::string pareto_line(const Json& front) {
@@ -186,6 +197,7 @@ std::string workload_notes(const Json& result) {
                                 text_of(problem["attrs"].value(text_of(name), Json()))));
   }
   if (result.contains("stopped_early")) notes.emplace_back("stopped early");
+  if (result["candidates"].contains("sampled")) notes.emplace_back("search sampled");
   for (const Json& fault : best.is_null() ? Json::array() : best["faults"])
     notes.push_back("warning " + text_of(fault["code"]));
   if (best.contains("measured")) {

@@ -30,6 +30,10 @@ void add_stock_warnings(const Outcome& stock, Budget budget, Sentences& all) {
   }
 }
 
+bool has_left_some_out(const Ranking& ranking) {
+  return ranking.sampling && static_cast<double>(ranking.executed) < ranking.sampling->space;
+}
+
 void add_winner_warnings(const Ranking& ranking, Sentences& all) {
   constexpr double kNotableRegret = 0.03;
   if (ranking.stopped) {
@@ -37,8 +41,15 @@ void add_winner_warnings(const Ranking& ranking, Sentences& all) {
   } else if (ranking.stock_is_baseline &&
              ranking.stock->run.time_us < ranking.ranking[0].run.time_us) {
     all.emplace_back(
-        "stock is faster than the winner, but it is over the budget or fails hard data");
+        allows(ranking.choices, ranking.stock->candidate.knobs)
+            ? "stock is faster than the winner, but it is over the budget or fails hard data"
+            : "stock is faster than the winner, but --knob leaves it out");
   }
+  if (!ranking.choices.empty())
+    all.push_back("the search was limited to " + to_string(ranking.choices));
+  if (has_left_some_out(ranking))
+    all.emplace_back(
+        "only a sample was run, so a better tiling may exist; --runs takes a larger one");
   std::set<std::string> named;
   for (const Sensitivity& one : ranking.sensitivities) {
     if (one.regret < kNotableRegret || !named.insert(one.constant).second) continue;
@@ -100,12 +111,15 @@ std::string why_none(const Subject& subject, const Ranking& ranking) {
         "no sound tiling fits a stack budget of {} B; the smallest that works is {} B",
         *ranking.stack_budget, *ranking.least_working_budget);
   }
-  std::string why = "no sound tiling exists";
+  std::string why =
+      has_left_some_out(ranking) ? "the sample has no sound tiling" : "no sound tiling exists";
   if (!ranking.pinned.empty()) why += " with " + to_string(ranking.pinned);
+  if (!ranking.choices.empty()) why += " with " + to_string(ranking.choices);
   for (const auto& [reason, rejections] : ranking.rejected)
     why += fmt::format("; {} ({})", reason, example_of(rejections));
   for (const auto& [code, removal] : ranking.removed) why += "; " + removal_text(removal);
-  if (ranking.pinned.empty())
+  if (has_left_some_out(ranking)) return why + "; give a baseline that works, or more --runs";
+  if (ranking.pinned.empty() && ranking.choices.empty())
     return why + (subject.problem.scope == Scope::kCall ? "; try --scope operator" : "");
   return why + "; change the knobs" +
          (ranking.has_several_kernels ? " (`tiletune list ops` says which go together)" : "");

@@ -30,7 +30,7 @@ TEST(Robustness, InputPastALimitIsRefusedUnderAMemoryCap) {
             "million rows"},
            {"tiletune tune mean --dtype f16 --shape 1$(printf 'x1%.0s' $(seq 17))", "16"},
            {"echo >k.cpp; echo '{kernel: k.cpp, entry: k, arguments: [], block_dim: 1, knobs: {a: "
-            "{from: 1, to: 999999}, b: [1, 2, 3]}}' >f; tiletune tune --kernel f",
+            "{from: 1, to: 999999}, b: [1, 2, 3]}}' >f; tiletune tune --kernel f --strategy list",
             "candidates"}}) {
     const Finished done = shell(folder.path, "rm -f f; ulimit -v 1000000; " + script);
     EXPECT_THAT(done.err, testing::AllOf(HasSubstr(cause), HasSubstr("exited with 2"))) << script;

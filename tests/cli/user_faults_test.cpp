@@ -151,7 +151,7 @@ TEST(UserFaults, BadSpecsGetTheirCause) {
            {"knobs: {a: [1, 2]}\nbaseline: {c: 1}", "it is no knob"}}) {
     const UsersFolder user("__global__ void k(GM_ADDR w) {}",
                            "arguments: [{name: w, role: workspace}]\nblock_dim: 1\n" + spec);
-    const Finished done = command(user.line("tune"));
+    const Finished done = command(user.line("tune") + " --strategy list");
     EXPECT_EQ(done.code, 2) << spec;
     EXPECT_THAT(done.err, testing::AllOf(HasSubstr("k.yaml"), HasSubstr(words)));
   }

@@ -26,6 +26,8 @@ class Pool {
   [[nodiscard]] bool is_timed(Id id) const { return timed_[id] != 0; }
   // One that stays out of `select`, and loses ties.
   Id add(Candidate candidate);
+  // Gives it other knobs that come to the same tiling.
+  void rename(Id id, Fields knobs) { outcomes_[id].candidate.knobs = std::move(knobs); }
 
   // Entrants are the candidates of one budget. One whose knobs are known keeps its outcome.
   void clear_entrants() { entrants_.clear(); }

@@ -104,7 +104,7 @@ const ResultJudge::Standard& ResultJudge::standard() {
   if (baseline && serves(*baseline)) return *standard_;
   if (baseline && spec_.knobs.empty()) return standard_.emplace();
   const std::vector<Candidate> all =
-      Strategy(subject_.planner(), subject_.problem, subject_.device, {}).list().candidates;
+      Strategy(subject_.planner(), subject_.problem, subject_.device, {}).list_or_spread();
   const std::size_t tries = std::min(kMostTries, all.size());
   for (std::size_t n = 0; n < tries; ++n) {
     if (!serves(all[n * all.size() / tries])) continue;
