@@ -49,8 +49,9 @@ std::vector<framework::Tensor> tensors_of(const std::vector<Operand>& operands) 
 Project::Project(Setting setting, const std::vector<SharedDevice>& usual_devices)
     : setting_(std::move(setting)),
       layout_(setting_.folder),
-      host_(layout_, setting_.include_dirs, setting_.cache),
-      op_(chosen_op(host_, setting_)) {
+      host_(layout_, setting_.include_dirs, setting_.cache, setting_.op),
+      op_(chosen_op(host_, setting_)),
+      warnings_(host_.notes()) {
   if (!op_.has_tiling)
     throw InputError(fmt::format("{}:{}", op_.place.file, op_.place.line),
                      fmt::format("no TilingFunc is registered for {}", op_.name),

@@ -27,7 +27,9 @@ class TypedContinuousVector : public ContinuousVector {
 class ContinuousVectorVector {
  public:
   size_t GetSize() const { return lists.size(); }
-  const ContinuousVector* Get(size_t index) const { return &lists[index]; }
+  const ContinuousVector* Get(size_t index) const {
+    return index < lists.size() ? &lists[index] : nullptr;
+  }
 
   std::vector<ContinuousVector> lists;
 };

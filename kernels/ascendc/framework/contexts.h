@@ -44,9 +44,9 @@ class TiletuneSide {
   std::vector<AnchorInstanceInfo> ports;
 };
 
-class ExtendedKernelContext {
+class ComputeNodeInfo {
  public:
-  explicit ExtendedKernelContext(tiletune::framework::Exchange& exchange)
+  explicit ComputeNodeInfo(tiletune::framework::Exchange& exchange)
       : inputs_(exchange.call.inputs, exchange.call.input_ports),
         outputs_(exchange.call.outputs, exchange.call.output_ports),
         exchange_(exchange),
@@ -55,8 +55,33 @@ class ExtendedKernelContext {
   const char* GetNodeName() const { return exchange_.call.op.c_str(); }
   const char* GetNodeType() const { return GetNodeName(); }
   const RuntimeAttrs* GetAttrs() const { return &attributes_; }
-  size_t GetComputeNodeInputNum() const { return inputs_.tensors.size(); }
-  size_t GetComputeNodeOutputNum() const { return outputs_.tensors.size(); }
+  size_t GetInputsNum() const { return inputs_.tensors.size(); }
+  size_t GetOutputsNum() const { return outputs_.tensors.size(); }
+  size_t GetIrInputsNum() const { return inputs_.ports.size(); }
+  size_t GetIrOutputsNum() const { return outputs_.ports.size(); }
+  const AnchorInstanceInfo* GetInputInstanceInfo(size_t port) const { return inputs_.port(port); }
+  const AnchorInstanceInfo* GetOutputInstanceInfo(size_t port) const { return outputs_.port(port); }
+  const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const { return inputs_.at(index); }
+  const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const { return outputs_.at(index); }
+
+ protected:
+  TiletuneSide inputs_;
+  TiletuneSide outputs_;
+  tiletune::framework::Exchange& exchange_;
+
+ private:
+  RuntimeAttrs attributes_;
+};
+
+class ExtendedKernelContext : public ComputeNodeInfo {
+ public:
+  using ComputeNodeInfo::ComputeNodeInfo;
+
+  const ComputeNodeInfo* GetComputeNodeInfo() const { return this; }
+  const char* GetKernelName() const { return GetNodeName(); }
+  const char* GetKernelType() const { return GetNodeName(); }
+  size_t GetComputeNodeInputNum() const { return GetInputsNum(); }
+  size_t GetComputeNodeOutputNum() const { return GetOutputsNum(); }
   const AnchorInstanceInfo* GetIrInputInstanceInfo(size_t port) const { return inputs_.port(port); }
   const AnchorInstanceInfo* GetIrOutputInstanceInfo(size_t port) const {
     return outputs_.port(port);
@@ -77,15 +102,31 @@ class ExtendedKernelContext {
   }
 
   const std::vector<Tensor>& tiletune_outputs() const { return outputs_.tensors; }
-
- protected:
-  TiletuneSide inputs_;
-  TiletuneSide outputs_;
-  tiletune::framework::Exchange& exchange_;
-
- private:
-  RuntimeAttrs attributes_;
 };
+
+// Shapes are always known here, so nothing that takes this is called.
+class InferShapeRangeContext : public ExtendedKernelContext {
+ public:
+  const Range<Shape>* GetInputShapeRange(size_t index) const;
+  const Range<Shape>* GetOptionalInputShapeRange(size_t port) const;
+  const Range<Shape>* GetRequiredInputShapeRange(size_t port) const;
+  const Range<Shape>* GetDynamicInputShapeRange(size_t port, size_t member) const;
+  const Range<Tensor>* GetInputTensorRange(size_t index) const;
+  const Range<Tensor>* GetOptionalInputTensorRange(size_t port) const;
+  const Range<Tensor>* GetRequiredInputTensorRange(size_t port) const;
+  Range<Shape>* GetOutputShapeRange(size_t index);
+};
+using TensorRange = Range<Tensor>;
+
+// Nor anything that takes these.
+class OpCheckContext : public ExtendedKernelContext {
+ public:
+  const StorageShape* GetInputShape(size_t index) const;
+  const StorageShape* GetOutputShape(size_t index) const;
+};
+class OpExecuteContext;
+class InferFormatContext;
+class ExeResGenerationContext;
 
 class InferShapeContext : public ExtendedKernelContext {
  public:
@@ -134,6 +175,13 @@ class TilingData {
   size_t GetDataSize() const { return size_; }
   void SetDataSize(size_t size) { size_ = size; }
   void* GetData() { return bytes_; }
+  const void* GetData() const { return bytes_; }
+
+  void* Expand(size_t bytes) {
+    if (size_ > GetCapacity() || bytes > GetCapacity() - size_) return nullptr;
+    size_ += bytes;
+    return bytes_ + size_ - bytes;
+  }
 
   template <class T>
   ge::graphStatus Append(const T& value) {
@@ -141,15 +189,28 @@ class TilingData {
   }
   template <class T>
   ge::graphStatus Append(const T* values, size_t count) {
-    if (size_ + count * sizeof(T) > GetCapacity()) return ge::GRAPH_FAILED;
-    __builtin_memcpy(bytes_ + size_, values, count * sizeof(T));
-    size_ += count * sizeof(T);
+    void* const end = Expand(count * sizeof(T));
+    if (end == nullptr) return ge::GRAPH_ADD_OVERFLOW;
+    __builtin_memcpy(end, values, count * sizeof(T));
     return ge::GRAPH_SUCCESS;
   }
 
  private:
   alignas(64) char bytes_[65536]{};
   size_t size_ = 0;
+};
+
+template <class T>
+TilingData& operator<<(TilingData& data, const T& value) {
+  data.Append(value);
+  return data;
+}
+
+struct Dim3 {
+  Dim3(uint32_t along_x, uint32_t along_y = 1, uint32_t along_z = 1)
+      : x(along_x), y(along_y), z(along_z) {}
+
+  uint32_t x, y, z;
 };
 
 class TilingParseContext : public ExtendedKernelContext {
@@ -168,12 +229,12 @@ class TilingParseContext : public ExtendedKernelContext {
   void* compile_info_;
 };
 
+using KernelContext = TilingParseContext;
+
 class TilingContext : public ExtendedKernelContext {
  public:
   TilingContext(tiletune::framework::Exchange& exchange, const void* compile_info)
-      : ExtendedKernelContext(exchange), answer_(exchange.answer), compile_info_(compile_info) {
-    answer_.workspace_bytes.reserve(kMostWorkspaces);
-  }
+      : ExtendedKernelContext(exchange), answer_(exchange.answer), compile_info_(compile_info) {}
 
   using Shapes = const StorageShape*;
   Shapes GetInputShape(size_t index) const { return shape_of(inputs_.at(index)); }
@@ -184,8 +245,23 @@ class TilingContext : public ExtendedKernelContext {
   }
   Shapes GetOutputShape(size_t index) const { return shape_of(outputs_.at(index)); }
 
+  // Every tensor is contiguous.
+  bool InputIsView(size_t /*index*/) const { return false; }
+  bool OptionalInputIsView(size_t /*port*/) const { return false; }
+  bool RequiredInputIsView(size_t /*port*/) const { return false; }
+  bool DynamicInputIsView(size_t /*port*/, size_t /*member*/) const { return false; }
+  bool OutputIsView(size_t /*index*/) const { return false; }
+  const Stride* GetInputStride(size_t /*index*/) const { return nullptr; }
+  const Stride* GetOptionalInputStride(size_t /*port*/) const { return nullptr; }
+  const Stride* GetRequiredInputStride(size_t /*port*/) const { return nullptr; }
+  const Stride* GetDynamicInputStride(size_t /*port*/, size_t /*member*/) const { return nullptr; }
+  const Stride* GetOutputStride(size_t /*index*/) const { return nullptr; }
+  int64_t GetInputOffset(size_t /*index*/) const { return -1; }
+  int64_t GetOutputOffset(size_t /*index*/) const { return -1; }
+
   fe::PlatFormInfos* GetPlatformInfo() const { return &exchange_.call.platform; }
   int32_t GetDeterministic() const { return 0; }
+  int32_t GetDeterministicLevel() const { return 0; }
   const void* GetCompileInfo() const { return compile_info_; }
   template <class T>
   const T* GetCompileInfo() const {
@@ -193,6 +269,7 @@ class TilingContext : public ExtendedKernelContext {
   }
 
   uint32_t GetBlockDim() const { return static_cast<uint32_t>(answer_.block_dim); }
+  uint32_t GetSimdNumBlocks() const { return GetBlockDim(); }
   ge::graphStatus SetBlockDim(uint32_t blocks, TILETUNE_CALLER) {
     answer_.block_dim = blocks;
     answer_.block_dim_place = {file, line};
@@ -209,18 +286,39 @@ class TilingContext : public ExtendedKernelContext {
     return ge::GRAPH_SUCCESS;
   }
 
+#define TILETUNE_SETTING(Type, Name)                 \
+  ge::graphStatus Set##Name(Type given) {            \
+    tiletune_##Name = given;                         \
+    return ge::GRAPH_SUCCESS;                        \
+  }                                                  \
+  Type Get##Name() const { return tiletune_##Name; } \
+  Type tiletune_##Name{};
+
   // It only tells the runtime to start all cores together, as the emulator does anyway.
-  ge::graphStatus SetScheduleMode(uint32_t /*mode*/) { return ge::GRAPH_SUCCESS; }
+  TILETUNE_SETTING(uint32_t, ScheduleMode)
+  // These are for a graph, for the AI CPU, or for later chips.
+  TILETUNE_SETTING(int32_t, TilingCond)
+  TILETUNE_SETTING(uint32_t, AicpuBlockDim)
+  TILETUNE_SETTING(uint32_t, AicpuNumBlocks)
+  TILETUNE_SETTING(uint32_t, LocalMemorySize)
+  TILETUNE_SETTING(uint32_t, DynUBufSize)
+  ge::graphStatus SetSimtBlockDim(const Dim3& /*threads*/) { return ge::GRAPH_SUCCESS; }
+  ge::graphStatus SetSimtGridDim(const Dim3& /*blocks*/) { return ge::GRAPH_SUCCESS; }
+
+  bool NeedAtomic() const { return answer_.clears_outputs; }
   ge::graphStatus SetNeedAtomic(bool is_needed) {
     answer_.clears_outputs = is_needed;
     return ge::GRAPH_SUCCESS;
   }
 
-  size_t GetWorkspaceNum() const { return answer_.workspace_bytes.size(); }
+  size_t GetWorkspaceNum() const { return workspace_count_; }
   size_t* GetWorkspaceSizes(size_t count) {
     if (count > kMostWorkspaces) return nullptr;
-    answer_.workspace_bytes.resize(count);
-    return answer_.workspace_bytes.data();
+    workspace_count_ = count;
+    return workspace_bytes_;
+  }
+  std::vector<uint64_t> tiletune_workspaces() const {
+    return {workspace_bytes_, workspace_bytes_ + workspace_count_};
   }
 
   TilingData* GetRawTilingData() { return &data_; }
@@ -238,6 +336,8 @@ class TilingContext : public ExtendedKernelContext {
 
   tiletune::framework::Answer& answer_;
   const void* compile_info_;
+  size_t workspace_bytes_[kMostWorkspaces]{};
+  size_t workspace_count_ = 0;
   TilingData data_;
 };
 

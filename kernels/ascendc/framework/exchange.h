@@ -12,6 +12,10 @@ namespace tiletune::framework {
 
 inline constexpr const char* kExchangeSymbol = "tiletune_exchange";
 
+// Host code that may not live to answer prints lines that start with these.
+inline constexpr const char* kCauseMark = "\ntiletune's cause: ";  // why it is about to abort
+inline constexpr const char* kHintMark = "\ntiletune's hint: ";    // what may explain a failure
+
 struct Place {
   std::string file;
   int line = 0;
@@ -120,7 +124,7 @@ struct Call {
 };
 
 struct Remark {
-  enum class Kind : std::uint8_t { kLoggedError, kValueCut };
+  enum class Kind : std::uint8_t { kLoggedError, kValueCut, kFailureNamed };
 
   Kind kind = Kind::kLoggedError;
   Place place{};

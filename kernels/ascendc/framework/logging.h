@@ -9,21 +9,57 @@
 namespace tiletune::framework {
 
 inline void remark(Remark::Kind kind, Place place, const char* format, ...) {
-  constexpr size_t kMostRemarks = 16;
+  constexpr size_t kMostOfAKind = 16;
+  size_t earlier = 0;
+  for (const Remark& one : registry().remarks) earlier += one.kind == kind;
+  if (earlier == kMostOfAKind) return;
   char text[512];
   va_list values;
   va_start(values, format);
   std::vsnprintf(text, sizeof text, format, values);
   va_end(values);
-  if (registry().remarks.size() < kMostRemarks)
-    registry().remarks.push_back({kind, std::move(place), text});
+  registry().remarks.push_back({kind, std::move(place), text});
+}
+
+// Strings are often logged without their c_str().
+template <class Value>
+auto printable(const Value& value) {
+  if constexpr (std::is_same_v<Value, std::string>) {
+    return value.c_str();
+  } else if constexpr (std::is_class_v<Value>) {
+    return "?";
+  } else {
+    return value;
+  }
+}
+
+struct ErrorLog {
+  void operator()() const { (*this)(""); }
+  template <class Format, class... Values>
+  void operator()(const Format& format, Values... values) const {
+    remark(Remark::Kind::kLoggedError, {file, line}, printable(format), printable(values)...);
+  }
+
+  const char* file;
+  int line;
+};
+
+inline void note_failure(const char* file, int line) {
+  remark(Remark::Kind::kFailureNamed, {file, line}, "");
+}
+
+// Ends the process, whose stack then tells the place.
+[[noreturn]] inline void give_up(const char* cause, const char* detail = "") {
+  std::fprintf(stderr, "%s%s%s\n", kCauseMark, cause, detail);
+  __builtin_abort();
 }
 
 }  // namespace tiletune::framework
 
-#define OP_LOGE(who, ...)                                                          \
-  ::tiletune::framework::remark(::tiletune::framework::Remark::Kind::kLoggedError, \
-                                {__FILE__, __LINE__}, __VA_ARGS__)
+#define TILETUNE_LOG_ERROR \
+  ::tiletune::framework::ErrorLog { __FILE__, __LINE__ }
+
+#define OP_LOGE(who, ...) (TILETUNE_LOG_ERROR(__VA_ARGS__))
 #define OP_LOGW(...) (void)0
 #define OP_LOGI(...) (void)0
 #define OP_LOGD(...) (void)0

@@ -5,19 +5,35 @@
 
 #include "kernels/ascendc/framework/registry.h"
 
-// A setting that only the vendor's build and runtime care for.
-#define TILETUNE_IGNORED(name)          \
-  template <class... Any>               \
-  auto& name(const Any&... /*given*/) { \
-    return *this;                       \
-  }
-
 namespace ops {
 
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
 enum class DependScope { ALL, TILING };
 enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
 enum class FormatCheckOption { DEFAULT, STRICT };
+enum class CommentSection { CATEGORY, BRIEF, CONSTRAINTS, RESTRICTIONS, SEE, THIRDPARTYFWKCOMPAT };
+enum class HcclServerType { AICPU, AICORE, CCU };
+enum class ScalarType {
+  UINT64,
+  INT64,
+  UINT32,
+  INT32,
+  UINT16,
+  INT16,
+  UINT8,
+  INT8,
+  FLOAT32,
+  FLOAT16
+};
+
+struct ScalarVar {
+  template <class Number>
+  ScalarVar(ScalarType type, Number number)
+      : value(type >= ScalarType::FLOAT32 ? static_cast<double>(number)
+                                          : __builtin_trunc(static_cast<double>(number))) {}
+
+  double value;
+};
 
 class OpParamDef {
  public:
@@ -49,11 +65,16 @@ class OpParamDef {
     if (what == FollowType::ALL || what == FollowType::SHAPE) declared.shape_follows = other;
     return *this;
   }
-  OpParamDef& InitValue(uint64_t value) {
+  OpParamDef& DataTypeForBinQuery(const std::vector<ge::DataType>& /*dtypes*/) { return *this; }
+  OpParamDef& FormatForBinQuery(const std::vector<ge::Format>& /*formats*/) { return *this; }
+  OpParamDef& InitValue(uint64_t value) { return InitValue(ScalarVar(ScalarType::UINT64, value)); }
+  OpParamDef& InitValue(const ScalarVar& given) {
     declared.is_cleared = true;
-    declared.initial_value = static_cast<double>(value);
+    declared.initial_value = given.value;
     return *this;
   }
+  // There is one for each combination of types, and they differ only in their types.
+  OpParamDef& InitValue(const std::vector<ScalarVar>& given) { return InitValue(given.at(0)); }
   OpParamDef& ValueDepend(Option /*option*/, DependScope /*scope*/ = DependScope::ALL) {
     declared.host_reads_values = true;
     return *this;
@@ -108,6 +129,7 @@ class OpAttrDef {
   OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& values) {
     return usually(declared.lists, values).ListListInt();
   }
+  bool IsRequired() const { return declared.is_required; }
   TILETUNE_IGNORED(Version)
   TILETUNE_IGNORED(Comment)
 
@@ -187,12 +209,31 @@ class OpAICoreDef {
   }
   TILETUNE_IGNORED(SetCheckSupport)
   TILETUNE_IGNORED(SetOpSelectFormat)
+  TILETUNE_IGNORED(SetOpSupportInfo)
+  TILETUNE_IGNORED(SetOpSpecInfo)
+  TILETUNE_IGNORED(SetParamGeneralize)
   TILETUNE_IGNORED(LaunchWithZeroEleOutputTensors)
 
   std::vector<tiletune::framework::ChipConfig> tiletune_chips;
 
  private:
   gert::OpImplRegisterV2 functions_;
+};
+
+// What an OpDef says for the AI CPU, the host's CPU or a group of chips.
+struct TiletuneElsewhere {
+  TILETUNE_IGNORED(Engine)
+  TILETUNE_IGNORED(FlagPartial)
+  TILETUNE_IGNORED(FlagAsync)
+  TILETUNE_IGNORED(ComputeCost)
+  TILETUNE_IGNORED(OpKernelLib)
+  TILETUNE_IGNORED(KernelSo)
+  TILETUNE_IGNORED(FunctionName)
+  TILETUNE_IGNORED(UserDefined)
+  TILETUNE_IGNORED(ExtendCfgInfo)
+  TILETUNE_IGNORED(HcclServerType)
+  TiletuneElsewhere& HcclGroup(const char* /*name*/) { return *this; }
+  TiletuneElsewhere& HcclGroup(const std::vector<const char*>& /*names*/) { return *this; }
 };
 
 class OpDef {
@@ -204,6 +245,9 @@ class OpDef {
   OpParamDef& Output(const char* name) { return outputs_[name]; }
   OpAttrDef& Attr(const char* name) { return attributes_[name]; }
   OpAICoreDef& AICore() { return core_; }
+  TiletuneElsewhere& AICPU() { return elsewhere_; }
+  TiletuneElsewhere& HostCPU() { return elsewhere_; }
+  TiletuneElsewhere& MC2() { return elsewhere_; }
 
   OpDef& SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc function) {
     functions_.InferShape(function);
@@ -228,6 +272,7 @@ class OpDef {
   std::string name_;
   gert::OpImplRegisterV2 functions_;
   OpAICoreDef core_;
+  TiletuneElsewhere elsewhere_;
   TiletuneNamed<OpParamDef> inputs_;
   TiletuneNamed<OpParamDef> outputs_;
   TiletuneNamed<OpAttrDef> attributes_;
@@ -236,9 +281,12 @@ class OpDef {
 }  // namespace ops
 
 // An OpDef may use the constants of its file, so it is made only once all are initialised.
-#define OP_ADD(Op, ...)                                             \
-  static const bool TILETUNE_FRESH_NAME =                           \
-      (::tiletune::framework::registry().definitions.push_back([] { \
-        Op(#Op).tiletune_register({__FILE__, __LINE__});            \
-      }),                                                           \
-       true);
+#define OP_ADD(Op, ...)                                                            \
+  static const bool TILETUNE_FRESH_NAME = ::tiletune::framework::define_later([] { \
+    Op(#Op).tiletune_register({__FILE__, __LINE__});                               \
+  });
+#define REGISTER_OP_AICORE_CONFIG(Op, soc, make_config)                            \
+  static const bool TILETUNE_FRESH_NAME = ::tiletune::framework::define_later([] { \
+    ::tiletune::framework::registry().functions[#Op].chips.push_back(              \
+        (make_config)().tiletune_config(#soc));                                    \
+  });

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <type_traits>
+#include <typeinfo>
 
 #include "kernels/ascendc/framework/logging.h"
 #include "kernels/ascendc/host/tiling_data.h"
@@ -21,10 +22,32 @@ std::string kernels_name() {
   }
 }
 
+// Until all are known, a struct goes by an identity, since two namespaces may share a name.
+inline bool note_struct(const char* identity, const char* name) {
+  registry().description.structs.push_back({identity});
+  registry().struct_names[identity] = name;
+  return true;
+}
+
 inline bool note_field(const char* owner, const TilingStruct::Field& field) {
-  std::vector<TilingStruct>& structs = registry().description.structs;
-  if (structs.empty() || structs.back().name != owner) structs.push_back({owner});
-  if (!field.name.empty()) structs.back().fields.push_back(field);
+  for (TilingStruct& one : registry().description.structs) {
+    if (one.name == owner) one.fields.push_back(field);
+  }
+  return true;
+}
+
+template <class Struct, class = typename Struct::TiletuneSelf>
+const char* identity_of(const char* /*spelt*/, int /*preferred*/) {
+  return typeid(Struct).name();
+}
+// One of the library's.
+template <class Struct>
+const char* identity_of(const char* spelt, long /*otherwise*/) {
+  return spelt;
+}
+
+inline bool note_registration(const char* op, const char* identity) {
+  registry().description.registrations.push_back({op, identity});
   return true;
 }
 
@@ -32,7 +55,7 @@ inline bool note_field(const char* owner, const TilingStruct::Field& field) {
 template <class T>
 struct Narrowed {
   template <class Given, class = decltype(static_cast<T>(std::declval<const Given&>()))>
-  Narrowed(const Given& given, TILETUNE_CALLER) : value(static_cast<T>(given)) {
+  Narrowed(Given given, TILETUNE_CALLER) : value(static_cast<T>(given)) {
     if constexpr (std::is_integral_v<Given> && std::is_integral_v<T> && !std::is_same_v<T, bool>) {
       if (given > 0 && static_cast<long double>(given) != static_cast<long double>(value)) {
         remark(Remark::Kind::kValueCut, {file, line}, "%llu does not fit the field's %s",
@@ -44,7 +67,51 @@ struct Narrowed {
   T value;
 };
 
+// The vendor's struct writes through at once. This one writes when it goes away, and then only the
+// bytes that are not zero, so that one that was never filled undoes nothing of another.
+inline void write_out(const Binding& binding) {
+  for (size_t i = 0; i < binding.bytes; ++i) {
+    const char byte = static_cast<const char*>(binding.object)[i];
+    if (byte != 0) static_cast<char*>(binding.buffer)[i] = byte;
+  }
+}
+
+inline void release(const void* object, size_t bytes) {
+  for (Binding& binding : registry().bindings) {
+    if (binding.object != object || binding.bytes != bytes) continue;
+    write_out(binding);
+    binding.bytes = 0;
+  }
+}
+
+template <class Struct>
+struct Bindable {
+  ~Bindable() { release(this, sizeof(Struct)); }
+
+  static constexpr size_t GetDataSize() { return std::is_empty_v<Struct> ? 0 : sizeof(Struct); }
+  void SetDataPtr(void* buffer) {
+    if (buffer == nullptr) return;
+    release(this, sizeof(Struct));
+    // What was set before is lost, as with the vendor's.
+    __builtin_memset(static_cast<void*>(this), 0, GetDataSize());
+    registry().bindings.push_back({this, sizeof(Struct), buffer});
+  }
+  // Like the vendor's, it saves nothing to a buffer that is too small.
+  void SaveToBuffer(void* buffer, size_t capacity, TILETUNE_CALLER) const {
+    if (capacity >= GetDataSize()) {
+      __builtin_memcpy(buffer, this, GetDataSize());
+    } else {
+      remark(Remark::Kind::kValueCut, {file, line},
+             "SaveToBuffer saves nothing, since %zu bytes do not fit %zu", GetDataSize(), capacity);
+    }
+  }
+};
+
 }  // namespace tiletune::framework
+
+namespace optiling {
+class TilingDef {};
+}  // namespace optiling
 
 #undef BEGIN_TILING_DATA_DEF
 #undef TILING_DATA_FIELD_DEF
@@ -53,14 +120,20 @@ struct Narrowed {
 #undef END_TILING_DATA_DEF
 #undef REGISTER_TILING_DATA_CLASS
 
-#define TILETUNE_NOTE_FIELD(name, ...)       \
-  static inline const bool tiletune_##name = \
-      ::tiletune::framework::note_field(kTiletuneName, {__VA_ARGS__});
+#define TILETUNE_NOTE_FIELD(field, ...)       \
+  static inline const bool tiletune_##field = \
+      ::tiletune::framework::note_field(typeid(TiletuneSelf*).name() + 1, {__VA_ARGS__});
 
-#define BEGIN_TILING_DATA_DEF(Name)                                    \
-  struct alignas(8) Name : ::tiletune::ascendc::host::Storable<Name> { \
-    static constexpr const char* kTiletuneName = #Name;                \
-    TILETUNE_NOTE_FIELD(, )
+// The struct is not complete yet, so its identity is that of a pointer to it, less the leading P.
+#define BEGIN_TILING_DATA_DEF(Name)                                      \
+  class alignas(8) Name : public ::tiletune::framework::Bindable<Name> { \
+   public:                                                               \
+    using TiletuneSelf = Name;                                           \
+    Name() = default;                                                    \
+    explicit Name(void* buffer) { this->SetDataPtr(buffer); }            \
+    static const char* GetTilingClassName() { return #Name; }            \
+    static inline const bool kTiletuneNoted =                            \
+        ::tiletune::framework::note_struct(typeid(Name*).name() + 1, #Name);
 #define TILING_DATA_FIELD_DEF(Type, name)                                                 \
   Type name##_{};                                                                         \
   void set_##name(::tiletune::framework::Narrowed<Type> given) { name##_ = given.value; } \
@@ -73,10 +146,10 @@ struct Narrowed {
   TILETUNE_NOTE_FIELD(name, #name, ::tiletune::framework::kernels_name<Type>(), count)
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \
   alignas(8) Type name{};                        \
-  TILETUNE_NOTE_FIELD(name, #name, #Type, 0, true)
+  TILETUNE_NOTE_FIELD(name, #name, ::tiletune::framework::identity_of<Type>(#Type, 0), 0, true)
 #define END_TILING_DATA_DEF \
   }                         \
   ;
-#define REGISTER_TILING_DATA_CLASS(Op, Name) \
-  static const bool TILETUNE_FRESH_NAME =    \
-      (::tiletune::framework::registry().description.registrations.push_back({#Op, #Name}), true);
+#define REGISTER_TILING_DATA_CLASS(Op, Name)                                        \
+  static const bool TILETUNE_FRESH_NAME = ::tiletune::framework::note_registration( \
+      #Op, ::tiletune::framework::identity_of<Name>(#Name, 0));

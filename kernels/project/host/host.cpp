@@ -1,8 +1,14 @@
 #include "kernels/project/host/host.h"
 
 #include <fmt/format.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
-#include "base/text.h"
+#include <csignal>
+#include <fstream>
+
+#include "kernels/project/host/failures.h"
+#include "kernels/user/compile/diagnosis.h"
 #include "kernels/user/launch/wire.h"
 #include "kernels/user/launch/worker.h"
 
@@ -12,11 +18,8 @@ namespace {
 using framework::Question;
 
 constexpr double kHostLimitSeconds = 3;
-
-const char* function_for(Question question) {
-  constexpr std::array kNames{"the OpDef", "InferDataType", "InferShape", "the TilingFunc"};
-  return kNames.at(static_cast<std::size_t>(question));
-}
+constexpr rlim_t kMostPrintedBytes = 16 << 20;
+constexpr rlim_t kMostAllocatedBytes = 1 << 30;
 
 // What crosses from the worker, in one order for both sides.
 template <class Wire>
@@ -74,15 +77,18 @@ void transfer(Wire& wire, framework::Exchange& exchange) {
   });
 }
 
-emu::Fault refusal_of(Question question, const framework::Answer& answer) {
-  const auto logged = std::ranges::find(answer.remarks, framework::Remark::Kind::kLoggedError,
-                                        &framework::Remark::kind);
-  const bool has_reason = logged != answer.remarks.end();
-  return fault_at(
-      has_reason ? logged->place : framework::Place{}, emu::FaultCode::kTiling,
-      emu::Severity::kError,
-      fmt::format("{} returned a failure{}", function_for(question),
-                  has_reason ? ": " + std::string(trim(logged->text)) : ", and logged no reason"));
+// In the worker. What is printed past the limit is lost.
+void confine(const user::SharedBytes& prints) {
+  dup2(prints.descriptor(), STDOUT_FILENO);
+  dup2(prints.descriptor(), STDERR_FILENO);
+  std::signal(SIGXFSZ, SIG_IGN);
+  const rlimit written{kMostPrintedBytes, kMostPrintedBytes};
+  setrlimit(RLIMIT_FSIZE, &written);
+  rlim_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  const rlim_t bytes = pages * getpagesize() + kMostAllocatedBytes;
+  const rlimit mapped{bytes, bytes};
+  if (pages != 0) setrlimit(RLIMIT_AS, &mapped);
 }
 
 }  // namespace
@@ -95,40 +101,56 @@ emu::Fault fault_at(const framework::Place& place, emu::FaultCode code, emu::Sev
 }
 
 Host::Host(const Layout& layout, const std::vector<std::filesystem::path>& include_dirs,
-           const std::optional<std::filesystem::path>& cache)
-    : compiler_(cache), build_(build_host(layout, include_dirs, compiler_)) {
+           const std::optional<std::filesystem::path>& cache, std::string_view op)
+    : compiler_(cache), build_(build_host(layout, op, include_dirs, compiler_)) {
   framework::Exchange exchange;
   converse(exchange);
   description_ = std::move(exchange.description);
+  std::erase_if(description_.ops, [&](const framework::Definition& one) {
+    return build_.borrowed.contains(one.place.file);
+  });
 }
 
 framework::Answer Host::ask(Question question, framework::Call call) const {
+  hide_device_values(call);
   framework::Exchange exchange{question, std::move(call)};
   converse(exchange);
-  if (!exchange.answer.succeeded) throw HostFailed(refusal_of(question, exchange.answer));
   return std::move(exchange.answer);
 }
 
+// Without ValueDepend they are on the device, whose memory only the host of a 310B shares.
+void Host::hide_device_values(framework::Call& call) const {
+  constexpr int kSharesMemory = 3002;
+  const auto op = std::ranges::find(description_.ops, call.op, &framework::Definition::name);
+  if (op == description_.ops.end() || call.platform.features->npu_arch == kSharesMemory) return;
+  for (framework::Tensor& input : call.inputs) {
+    const auto is_read = [&](const framework::Port& port) {
+      return port.host_reads_values && port.name == op->inputs[input.port].name;
+    };
+    bool is_hosts = is_read(op->inputs[input.port]);
+    for (const framework::ChipConfig& chip : op->chips)
+      is_hosts = is_hosts || std::ranges::any_of(chip.inputs, is_read);
+    if (!is_hosts) input.elements = nullptr;
+  }
+}
+
 void Host::converse(framework::Exchange& exchange) const {
+  const user::SharedBytes prints;
   const user::WorkerEnd end =
       user::run_in_worker(build_.library, framework::kExchangeSymbol,
-                          {kHostLimitSeconds, Purpose::kProof}, [&](const user::Library& library) {
+                          {kHostLimitSeconds, Purpose::kProof, [&] { confine(prints); }},
+                          [&](const user::Library& library) {
                             reinterpret_cast<framework::ExchangeFunction>(library.symbol)(exchange);
                             user::WireWriter wire;
                             transfer(wire, exchange);
                             return std::move(wire.bytes);
                           });
-  if (end.failure.empty()) {
-    user::WireReader wire(end.answer);
-    return transfer(wire, exchange);
-  }
-  const emu::Site site = user::site_of(build_.library, end.frames, [&](emu::Site place) {
-    return build_.files.contains(resolved(place.file));
-  });
-  throw HostFailed(fault_at(
-      {site.file, site.line}, end.timed_out ? emu::FaultCode::kTimeout : emu::FaultCode::kCrash,
-      emu::Severity::kError,
-      fmt::format("in {}, {}", function_for(exchange.question), end.failure)));
+  if (!end.failure.empty())
+    throw HostFailed(crash_of(exchange.question, end, prints.contents(), build_));
+  user::WireReader wire(end.answer);
+  transfer(wire, exchange);
+  if (exchange.question != Question::kDescribe && !exchange.answer.succeeded)
+    throw HostFailed(refusal_of(exchange.question, exchange.answer, prints.contents(), build_));
 }
 
 }  // namespace tiletune::project

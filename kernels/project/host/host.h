@@ -24,18 +24,21 @@ emu::Fault fault_at(const framework::Place& place, emu::FaultCode code, emu::Sev
 // Safe from any thread.
 class Host {
  public:
-  // Throws InputError, or HostFailed.
+  // `op` may be empty; the files of other ops are left out. Throws InputError, or HostFailed.
   Host(const Layout& layout, const std::vector<std::filesystem::path>& include_dirs,
-       const std::optional<std::filesystem::path>& cache);
+       const std::optional<std::filesystem::path>& cache, std::string_view op = {});
 
   [[nodiscard]] const framework::Description& description() const { return description_; }
   [[nodiscard]] const std::set<std::filesystem::path>& files() const { return build_.files; }
+  // For the user, on what could not be compiled and is done without.
+  [[nodiscard]] const std::vector<std::string>& notes() const { return build_.notes; }
 
   // Throws HostFailed.
   [[nodiscard]] framework::Answer ask(framework::Question question, framework::Call call) const;
 
  private:
   void converse(framework::Exchange& exchange) const;
+  void hide_device_values(framework::Call& call) const;
 
   user::Compiler compiler_;
   HostBuild build_;

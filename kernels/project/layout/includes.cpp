@@ -1,80 +1,103 @@
 #include "kernels/project/layout/includes.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <optional>
 
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "kernels/user/source/host_code.h"
+#include "kernels/project/layout/stand_ins.h"
 
 namespace tiletune::project {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr std::size_t kMostIncludedFiles = 1000;
 
-bool is_toolkits(std::string_view name) {
-  return !name.starts_with('/') && name.find("..") == std::string::npos &&
-         (user::is_host_header(name) || name == "log/log.h");
+bool is_plain_file(const fs::path& path) {
+  std::error_code unknown;
+  return fs::is_regular_file(path, unknown);
 }
 
-// Where repositories keep what their operators share, nearest first.
-std::vector<std::filesystem::path> shared_folders(const std::filesystem::path& project) {
-  constexpr int kMostLevels = 6;
-  std::vector<std::filesystem::path> folders;
-  std::error_code unknown;
-  std::filesystem::path around = project;
-  for (int level = 0; level <= kMostLevels && around.has_relative_path(); ++level) {
-    for (const char* below : {"", "common", "common/inc", "common/include", "utils/inc"}) {
-      if (std::filesystem::is_directory(around / below, unknown)) folders.push_back(around / below);
-    }
-    if (std::filesystem::exists(around / ".git", unknown)) break;
-    around = around.parent_path();
-  }
-  return folders;
-}
-
-std::optional<std::filesystem::path> first_with(const std::vector<std::filesystem::path>& folders,
-                                                std::string_view name) {
-  std::error_code unknown;
-  const auto home = std::ranges::find_if(folders, [&](const std::filesystem::path& folder) {
-    return std::filesystem::is_regular_file(folder / name, unknown);
-  });
-  return home == folders.end() ? std::nullopt : std::optional(*home);
+// Of `#define NAME "file.h"`, which an #include may name.
+std::string_view header_defined_at(const user::Tokens& tokens, std::size_t at) {
+  const std::string_view text = tokens[at + 3].text;
+  const bool is_header = tokens.spell(at, {"#", "define"}) && text.starts_with('"') &&
+                         (text.ends_with(".h\"") || text.ends_with(".hpp\""));
+  return is_header ? text.substr(1, text.size() - 2) : std::string_view();
 }
 
 }  // namespace
 
-Includes follow_includes(const std::vector<std::filesystem::path>& sources,
-                         const std::filesystem::path& project,
-                         std::vector<std::filesystem::path> folders) {
-  const std::vector<std::filesystem::path> shared = shared_folders(project);
-  Includes found{std::move(folders), {sources.begin(), sources.end()}, {}};
-  for (std::vector<std::filesystem::path> waiting = sources; !waiting.empty();) {
-    const std::filesystem::path includer = waiting.back();
+SourceTree::File::File(const fs::path& path)
+    : text(read_text(path, kMostSourceBytes)), tokens(text) {}
+
+bool SourceTree::File::names_any(std::string_view words) const {
+  const std::vector<std::string_view> all = split(words, " ");
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (std::ranges::find(all, tokens[i].text) != all.end()) return true;
+  }
+  return false;
+}
+
+SourceTree::SourceTree(const fs::path& project, std::vector<fs::path> folders)
+    : project_(project), folders_(std::move(folders)), repository_(project) {}
+
+const SourceTree::File& SourceTree::file(const fs::path& path) {
+  return files_.try_emplace(path, path).first->second;
+}
+
+std::optional<fs::path> SourceTree::find(std::string_view name, bool is_quoted,
+                                         const fs::path& includer, Includes& found) {
+  if (is_quoted && is_plain_file(includer.parent_path() / name))
+    return includer.parent_path() / name;
+  for (const fs::path& folder : is_toolkits(name) ? folders_ : found.folders) {
+    if (is_plain_file(folder / name)) return folder / name;
+  }
+  if (is_toolkits(name) || name.find(is_quoted ? '.' : '/') == std::string::npos)
+    return std::nullopt;
+  const std::optional<fs::path> home = repository_.home_of(name);
+  if (!home) return std::nullopt;
+  found.folders.push_back(*home);
+  return *home / name;
+}
+
+Includes SourceTree::follow(const std::vector<fs::path>& sources) {
+  Includes found{folders_, {}};
+  for (const fs::path& source : sources) found.files.insert(resolved(source));
+  for (std::vector<fs::path> waiting = sources; !waiting.empty();) {
+    const fs::path includer = waiting.back();
     waiting.pop_back();
-    const std::string text = read_text(includer, kMostSourceBytes);
-    const user::Tokens tokens(text);
+    const user::Tokens& tokens = file(resolved(includer)).tokens;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
-      const std::string_view name = user::included_at(tokens, i);
+      const bool is_include = tokens.spell(i, {"#", "include"});
+      const std::string_view name =
+          is_include ? user::included_at(tokens, i) : header_defined_at(tokens, i);
+      if (is_include && name.empty()) found.is_complete = false;
       if (name.empty()) continue;
-      std::optional<std::filesystem::path> home = first_with({includer.parent_path()}, name);
-      if (!home) home = first_with(found.folders, name);
-      if (!home && is_toolkits(name)) {
-        found.of_toolkit.emplace(name);
-      } else if (!home && name.find('.') != std::string::npos &&
-                 (home = first_with(shared, name))) {
-        found.folders.push_back(*home);
+      const bool is_quoted = tokens[i + 2].text != "<";
+      if (const std::optional<fs::path> path = find(name, is_quoted, includer, found)) {
+        if (found.files.insert(resolved(*path)).second) waiting.push_back(*path);
+      } else if (const std::optional<std::string> text = stand_in_for(name)) {
+        found.stand_ins.emplace(name, *text);
+      } else if (is_include && is_quoted) {
+        found.not_found.emplace(name,
+                                fmt::format("{}:{}", resolved(includer).string(), tokens[i].line));
       }
-      if (home && found.files.insert(resolved(*home / name)).second)
-        waiting.push_back(resolved(*home / name));
     }
     if (found.files.size() > kMostIncludedFiles)
-      throw InputError(project.string(),
+      throw InputError(project_.string(),
                        fmt::format("it includes over {} files", kMostIncludedFiles),
                        "Name the folder of one operator");
   }
   return found;
+}
+
+Includes follow_includes(const std::vector<fs::path>& sources, const fs::path& project,
+                         std::vector<fs::path> folders) {
+  return SourceTree(project, std::move(folders)).follow(sources);
 }
 
 }  // namespace tiletune::project

@@ -14,14 +14,31 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostSources = 256;
+constexpr std::size_t kMostSources = 1024;
 
 bool is_out_of_scope(const fs::path& path) {
   const std::string name = path.filename();
-  return std::ranges::count(split("op_api arch35 arch38 tests test build build_out", " "), name) !=
-             0 ||
-         name.starts_with('.') || name.starts_with("aclnn_") ||
-         path.stem().string().ends_with("_apt");
+  constexpr std::string_view kFolders =
+      "op_api op_graph framework fusion_pass tests test examples build build_out";
+  return std::ranges::count(split(kFolders, " "), name) != 0 || name.starts_with('.') ||
+         name.starts_with("aclnn_");
+}
+
+std::vector<fs::path> kernel_files_of(const fs::path& project) {
+  std::vector<fs::path> files = sources_below(project / "op_kernel");
+  std::erase_if(files, [&](const fs::path& file) {
+    return is_for_later_chip(file.lexically_relative(project).string());
+  });
+  return files;
+}
+
+}  // namespace
+
+bool is_for_later_chip(std::string_view name) {
+  const std::string letters = letters_of(name);
+  return name.find("_apt.") != std::string::npos ||
+         std::ranges::any_of(split("arch35 arch38 regbase ascend950 91095 tiling950", " "),
+                             [&](auto word) { return letters.find(word) != std::string::npos; });
 }
 
 std::vector<fs::path> sources_below(const fs::path& folder) {
@@ -44,8 +61,6 @@ std::vector<fs::path> sources_below(const fs::path& folder) {
   return found;
 }
 
-}  // namespace
-
 bool looks_like_a_project(const fs::path& folder) {
   std::error_code unknown;
   return fs::is_directory(folder / "op_host", unknown) ||
@@ -66,14 +81,20 @@ Layout::Layout(const fs::path& named) : folder(resolved(named)) {
                        "Name the folder of one operator, or write a spec for a bare kernel with "
                        "`tiletune init`");
   }
+  if (kernel_files_of(folder).empty())
+    throw InputError((folder / "op_kernel").string(),
+                     sources_below(folder / "op_kernel").empty()
+                         ? "it has no source file"
+                         : "its kernels are all for the Ascend 950, which is not emulated",
+                     "Choose an operator with a kernel for the 910B, 310P or 310B");
   host_files = sources_below(folder / "op_host");
   if (host_files.empty())
-    throw InputError((folder / "op_host").string(), "it has no source file for these chips",
+    throw InputError((folder / "op_host").string(), "it has no source file",
                      "Write a spec for the kernel with `tiletune init`");
 }
 
 fs::path Layout::kernel_file(const std::vector<std::string>& stems) const {
-  std::vector<fs::path> files = sources_below(folder / "op_kernel");
+  std::vector<fs::path> files = kernel_files_of(folder);
   for (const std::string& stem : stems) {
     const auto named = std::ranges::find(files, letters_of(stem), [](const fs::path& file) {
       return letters_of(file.stem().string());

@@ -18,9 +18,15 @@ struct Layout {
   [[nodiscard]] std::filesystem::path kernel_file(const std::vector<std::string>& stems) const;
 
   std::filesystem::path folder;  // absolute
-  // Without those that serve the runtime or a later chip.
+  // Without those that serve the runtime.
   std::vector<std::filesystem::path> host_files;
 };
+
+// At any depth, without tests, builds and what serves the runtime. Throws InputError.
+std::vector<std::filesystem::path> sources_below(const std::filesystem::path& folder);
+
+// By the names that repositories give to the files, folders and functions for the 950.
+bool is_for_later_chip(std::string_view name);
 
 // AddCustom becomes add_custom.
 std::string snake_case(std::string_view name);

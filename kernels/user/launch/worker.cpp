@@ -99,11 +99,12 @@ Library load_library(const char* symbol) {
   return library;
 }
 
-[[noreturn]] void be_worker(const char* symbol, double limit_s,
+[[noreturn]] void be_worker(const char* symbol, const WorkerLimits& limits,
                             const std::function<std::string(const Library&)>& work) {
   __fpurge(stdout);
   show_prints(false);
-  arm(limit_s);
+  if (limits.confine) limits.confine();
+  arm(limits.processor_s);
   try {
     const std::string answer = work(load_library(symbol));
     std::fflush(stdout);
@@ -157,7 +158,7 @@ void show_prints(bool shown) {
 }
 
 WorkerEnd run_in_worker(const std::filesystem::path& library, const char* symbol,
-                        WorkerLimits limits,
+                        const WorkerLimits& limits,
                         const std::function<std::string(const Library&)>& work) {
   give_up_if_late(limits.purpose);
   const SharedBytes channel;
@@ -168,7 +169,7 @@ WorkerEnd run_in_worker(const std::filesystem::path& library, const char* symbol
     library_name = library.c_str();
     workers_purpose = limits.purpose;
     setpgid(0, 0);
-    be_worker(symbol, limits.processor_s, work);
+    be_worker(symbol, limits, work);
   }
   // It is reaped last, so that no other group can have taken its number.
   siginfo_t ended{};

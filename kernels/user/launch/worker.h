@@ -30,12 +30,13 @@ struct Library {
 struct WorkerLimits {
   double processor_s;
   Purpose purpose;
+  std::function<void()> confine{};  // sets more of them, before the library is loaded
 };
 
 // What `work` prints is dropped until it calls show_prints. Whatever it starts ends with it. Throws
 // Stopped.
 WorkerEnd run_in_worker(const std::filesystem::path& library, const char* symbol,
-                        WorkerLimits limits,
+                        const WorkerLimits& limits,
                         const std::function<std::string(const Library&)>& work);
 
 // In a worker: sends its stdout to stderr, or nowhere.

@@ -1,0 +1,47 @@
+// Which sources make an operator's host code. An op_host also holds code for the runtime and for
+// later chips, and what it calls may be defined anywhere in its repository.
+#pragma once
+
+#include "kernels/project/layout/includes.h"
+#include "kernels/project/layout/layout.h"
+
+namespace tiletune::project {
+
+struct HostSource {
+  enum class Need : std::uint8_t { kAlways, kForShapes, kIfCalled };
+
+  std::filesystem::path path;
+  Need need;
+};
+
+// All calls throw InputError.
+class HostSources {
+ public:
+  // Refuses an op that is only for later chips, or whose tiling is for the cube unit.
+  HostSources(const Layout& layout, std::string_view op, SourceTree& tree);
+
+  [[nodiscard]] const std::vector<HostSource>& own() const { return own_; }
+
+  // At most one for each symbol, and none twice. `included` tell where to look.
+  [[nodiscard]] std::vector<HostSource> defining(const std::vector<std::string>& symbols,
+                                                 const std::set<std::filesystem::path>& included);
+
+  void refuse_if_cube();
+
+ private:
+  void leave_out_other_ops(std::string_view op, std::vector<std::filesystem::path>& files);
+  void borrow_registration(std::string_view macros, HostSource::Need need);
+  void refuse_if_for_later_chips();
+  [[nodiscard]] bool own_name_any(std::string_view words);
+  [[nodiscard]] std::vector<std::filesystem::path> candidates(
+      const std::set<std::filesystem::path>& included) const;
+
+  const Layout& layout_;
+  SourceTree& tree_;
+  std::vector<HostSource> own_;
+  std::vector<std::filesystem::path> spare_;  // the project's others
+  std::vector<std::string> ops_;
+  std::set<std::filesystem::path> taken_;
+};
+
+}  // namespace tiletune::project

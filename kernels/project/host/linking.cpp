@@ -1,0 +1,97 @@
+#include "kernels/project/host/linking.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "base/errors.h"
+#include "base/text.h"
+#include "kernels/project/host/objects.h"
+#include "kernels/project/host/symbols.h"
+
+namespace tiletune::project {
+namespace {
+
+using user::kMostCompiledBytes;
+
+// GNU ld says "FILE:LINE: multiple definition of `NAME'; OBJECT:FILE:LINE: first defined here".
+InputError does_not_link(const Exited& linker, const Layout& layout) {
+  constexpr std::string_view kTwice = ": multiple definition of `";
+  for (const std::string_view line : split(linker.errors, "\n")) {
+    const std::size_t at = line.find(kTwice);
+    const std::size_t end = line.rfind("'; ");
+    if (at == std::string::npos || end == std::string::npos) continue;
+    const auto place_in = [](std::string_view text) {
+      const std::size_t object = text.find(".o:");
+      return object == std::string::npos ? text : text.substr(object + 3);
+    };
+    const std::string_view first = line.substr(end + 3, line.rfind(": first") - end - 3);
+    return {place_in(line.substr(0, at)),
+            fmt::format("the host code does not link: {} is also defined at {}",
+                        line.substr(at + kTwice.size(), end - at - kTwice.size()), place_in(first)),
+            "Make one of them static, or remove it"};
+  }
+  return {(layout.folder / "op_host").string(),
+          fmt::format("the host code does not link: {}", trim(linker.errors).substr(0, 400)),
+          "Correct it"};
+}
+
+// Those of the system's libraries have a version, after an @.
+std::string undefined_in(const std::string& library) {
+  const Exited listed =
+      run_program({"nm", "--dynamic", "--undefined-only", library}, std::chrono::seconds(20));
+  if (!listed.failure.empty()) throw InputError("nm", listed.failure, "Install binutils");
+  std::string symbols;
+  for (const std::string_view line : split(listed.output, "\n")) {
+    const std::string_view entry = trim(line);
+    if (entry.starts_with("U ") && user::is_identifier(entry.substr(2)))
+      symbols += fmt::format("{}\n", entry.substr(2));
+  }
+  return symbols;
+}
+
+}  // namespace
+
+Linked link_host(const std::vector<std::string>& objects, const Layout& layout,
+                 const user::Compiler& compiler) {
+  const std::uint64_t hash = stable_hash(fmt::to_string(fmt::join(objects, " ")));
+  Linked linked{compiler.place_for(hash, ".host.so"), {}};
+  const std::string list = compiler.place_for(hash, ".undefined");
+  if (access(linked.library.c_str(), R_OK) != 0 || access(list.c_str(), R_OK) != 0) {
+    const ScratchFolder work;
+    std::vector<std::string> arguments{"-shared", "-Wl,-Bsymbolic,--wrap=exit", "-o",
+                                       work / "host.so", answering_object(compiler)};
+    arguments.insert(arguments.end(), objects.begin(), objects.end());
+    const Exited exited = user::Compiler::run(arguments, work);
+    if (!exited.failure.empty()) throw does_not_link(exited, layout);
+    write_atomically({{linked.library, peek_at_file(work / "host.so", kMostCompiledBytes)},
+                      {list, undefined_in(work / "host.so")}});
+  }
+  const std::string symbols = peek_at_file(list, kMostCompiledBytes);
+  for (const std::string_view symbol : split(symbols, "\n")) {
+    if (!symbol.empty()) linked.undefined.emplace_back(symbol);
+  }
+  return linked;
+}
+
+// A variable gets no stand-in, since it would be read without a word. The loader names it.
+std::filesystem::path with_traps(const Linked& linked, std::vector<std::string> objects,
+                                 const Layout& layout, const user::Compiler& compiler) {
+  constexpr int kTableEntries = 64;
+  std::string traps;
+  for (std::size_t i = 0; const std::string& symbol : linked.undefined) {
+    const Symbol::Kind kind = Symbol(symbol).kind;
+    const std::string trap = fmt::format("trap{}", i++);
+    const std::string body = fmt::format("{{ tiletune_undefined(\"{}\"); }}", symbol);
+    if (kind == Symbol::Kind::kFunction)
+      traps += fmt::format("void {0}() asm(\"{1}\");\nvoid {0}() {2}\n", trap, symbol, body);
+    if (kind == Symbol::Kind::kClassTable)
+      traps += fmt::format("void {0}() {2}\nvoid (*{0}s[])() asm(\"{1}\") = {{{3}}};\n", trap,
+                           symbol, body, fmt::join(std::vector(kTableEntries, trap), ", "));
+  }
+  if (traps.empty()) return linked.library;
+  objects.push_back(
+      object_from("extern \"C\" void tiletune_undefined(const char*);\n" + traps, compiler));
+  return link_host(objects, layout, compiler).library;
+}
+
+}  // namespace tiletune::project
