@@ -36,9 +36,7 @@ class ContinuousVectorVector {
 
 class RuntimeAttrs {
  public:
-  explicit RuntimeAttrs(const std::vector<tiletune::framework::Attribute>& all) {
-    for (const tiletune::framework::Attribute& one : all) values_.push_back(lasting_value(one));
-  }
+  explicit RuntimeAttrs(const std::vector<tiletune::framework::Attribute>& all);
 
   size_t GetAttrNum() const { return values_.size(); }
   // As with the vendor's, nothing checks the type.
@@ -61,32 +59,7 @@ class RuntimeAttrs {
 
  private:
   // The process ends with the call, so nothing is freed.
-  static const void* lasting_value(const tiletune::framework::Attribute& one) {
-    using Type = tiletune::framework::AttributeType;
-    switch (one.type) {
-      case Type::kBool:
-      case Type::kInt:
-        return one.wholes.data();
-      case Type::kFloat:
-        return one.reals.data();
-      case Type::kString:
-        return one.text.c_str();
-      case Type::kInts:
-        return new ContinuousVector(one.wholes.data(), one.wholes.size());
-      case Type::kFloats:
-        return new ContinuousVector(one.reals.data(), one.reals.size());
-      case Type::kBools: {
-        bool* flags = new bool[one.wholes.size()];
-        for (size_t i = 0; i < one.wholes.size(); ++i) flags[i] = one.wholes[i] != 0;
-        return new ContinuousVector(flags, one.wholes.size());
-      }
-      default: {
-        auto* all = new ContinuousVectorVector;
-        for (const auto& list : one.lists) all->lists.emplace_back(list.data(), list.size());
-        return all;
-      }
-    }
-  }
+  static const void* lasting_value(const tiletune::framework::Attribute& one);
 
   std::vector<const void*> values_;
 };

@@ -23,13 +23,7 @@ class AnchorInstanceInfo {
 // The inputs or the outputs of a call.
 class TiletuneSide {
  public:
-  TiletuneSide(const std::vector<tiletune::framework::Tensor>& given, size_t port_count)
-      : ports(port_count) {
-    for (const tiletune::framework::Tensor& one : given) {
-      if (ports[one.port].count++ == 0) ports[one.port].start = tensors.size();
-      tensors.emplace_back(one);
-    }
-  }
+  TiletuneSide(const std::vector<tiletune::framework::Tensor>& given, size_t port_count);
 
   Tensor* at(size_t index) const { return index < tensors.size() ? &tensors[index] : nullptr; }
   Tensor* at(size_t port, size_t member) const {
@@ -46,11 +40,7 @@ class TiletuneSide {
 
 class ComputeNodeInfo {
  public:
-  explicit ComputeNodeInfo(tiletune::framework::Exchange& exchange)
-      : inputs_(exchange.call.inputs, exchange.call.input_ports),
-        outputs_(exchange.call.outputs, exchange.call.output_ports),
-        exchange_(exchange),
-        attributes_(exchange.call.attributes) {}
+  explicit ComputeNodeInfo(tiletune::framework::Exchange& exchange);
 
   const char* GetNodeName() const { return exchange_.call.op.c_str(); }
   const char* GetNodeType() const { return GetNodeName(); }
@@ -316,9 +306,6 @@ class TilingContext : public ExtendedKernelContext {
     if (count > kMostWorkspaces) return nullptr;
     workspace_count_ = count;
     return workspace_bytes_;
-  }
-  std::vector<uint64_t> tiletune_workspaces() const {
-    return {workspace_bytes_, workspace_bytes_ + workspace_count_};
   }
 
   TilingData* GetRawTilingData() { return &data_; }

@@ -1,25 +1,19 @@
 // Host code's log. Only errors are kept: they are the only account of why it refuses a call.
 #pragma once
 
-#include <cstdarg>
 #include <cstdio>
 
 #include "kernels/ascendc/framework/registry.h"
 
 namespace tiletune::framework {
 
-inline void remark(Remark::Kind kind, Place place, const char* format, ...) {
-  constexpr size_t kMostOfAKind = 16;
-  size_t earlier = 0;
-  for (const Remark& one : registry().remarks) earlier += one.kind == kind;
-  if (earlier == kMostOfAKind) return;
-  char text[512];
-  va_list values;
-  va_start(values, format);
-  std::vsnprintf(text, sizeof text, format, values);
-  va_end(values);
-  registry().remarks.push_back({kind, std::move(place), text});
-}
+struct Line {
+  const char* file;
+  int number;
+};
+
+// The first few of each kind are kept.
+void remark(Remark::Kind kind, Line place, const char* format, ...);
 
 // Strings are often logged without their c_str().
 template <class Value>
@@ -44,9 +38,7 @@ struct ErrorLog {
   int line;
 };
 
-inline void note_failure(const char* file, int line) {
-  remark(Remark::Kind::kFailureNamed, {file, line}, "");
-}
+void note_failure(const char* file, int line);
 
 // Ends the process, whose stack then tells the place.
 [[noreturn]] inline void give_up(const char* cause, const char* detail = "") {

@@ -1,7 +1,7 @@
 // The classes with which a project declares its operator. They only fill in a Definition.
 #pragma once
 
-#include <deque>
+#include <list>
 
 #include "kernels/ascendc/framework/registry.h"
 
@@ -46,18 +46,12 @@ class OpParamDef {
                                              : Presence::kOptional;
     return *this;
   }
-  OpParamDef& DataType(const std::vector<ge::DataType>& dtypes) {
-    declared.dtypes.assign(dtypes.begin(), dtypes.end());
-    return *this;
-  }
+  OpParamDef& DataType(const std::vector<ge::DataType>& dtypes);
   OpParamDef& DataTypeList(const std::vector<ge::DataType>& dtypes) {
     declared.combines_freely = true;
     return DataType(dtypes);
   }
-  OpParamDef& Format(const std::vector<ge::Format>& formats) {
-    declared.formats.assign(formats.begin(), formats.end());
-    return *this;
-  }
+  OpParamDef& Format(const std::vector<ge::Format>& formats);
   OpParamDef& FormatList(const std::vector<ge::Format>& formats) { return Format({formats.at(0)}); }
   OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& /*formats*/) { return *this; }
   OpParamDef& Follow(const char* other, FollowType what = FollowType::ALL) {
@@ -117,18 +111,10 @@ class OpAttrDef {
   OpAttrDef& Int(int64_t value) { return ListInt({value}).Int(); }
   OpAttrDef& Float(float value) { return ListFloat({value}).Float(); }
   OpAttrDef& String(const char* value) { return usually(declared.text, value).String(); }
-  OpAttrDef& ListBool(const std::vector<bool>& values) {
-    return ListInt(std::vector<int64_t>(values.begin(), values.end())).ListBool();
-  }
-  OpAttrDef& ListInt(const std::vector<int64_t>& values) {
-    return usually(declared.wholes, values).ListInt();
-  }
-  OpAttrDef& ListFloat(const std::vector<float>& values) {
-    return usually(declared.reals, values).ListFloat();
-  }
-  OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& values) {
-    return usually(declared.lists, values).ListListInt();
-  }
+  OpAttrDef& ListBool(const std::vector<bool>& values);
+  OpAttrDef& ListInt(const std::vector<int64_t>& values);
+  OpAttrDef& ListFloat(const std::vector<float>& values);
+  OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& values);
   bool IsRequired() const { return declared.is_required; }
   TILETUNE_IGNORED(Version)
   TILETUNE_IGNORED(Comment)
@@ -148,30 +134,15 @@ class OpAttrDef {
   }
 };
 
-// Naming one again changes it.
-template <class Def>
-struct TiletuneNamed {
-  Def& operator[](const char* name) {
-    for (Def& one : all) {
-      if (one.declared.name == name) return one;
-    }
-    return all.emplace_back(name);
-  }
-  auto declared() const {
-    std::vector<decltype(Def::declared)> list;
-    for (const Def& one : all) list.push_back(one.declared);
-    return list;
-  }
-
-  std::deque<Def> all;
-};
-
 class OpAICoreConfig {
  public:
-  OpAICoreConfig(const char* /*soc*/ = nullptr) {}
+  OpAICoreConfig(const char* soc = nullptr);
+  OpAICoreConfig(const OpAICoreConfig& other);
+  OpAICoreConfig& operator=(const OpAICoreConfig& other);
+  ~OpAICoreConfig();
 
-  OpParamDef& Input(const char* name) { return inputs_[name]; }
-  OpParamDef& Output(const char* name) { return outputs_[name]; }
+  OpParamDef& Input(const char* name);
+  OpParamDef& Output(const char* name);
   OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value) {
     if (std::string(key) == "opFile.value") kernel_file_ = value;
     if (std::string(key) == "opInterface.value") entry_ = value;
@@ -184,29 +155,25 @@ class OpAICoreConfig {
   TILETUNE_IGNORED(NeedCheckSupportFlag)
   TILETUNE_IGNORED(PrecisionReduceFlag)
 
-  tiletune::framework::ChipConfig tiletune_config(const char* soc) const {
-    return {soc, inputs_.declared(), outputs_.declared(), kernel_file_, entry_};
-  }
+  void tiletune_register(const char* op, const char* soc) const;
+  tiletune::framework::ChipConfig tiletune_config(const char* soc) const;
 
  private:
-  TiletuneNamed<OpParamDef> inputs_;
-  TiletuneNamed<OpParamDef> outputs_;
+  std::list<OpParamDef> inputs_;
+  std::list<OpParamDef> outputs_;
   std::string kernel_file_;
   std::string entry_;
 };
 
 class OpAICoreDef {
  public:
-  explicit OpAICoreDef(const char* op) : functions_(op) {}
+  explicit OpAICoreDef(const char* op);
 
   OpAICoreDef& SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function) {
     functions_.Tiling(function);
     return *this;
   }
-  OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {}) {
-    tiletune_chips.push_back(config.tiletune_config(soc));
-    return *this;
-  }
+  OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
   TILETUNE_IGNORED(SetCheckSupport)
   TILETUNE_IGNORED(SetOpSelectFormat)
   TILETUNE_IGNORED(SetOpSupportInfo)
@@ -238,12 +205,12 @@ struct TiletuneElsewhere {
 
 class OpDef {
  public:
-  explicit OpDef(const char* name) : name_(name), functions_(name), core_(name) {}
-  virtual ~OpDef() = default;
+  explicit OpDef(const char* name);
+  virtual ~OpDef();
 
-  OpParamDef& Input(const char* name) { return inputs_[name]; }
-  OpParamDef& Output(const char* name) { return outputs_[name]; }
-  OpAttrDef& Attr(const char* name) { return attributes_[name]; }
+  OpParamDef& Input(const char* name);
+  OpParamDef& Output(const char* name);
+  OpAttrDef& Attr(const char* name);
   OpAICoreDef& AICore() { return core_; }
   TiletuneElsewhere& AICPU() { return elsewhere_; }
   TiletuneElsewhere& HostCPU() { return elsewhere_; }
@@ -262,31 +229,24 @@ class OpDef {
   TILETUNE_IGNORED(EnableFallBack)
   TILETUNE_IGNORED(Comment)
 
-  void tiletune_register(tiletune::framework::Place place) const {
-    tiletune::framework::registry().description.ops.push_back(
-        {name_, std::move(place), inputs_.declared(), outputs_.declared(), attributes_.declared(),
-         core_.tiletune_chips});
-  }
+  void tiletune_register(const char* file, int line) const;
 
  private:
   std::string name_;
   gert::OpImplRegisterV2 functions_;
   OpAICoreDef core_;
   TiletuneElsewhere elsewhere_;
-  TiletuneNamed<OpParamDef> inputs_;
-  TiletuneNamed<OpParamDef> outputs_;
-  TiletuneNamed<OpAttrDef> attributes_;
+  std::list<OpParamDef> inputs_;
+  std::list<OpParamDef> outputs_;
+  std::list<OpAttrDef> attributes_;
 };
 
 }  // namespace ops
 
 // An OpDef may use the constants of its file, so it is made only once all are initialised.
-#define OP_ADD(Op, ...)                                                            \
-  static const bool TILETUNE_FRESH_NAME = ::tiletune::framework::define_later([] { \
-    Op(#Op).tiletune_register({__FILE__, __LINE__});                               \
-  });
-#define REGISTER_OP_AICORE_CONFIG(Op, soc, make_config)                            \
-  static const bool TILETUNE_FRESH_NAME = ::tiletune::framework::define_later([] { \
-    ::tiletune::framework::registry().functions[#Op].chips.push_back(              \
-        (make_config)().tiletune_config(#soc));                                    \
-  });
+#define OP_ADD(Op, ...)                   \
+  static const bool TILETUNE_FRESH_NAME = \
+      ::tiletune::framework::define_later([] { Op(#Op).tiletune_register(__FILE__, __LINE__); });
+#define REGISTER_OP_AICORE_CONFIG(Op, soc, make_config) \
+  static const bool TILETUNE_FRESH_NAME =               \
+      ::tiletune::framework::define_later([] { (make_config)().tiletune_register(#Op, #soc); });

@@ -1,8 +1,6 @@
 // Where host code registers itself while its library is loaded.
 #pragma once
 
-#include <map>
-
 #include "kernels/ascendc/framework/contexts.h"
 
 // A setting that only the vendor's build and runtime care for.
@@ -14,43 +12,9 @@
 
 namespace tiletune::framework {
 
-struct Functions {
-  ge::graphStatus (*infer_shapes)(gert::InferShapeContext*) = nullptr;
-  ge::graphStatus (*infer_dtypes)(gert::InferDataTypeContext*) = nullptr;
-  ge::graphStatus (*tile)(gert::TilingContext*) = nullptr;
-  ge::graphStatus (*parse)(gert::TilingParseContext*) = nullptr;
-  void* (*make_compile_info)() = nullptr;
-  std::vector<int> inputs_read;  // ports whose values the host needs
-  std::vector<int> outputs_shaped_by_kernel;
-  std::vector<Attribute> private_attributes;  // they follow the OpDef's
-  std::vector<ChipConfig> chips;              // besides the OpDef's
-};
+struct Functions;
 
-// A tiling struct whose place is the raw buffer.
-struct Binding {
-  const void* object;
-  size_t bytes;
-  void* buffer;
-};
-
-struct Registry {
-  Description description;
-  std::vector<void (*)()> definitions;         // each adds an OpDef
-  std::map<std::string, Functions> functions;  // by op
-  std::vector<Remark> remarks;
-  std::vector<Binding> bindings;
-  std::map<std::string, std::string> struct_names;  // by identity
-};
-
-inline Registry& registry() {
-  static Registry all;
-  return all;
-}
-
-inline bool define_later(void (*define)()) {
-  registry().definitions.push_back(define);
-  return true;
-}
+bool define_later(void (*define)());
 
 }  // namespace tiletune::framework
 
@@ -60,62 +24,35 @@ enum TilingPlacement { TILING_ON_HOST, TILING_ON_AICPU };
 
 class OpImplRegisterV2 {
  public:
-  using InferShapeKernelFunc = decltype(tiletune::framework::Functions::infer_shapes);
-  using InferDataTypeKernelFunc = decltype(tiletune::framework::Functions::infer_dtypes);
-  using TilingKernelFunc = decltype(tiletune::framework::Functions::tile);
-  using TilingParseFunc = decltype(tiletune::framework::Functions::parse);
+  using InferShapeKernelFunc = ge::graphStatus (*)(InferShapeContext*);
+  using InferDataTypeKernelFunc = ge::graphStatus (*)(InferDataTypeContext*);
+  using TilingKernelFunc = ge::graphStatus (*)(TilingContext*);
+  using TilingParseFunc = ge::graphStatus (*)(TilingParseContext*);
 
-  explicit OpImplRegisterV2(const char* op)
-      : functions_(&tiletune::framework::registry().functions[op]) {}
+  explicit OpImplRegisterV2(const char* op);
 
-  OpImplRegisterV2& InferShape(InferShapeKernelFunc function) {
-    functions_->infer_shapes = function;
-    return *this;
-  }
-  OpImplRegisterV2& InferDataType(InferDataTypeKernelFunc function) {
-    functions_->infer_dtypes = function;
-    return *this;
-  }
-  OpImplRegisterV2& Tiling(TilingKernelFunc function, size_t /*most_bytes*/ = 0) {
-    functions_->tile = function;
-    return *this;
-  }
+  OpImplRegisterV2& InferShape(InferShapeKernelFunc function);
+  OpImplRegisterV2& InferDataType(InferDataTypeKernelFunc function);
+  OpImplRegisterV2& Tiling(TilingKernelFunc function, size_t /*most_bytes*/ = 0);
   template <class CompileInfo>
   OpImplRegisterV2& TilingParse(TilingParseFunc function) {
-    functions_->parse = function;
-    functions_->make_compile_info = []() -> void* { return new CompileInfo(); };
-    return *this;
+    return parse_with(function, []() -> void* { return new CompileInfo(); });
   }
-  OpImplRegisterV2& InferOutDataTypeSameWithFirstInput() {
-    return InferDataType([](InferDataTypeContext* context) {
-      for (size_t i = 0; i < context->GetOutputsNum(); ++i)
-        context->SetOutputDataType(i, context->GetInputDataType(0));
-      return ge::GRAPH_SUCCESS;
-    });
-  }
+  OpImplRegisterV2& InferOutDataTypeSameWithFirstInput();
 
   using Ports = std::initializer_list<int32_t>;
-  OpImplRegisterV2& InputsDataDependency(Ports ports) {
-    for (const int port : ports) functions_->inputs_read.push_back(port);
-    return *this;
-  }
+  OpImplRegisterV2& InputsDataDependency(Ports ports);
   OpImplRegisterV2& TilingInputsDataDependency(
       Ports ports, std::initializer_list<TilingPlacement> /*places*/ = {}) {
     return InputsDataDependency(ports);
   }
-  OpImplRegisterV2& OutputShapeDependOnCompute(Ports ports) {
-    for (const int port : ports) functions_->outputs_shaped_by_kernel.push_back(port);
-    return *this;
-  }
+  OpImplRegisterV2& OutputShapeDependOnCompute(Ports ports);
   OpImplRegisterV2& HostInputs(Ports /*ports*/) { return *this; }
   OpImplRegisterV2& NullableOutputs(Ports /*ports*/) { return *this; }
 
   template <class Value = int64_t>
   OpImplRegisterV2& PrivateAttr(const char* name, Value value = {}) {
     using Type = tiletune::framework::AttributeType;
-    for (const auto& known : functions_->private_attributes) {
-      if (known.name == name) return *this;
-    }
     tiletune::framework::Attribute one{name};
     if constexpr (std::is_integral_v<Value>) {
       one.wholes.push_back(value);
@@ -130,8 +67,7 @@ class OpImplRegisterV2 {
       one.wholes.assign(value.begin(), value.end());
       one.reals.assign(value.begin(), value.end());
     }
-    functions_->private_attributes.push_back(one);
-    return *this;
+    return add_private(one);
   }
 
   TILETUNE_IGNORED(InferShapeRange)
@@ -146,6 +82,9 @@ class OpImplRegisterV2 {
   TILETUNE_IGNORED(ExceptionDumpParseFunc)
 
  private:
+  OpImplRegisterV2& parse_with(TilingParseFunc function, void* (*make_compile_info)());
+  OpImplRegisterV2& add_private(const tiletune::framework::Attribute& added);
+
   tiletune::framework::Functions* functions_;
 };
 

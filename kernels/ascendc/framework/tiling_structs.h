@@ -12,29 +12,22 @@ namespace tiletune::framework {
 
 // As a kernel spells it, whatever alias or enum the host used.
 template <class T>
-std::string kernels_name() {
+const char* kernels_name() {
   if constexpr (std::is_enum_v<T>) {
     return kernels_name<std::underlying_type_t<T>>();
   } else if constexpr (std::is_floating_point_v<T> || std::is_same_v<T, bool>) {
     return sizeof(T) == 1 ? "bool" : sizeof(T) == 4 ? "float" : "double";
   } else {
-    return (std::is_signed_v<T> ? "int" : "uint") + std::to_string(8 * sizeof(T)) + "_t";
+    constexpr const char* kNames[]{"uint8_t", "uint16_t", "uint32_t", "uint64_t"};
+    return kNames[__builtin_ctz(sizeof(T))] + std::is_signed_v<T>;  // without the u
   }
 }
 
 // Until all are known, a struct goes by an identity, since two namespaces may share a name.
-inline bool note_struct(const char* identity, const char* name) {
-  registry().description.structs.push_back({identity});
-  registry().struct_names[identity] = name;
-  return true;
-}
+bool note_struct(const char* identity, const char* name);
 
-inline bool note_field(const char* owner, const TilingStruct::Field& field) {
-  for (TilingStruct& one : registry().description.structs) {
-    if (one.name == owner) one.fields.push_back(field);
-  }
-  return true;
-}
+bool note_field(const char* owner, const char* name, const char* type, int64_t count = 0,
+                bool is_struct = false);
 
 template <class Struct, class = typename Struct::TiletuneSelf>
 const char* identity_of(const char* /*spelt*/, int /*preferred*/) {
@@ -46,10 +39,7 @@ const char* identity_of(const char* spelt, long /*otherwise*/) {
   return spelt;
 }
 
-inline bool note_registration(const char* op, const char* identity) {
-  registry().description.registrations.push_back({op, identity});
-  return true;
-}
+bool note_registration(const char* op, const char* identity);
 
 // The argument of a setter. The vendor's takes a T, and so cuts a larger number without a word.
 template <class T>
@@ -59,7 +49,7 @@ struct Narrowed {
     if constexpr (std::is_integral_v<Given> && std::is_integral_v<T> && !std::is_same_v<T, bool>) {
       if (given > 0 && static_cast<long double>(given) != static_cast<long double>(value)) {
         remark(Remark::Kind::kValueCut, {file, line}, "%llu does not fit the field's %s",
-               static_cast<unsigned long long>(given), kernels_name<T>().c_str());
+               static_cast<unsigned long long>(given), kernels_name<T>());
       }
     }
   }
@@ -67,22 +57,9 @@ struct Narrowed {
   T value;
 };
 
-// The vendor's struct writes through at once. This one writes when it goes away, and then only the
-// bytes that are not zero, so that one that was never filled undoes nothing of another.
-inline void write_out(const Binding& binding) {
-  for (size_t i = 0; i < binding.bytes; ++i) {
-    const char byte = static_cast<const char*>(binding.object)[i];
-    if (byte != 0) static_cast<char*>(binding.buffer)[i] = byte;
-  }
-}
-
-inline void release(const void* object, size_t bytes) {
-  for (Binding& binding : registry().bindings) {
-    if (binding.object != object || binding.bytes != bytes) continue;
-    write_out(binding);
-    binding.bytes = 0;
-  }
-}
+// An object of a tiling struct, whose place is a raw buffer until it is released.
+void bind(const void* object, size_t bytes, void* buffer);
+void release(const void* object, size_t bytes);
 
 template <class Struct>
 struct Bindable {
@@ -94,7 +71,7 @@ struct Bindable {
     release(this, sizeof(Struct));
     // What was set before is lost, as with the vendor's.
     __builtin_memset(static_cast<void*>(this), 0, GetDataSize());
-    registry().bindings.push_back({this, sizeof(Struct), buffer});
+    framework::bind(this, sizeof(Struct), buffer);
   }
   // Like the vendor's, it saves nothing to a buffer that is too small.
   void SaveToBuffer(void* buffer, size_t capacity, TILETUNE_CALLER) const {
@@ -122,7 +99,7 @@ class TilingDef {};
 
 #define TILETUNE_NOTE_FIELD(field, ...)       \
   static inline const bool tiletune_##field = \
-      ::tiletune::framework::note_field(typeid(TiletuneSelf*).name() + 1, {__VA_ARGS__});
+      ::tiletune::framework::note_field(typeid(TiletuneSelf*).name() + 1, __VA_ARGS__);
 
 // The struct is not complete yet, so its identity is that of a pointer to it, less the leading P.
 #define BEGIN_TILING_DATA_DEF(Name)                                      \

@@ -15,7 +15,7 @@ void take_failure(const HostSource& source, const Complaint& complaint, HostBuil
   if (source.need == HostSource::Need::kAlways)
     throw InputError(complaint.place, "the host code does not compile: " + complaint.cause,
                      complaint.remedy);
-  if (source.need == HostSource::Need::kForShapes)
+  if (source.need == HostSource::Need::kWithNote)
     build.notes.push_back(fmt::format("{} is left out, as it does not compile: {}",
                                       source.path.filename().string(), text));
   else
@@ -41,14 +41,14 @@ HostBuild build_host(const Layout& layout, std::string_view op,
     for (const HostSource& source : sources) paths.push_back(source.path);
     const std::vector<Object> made = compile_objects(paths, tree, compiler);
     for (std::size_t i = 0; i < made.size(); ++i) {
-      build.files.insert(made[i].files.begin(), made[i].files.end());
+      build.files.insert(made[i].includes.files.begin(), made[i].includes.files.end());
       if (std::ranges::count(layout.host_files, paths[i]) == 0) build.borrowed.insert(paths[i]);
       if (!made[i].complaint) {
         objects.push_back(made[i].path);
         continue;
       }
       all.refuse_if_cube();
-      take_failure(sources[i], *made[i].complaint, build);
+      take_failure(all.after_failure(sources[i], made[i].includes), *made[i].complaint, build);
     }
     linked = link_host(objects, layout, compiler);
   }

@@ -80,7 +80,7 @@ HostSources::HostSources(const Layout& layout, std::string_view op, SourceTree& 
     if (ops.empty() && is_for_later_chip(path.lexically_relative(layout.folder).string()))
       spare_.push_back(path);
     else
-      own_.push_back({path, only_infers(file) ? Need::kForShapes : Need::kAlways});
+      own_.push_back({path, only_infers(file) ? Need::kWithNote : Need::kAlways});
   }
   if (!own_name_any("OpDef OP_ADD"))
     throw InputError(layout.folder.string(), "its host code has no OpDef with OP_ADD",
@@ -88,7 +88,7 @@ HostSources::HostSources(const Layout& layout, std::string_view op, SourceTree& 
   refuse_if_for_later_chips();
   if (own_name_any("MultiCoreMatmulTiling MatmulApiTiling BatchMatmulTiling")) refuse_if_cube();
   if (!own_name_any("SetTiling")) borrow_registration(kTilingMacros, Need::kAlways);
-  if (!own_name_any("SetInferShape")) borrow_registration(kShapeMacros, Need::kForShapes);
+  if (!own_name_any("SetInferShape")) borrow_registration(kShapeMacros, Need::kWithNote);
   for (const HostSource& source : own_) taken_.insert(source.path);
 }
 
@@ -139,6 +139,18 @@ void HostSources::refuse_if_for_later_chips() {
     throw InputError(layout_.folder.string(),
                      "its OpDef is only for the Ascend 950, which is not emulated",
                      "Choose an operator for the 910B, 310P or 310B");
+}
+
+HostSource HostSources::after_failure(HostSource source, const Includes& includes) {
+  const SourceTree::File& file = tree_.file(source.path);
+  const bool draws_on_later_chip = std::ranges::any_of(includes.stand_ins, [](const auto& header) {
+    return header.first.find("atvoss/") != std::string::npos;
+  });
+  if (source.need == Need::kAlways && draws_on_later_chip &&
+      !file.names_any("OP_ADD IMPL_OP IMPL_OP_OPTILING"))
+    source.need =
+        file.text.find("REGISTER_") != std::string::npos ? Need::kWithNote : Need::kIfCalled;
+  return source;
 }
 
 void HostSources::refuse_if_cube() {

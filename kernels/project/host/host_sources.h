@@ -8,7 +8,8 @@
 namespace tiletune::project {
 
 struct HostSource {
-  enum class Need : std::uint8_t { kAlways, kForShapes, kIfCalled };
+  // Whether the op can do without it.
+  enum class Need : std::uint8_t { kAlways, kWithNote, kIfCalled };
 
   std::filesystem::path path;
   Need need;
@@ -26,6 +27,8 @@ class HostSources {
   [[nodiscard]] std::vector<HostSource> defining(const std::vector<std::string>& symbols,
                                                  const std::set<std::filesystem::path>& included);
 
+  // One that does not compile is needed less if it turns out to draw on a later chip's code.
+  [[nodiscard]] HostSource after_failure(HostSource source, const Includes& includes);
   void refuse_if_cube();
 
  private:

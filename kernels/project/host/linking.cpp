@@ -13,26 +13,54 @@ namespace {
 
 using user::kMostCompiledBytes;
 
+struct Duplicate {
+  std::string_view name;
+  std::string_view place;
+  std::string_view first_place;
+};
+
 // GNU ld says "FILE:LINE: multiple definition of `NAME'; OBJECT:FILE:LINE: first defined here".
-InputError does_not_link(const Exited& linker, const Layout& layout) {
+std::vector<Duplicate> duplicates_in(std::string_view errors) {
   constexpr std::string_view kTwice = ": multiple definition of `";
-  for (const std::string_view line : split(linker.errors, "\n")) {
+  const auto place_in = [](std::string_view text) {
+    for (const std::string_view before : {"ld: ", ".host.o:"}) {
+      if (const std::size_t at = text.find(before); at != std::string::npos)
+        text.remove_prefix(at + before.size());
+    }
+    return text;
+  };
+  std::vector<Duplicate> found;
+  for (const std::string_view line : split(errors, "\n")) {
     const std::size_t at = line.find(kTwice);
     const std::size_t end = line.rfind("'; ");
     if (at == std::string::npos || end == std::string::npos) continue;
-    const auto place_in = [](std::string_view text) {
-      const std::size_t object = text.find(".o:");
-      return object == std::string::npos ? text : text.substr(object + 3);
-    };
-    const std::string_view first = line.substr(end + 3, line.rfind(": first") - end - 3);
-    return {place_in(line.substr(0, at)),
-            fmt::format("the host code does not link: {} is also defined at {}",
-                        line.substr(at + kTwice.size(), end - at - kTwice.size()), place_in(first)),
-            "Make one of them static, or remove it"};
+    found.push_back({line.substr(at + kTwice.size(), end - at - kTwice.size()),
+                     place_in(line.substr(0, at)),
+                     place_in(line.substr(end + 3, line.rfind(": first") - end - 3))});
   }
-  return {(layout.folder / "op_host").string(),
-          fmt::format("the host code does not link: {}", trim(linker.errors).substr(0, 400)),
-          "Correct it"};
+  return found;
+}
+
+// The vendor's build makes one library of the OpDef, one of InferShape and one of the tiling. So a
+// header may define a function for each.
+void run_linker(std::vector<std::string> arguments, const ScratchFolder& work,
+                const Layout& layout) {
+  Exited exited = user::Compiler::run(arguments, work);
+  const std::vector<Duplicate> duplicates = duplicates_in(exited.errors);
+  for (const Duplicate& one : duplicates) {
+    if (resolved(one.place) != resolved(one.first_place))
+      throw InputError(one.place,
+                       fmt::format("the host code does not link: {} is also defined at {}",
+                                   one.name, one.first_place),
+                       "Make one of them static, or remove it");
+  }
+  arguments.emplace_back("-Wl,--allow-multiple-definition");
+  if (!duplicates.empty()) exited = user::Compiler::run(arguments, work);
+  if (!exited.failure.empty())
+    throw InputError(
+        (layout.folder / "op_host").string(),
+        fmt::format("the host code does not link: {}", trim(exited.errors).substr(0, 400)),
+        "Correct it");
 }
 
 // Those of the system's libraries have a version, after an @.
@@ -61,8 +89,7 @@ Linked link_host(const std::vector<std::string>& objects, const Layout& layout,
     std::vector<std::string> arguments{"-shared", "-Wl,-Bsymbolic,--wrap=exit", "-o",
                                        work / "host.so", answering_object(compiler)};
     arguments.insert(arguments.end(), objects.begin(), objects.end());
-    const Exited exited = user::Compiler::run(arguments, work);
-    if (!exited.failure.empty()) throw does_not_link(exited, layout);
+    run_linker(arguments, work, layout);
     write_atomically({{linked.library, peek_at_file(work / "host.so", kMostCompiledBytes)},
                       {list, undefined_in(work / "host.so")}});
   }

@@ -107,8 +107,8 @@ class Unit {
                                : is_kept(object_)
                                    ? ""
                                    : peek_at_file(object_ + ".errors", user::kMostCompiledBytes);
-    if (errors.empty()) return {object_, std::nullopt, includes_.files};
-    return {"", complaint_in(errors, source_, includes_), includes_.files};
+    if (errors.empty()) return {object_, std::nullopt, includes_};
+    return {"", complaint_in(errors, source_, includes_), includes_};
   }
 
  private:
@@ -215,7 +215,7 @@ std::string object_from(const std::string& text, const Compiler& compiler) {
 }
 
 std::string answering_object(const Compiler& compiler) {
-  return object_from("#include \"kernels/ascendc/framework/answers.h\"\n", compiler);
+  return object_from("#include \"kernels/ascendc/framework/once/answers.h\"\n", compiler);
 }
 
 }  // namespace tiletune::project

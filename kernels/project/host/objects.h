@@ -14,8 +14,8 @@ struct Complaint {
 
 struct Object {
   std::string path;
-  std::optional<Complaint> complaint{};     // if it does not compile
-  std::set<std::filesystem::path> files{};  // that it is made of
+  std::optional<Complaint> complaint;  // if it does not compile
+  Includes includes;
 };
 
 // All throw InputError.
@@ -23,7 +23,7 @@ std::vector<Object> compile_objects(const std::vector<std::filesystem::path>& so
                                     SourceTree& tree, const user::Compiler& compiler);
 // Of a text of our own.
 std::string object_from(const std::string& text, const user::Compiler& compiler);
-// Of framework/answers.h.
+// Of framework/once/.
 std::string answering_object(const user::Compiler& compiler);
 
 }  // namespace tiletune::project

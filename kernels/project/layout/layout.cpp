@@ -37,7 +37,7 @@ std::vector<fs::path> kernel_files_of(const fs::path& project) {
 bool is_for_later_chip(std::string_view name) {
   const std::string letters = letters_of(name);
   return name.find("_apt.") != std::string::npos ||
-         std::ranges::any_of(split("arch35 arch38 regbase ascend950 91095 tiling950", " "),
+         std::ranges::any_of(split("arch35 arch38 /v35/ regbase ascend950 91095 tiling950", " "),
                              [&](auto word) { return letters.find(word) != std::string::npos; });
 }
 

@@ -1,5 +1,7 @@
-// Calls a project's host functions in the order in which the vendor's framework does. It is
-// compiled once, by itself, and linked with the project's files.
+// Calls a project's host functions in the order in which the vendor's framework does.
+//
+// This folder is compiled once, and linked with every project's files. Inline, it would double the
+// time of each.
 #pragma once
 
 #include <cxxabi.h>
@@ -9,7 +11,7 @@
 #include <cstdlib>
 #include <exception>
 
-#include "kernels/ascendc/framework/tiling_structs.h"
+#include "kernels/ascendc/framework/once/definitions.h"
 
 namespace tiletune::framework {
 
@@ -95,7 +97,8 @@ inline bool tile(const Functions& functions, Exchange& exchange) {
   if (data.GetDataSize() > data.GetCapacity())
     return refuse("SetDataSize was given more than the buffer's capacity");
   exchange.answer.tiling_data.assign(static_cast<const char*>(data.GetData()), data.GetDataSize());
-  exchange.answer.workspace_bytes = context.tiletune_workspaces();
+  const size_t* sizes = context.GetWorkspaceSizes(context.GetWorkspaceNum());
+  exchange.answer.workspace_bytes.assign(sizes, sizes + context.GetWorkspaceNum());
   return true;
 }
 
