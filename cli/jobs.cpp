@@ -113,7 +113,11 @@ void limit_knobs(Jobs& jobs, const std::vector<std::string>& texts) {
     const std::vector<Parameter>& knobs = job.subject->planner().info().knobs;
     std::vector<std::string> own = assignments;
     std::erase_if(own, [&](const std::string& one) { return !assigns_one_of(one, knobs); });
-    job.choices = parse_choices(own, knobs);
+    try {
+      job.choices = parse_choices(own, knobs);
+    } catch (const InputError& error) {
+      throw job.title.empty() ? error : error.noting("That is for " + job.subject->problem.op);
+    }
     for (const Parameter& knob : knobs) {
       if (std::ranges::count(of_any_job, knob.name, &Parameter::name) == 0)
         of_any_job.push_back(knob);

@@ -78,7 +78,7 @@ class Tuner {
     result.executed = standings.executed;
     result.pruned = std::ssize(entrants) - standings.executed;
     copy_outcomes(standings, result);
-    result.stopped = standings.stopped;
+    result.stopped |= standings.stopped;
     if (standings.ranking.empty()) {
       if (!result.stopped && budget) result.least_working_budget = least_working_above(limit);
       result.stopped |= pool_.was_cut_short();
@@ -101,14 +101,15 @@ class Tuner {
             {options_.pinned, has_stack() ? budget : Budget(), options_.choices}};
   }
 
-  // Empty if there are too many, or if a time limit ends the listing.
+  // Nothing if there are too many.
   std::optional<std::vector<Candidate>> list(Strategy& strategy, Ranking& result) {
     std::optional<Listing> found;
     try {
       found =
           options_.approach == Approach::kList ? strategy.list() : strategy.list_if_affordable();
     } catch (const Stopped&) {
-      found.reset();
+      found.emplace();
+      result.stopped = true;
     }
     if (!found) return std::nullopt;
     Listing& listing = *found;

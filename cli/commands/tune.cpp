@@ -49,7 +49,7 @@ class Tune final : public Command {
          {"--strategy", "auto|list|sample",
           "Run the whole list, or a sample (auto: a sample if the list is too long)", &strategy_},
          {"--seed", "N", "Of the sample (1)", &seed_},
-         {"--runs", "N", "Candidates in the sample (a tenth of the list, from 20 to 240)", &runs_},
+         {"--runs", "N", "Candidates in the sample (a tenth of the list, from 16 to 240)", &runs_},
          {"--top", "N", "Ranks to show (10)", &top_},
          {"--out", "DIR", "Write report.json, report.yaml, report.html and tuned.yaml there",
           &out_},
@@ -136,6 +136,7 @@ class Tune final : public Command {
           exhaustive_ ? "it contradicts --exhaustive" : "it contradicts --strategy list",
           "Give one of them");
     }
+    options.sample.stops_at_a_tenth = samples;
     if (samples || lists) options.approach = samples ? Approach::kSample : Approach::kList;
   }
 

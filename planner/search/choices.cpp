@@ -78,8 +78,10 @@ std::vector<std::string> knob_assignments(std::span<const std::string> texts) {
     const std::size_t first = assignments.size();
     for (const std::string_view piece : split(text, ",; []")) {
       if (piece.empty()) continue;
+      const bool is_bare = piece.find('=') == std::string_view::npos;
       const bool goes_on = assignments.size() > first &&
-                           (piece.starts_with('=') || piece.find('=') == std::string_view::npos);
+                           (piece.starts_with('=') ||
+                            (is_bare && assignments.back().find('=') != std::string::npos));
       if (!goes_on) assignments.emplace_back();
       std::string& last = assignments.back();
       if (goes_on && !last.ends_with('=') && !piece.starts_with('=')) last += ',';

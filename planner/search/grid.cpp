@@ -6,6 +6,7 @@
 #include <iterator>
 #include <set>
 
+#include "base/stopping.h"
 #include "base/text.h"
 
 namespace tiletune {
@@ -121,6 +122,7 @@ std::optional<Listing> Grid::whole(const Fields& pinned) const {
   }
   Listing listing;
   for (const std::int64_t index : admitted) {
+    give_up_if_late(Purpose::kProof);
     set_to_combination(axes, index, point);
     Realized realized = realize(named(point));
     if (std::holds_alternative<Candidate>(realized)) variants.insert(variant(point));

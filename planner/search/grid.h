@@ -67,7 +67,7 @@ class Grid : public Space {
 
   [[nodiscard]] double combinations() const;
   [[nodiscard]] bool is_worth_listing() const;
-  // Throws TooManyToList.
+  // Throws TooManyToList, or Stopped.
   [[nodiscard]] std::optional<Listing> whole(const Fields& pinned) const final;
 
   // A test that takes nanoseconds, and spares a `build`: the index of the first of `rules` that

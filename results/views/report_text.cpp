@@ -198,6 +198,7 @@ std::string workload_notes(const Json& result) {
   }
   if (result.contains("stopped_early")) notes.emplace_back("stopped early");
   if (result["candidates"].contains("sampled")) notes.emplace_back("search sampled");
+  if (result.contains("knob_values")) notes.emplace_back("knobs limited");
   for (const Json& fault : best.is_null() ? Json::array() : best["faults"])
     notes.push_back("warning " + text_of(fault["code"]));
   if (best.contains("measured")) {

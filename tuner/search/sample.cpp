@@ -46,14 +46,18 @@ class SampleRun {
     sound_.insert(std::ranges::upper_bound(sound_, id, precedes), id);
   }
 
-  // Returns whether there were any.
+  // Returns whether there were any. Once one has been wrong, the runners-up are in doubt too.
   bool drop_wrong_leaders() {
     const std::size_t before = sound_.size();
-    while (options_.verify != VerifyScope::kNone && !sound_.empty()) {
-      pool_.verify(std::span(sound_).first(1));
-      if (!pool_.is_ruled_out(sound_[0])) break;
-      sampler_.learn(pool_[sound_[0]].candidate, std::nullopt);
-      sound_.erase(sound_.begin());
+    if (options_.verify == VerifyScope::kNone) return false;
+    for (bool found = true; found;) {
+      pool_.verify(
+          std::span(sound_).first(std::min(sound_.size(), any_was_wrong_ ? Sampler::kLeaders : 1)));
+      found = 0 != std::erase_if(sound_, [&](Id id) {
+                if (pool_.is_ruled_out(id)) sampler_.learn(pool_[id].candidate, std::nullopt);
+                return pool_.is_ruled_out(id);
+              });
+      any_was_wrong_ |= found;
     }
     return sound_.size() != before;
   }
@@ -62,6 +66,7 @@ class SampleRun {
   Sampler& sampler_;
   const SearchOptions& options_;
   std::vector<Id> sound_;  // as far as is known; the fastest first
+  bool any_was_wrong_ = false;
 };
 
 }  // namespace

@@ -101,15 +101,17 @@ class GridTerrain final : public Terrain {
     wake_knobs_at(origins[0]);
     std::vector<Site> found;
     std::set<Point> seen;
-    const auto add = [&](Point point, Way way) {
-      if (mend(point, dice) && seen.insert(point).second) found.push_back(site_at(point, way));
+    const auto add = [&](Point point, Way way, const Point& from) {
+      if (!mend(point, dice) || !seen.insert(point).second) return;
+      found.push_back(site_at(point, way));
+      if (way != Way::kDrawn) found.back().move = move_between(from, point);
     };
     for (int i = 0; i < kMoves && !live_.empty(); ++i) {
       const Way way = std::array{Way::kDoubled, Way::kTraded, Way::kStepped}[3 * i / kMoves];
       const Point& from = origins[dice.below(2) == 0 ? 0 : dice.below(origins.size())];
-      add(moved(from, way, dice), way);
+      add(moved(from, way, dice), way, from);
     }
-    for (int i = 0; i < kDraws; ++i) add(drawn(origins[0], dice), Way::kDrawn);
+    for (int i = 0; i < kDraws; ++i) add(drawn(origins[0], dice), Way::kDrawn, origins[0]);
     return found;
   }
 
@@ -135,7 +137,7 @@ class GridTerrain final : public Terrain {
       return !grid_.broken_rule(other) && grid_.variant(other) == grid_.variant(point) &&
              identity_at(other) == identity;
     };
-    for (const std::size_t knob : live_) {
+    for (std::size_t knob = 0; knob < point.size(); ++knob) {
       Point plainer = point;
       plainer[knob] = home_[knob];
       if (plainer != point && is_twin(plainer)) point = plainer;
@@ -144,6 +146,19 @@ class GridTerrain final : public Terrain {
   }
 
  private:
+  // Such as ".+.-": the second knob and the fourth go opposite ways. A move and its reverse are
+  // one.
+  static std::string move_between(const Point& from, const Point& to) {
+    std::string move;
+    std::optional<bool> first_rises;
+    for (std::size_t knob = 0; knob < from.size(); ++knob) {
+      const bool rises = to[knob] > from[knob];
+      if (to[knob] != from[knob] && !first_rises) first_rises = rises;
+      move += to[knob] == from[knob] ? '.' : rises == first_rises ? '+' : '-';
+    }
+    return move;
+  }
+
   [[nodiscard]] Point snapped(Point point) const {
     for (std::size_t knob = 0; knob < point.size(); ++knob) {
       if (!std::ranges::binary_search(scales_[knob].values, point[knob]))
@@ -159,7 +174,7 @@ class GridTerrain final : public Terrain {
       if (scale.values.size() > 1) place.push_back(scale.size(point[knob]));
       if (scale.shows_alignment) place.push_back(scale.alignment(Scale::lowest_bit(point[knob])));
     }
-    return {grid_.named(point), place, way, 0, grid_.variant(point)};
+    return {grid_.named(point), place, way, 0, {}, grid_.variant(point)};
   }
 
   // Empty if it is rejected.

@@ -25,11 +25,12 @@ class OpTerrain final : public Terrain {
   }
 
   [[nodiscard]] std::vector<double> weights() const override {
-    return std::vector<double>(rulers_.size() + 1, 1);
+    return std::vector<double>(rulers_.size() + 2, 1);
   }
 
   [[nodiscard]] Site site_of(const Candidate& candidate) const override {
-    Place place{steps_(candidate.steps)};
+    // The first two compare candidates of any schedules. A bound may be 0.
+    Place place{steps_(candidate.steps), std::log(candidate.lower_bound_us + 1e-3)};
     for (const auto& [name, ruler] : rulers_) {
       const Value* value = candidate.knobs.find(name);
       if (value == nullptr) {
@@ -37,6 +38,7 @@ class OpTerrain final : public Terrain {
       } else if (const auto* number = std::get_if<std::int64_t>(value)) {
         place.push_back(ruler(*number));
       } else {
+        // Words are the same, or far apart.
         place.push_back(static_cast<double>(stable_hash(to_string(*value)) >> 32));
       }
     }

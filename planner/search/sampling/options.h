@@ -7,7 +7,8 @@ namespace tiletune {
 
 struct SampleOptions {
   std::uint64_t seed = 1;
-  std::optional<std::int64_t> runs{};  // empty: a tenth of what a listing would run, within limits
+  std::optional<std::int64_t> runs{};  // empty: until it has long gained nothing, within limits
+  bool stops_at_a_tenth = false;       // of what a listing would run, unless `runs` are given
 };
 
 }  // namespace tiletune

@@ -8,7 +8,6 @@
 // nothing but the seed and what it has learnt.
 #pragma once
 
-#include <array>
 #include <map>
 #include <set>
 #include <unordered_set>
@@ -20,6 +19,8 @@ namespace tiletune {
 
 class Sampler {
  public:
+  static constexpr std::size_t kLeaders = 4;  // that it climbs from
+
   // `listed` are the strategy's candidates. Only a Grid can do without them.
   Sampler(Strategy& strategy, std::optional<std::vector<Candidate>> listed, SampleOptions options);
 
@@ -43,15 +44,21 @@ class Sampler {
   };
   struct Run {
     std::size_t visit;
+    std::int64_t number;  // of runs before it
     std::optional<double> time_us{};
   };
 
   [[nodiscard]] std::optional<double> time_of(const Visit& visit) const;
   [[nodiscard]] std::vector<Fields> leaders() const;
   [[nodiscard]] std::int64_t allowance() const;
+  [[nodiscard]] std::int64_t most_variants() const;
   [[nodiscard]] bool is_open(const Site& site) const;
   [[nodiscard]] bool is_spreading() const;
   void fit();
+  [[nodiscard]] std::vector<double> track_records(const std::vector<Site>& sites) const;
+  double lot(const Site& site);
+  [[nodiscard]] double expected_gain(const Site& site) const;
+  // What a run of each is worth.
   std::vector<double> promises(const std::vector<Site>& sites);
   void pick_among(std::vector<Site> sites, std::size_t count, std::vector<Candidate>& batch);
   // Returns the candidate if it is new.
@@ -63,6 +70,7 @@ class Sampler {
   Dice dice_;
   Surrogate speed_;    // as a share of the best
   Surrogate success_;  // 1 where a tiling works, and 0 where it does not
+  bool any_failed_ = false;
 
   std::vector<Visit> visits_;
   std::unordered_set<std::string> visited_;  // their knobs

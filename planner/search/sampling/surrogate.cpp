@@ -14,7 +14,7 @@ constexpr double kLeastVariance = 1e-4;
 double squared(double x) { return x * x; }
 
 double dot(const std::vector<double>& a, const std::vector<double>& b, std::size_t count) {
-  return std::transform_reduce(a.data(), a.data() + count, b.data(), 0.0);
+  return std::inner_product(a.data(), a.data() + count, b.data(), 0.0);
 }
 
 }  // namespace
@@ -60,7 +60,7 @@ double Surrogate::factorize() {
 
   // A few points can be explained in any way, so the usual values are preferred.
   for (std::size_t i = 0; i < weights_.size(); ++i)
-    misfit += squared(std::log(weights_[i] / usual_weights_[i])) / 2;
+    misfit += squared(std::log(weights_[i] / usual_weights_[i]));
   return misfit + squared(std::log(roughness_ / kUsualRoughness)) / 8;
 }
 

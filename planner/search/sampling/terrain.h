@@ -26,12 +26,13 @@ class Dice {
 
 struct Site {
   // How it was come by. The Sampler learns how often each way leads to a tiling that works.
-  enum class Way { kDrawn, kStepped, kDoubled, kTraded, kCount };
+  enum class Way { kDrawn, kStepped, kDoubled, kTraded };
 
   Fields knobs;
   Place place;
   Way way = Way::kDrawn;
   double lower_bound_us = 0;
+  std::string move{};     // more closely than the way: which knobs moved, and how
   std::string variant{};  // as of Grid::variant
 };
 
