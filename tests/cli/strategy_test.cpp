@@ -43,11 +43,11 @@ TEST(Strategy, TheCacheTellsSearchesApart) {
 
 TEST(Strategy, AWorkloadLimitsTheOpsThatHaveTheKnob) {
   const ScratchFolder folder;
-  write_atomically({{folder / "w.csv", "op,shape,dtype\nadd,4096:4096,f16\nconcat,8x8:8x8,f16\n"}});
+  write_atomically({{folder / "w.csv", "op,shape,dtype\nconcat,8x8:8x8,f16\nadd,4096:4096,f16\n"}});
   const Json results =
       json_of("tune " + folder / "w.csv" + " --no-cache --knob cores=2")["results"];
-  EXPECT_THAT(values_ranked(results.at(0), "cores"), ElementsAre(2));
-  EXPECT_FALSE(results.at(1).contains("knob_values"));
+  EXPECT_THAT(values_ranked(results.at(1), "cores"), ElementsAre(2));
+  EXPECT_FALSE(results.at(0).contains("knob_values"));
   EXPECT_THAT(command("tune " + folder / "w.csv" + " --knob core=2").err,
               HasSubstr("Did you mean 'cores'"));
 }

@@ -3,12 +3,20 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <bit>
+#include <cmath>
 
 #include "base/text.h"
 #include "planner/search/sampling/terrain.h"
+#include "planner/search/axes.h"
 
 namespace tiletune {
 namespace {
+
+// Sizes that differ by a block can differ by several percent in time, up to multiples of 256.
+double alignment_of(const Fields& knobs, const std::string& size) {
+  return std::min(std::countr_zero(knob_or(knobs, size, 1)), 8) / 4.0;
+}
 
 class OpTerrain final : public Terrain {
  public:
@@ -21,11 +29,18 @@ class OpTerrain final : public Terrain {
         if (const auto* number = std::get_if<std::int64_t>(&value)) ruler.include(*number);
       }
     }
+    for (const Family& family : strategy.space().families) {
+      for (const Axis& axis : family.axes) {
+        if (axis.cuts && rulers_.contains(axis.knob)) sizes_.insert(axis.knob);
+      }
+    }
     add(std::move(listed));
   }
 
   [[nodiscard]] std::vector<double> weights() const override {
-    return std::vector<double>(rulers_.size() + 2, 1);
+    std::vector<double> weights(2 + rulers_.size(), 1);
+    weights.resize(weights.size() + sizes_.size(), 0.3);
+    return weights;
   }
 
   [[nodiscard]] Site site_of(const Candidate& candidate) const override {
@@ -42,6 +57,7 @@ class OpTerrain final : public Terrain {
         place.push_back(static_cast<double>(stable_hash(to_string(*value)) >> 32));
       }
     }
+    for (const std::string& size : sizes_) place.push_back(alignment_of(candidate.knobs, size));
     return {candidate.knobs, place, Site::Way::kDrawn, candidate.lower_bound_us};
   }
 
@@ -76,12 +92,21 @@ class OpTerrain final : public Terrain {
     const std::string name = to_string(leader);
     if (!strategy_.has_neighbours() || !candidates_.contains(name) || !led_.insert(name).second)
       return;
-    for (const Axis& axis : strategy_.space().family_of(leader)->axes)
+    const std::size_t before = sites_.size();
+    for (const Axis& axis : strategy_.space().family_of(leader)->axes) {
       add(strategy_.around(leader, axis, Strategy::Reach::kNextValues), Site::Way::kStepped);
+      if (strategy_.is_constrained())
+        add(strategy_.around(leader, axis, Strategy::Reach::kWholeAxis), Site::Way::kStepped);
+    }
+    // A listing would refine along whole axes too, and prune about half of what it finds there.
+    if (!strategy_.is_constrained() || led_.size() > 1) return;
+    for (std::size_t i = before; i < sites_.size(); i += 2)
+      listed_bounds_us_.push_back(sites_[i].lower_bound_us);
   }
 
   Strategy& strategy_;
   std::map<std::string, Ruler> rulers_;  // by knob
+  std::set<std::string> sizes_;  // those of the knobs that are sizes
   Ruler steps_;
   std::vector<double> listed_bounds_us_;
   std::vector<Site> sites_;
