@@ -16,6 +16,7 @@ _tiletune() {
       --auto-sync) choices="on off" ;;
       --scope) choices="operator call" ;;
       --verify) choices="best top all" ;;
+      --strategy) choices="auto list sample" ;;
       list) choices="ops devices" ;;
     esac
   fi

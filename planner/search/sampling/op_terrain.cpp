@@ -1,14 +1,14 @@
 // A built-in op's candidates cost only arithmetic. So its sites are its whole list, and the
 // neighbours that the Strategy gives for each leader.
 #include <algorithm>
-#include <map>
-#include <set>
 #include <bit>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "base/text.h"
-#include "planner/search/sampling/terrain.h"
 #include "planner/search/axes.h"
+#include "planner/search/sampling/terrain.h"
 
 namespace tiletune {
 namespace {
@@ -106,7 +106,7 @@ class OpTerrain final : public Terrain {
 
   Strategy& strategy_;
   std::map<std::string, Ruler> rulers_;  // by knob
-  std::set<std::string> sizes_;  // those of the knobs that are sizes
+  std::set<std::string> sizes_;          // those of the knobs that are sizes
   Ruler steps_;
   std::vector<double> listed_bounds_us_;
   std::vector<Site> sites_;
