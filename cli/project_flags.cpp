@@ -7,8 +7,8 @@
 namespace tiletune::cli {
 
 std::vector<Flag> ProjectFlags::flags() {
-  return {{"--input", "NAME=FILE.npy", "A project's input, in place of test data; may be repeated",
-           &text_.inputs},
+  return {{"--input", "NAME=FILE.npy|LIST",
+           "The values of a project's input, as in axes=0,2; may be repeated", &text_.inputs},
           {"--expect", "NAME=FILE.npy", "The right values of one of its outputs; may be repeated",
            &text_.expected},
           {"--zeroed", "NAME",
@@ -31,6 +31,15 @@ std::shared_ptr<const project::Project> ProjectFlags::open(const std::string& fo
   if (problem.auto_sync) setting.auto_sync = parse_switch(*problem.auto_sync, "--auto-sync");
   if (keeps_builds) setting.cache = Cache::usual_folder();
   return project::open_project(std::move(setting));
+}
+
+void keep_out_of(const project::Project& project, const std::filesystem::path& path,
+                 std::string_view flag) {
+  const std::filesystem::path& folder = project.kernel()->spec->path;
+  const std::filesystem::path below = resolved(path).lexically_relative(folder);
+  if (!below.empty() && *below.begin() != "..")
+    throw InputError(flag, path.string() + " lies in the project, which is never written to",
+                     "Name a folder outside " + folder.string());
 }
 
 project::CallText ProjectFlags::call_text(const ProblemFlags& problem) const {

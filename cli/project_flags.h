@@ -23,4 +23,8 @@ class ProjectFlags {
   project::CallText text_;
 };
 
+// For whatever a command would write. Throws InputError.
+void keep_out_of(const project::Project& project, const std::filesystem::path& path,
+                 std::string_view flag);
+
 }  // namespace tiletune::cli

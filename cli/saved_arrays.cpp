@@ -24,8 +24,8 @@ void save_arrays(const std::filesystem::path& folder, std::vector<Array> arrays,
   std::vector<FileText> files;
   for (Array& array : arrays) {
     if (std::ssize(array.elements) != array.bytes()) continue;
-    files.push_back({saved_path(folder, array),
-                     npy_bytes({array.shape, std::move(array.elements)}, array.dtype)});
+    files.push_back({saved_path(folder, array), npy_bytes({array.shape, std::move(array.elements)},
+                                                          array.dtype, array.holds_bools)});
   }
   outputs.write(folder, std::move(files));
 }

@@ -34,6 +34,7 @@ struct Array : TensorType {
   bool is_input;
   std::string saved_as;
   std::vector<std::byte> elements{};  // in plain order; empty: not known
+  bool holds_bools = false;
 };
 
 using SharedDevice = std::shared_ptr<const Device>;

@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr std::string_view kSaveAgain = "Write it with numpy.save";
+constexpr std::int64_t kMostNpyBytes = (std::int64_t{1} << 30) + 65536;
 
 std::string code_of(DType type) { return fmt::format("{}{}", name(type)[0], size_bytes(type)); }
 
@@ -165,8 +166,7 @@ NpyArray parse_npy(std::string_view bytes, std::string_view origin, DType wanted
 
 std::vector<std::byte> read_npy(const std::string& path, std::string_view tensor, DType type,
                                 const Shape& shape) {
-  constexpr std::int64_t kMostBytes = (std::int64_t{1} << 30) + 65536;
-  NpyArray array = parse_npy(read_file(path, kMostBytes), path, type);
+  NpyArray array = parse_npy(read_file(path, kMostNpyBytes), path, type);
   if (matches(array.shape, shape)) return std::move(array.bytes);
   throw InputError(
       path + ": shape",
@@ -174,13 +174,22 @@ std::vector<std::byte> read_npy(const std::string& path, std::string_view tensor
       "Reshape the array, or change the tensor's shape");
 }
 
-std::string npy_bytes(const NpyArray& array, DType type) {
+NpyKind kind_of_npy(const std::string& path) {
+  const std::string file = read_file(path, kMostNpyBytes);
+  std::string_view bytes = file;
+  const NpyHeader header(bytes, path);
+  const std::string_view descr = header.value("descr");
+  return {header.shape(), std::string(descr.substr(descr.empty() ? 0 : 1))};
+}
+
+std::string npy_bytes(const NpyArray& array, DType type, bool holds_bools) {
   constexpr std::int64_t kAlignment = 64;
   constexpr std::int64_t kPreamble = 10;
   const DType saved = type == DType::kBf16 || type > DType::kF64 ? DType::kF32 : type;
   std::string header =
-      fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}", code_of(saved),
-                  fmt::join(array.shape, ", "), array.shape.size() == 1 ? "," : "");
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                  holds_bools ? "|b1" : '<' + code_of(saved), fmt::join(array.shape, ", "),
+                  array.shape.size() == 1 ? "," : "");
   header.resize(round_up(kPreamble + std::ssize(header) + 1, kAlignment) - kPreamble, ' ');
   header.back() = '\n';
   std::string bytes(kMagic);

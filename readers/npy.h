@@ -22,7 +22,14 @@ NpyArray parse_npy(std::string_view bytes, std::string_view origin, DType wanted
 std::vector<std::byte> read_npy(const std::string& path, std::string_view tensor, DType type,
                                 const Shape& shape);
 
+// What a file holds. Throws InputError.
+struct NpyKind {
+  Shape shape;
+  std::string type;  // as NumPy writes it, without the byte order: "f4", "b1"
+};
+NpyKind kind_of_npy(const std::string& path);
+
 // Types that NumPy lacks travel as f32.
-std::string npy_bytes(const NpyArray& array, DType type);
+std::string npy_bytes(const NpyArray& array, DType type, bool holds_bools = false);
 
 }  // namespace tiletune

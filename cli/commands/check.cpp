@@ -44,6 +44,7 @@ class Check final : public Command {
  private:
   Reply check_one_call(const std::shared_ptr<const project::Project>& project) const {
     Outputs outputs(force_);
+    if (save_) keep_out_of(*project, *save_, "--save");
     project::Call call = project::read_call(*project, project_.call_text(problem_));
     const std::unique_ptr<const Subject> subject = project::make_subject(
         project, std::move(call), project::Aim::kCheck, parse_l2_state(problem_.text.l2));

@@ -11,14 +11,76 @@
 namespace tiletune::project {
 namespace {
 
-const framework::Definition& chosen_op(const Host& host, const Setting& setting) {
+// Repositories often keep the project beside its tests, as in Add/FrameworkLaunch/AddCustom.
+std::filesystem::path project_in(const Setting& setting) {
+  namespace fs = std::filesystem;
+  constexpr int kMostLevels = 2;
+  std::error_code unknown;
+  if (looks_like_a_project(setting.folder)) return setting.folder;
+  std::vector<std::string> found;
+  for (fs::recursive_directory_iterator
+           at(setting.folder, fs::directory_options::skip_permission_denied, unknown),
+       end;
+       at != end; at.increment(unknown)) {
+    const std::string name = at->path().filename();
+    const bool is_left_out = name.starts_with('.') || name == "build" || name == "build_out";
+    const bool is_one = !is_left_out && fs::is_directory(at->path() / "op_host", unknown) &&
+                        fs::is_directory(at->path() / "op_kernel", unknown);
+    if (is_one) found.push_back(at->path());
+    if (is_one || is_left_out || at.depth() + 1 == kMostLevels) at.disable_recursion_pending();
+  }
+  if (found.size() <= 1) return found.empty() ? setting.folder : fs::path(found[0]);
+  std::ranges::sort(found);
+  throw InputError(setting.folder.string(), fmt::format("it holds {} projects", found.size()),
+                   "Name one, such as " + found[0]);
+}
+
+bool mentions_tensor_data(const std::filesystem::path& file) {
+  const std::string text = read_file(file, kMostSourceBytes);
+  return text.find("GetData<") != std::string::npos || text.find("GetAddr") != std::string::npos;
+}
+
+// Where macros or #if decide what the entry is, the preprocessor is asked.
+user::Entry entry_of(user::Kernel& kernel, const std::string& name, const std::string& defines) {
+  const auto named_among = [&](std::vector<user::Entry> entries) {
+    if (entries.size() > 1)
+      std::erase_if(entries, [&](const user::Entry& entry) {
+        return letters_of(entry.name) != letters_of(name);
+      });
+    return entries;
+  };
+  const auto has_directive = [](const user::Entry::Parameter& one) {
+    return one.type.find('#') != std::string::npos;
+  };
+  const std::vector<user::Entry> written = named_among(kernel.sources->entries());
+  if (written.size() == 1 && letters_of(written[0].name) == letters_of(name) &&
+      std::ranges::none_of(written[0].parameters, has_directive))
+    return written[0];
+  std::vector<user::Entry> live = user::entries_in(kernel.live_tokens(defines));
+  for (user::Entry& entry : live) {
+    if (entry.name.starts_with(user::kRenamedEntry))
+      entry.name.erase(0, user::kRenamedEntry.size());
+    entry.file = written.empty() ? kernel.spec->kernel.filename().string() : written[0].file;
+    entry.line = written.empty() ? 1 : written[0].line;
+  }
+  live = named_among(std::move(live));
+  if (live.empty() && written.empty())
+    throw InputError(kernel.spec->kernel.string(),
+                     fmt::format("it has no entry {} for this chip", snake_case(name)),
+                     "Name the __global__ function after the operator");
+  return live.empty() ? written[0] : live[0];
+}
+
+const framework::Definition& chosen_op(const Host& host, const Setting& setting,
+                                       const Layout& layout) {
   const std::vector<framework::Definition>& ops = host.description().ops;
   if (ops.empty())
     throw InputError(setting.folder.string(), "its host code has no OpDef with OP_ADD",
                      "For a kernel that is launched directly, write a spec with `tiletune init`");
   std::vector<std::string> names;
   for (const framework::Definition& op : ops) {
-    if (setting.op.empty() ? ops.size() == 1 : letters_of(op.name) == letters_of(setting.op))
+    const std::string wanted = setting.op.empty() ? layout.folder.filename().string() : setting.op;
+    if ((setting.op.empty() && ops.size() == 1) || letters_of(op.name) == letters_of(wanted))
       return op;
     names.push_back(op.name);
   }
@@ -48,9 +110,10 @@ std::vector<framework::Tensor> tensors_of(const std::vector<Operand>& operands) 
 
 Project::Project(Setting setting, const std::vector<SharedDevice>& usual_devices)
     : setting_(std::move(setting)),
-      layout_(setting_.folder),
+      layout_(project_in(setting_)),
       host_(layout_, setting_.include_dirs, setting_.cache, setting_.op),
-      op_(chosen_op(host_, setting_)),
+      op_(chosen_op(host_, setting_, layout_)),
+      host_may_read_values_(std::ranges::any_of(host_.files(), mentions_tensor_data)),
       warnings_(host_.notes()) {
   if (!op_.has_tiling)
     throw InputError(fmt::format("{}:{}", op_.place.file, op_.place.line),
@@ -59,6 +122,7 @@ Project::Project(Setting setting, const std::vector<SharedDevice>& usual_devices
   const framework::ChipConfig chip = choose_chip(usual_devices);
   override_ports(chip.inputs, op_.inputs);
   override_ports(chip.outputs, op_.outputs);
+  build_options_ = read_build_options(layout_.folder, op_.name, device().features().socs);
   find_kernel(chip);
 }
 
@@ -88,24 +152,26 @@ void Project::find_kernel(const framework::ChipConfig& chip) {
   spec->kernel = layout_.kernel_file({chip.kernel_file, snake_case(op_.name)});
   spec->include_dirs =
       follow_includes({spec->kernel}, layout_.folder, setting_.include_dirs).folders;
-  auto sources = std::make_unique<user::Sources>(spec->kernel, spec->include_dirs);
-  const std::vector<user::Entry> entries = sources->entries();
-  const auto named =
-      std::ranges::find(entries, letters_of(chip.entry.empty() ? op_.name : chip.entry),
-                        [](const user::Entry& entry) { return letters_of(entry.name); });
-  if (named == entries.end() && entries.size() != 1)
-    throw InputError(spec->kernel.string(), fmt::format("it has no entry {}", snake_case(op_.name)),
-                     "Name the __global__ function after the operator");
-  const user::Entry& entry = named != entries.end() ? *named : entries[0];
+  spec->auto_sync = setting_.auto_sync.value_or(build_options_.auto_sync);
+  spec->is_project = true;
+  spec->remedies = {
+      .for_slowness = "; if it is no endless loop, give smaller shapes",
+      .for_missing_header = "; name its folder with --include",
+      .for_near_miss = "",
+      .for_inputs = "with --input",
+      .generated_code = "in the call of the entry, or in its tiling struct",
+      // An op without outputs can only work in place.
+      .for_written_input =
+          op_.outputs.empty() ? "" : "; if that is meant, give the OpDef an output of its name"};
+  kernel_ = std::make_shared<user::Kernel>(
+      spec, std::make_unique<user::Sources>(spec->kernel, spec->include_dirs), device().generation,
+      setting_.cache);
+  const user::Entry entry =
+      entry_of(*kernel_, chip.entry.empty() ? op_.name : chip.entry, build_options_.defines);
   spec->entry = entry.name;
-  spec->arguments_from_key = user::arguments_from_key(*sources, entry.name);
   spec->arguments = entry_arguments(op_, entry);
-  spec->auto_sync = setting_.auto_sync.value_or(true);
-  spec->remedies = {.for_slowness = "",
-                    .for_unwritten_output = ", or give --zeroed if the caller clears it",
-                    .for_written_input = ""};
-  kernel_ =
-      std::make_shared<user::Kernel>(spec, std::move(sources), device().generation, setting_.cache);
+  if (entry.is_template)
+    spec->arguments_from_key = user::arguments_from_key(*kernel_->sources, entry.name);
 }
 
 framework::Answer Project::ask(framework::Question question, const Call& call) const {

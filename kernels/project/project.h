@@ -11,14 +11,15 @@
 #pragma once
 
 #include "kernels/project/call/call.h"
+#include "kernels/project/launch/build_options.h"
 #include "kernels/subject.h"
 #include "kernels/user/compile/kernel.h"
 
 namespace tiletune::project {
 
 struct Setting {
-  std::filesystem::path folder;
-  std::string op{};  // if the project has several
+  std::filesystem::path folder;  // the project, or one that holds it a level or two down
+  std::string op{};              // if the project has several
   std::vector<std::filesystem::path> include_dirs{};
   SharedDevice device{};  // null: the first that the OpDef names
   std::optional<bool> auto_sync{};
@@ -39,6 +40,9 @@ class Project {
   [[nodiscard]] const std::shared_ptr<user::Kernel>& kernel() const { return kernel_; }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
+  [[nodiscard]] const BuildOptions& build_options() const { return build_options_; }
+  // By the look of its source.
+  [[nodiscard]] bool host_may_read_values() const { return host_may_read_values_; }
   // These throw InputError, or HostFailed. Between them, inputs may be given their values.
   [[nodiscard]] Call with_types(Request request) const;
   void infer_shapes(Call& call) const;
@@ -53,6 +57,8 @@ class Project {
   Layout layout_;
   Host host_;
   framework::Definition op_;
+  BuildOptions build_options_;
+  bool host_may_read_values_ = false;
   std::shared_ptr<user::Kernel> kernel_;
   std::vector<std::string> warnings_;
 };

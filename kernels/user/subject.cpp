@@ -107,8 +107,13 @@ std::vector<Array> KernelSubject::arrays() const {
   std::vector<Array> all;
   for (const Argument& argument : spec_->arguments) {
     const TensorType type{argument.shape, argument.dtype};
-    if (argument.is_read()) all.push_back({type, argument.name, true, "input_" + argument.name});
-    if (argument.is_result()) all.push_back({type, argument.name, false, argument.name});
+    const auto add = [&](bool is_input, const std::string& saved_as) {
+      all.push_back({type, argument.name, is_input, saved_as, {}, argument.holds_bools});
+    };
+    if (argument.is_read()) add(true, "input_" + argument.name);
+    // A project's input has a result only if the run changes it.
+    if (argument.is_result() || (argument.is_read() && spec_->is_project))
+      add(!argument.is_result(), argument.name);
   }
   return all;
 }
@@ -123,7 +128,8 @@ void KernelSubject::show(Outcome& outcome, std::span<Array> arrays) const {
   for (Array& array : done.result.finished ? arrays : std::span<Array>()) {
     const auto argument = std::ranges::find(spec_->arguments, array.name, &Argument::name);
     const auto result = std::as_bytes(std::span(done.bytes[argument - spec_->arguments.begin()]));
-    array.elements = array.is_input ? argument->initial : std::vector(result.begin(), result.end());
+    array.elements = array.saved_as == array.name ? std::vector(result.begin(), result.end())
+                                                  : argument->initial;
   }
 }
 

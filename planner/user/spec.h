@@ -50,6 +50,11 @@ struct Argument {
   std::vector<std::size_t> members{};
   bool is_member = false;
 
+  bool holds_bools = false;
+  bool is_guessed = false;  // integers that were made up, and that the kernel may not be meant for
+  std::string overrun_remedy{};
+  std::string clearing_remedy = "say zeroed: true if the host clears it";
+
   [[nodiscard]] bool is_tensor() const { return role <= Role::kInout; }
   [[nodiscard]] bool is_read() const { return role == Role::kInput || role == Role::kInout; }
   [[nodiscard]] bool is_result() const { return role == Role::kOutput || role == Role::kInout; }
@@ -81,7 +86,11 @@ struct Restriction {
 // How messages end, since a project has no spec to change.
 struct Remedies {
   const char* for_slowness = "; if it is no endless loop, raise the spec's time_limit";
-  const char* for_unwritten_output = ", or say zeroed: true if the host clears it";
+  const char* for_missing_header = "; name its folder in include_dirs";
+  const char* for_near_miss =
+      "; if your arithmetic is that coarse by design, raise the spec's tolerance";
+  const char* for_inputs = "by a range or a file";
+  const char* generated_code = "in the code made from the spec";
   const char* for_written_input = "; make its role inout";
 };
 
@@ -103,6 +112,9 @@ struct Spec {
   std::optional<Expression> block_dim, tiling_key, stack_bytes;
   std::optional<Fields> baseline;
   bool auto_sync = true;
+  // As the vendor's framework launches a project: tensors are padded to whole blocks, inputs can be
+  // written, and the workspace argument always points to the user's part.
+  bool is_project = false;
   bool compares_with_baseline = true;  // where a result has no expected array
   Remedies remedies;
   double time_limit_s = 0;  // of one run

@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <set>
 #include <utility>
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "planner/op_planner.h"
+#include "readers/project/names.h"
 
 namespace tiletune::project {
 namespace {
@@ -23,9 +24,10 @@ void read_numbers(std::string_view text, const std::string& field, framework::At
   for (const std::string_view word : split(text, "[](), ")) {
     if (word.empty()) continue;
     if (to.type == kFloat || to.type == kFloats) {
-      if (!to_real(word))
-        throw InputError(field, fmt::format("'{}' is no number", word), "Give one such as 0.5");
-      to.reals.push_back(static_cast<float>(*to_real(word)));
+      const std::optional<double> real = real_in(word);
+      if (!real || std::isfinite(*real) != std::isfinite(static_cast<float>(*real)))
+        throw InputError(field, fmt::format("'{}' is no float", word), "Give one such as 0.5");
+      to.reals.push_back(static_cast<float>(*real));
     } else {
       to.wholes.push_back(to.type == kBool || to.type == kBools
                               ? std::int64_t{parse_switch(word, field)}
@@ -51,7 +53,33 @@ void read_value(std::string_view text, framework::Attribute& to) {
     throw InputError(field, fmt::format("'{}' is not one value", text), "Give one");
 }
 
+// One flag may hold several, as in a=1,b=2. Elsewhere a comma belongs to a list or a string.
+std::vector<std::string> one_by_one(const std::vector<std::string>& flags,
+                                    const std::vector<std::string>& names) {
+  std::vector<std::string> assignments;
+  for (const std::string_view text : flags) {
+    std::size_t start = 0;
+    for (std::size_t at = text.find_first_of(",;"); at != std::string_view::npos;
+         at = text.find_first_of(",;", at + 1)) {
+      const std::size_t end = text.find_first_of(",;=", at + 1);
+      if (end == std::string_view::npos || text[end] != '=' ||
+          find_name(text.substr(at + 1, end - at - 1), names) == names.size())
+        continue;
+      assignments.emplace_back(text.substr(start, at - start));
+      start = at + 1;
+    }
+    assignments.emplace_back(text.substr(start));
+  }
+  return assignments;
+}
+
 }  // namespace
+
+std::optional<double> real_in(std::string_view text) {
+  const std::string word = canonical(text);
+  if (word == "inf" || word == "-inf") return word == "inf" ? INFINITY : -INFINITY;
+  return word == "nan" ? std::optional<double>(NAN) : to_real(word);
+}
 
 std::vector<framework::Attribute> read_attributes(const framework::Definition& op,
                                                   const std::vector<std::string>& assignments) {
@@ -59,14 +87,15 @@ std::vector<framework::Attribute> read_attributes(const framework::Definition& o
   std::vector<std::string> names;
   for (const framework::Attribute& attribute : attributes) names.push_back(attribute.name);
   std::set<std::size_t> given;
-  for (const std::string& assignment : assignments_in(assignments)) {
+  for (const std::string& assignment : one_by_one(assignments, names)) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos || names.empty())
       throw InputError("--attr",
                        names.empty() ? op.name + " has no attributes"
                                      : fmt::format("'{}' has no value", assignment),
                        names.empty() ? "Leave it out" : "Write KEY=VALUE");
-    const std::size_t index = parse_choice(assignment.substr(0, equals), "--attr", names);
+    const std::size_t index =
+        find_name(name_among(assignment.substr(0, equals), "--attr", names), names);
     if (!given.insert(index).second)
       throw InputError("--attr", names[index] + " is given twice", "Give it once");
     read_value(trim(std::string_view(assignment).substr(equals + 1)), attributes[index]);

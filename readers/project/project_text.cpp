@@ -5,8 +5,9 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "readers/device_file.h"
-#include "readers/npy.h"
+#include "readers/project/arrays.h"
 #include "readers/project/attributes.h"
+#include "readers/project/names.h"
 
 namespace tiletune::project {
 namespace {
@@ -20,9 +21,7 @@ Named split_name(std::string_view text, std::string_view flag,
                  const std::vector<std::string>& names) {
   const std::size_t equals = text.find('=');
   if (equals == std::string_view::npos) return {"", std::string(trim(text))};
-  const std::string_view typed = trim(text.substr(0, equals));
-  return {std::ranges::count(names, typed) != 0 ? std::string(typed)
-                                                : names[parse_choice(typed, flag, names)],
+  return {name_among(text.substr(0, equals), flag, names),
           std::string(trim(text.substr(equals + 1)))};
 }
 
@@ -80,25 +79,9 @@ std::map<std::string, std::string> by_port(const framework::Definition& op,
 
 const GraphType* read_type(std::string_view text) {
   if (const GraphType* type = graph_type_named(text)) return type;
-  throw InputError("--dtype", fmt::format("'{}' is no type that is emulated", text),
-                   "Choose from: f16, bf16, f32, f64, i8 to i64, u8 to u64, bool");
-}
-
-void read_arrays(const std::vector<std::string>& texts, std::string_view flag,
-                 std::vector<Operand>& side, std::vector<std::byte> Operand::*elements,
-                 Call& call) {
-  std::vector<std::string> names;
-  for (const Operand& operand : side) names.push_back(operand.name);
-  for (const std::string& text : texts) {
-    const auto [name, file] = split_name(text, flag, names);
-    if (name.empty())
-      throw InputError(flag, fmt::format("'{}' names no tensor", text), "Write NAME=" + text);
-    Operand& operand = *std::ranges::find(side, name, &Operand::name);
-    if (!(operand.*elements).empty())
-      throw InputError(flag, name + " is given twice", "Give it once");
-    operand.*elements = read_npy(file, name, operand.type->stored_as, operand.shape);
-    call.data_files.emplace_back(file);
-  }
+  throw InputError(
+      "--dtype", fmt::format("'{}' is no type that is emulated", text),
+      "Choose from: f16, bf16, f32, f64, i8 to i64, u8 to u64, bool, int4, complex32, complex64");
 }
 
 }  // namespace
@@ -114,6 +97,7 @@ std::shared_ptr<const Project> open_project(Setting setting) {
 Request read_request(const framework::Definition& op, const CallText& text) {
   Request request{.attributes = read_attributes(op, text.attrs)};
   for (const auto& [name, value] : by_port(op, text.shapes, "--shape")) {
+    request.shapes[name] = {};
     if (canonical(value) == "none") continue;
     for (const std::string_view one : split(value, ":"))
       request.shapes[name].push_back(
@@ -126,15 +110,16 @@ Request read_request(const framework::Definition& op, const CallText& text) {
   std::vector<std::string> zeroable{"workspace"};
   for (const framework::Port& port : op.outputs) zeroable.push_back(port.name);
   for (const std::string& name : text.zeroed)
-    request.zeroed.insert(zeroable[parse_choice(name, "--zeroed", zeroable)]);
+    request.zeroed.insert(name_among(name, "--zeroed", zeroable));
+  add_inputs_to(request, op, text.inputs);
   return request;
 }
 
 Call read_call(const Project& project, const CallText& text) {
   Call call = project.with_types(read_request(project.op(), text));
-  read_arrays(text.inputs, "--input", call.inputs, &Operand::initial, call);
+  read_input_files(text.inputs, call);
   project.infer_shapes(call);
-  read_arrays(text.expected, "--expect", call.outputs, &Operand::expected, call);
+  read_output_files(text.inputs, text.expected, call);
   return call;
 }
 

@@ -10,7 +10,7 @@ struct CallText {
   std::vector<std::string> shapes{};    // [NAME=]DIMS
   std::vector<std::string> dtypes{};    // [NAME=]TYPE
   std::vector<std::string> attrs{};     // KEY=VALUE
-  std::vector<std::string> inputs{};    // NAME=FILE.npy
+  std::vector<std::string> inputs{};    // NAME=FILE.npy, or NAME=1,2,3
   std::vector<std::string> expected{};  // NAME=FILE.npy
   std::vector<std::string> zeroed{};    // NAME
 };

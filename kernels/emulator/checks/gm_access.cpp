@@ -18,8 +18,8 @@ void check_written(CoreState& core, const Allocation& home, Range addresses, GmU
   } else {
     core.faults->error(FaultCode::kUninit, label.site,
                        "an atomic store meets bytes {}..{} of {}, which nothing has written; clear "
-                       "them first, or say zeroed: true if the host does",
-                       gap->begin, gap->end, home.name);
+                       "them first, or {}",
+                       gap->begin, gap->end, home.name, home.remedies.for_garbage);
   }
 }
 
@@ -48,6 +48,13 @@ bool is_about_a_flag(CoreState& core, Range addresses, GmUse use,
          core.memory_flags->takes_over(conflict, core.races->owner(core.index, site), *core.races);
 }
 
+std::int64_t forgiven_end(const GlobalMemory& memory, const Allocation& home, Access access) {
+  if (access == Access::kRead)
+    return memory.forgives_reading_padding ? home.padding().end : home.addresses.end;
+  return memory.forgives_writing_last_block ? round_up(home.addresses.end, kBlockBytes)
+                                            : home.addresses.end;
+}
+
 }  // namespace
 
 std::optional<Range> first_garbage(const CoreState& core, const Allocation& home, Range addresses) {
@@ -73,16 +80,19 @@ const Allocation& locate(CoreState& core, Range addresses, Access access, int el
     const std::string text = fmt::format("{} on core {} {} bytes {}..{} of {}, which has {}",
                                          label.name, core.index, verb, addresses.begin - base,
                                          addresses.end - base, home->name, home->addresses.size());
-    if (access == Access::kWrite || !core.memory->forgives_reading_padding ||
-        addresses.begin < base || addresses.end > home->padding().end) {
-      core.faults->abort(FaultCode::kBounds, label.site, "{}", text);
-    }
+    if (addresses.begin < base || addresses.end > forgiven_end(*core.memory, *home, access))
+      core.faults->abort(FaultCode::kBounds, label.site, "{}{}", text, home->remedies.for_overrun);
     core.faults->warn(FaultCode::kBounds, label.site, "{}; it relies on a padded allocation", text);
   }
   if (access == Access::kWrite && !home->writable) {
     core.faults->abort_for_writing_an_input(
         label.site, fmt::format("{} writes bytes {}..{} of {}", label.name, addresses.begin - base,
                                 addresses.end - base, home->name));
+  }
+
+  if (access == Access::kWrite && !home->remedies.for_any_write.empty()) {
+    core.faults->warn(FaultCode::kBounds, label.site, "{} writes to {}, which is an input{}",
+                      label.name, home->name, home->remedies.for_any_write);
   }
   if ((addresses.begin & (element_bytes - 1)) != 0) {
     core.faults->abort(FaultCode::kAlign, label.site,

@@ -44,9 +44,8 @@ const Allocation& Core::locate_flags(Range flags, bool needs_zeros, const Label&
   const Allocation& home = locate(state_, flags, Access::kWrite, sizeof(std::int32_t), label);
   if (const auto gap = needs_zeros ? first_garbage(state_, home, flags) : std::nullopt) {
     state_.faults->error(FaultCode::kUninit, label.site,
-                         "{} counts in bytes {}..{} of {}, which nothing has cleared; say "
-                         "zeroed: true if the host does",
-                         label.name, gap->begin, gap->end, home.name);
+                         "{} counts in bytes {}..{} of {}, which nothing has cleared; {}",
+                         label.name, gap->begin, gap->end, home.name, home.remedies.for_garbage);
   }
   return home;
 }

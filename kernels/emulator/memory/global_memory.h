@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/arithmetic.h"
@@ -34,11 +35,19 @@ class StoredContents final : public Contents {
 };
 
 struct Allocation {
+  // For messages, from whoever knows where its size and its contents come from.
+  struct Remedies {
+    std::string_view for_overrun{};
+    std::string_view for_garbage = "have the host clear it";
+    std::string_view for_any_write{};  // unless it is empty, each write gets a warning
+  };
+
   std::string name;
   Range addresses;
   bool writable = false;
   Contents* contents = nullptr;  // may be null for a timing run
   Range undefined{};             // the addresses that hold garbage until the kernel writes them
+  Remedies remedies{};
 
   // What a device's runtime adds: the rest of the last block, and one block more.
   [[nodiscard]] Range padding() const;
@@ -57,6 +66,8 @@ class GlobalMemory {
 
   // A device's allocator pads, and other people's kernels count on it when they load a tail.
   bool forgives_reading_padding = false;
+  // Every allocator of the runtime rounds up to whole blocks, but only some add one more.
+  bool forgives_writing_last_block = false;
 
   // Returns the address to hand to the kernel. Nothing is mapped there.
   std::uint8_t* allocate(std::string name, std::int64_t bytes, bool writable,
@@ -64,6 +75,7 @@ class GlobalMemory {
 
   // From that byte on, the latest allocation is as a device's allocator leaves it.
   void leave_undefined(std::int64_t first_byte);
+  void set_remedies(Allocation::Remedies of_latest) { allocations_.back().remedies = of_latest; }
 
   // The allocation that the address was derived from, even if it has strayed outside.
   [[nodiscard]] const Allocation* nearest(std::uintptr_t address) const;

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace tiletune::project {
@@ -17,6 +18,15 @@ std::string value_text(const framework::Attribute& attribute) {
   return attribute.type == kFloat || attribute.type == kFloats
              ? fmt::to_string(fmt::join(attribute.reals, ","))
              : fmt::to_string(fmt::join(attribute.wholes, ","));
+}
+
+std::string values_text(const std::vector<long double>& values) {
+  std::vector<std::string> texts;
+  for (const long double value : values)
+    texts.push_back(value == std::floor(value) && std::abs(value) < 0x1p64L
+                        ? fmt::format("{:.0f}", value)
+                        : fmt::to_string(static_cast<double>(value)));
+  return fmt::to_string(fmt::join(texts, ","));
 }
 
 }  // namespace
@@ -59,13 +69,18 @@ Problem::Flags flags_of(const Call& call) {
   for (const auto& [name, shapes] : call.request.shapes) {
     std::vector<std::string> texts;
     for (const Shape& shape : shapes) texts.push_back(shape.empty() ? "scalar" : to_string(shape));
-    flags.emplace_back("--shape", fmt::format("{}={}", name, fmt::join(texts, ":")));
+    flags.emplace_back(
+        "--shape",
+        fmt::format("{}={}", name, texts.empty() ? "none" : fmt::to_string(fmt::join(texts, ":"))));
   }
   for (const auto& [name, type] : call.request.dtypes)
     flags.emplace_back("--dtype", fmt::format("{}={}", name, type->name));
   for (const framework::Attribute& attribute : call.request.attributes)
     flags.emplace_back("--attr", fmt::format("{}={}", attribute.name, value_text(attribute)));
   for (const std::string& name : call.request.zeroed) flags.emplace_back("--zeroed", name);
+  for (const auto& [name, values] : call.request.values)
+    flags.emplace_back("--input", fmt::format("{}={}", name, values_text(values)));
+  flags.insert(flags.end(), call.data_flags.begin(), call.data_flags.end());
   return flags;
 }
 

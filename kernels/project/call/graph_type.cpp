@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/arithmetic.h"
 #include "base/text.h"
-#include "planner/problem/problem.h"
 
 namespace tiletune::project {
 namespace {
@@ -22,9 +22,20 @@ constexpr auto kGraphTypes = std::to_array<GraphType>({
     {11, "f64", "DT_DOUBLE", "double", DType::kF64},
     {12, "bool", "DT_BOOL", "bool", DType::kU8},
     {27, "bf16", "DT_BF16", "bfloat16_t", DType::kBf16},
+    {16, "complex64", "DT_COMPLEX64", "complex64", DType::kF32, GraphType::Packing::kPairs},
+    {33, "complex32", "DT_COMPLEX32", "complex32", DType::kF16, GraphType::Packing::kPairs},
+    {29, "int4", "DT_INT4", "int4b_t", DType::kU8, GraphType::Packing::kNibbles},
 });
 
 }  // namespace
+
+Shape GraphType::stored_shape(Shape shape) const {
+  if (packing == Packing::kPairs) shape.push_back(2);
+  if (packing != Packing::kNibbles || shape.empty()) return shape;
+  if (shape.back() % 2 != 0) return {ceil_div(element_count(shape), i64(2))};
+  shape.back() /= 2;
+  return shape;
+}
 
 const GraphType* graph_type_numbered(int number) {
   const auto* found = std::ranges::find(kGraphTypes, number, &GraphType::number);

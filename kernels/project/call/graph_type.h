@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "planner/problem/dtype.h"
+#include "planner/problem/problem.h"
 
 namespace tiletune::project {
 
@@ -13,6 +13,11 @@ struct GraphType {
   const char* macro;
   const char* in_kernel;
   DType stored_as;
+  // A complex number takes a last axis of two, and 4-bit integers share a byte.
+  enum class Packing : std::uint8_t { kPlain, kPairs, kNibbles } packing = Packing::kPlain;
+
+  [[nodiscard]] Shape stored_shape(Shape shape) const;
+  [[nodiscard]] bool is_bool() const { return std::string_view(name) == "bool"; }
 };
 
 // Both are null for a type that is not emulated.

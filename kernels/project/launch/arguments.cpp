@@ -4,7 +4,9 @@
 
 #include "base/arithmetic.h"
 #include "base/errors.h"
+#include "base/text.h"
 #include "kernels/emulator/values/numbers.h"
+#include "kernels/project/call/test_values.h"
 
 namespace tiletune::project {
 namespace {
@@ -16,7 +18,7 @@ user::Argument tensor_of(Operand& operand, Role role) {
   user::Argument tensor{operand.name,
                         role,
                         operand.type->stored_as,
-                        operand.shape,
+                        operand.stored().shape,
                         std::move(operand.initial),
                         std::move(operand.expected)};
   std::int64_t bytes = size_bytes(tensor.dtype);
@@ -25,8 +27,21 @@ user::Argument tensor_of(Operand& operand, Role role) {
   if (bytes > kMostBytes)
     throw InputError(operand.name, fmt::format("{} is over 1 GiB", to_string(operand.shape)),
                      "Give a smaller shape");
-  if (operand.type == graph_type_named("bool")) tensor.range = {0, 1};
+  tensor.holds_bools = operand.type->is_bool();
   tensor.zeroed = operand.is_zeroed;
+  return tensor;
+}
+
+user::Argument input_of(Operand& input, const Call& call) {
+  const bool is_made_up = input.is_guessed || input.initial.empty();
+  user::Argument tensor = tensor_of(input, input.expected.empty() ? Role::kInput : Role::kInout);
+  if (is_float(tensor.dtype) || !is_made_up) return tensor;
+  tensor.is_guessed = true;
+  const Purport purport = purport_of(input, call);
+  // Data may be a divisor.
+  tensor.range = purport == Purport::kData ? std::pair{1.0, 100.0} : std::pair{0.0, 1.0};
+  if (tensor.initial.empty() && purport != Purport::kData && purport != Purport::kFlags)
+    tensor.initial = guessed_values(input, call);
   return tensor;
 }
 
@@ -35,6 +50,35 @@ void fill_with(double value, user::Argument& output) {
   output.initial.resize(output.zeroed ? 0 : output.bytes());
   for (std::size_t at = 0; at < output.initial.size(); at += size_bytes(output.dtype))
     emu::store_number(output.dtype, value, {}, &output.initial[at]);
+}
+
+// The framework fills an output only if it has an InitValue and the TilingFunc asks for it.
+user::Argument output_of(Operand& output, const framework::Port& port, bool clears_outputs) {
+  user::Argument tensor = tensor_of(output, Role::kOutput);
+  if (tensor.initial.empty() && !tensor.zeroed && port.is_cleared && clears_outputs)
+    fill_with(port.initial_value, tensor);
+  // What lies beyond the shape that the kernel decides need not be written.
+  if (port.kernel_decides_shape) tensor.zeroed = true;
+  tensor.clearing_remedy =
+      port.is_cleared
+          ? "call SetNeedAtomic(true) in the TilingFunc, without which InitValue does nothing"
+      : clears_outputs
+          ? "give it an InitValue in the OpDef, without which SetNeedAtomic does nothing"
+          : fmt::format("give --zeroed {} if the caller clears it", port.name);
+  if (!output.shape_origin.empty())
+    tensor.overrun_remedy = fmt::format(
+        "; its shape {} {} and may be wrong, which --shape {}=DIMS overrides",
+        output.shape.empty() ? "[]" : to_string(output.shape), output.shape_origin, port.name);
+  return tensor;
+}
+
+void describe_workspace(const Device& device, const Call& call, user::Argument& workspace) {
+  workspace.zeroed = call.request.zeroed.contains(workspace.name);
+  workspace.clearing_remedy = "give --zeroed workspace if the caller clears it";
+  workspace.overrun_remedy = fmt::format(
+      "; the TilingFunc must ask for the kernel's bytes and the system's {} "
+      "(GetLibApiWorkSpaceSize)",
+      with_commas(device.features().system_workspace_bytes));
 }
 
 // Returns where it has put the tensor. That of a list follows all the entry's arguments.
@@ -59,6 +103,12 @@ std::vector<user::Argument> entry_arguments(const framework::Definition& op,
   for (const auto* side : {&op.inputs, &op.outputs}) {
     for (const framework::Port& port : *side) arguments.push_back({port.name, Role::kAlias});
   }
+  const std::int64_t decided =
+      std::ranges::count(op.outputs, true, &framework::Port::kernel_decides_shape);
+  if (decided != 0) {
+    arguments.push_back({kShapesOutput, Role::kOutput, DType::kU64, {decided, kWordsOfAShape}});
+    arguments.back().zeroed = true;
+  }
   if (entry.parameters.size() != arguments.size() + 1)
     arguments.push_back({"workspace", Role::kWorkspace});
   arguments.push_back({"tiling", Role::kTiling});
@@ -67,17 +117,17 @@ std::vector<user::Argument> entry_arguments(const framework::Definition& op,
         fmt::format("{}:{}", entry.file, entry.line),
         fmt::format("{} takes {} arguments, but the OpDef has {} inputs and {} outputs", entry.name,
                     entry.parameters.size(), op.inputs.size(), op.outputs.size()),
-        "Give it one for each, then the workspace and the tiling");
+        fmt::format("Give it one for each, then {}the workspace and the tiling",
+                    decided != 0 ? "one for the shapes that it decides, " : ""));
   }
   return arguments;
 }
 
-void bind_arguments(const framework::Definition& op, Call& call, bool clears_outputs,
-                    user::Spec& spec) {
+void bind_arguments(const framework::Definition& op, const Device& device, Call& call,
+                    bool clears_outputs, user::Spec& spec) {
   std::map<std::string, std::size_t> inputs;
   for (Operand& input : call.inputs)
-    inputs[input.name] =
-        place(tensor_of(input, Role::kInput), op.inputs[input.port], input.port, spec);
+    inputs[input.name] = place(input_of(input, call), op.inputs[input.port], input.port, spec);
   for (Operand& output : call.outputs) {
     const framework::Port& port = op.outputs[output.port];
     const std::size_t slot = op.inputs.size() + output.port;
@@ -89,16 +139,14 @@ void bind_arguments(const framework::Definition& op, Call& call, bool clears_out
           std::ranges::find(op.inputs, port.name, &framework::Port::name) - op.inputs.begin())};
       continue;
     }
-    user::Argument tensor = tensor_of(output, Role::kOutput);
-    if (tensor.initial.empty() && (port.is_cleared || clears_outputs))
-      fill_with(port.initial_value, tensor);
-    place(std::move(tensor), port, slot, spec);
+    place(output_of(output, port, clears_outputs), port, slot, spec);
   }
+  spec.time_limit_s = 5;
   for (user::Argument& argument : spec.arguments) {
-    if (argument.is_workspace()) argument.zeroed = call.request.zeroed.contains(argument.name);
-    spec.time_limit_s += static_cast<double>(argument.bytes() >> 23);
+    if (argument.is_workspace()) describe_workspace(device, call, argument);
+    // Small projects often work on one element at a time.
+    spec.time_limit_s += static_cast<double>(argument.bytes() >> 20);
   }
-  spec.time_limit_s += 5;
   spec.data_files = call.data_files;
 }
 

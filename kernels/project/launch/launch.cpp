@@ -13,47 +13,83 @@ namespace {
 using emu::FaultCode;
 using emu::Severity;
 
+struct HostAnswer {
+  framework::Answer answer;
+  std::vector<emu::Fault> misfits;
+};
+
 // What the vendor's build defines for the kernel, which it compiles for each combination of types.
-std::string type_macros(const Call& call) {
+std::string type_macros(const framework::Definition& op, const Call& call) {
   std::string text;
-  for (const auto& [name, type] : call.port_types) {
-    text += fmt::format(
-        "#define DTYPE_{0} {1}\n#define ORIG_DTYPE_{0} {2}\n#define FORMAT_{0} FORMAT_ND\n",
-        upper_case(name), type->in_kernel, type->macro);
-  }
+  std::set<std::string> named;
+  const auto define = [&](const std::vector<framework::Port>& ports,
+                          const std::vector<Operand>& operands) {
+    for (std::size_t i = 0; i < ports.size(); ++i) {
+      std::string name = upper_case(ports[i].name);
+      if (!user::is_identifier(name)) continue;
+      if (!named.insert(name).second) name += "_REF";
+      const GraphType* type = call.port_types.at(ports[i].name);
+      const auto present = std::ranges::find(operands, i, &Operand::port);
+      text +=
+          fmt::format("#define DTYPE_{0} {1}\n#define ORIG_DTYPE_{0} {2}\n#define FORMAT_{0} {3}\n",
+                      name, type->in_kernel, type->macro,
+                      present != operands.end() ? std::to_string(present->format) : "FORMAT_ND");
+    }
+  };
+  define(op.inputs, call.inputs);
+  define(op.outputs, call.outputs);
   return text;
 }
 
-// The size that the host asks for includes the system's part.
-std::int64_t users_workspace_bytes(const framework::Answer& answer, const Device& device) {
-  const std::int64_t all = answer.workspace_bytes.empty() ? 0 : i64(answer.workspace_bytes[0]);
-  const std::int64_t systems = device.features().system_workspace_bytes;
-  return all >= systems ? all - systems : all;
+// The vendor's caller of the entry always skips the system's part, whether or not the TilingFunc
+// has asked for it.
+std::int64_t users_workspace_bytes(const Device& device, HostAnswer& host) {
+  constexpr std::uint64_t kLargestMemoryBytes = std::uint64_t{128} << 30;
+  const std::vector<std::uint64_t>& sizes = host.answer.workspace_bytes;
+  const std::uint64_t all = sizes.empty() ? 0 : sizes[0];
+  if (all <= kLargestMemoryBytes)
+    return std::max(i64(all) - device.features().system_workspace_bytes, i64(0));
+  host.misfits.push_back(fault_at(
+      {}, FaultCode::kTiling, Severity::kError,
+      fmt::format("the TilingFunc asks for a workspace of {} bytes, which no device has", all)));
+  return 0;
+}
+
+const HostAnswer& host_answer_of(const Candidate& candidate) {
+  return std::any_cast<const HostAnswer&>(user::instance_of(candidate).host_answer);
 }
 
 }  // namespace
 
 Candidate candidate_of(const Project& project, const Call& call, const framework::Answer& answer) {
   const user::Kernel& kernel = *project.kernel();
-  const TilingType type(project, answer.tiling_key);
-  user::Instance instance{type_macros(call) + type.declarations(), {}};
+  std::string macros = project.build_options().defines + type_macros(project.op(), call);
   if (!kernel.spec->arguments_from_key.empty() || user::needs_constant_key(*kernel.sources))
-    instance.defines +=
+    macros +=
         fmt::format("#undef TILING_KEY_VAR\n#define TILING_KEY_VAR {}ULL\n", answer.tiling_key);
+  const TilingType type(project, answer.tiling_key, macros);
+  user::Instance instance{macros + type.declarations(), {}};
   instance.tiling_bytes = answer.tiling_data;
   instance.numbers = type.fields_in(answer.tiling_data, instance.defines);
-  instance.host_answer = answer;
+  HostAnswer host{answer, {}};
+  if (const auto why = type.misfit(std::ssize(answer.tiling_data), instance.defines))
+    host.misfits.push_back(fault_at({}, FaultCode::kTiling, Severity::kError, *why));
 
   Candidate candidate;
   candidate.block_dim = answer.block_dim;
   candidate.tiling_key = answer.tiling_key;
-  candidate.workspace_bytes = users_workspace_bytes(answer, project.device());
+  candidate.workspace_bytes = users_workspace_bytes(project.device(), host);
+  instance.host_answer = std::move(host);
   candidate.tiling = std::move(instance);
   return candidate;
 }
 
 const framework::Answer& answer_of(const Candidate& candidate) {
-  return std::any_cast<const framework::Answer&>(user::instance_of(candidate).host_answer);
+  return host_answer_of(candidate).answer;
+}
+
+const std::vector<emu::Fault>& misfits_of(const Candidate& candidate) {
+  return host_answer_of(candidate).misfits;
 }
 
 std::vector<emu::Fault> faults_in(const framework::Answer& answer, const Project& project) {

@@ -9,6 +9,8 @@ namespace tiletune::project {
 Candidate candidate_of(const Project& project, const Call& call, const framework::Answer& answer);
 
 const framework::Answer& answer_of(const Candidate& candidate);
+// Where that answer does not suit the kernel or the device's memory.
+const std::vector<emu::Fault>& misfits_of(const Candidate& candidate);
 
 // What is wrong with the answer itself.
 std::vector<emu::Fault> faults_in(const framework::Answer& answer, const Project& project);

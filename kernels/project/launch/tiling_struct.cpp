@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/arithmetic.h"
+#include "base/errors.h"
+#include "base/expression.h"
 #include "base/text.h"
 #include "kernels/emulator/values/numbers.h"
 
@@ -15,16 +17,56 @@ constexpr std::int64_t kStructAlignment = 8;
 
 std::string unqualified(const std::string& name) { return name.substr(name.rfind(':') + 1); }
 
-bool kernel_defines(const user::Sources& sources, std::string_view name) {
-  for (const user::Sources::File& file : sources.files()) {
-    const user::Tokens& tokens = file.tokens;
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-      if (tokens[i].is_any({"struct", "class"}) && tokens.spell(i + 1, {name}) &&
-          tokens[i + 2].is_any({"{", ":"}))
-        return true;
+// What a kernel's text says of tiling structs.
+struct KernelsSide {
+  std::vector<std::string> defaults;
+  std::vector<std::pair<std::string, std::string>> by_condition;
+  std::set<std::string> structs;
+  std::set<std::string> global_structs;
+  bool registers_by_macro = false;
+
+  void read(const user::Tokens& tokens) {
+    for (std::size_t i = 0, scope_end = 0; i < tokens.size(); ++i) {
+      if (tokens[i].is_any({"struct", "class"}) && tokens[i + 2].is_any({"{", ":"})) {
+        structs.emplace(tokens[i + 1].text);
+        if (i >= scope_end) global_structs.emplace(tokens[i + 1].text);
+      }
+      if (i >= scope_end && tokens.spell(i, {"{"})) scope_end = tokens.closing(i);
+      if (tokens.spell(i, {"REGISTER_TILING_DEFAULT", "("})) {
+        registers_by_macro = registers_by_macro || tokens[i].in_directive;
+        defaults.push_back(tokens.joined(i + 2, tokens.closing(i + 1)));
+      }
+      if (tokens.spell(i, {"REGISTER_TILING_FOR_TILINGKEY", "("}) && tokens.spell(i + 3, {","}))
+        by_condition.emplace_back(tokens[i + 2].text, tokens.joined(i + 4, tokens.closing(i + 1)));
     }
   }
-  return false;
+};
+
+// The preprocessor takes time, so it runs only if a dead branch could mislead.
+KernelsSide kernels_side(const Project& project, const std::string& macros) {
+  KernelsSide written;
+  for (const user::Sources::File& file : project.kernel()->sources->files())
+    written.read(file.tokens);
+  const std::vector<TilingStruct>& hosts = project.host().description().structs;
+  const bool is_in_doubt = written.defaults.size() > 1 || written.registers_by_macro ||
+                           std::ranges::any_of(hosts, [&](const TilingStruct& one) {
+                             return !written.defaults.empty() || written.structs.contains(one.name);
+                           });
+  if (!is_in_doubt || project.kernel()->live_tokens(macros).size() == 0) return written;
+  KernelsSide live;
+  live.read(project.kernel()->live_tokens(macros));
+  if (written.defaults.size() == live.defaults.size()) live.by_condition = written.by_condition;
+  return live;
+}
+
+// Empty for a condition that cannot be read, as with operators on bits.
+std::optional<bool> holds_for(std::string_view quoted, std::uint64_t tiling_key) {
+  try {
+    const std::array values{i64(tiling_key)};
+    return Expression(quoted.substr(1, quoted.size() - 2), {"TILING_KEY_VAR"}, "")(values) != 0;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
 // Returns the offset after it, or nothing once it holds a struct of the library, whose fields are
@@ -52,29 +94,54 @@ std::optional<std::int64_t> lay_out(const std::vector<TilingStruct>& structs,
   return round_up(offset, kStructAlignment);
 }
 
+std::int64_t end_of(const user::Member& member) {
+  return member.offset_bytes +
+         element_count(member.extents) * size_bytes(member.dtype.value_or(DType::kU8));
+}
+
 }  // namespace
 
-TilingType::TilingType(const Project& project, std::uint64_t tiling_key)
-    : project_(project),
-      is_kernels_(project.kernel()->sources->mention("REGISTER_TILING_DEFAULT")) {
+TilingType::TilingType(const Project& project, std::uint64_t tiling_key, const std::string& macros)
+    : project_(project) {
+  const user::Sources& sources = *project.kernel()->sources;
+  const KernelsSide kernel = kernels_side(project, macros);
+  take_hosts_names(tiling_key);
+  is_kernels_ = !kernel.defaults.empty();
+  left_to_kernel_ = is_kernels_ ? kernel.structs : kernel.global_structs;
+  std::string for_key = hosts_ != default_ ? hosts_ : "";
   if (is_kernels_) {
-    const std::vector<std::string> names = project.kernel()->sources->tiling_structs();
-    if (names.size() == 1) name_ = names[0];
-    return;
+    const bool is_one =
+        std::ranges::count(kernel.defaults, kernel.defaults[0]) == std::ssize(kernel.defaults);
+    default_ = is_one ? kernel.defaults[0] : "";
+    for_key.clear();
+    for (const auto& [condition, name] : kernel.by_condition) {
+      if (holds_for(condition, tiling_key) == true) for_key = name;
+    }
   }
-  for (const framework::Registration& one : project.host().description().registrations) {
-    if (one.op == fmt::format("{}_{}", project.op().name, tiling_key) ||
-        (one.op == project.op().name && name_.empty()))
-      name_ = unqualified(one.tiling_struct);
+  const bool names_structs = sources.mention("GET_TILING_DATA_WITH_STRUCT") ||
+                             sources.mention("GET_TILING_DATA_PTR_WITH_STRUCT") ||
+                             sources.mention("GET_TILING_DATA_MEMBER");
+  name_ = names_structs && !for_key.empty() ? for_key : default_;
+  is_surely_read_ = names_structs ? !for_key.empty() : sources.mention("GET_TILING_DATA");
+  if (name_.empty() && names_structs && sources.tiling_structs().size() == 1)
+    name_ = sources.tiling_structs()[0];
+}
+
+void TilingType::take_hosts_names(std::uint64_t tiling_key) {
+  const std::string& op = project_.op().name;
+  for (const framework::Registration& one : project_.host().description().registrations) {
+    if (one.op == op) default_ = unqualified(one.tiling_struct);
+    if (one.op == fmt::format("{}_{}", op, tiling_key)) hosts_ = unqualified(one.tiling_struct);
   }
+  if (default_.empty()) default_ = hosts_;
+  if (hosts_.empty()) hosts_ = default_;
 }
 
 std::string TilingType::declarations() const {
   std::string text;
-  std::set<std::string> declared;
+  std::set<std::string> declared = left_to_kernel_;
   for (const TilingStruct& one : project_.host().description().structs) {
-    if (kernel_defines(*project_.kernel()->sources, one.name) || !declared.insert(one.name).second)
-      continue;
+    if (!declared.insert(one.name).second) continue;
     text += fmt::format("struct alignas({}) {} {{", kStructAlignment, one.name);
     for (const TilingStruct::Field& field : one.fields) {
       text += field.is_struct
@@ -85,16 +152,55 @@ std::string TilingType::declarations() const {
     }
     text += " };\n";
   }
-  if (!is_kernels_ && !name_.empty())
-    text += fmt::format("#define TiletuneDefaultTiling {}\n", name_);
-  return text;
+  if (default_.empty()) return text;
+  // A macro, since GET_TILING_DATA may stand before the registration, or in another function.
+  return text + fmt::format(
+                    "#undef REGISTER_TILING_DEFAULT\n#define REGISTER_TILING_DEFAULT(...)\n"
+                    "#define TiletuneDefaultTiling {}\n",
+                    default_);
+}
+
+user::Layout TilingType::hosts_layout(const std::string& name) const {
+  user::Layout layout;
+  lay_out(project_.host().description().structs, name, "", 0, layout);
+  return layout;
 }
 
 user::Layout TilingType::layout(const std::string& defines) const {
-  if (is_kernels_ && !name_.empty()) return project_.kernel()->layout_of(name_, defines);
-  user::Layout layout;
-  lay_out(project_.host().description().structs, name_, "", 0, layout);
-  return layout;
+  if (name_.empty()) return {};
+  user::Layout hosts = hosts_layout(name_);
+  if (!hosts.empty() && !left_to_kernel_.contains(unqualified(name_))) return hosts;
+  return project_.kernel()->layout_of(name_, defines);
+}
+
+std::optional<std::string> TilingType::misfit(std::int64_t written_bytes,
+                                              const std::string& defines) const {
+  if (!is_surely_read_ || written_bytes == 0) return std::nullopt;
+  const user::Layout hosts = hosts_layout(hosts_);
+  // A host that fills the kernel's struct itself may have registered another for a later chip.
+  const bool may_be_hosts =
+      !hosts.empty() &&
+      (!is_kernels_ || written_bytes == round_up(end_of(hosts.back()), kStructAlignment));
+  for (const user::Member& member : layout(defines)) {
+    const std::string field = member.path.substr(0, member.path.find('['));
+    const auto twin = std::ranges::find(hosts, member.path, &user::Member::path);
+    if (!project_.kernel()->sources->mention(field.substr(field.rfind('.') + 1))) continue;
+    if (may_be_hosts && twin != hosts.end() && member.dtype &&
+        (twin->offset_bytes != member.offset_bytes ||
+         size_bytes(*twin->dtype) != size_bytes(*member.dtype) ||
+         is_float(*twin->dtype) != is_float(*member.dtype)))
+      return fmt::format(
+          "the kernel's {} has {} as {} at byte {}, but the host's {} has it as {} at byte {}",
+          name_, field, tiletune::name(*member.dtype), member.offset_bytes, hosts_,
+          tiletune::name(*twin->dtype), twin->offset_bytes);
+    // An array may be filled only as far as it is used.
+    if (member.extents.empty() && end_of(member) > written_bytes)
+      return fmt::format(
+          "the TilingFunc leaves {} bytes of tiling data, but the kernel's {} has {} at byte {}; "
+          "check SetDataSize, and that both sides mean one struct",
+          written_bytes, name_, field, member.offset_bytes);
+  }
+  return std::nullopt;
 }
 
 // An array is shown up to its last element that is not zero.

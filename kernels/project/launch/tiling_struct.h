@@ -8,7 +8,8 @@ namespace tiletune::project {
 
 class TilingType {
  public:
-  TilingType(const Project& project, std::uint64_t tiling_key);
+  // `macros` are those of the build, for the #if of the kernel.
+  TilingType(const Project& project, std::uint64_t tiling_key, const std::string& macros = "");
 
   // C++ to stand before the kernel: what the vendor's build generates from the tiling macros.
   [[nodiscard]] std::string declarations() const;
@@ -17,10 +18,22 @@ class TilingType {
   [[nodiscard]] user::Layout layout(const std::string& defines) const;
   [[nodiscard]] Fields fields_in(std::string_view bytes, const std::string& defines) const;
 
+  // Why the kernel would not read what the host has written, if so.
+  [[nodiscard]] std::optional<std::string> misfit(std::int64_t written_bytes,
+                                                  const std::string& defines) const;
+
  private:
+  void take_hosts_names(std::uint64_t tiling_key);
+  [[nodiscard]] user::Layout hosts_layout(const std::string& name) const;
+
   const Project& project_;
-  bool is_kernels_;
-  std::string name_;  // empty: not known
+  std::set<std::string> left_to_kernel_;  // structs of the host that the kernel defines too
+  bool is_kernels_ = false;
+  // Each is empty if it is not known.
+  std::string default_;  // of GET_TILING_DATA, whatever the key
+  std::string name_;     // for this key
+  std::string hosts_;    // registered for this key
+  bool is_surely_read_ = true;
 };
 
 }  // namespace tiletune::project

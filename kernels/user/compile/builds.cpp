@@ -162,6 +162,18 @@ std::map<std::string, Layout> Builds::layouts(const std::vector<std::string>& na
   return found;
 }
 
+std::string Builds::live_text(const std::string& defines) const {
+  constexpr std::string_view kStart = "tiletune_users_text";
+  Written written;
+  write(defines,
+        {fmt::format("#undef __global__\n#undef REGISTER_TILING_DEFAULT\n{}\n", kStart), "",
+         Includes::kWhereFound},
+        written);
+  const Exited exited = preprocess(written, {"-P"}).exited;
+  const std::size_t start = exited.output.find(kStart);
+  return exited.failure.empty() && start != std::string::npos ? exited.output.substr(start) : "";
+}
+
 // Leaves driver.so in the unit's folder.
 Exited Builds::translate(const Written& written, std::string text) const {
   constexpr int kMostRounds = 8;
@@ -194,7 +206,7 @@ Build Builds::compile(const std::string& defines) const {
   write(defines, {struct_declarations(spec_), caller(spec_, sources_), Includes::kAsWritten},
         written);
   Preprocessed first = preprocess(written, {"-MMD", "-MT", "driver", "-MF", work / "driver.d"});
-  if (!first.exited.failure.empty()) return {{}, diagnose(first.exited, sources_)};
+  if (!first.exited.failure.empty()) return {{}, diagnose(first.exited, sources_, spec_.remedies)};
 
   std::vector<std::filesystem::path> headers =
       prerequisites_in(read_file(work / "driver.d", kMostCompiledBytes));
@@ -223,7 +235,7 @@ Build Builds::compile(const std::string& defines) const {
   }
   if (access(library.c_str(), R_OK) != 0) {
     const Exited exited = translate(written, std::move(first.exited.output));
-    if (!exited.failure.empty()) return {{}, diagnose(exited, sources_)};
+    if (!exited.failure.empty()) return {{}, diagnose(exited, sources_, spec_.remedies)};
     write_atomically({{library, read_file(work / "driver.so", kMostCompiledBytes)}});
   }
   if (!beside.valid()) return {library, std::nullopt, headers};

@@ -36,7 +36,10 @@ class Builds {
   [[nodiscard]] std::map<std::string, Layout> layouts(const std::vector<std::string>& names,
                                                       const std::string& defines) const;
 
-  // For the user: a check that could not be made.
+  // The user's part as the preprocessor leaves it, but with __global__ and REGISTER_TILING_DEFAULT.
+  // Empty if that fails.
+  [[nodiscard]] std::string live_text(
+      const std::string& defines) const;  // For the user: a check that could not be made.
   std::vector<std::string> warnings();
 
   // The user's headers that any build so far has read.

@@ -36,10 +36,10 @@ void find_unemulated(Complaint& complaint, std::string_view source_line) {
   }
 }
 
-std::string with_remedy(std::string_view complaint) {
+std::string with_remedy(std::string_view complaint, const Remedies& remedies) {
   const char* remedy = "";
   if (complaint.ends_with("No such file or directory") || complaint.ends_with("file not found"))
-    remedy = "; name its folder in include_dirs";
+    remedy = remedies.for_missing_header;
   if (has_any(complaint, {"FreeTensor(const ", "cannot bind non-const lvalue reference"}))
     remedy = "; the vendor's call takes a variable, and one that is not const";
   return with_plain_types(complaint) + remedy;
@@ -108,7 +108,7 @@ const char* kept_name(std::string_view file) {
   return names.emplace(file).first->c_str();
 }
 
-emu::Fault diagnose(const Exited& compiler, const Sources& sources) {
+emu::Fault diagnose(const Exited& compiler, const Sources& sources, const Remedies& remedies) {
   const std::vector<Complaint> complaints = complaints_of(compiler, sources);
   if (complaints.empty())
     return {emu::FaultCode::kCompile,
@@ -118,8 +118,8 @@ emu::Fault diagnose(const Exited& compiler, const Sources& sources) {
                         trim(compiler.errors).substr(0, 300))};
   const auto refused = std::ranges::find_if(complaints, &Complaint::group);
   const Complaint& chosen = refused != complaints.end() ? *refused : complaints[0];
-  const std::string place = chosen.site.file == kGeneratedFile ? "in the code made from the spec"
-                                                               : emu::to_string(chosen.site);
+  const std::string place =
+      chosen.site.file == kGeneratedFile ? remedies.generated_code : emu::to_string(chosen.site);
   const emu::Site site =
       sources.line(chosen.site.file, chosen.site.line).empty() ? emu::Site{} : chosen.site;
   if (chosen.group != nullptr)
@@ -127,7 +127,7 @@ emu::Fault diagnose(const Exited& compiler, const Sources& sources) {
             fmt::format("{}: {} is not supported: tiletune does not emulate {}", place,
                         chosen.unemulated, chosen.group->what)};
   return {emu::FaultCode::kCompile, emu::Severity::kError, site,
-          fmt::format("{}: it does not compile: {}", place, with_remedy(chosen.text))};
+          fmt::format("{}: it does not compile: {}", place, with_remedy(chosen.text, remedies))};
 }
 
 emu::Site site_of(const std::filesystem::path& library, std::span<const std::uintptr_t> frames,

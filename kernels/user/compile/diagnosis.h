@@ -9,6 +9,7 @@
 #include "kernels/emulator/fault.h"
 #include "kernels/user/compile/unemulated.h"
 #include "kernels/user/source/sources.h"
+#include "planner/user/spec.h"
 
 namespace tiletune::user {
 
@@ -35,7 +36,7 @@ emu::Site site_in(std::string_view text);
 std::string with_plain_types(std::string_view text);
 
 // UNSUPPORTED if the compiler missed a name that is out of scope, else COMPILE.
-emu::Fault diagnose(const Exited& compiler, const Sources& sources);
+emu::Fault diagnose(const Exited& compiler, const Sources& sources, const Remedies& remedies);
 
 using IsUsers = std::function<bool(emu::Site)>;
 

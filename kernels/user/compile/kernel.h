@@ -22,6 +22,12 @@ class Kernel {
     return layouts_[key];
   }
 
+  // Of Builds::live_text. Safe from any thread.
+  const Tokens& live_tokens(const std::string& defines) {
+    const std::lock_guard lock(mutex_);
+    if (!live_texts_.contains(defines)) live_texts_[defines] = builds.live_text(defines);
+    return live_tokens_.try_emplace(defines, live_texts_[defines]).first->second;
+  }
   const std::shared_ptr<const Spec> spec;
   const std::unique_ptr<const Sources> sources;
   Builds builds;
@@ -29,6 +35,8 @@ class Kernel {
  private:
   std::mutex mutex_;
   std::map<std::string, Layout> layouts_;
+  std::map<std::string, std::string> live_texts_;
+  std::map<std::string, Tokens> live_tokens_;
 };
 
 }  // namespace tiletune::user

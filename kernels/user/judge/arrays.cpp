@@ -172,9 +172,11 @@ Finding compare(const Argument& argument, std::span<const std::byte> got,
         fmt::format("{}[{}] is {:.{}g}, not {:.{}g} (tolerance {:.3g})", argument.name, at / step,
                     value, is_float(type) ? 7 : 20, wanted, is_float(type) ? 7 : 20, limit);
   }
-  if (finding.max_error > limit && finding.max_error < 4 * limit)
-    finding.mismatch += "; if your arithmetic is that coarse by design, raise the spec's tolerance";
   return finding;
+}
+
+bool is_near_miss(const Argument& argument, const Finding& finding) {
+  return !finding.mismatch.empty() && finding.max_error < 4 * tolerance_of(argument);
 }
 
 NotFinite count_not_finite(const Argument& argument, std::span<const std::byte> bytes) {

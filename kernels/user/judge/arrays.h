@@ -29,6 +29,7 @@ void note_jittered(const Argument& argument, std::span<const std::byte> plain,
 // the typical size of its neighbours. All three grow and shrink with the data.
 Finding compare(const Argument& argument, std::span<const std::byte> got,
                 std::span<const std::byte> expected, const Slack& slack);
+bool is_near_miss(const Argument& argument, const Finding& finding);
 
 struct NotFinite {
   std::int64_t nans = 0;

@@ -57,8 +57,8 @@ Run ResultJudge::run_with_values(const Candidate& candidate, RunRequest request)
   return done;
 }
 
-void ResultJudge::find_garbage(const Candidate& candidate, std::byte garbage, Run& done) {
-  const Run again = run_with_values(candidate, {.filling = {garbage}});
+void ResultJudge::find_garbage(const Candidate& candidate, Filling filling, Run& done) {
+  const Run again = run_with_values(candidate, {.filling = filling});
   std::vector<emu::Fault>& faults = done.result.faults;
   const auto undefined_read = std::ranges::find_if(faults, shows_undefined_read);
   const std::string hint = undefined_read == faults.end() ? "" : "; see " + undefined_read->message;
@@ -71,9 +71,10 @@ void ResultJudge::find_garbage(const Candidate& candidate, std::byte garbage, Ru
     const Argument& argument = spec_.arguments[i];
     const std::string& once = done.bytes[i];
     if (const auto gap = first_never_written(done.never_stored[i], bytes_in(once),
-                                             bytes_in(again.bytes[i]), garbage)) {
-      add(fmt::format("bytes {}..{} of the output {} are never written; write them{}", gap->begin,
-                      gap->end, argument.name, spec_.remedies.for_unwritten_output));
+                                             bytes_in(again.bytes[i]), filling.garbage)) {
+      add(fmt::format("bytes {}..{} of the output {} are never written; write them, or {}{}",
+                      gap->begin, gap->end, argument.name, argument.clearing_remedy,
+                      argument.overrun_remedy));
     } else if (once != again.bytes[i]) {
       const std::int64_t byte = std::ranges::mismatch(once, again.bytes[i]).in1 - once.begin();
       add(fmt::format("{}[{}] depends on memory that nothing has written{}", argument.name,
@@ -82,12 +83,39 @@ void ResultJudge::find_garbage(const Candidate& candidate, std::byte garbage, Ru
   }
 }
 
-Run ResultJudge::run_for_results(const Candidate& candidate, bool shows_prints) {
-  Run done = run_with_values(candidate, {.shows_prints = shows_prints});
+Run ResultJudge::run_with_any_garbage(const Candidate& candidate, const RunRequest& request) {
+  Run done = run_with_values(candidate, request);
+  Filling filling = request.filling;
   for (const std::byte garbage : kOtherGarbage) {
+    filling.garbage = garbage;
     if (!done.result.has_error() && may_rest_on_garbage(done))
-      find_garbage(candidate, garbage, done);
+      find_garbage(candidate, filling, done);
   }
+  return done;
+}
+
+// An error that stays the same, to the byte, with other integers is not their doing.
+void ResultJudge::blame_guesses(const Candidate& candidate, Run& done) {
+  std::vector<std::string> guessed;
+  for (const Argument& argument : spec_.arguments) {
+    if (argument.is_guessed) guessed.push_back(argument.name);
+  }
+  if (guessed.empty()) return;
+  const Run other = run_with_any_garbage(
+      candidate, {.filling = {.garbage = emu::kPoison, .changes_guesses = true}});
+  for (emu::Fault& fault : done.result.faults) {
+    if (fault.severity == emu::Severity::kError &&
+        std::ranges::count(other.result.faults, fault.message, &emu::Fault::message) == 0) {
+      fault.message +=
+          fmt::format("; this depends on the made-up values of {}, so give real ones with --input",
+                      fmt::join(guessed, ", "));
+    }
+  }
+}
+
+Run ResultJudge::run_for_results(const Candidate& candidate, bool shows_prints) {
+  Run done = run_with_any_garbage(candidate, {.shows_prints = shows_prints});
+  if (done.result.has_error()) blame_guesses(candidate, done);
   return done;
 }
 
@@ -151,14 +179,16 @@ const std::string& ResultJudge::why_vacuous(std::size_t argument,
   if (is_given ? nans == count : 2 * nans >= count || nans + infinities == count) {
     vacuous_[argument] = fmt::format(
         "{} in the {}, so agreeing with it shows nothing; give inputs that the "
-        "kernel is meant for, by a range or a file",
-        share, is_given ? "expected array" : "baseline's run");
+        "kernel is meant for, {}",
+        share, is_given ? "expected array" : "baseline's run", spec_.remedies.for_inputs);
   } else if (!is_given) {
     warnings_.push_back(fmt::format(
         "{} has no expected array, so it is only compared with the baseline's. That is no proof: a "
         "mistake that both make passes{}",
         result.name,
-        nans + infinities == 0 ? "" : fmt::format(". {}; give the inputs a range", share)));
+        nans + infinities == 0
+            ? ""
+            : fmt::format(". {}; give other inputs, {}", share, spec_.remedies.for_inputs)));
   }
   return vacuous_[argument];
 }
@@ -176,14 +206,29 @@ Finding ResultJudge::judge_result(std::size_t argument, std::span<const std::byt
   if (const std::string& why = why_vacuous(argument, right); !why.empty()) return {0, why};
   Finding finding = compare(result, got, right, {});
   if (finding.mismatch.empty() || !is_float(result.dtype)) return finding;
-  return compare(result, got, right, slacks()[argument]);
+  finding = compare(result, got, right, slacks()[argument]);
+  if (is_near_miss(result, finding)) finding.mismatch += spec_.remedies.for_near_miss;
+  return finding;
+}
+
+// A run that leaves an input alone has no bytes for it.
+Finding ResultJudge::judge_changed_input(std::size_t argument, const std::string& got) {
+  const Argument& input = spec_.arguments[argument];
+  if (!spec_.compares_with_baseline || !standard().candidate) return {};
+  const std::string& right = standard().bytes[argument];
+  if (got.empty() && right.empty()) return {};
+  const std::span<const std::byte> unchanged = input.initial;
+  return compare(input, got.empty() ? unchanged : bytes_in(got),
+                 right.empty() ? unchanged : bytes_in(right), {});
 }
 
 Verdict ResultJudge::judge(const Run& done) {
   Finding result;
   for (std::size_t i = 0; i < done.bytes.size() && !done.result.has_error(); ++i) {
-    if (!spec_.arguments[i].is_result()) continue;
-    const Finding finding = judge_result(i, bytes_in(done.bytes[i]));
+    const Argument& argument = spec_.arguments[i];
+    if (!argument.is_result() && !(argument.is_read() && spec_.is_project)) continue;
+    const Finding finding = argument.is_result() ? judge_result(i, bytes_in(done.bytes[i]))
+                                                 : judge_changed_input(i, done.bytes[i]);
     result.max_error = std::max(result.max_error, finding.max_error);
     if (result.mismatch.empty()) result.mismatch = finding.mismatch;
   }

@@ -35,7 +35,10 @@ class ResultJudge {
   };
 
   Run run_with_values(const Candidate& candidate, RunRequest request);
-  void find_garbage(const Candidate& candidate, std::byte garbage, Run& done);
+  Run run_with_any_garbage(const Candidate& candidate, const RunRequest& request);
+  void find_garbage(const Candidate& candidate, Filling filling, Run& done);
+  void blame_guesses(const Candidate& candidate, Run& done);
+  Finding judge_changed_input(std::size_t argument, const std::string& got);
   const Standard& standard();
   const std::vector<Slack>& slacks();
   // Why agreeing with the right answer of this result would show nothing; else empty.

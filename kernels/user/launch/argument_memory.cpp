@@ -36,6 +36,12 @@ void nudge(DType type, std::uint64_t draw, std::uint64_t which, std::span<std::b
   }
 }
 
+void change_guesses(DType type, std::span<std::byte> bytes) {
+  const bool were_zeros = std::ranges::count(bytes, std::byte{0}) == std::ssize(bytes);
+  for (std::size_t at = 0; at < bytes.size(); at += size_bytes(type))
+    emu::store_number(type, were_zeros ? 1 : 0, {}, &bytes[at]);
+}
+
 // As kernels/ascendc/lib/system/tensor_list.h describes it. The pointers are left out.
 std::vector<std::uint64_t> shapes_of_list(const Spec& spec, const Argument& list) {
   std::vector<std::uint64_t> words{0};
@@ -64,8 +70,10 @@ void ArgumentMemory::Mapped::write(std::int64_t offset, std::span<const std::byt
 }
 
 ArgumentMemory::ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& initial,
-                               Workspace workspace, Filling filling, std::int64_t ub_bytes)
+                               Needs needs, Filling filling)
     : spec_(spec), initial_(initial), filling_(filling), contents_(spec.arguments.size()) {
+  const Workspace workspace = needs.workspace;
+  const std::int64_t ub_bytes = needs.ub_bytes;
   const auto bytes_of = [&](const Argument& argument) {
     if (argument.is_list())
       return i64(sizeof(std::uint64_t) *
@@ -86,11 +94,15 @@ ArgumentMemory::ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& 
   if (ub_bytes != 0) map_ub(ub_bytes);
   memory_ = emu::GlobalMemory({origin, spacing_log2});
   memory_.forgives_reading_padding = true;
+  memory_.forgives_writing_last_block = spec.is_project;
   for (const Argument& argument : spec.arguments) {
     Mapped& contents = contents_[addresses_.size()];
-    addresses_.push_back(memory_.allocate(argument.name, bytes_of(argument),
-                                          argument.is_result() || argument.is_workspace(),
-                                          &contents));
+    const bool is_open_input = needs.writes_inputs && argument.role == Argument::Role::kInput;
+    addresses_.push_back(memory_.allocate(
+        argument.name, bytes_of(argument),
+        argument.is_result() || argument.is_workspace() || is_open_input, &contents));
+    memory_.set_remedies({argument.overrun_remedy, argument.clearing_remedy,
+                          is_open_input ? spec.remedies.for_written_input : ""});
     contents.address = reinterpret_cast<std::byte*>(addresses_.back());
     if (argument.is_workspace()) user_workspace_ = addresses_.back() + workspace.system_bytes;
     if (argument.starts_undefined())
@@ -98,6 +110,8 @@ ArgumentMemory::ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& 
   }
   for (std::size_t i = 0; i < spec.arguments.size(); ++i) {
     const Argument& argument = spec.arguments[i];
+
+    if (argument.is_workspace() && spec.is_project) addresses_[i] = user_workspace_;
     if (argument.role == Argument::Role::kAlias)
       addresses_[i] = argument.members.empty() ? nullptr : addresses_[argument.members[0]];
   }
@@ -136,8 +150,14 @@ void ArgumentMemory::fill() {
         words.push_back(std::bit_cast<std::uint64_t>(addresses_[member]));
       contents_[i].write(0, std::as_bytes(std::span(words)));
     }
-    if (argument.role == Argument::Role::kTiling)
-      std::ranges::copy(std::as_bytes(std::span(tiling_bytes)), contents_[i].address);
+    if (argument.role == Argument::Role::kTiling && spec_.is_project) {
+      std::fill_n(contents_[i].address, bytes, filling_.garbage);
+      std::ranges::copy(
+          std::as_bytes(std::span(tiling_bytes)).first(std::min(i64(tiling_bytes.size()), bytes)),
+          contents_[i].address);
+    }
+    if (filling_.changes_guesses && argument.is_guessed)
+      change_guesses(argument.dtype, std::span(contents_[i].address, bytes));
     if (filling_.nudge != 0 && argument.is_read() && is_float(argument.dtype))
       nudge(argument.dtype, filling_.nudge, i, std::span(contents_[i].address, bytes));
     if (filling_.garbage == std::byte{0}) continue;

@@ -22,6 +22,7 @@ struct Filling {
   // From 1 on, each float of the inputs is changed by up to kNudge of itself: all upward the first
   // time, and at random after that.
   std::uint64_t nudge = 0;
+  bool changes_guesses = false;  // to zeros, or to ones if they are that
 };
 
 // For a worker: the mappings last until it exits.
@@ -31,10 +32,15 @@ class ArgumentMemory {
     std::int64_t system_bytes;
     std::int64_t user_bytes;
   };
+  struct Needs {
+    Workspace workspace;
+    std::int64_t ub_bytes;  // unless it is 0, UB is mapped too
+    bool writes_inputs;
+  };
 
-  // `initial` has the data of each argument. Unless `ub_bytes` is 0, UB is mapped too.
-  ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& initial, Workspace workspace,
-                 Filling filling, std::int64_t ub_bytes);
+  // `initial` has the data of each argument.
+  ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& initial, Needs needs,
+                 Filling filling);
 
   // Makes it what the kernel finds at its launch.
   void fill();

@@ -19,6 +19,12 @@ std::vector<Range> never_stored(const emu::Chip& chip, Range addresses) {
   return gaps;
 }
 
+bool is_written(const emu::Chip& chip, const emu::Allocation& home) {
+  if (!home.writable) return false;
+  const std::optional<Range> gap = chip.first_unwritten(home.addresses);
+  return !gap || gap->size() != home.addresses.size();
+}
+
 // From `pipe.InitBuffer(queue, ...)` or `auto tensor = allocator.Alloc...`. A line may hold
 // several, and `turn` counts its earlier placements.
 std::string buffer_name(std::string_view source_line, emu::Site site, std::size_t turn) {
@@ -82,8 +88,9 @@ Launcher::Launcher(const Spec& spec, Kernel& kernel, Generation generation)
     : spec_(spec),
       sources_(*kernel.sources),
       builds_(kernel.builds),
-      keeps_system_workspace_(sources_.mention("SetSysWorkspace") ||
-                              sources_.mention("SetSysWorkspaceForce")),
+      keeps_system_workspace_(spec.is_project ? sources_.mention("GetSysWorkSpacePtr")
+                                              : sources_.mention("SetSysWorkspace") ||
+                                                    sources_.mention("SetSysWorkspaceForce")),
       is_framework_(sources_.mention("GET_TILING_DATA") ||
                     sources_.mention("GET_TILING_DATA_WITH_STRUCT") ||
                     sources_.mention("GET_TILING_DATA_PTR_WITH_STRUCT")),
@@ -107,9 +114,11 @@ std::string Launcher::run_here(const Library& library, const KnownSites& sites,
                                const RunRequest& request) const {
   const std::int64_t system_bytes =
       keeps_system_workspace_ ? device.features().system_workspace_bytes : 0;
-  ArgumentMemory memory(spec_, initial_, {system_bytes, candidate.workspace_bytes},
-                        request.depth == emu::Depth::kValues ? request.filling : Filling{},
-                        points_into_ub_ ? device.ub_bytes : 0);
+  ArgumentMemory memory(spec_, initial_,
+                        {{system_bytes, candidate.workspace_bytes},
+                         points_into_ub_ ? device.ub_bytes : 0,
+                         writes_inputs_},
+                        request.depth == emu::Depth::kValues ? request.filling : Filling{});
   memory.tiling_bytes = instance_of(candidate).tiling_bytes;
   std::vector<long double> numbers;
   for (const Field& field : instance_of(candidate).numbers) {
@@ -159,7 +168,9 @@ std::string Launcher::run_here(const Library& library, const KnownSites& sites,
     const bool is_result = spec_.arguments[i].is_result();
     const emu::Allocation& home = memory.emulated().allocations()[i];
     run.bytes.emplace_back(reinterpret_cast<const char*>(memory.addresses()[i]),
-                           is_result ? home.addresses.size() : 0);
+                           is_result || (spec_.arguments[i].is_read() && is_written(chip, home))
+                               ? home.addresses.size()
+                               : 0);
     run.never_stored.push_back(never_stored(chip, is_result ? home.undefined : Range{}));
   }
   WireWriter wire;
@@ -196,7 +207,8 @@ void Launcher::add_source_details(Run& run) const {
                            " of " + names[i]);
       break;
     }
-    if (fault.writes_an_input) fault.message += spec_.remedies.for_written_input;
+    if (fault.writes_an_input && !spec_.is_project)
+      fault.message += spec_.remedies.for_written_input;
     const std::string_view line = sources_.line(fault.site.file, fault.site.line);
     if (!line.empty()) fault.message += fmt::format(" [{}]", line.substr(0, 160));
   }
@@ -229,13 +241,18 @@ Run Launcher::run(const Device& device, const Candidate& candidate, const RunReq
   } else {
     run = run_once(build, device, candidate, request);
   }
+
+  RunRequest quiet = request;
+  quiet.shows_prints = false;
+  if (spec_.is_project && std::ranges::any_of(run.result.faults, &emu::Fault::writes_an_input)) {
+    writes_inputs_ = true;
+    run = run_once(build, device, candidate, quiet);
+  }
   if (!run.result.faults.empty() && !run.unknown_sites.empty()) {
     KnownSites found = sites_of(build.library, run.unknown_sites, lies_in(sources_));
     std::unique_lock lock(mutex_);
     pointer_sites_[build.library].merge(found);
     lock.unlock();
-    RunRequest quiet = request;
-    quiet.shows_prints = false;
     run = run_once(build, device, candidate, quiet);
   }
   if (build.fault) run.result.faults.insert(run.result.faults.begin(), *build.fault);

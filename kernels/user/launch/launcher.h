@@ -1,6 +1,7 @@
 // Runs one candidate of a user's kernel on the emulator, in a worker.
 #pragma once
 
+#include <atomic>
 #include "kernels/emulator/chip.h"
 #include "kernels/user/compile/kernel.h"
 #include "kernels/user/launch/pointer_checks.h"
@@ -24,7 +25,7 @@ struct RunRequest {
 struct Run {
   emu::RunResult result;
   std::vector<UbRegion> ub_map;
-  // For each argument, if results were kept.
+  // For each argument, if results were kept. An input has bytes only if the run has changed it.
   std::vector<std::string> bytes;
   std::vector<std::vector<Range>> never_stored;  // as far as the emulator saw
   std::vector<emu::Slice> slices;
@@ -56,6 +57,8 @@ class Launcher {
   bool is_framework_;
   bool points_into_ub_;
   std::int32_t cores_per_block_;
+  // Watching memory for races takes time, so a project's inputs are read-only until one is written.
+  std::atomic<bool> writes_inputs_ = false;
   std::mutex mutex_;
   std::map<std::pair<std::string, std::vector<std::uintptr_t>>, emu::Site> crash_sites_;
   std::map<std::string, KnownSites> pointer_sites_;  // by library

@@ -38,7 +38,7 @@
   constexpr auto tiletune_selected =                                                               \
       ::tiletune::ascendc::keys::select(::tiletune::ascendc::keys::published<>(), {__VA_ARGS__});  \
   static_assert(tiletune_selected.is_listed,                                                       \
-                "ASCENDC_TPL_SEL lists no kernel for the spec's tiling_key; change the key");      \
+                "ASCENDC_TPL_SEL lists no kernel for this tiling key; change the key");            \
   static_assert(sizeof(::tiletune::ascendc::keys::TypePublisher<tiletune_selected.kernel_type>) != \
                 0);
 #else
@@ -163,8 +163,8 @@ struct Mailbox {
 template <const Decoded& kDecoded>
 struct Publisher {
   static_assert(kDecoded.is_declared,
-                "the spec's tiling_key stands for no values of ASCENDC_TPL_ARGS_DECL; give the "
-                "number that GET_TPL_TILING_KEY returns, or the arguments in the entry");
+                "the tiling key stands for no values of ASCENDC_TPL_ARGS_DECL; give the number "
+                "that GET_TPL_TILING_KEY returns");
   friend constexpr const Decoded& delivered(Mailbox /*box*/) { return kDecoded; }
 };
 
