@@ -13,6 +13,8 @@ std::vector<Flag> ProjectFlags::flags() {
            &text_.expected},
           {"--zeroed", "NAME",
            "An output, or the workspace, that its caller clears; may be repeated", &text_.zeroed},
+          {"--padding", "NAME=COUNT",
+           "The elements that mean nothing at the end of each row of an output", &text_.paddings},
           {"--include", "DIR", "A folder of its headers that is not found; may be repeated",
            &include_dirs_},
           {"--op", "NAME", "The operator, if the project has several", &op_}};

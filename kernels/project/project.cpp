@@ -35,9 +35,12 @@ std::filesystem::path project_in(const Setting& setting) {
                    "Name one, such as " + found[0]);
 }
 
-bool mentions_tensor_data(const std::filesystem::path& file) {
-  const std::string text = read_file(file, kMostSourceBytes);
-  return text.find("GetData<") != std::string::npos || text.find("GetAddr") != std::string::npos;
+bool mentions_any(const Host& host, std::initializer_list<std::string_view> phrases) {
+  return std::ranges::any_of(host.files(), [&](const std::filesystem::path& file) {
+    const std::string text = read_file(file, kMostSourceBytes);
+    return std::ranges::any_of(
+        phrases, [&](std::string_view one) { return text.find(one) != std::string::npos; });
+  });
 }
 
 // Where macros or #if decide what the entry is, the preprocessor is asked.
@@ -113,7 +116,7 @@ Project::Project(Setting setting, const std::vector<SharedDevice>& usual_devices
       layout_(project_in(setting_)),
       host_(layout_, setting_.include_dirs, setting_.cache, setting_.op),
       op_(chosen_op(host_, setting_, layout_)),
-      host_may_read_values_(std::ranges::any_of(host_.files(), mentions_tensor_data)),
+      host_may_read_values_(mentions_any(host_, {"GetData<", "GetAddr"})),
       warnings_(host_.notes()) {
   if (!op_.has_tiling)
     throw InputError(fmt::format("{}:{}", op_.place.file, op_.place.line),
@@ -124,6 +127,10 @@ Project::Project(Setting setting, const std::vector<SharedDevice>& usual_devices
   override_ports(chip.outputs, op_.outputs);
   build_options_ = read_build_options(layout_.folder, op_.name, device().features().socs);
   find_kernel(chip);
+}
+
+bool Project::launches_without_elements() const {
+  return mentions_any(host_, {"LaunchWithZeroEleOutputTensors(true"});
 }
 
 framework::ChipConfig Project::choose_chip(const std::vector<SharedDevice>& usual_devices) {

@@ -111,6 +111,15 @@ Request read_request(const framework::Definition& op, const CallText& text) {
   for (const framework::Port& port : op.outputs) zeroable.push_back(port.name);
   for (const std::string& name : text.zeroed)
     request.zeroed.insert(name_among(name, "--zeroed", zeroable));
+
+  const std::vector<std::string> outputs(zeroable.begin() + 1, zeroable.end());
+  for (const std::string& padding : text.paddings) {
+    const auto [name, count] = split_name(padding, "--padding", outputs);
+    if (name.empty() || is_list(op, name))
+      throw InputError("--padding", fmt::format("'{}' names no single output", padding),
+                       "Write NAME=COUNT");
+    request.paddings[name] = parse_count(count, "--padding", INT32_MAX);
+  }
   add_inputs_to(request, op, text.inputs);
   return request;
 }

@@ -13,6 +13,7 @@ struct CallText {
   std::vector<std::string> inputs{};    // NAME=FILE.npy, or NAME=1,2,3
   std::vector<std::string> expected{};  // NAME=FILE.npy
   std::vector<std::string> zeroed{};    // NAME
+  std::vector<std::string> paddings{};  // NAME=COUNT
 };
 
 // All throw InputError, or HostFailed.

@@ -145,6 +145,28 @@ TEST_F(Probe, AFaultInAnInferredShapeSaysHowToOverrideIt) {
               AllOf(HasSubstr("never written"), Not(HasSubstr("InferShape"))));
 }
 
+TEST_F(Probe, ElementsThatMeanNothingAreNotJudged) {
+  const std::string flags = "--shape 16 --shape y=24 --dtype f32 --attr mode=over";
+  const Finished strict = project().check(flags + " --format json");
+  EXPECT_THAT(strict.err, HasSubstr("y[16] depends on memory that nothing has written"));
+  EXPECT_THAT(strict.out, HasSubstr("--padding NAME=COUNT"));
+  EXPECT_EQ(errors(flags + " --padding Y=8"), "");
+  EXPECT_THAT(errors(flags + " --padding y=7"), HasSubstr("y[16] depends"));
+}
+
+TEST_F(Probe, AnInputThatOneTilingChangesIsJudged) {
+  const auto opened = opened_project();
+  const auto subject_for = [&](const std::string& mode) {
+    return project::make_subject(
+        opened, project::read_call(*opened, {.shapes = {"64"}, .attrs = {"mode=" + mode}}),
+        project::Aim::kTune);
+  };
+  const auto changing = subject_for("inplace");
+  EXPECT_EQ(changing->verify(*changing->baseline().candidate).failure, "");
+  EXPECT_THAT(changing->verify(*subject_for("copy")->baseline().candidate).failure,
+              HasSubstr("xIn[0] is"));
+}
+
 TEST_F(Probe, TheWorkspaceStartsAfterTheSystemsPart) {
   EXPECT_EQ(errors("--shape 16 --dtype f32 --attr mode=With"), "");
   EXPECT_THAT(errors("--shape 16 --dtype f32 --attr mode=without"),
@@ -230,6 +252,7 @@ TEST_F(Probe, BadCallsNameTheFlag) {
            {"--shape 8 --input indices=0.5", "0.5 does not fit i32"},
            {"--shape 8 --input index=1", "'index' is unknown"},
            {"--shape 8 --shape indices=none --input indices=1", "no tensor 'indices'"},
+           {"--shape 8 --padding y=8", "8 would leave nothing of y"},
            {"--shape 8 --attr limit=1e99", "'1e99' is no float"}}) {
     const Finished done = project().check(flags);
     EXPECT_EQ(done.code, 2) << flags;

@@ -154,6 +154,8 @@ class OpAICoreConfig {
   TILETUNE_IGNORED(DynamicShapeSupportFlag)
   TILETUNE_IGNORED(NeedCheckSupportFlag)
   TILETUNE_IGNORED(PrecisionReduceFlag)
+  TILETUNE_IGNORED(AsyncFlag)
+  TILETUNE_IGNORED(RangeLimitValue)
 
   void tiletune_register(const char* op, const char* soc) const;
   tiletune::framework::ChipConfig tiletune_config(const char* soc) const;
@@ -171,6 +173,15 @@ class OpAICoreDef {
 
   OpAICoreDef& SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function) {
     functions_.Tiling(function);
+    return *this;
+  }
+
+  // Of early toolkits, where OP_ADD names the struct that it fills.
+  OpAICoreDef& SetTilingParse(gert::OpImplRegisterV2::TilingParseFunc function) {
+    struct Room {
+      uint64_t words[512];
+    };
+    functions_.TilingParse<Room>(function);
     return *this;
   }
   OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});

@@ -78,6 +78,8 @@ Problem::Flags flags_of(const Call& call) {
   for (const framework::Attribute& attribute : call.request.attributes)
     flags.emplace_back("--attr", fmt::format("{}={}", attribute.name, value_text(attribute)));
   for (const std::string& name : call.request.zeroed) flags.emplace_back("--zeroed", name);
+  for (const auto& [name, count] : call.request.paddings)
+    flags.emplace_back("--padding", fmt::format("{}={}", name, count));
   for (const auto& [name, values] : call.request.values)
     flags.emplace_back("--input", fmt::format("{}={}", name, values_text(values)));
   flags.insert(flags.end(), call.data_flags.begin(), call.data_flags.end());

@@ -19,6 +19,7 @@ struct Request {
   std::vector<framework::Attribute> attributes{};  // all of the OpDef's, with their values
   std::set<std::string> zeroed{};                  // outputs, or "workspace"
   std::map<std::string, std::vector<long double>> values{};  // by operand; one stands for all
+  std::map<std::string, std::int64_t> paddings{};  // elements that end each row of an output
 };
 
 struct Operand {

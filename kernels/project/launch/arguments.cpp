@@ -72,6 +72,13 @@ user::Argument output_of(Operand& output, const framework::Port& port, bool clea
   return tensor;
 }
 
+void set_padding(std::int64_t count, user::Argument& output) {
+  if (output.shape.empty() || count >= output.shape.back())
+    throw InputError("--padding", fmt::format("{} would leave nothing of {}", count, output.name),
+                     "Give less than its last extent");
+  output.padding = count;
+}
+
 void describe_workspace(const Device& device, const Call& call, user::Argument& workspace) {
   workspace.zeroed = call.request.zeroed.contains(workspace.name);
   workspace.clearing_remedy = "give --zeroed workspace if the caller clears it";
@@ -143,6 +150,8 @@ void bind_arguments(const framework::Definition& op, const Device& device, Call&
   }
   spec.time_limit_s = 5;
   for (user::Argument& argument : spec.arguments) {
+    if (argument.is_result() && call.request.paddings.contains(argument.name))
+      set_padding(call.request.paddings.at(argument.name), argument);
     if (argument.is_workspace()) describe_workspace(device, call, argument);
     // Small projects often work on one element at a time.
     spec.time_limit_s += static_cast<double>(argument.bytes() >> 20);

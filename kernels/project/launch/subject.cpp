@@ -59,9 +59,28 @@ void cut_to_decided_shapes(const framework::Definition& op, std::span<Array> arr
   }
 }
 
-void refuse_an_empty_call(const Call& call) {
+void add_hints(const Project& project, Outcome& outcome) {
+  const auto has = [&](emu::FaultCode code, emu::Severity severity) {
+    return std::ranges::any_of(outcome.run.faults, [&](const emu::Fault& fault) {
+      return fault.code == code && fault.severity == severity;
+    });
+  };
+  using enum emu::Severity;
+  if (has(emu::FaultCode::kHazard, kError) && !project.setting().auto_sync &&
+      !project.build_options().auto_sync)
+    outcome.candidate.warnings.emplace_back(
+        "its CMakeLists.txt says --cce-auto-sync=off, so the compiler adds no barriers; "
+        "--auto-sync on checks it with them");
+  if (has(emu::FaultCode::kUninit, kError) && has(emu::FaultCode::kUninit, kWarning))
+    outcome.candidate.warnings.emplace_back(
+        "if the rows of an output end in elements that mean nothing, as when one sum is stored as "
+        "a whole block, give their number with --padding NAME=COUNT");
+}
+
+void refuse_an_empty_call(const Project& project, const Call& call) {
   const auto is_empty = [](const Operand& one) { return std::ranges::count(one.shape, 0) != 0; };
-  if (!call.outputs.empty() && std::ranges::all_of(call.outputs, is_empty))
+  if (!call.outputs.empty() && std::ranges::all_of(call.outputs, is_empty) &&
+      !project.launches_without_elements())
     throw InputError("--shape",
                      "every output is empty, so the vendor's framework would call neither the "
                      "TilingFunc nor the kernel",
@@ -109,6 +128,7 @@ class ProjectSubject final : public user::KernelSubject {
   void show(Outcome& outcome, std::span<Array> arrays) const override {
     KernelSubject::show(outcome, arrays);
     cut_to_decided_shapes(project_->op(), arrays);
+    add_hints(*project_, outcome);
   }
 
  private:
@@ -130,7 +150,7 @@ class ProjectSubject final : public user::KernelSubject {
 
 std::unique_ptr<Subject> make_subject(std::shared_ptr<const Project> project, Call call, Aim aim,
                                       L2State l2) {
-  refuse_an_empty_call(call);
+  refuse_an_empty_call(*project, call);
   auto planner = planner_for(*project, call);
   user::Spec spec = *project->kernel()->spec;
   spec.compares_with_baseline = aim == Aim::kTune;
