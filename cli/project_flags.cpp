@@ -20,9 +20,8 @@ std::vector<Flag> ProjectFlags::flags() {
           {"--op", "NAME", "The operator, if the project has several", &op_}};
 }
 
-std::shared_ptr<const project::Project> ProjectFlags::open(const std::string& folder,
-                                                           const ProblemFlags& problem,
-                                                           bool keeps_builds) const {
+project::Setting ProjectFlags::setting(const std::string& folder, const ProblemFlags& problem,
+                                       bool keeps_builds) const {
   project::Setting setting{folder, op_.value_or("")};
   for (const std::string& named : include_dirs_) {
     if (std::error_code unknown; !std::filesystem::is_directory(named, unknown))
@@ -32,7 +31,13 @@ std::shared_ptr<const project::Project> ProjectFlags::open(const std::string& fo
   if (!problem.devices.empty()) setting.device = problem.device_or("");
   if (problem.auto_sync) setting.auto_sync = parse_switch(*problem.auto_sync, "--auto-sync");
   if (keeps_builds) setting.cache = Cache::usual_folder();
-  return project::open_project(std::move(setting));
+  return setting;
+}
+
+std::shared_ptr<const project::Project> ProjectFlags::open(const std::string& folder,
+                                                           const ProblemFlags& problem,
+                                                           bool keeps_builds) const {
+  return project::open_project(setting(folder, problem, keeps_builds));
 }
 
 void keep_out_of(const project::Project& project, const std::filesystem::path& path,

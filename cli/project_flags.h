@@ -12,6 +12,8 @@ class ProjectFlags {
   std::vector<Flag> flags();
 
   // These throw InputError, or project::HostFailed.
+  [[nodiscard]] project::Setting setting(const std::string& folder, const ProblemFlags& problem,
+                                         bool keeps_builds = true) const;
   [[nodiscard]] std::shared_ptr<const project::Project> open(const std::string& folder,
                                                              const ProblemFlags& problem,
                                                              bool keeps_builds = true) const;

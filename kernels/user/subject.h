@@ -17,6 +17,15 @@ class KernelSubject : public Subject {
   [[nodiscard]] Outcome time_with(Candidate, const Device& costs, Cores) const override;
   bool watch(const Candidate&, std::optional<std::int64_t> core, emu::Observer&) const override;
   [[nodiscard]] emu::Journal journal(const Candidate&, std::int64_t core) const override;
+  // As show() does, but without the kernel's prints.
+  [[nodiscard]] std::pair<Run, Verdict> run_quietly(const Candidate& candidate) const {
+    Run done = judge_.run_for_results(candidate, false);
+    Verdict verdict = judge_.judge(done);
+    return {std::move(done), std::move(verdict)};
+  }
+  [[nodiscard]] Run run_for_footprints(const Candidate& candidate) const {
+    return run(device, candidate, {.depth = emu::Depth::kValues, .keeps_footprints = true});
+  }
 
   [[nodiscard]] Verdict verify(const Candidate&) const override;
   // No test has run this kernel's other tilings, and a user may well pick a runner-up.

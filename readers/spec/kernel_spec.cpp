@@ -85,10 +85,10 @@ class SpecReader {
   }
 
   std::unique_ptr<Subject> read() {
-    root_.allow({"kernel", "entry", "device", "include_dirs", "sources", "constants", "defines",
-                 "arguments", "knobs", "restrictions", "block_dim", "tiling", "tiling_key",
-                 "tiling_struct", "tiling_header", "stack_bytes", "baseline", "time_limit",
-                 "auto_sync"});
+    root_.allow({"kernel",      "entry",    "device",     "include_dirs",  "sources",
+                 "constants",   "defines",  "arguments",  "knobs",         "restrictions",
+                 "block_dim",   "tiling",   "tiling_key", "tiling_struct", "tiling_header",
+                 "stack_bytes", "baseline", "time_limit", "auto_sync",     "as_project"});
     spec_.hash = stable_hash(text_);
     read_sources();
     read_names();
@@ -103,6 +103,7 @@ class SpecReader {
     read_structs();
     if (const auto given = root_.find("auto_sync")) spec_.auto_sync = given->is_on();
     spec_.auto_sync = setting_.auto_sync.value_or(spec_.auto_sync);
+    if (const auto given = root_.find("as_project")) spec_.is_project = given->is_on();
     spec_.time_limit_s = 5;
     for (const Argument& argument : spec_.arguments)
       spec_.time_limit_s += static_cast<double>(argument.bytes() >> 23);
@@ -323,13 +324,30 @@ class SpecReader {
     argument.zeroed = zeroed->is_on();
   }
 
+  // The same address as an earlier tensor, as the output of an operator that works in place has.
+  void read_alias(const Node& node, Argument& alias) const {
+    node.allow({"name", "role", "of"});
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < spec_.arguments.size(); ++i) {
+      const Argument& earlier = spec_.arguments[i];
+      if (!earlier.is_tensor() && !earlier.is_list()) continue;
+      if (names.emplace_back(earlier.name) == node.at("of").text()) alias.members = {i};
+    }
+    if (alias.members.empty())
+      throw node.at("of").error("no earlier tensor has this name",
+                                suggest(node.at("of").text(), names));
+  }
+
   Argument read_argument(const Node& node, std::size_t parameters) {
     if (!node.json().is_object()) node.allow({});
     Argument argument{node.at("name").code()};
-    argument.role = static_cast<Role>(
-        parse_choice(node.at("role").text(),
-                     fmt::format("{}: arguments: {}: role", spec_.path.string(), argument.name),
-                     {"input", "output", "inout", "workspace", "tiling", "scalar", "struct"}));
+    const std::vector<std::string> roles{"input",  "output", "inout", "workspace", "tiling",
+                                         "scalar", "struct", "alias", "absent"};
+    const std::size_t role = parse_choice(
+        node.at("role").text(),
+        fmt::format("{}: arguments: {}: role", spec_.path.string(), argument.name), roles);
+    const bool is_address = roles[role] == "alias" || roles[role] == "absent";
+    argument.role = is_address ? Role::kAlias : static_cast<Role>(role);
     const bool is_single = argument.role == Role::kWorkspace || argument.role == Role::kTiling;
     if (std::ranges::count(spec_.arguments, argument.name, &Argument::name) != 0 ||
         (is_single && std::ranges::count(spec_.arguments, argument.role, &Argument::role) != 0))
@@ -342,6 +360,10 @@ class SpecReader {
     }
     if (argument.is_tensor()) {
       read_tensor(node, argument);
+    } else if (roles[role] == "alias") {
+      read_alias(node, argument);
+    } else if (roles[role] == "absent") {
+      node.allow({"name", "role"});
     } else if (argument.role == Role::kWorkspace) {
       node.allow({"name", "role", "bytes", "zeroed"});
       if (const auto bytes = node.find("bytes"))

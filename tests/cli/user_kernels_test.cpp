@@ -49,7 +49,7 @@ TEST(UserKernels, InitWritesASpecThatRunsAndItsReportExports) {
       tiletune init '{}/configs/kernels/add/op_kernel/add_custom.cpp' --out add.yaml
       tiletune tune --kernel add.yaml --out out
       for form in json t4 header; do tiletune export out --as $form --out .; done
-      echo 'static_assert(tiletune::tuned::add_custom::tiling::totalLength == 1048576, "");' >>tiletune_tuned.h
+      echo 'static_assert(tiletune::tuned::add_custom::tiling::totalLength == 16384, "");' >>tiletune_tuned.h
       c++ -std=c++11 -fsyntax-only -x c++ tiletune_tuned.h
       tiletune measure out --command 'echo 5 #')",
                                                        kSourceDir.string()));

@@ -129,8 +129,8 @@ TEST(UserStructs, APlainStructIsFilledAsTheCompilerLaysItOut) {
     EXPECT_THAT(kernel.refusal("tiling: " + fields), AllOf(HasSubstr("k.yaml"), HasSubstr(words)));
   }
   EXPECT_THAT(command("init " + kernel.kernel()).out,
-              AllOf(HasSubstr("{name: ratio, type: float,"), HasSubstr("name: packed.large"),
-                    HasSubstr("\"parts[0].scale\", value: [null]"), Not(HasSubstr("dead"))));
+              AllOf(HasSubstr("  ratio: 1.0 "), HasSubstr("  packed.large: "),
+                    HasSubstr("\"parts[0].scale\": [0]  # CHECK"), Not(HasSubstr("dead"))));
 }
 
 TEST(UserStructs, TheVendorsMacrosAreCompiledAmongHostCodeThatIsNot) {
@@ -174,7 +174,7 @@ END_TILING_DATA_DEF;
   EXPECT_THAT(kernel.refusal("tiling_struct: OfTheCube"),
               HasSubstr("TConv3DApiTiling is not supported"));
   EXPECT_THAT(command("init " + kernel.kernel()).out,
-              AllOf(HasSubstr("name: last.ratio"), Not(HasSubstr("dead"))));
+              AllOf(HasSubstr("  last.ratio: "), Not(HasSubstr("dead"))));
 }
 
 TEST(UserStructs, AKnobChoosesTheLayoutOfEachBuild) {
@@ -237,8 +237,7 @@ struct CubeTiling { uint32_t totalLength; };
 inline void helper(Cube cube) { unknown(cube); }
 __global__ void k(GM_ADDR y, CubeTiling tiling) { helper({}); })",
                          "");
-  EXPECT_THAT(command("init " + user.folder / "k.cpp").out,
-              HasSubstr("{name: totalLength, type: uint32_t, value: n}"));
+  EXPECT_THAT(command("init " + user.folder / "k.cpp").out, HasSubstr("  totalLength: n "));
 }
 
 }  // namespace

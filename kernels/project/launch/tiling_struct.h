@@ -11,6 +11,9 @@ class TilingType {
   // `macros` are those of the build, for the #if of the kernel.
   TilingType(const Project& project, std::uint64_t tiling_key, const std::string& macros = "");
 
+  // Empty if it is not known.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
   // C++ to stand before the kernel: what the vendor's build generates from the tiling macros.
   [[nodiscard]] std::string declarations() const;
 

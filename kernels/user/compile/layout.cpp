@@ -62,16 +62,21 @@ void add_members(Dwarf_Die type, Member outer, Layout& layout, std::int64_t& ste
   if (++steps > 4 * kStructBytes)
     throw InputError(outer.path, "the struct has too many members", "Pass them in a tensor");
   if (dwarf_tag(&type) == DW_TAG_array_type) {
+    Dwarf_Word bytes = 0;
+    dwarf_aggregate_size(&type, &bytes);
     for (const Dwarf_Die& range : children_of(type)) {
       outer.path += "[]";
       // GCC gives the last index, and clang the count.
       outer.extents.push_back(
           number_in(range, DW_AT_count, number_in(range, DW_AT_upper_bound, -1) + 1));
+      bytes /= std::max<std::int64_t>(outer.extents.back(), 1);
+      outer.strides_bytes.push_back(static_cast<std::int64_t>(bytes));
     }
     return add_members(type_in(type), outer, layout, steps);
   }
   if (!has_members(type)) {
     outer.dtype = dtype_of_die(type);
+    outer.element_bytes = dwarf_bytesize(&type);
     return layout.push_back(outer);
   }
   const int usual_access =

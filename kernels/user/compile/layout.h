@@ -19,6 +19,8 @@ struct Member {
   std::vector<std::int64_t> extents{};  // one for each []
   std::int64_t offset_bytes = 0;        // of the first element
   std::optional<DType> dtype{};         // empty for a bool, an enum or a pointer
+  std::int64_t element_bytes = 0;
+  std::vector<std::int64_t> strides_bytes{};  // one for each []
 };
 
 // The public members, in order, with those of base classes and nested structs.

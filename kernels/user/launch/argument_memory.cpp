@@ -61,11 +61,20 @@ std::vector<std::uint64_t> shapes_of_list(const Spec& spec, const Argument& list
 
 }  // namespace
 
+void Footprint::note(emu::Access access, Range offsets) {
+  const bool reads = access == emu::Access::kRead;
+  std::int64_t& end = reads ? read_end_bytes : written_end_bytes;
+  end = std::max(end, offsets.end);
+  if (!reads) written_bytes += offsets.size();
+}
+
 void ArgumentMemory::Mapped::read(std::int64_t offset, std::span<std::byte> into) {
+  if (footprint) footprint->note(emu::Access::kRead, {offset, offset + std::ssize(into)});
   std::memcpy(into.data(), address + offset, into.size());
 }
 
 void ArgumentMemory::Mapped::write(std::int64_t offset, std::span<const std::byte> from) {
+  if (footprint) footprint->note(emu::Access::kWrite, {offset, offset + std::ssize(from)});
   std::memcpy(address + offset, from.data(), from.size());
 }
 
@@ -138,6 +147,7 @@ void ArgumentMemory::fill() {
     const Argument& argument = spec_.arguments[i];
     const emu::Allocation& home = memory_.allocations()[i];
     const std::int64_t bytes = home.addresses.size();
+    if (contents_[i].footprint) contents_[i].footprint = Footprint{};
     if (bytes == 0) continue;
     // The padding may lie on a page that the initial data lack.
     const Range padding = home.padding();
@@ -150,7 +160,7 @@ void ArgumentMemory::fill() {
         words.push_back(std::bit_cast<std::uint64_t>(addresses_[member]));
       contents_[i].write(0, std::as_bytes(std::span(words)));
     }
-    if (argument.role == Argument::Role::kTiling && spec_.is_project) {
+    if (argument.role == Argument::Role::kTiling && spec_.is_project && argument.fields.empty()) {
       std::fill_n(contents_[i].address, bytes, filling_.garbage);
       std::ranges::copy(
           std::as_bytes(std::span(tiling_bytes)).first(std::min(i64(tiling_bytes.size()), bytes)),
@@ -165,6 +175,26 @@ void ArgumentMemory::fill() {
       mapped(at, std::min(kGarbageBytes, home.undefined.end - at), kUsable, garbage_.descriptor());
     std::fill_n(contents_[i].address + bytes, padding.size(), filling_.garbage);
   }
+}
+
+void ArgumentMemory::keep_footprints() {
+  for (Mapped& contents : contents_) contents.footprint = Footprint{};
+}
+
+void ArgumentMemory::note_pointer(emu::Access access, Range addresses) const {
+  const emu::Allocation* home = memory_.nearest(addresses.begin);
+  if (home == nullptr) return;
+  const std::int64_t origin = home->addresses.begin;
+  if (auto& footprint = contents_[home - memory_.allocations().data()].footprint)
+    footprint->note(access, {addresses.begin - origin, addresses.end - origin});
+}
+
+std::vector<Footprint> ArgumentMemory::footprints() const {
+  std::vector<Footprint> all;
+  for (const Mapped& contents : contents_) {
+    if (contents.footprint) all.push_back(*contents.footprint);
+  }
+  return all;
 }
 
 bool ArgumentMemory::lies_in_a_struct(Range addresses) const {

@@ -25,6 +25,15 @@ struct Filling {
   bool changes_guesses = false;  // to zeros, or to ones if they are that
 };
 
+// What a launch has touched of one argument.
+struct Footprint {
+  std::int64_t read_end_bytes = 0;
+  std::int64_t written_end_bytes = 0;
+  std::int64_t written_bytes = 0;  // one that is written twice counts twice
+
+  void note(emu::Access access, Range offsets);
+};
+
 // For a worker: the mappings last until it exits.
 class ArgumentMemory {
  public:
@@ -60,6 +69,12 @@ class ArgumentMemory {
 
   [[nodiscard]] bool lies_in_a_struct(Range addresses) const;
 
+  // Of a value run, since the last fill(). Keeping them changes what a reference to an element
+  // does, so such a run proves nothing.
+  void keep_footprints();
+  void note_pointer(emu::Access access, Range addresses) const;
+  [[nodiscard]] std::vector<Footprint> footprints() const;
+
   // What fill() puts in the tiling argument, unless the caller of the entry sets its fields.
   std::string_view tiling_bytes;
 
@@ -68,9 +83,10 @@ class ArgumentMemory {
    public:
     void read(std::int64_t offset, std::span<std::byte> into) override;
     void write(std::int64_t offset, std::span<const std::byte> from) override;
-    std::byte* data() override { return address; }
+    std::byte* data() override { return footprint ? nullptr : address; }
 
     std::byte* address = nullptr;
+    mutable std::optional<Footprint> footprint;
   };
 
   void map_ub(std::int64_t bytes);

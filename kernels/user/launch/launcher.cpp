@@ -75,6 +75,7 @@ void transfer(Wire& wire, Run& run) {
   });
   wire.each(run.bytes, wire);
   wire.each(run.unknown_sites, wire);
+  wire.each(run.footprints, wire);
   wire.each(run.never_stored, [&](std::vector<Range>& gaps) { wire.each(gaps, wire); });
   // A slice's name lies in this program, so its address holds after the fork.
   wire.each(run.slices, [&](emu::Slice& one) {
@@ -132,6 +133,7 @@ std::string Launcher::run_here(const Library& library, const KnownSites& sites,
     reinterpret_cast<DriverFunction>(library.symbol)(memory.addresses(), numbers.data(), watch);
   };
 
+  if (request.keeps_footprints) memory.keep_footprints();
   memory.fill();
   show_prints(request.shows_prints);
   emu::Recorder recorder(request.most_slices, request.recorded_core);
@@ -163,6 +165,7 @@ std::string Launcher::run_here(const Library& library, const KnownSites& sites,
                          .ub = memory.ub(),
                          .ub_window = static_cast<std::uintptr_t>(memory.ub_window())});
   run.slices = std::move(recorder.slices);
+  run.footprints = memory.footprints();
   run.unknown_sites = pointers.unknown_sites();
   for (std::size_t i = 0; i < spec_.arguments.size() && request.keeps_results; ++i) {
     const bool is_result = spec_.arguments[i].is_result();

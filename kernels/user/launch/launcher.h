@@ -20,6 +20,7 @@ struct RunRequest {
   std::size_t most_slices = 0;
   std::optional<std::int64_t> recorded_core{};  // empty: all
   bool keeps_journal = false;                   // of that core
+  bool keeps_footprints = false;
 };
 
 struct Run {
@@ -30,6 +31,7 @@ struct Run {
   std::vector<std::vector<Range>> never_stored;  // as far as the emulator saw
   std::vector<emu::Slice> slices;
   emu::Journal journal;
+  std::vector<Footprint> footprints;          // for each argument, if they were kept
   std::vector<std::uintptr_t> unknown_sites;  // of accesses through pointers
 };
 

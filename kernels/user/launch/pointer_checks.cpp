@@ -49,6 +49,7 @@ bool PointerChecks::check(Range addresses, emu::Access access, std::uintptr_t of
                                        access, line);
     } else {
       core.touch_through_pointer(addresses.begin, addresses.size(), access, line);
+      memory_.note_pointer(access, addresses);
     }
     return true;
   } catch (const emu::KernelAborted&) {
