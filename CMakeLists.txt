@@ -100,7 +100,7 @@ include(cmake/install.cmake)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      configs/*.yaml results/*.html results/*.in kernels/*.asc.h kernels/*.cl
      planner/*_tiling.h planner/*_lookup.h kernels/*_tiling.h kernels/*_lookup.h
-     kernels/*.asc kernels/*.query kernels/ascendc/*.h
+     planner/*_host.h kernels/*_host.h kernels/*.query kernels/ascendc/*.h
      kernels/emulator/isa.h kernels/emulator/terms.h kernels/emulator/values/float_formats.h
      planner/problem/dtype.h planner/problem/type_set.h planner/device/feature*.h
      planner/temp_sizes/temp_need.h)

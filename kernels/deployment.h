@@ -10,7 +10,7 @@ namespace tiletune {
 struct Deployment {
   // One of our Ascend C kernels, and the tiling struct that it is launched with.
   struct AscendC {
-    KernelSources sources;
+    const OpKernels* kernels;
     Members tiling;
     std::vector<TensorSpec> arguments;  // of the entry, before the workspace and the tiling
     bool needs_zeroed_workspace;

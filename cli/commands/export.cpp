@@ -18,28 +18,30 @@ class Export final : public Command {
  public:
   [[nodiscard]] About about() const override {
     return {"export", "Write a report's verified winners as code or configs",
-            "export out/report.json --as header --out deploy/"};
+            "export out/report.json --as project --out deploy/"};
   }
 
   std::vector<Flag> flags() override {
-    return {{"REPORT", "", "Reports or tuned.yaml files", &paths_, true},
-            {"--as", "FORM", "header, ascendc, opencl, json, yaml, t4 or html", &form_, true},
-            {"--out", "DIR", "Where the files go", &out_, true},
-            {"--stack-budget", "SIZE", "Cap on the temp buffer; it picks among a problem's results",
-             &budget_},
-            {"--partial", "", "Export what there is, although problems are missing", &partial_},
-            force_flag(force_)};
+    return {
+        {"REPORT", "", "Reports or tuned.yaml files", &paths_, true},
+        {"--as", "FORM", "project, header, ascendc, opencl, json, yaml, t4 or html", &form_, true},
+        {"--out", "DIR", "Where the files go", &out_, true},
+        {"--stack-budget", "SIZE", "Cap on the temp buffer; it picks among a problem's results",
+         &budget_},
+        {"--partial", "", "Export what there is, although problems are missing", &partial_},
+        force_flag(force_)};
   }
 
   Reply run(const Console& console) override {
-    const std::vector<std::string> forms{"header", "ascendc", "opencl", "json",
-                                         "yaml",   "t4",      "html"};
+    const std::vector<std::string> forms{"project", "header", "ascendc", "opencl",
+                                         "json",    "yaml",   "t4",      "html"};
     const std::string& form = forms[parse_choice(form_, "--as", forms)];
     Outputs outputs(force_);
     std::vector<Json> reports(paths_.size());
     std::ranges::transform(paths_, reports.begin(), read_report);
     Json report = merged(reports);
-    choose_budget(report, form == "header" || form == "ascendc");
+    const bool has_tiling_func = form == "project" || form == "ascendc";
+    choose_budget(report, has_tiling_func || form == "header");
     // The page shows every other gap itself.
     check_gaps(form == "html" ? missing_shards(report) : what_is_missing(report), console);
     std::vector<Winner> winners;
@@ -48,12 +50,15 @@ class Export final : public Command {
       check_fingerprint(result);
       const Restored restored(report, result);
       Proved proved = prove_winners(restored, result, outputs);
-      if (!proved.warning.empty()) console.err << "tiletune: warning: " << proved.warning << ".\n";
+      if (has_tiling_func) add_stand_in(restored, result, proved);
+      for (const std::string& warning : proved.warnings)
+        console.err << "tiletune: warning: " << warning << ".\n";
       std::ranges::move(proved.winners, std::back_inserter(winners));
       if (form == "t4") renew_ranking(restored, result);
     }
 
     std::vector<FileText> files;
+    if (form == "project") files = export_projects(report, winners);
     if (form == "header") files = export_header(report, winners);
     if (form == "ascendc") files = export_ascendc(report, winners);
     if (form == "opencl") files = export_opencl(winners);

@@ -89,8 +89,31 @@ Proved prove_winners(const Restored& restored, Json& result, Outputs& outputs) {
   }
   if (!failure.empty()) throw InputError(title, "its winner " + failure, "Tune again");
   if (const std::string lesser = prove(true); !lesser.empty())
-    proved.warning = fmt::format("{}: the drop-in is left out; it {}", title, lesser);
+    proved.warnings.push_back(fmt::format("{}: the drop-in is left out; it {}", title, lesser));
   return proved;
+}
+
+void add_stand_in(const Restored& restored, Json& result, Proved& proved) {
+  const auto needs_zeros = [](const Deployment& deployment) {
+    return deployment.ascendc && deployment.ascendc->needs_zeroed_workspace;
+  };
+  if (proved.winners.empty() || !needs_zeros(proved.winners[0].deployment)) return;
+  std::string instead = "uses its fallback";
+  for (Json entry : result.value("ranking", Json::array())) {
+    if (restored.is_gone(entry)) continue;
+    const Candidate candidate = same_candidate(restored, entry);
+    const Deployment deployment = restored.subject->deployment(candidate);
+    if (needs_zeros(deployment) || !renew_verdict(restored, candidate, entry).empty()) continue;
+    proved.winners.push_back({&result, restored.subject, candidate, false, deployment});
+    instead = fmt::format("takes {}, at an estimated {:.2f} us against {:.2f}",
+                          to_string(candidate.knobs), entry.at("time_us").get<double>(),
+                          result["best"].at("time_us").get<double>());
+    break;
+  }
+  proved.warnings.push_back(
+      fmt::format("{}: on this chip its winner needs a zeroed workspace, which no operator project "
+                  "has, so the TilingFunc {}",
+                  trim(title_of(result)), instead));
 }
 
 void renew_ranking(const Restored& restored, Json& result) {

@@ -21,9 +21,13 @@ std::string renew_verdict(const Restored& restored, const Candidate& candidate, 
 // rests on are protected from `outputs`.
 struct Proved {
   std::vector<Winner> winners;
-  std::string warning;
+  std::vector<std::string> warnings;
 };
 Proved prove_winners(const Restored& restored, Json& result, Outputs& outputs);
+
+// Nothing in an operator project zeroes the workspace. If the winner needs that, this warns of it,
+// and adds the best of the ranking that does not, if there is one.
+void add_stand_in(const Restored& restored, Json& result, Proved& proved);
 
 // Renews the verdicts that the ranking has.
 void renew_ranking(const Restored& restored, Json& result);

@@ -8,20 +8,9 @@
 
 namespace tiletune {
 
-// What an export holds of an op. Paths start at the root of the tree, and whatever these files
-// include goes with them.
-struct KernelSources {
-  std::string lookup_header;     // C++11: make_dims and the fallback
-  std::string lookup_namespace;  // within tiletune
-  std::string entry;             // the text that defines OP_custom
-  // The lines of the example TilingFunc that define `dims`, from shape_of(i) and type_of(i).
-  std::string dims =
-      "  // make_dims takes the operator's attributes after these three. Pass yours, from "
-      "GetAttrs().\n"
-      "  const std::vector<int64_t> x = shape_of(0);\n"
-      "  const op::Dims dims = op::make_dims(x.data(), x.size(), "
-      "ge::GetSizeByDataType(type_of(0)));";
-};
+struct Features;
+struct KernelSources;  // sources.h
+struct OpInfo;
 
 class OpKernels {
  public:
@@ -32,7 +21,7 @@ class OpKernels {
   // The kernel's entry, for one core.
   virtual void run(const Problem&, const Candidate&, std::span<std::uint8_t* const>) const = 0;
 
-  [[nodiscard]] virtual KernelSources sources(const Problem&) const = 0;
+  [[nodiscard]] virtual KernelSources sources(const OpInfo&, const Features& chip) const = 0;
   // The exported entry is the same for all problems, so it may have an input that this one lacks.
   [[nodiscard]] virtual std::optional<std::size_t> unused_argument(const Problem&) const {
     return std::nullopt;

@@ -125,8 +125,7 @@ Deployment NpuSubject::deployment(const Candidate& candidate) const {
   if (const auto unused = kernels.unused_argument(problem))
     arguments.insert(arguments.begin() + i64(*unused),
                      {{{1}, problem.dtype()}, "unused", TensorSpec::Role::kInput});
-  return {.ascendc = {{kernels.sources(problem), planner_.members(candidate).value(),
-                       std::move(arguments),
+  return {.ascendc = {{&kernels, planner_.members(candidate).value(), std::move(arguments),
                        candidate.crosses_cores && !device.features().hardware_sync_all}}};
 }
 

@@ -3,8 +3,13 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstring>
 
 #include "planner/npu/common_tiling.h"
+
+namespace platform_ascendc {
+class PlatformAscendC;
+}
 
 namespace tiletune {
 namespace tiling {
@@ -25,14 +30,36 @@ struct Answer {
   uint64_t temp_bytes;
   uint64_t workspace_bytes;
   Tiling tiling;
+  const char* refusal;  // why none was found
 };
+
+template <class Tiling>
+Answer<Tiling> refused(const char* why) {
+  Answer<Tiling> answer = Answer<Tiling>();
+  answer.refusal = why;
+  return answer;
+}
+
+constexpr const char* kNothingFits = "no tiling of this shape fits UB and the stack budget";
 
 template <class Tiling>
 struct Tuned {
   Use use;
-  uint64_t ub_bytes;      // that it needs
-  uint64_t stack_budget;  // that it was tuned for
+  const char* dtype;
+  const char* options;
+  uint64_t ub_bytes;  // that it needs
   Answer<Tiling> answer;
+};
+
+// What the Dims of a call do not say. A null pointer means that it is not known.
+struct Details {
+  // Such as "bf16". A tiling that was tuned for f16 need not serve bf16, so give it if you use
+  // both.
+  const char* dtype;
+  const char* options;       // as the table spells them
+  bool has_dirty_workspace;  // nothing zeroes it before a launch, which v200's SyncAll needs
+  const platform_ascendc::PlatformAscendC*
+      platform;  // for the host functions of the vendor's library
 };
 
 // The running chip, and what decides how many of its cores pay.
@@ -48,7 +75,14 @@ struct Limits {
   Chip chip;
   uint64_t stack_budget;
   bool in_ub;
+  bool may_sync_cores;
 };
+
+inline Limits limits_of(const Chip& chip, uint64_t stack_budget, Use use, const Details& details) {
+  const Limits limits = {chip, stack_budget, use == kCall,
+                         !(details.has_dirty_workspace && chip.target.whole_blocks)};
+  return limits;
+}
 
 // Even work is done soonest by the root of its cycles over those of a core's launch, unless fewer
 // cores already use up the memory's bandwidth.
@@ -69,9 +103,16 @@ template <class Tiling>
 Answer<Tiling> offer(const Tiling& t, uint64_t key, uint64_t cores, const Limits& limits,
                      uint64_t reserved_bytes) {
   const bool fits = end_of(t.areas) + reserved_bytes <= limits.chip.target.ub_bytes &&
-                    stack_bytes(t) <= limits.stack_budget;
-  const Answer<Tiling> answer = {
-      fits, true, static_cast<uint32_t>(cores), key, stack_bytes(t), workspace_bytes(t), t};
+                    stack_bytes(t) <= limits.stack_budget &&
+                    (limits.may_sync_cores || workspace_bytes(t) == 0);
+  const Answer<Tiling> answer = {fits,
+                                 true,
+                                 static_cast<uint32_t>(cores),
+                                 key,
+                                 stack_bytes(t),
+                                 workspace_bytes(t),
+                                 t,
+                                 fits ? nullptr : kNothingFits};
   return answer;
 }
 
@@ -79,26 +120,36 @@ inline double ratio_between(uint64_t a, uint64_t b) {
   return std::fabs(std::log2(static_cast<double>(a) / static_cast<double>(b)));
 }
 
+inline bool agrees(const char* asked, const char* tuned) {
+  return asked == nullptr || std::strcmp(asked, tuned) == 0;
+}
+
+template <class Tiling>
+bool serves(const Tuned<Tiling>& entry, const Limits& limits, const Details& details) {
+  return agrees(details.dtype, entry.dtype) && agrees(details.options, entry.options) &&
+         entry.answer.block_dim <= limits.chip.target.cores &&
+         entry.ub_bytes <= limits.chip.target.ub_bytes &&
+         (limits.may_sync_cores || entry.answer.workspace_bytes == 0);
+}
+
 // A neighbour's numbers have the wrong tails and may overflow UB, so only its knobs are used.
-template <class Tiling, class Dims>
-Answer<Tiling> find(const Tuned<Tiling>* table, std::size_t size, const Dims& dims,
-                    const Chip& chip, Use use) {
-  const Tuned<Tiling>* nearest = nullptr;
-  for (const Tuned<Tiling>* entry = table; entry != table + size; ++entry) {
-    if (entry->use != use) continue;
-    const Dims& tuned = entry->answer.tiling.dims;
-    if (is_same(tuned, dims) && entry->answer.block_dim <= chip.target.cores &&
-        entry->ub_bytes <= chip.target.ub_bytes) {
-      return entry->answer;
-    }
-    if (nearest == nullptr || distance(tuned, dims) < distance(nearest->answer.tiling.dims, dims))
-      nearest = entry;
+template <class Tiling, std::size_t kSize, class Dims>
+Answer<Tiling> find(const Tuned<Tiling> (&table)[kSize], const Dims& dims, const Limits& limits,
+                    Use use, const Details& details) {
+  const Tiling* nearest = nullptr;
+  for (const Tuned<Tiling>& entry : table) {
+    if (entry.use != use) continue;
+    const Tiling& tuned = entry.answer.tiling;
+    if (is_same(tuned.dims, dims) && serves(entry, limits, details)) return entry.answer;
+    if (nearest == nullptr || distance(tuned.dims, dims) < distance(nearest->dims, dims))
+      nearest = &tuned;
   }
-  if (nearest == nullptr || use >= kDropInOperator || !is_valid(dims) || chip.target.cores == 0)
-    return Answer<Tiling>();
-  const Limits limits = {chip, nearest->stack_budget, use == kCall};
-  const Answer<Tiling> answer = fallback(nearest->answer.tiling, dims, limits);
-  return answer.found ? answer : Answer<Tiling>();
+  if (nearest == nullptr || use >= kDropInOperator)
+    return refused<Tiling>("nothing was tuned for this use");
+  if (!is_valid(dims)) return refused<Tiling>("the kernel cannot address this shape");
+  if (limits.chip.target.cores == 0) return refused<Tiling>("the chip has no vector cores");
+  const Answer<Tiling> answer = fallback(*nearest, dims, limits);
+  return answer.found ? answer : refused<Tiling>(kNothingFits);
 }
 
 // Of the extents from `begin` up to `end`; 0 if one is not positive or the product passes 2^48.

@@ -18,6 +18,8 @@ struct Winner {
 
 std::vector<FileText> export_header(const Json& report, const std::vector<Winner>& winners);
 std::vector<FileText> export_ascendc(const Json& report, const std::vector<Winner>& winners);
+// One folder for each op.
+std::vector<FileText> export_projects(const Json& report, const std::vector<Winner>& winners);
 std::vector<FileText> export_opencl(const std::vector<Winner>& winners);
 std::vector<FileText> export_t4(const Json& report);
 

@@ -197,16 +197,11 @@ TEST(UserKernels, TheRewriterKeepsLinesStringsAndComments) {
     EXPECT_EQ(rewritten(same), same);
 }
 
+// The round trip has every op on a 910B.
 class ExportedKernel : public testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(UserKernels, ExportedKernel,
-                         testing::Values("groupnorm --shape 2x16x33x9 --dtype f16 --groups 4",
-                                         "mean --shape 3x70001 --dtype f32 --device ascend310p3",
-                                         "power --shape 5001 --dtype f16 --attr exponent=2.5",
-                                         "power --shape 5001 --dtype i32 --device 310B",
-                                         "layernorm --shape 70x77 --dtype bf16",
-                                         "rmsnorm --shape 2x40000 --dtype f16 --device ascend310p3",
-                                         "softmax --shape 3x50x70 --dtype f32 --attr axis=1",
-                                         "add --shape 5x1x70:9x1 --dtype f16"));
+                         testing::Values("mean --shape 3x70001 --dtype f32 --device ascend310p3",
+                                         "power --shape 5001 --dtype i32 --device 310B"));
 
 TEST_P(ExportedKernel, HasTheSameCyclesAndOutputFromAnInstalledCopy) {
   const ScratchFolder folder;

@@ -38,23 +38,6 @@ reshape,6x35,f16,to=2x7x15;src_padding=0:3:0:0
   EXPECT_THAT(contents(folder / "acl_tuner.csv"), HasSubstr("reshape___store"));
 }
 
-TEST(Exports, TheOperatorProjectHoldsTheEmulatedSourceAndCompiles) {
-  const ScratchFolder folder;
-  write_atomically(
-      {{folder / "model.csv",
-        "op,shape,dtype,attrs\nmean,9x70,f16,\npower,99,f16,\ngroupnorm,2x8x9,f16,groups=2\n"}});
-  const Finished done = shell(folder.path, fmt::format(R"(
-      tiletune tune model.csv --out out
-      tiletune export out --as ascendc --out .
-      cat op_kernel/*_custom.cpp | c++ -std=c++20 -fsyntax-only -DDTYPE_X=half -Iop_kernel \
-          -I'{0}/kernels/ascendc' -I'{0}' -x c++ -)",
-                                                       kSourceDir.string()));
-  ASSERT_EQ(done.code, 0) << done.err;
-  EXPECT_EQ(contents(folder / "op_kernel/kernels/ops/mean/mean.asc.h"),
-            contents(kSourceDir / "kernels/ops/mean/mean.asc.h"));
-  EXPECT_THAT(contents(folder / "README.md"), HasSubstr("emulator only"));
-}
-
 TEST(Exports, ADropInGroupNormTilingHasTheVendorsBytes) {
   const ScratchFolder folder;
   write_atomically({{folder / "size.cpp", R"(#include "tiletune_tuned.h"
@@ -81,7 +64,7 @@ TEST(Exports, NamesStayTextAndDocumentsFitTheirSchemas) {
   write_atomically({{folder / "chip.yaml", "extends: ascend910b2\nname: " + Json(name).dump()}});
   const Finished done = shell(folder.path, R"(
       tiletune tune mean --shape 9x70 --dtype f16 --device chip.yaml --out out
-      for form in header ascendc json yaml t4 html; do tiletune export out --as $form --out .; done
+      for form in project header ascendc json yaml t4 html; do tiletune export out --as $form --out .; done
       c++ -std=c++11 -Wall -Werror -fsyntax-only -x c++ tiletune_tuned.h)");
   ASSERT_EQ(done.code, 0) << done.err;
   const Json tuned = Json::parse(contents(folder / "tuned.json"));
@@ -101,7 +84,7 @@ TEST(Exports, AnUnverifiedEntryIsRefused) {
   Json report = json_of("tune mean --shape 9x70 --dtype f16");
   report["results"][0]["best"]["verified"] = "no";
   write_atomically({{folder / "report.json", report.dump()}});
-  for (const char* form : {"header", "ascendc", "json", "yaml", "t4"}) {
+  for (const char* form : {"project", "header", "ascendc", "json", "yaml", "t4"}) {
     const Finished done =
         command(fmt::format("export {0} --as {1} --out {0}/out", folder.path.string(), form));
     EXPECT_EQ(done.code, 2);

@@ -24,4 +24,13 @@ __aicore__ inline void order() {
   WaitFlag<kEvent>(kOrderEvent);
 }
 
+// Our kernels have no TPipe, which takes a microsecond to open, so they do its chores themselves.
+// They must then keep clear of every call that asks the TPipe for an event: the high-level library,
+// CreateVecIndex, ReduceSum, ReduceMax and v200's SyncAll. Around those, an empty one is opened.
+__aicore__ inline void begin_kernel() { InitSocState(); }
+__aicore__ inline void end_kernel() {
+  ResetMask();
+  PipeBarrier<PIPE_ALL>();
+}
+
 }  // namespace tiletune::asc

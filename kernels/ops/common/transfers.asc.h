@@ -172,6 +172,7 @@ __aicore__ inline void end_call() {
 // v200 counts arrivals in a block for each core, of the workspace and of UB.
 __aicore__ inline void sync_cores(GM_ADDR flags, Area in_core) {
   if (is_v220()) return SyncAll();
+  TPipe lends_events;
   SyncAll(bind<int32_t>(flags, in_core.bytes / sizeof(int32_t)), in_ub<int32_t>(in_core));
 }
 

@@ -10,28 +10,34 @@
 namespace tiletune::groupnorm {
 
 template <class T>
-__aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& tiling) {
+__aicore__ inline void one_call(const Context<T>& context, bool is_vendors) {
+  const TensorsInUb<T> ub(context);
+  ub.begin_call();
+  is_vendors ? stock_api_call(context, ub) : batch_call(context, ub);
+  ub.end_call();
+}
+
+template <class T>
+__aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& tiling,
+                                    uint32_t schedule) {
   const Context<T> context(arguments, tiling);
-  if (TILING_KEY_IS(kStream)) {
-    Stream<T>(context).run();
-  } else if (TILING_KEY_IS(kBatch)) {
-    batch_loop(context);
-  } else if (TILING_KEY_IS(kApi)) {
-    stock_api_loop(context);
-  } else if (TILING_KEY_IS(kStockOperator)) {
+  if (schedule == kStockOperator) {  // which has a TPipe
     context.dims.channel_elements == 1 ? StockElements<T>(context).run()
                                        : StockOperator<T>(context).run();
-  } else {
-    const TensorsInUb<T> ub(context);
-    ub.begin_call();
-    if (TILING_KEY_IS(kBatchCall)) {
-      batch_call(context, ub);
-    } else {
-      stock_api_call(context, ub);
-    }
-    ub.end_call();
+    return ResetMask();
   }
-  ResetMask();
+  begin_kernel();
+  if (schedule == kStream) {
+    Stream<T>(context).run();
+  } else if (schedule == kBatch) {
+    batch_loop(context);
+  } else if (schedule == kBatchCall) {
+    one_call(context, false);
+  } else {
+    TPipe lends_events;
+    schedule == kApi ? stock_api_loop(context) : one_call(context, true);
+  }
+  end_kernel();
 }
 
 }  // namespace tiletune::groupnorm

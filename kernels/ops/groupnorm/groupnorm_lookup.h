@@ -64,6 +64,14 @@ inline Answer<Tiling> stream_fallback(const Dims& d, StreamKnobs knobs, const Li
   return Answer<Tiling>();
 }
 
+// v200 needs SyncAll unless every core has a whole block of means to store.
+inline uint32_t cores_without_sync(const Dims& d, uint32_t cores) {
+  while (cores > 1 &&
+         last_share(deal_runs(group_count(d), cores, 1, 1)) * d.element_bytes < kBlockBytes)
+    --cores;
+  return cores;
+}
+
 inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limits& limits) {
   const uint64_t size = group_elements(d);
   const double elements = static_cast<double>(group_count(d) * size);
@@ -72,8 +80,9 @@ inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limit
                            : 70.0 / static_cast<double>(d.channel_elements);
   const double cycles =
       elements * std::fmax(0.17, calls) + 300.0 * std::sqrt(static_cast<double>(group_count(d)));
-  const uint32_t cores =
+  const uint32_t paying =
       cores_for(limits.chip, cycles, elements * static_cast<double>(d.element_bytes));
+  const uint32_t cores = limits.may_sync_cores ? paying : cores_without_sync(d, paying);
   const uint64_t tile = larger(nearest.tile_elements, 8192);
   const bool many_small = d.channel_elements == channel_pitch(d) && size <= 2048 &&
                           group_count(d) > cores && !limits.chip.target.whole_blocks;

@@ -1,6 +1,6 @@
 #include "kernels/op.h"
-#include "base/embedded.h"
 #include "kernels/ascendc/lib/norm/groupnorm.h"
+#include "kernels/npu/sources.h"
 #include "kernels/ops/groupnorm/groupnorm.asc.h"
 #include "kernels/ops/groupnorm/plan/planner.h"
 #include "kernels/ops/groupnorm/reference.h"
@@ -31,14 +31,32 @@ class Kernels final : public OpKernels {
     const Arguments arguments{at[kX],    at[kGammaTensor], at[kBetaTensor], at[kY],
                               at[kMean], at[kSpread],      at[kPartialSums]};
     const Tiling& tiling = tiling_of(candidate);
-    if (problem.dtype() == DType::kF16) run_schedule<half>(arguments, tiling);
-    if (problem.dtype() == DType::kBf16) run_schedule<bfloat16_t>(arguments, tiling);
-    if (problem.dtype() == DType::kF32) run_schedule<float>(arguments, tiling);
+    const std::uint32_t schedule = u32(candidate.tiling_key);
+    if (problem.dtype() == DType::kF16) run_schedule<half>(arguments, tiling, schedule);
+    if (problem.dtype() == DType::kBf16) run_schedule<bfloat16_t>(arguments, tiling, schedule);
+    if (problem.dtype() == DType::kF32) run_schedule<float>(arguments, tiling, schedule);
   }
 
-  [[nodiscard]] KernelSources sources(const Problem& /*problem*/) const override {
-    return {"kernels/ops/groupnorm/groupnorm_lookup.h", "groupnorm",
-            std::string(embedded_text("kernels/ops/groupnorm/groupnorm_custom.asc"))};
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip) const override {
+    OperatorInterface interface(info);
+    interface.inputs = {{"x"}, {"gamma"}, {"beta"}};
+    interface.outputs = {"y", "mean", "variance"};
+    interface.allow_uniform_types(info, chip);
+    interface.attribute("reuse_source").is_option = true;
+    return {interface,
+            {"kernels/ops/groupnorm/groupnorm.asc.h",
+             "groupnorm",
+             "const op::Arguments arguments{\n"
+             "    x, gamma, beta, y, mean, variance, AscendC::GetUserWorkspace(workspace)};",
+             "op::run_schedule<DTYPE_X>(arguments, data, {});",
+             {{kStream, "kStream", true},
+              {kBatch, "kBatch"},
+              {kBatchCall, "kBatchCall"},
+              {kApi, "kApi"},
+              {kApiCall, "kApiCall"},
+              {kStockOperator, "kStockOperator"}}},
+            {"kernels/ops/groupnorm/groupnorm_lookup.h", "groupnorm"},
+            {"kernels/ops/groupnorm/groupnorm_host.h", "describe_groupnorm(inputs, groups, eps)"}};
   }
 
   [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {

@@ -56,15 +56,11 @@ class IntegerMethods {
     fold<RowOp::kMax>(b, a, count);
     barrier();
     uint32_t left = DivCeil(count, kBlockFloats);
-    if (is_v300()) {  // whose ReduceMax needs a TPipe
-      for (; left > kBlockFloats; left = DivCeil(left, kBlockFloats)) {
-        fold<RowOp::kMax>(b, b, left);
-        barrier();
-      }
-      fold<RowOp::kMax>(cell, b, left);
-    } else {
-      ReduceMax(cell, b, a, left);
+    for (; left > kBlockFloats; left = DivCeil(left, kBlockFloats)) {
+      fold<RowOp::kMax>(b, b, left);
+      barrier();
     }
+    fold<RowOp::kMax>(cell, b, left);
     order<HardEvent::V_S>();
     return cell.GetValue(0);
   }

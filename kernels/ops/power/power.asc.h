@@ -86,10 +86,8 @@ class Call {
   LocalTensor<Wide> x_, y_;
 };
 
-// With a scalar operand, `second` is not used and `first` is the other one.
 template <class T>
-__aicore__ inline void run_schedule(GM_ADDR first, GM_ADDR second, GM_ADDR result,
-                                    const Tiling& t) {
+__aicore__ inline void run_tiles(GM_ADDR first, GM_ADDR second, GM_ADDR result, const Tiling& t) {
   Ports inputs{{in_ub<uint8_t>(t.areas[kInput]), t.input_slots}};
   Ports outputs{{in_ub<uint8_t>(t.areas[kOutput]), t.output_slots}};
   const uint32_t room = outputs.slots[0].GetSize() / sizeof(T);
@@ -113,7 +111,20 @@ __aicore__ inline void run_schedule(GM_ADDR first, GM_ADDR second, GM_ADDR resul
       end_call();
     });
   }
-  ResetMask();
+}
+
+// With a scalar operand, `second` is not used and `first` is the other one.
+template <class T>
+__aicore__ inline void run_schedule(GM_ADDR first, GM_ADDR second, GM_ADDR result, const Tiling& t,
+                                    uint32_t method) {
+  begin_kernel();
+  if (method == kApi) {
+    TPipe lends_events;
+    run_tiles<T>(first, second, result, t);
+  } else {
+    run_tiles<T>(first, second, result, t);
+  }
+  end_kernel();
 }
 
 }  // namespace tiletune::power

@@ -3,8 +3,8 @@
 #include <cfloat>
 #include <cmath>
 
-#include "base/embedded.h"
 #include "kernels/ascendc/lib/math/power.h"
+#include "kernels/npu/sources.h"
 #include "kernels/op.h"
 #include "kernels/ops/power/plan/planner.h"
 #include "kernels/ops/power/power.asc.h"
@@ -129,7 +129,7 @@ class Kernels final : public OpKernels {
     const auto entry = problem.dtype() == DType::kF32   ? run_schedule<float>
                        : problem.dtype() == DType::kF16 ? run_schedule<half>
                                                         : run_schedule<std::int32_t>;
-    entry(at[0], at[at.size() - 2], at.back(), tiling_of(candidate));
+    entry(at[0], at[at.size() - 2], at.back(), tiling_of(candidate), tiling_of(candidate).method);
   }
 
   [[nodiscard]] std::optional<std::size_t> unused_argument(const Problem& problem) const override {
@@ -137,9 +137,30 @@ class Kernels final : public OpKernels {
     return mode == "tt" ? std::nullopt : std::optional<std::size_t>(mode == "ts" ? 1 : 0);
   }
 
-  [[nodiscard]] KernelSources sources(const Problem& /*problem*/) const override {
-    return {"kernels/ops/power/plan/power_lookup.h", "power",
-            std::string(embedded_text("kernels/ops/power/power_custom.asc"))};
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip) const override {
+    OperatorInterface interface(info);
+    interface.inputs = {{"x", true}, {"y", true}};
+    interface.outputs = {"z"};
+    interface.allow_uniform_types(info, chip);
+    interface.attribute("reuse_source").is_option = true;
+    return {
+        interface,
+        {"kernels/ops/power/power.asc.h",
+         "power",
+         "GM_ADDR first = data.dims.mode == op::kScalarTensor ? y : x;",
+         "op::run_schedule<DTYPE_Z>(first, y, z, data, {});",
+         {{kGeneral, "kGeneral"},
+          {kOnes, "kOnes"},
+          {kChain, "kChain"},
+          {kRoot, "kRoot"},
+          {kLog, "kLog"},
+          {kExp, "kExp"},
+          {kBits, "kBits"},
+          {kUnits, "kUnits"},
+          {kApi, "kApi"},
+          {kShortcut, "kShortcut"}}},
+        {"kernels/ops/power/plan/power_lookup.h", "power"},
+        {"kernels/ops/power/plan/power_host.h", "describe_power(inputs, exponent, base, mode)"}};
   }
 
   [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {

@@ -9,33 +9,13 @@
 #include "base/text.h"
 #include "kernels/npu/subject.h"
 #include "kernels/patterns/call/reference.h"
+#include "kernels/patterns/call/sources.h"
 #include "kernels/patterns/call/space.h"
 #include "planner/npu/areas.h"
 #include "planner/temp_sizes/answers.h"
 
 namespace tiletune::call {
 namespace {
-
-constexpr const char* kEntry = R"(// The entry of the operator.
-#include "{0}"
-
-extern "C" __global__ __aicore__ void {1}_custom(
-    GM_ADDR {2}, GM_ADDR /*workspace*/, GM_ADDR tiling) {{
-  GET_TILING_DATA_WITH_STRUCT(tiletune::call::Tiling, data, tiling);
-  GM_ADDR tensors[] = {{{3}}};
-  tiletune::call::Loop(tensors, data).run(tiletune::call::Typed<tiletune::call::{4}, DTYPE_{5}>());
-}}
-)";
-
-constexpr const char* kShapeOfInput = "  const std::vector<int64_t> x = shape_of(0);";
-// For a first input that is only a row or a column.
-constexpr const char* kShapeOfOutput =
-    R"(  const gert::Shape& y = context->GetOutputShape(0)->GetStorageShape();
-  const std::vector<int64_t> x{y.GetDim(0), y.GetDim(1)};)";
-
-constexpr const char* kDims = R"({}
-  op::Dims dims = op::make_dims(x.data(), x.size(), ge::GetSizeByDataType(type_of(0)), op::{}, {});
-  // These are the attributes that were tuned. Take yours from GetAttrs().)";
 
 const Tiling& tiling_of(const Candidate& candidate) {
   return std::any_cast<const Tiling&>(candidate.tiling);
@@ -77,26 +57,8 @@ class Kernels final : public OpKernels {
     Loop(at.data(), tiling_of(candidate)).run(typed->second);
   }
 
-  [[nodiscard]] KernelSources sources(const Problem& problem) const override {
-    constexpr std::array kSplits{"kElements", "kRows", "kColumns", "kWhole"};
-    const Matrix matrix(parts_.descriptor, problem);
-    std::vector<std::string> names;
-    for (const TensorSpec& tensor : matrix.specs()) names.push_back(tensor.name);
-    std::string dims =
-        fmt::format(kDims, matrix.form.extents[0] == kMatrix ? kShapeOfInput : kShapeOfOutput,
-                    kSplits.at(matrix.dims.split),
-                    matrix.signature.is_flat()                 ? "0"
-                    : matrix.signature.only_first_axis_is_rows ? "1"
-                                                               : "x.size() - 1");
-    for (std::size_t i = 0; const Field& attribute : problem.attrs) {
-      dims += fmt::format("\n  dims.attributes[{}] = {};  // {}", i,
-                          Members::literal_of(matrix.dims.attributes[i]), attribute.name);
-      ++i;
-    }
-    return {"kernels/patterns/call/call_lookup.h", "call",
-            fmt::format(kEntry, parts_.header, problem.op, fmt::join(names, ", GM_ADDR "),
-                        fmt::join(names, ", "), parts_.function, upper_case(names[0])),
-            dims};
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip) const override {
+    return sources_of(parts_, info, chip);
   }
 
   [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {

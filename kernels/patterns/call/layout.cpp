@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "kernels/patterns/call/call_lookup.h"
+#include "kernels/patterns/call/call_host.h"
 
 namespace tiletune::call {
 namespace {
@@ -24,7 +24,8 @@ Matrix::Matrix(const Descriptor& descriptor, const Problem& asked)
     : op(descriptor), problem(asked), signature(descriptor.signature) {
   if (op.adjust) op.adjust({problem}, signature);
   const Shape& shape = problem.shape();
-  row_axes = signature.is_flat() ? 0 : signature.only_first_axis_is_rows ? 1 : shape.size() - 1;
+  row_axes =
+      operators::row_axes_of(signature.split, shape.size(), signature.only_first_axis_is_rows);
   dims =
       make_dims(shape.data(), shape.size(), size_bytes(problem.dtype()), signature.split, row_axes);
 
@@ -51,18 +52,10 @@ DType Matrix::dtype_of(std::size_t index) const {
 }
 
 std::vector<TensorSpec> Matrix::specs() const {
-  const Shape& whole = problem.shape();
-  const auto first_column_axis = whole.begin() + i64(row_axes);
   std::vector<TensorSpec> all;
   for (std::uint32_t i = 0; i < form.tensors; ++i) {
     const Extent extent = form.extents[i];
-    Shape shape = extent == kMatrix      ? whole
-                  : extent == kPerColumn ? Shape(first_column_axis, whole.end())
-                  : extent == kSingle    ? Shape{}
-                                         : Shape(whole.begin(), first_column_axis);
-    if (extent == kRowBlocks) shape.push_back(i64(kBlockBytes / form.element_bytes[i]));
-    if (extent == kLeading) shape.push_back(leading_columns(dims));
-    if (shape.empty()) shape = {1};
+    const Shape shape = operators::shape_in(problem.shape(), row_axes, dims, form, i);
     // Columns do not lie together, so for sampling they are all one unit.
     const bool has_units = dims.split == kElements || dims.split == kRows;
     const bool is_for_all = extent == kSingle || (extent == kPerColumn && dims.split == kRows);

@@ -70,9 +70,10 @@ __aicore__ inline void run_broadcast(const Ports& inputs, const Ports& outputs, 
 }
 
 template <class Formula, class T>
-__aicore__ inline void run_in(const Ports& inputs, const Ports& outputs, const Tiling& t) {
+__aicore__ inline void run_in(const Ports& inputs, const Ports& outputs, const Tiling& t,
+                              Schedule schedule) {
   TileWork<Formula, T> work(t, inputs, outputs);
-  if (!TILING_KEY_IS(kFlat)) return run_broadcast(inputs, outputs, t, work);
+  if (schedule != kFlat) return run_broadcast(inputs, outputs, t, work);
   run_flat(inputs, outputs, t.deal, t.pitch, narrowest_bytes(t.dims, t.form),
            [&](const Bytes& results, const Bytes& slot, uint32_t count) __aicore__ {
              work(results, slot, {1, count, count});
@@ -80,8 +81,10 @@ __aicore__ inline void run_in(const Ports& inputs, const Ports& outputs, const T
 }
 
 template <class Formula>
-__aicore__ inline void run(GM_ADDR const* from, GM_ADDR const* to, const Tiling& t) {
+__aicore__ inline void run(GM_ADDR const* from, GM_ADDR const* to, const Tiling& t,
+                           Schedule schedule) {
   static_assert(kMostInputs <= Ports::kMost && kMostOutputs <= Ports::kMost);
+  begin_kernel();
   const Dims& d = t.dims;
   Ports inputs{{in_ub<uint8_t>(t.areas[kInput]), t.input_slots}};
   Ports outputs{{in_ub<uint8_t>(t.areas[kOutput]), t.output_slots}};
@@ -95,11 +98,11 @@ __aicore__ inline void run(GM_ADDR const* from, GM_ADDR const* to, const Tiling&
   for (uint32_t i = 0; i < Formula::kOutputs; ++i)
     outputs.add({to[i], elements_of(d), bytes_of(output_type(d, t.form, i))}, tile_elements(t));
   if (working_type(d, t.form) == kF32) {
-    run_in<Formula, float>(inputs, outputs, t);
+    run_in<Formula, float>(inputs, outputs, t, schedule);
   } else if constexpr (Formula::kIsOneStep) {
-    run_in<Formula, half>(inputs, outputs, t);
+    run_in<Formula, half>(inputs, outputs, t, schedule);
   }
-  ResetMask();
+  end_kernel();
 }
 
 }  // namespace tiletune::map

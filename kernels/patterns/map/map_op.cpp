@@ -6,32 +6,35 @@
 #include <cmath>
 
 #include "kernels/judge/element_codec.h"
+#include "kernels/npu/sources.h"
 
 namespace tiletune::map {
 namespace {
 
-constexpr const char* kEntry =
-    R"(// The entry of the operator. The tiling says which types its tensors have.
-#include "kernels/ops/{0}/{0}.asc.h"
-
-extern "C" __global__ __aicore__ void {0}_custom(
-    GM_ADDR {1}, GM_ADDR {2}, GM_ADDR /*workspace*/, GM_ADDR tiling) {{
-  GET_TILING_DATA_WITH_STRUCT(tiletune::map::Tiling, data, tiling);
-  GM_ADDR inputs[] = {{{3}}};
-  GM_ADDR outputs[] = {{{4}}};
-  tiletune::map::run<tiletune::{0}::Formula>(inputs, outputs, data);
-}}
-)";
-
-constexpr const char* kDims = R"(  std::vector<int64_t> shapes[{0}];
-  op::Input inputs[{0}];
-  for (size_t i = 0; i < {0}; ++i) {{
-    shapes[i] = shape_of(i);
-    inputs[i] = {{shapes[i].data(), shapes[i].size(),
-                 type_of(i) == ge::DT_FLOAT ? op::kF32 : type_of(i) == ge::DT_BF16 ? op::kBf16 : op::kF16}};
-  }}
-  // Set any scalar with op::with_scalar, and other attributes in dims.attributes, from GetAttrs().
-  const op::Dims dims = op::make_dims(inputs, {0});)";
+// Every choice of a type for each input, those of one type first.
+std::vector<std::vector<DType>> combinations_of(const Parts& op, const Features& chip) {
+  const OpInfo& info = op.descriptor.info;
+  std::vector<std::vector<DType>> all{{}};
+  for (std::uint32_t input = 0; input < op.form.inputs; ++input) {
+    for (const std::vector<DType>& start : std::exchange(all, {})) {
+      for (const DType type : info.dtypes) {
+        if (type == DType::kBf16 && !chip.bf16) continue;
+        if (input > 0 && type != start[0] && !info.mixes_dtypes) continue;
+        all.emplace_back(start).push_back(type);
+      }
+    }
+  }
+  const auto is_uniform = [](const std::vector<DType>& types) {
+    return std::ranges::count(types, types[0]) == std::ssize(types);
+  };
+  std::stable_partition(all.begin(), all.end(), is_uniform);
+  for (std::vector<DType>& types : all) {
+    const DType promoted_type = is_uniform(types) ? types[0] : DType::kF32;
+    for (const Descriptor::Output& output : op.descriptor.outputs)
+      types.push_back(output.type == kPromoted ? promoted_type : dtype_of(output.type));
+  }
+  return all;
+}
 
 // It walks the shapes as given, with no axes merged.
 class BroadcastReference final : public Reference {
@@ -132,7 +135,8 @@ class Kernels final : public OpKernels {
 
   void run(const Problem& problem, const Candidate& candidate,
            std::span<std::uint8_t* const> at) const override {
-    op_.run(at.data(), &at[problem.inputs.size()], tiling_of(candidate));
+    const Tiling& t = tiling_of(candidate);
+    op_.run(at.data(), &at[problem.inputs.size()], t, schedule_of(t.dims));
   }
 
   [[nodiscard]] std::optional<std::size_t> unused_argument(const Problem& problem) const override {
@@ -140,15 +144,31 @@ class Kernels final : public OpKernels {
     return given < op_.form.inputs ? std::optional(given) : std::nullopt;
   }
 
-  [[nodiscard]] KernelSources sources(const Problem& problem) const override {
-    const std::vector<std::string>& inputs = op_.descriptor.inputs;
-    std::vector<std::string> outputs;
-    for (const Descriptor::Output& output : op_.descriptor.outputs) outputs.push_back(output.name);
-    return {"planner/patterns/map/map_lookup.h", "map",
-            fmt::format(kEntry, problem.op, fmt::join(inputs, ", GM_ADDR "),
-                        fmt::join(outputs, ", GM_ADDR "), fmt::join(inputs, ", "),
-                        fmt::join(outputs, ", ")),
-            fmt::format(kDims, inputs.size())};
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip) const override {
+    OperatorInterface interface(info);
+    for (const std::string& name : op_.descriptor.inputs) interface.inputs.push_back({name});
+    interface.inputs.back().is_optional = op_.form.takes_scalar != 0;
+    for (const Descriptor::Output& one : op_.descriptor.outputs)
+      interface.outputs.push_back(one.name);
+    interface.combinations = combinations_of(op_, chip);
+    std::vector<std::string> numbers;
+    for (const Parameter& attribute : info.attributes) {
+      if (attribute.name != "scalar") numbers.push_back(attribute.name);
+    }
+    return {
+        interface,
+        {fmt::format("kernels/ops/{0}/{0}.asc.h", info.name),
+         "map",
+         fmt::format("// The tiling says which types they have.\nGM_ADDR inputs[] = "
+                     "{{{}}};\nGM_ADDR outputs[] = {{{}}};",
+                     fmt::join(op_.descriptor.inputs, ", "), fmt::join(interface.outputs, ", ")),
+         fmt::format("op::run<tiletune::{}::Formula>(inputs, outputs, data, {{}});", info.name),
+         {{kFlat, "kFlat"}, {kBroadcast, "kBroadcast"}}},
+        {"planner/patterns/map/map_lookup.h", "map"},
+        {"planner/patterns/map/map_host.h",
+         fmt::format("describe_map(inputs, {}, {{{}}}, /*outputs=*/{})",
+                     op_.form.takes_scalar != 0 ? "scalar" : "0", fmt::join(numbers, ", "),
+                     op_.form.outputs)}};
   }
 
   // Hard data has results that overflow f16, and pairs of special values.

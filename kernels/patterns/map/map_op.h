@@ -31,7 +31,7 @@ struct Expected {
 struct Parts {
   Descriptor descriptor;
   Form form;
-  void (*run)(std::uint8_t* const* inputs, std::uint8_t* const* outputs, const Tiling&);
+  void (*run)(std::uint8_t* const* inputs, std::uint8_t* const* outputs, const Tiling&, Schedule);
   // For a run of elements of one output, from as many of each input and attribute.
   std::function<void(std::span<const std::vector<float>> operands, std::size_t output,
                      std::span<double> values, std::span<double> terms)>

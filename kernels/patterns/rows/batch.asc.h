@@ -50,18 +50,31 @@ __aicore__ inline auto resident_parameters(const Context<T>& context) {
   return [all, pitch](uint32_t which) __aicore__ { return all[which * pitch]; };
 }
 
+// first, first + 1, and so on. It stands for CreateVecIndex, which needs a TPipe.
+template <class T>
+__aicore__ inline void count_from(const LocalTensor<T>& to, T first, uint32_t count) {
+  order<HardEvent::V_S>();
+  for (int32_t i = 0; i < static_cast<int32_t>(least(kBlockFloats, count)); ++i)
+    to.SetValue(i, first + static_cast<T>(i));
+  order<HardEvent::S_V>();
+  for (uint32_t done = kBlockFloats; done < count; done *= 2) {
+    Adds(to[done], to, static_cast<T>(static_cast<int32_t>(done)), least(done, count - done));
+    barrier();
+  }
+}
+
 // For Gather: element i of the packed rows lies at byte offsets[i] of the padded ones.
 template <class T>
 __aicore__ inline void make_offsets(const Context<T>& context) {
   const uint32_t count = context.tiling.tile_rows * context.dims.length;
   const LocalTensor<int32_t> offsets = context.template area<int32_t>(kOffsets);
   const Floats rows = context.area(kWork);
-  CreateVecIndex(rows, 0.5F, count);
+  count_from(rows, 0.5F, count);
   Muls(rows, rows, 1 / context.length(), count);
   Cast(offsets, rows, RoundMode::CAST_FLOOR, count);
   Muls(offsets, offsets, static_cast<int32_t>(context.tiling.pitch - context.dims.length), count);
   const LocalTensor<int32_t> indices = rows.ReinterpretCast<int32_t>();
-  CreateVecIndex(indices, 0, count);
+  count_from(indices, 0, count);
   Add(offsets, offsets, indices, count);
   Muls(offsets, offsets, static_cast<int32_t>(sizeof(T)), count);
 }

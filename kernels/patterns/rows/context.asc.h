@@ -60,12 +60,12 @@ struct Context {
   // Of a tile on its way in or out. The vendor's call may have its rows packed on both ways.
   __aicore__ Rows travelling(uint32_t rows) const {
     const uint32_t length = dims.length;
-    return {rows, length, tiling.pack != 0 && TILING_KEY_IS(kApi) ? length : tiling.pitch};
+    return {rows, length, tiling.pack != 0 && tiling.schedule == kApi ? length : tiling.pitch};
   }
 
   // Of the tile that starts at `row`. The vendor's call has its sums stored at once.
   __aicore__ uint32_t rows_from(uint64_t row) const {
-    if (needs.applies == 0 && TILING_KEY_IS(kApi))
+    if (needs.applies == 0 && tiling.schedule == kApi)
       return next_piece<T>(end - row, tiling.tile_rows);
     return smaller(tiling.tile_rows, end - row);
   }

@@ -1,5 +1,7 @@
 #include "kernels/patterns/rows/kernels.h"
 
+#include "kernels/npu/sources.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,18 +9,43 @@
 namespace tiletune::rows {
 namespace {
 
-constexpr std::string_view kEntry =
-    R"(// The entry of the operator. DTYPE_X comes from the operator project's build.
-#include "kernels/ops/{0}/{0}.asc.h"
+std::vector<KernelSources::Key> keys_of(const Descriptor& op) {
+  std::vector<KernelSources::Key> keys{{kBatch, "kBatch"}, {kStream, "kStream", op.applies}};
+  if (op.takes_columns) keys.push_back({kColumns, "kColumns"});
+  if (op.call != nullptr) keys.push_back({kApi, "kApi"});
+  keys.push_back({kBatchCall, "kBatchCall"});
+  if (op.call != nullptr) keys.push_back({kApiCall, "kApiCall"});
+  if (!op.applies) keys.push_back({kSplit, "kSplit", true});
+  if (!op.applies && op.call != nullptr) keys.push_back({kApiChunks, "kApiChunks"});
+  return keys;
+}
 
-extern "C" __global__ __aicore__ void {0}_custom(
-    GM_ADDR {1},
-    GM_ADDR workspace, GM_ADDR tiling) {{
-  GET_TILING_DATA_WITH_STRUCT(tiletune::rows::Tiling, data, tiling);
-  tiletune::rows::run_schedule<tiletune::{0}::Arithmetic, DTYPE_X>(
-      {{{{{2}, AscendC::GetUserWorkspace(workspace)}}}}, data);
-}}
-)";
+OperatorInterface interface_of(const Descriptor& op, const Features& chip) {
+  using enum OperatorAttribute::Type;
+  OperatorInterface interface(op.info);
+  interface.inputs = {{"x"}};
+  for (const ColumnParameter& one : op.parameters) interface.inputs.push_back({one.name});
+  if (op.applies) interface.outputs = {"y"};
+  interface.outputs.insert(interface.outputs.end(), op.results.begin(), op.results.end());
+  interface.allow_uniform_types(op.info, chip);
+  for (OperatorAttribute& one : interface.attributes)
+    one.is_option = one.name != "keepdims" && (one.type == kBool || !one.choices.empty());
+  interface.attributes[0].type = op.takes_columns ? kListInt : kInt;
+  return interface;
+}
+
+std::string describing(const Descriptor& op) {
+  const auto named_or = [&](const char* name, const std::string& absent) {
+    return std::ranges::count(op.info.attributes, name, &Parameter::name) != 0 ? name : absent;
+  };
+  const std::string axes =
+      fmt::format("{}(inputs[0], {})", op.takes_columns ? "listed_axes" : "axes_from",
+                  op.info.attributes[0].name);
+  if (!op.applies)
+    return fmt::format("describe_sums(inputs, {}, {})", axes, named_or("keepdims", "false"));
+  return fmt::format("describe_rows(inputs, {}, {}, /*results=*/{})", axes,
+                     named_or("eps", float_literal(op.absent_eps)), op.results.size());
+}
 
 class Kernels final : public OpKernels {
  public:
@@ -49,20 +76,26 @@ class Kernels final : public OpKernels {
            std::span<std::uint8_t* const> at) const override {
     Arguments arguments{};
     std::ranges::copy(at.first(std::min(at.size(), std::size(arguments.at))), arguments.at);
-    code_.entries.at(static_cast<std::size_t>(problem.dtype()))(arguments, tiling_of(candidate));
+    code_.entries.at(static_cast<std::size_t>(problem.dtype()))(arguments, tiling_of(candidate),
+                                                                tiling_of(candidate).schedule);
   }
 
-  [[nodiscard]] KernelSources sources(const Problem& problem) const override {
-    std::vector<std::string> names{"x"};
-    for (const ColumnParameter& one : op_.parameters) names.push_back(one.name);
-    if (op_.applies) names.emplace_back("y");
-    names.insert(names.end(), op_.results.begin(), op_.results.end());
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip) const override {
+    const OperatorInterface interface = interface_of(op_, chip);
     return {
-        "planner/patterns/rows/rows_lookup.h",
-        !op_.applies          ? "rows::sums"
-        : op_.absent_eps == 0 ? "rows::optional_eps"
-                              : "rows::with_eps",
-        fmt::format(kEntry, problem.op, fmt::join(names, ", GM_ADDR "), fmt::join(names, ", "))};
+        interface,
+        {fmt::format("kernels/ops/{0}/{0}.asc.h", info.name), "rows",
+         fmt::format("const op::Arguments arguments{{\n    {{{}, {}, "
+                     "AscendC::GetUserWorkspace(workspace)}}}};",
+                     fmt::join(interface.input_names(), ", "), fmt::join(interface.outputs, ", ")),
+         fmt::format("op::run_schedule<tiletune::{}::Arithmetic, DTYPE_X>(arguments, "
+                     "data, {{}});",
+                     info.name),
+         keys_of(op_)},
+        {"planner/patterns/rows/rows_lookup.h", !op_.applies          ? "rows::sums"
+                                                : op_.absent_eps == 0 ? "rows::optional_eps"
+                                                                      : "rows::with_eps"},
+        {"planner/patterns/rows/rows_host.h", describing(op_)}};
   }
 
   [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {

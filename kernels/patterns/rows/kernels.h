@@ -24,7 +24,7 @@ struct TestData {
 using Hardening = void (*)(const TestData&);
 
 struct Code {
-  std::array<void (*)(const Arguments&, const Tiling&), 3> entries;  // by DType
+  std::array<void (*)(const Arguments&, const Tiling&, std::uint32_t), 3> entries;  // by DType
   std::unique_ptr<Reference> (*reference)(const Descriptor&, const Problem&, InputReader);
   Hardening harden;
 };

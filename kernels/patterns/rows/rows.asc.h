@@ -54,42 +54,47 @@ __aicore__ inline void one_call(const Context<T>& context, Timed timed) {
 }
 
 template <class Op, class T>
-__aicore__ inline void run_ours(const Context<T>& context) {
+__aicore__ inline void run_ours(const Context<T>& context, uint32_t schedule) {
   if constexpr (Op::kApplies) {
-    if (TILING_KEY_IS(kBatch)) batch<Op>(context);
-    if (TILING_KEY_IS(kStream)) Stream<Op, T>(context).run();
-    if (TILING_KEY_IS(kBatchCall)) one_call(context, batch_call<Op, T>);
+    if (schedule == kBatch) batch<Op>(context);
+    if (schedule == kStream) Stream<Op, T>(context).run();
+    if (schedule == kBatchCall) one_call(context, batch_call<Op, T>);
     if constexpr (Op::kTakesColumns) {
-      if (TILING_KEY_IS(kColumns)) columns<Op>(context);
+      if (schedule == kColumns) columns<Op>(context);
     }
   } else {
     const float factor = Op::factor(context.length());
-    if (TILING_KEY_IS(kBatch)) sum_batches(context, factor);
-    if (TILING_KEY_IS(kStream)) sum_streams(context, factor);
-    if (TILING_KEY_IS(kSplit)) sum_parts(context, factor);
-    if (TILING_KEY_IS(kColumns)) sum_columns(context, factor);
-    if (TILING_KEY_IS(kBatchCall))
+    if (schedule == kBatch) sum_batches(context, factor);
+    if (schedule == kStream) sum_streams(context, factor);
+    if (schedule == kSplit) sum_parts(context, factor);
+    if (schedule == kColumns) sum_columns(context, factor);
+    if (schedule == kBatchCall)
       one_call(context, [&](auto& call) __aicore__ { sum_call(call, factor); });
   }
 }
 
+// `schedule` is the tiling's. An entry passes it as a constant, so that each key's binary holds
+// one.
 template <template <class> class Arithmetic, class T>
-__aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& tiling) {
+__aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& tiling,
+                                    uint32_t schedule) {
   using Op = Arithmetic<T>;
   const Context<T> context(arguments, tiling);
-  if (!is_vendors(tiling.schedule)) {
-    run_ours<Op>(context);
+  begin_kernel();
+  if (!is_vendors(schedule)) {
+    run_ours<Op>(context, schedule);
   } else if constexpr (Op::kHasCall) {
-    if (TILING_KEY_IS(kApi)) call_in_a_loop<Arithmetic>(context);
-    if (TILING_KEY_IS(kApiCall))
+    TPipe lends_events;
+    if (schedule == kApi) call_in_a_loop<Arithmetic>(context);
+    if (schedule == kApiCall)
       one_call(context, [&](auto& all) __aicore__ { Caller<Arithmetic, T>{context}(all); });
     if constexpr (!Op::kApplies) {
-      if (TILING_KEY_IS(kApiChunks)) Op::call_in_chunks(context);
+      if (schedule == kApiChunks) Op::call_in_chunks(context);
     }
   } else {
     Trap();  // the toolkit's library has no such call
   }
-  ResetMask();
+  end_kernel();
 }
 
 }  // namespace tiletune::rows

@@ -36,7 +36,7 @@ class Tile {
         spare(context.area(kSpare)),
         eps(context.dims.eps),
         length(context.length()),
-        runs_down_(TILING_KEY_IS(kColumns)),
+        runs_down_(context.tiling.schedule == kColumns),
         folds_(context.area(kFolds)),
         ones_(context.area(kStatistics)),
         counts_(ones_[kBlockFloats]),

@@ -119,7 +119,7 @@ inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limit
   knobs.cores = cores_for(
       limits.chip, applies ? elements / 5 : elements / 25 + 2.0 * static_cast<double>(d.rows),
       elements * static_cast<double>(d.element_bytes));
-  knobs.parts = clipped(usual_parts(needs, d, knobs.cores, target));
+  knobs.parts = limits.may_sync_cores ? clipped(usual_parts(needs, d, knobs.cores, target)) : 1;
   knobs.pack = d.length < 1024 ? 1 : 0;
   const uint64_t largest = applies        ? 16384
                            : limits.in_ub ? 32768
