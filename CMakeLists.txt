@@ -121,8 +121,9 @@ file(GLOB lane_sources kernels/emulator/values/lane_*.cpp)
 set_source_files_properties(${lane_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(tiletune_kernels PUBLIC kernels/ascendc)
 target_compile_definitions(tiletune_kernels PUBLIC TILETUNE_LIBRARY_ON_DEMAND)
-# A user's kernel is loaded as a library, and must see the program's per-core variables.
-foreach(symbol block_idx block_num _ZN8tiletune3emu12running_coreE)
+# A user's kernel is loaded as a library, and must see the program's per-core variables. Host
+# code that is being tuned asks the program for its numbers.
+foreach(symbol block_idx block_num _ZN8tiletune3emu12running_coreE tiletune_knob_value)
   target_link_options(tiletune_kernels INTERFACE LINKER:--export-dynamic-symbol=${symbol})
 endforeach()
 

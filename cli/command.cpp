@@ -15,8 +15,7 @@ Reply reply_with(Json report, ReportFolder& folder, Ending ending, const Console
       console.err << "The report in " << folder.path()->string()
                   << " has finished results that this one lacks, so it is kept.\n";
     }
-    console.err << "Wrote report.json, report.yaml, report.html and tuned.yaml to "
-                << place->string() << "\n";
+    console.err << "Wrote " << folder.names_of_files() << " to " << place->string() << "\n";
   }
   for (const Json& result : report["results"]) {
     if (result["best"].is_null() && reply.failure.empty())

@@ -20,6 +20,17 @@ std::vector<Flag> ProjectFlags::flags() {
           {"--op", "NAME", "The operator, if the project has several", &op_}};
 }
 
+std::optional<std::string> ProjectFlags::first_given() const {
+  ProjectFlags copy = *this;
+  for (const Flag& flag : copy.flags()) {
+    const auto is_given = [](const auto* value) {
+      return *value != std::decay_t<decltype(*value)>();
+    };
+    if (std::visit(is_given, flag.target)) return flag.name;
+  }
+  return std::nullopt;
+}
+
 project::Setting ProjectFlags::setting(const std::string& folder, const ProblemFlags& problem,
                                        bool keeps_builds) const {
   project::Setting setting{folder, op_.value_or("")};

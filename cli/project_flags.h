@@ -10,6 +10,8 @@ namespace tiletune::cli {
 class ProjectFlags {
  public:
   std::vector<Flag> flags();
+  // The name of one that the user has given.
+  [[nodiscard]] std::optional<std::string> first_given() const;
 
   // These throw InputError, or project::HostFailed.
   [[nodiscard]] project::Setting setting(const std::string& folder, const ProblemFlags& problem,

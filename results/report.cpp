@@ -147,6 +147,10 @@ Json problem_json(const Problem& problem) {
             {"l2", name(problem.l2)},
             {"count", 1}};
   if (!problem.spec.empty()) json["spec"] = problem.spec;
+  for (const auto& [flag, value] : problem.flags) {
+    json["flags"].push_back(flag);
+    json["flags"].push_back(value);
+  }
   return json;
 }
 

@@ -3,7 +3,9 @@
 #include "base/text.h"
 #include "cli/jobs.h"
 #include "cli/progress_bar.h"
+#include "cli/project_tuning.h"
 #include "readers/spec/kernel_spec.h"
+#include "results/advice.h"
 #include "results/report.h"
 #include "results/store/fingerprint.h"
 #include "results/store/stored.h"
@@ -12,6 +14,7 @@
 namespace tiletune::cli {
 namespace {
 
+using Started = std::filesystem::file_time_type;
 using FilesByDevice = std::map<std::string, std::vector<std::filesystem::path>>;
 
 // The same for all shards of one run, wherever each is started.
@@ -51,7 +54,8 @@ class Tune final : public Command {
          {"--seed", "N", "Of the sample (1)", &seed_},
          {"--runs", "N", "Candidates in the sample (a tenth of the list, from 16 to 240)", &runs_},
          {"--top", "N", "Ranks to show (10)", &top_},
-         {"--out", "DIR", "Write report.json, report.yaml, report.html and tuned.yaml there",
+         {"--out", "DIR",
+          "Write the report there as JSON, YAML and HTML, tuned.yaml, and a project's patch",
           &out_},
          force_flag(force_),
          {"--jobs", "N", "Threads (all cores); the report does not depend on them", &threads_},
@@ -62,8 +66,9 @@ class Tune final : public Command {
          {"--cache", "FILE", "Keep results there (tiletune/results.sqlite under XDG_CACHE_HOME)",
           &cache_},
          {"--no-cache", "", "Neither read nor keep results", &no_cache_}});
-    all[0] = {"OP|WORKLOAD", "",
-              "An op, or files of problems: workloads, profiles, benchdnn batches", &what_};
+    all[0] = {"OP|PROJECT|WORKLOAD", "",
+              "An op, an operator project's folder, or files of problems such as profiles", &what_};
+    for (const Flag& flag : project_.flags()) all.push_back(flag);
     return all;
   }
 
@@ -71,6 +76,12 @@ class Tune final : public Command {
     const auto started = std::filesystem::file_time_type::clock::now();
     Outputs outputs(force_);
     TuneOptions options = read_options();
+    if (!what_.empty() && means_a_project(what_[0], problem_, project_)) {
+      Reply reply;
+      with_threads(threads(), [&] { reply = run_project(options, started, outputs, console); });
+      return reply;
+    }
+    check_is_no_project(console);
     const bool one_problem = problem_.kernel_spec || names_an_op();
     Jobs jobs = one_problem ? only_job() : workload_jobs(console);
     limit_knobs(jobs, knobs_);
@@ -83,7 +94,7 @@ class Tune final : public Command {
     });
 
     Json results;
-    with_threads(static_cast<int>(threads_ ? parse_count(*threads_, "--jobs", 1024) : 0), [&] {
+    with_threads(threads(), [&] {
       const ProgressBar bar(console);
       options.search.progress = bar.callback();
       results =
@@ -106,6 +117,60 @@ class Tune final : public Command {
   }
 
  private:
+  Reply run_project(TuneOptions options, Started started, Outputs& outputs,
+                    const Console& console) {
+    check_projects_flags();
+    std::optional<ProgressBar> bar(console);
+    options.search.progress = bar->callback();
+    if (options.search.progress) options.search.progress("finding the knobs", 0);
+    const auto project = project_.open(what_[0], problem_, !no_cache_);
+    if (out_) keep_out_of(*project, *out_, "--out");
+    const auto [subject, choices] = project_job(project, project_.call_text(problem_),
+                                                parse_l2_state(problem_.text.l2), knobs_);
+    if (!can_be_tuned(*subject)) return reply_for_wrong_project(subject->own_outcome().verdict);
+    ReportFolder folder(out_, outputs);
+    folder.attach(kPatchFile);
+
+    options.choices = choices;
+    const TunedProject tuned = tune_project(*subject, std::move(options));
+    bar.reset();
+    const Verdict& own = subject->own_outcome().verdict;
+    if (own.rules_out() && tuned.ranking.ranking.empty()) return reply_for_wrong_project(own);
+    const Jobs jobs{{project->setting().device}, {{subject, {}}}};
+    Json results = Json::array({project_result_json(*subject, tuned)});
+    add_fingerprints(jobs, device_files(), started, results, outputs);
+    folder.attach(kPatchFile, unified_diff(tuned.advice.patch.changes));
+    const Json devices = Json::array({device_json(subject->device)});
+    return reply_with(report_of(devices, std::move(results), Json::array(), false), folder,
+                      must_stop() ? Ending::kMaybeCutShort : Ending::kComplete, console);
+  }
+
+  void check_projects_flags() const {
+    for (const auto& [flag, is_given] :
+         {std::pair{"--kernel", problem_.kernel_spec.has_value()},
+          {"--shard", shard_.has_value()},
+          {"--cache", cache_.has_value()},
+          {"--stack-budget", !problem_.budgets.empty()},
+          {"--scope", parse_scope(problem_.text.scope) != Scope::kOperator}}) {
+      if (is_given) throw InputError(flag, "it does not apply to a project", "Leave it out");
+    }
+    if (what_.size() > 1)
+      throw InputError("arguments", "a project is tuned alone", "Give one folder, and no workload");
+  }
+
+  void check_is_no_project(const Console& console) const {
+    if (const auto flag = project_.first_given())
+      throw InputError(*flag, "it is for an operator project",
+                       "Leave it out, or name the project's folder");
+    if (!what_.empty() && project::looks_like_a_project(what_[0]))
+      console.err << fmt::format(
+          "tiletune: this tunes the built-in op; for your project, write ./{}.\n", what_[0]);
+  }
+
+  [[nodiscard]] int threads() const {
+    return static_cast<int>(threads_ ? parse_count(*threads_, "--jobs", 1024) : 0);
+  }
+
   [[nodiscard]] TuneOptions read_options() const {
     TuneOptions options;
     options.search.top = parse_count(top_, "--top", 100'000);
@@ -153,8 +218,7 @@ class Tune final : public Command {
     return files;
   }
 
-  void add_fingerprints(const Jobs& jobs, FilesByDevice files,
-                        std::filesystem::file_time_type started, Json& results,
+  void add_fingerprints(const Jobs& jobs, FilesByDevice files, Started started, Json& results,
                         Outputs& outputs) const {
     const auto has_winner = [](const Json& result) { return !result["best"].is_null(); };
     if (jobs.list.size() == 1 && std::ranges::any_of(results, has_winner)) {
@@ -205,6 +269,7 @@ class Tune final : public Command {
   std::vector<std::string> what_;
   std::vector<std::string> workload_devices_;
   ProblemFlags problem_;
+  ProjectFlags project_;
   std::string top_ = "10";
   std::string verify_ = "best";
   std::vector<std::string> knobs_;

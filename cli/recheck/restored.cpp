@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "cli/project_tuning.h"
 #include "kernels/op.h"
 #include "readers/spec/kernel_spec.h"
 #include "results/report.h"
@@ -15,6 +16,7 @@ std::unique_ptr<Subject> subject_from(const Json& result, Device device) {
   const Json& problem = result["problem"];
   if (problem.contains("spec")) {
     check_fingerprint(result);
+    if (problem.contains("flags")) return restore_project(result, std::move(device));
     return read_kernel(text_of(problem["spec"]), {device,
                                                   parse_l2_state(text_of(problem.at("l2"))),
                                                   Cache::usual_folder(),

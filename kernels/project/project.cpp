@@ -126,6 +126,7 @@ Project::Project(Setting setting, const std::vector<SharedDevice>& usual_devices
   override_ports(chip.inputs, op_.inputs);
   override_ports(chip.outputs, op_.outputs);
   build_options_ = read_build_options(layout_.folder, op_.name, device().features().socs);
+  build_options_.defines += setting_.kernel_prelude;
   find_kernel(chip);
 }
 

@@ -24,6 +24,7 @@ struct Setting {
   SharedDevice device{};  // null: the first that the OpDef names
   std::optional<bool> auto_sync{};
   std::optional<std::filesystem::path> cache{};
+  std::string kernel_prelude{};  // C++ to stand before the kernel, in a copy that is being tuned
 };
 
 class Project {

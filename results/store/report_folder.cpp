@@ -82,6 +82,17 @@ ReportFolder::ReportFolder(const std::optional<std::string>& path, Outputs& outp
   make_folder(*path_);
 }
 
+void ReportFolder::attach(std::string name, std::string text) {
+  if (path_) outputs_.check({*path_ / name});
+  attached_ = {std::move(name), std::move(text)};
+}
+
+std::string ReportFolder::names_of_files() const {
+  return "report.json, report.yaml, report.html" +
+         (attached_ && !attached_->bytes.empty() ? ", tuned.yaml and " + attached_->path.string()
+                                                 : " and tuned.yaml");
+}
+
 std::optional<fs::path> ReportFolder::write(const Json& report, Ending ending) {
   if (!path_) return std::nullopt;
   fs::path folder = *path_;
@@ -89,10 +100,16 @@ std::optional<fs::path> ReportFolder::write(const Json& report, Ending ending) {
   for (int n = 1; is_cut_short && would_lose_results(folder, report); ++n)
     folder = *path_ / (n == 1 ? "partial" : fmt::format("partial-{}", n));
   const std::vector<fs::path> paths = report_paths(folder);
-  outputs_.write(folder, {{paths[0], as_json_text(report)},
-                          {paths[1], as_yaml_text(report)},
-                          {paths[2], page_text(report)},
-                          {paths[3], as_yaml_text(tuned_json(report))}});
+  std::vector<FileText> files{{paths[0], as_json_text(report)},
+                              {paths[1], as_yaml_text(report)},
+                              {paths[2], page_text(report)},
+                              {paths[3], as_yaml_text(tuned_json(report))}};
+  if (attached_) outputs_.check({folder / attached_->path});
+  if (attached_ && !attached_->bytes.empty())
+    files.push_back({folder / attached_->path, attached_->bytes});
+  outputs_.write(folder, std::move(files));
+  if (std::error_code absent; attached_ && attached_->bytes.empty())
+    fs::remove(folder / attached_->path, absent);
   return folder;
 }
 

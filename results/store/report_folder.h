@@ -16,6 +16,11 @@ class ReportFolder {
 
   [[nodiscard]] const std::optional<std::filesystem::path>& path() const { return path_; }
 
+  // A fifth file. With no text, one that an earlier run wrote is removed, since it would pass for
+  // this report's. Throws InputError.
+  void attach(std::string name, std::string text = "");
+  [[nodiscard]] std::string names_of_files() const;
+
   // Gives where the files went. A report that was cut short goes to the subfolder `partial` if it
   // would otherwise replace results that it lacks. Throws InputError.
   std::optional<std::filesystem::path> write(const Json& report, Ending ending);
@@ -23,6 +28,7 @@ class ReportFolder {
  private:
   std::optional<std::filesystem::path> path_;
   Outputs& outputs_;
+  std::optional<FileText> attached_;
 };
 
 }  // namespace tiletune

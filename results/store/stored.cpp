@@ -115,7 +115,7 @@ std::string problem_key(const Json& result) {
   const Json& p = result.at("problem");
   return text_of(Json{p.at("op"), p.at("shape"), p.at("dtype"), text_of(p.at("attrs")),
                       p.at("scope"), p.at("l2"), result.at("device")}) +
-         p.value("spec", "");
+         p.value("spec", "") + (p.contains("flags") ? ' ' + text_of(p["flags"]) : "");
 }
 
 Json report_of(const Json& devices, Json results, Json skipped, bool by_weight) {

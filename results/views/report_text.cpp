@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "results/store/stored.h"
+#include "results/views/advice_text.h"
 #include "results/views/certainty.h"
 #include "results/views/table.h"
 
@@ -173,7 +174,8 @@ std::string result_text(const Json& result, const Json& device) {
   if (!result["stack_budget"].is_null())
     title += fmt::format(", stack budget {} B", with_commas(result["stack_budget"]));
   bool any_tie = false;
-  std::string text = title + '\n' + candidates_line(result["candidates"]) + '\n' +
+  std::string text = title + '\n' + project_knobs_text(result) +
+                     candidates_line(result["candidates"]) + '\n' +
                      rank_table(result, device, any_tie);
   if (result["best"].is_null()) return text + warning_lines(result["warnings"]);
   if (result.contains("measured")) text += wrapped(text_of(result["measured"]["summary"]));
@@ -182,7 +184,8 @@ std::string result_text(const Json& result, const Json& device) {
   text += wrapped(accuracy_text(device, result["best"].contains("speedup")) +
                   (any_tie ? " A ~ marks a tie: the model cannot tell it from the winner." : ""));
   return text + warning_lines(fault_lines(result["best"])) +
-         warning_lines(result["best"]["warnings"]) + warning_lines(result["warnings"]);
+         warning_lines(result["best"]["warnings"]) + warning_lines(result["warnings"]) +
+         advice_text(result);
 }
 
 std::string workload_notes(const Json& result) {

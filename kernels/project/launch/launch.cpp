@@ -16,6 +16,7 @@ using emu::Severity;
 struct HostAnswer {
   framework::Answer answer;
   std::vector<emu::Fault> misfits;
+  user::Layout layout;
 };
 
 // What the vendor's build defines for the kernel, which it compiles for each combination of types.
@@ -71,7 +72,7 @@ Candidate candidate_of(const Project& project, const Call& call, const framework
   user::Instance instance{macros + type.declarations(), {}};
   instance.tiling_bytes = answer.tiling_data;
   instance.numbers = type.fields_in(answer.tiling_data, instance.defines);
-  HostAnswer host{answer, {}};
+  HostAnswer host{answer, {}, type.layout(instance.defines)};
   if (const auto why = type.misfit(std::ssize(answer.tiling_data), instance.defines))
     host.misfits.push_back(fault_at({}, FaultCode::kTiling, Severity::kError, *why));
 
@@ -86,6 +87,10 @@ Candidate candidate_of(const Project& project, const Call& call, const framework
 
 const framework::Answer& answer_of(const Candidate& candidate) {
   return host_answer_of(candidate).answer;
+}
+
+const user::Layout& layout_of(const Candidate& candidate) {
+  return host_answer_of(candidate).layout;
 }
 
 const std::vector<emu::Fault>& misfits_of(const Candidate& candidate) {

@@ -9,6 +9,7 @@ namespace tiletune::project {
 Candidate candidate_of(const Project& project, const Call& call, const framework::Answer& answer);
 
 const framework::Answer& answer_of(const Candidate& candidate);
+const user::Layout& layout_of(const Candidate& candidate);  // of its tiling data
 // Where that answer does not suit the kernel or the device's memory.
 const std::vector<emu::Fault>& misfits_of(const Candidate& candidate);
 
