@@ -222,6 +222,21 @@ TEST(Faults, AUserMayHaveSeveralPipesIfOnlyOneHasBuffers) {
               ElementsAre("LIFETIME"));
 }
 
+TEST(Faults, AUsersPipesMayBeUsedAndDestroyedInTurn) {
+  Rig rig;
+  rig.launch.is_users = true;
+  const auto in_turn = [](bool reuses_first) {
+    TPipe first;
+    TPipe second;
+    TBuf<> buffer;
+    first.InitBuffer(buffer, 32);
+    first.Destroy();
+    (reuses_first ? first : second).InitBuffer(buffer, 32);
+  };
+  EXPECT_THAT(rig.faults([&] { in_turn(false); }), testing::Each("LIFETIME (W)"));
+  EXPECT_THAT(rig.faults([&] { in_turn(true); }), testing::Contains("LIFETIME"));
+}
+
 TEST(Faults, Assert) {
   EXPECT_THAT(faults_of([] { ASSERT(GetBlockNum() == 2); }), ElementsAre("ASSERT"));
 }

@@ -134,11 +134,15 @@ class TPipe {
   void take_over(Site site) {
     core().open_pipe(site);
     emu::running_core.pipe = this;
+    is_destroyed_ = false;
   }
+  // Several may be made at once, and then used and destroyed in turn.
   void displace_another(Site site) {
-    if (emu::running_core.pipe != nullptr && emu::running_core.pipe != this) take_over(site);
+    const void* running = emu::running_core.pipe;
+    if (running != this && (running != nullptr || !is_destroyed_)) take_over(site);
   }
-  void close(bool drains, Site site) const {
+  void close(bool drains, Site site) {
+    is_destroyed_ = true;
     if (emu::running_core.pipe != this) return;
     emu::running_core.pipe = nullptr;
     core().close_pipe(drains, site);
@@ -151,6 +155,7 @@ class TPipe {
   }
 
   Site opened_at_;
+  bool is_destroyed_ = false;
   uint8_t* spill_area_ = nullptr;
 };
 
