@@ -97,7 +97,7 @@ void override_ports(const std::vector<framework::Port>& of_chip,
                     std::vector<framework::Port>& ports) {
   for (const framework::Port& port : of_chip) {
     const auto usual = std::ranges::find(ports, port.name, &framework::Port::name);
-    if (usual != ports.end()) *usual = port;
+    (usual != ports.end() ? *usual : ports.emplace_back()) = port;
   }
 }
 

@@ -5,6 +5,22 @@
 
 #include "kernels/ascendc/framework/registry.h"
 
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
+#define FUNC_GET_OP_SUPPORT_INFO "get_op_support_info"
+#define FUNC_GET_SPECIFIC_INFO "get_op_specific_info"
+
+namespace optiling {
+
+// These are asked only while a graph is built.
+using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+struct OpCheckFuncHelper {
+  template <class... Any>
+  explicit OpCheckFuncHelper(Any... /*given*/) {}
+};
+
+}  // namespace optiling
+
 namespace ops {
 
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
@@ -185,6 +201,10 @@ class OpAICoreDef {
     return *this;
   }
   OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
+  optiling::OP_CHECK_FUNC GetCheckSupport() const { return nullptr; }
+  optiling::OP_CHECK_FUNC GetOpSelectFormat() const { return nullptr; }
+  optiling::OP_CHECK_FUNC GetOpSupportInfo() const { return nullptr; }
+  optiling::OP_CHECK_FUNC GetOpSpecInfo() const { return nullptr; }
   TILETUNE_IGNORED(SetCheckSupport)
   TILETUNE_IGNORED(SetOpSelectFormat)
   TILETUNE_IGNORED(SetOpSupportInfo)

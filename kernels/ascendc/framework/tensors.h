@@ -158,8 +158,8 @@ class Tensor : public CompileTimeTensorDesc {
     static bool is_hinted = false;
     if (elements_ == nullptr && !std::exchange(is_hinted, true))
       std::fprintf(stderr,
-                   "%sit asked for an input's values and got null: the host has them only "
-                   "with ValueDepend in the OpDef and --input\n",
+                   "%sit asked for a tensor's values, which are on the device; except on a "
+                   "310B, that needs ValueDepend in the OpDef\n",
                    tiletune::framework::kHintMark);
     return const_cast<void*>(elements_);
   }

@@ -112,7 +112,7 @@ Host::Host(const Layout& layout, const std::vector<std::filesystem::path>& inclu
 }
 
 framework::Answer Host::ask(Question question, framework::Call call) const {
-  hide_device_values(call);
+  if (question == Question::kTile) hide_device_values(call);
   framework::Exchange exchange{question, std::move(call)};
   converse(exchange);
   return std::move(exchange.answer);
@@ -124,6 +124,7 @@ void Host::hide_device_values(framework::Call& call) const {
   const auto op = std::ranges::find(description_.ops, call.op, &framework::Definition::name);
   if (op == description_.ops.end() || call.platform.features->npu_arch == kSharesMemory) return;
   for (framework::Tensor& input : call.inputs) {
+    if (input.port >= op->inputs.size()) continue;  // only a chip's config has it
     const auto is_read = [&](const framework::Port& port) {
       return port.host_reads_values && port.name == op->inputs[input.port].name;
     };

@@ -160,7 +160,7 @@ void HostSources::refuse_if_cube() {
     if (is_for_later_chip(path.lexically_relative(layout_.folder).string())) continue;
     const user::Tokens& tokens = tree_.file(path).tokens;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
-      if (tokens[i].is_any({"REGIST_MATMUL_OBJ", "MatmulImpl", "Mmad"}))
+      if (tokens[i].is_any({"REGIST_MATMUL_OBJ", "MatmulImpl", "Mmad", "Fixpipe", "MmadParams"}))
         throw InputError(
             fmt::format("{}:{}", path.string(), tokens[i].line),
             fmt::format("{} needs the cube unit, which is not emulated", tokens[i].text),
@@ -197,8 +197,10 @@ std::vector<HostSource> HostSources::defining(const std::vector<std::string>& sy
   const std::set<fs::path> earlier = taken_;
   for (const std::string& mangled : symbols) {
     const Symbol symbol(mangled);
-    if (is_for_later_chip(symbol.name + symbol.scope)) continue;
+    const bool is_later = is_for_later_chip(symbol.name + symbol.scope);
     const auto definer = std::ranges::find_if(all, [&](const fs::path& path) {
+      if (is_later && is_for_later_chip(path.lexically_relative(layout_.folder).string()))
+        return false;
       return !earlier.contains(path) && may_hold(path, symbol.name) &&
              symbol.is_defined_in(tree_.file(path).tokens);
     });

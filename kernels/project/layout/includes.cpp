@@ -58,7 +58,8 @@ std::optional<fs::path> SourceTree::find(std::string_view name, bool is_quoted,
   }
   if (is_toolkits(name) || name.find(is_quoted ? '.' : '/') == std::string::npos)
     return std::nullopt;
-  const std::optional<fs::path> home = repository_.home_of(name);
+  std::optional<fs::path> home = repository_.shared_home_of(name);
+  if (!home && !stand_in_for(name)) home = repository_.nearest_home_of(name);
   if (!home) return std::nullopt;
   found.folders.push_back(*home);
   return *home / name;

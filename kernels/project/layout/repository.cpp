@@ -33,7 +33,7 @@ Repository::Repository(fs::path project) : project_(std::move(project)) {
   }
 }
 
-std::optional<fs::path> Repository::home_of(std::string_view header) {
+std::optional<fs::path> Repository::shared_home_of(std::string_view header) const {
   constexpr std::string_view kShared =
       ". common common/inc common/include utils/inc common/inc/op_host common/stub/inc";
   std::error_code unknown;
@@ -43,6 +43,10 @@ std::optional<fs::path> Repository::home_of(std::string_view header) {
       if (fs::is_regular_file(home / header, unknown)) return home;
     }
   }
+  return std::nullopt;
+}
+
+std::optional<fs::path> Repository::nearest_home_of(std::string_view header) {
   if (!root_) return std::nullopt;
   if (!headers_) list_headers();
   const auto [first, end] = headers_->equal_range(header.substr(header.rfind('/') + 1));

@@ -12,9 +12,10 @@ class Repository {
  public:
   explicit Repository(std::filesystem::path project);
 
-  // The folder from which `header` is found: one where repositories keep what their operators
-  // share, else the nearest anywhere.
-  [[nodiscard]] std::optional<std::filesystem::path> home_of(std::string_view header);
+  // The folder from which `header` is found: among those where repositories keep what their
+  // operators share, or anywhere.
+  [[nodiscard]] std::optional<std::filesystem::path> shared_home_of(std::string_view header) const;
+  [[nodiscard]] std::optional<std::filesystem::path> nearest_home_of(std::string_view header);
 
   // Of code that all operators share.
   [[nodiscard]] std::vector<std::filesystem::path> shared_sources() const;

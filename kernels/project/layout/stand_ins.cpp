@@ -23,7 +23,8 @@ constexpr auto kPartsByFile = std::to_array<Part>({
     {"system_log", "slog.h alog_pub.h dlog_pub.h log_types.h err_msg.h error_manager.h"},
     {"operator_log", "log.h"},
     {"repository_log",
-     "op_log.h ops_log.h ops_error.h ops_err.h error_log.h error_util.h dfx_base.h math_log.h"},
+     "op_log.h ops_log.h ops_error.h ops_err.h error_log.h error_util.h dfx_base.h math_log.h "
+     "mc2_log.h"},
     {"arithmetic", "math_util.h"},
     {"chip_queries", "platform_util.h"},
     {"platform_manager", "platform_info.h platform_info_def.h platform_infos_def.h"},
@@ -46,8 +47,12 @@ constexpr auto kPartsByName = std::to_array<Part>({
     {"platform_manager", "PlatformInfoManager"},
 });
 
-std::string path_of(const Part& part) {
-  return fmt::format("kernels/ascendc/framework/optional/{}.h", part.stem);
+std::string path_of(std::string_view stem) {
+  return fmt::format("kernels/ascendc/framework/optional/{}.h", stem);
+}
+
+std::string including(std::string_view stem) {
+  return fmt::format("#include \"{}\"\n", path_of(stem));
 }
 
 }  // namespace
@@ -56,17 +61,17 @@ bool is_toolkits(std::string_view header) {
   constexpr std::string_view kStarts =
       "log/log.h op_common/ util/math_util.h util/platform_util.h util/shape_util.h base/ runtime/ "
       "opdev/ atvoss/ ascendc/ adv_api/ basic_api/ simt_api/ lib/ impl/ kernel_operator "
-      "kernel_tiling tiling_api.h";
+      "kernel_tiling tiling_api.h infershape_reduce_util.h";
   return user::is_host_header(header) || std::ranges::count(user::kUsualHeaders, header) != 0 ||
          std::ranges::any_of(split(kStarts, " "),
                              [&](std::string_view start) { return header.starts_with(start); });
 }
 
 std::optional<std::string> stand_in_for(std::string_view header) {
+  if (header.find("atvoss/") != std::string::npos) return including("later_templates");
   const std::string_view file = header.substr(header.rfind('/') + 1);
   for (const Part& part : kPartsByFile) {
-    if (std::ranges::count(split(part.names, " "), file) != 0)
-      return fmt::format("#include \"{}\"\n", path_of(part));
+    if (std::ranges::count(split(part.names, " "), file) != 0) return including(part.stem);
   }
   return is_toolkits(header) ? std::optional<std::string>("") : std::nullopt;
 }
@@ -79,7 +84,7 @@ std::set<std::string> parts_named_in(const user::Tokens& source) {
   for (const Part& part : kPartsByName) {
     for (const std::string_view name : split(part.names, " ")) {
       for (std::size_t i = 0; i < source.size(); ++i) {
-        if (source[i].text == name) parts.insert(path_of(part));
+        if (source[i].text == name) parts.insert(path_of(part.stem));
       }
     }
   }

@@ -57,6 +57,11 @@ std::string Shape2String(const Shape& shape, None... /*none*/) {
   return shape_text(shape);
 }
 
+template <class Element, class... None>
+std::string DebugString(const std::vector<Element>& elements, None... /*none*/) {
+  return shape_text(ge::Shape(std::vector<int64_t>(elements.begin(), elements.end())));
+}
+
 template <class... Parts>
 std::string ConcatString(const Parts&... parts) {
   std::ostringstream text;
