@@ -12,6 +12,10 @@ namespace {
 
 // Messages quote the user's source, in any encoding, and must stay within their comment.
 std::string printable(std::string text) {
+  for (const std::string_view quote : {"\u2018", "\u2019"}) {  // the compiler's
+    for (auto at = text.find(quote); at != std::string::npos; at = text.find(quote, at))
+      text.replace(at, quote.size(), "'");
+  }
   for (char& c : text) {
     const auto code = static_cast<unsigned char>(c);
     c = code < ' ' ? ' ' : code > '~' ? '?' : c;

@@ -76,20 +76,22 @@ Trial Trials::probe(const Draft& draft) const { return with_subject(draft, probe
 Trial Trials::settle(Draft& draft) const {
   const std::array<DataRange, 5> ranges{
       {{false, {0, 1}}, {false, {1, 1}}, {false, {0, 0}}, {true, {0.1, 0.9}}, {true, {1.1, 2}}}};
-  Trial usual = run(draft);
-  draft.failure = usual.failure;
-  if (usual.is_clean() || usual.is_hopeless() || usual.hung()) return usual;
+  Trial best = run(draft);
+  draft.failure = best.failure;
+  if (best.is_clean() || best.is_hopeless() || best.hung()) return best;
+  const Draft given = draft;
   for (const DataRange& range : ranges) {
-    Draft other = draft;
-    if ((range.is_for_floats && usual.fault) || !give_range(range, other)) continue;
+    Draft other = given;
+    if ((range.is_for_floats && best.fault) || !give_range(range, other)) continue;
     Trial trial = run(other);
     if (trial.hung()) break;
-    if (!trial.is_clean()) continue;
+    if (trial.progress() <= best.progress()) continue;
     draft = std::move(other);
-    draft.failure.clear();
-    return trial;
+    draft.failure = trial.failure;
+    best = std::move(trial);
+    if (best.is_clean()) break;
   }
-  return usual;
+  return best;
 }
 
 }  // namespace tiletune::draft

@@ -22,6 +22,10 @@ struct Trial {
   // Whether other numbers or other data could not mend it.
   [[nodiscard]] bool is_hopeless() const { return is_refused || fault == emu::FaultCode::kCompile; }
   [[nodiscard]] bool hung() const { return fault == emu::FaultCode::kTimeout; }
+  // More is nearer to a clean run.
+  [[nodiscard]] int progress() const {
+    return is_clean() ? 3 : is_finished ? 2 : is_hopeless() ? 0 : 1;
+  }
 };
 
 // Of its baseline. A probe has footprints in place of results.
@@ -38,7 +42,7 @@ class Trials {
 
   [[nodiscard]] Trial run(const Draft& draft) const;
   [[nodiscard]] Trial probe(const Draft& draft) const;
-  // If the usual test data fail, it gives the inputs a range in which they do not. It also sets the
+  // If the usual test data fail, it gives the inputs a range that gets further. It also sets the
   // draft's failure.
   Trial settle(Draft& draft) const;
 

@@ -241,6 +241,9 @@ TEST(Init, WhatRestsOnAGuessIsKnownTo) {
   EXPECT_EQ(launch->arguments.at(0).number, 256);
   EXPECT_FALSE(launch->arguments.at(0).is_certain() || launch->arguments.at(1).is_certain());
   EXPECT_FALSE(launch->arguments.at(2).number);
+  const auto asked =
+      launch_in("int main(int argc) { int n = 0; if (argc > 1) n = f(); k<<<n>>>(); }");
+  EXPECT_THAT(asked.value().blocks.guesses, ElementsAre("n"));
 }
 
 TEST(Init, HostCodeThatNeverEndsOrIsCutShortGivesNoFacts) {

@@ -65,6 +65,7 @@ class HostReader {
   Flow run_block(Span span);
   Flow run_statement(Span span);
   Flow run_choice(Span span);
+  void forget_zeros_set_in(Span span);
   Flow run_loop(Span span);
   Flow run_in_doubt(Span span, const std::set<std::string>& guesses);
   void run_simple(Span span);

@@ -92,9 +92,18 @@ HostReader::Flow HostReader::run_choice(Span span) {
   if (!condition.is_certain() && leads_to_launch(holds ? otherwise : then) &&
       !leads_to_launch(holds ? then : otherwise))
     holds = !holds;
+  if (!holds && tokens_.spell(open + 1, {"argc"})) forget_zeros_set_in(then);
   return run_in_doubt(holds ? then : otherwise, condition.is_number()
                                                     ? condition.guesses
                                                     : std::set<std::string>{kUnreadCondition});
+}
+
+// A size that is zero unless the command line gives one has no default.
+void HostReader::forget_zeros_set_in(Span span) {
+  for (std::size_t i = span.first; i < span.end; ++i) {
+    Variable* set = tokens_.spell(i + 1, {"="}) ? variable(std::string(tokens_[i].text)) : nullptr;
+    if (set != nullptr && set->value.number == 0) set->value = {};
+  }
 }
 
 HostReader::Flow HostReader::run_loop(Span span) {

@@ -28,7 +28,7 @@ Draft kernel_draft(const std::filesystem::path& kernel, const user::Entry& entry
   Signature signature(sources, outline, entry, trials.setting());
 
   std::optional<Draft> best;
-  bool is_best_finished = false;
+  int most_progress = -1;
   std::set<std::string> tried;
   for (const Scale& scale : kScales) {
     Sketch sketch = signature.sketch(blank, host_launch(outline, entry.name, device, scale), scale);
@@ -38,8 +38,8 @@ Draft kernel_draft(const std::filesystem::path& kernel, const user::Entry& entry
       add_knobs(sketch.draft, trial, sources, trials);
       return sketch.draft;
     }
-    if (!best || (trial.is_finished && !is_best_finished)) best = std::move(sketch.draft);
-    is_best_finished = is_best_finished || trial.is_finished;
+    if (trial.progress() > most_progress) best = std::move(sketch.draft);
+    most_progress = std::max(most_progress, trial.progress());
     if (trial.is_hopeless() || trial.hung()) break;
   }
   return *best;

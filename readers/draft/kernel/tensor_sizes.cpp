@@ -20,7 +20,9 @@ bool has_seen_all(const Trial& probe) {
   return probe.is_finished && probe.fault != emu::FaultCode::kBounds;
 }
 
-bool holds_flags(const Argument& argument) { return has_word(argument.name(), "sync flag flags"); }
+bool holds_flags(const Argument& argument) {
+  return has_word(argument.name(), "sync flag flags bar barrier");
+}
 
 // Zeros cost no memory, so those tensors can be far larger. But as lengths they would leave nothing
 // to do, and as factors they may be refused.
@@ -80,6 +82,8 @@ class TensorSizer {
                                    : std::max(scale_.n, ceil_div(touched_bytes, element_bytes));
     argument.keys["shape"] = Json::array({has_n_ && count == scale_.n ? Json("n") : Json(count)});
     if (touched_bytes == 0) {
+      // A barrier's words leave no footprint.
+      if (holds_flags(argument)) argument.keys.update({{"role", "output"}, {"zeroed", true}});
       if (!has_seen_all(probe_) &&
           (is_last_tensor || has_word(argument.name(), "out output dst result")))
         argument.keys["role"] = "output";

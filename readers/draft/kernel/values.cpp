@@ -34,7 +34,8 @@ Line Values::line(const std::string& name, const Quantity& value, bool is_real) 
                           ? guess
                           : fmt::format("{} = {}", guess, static_cast<double>(number->second)));
   }
-  const bool is_itself = value.guesses == std::set{name};
+  const bool is_itself =
+      value.guesses == std::set{name} && launch_->guessed.at(name) == *value.number;
   return {name,
           is_real ? Json(to_decimal(static_cast<float>(*value.number)))
                   : Json(static_cast<std::int64_t>(*value.number)),

@@ -96,10 +96,6 @@ std::vector<Texts> usual_types(const framework::Definition& op) {
   return all;
 }
 
-int progress(const Trial& trial) {
-  return trial.is_clean() ? 3 : trial.is_finished ? 2 : trial.is_hopeless() ? 0 : 1;
-}
-
 class CallSearch {
  public:
   CallSearch(const std::shared_ptr<const project::Project>& project, const project::CallText& given)
@@ -117,6 +113,9 @@ class CallSearch {
     }
     if (best_ && !best_->trial.is_clean() && !best_->trial.is_hopeless() && hangs_ == 0)
       try_outputs_as_written();
+    if (best_ && !best_->trial.is_clean() && given_.shapes.empty())
+      best_->guesses.emplace_back(
+          "no usual call ran without a fault, so the operator may not be meant for this one");
     if (best_) return *std::move(best_);
     if (!given_.shapes.empty() && attributes[0].empty()) std::rethrow_exception(first_error_);
     Texts wanted;
@@ -149,7 +148,7 @@ class CallSearch {
         ++runs;
         hangs_ += tried->trial.hung() ? 1 : 0;
         const bool is_last = tried->trial.is_clean() || tried->trial.is_hopeless();
-        if (!best_ || progress(tried->trial) > progress(best_->trial)) best_ = std::move(tried);
+        if (!best_ || tried->trial.progress() > best_->trial.progress()) best_ = std::move(tried);
         if (is_last) return;
       }
     }
