@@ -44,7 +44,8 @@ ExitCode answer(Command& command, const std::string& format, const Console& cons
                   : choice == 1 ? as_json_text(reply.document)
                                 : as_yaml_text(reply.document));
   check_stdout(console);
-  if (!reply.failure.empty()) console.err << "tiletune: " << reply.failure << ".\n";
+  const std::string cause = choice == 0 || reply.cause.empty() ? "" : ": " + reply.cause;
+  if (!reply.failure.empty()) console.err << "tiletune: " << reply.failure << cause << ".\n";
   if (!was_interrupted()) return reply.failure.empty() ? kDone : kNoSoundTiling;
   console.err << "tiletune: interrupted; this is what was finished.\n";
   return kInterrupted;

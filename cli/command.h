@@ -27,6 +27,7 @@ struct Reply {
   Json document;
   std::string table;
   std::string failure{};  // if not empty, it goes to stderr and the exit code is 1
+  std::string cause{};    // follows it, unless the table is shown, which tells it already
 };
 
 class Command {

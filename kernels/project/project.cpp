@@ -182,16 +182,25 @@ void Project::find_kernel(const framework::ChipConfig& chip) {
     spec->arguments_from_key = user::arguments_from_key(*kernel_->sources, entry.name);
 }
 
-framework::Answer Project::ask(framework::Question question, const Call& call) const {
+fe::PlatFormInfos Project::platform() const {
   fe::PlatFormInfos platform;
   platform.features = &device().features();
   platform.vector_cores = u32(device().cores);
   platform.cube_cores = u32(device().cores / device().features().most_cores_per_block);
   platform.ub_bytes = device().usable_ub_bytes();
   platform.l2_bytes = device().memory.l2_bytes;
+  return platform;
+}
+
+framework::Answer Project::ask(framework::Question question, const Call& call) const {
+  return ask(question, call, platform());
+}
+
+framework::Answer Project::ask(framework::Question question, const Call& call,
+                               const fe::PlatFormInfos& told) const {
   return host_.ask(question,
                    {op_.name, op_.inputs.size(), op_.outputs.size(), tensors_of(call.inputs),
-                    tensors_of(call.outputs), call.request.attributes, platform});
+                    tensors_of(call.outputs), call.request.attributes, told});
 }
 
 }  // namespace tiletune::project

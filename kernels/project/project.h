@@ -50,6 +50,10 @@ class Project {
   void infer_shapes(Call& call) const;
   // Throws HostFailed.
   [[nodiscard]] framework::Answer ask(framework::Question question, const Call& call) const;
+  [[nodiscard]] framework::Answer ask(framework::Question question, const Call& call,
+                                      const fe::PlatFormInfos& told) const;
+  // What the host code is told of the device.
+  [[nodiscard]] fe::PlatFormInfos platform() const;
 
  private:
   framework::ChipConfig choose_chip(const std::vector<SharedDevice>& usual_devices);

@@ -120,7 +120,7 @@ std::vector<Array> KernelSubject::arrays() const {
 
 // Its prints go to stderr. The spec has taken in the user's inputs already.
 void KernelSubject::show(Outcome& outcome, std::span<Array> arrays) const {
-  const Run done = judge_.run_for_results(outcome.candidate, true);
+  const Run done = judge_.run_for_results(outcome.candidate, spec_->effort.shows_prints);
   outcome.run = done.result;
   outcome.verdict = judge_.judge(done);
   note_ub(done, outcome.candidate);

@@ -94,6 +94,13 @@ struct Remedies {
   const char* for_written_input = "; make its role inout";
 };
 
+// How thoroughly a single launch is looked at.
+struct Effort {
+  bool has_values = true;  // without, tensors may be huge: they are all zeros and take no memory
+  std::int64_t most_instructions = 0;  // then it is cut off; 0: never
+  bool shows_prints = true;
+};
+
 // Every expression takes `constants` followed by a value for each knob.
 struct Spec {
   std::filesystem::path path;
@@ -117,6 +124,7 @@ struct Spec {
   bool is_project = false;
   bool compares_with_baseline = true;  // where a result has no expected array
   Remedies remedies;
+  Effort effort;
   double time_limit_s = 0;  // of one run
   std::uint64_t hash = 0;   // of the spec's text
 };

@@ -115,7 +115,7 @@ class Probe : public testing::Test {
         {.folder = project().path(), .device = std::move(device), .cache = Cache::usual_folder()});
   }  // Its messages, or nothing if the call is clean.
   static std::string errors(const std::string& flags) {
-    const Finished done = project().check(flags);
+    const Finished done = project().check(flags + " --format json");
     EXPECT_THAT(done.err, Not(AnyOf(HasSubstr("spec"), HasSubstr("zeroed: true"))));
     return done.code == 0 ? "" : done.err;
   }
@@ -362,7 +362,7 @@ TEST(ProjectCheck, FindsAKernelsStructThatDiffersFromTheHosts) {
   project.replace("op_kernel/add_custom.cpp", "#include \"kernel_operator.h\"",
                   "#include \"kernel_operator.h\"\n"
                   "struct Mine { uint32_t tileLength, totalLength; };");
-  EXPECT_THAT(project.check("--shape 4096 --dtype f16").err,
+  EXPECT_THAT(project.check("--shape 4096 --dtype f16 --format json").err,
               HasSubstr("Mine has tileLength as u32 at byte 0, but the host's AddTilingData has it "
                         "as u32 at byte 4"));
 }

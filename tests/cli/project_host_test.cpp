@@ -161,9 +161,9 @@ TEST(ProjectHost, TheStandInsAnswerAsTheToolkitAndTheRepositoriesDo) {
   EXPECT_THAT(project.check("--shape 1").err,
               HasSubstr("key 877, struct 32 77, rank 2, both [4, 5, 3], up -3 0, DT_BFLOAT16 3, "
                         "sigmoid 4096"));
-  EXPECT_THAT(project.check("--shape 1024").out, testing::ContainsRegex("block_dim +4"));
+  EXPECT_THAT(project.check("--shape 1024").out, HasSubstr(" 4 blocks"));
   EXPECT_THAT(project.check("--shape 512").out,
-              AllOf(testing::ContainsRegex("block_dim +2"), HasSubstr("totalLength=512")));
+              AllOf(HasSubstr(" 2 blocks"), HasSubstr("totalLength=512")));
   EXPECT_THAT(project.check("--shape 16").err,
               AllOf(HasSubstr("none of its tiling classes"),
                     HasSubstr(place_of(project, kHost, "DoTilingImpl"))));

@@ -13,8 +13,8 @@ namespace {
 
 using Role = user::Argument::Role;
 
-user::Argument tensor_of(Operand& operand, Role role) {
-  constexpr std::int64_t kMostBytes = std::int64_t{1} << 30;
+user::Argument tensor_of(Operand& operand, Role role, user::Effort effort) {
+  const std::int64_t most_bytes = std::int64_t{1} << (effort.has_values ? 30 : 40);
   user::Argument tensor{operand.name,
                         role,
                         operand.type->stored_as,
@@ -24,18 +24,22 @@ user::Argument tensor_of(Operand& operand, Role role) {
   std::int64_t bytes = size_bytes(tensor.dtype);
   for (const std::int64_t extent : tensor.shape)
     bytes = checked_product(bytes, extent).value_or(INT64_MAX);
-  if (bytes > kMostBytes)
-    throw InputError(operand.name, fmt::format("{} is over 1 GiB", to_string(operand.shape)),
-                     "Give a smaller shape");
+  if (bytes > most_bytes)
+    throw InputError(
+        operand.name,
+        fmt::format("{} is over {}", to_string(operand.shape),
+                    effort.has_values ? "1 GiB, the most that is run with values" : "1 TiB"),
+        "Give a smaller shape");
   tensor.holds_bools = operand.type->is_bool();
   tensor.zeroed = operand.is_zeroed;
   return tensor;
 }
 
-user::Argument input_of(Operand& input, const Call& call) {
+user::Argument input_of(Operand& input, const Call& call, user::Effort effort) {
   const bool is_made_up = input.is_guessed || input.initial.empty();
-  user::Argument tensor = tensor_of(input, input.expected.empty() ? Role::kInput : Role::kInout);
-  if (is_float(tensor.dtype) || !is_made_up) return tensor;
+  user::Argument tensor =
+      tensor_of(input, input.expected.empty() ? Role::kInput : Role::kInout, effort);
+  if (is_float(tensor.dtype) || !is_made_up || !effort.has_values) return tensor;
   tensor.is_guessed = true;
   const Purport purport = purport_of(input, call);
   // Data may be a divisor.
@@ -53,10 +57,11 @@ void fill_with(double value, user::Argument& output) {
 }
 
 // The framework fills an output only if it has an InitValue and the TilingFunc asks for it.
-user::Argument output_of(Operand& output, const framework::Port& port, bool clears_outputs) {
-  user::Argument tensor = tensor_of(output, Role::kOutput);
+user::Argument output_of(Operand& output, const framework::Port& port, bool clears_outputs,
+                         user::Effort effort) {
+  user::Argument tensor = tensor_of(output, Role::kOutput, effort);
   if (tensor.initial.empty() && !tensor.zeroed && port.is_cleared && clears_outputs)
-    fill_with(port.initial_value, tensor);
+    fill_with(effort.has_values ? port.initial_value : 0, tensor);
   // What lies beyond the shape that the kernel decides need not be written.
   if (port.kernel_decides_shape) tensor.zeroed = true;
   tensor.clearing_remedy =
@@ -134,7 +139,8 @@ void bind_arguments(const framework::Definition& op, const Device& device, Call&
                     bool clears_outputs, user::Spec& spec) {
   std::map<std::string, std::size_t> inputs;
   for (Operand& input : call.inputs)
-    inputs[input.name] = place(input_of(input, call), op.inputs[input.port], input.port, spec);
+    inputs[input.name] =
+        place(input_of(input, call, spec.effort), op.inputs[input.port], input.port, spec);
   for (Operand& output : call.outputs) {
     const framework::Port& port = op.outputs[output.port];
     const std::size_t slot = op.inputs.size() + output.port;
@@ -146,7 +152,7 @@ void bind_arguments(const framework::Definition& op, const Device& device, Call&
           std::ranges::find(op.inputs, port.name, &framework::Port::name) - op.inputs.begin())};
       continue;
     }
-    place(output_of(output, port, clears_outputs), port, slot, spec);
+    place(output_of(output, port, clears_outputs, spec.effort), port, slot, spec);
   }
   spec.time_limit_s = 5;
   for (user::Argument& argument : spec.arguments) {
@@ -154,7 +160,7 @@ void bind_arguments(const framework::Definition& op, const Device& device, Call&
       set_padding(call.request.paddings.at(argument.name), argument);
     if (argument.is_workspace()) describe_workspace(device, call, argument);
     // Small projects often work on one element at a time.
-    spec.time_limit_s += static_cast<double>(argument.bytes() >> 20);
+    if (spec.effort.has_values) spec.time_limit_s += static_cast<double>(argument.bytes() >> 20);
   }
   spec.data_files = call.data_files;
 }

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "kernels/project/faults/keys.h"
 #include "kernels/project/launch/tiling_struct.h"
-#include "kernels/user/source/tiling_keys.h"
 #include "planner/user/planner.h"
 
 namespace tiletune::project {
@@ -65,7 +65,7 @@ const HostAnswer& host_answer_of(const Candidate& candidate) {
 Candidate candidate_of(const Project& project, const Call& call, const framework::Answer& answer) {
   const user::Kernel& kernel = *project.kernel();
   std::string macros = project.build_options().defines + type_macros(project.op(), call);
-  if (!kernel.spec->arguments_from_key.empty() || user::needs_constant_key(*kernel.sources))
+  if (kernel.is_built_for_each_key())
     macros +=
         fmt::format("#undef TILING_KEY_VAR\n#define TILING_KEY_VAR {}ULL\n", answer.tiling_key);
   const TilingType type(project, answer.tiling_key, macros);
@@ -112,6 +112,7 @@ std::vector<emu::Fault> faults_in(const framework::Answer& answer, const Project
             ? "the TilingFunc never calls SetBlockDim"
             : fmt::format("{} blocks are not from 1 to {}", answer.block_dim, kMostBlocks)));
   }
+  if (const auto fault = unknown_key(answer, project)) faults.push_back(*fault);
   if (answer.tiling_data.empty() && project.kernel()->sources->mention("GET_TILING_DATA")) {
     faults.push_back(
         fault_at({}, FaultCode::kTiling, Severity::kError,

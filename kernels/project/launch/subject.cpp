@@ -149,11 +149,12 @@ class ProjectSubject final : public user::KernelSubject {
 }  // namespace
 
 std::unique_ptr<Subject> make_subject(std::shared_ptr<const Project> project, Call call, Aim aim,
-                                      L2State l2) {
+                                      L2State l2, user::Effort effort) {
   refuse_an_empty_call(*project, call);
   auto planner = planner_for(*project, call);
   user::Spec spec = *project->kernel()->spec;
   spec.compares_with_baseline = aim == Aim::kTune;
+  spec.effort = effort;
   Problem problem = problem_of(*project, call, l2);
   bind_arguments(project->op(), project->device(), call, planner->own_answer().clears_outputs,
                  spec);

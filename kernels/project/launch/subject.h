@@ -12,6 +12,6 @@ enum class Aim {
 
 // Runs the TilingFunc, and compiles no kernel yet. Throws InputError, or HostFailed.
 std::unique_ptr<Subject> make_subject(std::shared_ptr<const Project> project, Call call, Aim aim,
-                                      L2State l2 = L2State::kCold);
+                                      L2State l2 = L2State::kCold, user::Effort effort = {});
 
 }  // namespace tiletune::project

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/user/compile/builds.h"
+#include "kernels/user/source/tiling_keys.h"
 
 namespace tiletune::user {
 
@@ -13,6 +14,10 @@ class Kernel {
       : spec(std::move(described)),
         sources(std::move(read)),
         builds(*spec, *sources, generation, cache) {}
+
+  [[nodiscard]] bool is_built_for_each_key() const {
+    return needs_constant_key_ || !spec->arguments_from_key.empty();
+  }
 
   // Empty if the kernel has no such struct. Safe from any thread.
   Layout layout_of(const std::string& type, const std::string& defines) {
@@ -33,6 +38,7 @@ class Kernel {
   Builds builds;
 
  private:
+  bool needs_constant_key_ = needs_constant_key(*sources);
   std::mutex mutex_;
   std::map<std::string, Layout> layouts_;
   std::map<std::string, std::string> live_texts_;

@@ -109,7 +109,8 @@ void note_moves(const Argument& argument, std::span<const std::byte> from,
 
 Spec with_seeded_inputs(Spec spec) {
   for (std::uint64_t which = 0; Argument & argument : spec.arguments) {
-    if (argument.is_read() && argument.initial.empty()) seed(argument, which);
+    if (argument.is_read() && argument.initial.empty() && spec.effort.has_values)
+      seed(argument, which);
     blank_padding(argument, argument.expected);
     ++which;
   }

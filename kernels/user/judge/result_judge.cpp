@@ -57,14 +57,35 @@ Run ResultJudge::run_with_values(const Candidate& candidate, RunRequest request)
   return done;
 }
 
+emu::Fault ResultJudge::uninit_at_entry(const std::string& text) const {
+  return {emu::FaultCode::kUninit, emu::Severity::kError, {}, entry_ + ": " + text};
+}
+
+emu::Fault ResultJudge::never_written(const Argument& output, Range bytes) const {
+  return uninit_at_entry(fmt::format(
+      "bytes {}..{} of the output {} are never written; write them, or {}{}", bytes.begin,
+      bytes.end, output.name, output.clearing_remedy, output.overrun_remedy));
+}
+
+Run ResultJudge::run_without_values(const Candidate& candidate) {
+  Run done = run_(candidate, {.keeps_results = true});
+  // Cores may write equal values to one place, which only values can show.
+  for (emu::Fault& fault : done.result.faults) {
+    if (fault.code == emu::FaultCode::kGmRace) fault.severity = emu::Severity::kWarning;
+  }
+  for (std::size_t i = 0; i < done.never_stored.size() && !done.result.has_error(); ++i) {
+    if (!done.never_stored[i].empty())
+      done.result.faults.push_back(never_written(spec_.arguments[i], done.never_stored[i][0]));
+  }
+  return done;
+}
+
 void ResultJudge::find_garbage(const Candidate& candidate, Filling filling, Run& done) {
   const Run again = run_with_values(candidate, {.filling = filling});
   std::vector<emu::Fault>& faults = done.result.faults;
   const auto undefined_read = std::ranges::find_if(faults, shows_undefined_read);
   const std::string hint = undefined_read == faults.end() ? "" : "; see " + undefined_read->message;
-  const auto add = [&](const std::string& text) {
-    faults.push_back({emu::FaultCode::kUninit, emu::Severity::kError, {}, entry_ + ": " + text});
-  };
+  const auto add = [&](const std::string& text) { faults.push_back(uninit_at_entry(text)); };
   if (again.result.has_error())
     return add("it fails when memory that nothing has written holds other bytes" + hint);
   for (std::size_t i = 0; i < again.bytes.size(); ++i) {
@@ -72,9 +93,7 @@ void ResultJudge::find_garbage(const Candidate& candidate, Filling filling, Run&
     const std::string& once = done.bytes[i];
     if (const auto gap = first_never_written(done.never_stored[i], bytes_in(once),
                                              bytes_in(again.bytes[i]), filling.garbage)) {
-      add(fmt::format("bytes {}..{} of the output {} are never written; write them, or {}{}",
-                      gap->begin, gap->end, argument.name, argument.clearing_remedy,
-                      argument.overrun_remedy));
+      faults.push_back(never_written(argument, *gap));
     } else if (once != again.bytes[i]) {
       const std::int64_t byte = std::ranges::mismatch(once, again.bytes[i]).in1 - once.begin();
       add(fmt::format("{}[{}] depends on memory that nothing has written{}", argument.name,
@@ -88,7 +107,7 @@ Run ResultJudge::run_with_any_garbage(const Candidate& candidate, const RunReque
   Filling filling = request.filling;
   for (const std::byte garbage : kOtherGarbage) {
     filling.garbage = garbage;
-    if (!done.result.has_error() && may_rest_on_garbage(done))
+    if (done.result.finished && !done.result.has_error() && may_rest_on_garbage(done))
       find_garbage(candidate, filling, done);
   }
   return done;
@@ -114,6 +133,7 @@ void ResultJudge::blame_guesses(const Candidate& candidate, Run& done) {
 }
 
 Run ResultJudge::run_for_results(const Candidate& candidate, bool shows_prints) {
+  if (!spec_.effort.has_values) return run_without_values(candidate);
   Run done = run_with_any_garbage(candidate, {.shows_prints = shows_prints});
   if (done.result.has_error()) blame_guesses(candidate, done);
   return done;

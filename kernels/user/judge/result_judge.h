@@ -35,6 +35,9 @@ class ResultJudge {
   };
 
   Run run_with_values(const Candidate& candidate, RunRequest request);
+  Run run_without_values(const Candidate& candidate);
+  [[nodiscard]] emu::Fault uninit_at_entry(const std::string& text) const;
+  [[nodiscard]] emu::Fault never_written(const Argument& output, Range bytes) const;
   Run run_with_any_garbage(const Candidate& candidate, const RunRequest& request);
   void find_garbage(const Candidate& candidate, Filling filling, Run& done);
   void blame_guesses(const Candidate& candidate, Run& done);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "kernels/emulator/recorder.h"
 #include "kernels/user/compile/diagnosis.h"
+#include "kernels/user/launch/instruction_budget.h"
 #include "kernels/user/launch/wire.h"
 #include "planner/npu/areas.h"
 
@@ -11,10 +12,11 @@ namespace tiletune::user {
 namespace {
 
 std::vector<Range> never_stored(const emu::Chip& chip, Range addresses) {
+  constexpr std::size_t kMostGaps = 64;  // each takes a pass over all the rest
   std::vector<Range> gaps;
   for (Range rest = addresses; const auto gap = chip.first_unwritten(rest);) {
-    gaps.push_back({gap->begin - addresses.begin, gap->end - addresses.begin});
-    rest.begin = gap->end;
+    rest.begin = gaps.size() < kMostGaps ? gap->end : rest.end;
+    gaps.push_back({gap->begin - addresses.begin, rest.begin - addresses.begin});
   }
   return gaps;
 }
@@ -23,6 +25,17 @@ bool is_written(const emu::Chip& chip, const emu::Allocation& home) {
   if (!home.writable) return false;
   const std::optional<Range> gap = chip.first_unwritten(home.addresses);
   return !gap || gap->size() != home.addresses.size();
+}
+
+void keep_results(const Spec& spec, const ArgumentMemory& memory, const emu::Chip& chip, Run& run) {
+  for (std::size_t i = 0; i < spec.arguments.size(); ++i) {
+    const bool is_result = spec.arguments[i].is_result();
+    const emu::Allocation& home = memory.emulated().allocations()[i];
+    const bool has_bytes = is_result || (spec.arguments[i].is_read() && is_written(chip, home));
+    run.bytes.emplace_back(reinterpret_cast<const char*>(memory.addresses()[i]),
+                           has_bytes && spec.effort.has_values ? home.addresses.size() : 0);
+    run.never_stored.push_back(never_stored(chip, is_result ? home.undefined : Range{}));
+  }
 }
 
 // From `pipe.InitBuffer(queue, ...)` or `auto tensor = allocator.Alloc...`. A line may hold
@@ -137,23 +150,31 @@ std::string Launcher::run_here(const Library& library, const KnownSites& sites,
   memory.fill();
   show_prints(request.shows_prints);
   emu::Recorder recorder(request.most_slices, request.recorded_core);
+  InstructionBudget budget(spec_.effort.most_instructions, candidate.block_dim);
+  emu::Observer* observer = request.most_slices == 0 ? nullptr : &recorder;
+  std::function<void()> kernel = [&] { pointers.run(call_entry); };
+  if (spec_.effort.most_instructions != 0) {
+    observer = &budget;
+    kernel = [&budget, whole = kernel] { budget.run(whole); };
+  }
   emu::Chip chip;
   Run run;
   run.journal.core = request.recorded_core.value_or(0);
   run.result = chip.run({.device = &device,
                          .memory = &memory.emulated(),
-                         .kernel = [&] { pointers.run(call_entry); },
+                         .kernel = kernel,
                          .block_dim = candidate.block_dim,
                          .depth = request.depth,
                          .l2 = request.l2,
                          .is_framework = is_framework_,
-                         .observer = request.most_slices == 0 ? nullptr : &recorder,
+                         .observer = observer,
                          .journal = request.keeps_journal ? &run.journal : nullptr,
                          .tiling_key = candidate.tiling_key,
                          .restore_memory =
                              [&] {
                                show_prints(false);
                                memory.fill();
+                               budget.skip_later_passes_if_out();
                              },
                          .garbage = request.filling.garbage,
                          .globals = library.variables,
@@ -167,15 +188,10 @@ std::string Launcher::run_here(const Library& library, const KnownSites& sites,
   run.slices = std::move(recorder.slices);
   run.footprints = memory.footprints();
   run.unknown_sites = pointers.unknown_sites();
-  for (std::size_t i = 0; i < spec_.arguments.size() && request.keeps_results; ++i) {
-    const bool is_result = spec_.arguments[i].is_result();
-    const emu::Allocation& home = memory.emulated().allocations()[i];
-    run.bytes.emplace_back(reinterpret_cast<const char*>(memory.addresses()[i]),
-                           is_result || (spec_.arguments[i].is_read() && is_written(chip, home))
-                               ? home.addresses.size()
-                               : 0);
-    run.never_stored.push_back(never_stored(chip, is_result ? home.undefined : Range{}));
-  }
+  if (budget.has_run_out())
+    InstructionBudget::mark_as_cut_off(run.result);
+  else if (request.keeps_results)
+    keep_results(spec_, memory, chip, run);
   WireWriter wire;
   transfer(wire, run);
   return std::move(wire.bytes);

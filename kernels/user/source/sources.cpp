@@ -51,6 +51,7 @@ Sources::Sources(const fs::path& kernel, const std::vector<fs::path>& include_di
   follow_includes(0, include_dirs);
   leave_out_host_code({}, include_dirs);
   hashed_files_ = files_.size();
+  collect_words();
 }
 
 Sources::Sources(const fs::path& kernel, const std::vector<fs::path>& include_dirs,
@@ -71,8 +72,10 @@ Sources::Sources(const fs::path& kernel, const std::vector<fs::path>& include_di
   }
   for (const fs::path& header : headers) files_.emplace_back(header, true);
   hashed_files_ = files_.size();
+  collect_words();
   if (!tiling_header && tiling_structs().empty()) add_farther_tiling_headers(first_header);
   follow_includes(first_header, include_dirs);
+  collect_words();
 }
 
 // Repositories also keep them beside the kernel, in a folder for each chip, or with the operator
@@ -149,14 +152,13 @@ std::uint64_t Sources::hash() const {
   return hash;
 }
 
-bool Sources::mention(std::string_view word) const {
+void Sources::collect_words() {
   for (const File& file : files_) {
-    for (std::size_t i = 0; i < file.tokens.size(); ++i) {
-      if (file.tokens[i].text == word) return true;
-    }
+    for (std::size_t i = 0; i < file.tokens.size(); ++i) words_.insert(file.tokens[i].text);
   }
-  return false;
 }
+
+bool Sources::mention(std::string_view word) const { return words_.contains(word); }
 
 std::string_view Sources::line(std::string_view file, int number) const {
   for (const File& one : files_) {

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <unordered_set>
 
 #include "kernels/user/source/entries.h"
 
@@ -60,7 +61,10 @@ class Sources {
   void leave_out_host_code(std::string_view named,
                            const std::vector<std::filesystem::path>& include_dirs);
 
+  void collect_words();
+
   std::deque<File> files_;
+  std::unordered_set<std::string_view> words_;  // a sweep asks for some at every launch
   std::size_t linked_files_ = 0;
   std::size_t hashed_files_ = 0;  // stored reports hold a hash without the tiling headers' includes
 };
