@@ -69,13 +69,13 @@ OP_ADD(Probe);
 
 constexpr const char* kProbeKernel = R"(
 #include "kernel_operator.h"
-using namespace AscendC;
+using namespace AscendC; const __gm__ float kTable[8] = {8, 7, 6, 5, 4, 3, 2, 1};
 extern "C" __global__ __aicore__ void probe(GM_ADDR x, GM_ADDR indices, GM_ADDR sizes, GM_ADDR y,
                                             GM_ADDR workspace, GM_ADDR tiling) {
   GET_TILING_DATA(t, tiling);
   GlobalTensor<float> from, to, spare;
   GlobalTensor<int32_t> at;
-  from.SetGlobalBuffer((__gm__ float*)x);
+  from.SetGlobalBuffer(t.mode == 't' ? (__gm__ float*)kTable : (__gm__ float*)x);
   to.SetGlobalBuffer((__gm__ float*)y);
   spare.SetGlobalBuffer((__gm__ float*)GetUserWorkspace(workspace));
   at.SetGlobalBuffer((__gm__ int32_t*)indices);
@@ -172,6 +172,11 @@ TEST_F(Probe, TheWorkspaceStartsAfterTheSystemsPart) {
   EXPECT_THAT(errors("--shape 16 --dtype f32 --attr mode=without"),
               AllOf(HasSubstr("of workspace, which has 0"), HasSubstr("GetLibApiWorkSpaceSize")));
   EXPECT_THAT(errors("--shape 16 --dtype f32 --attr mode=negative"), HasSubstr("no device has"));
+}
+
+TEST_F(Probe, LoadsATableOfItsOwn) {
+  EXPECT_EQ(errors("--shape 8 --dtype f32 --attr mode=table --save " + scratch / "out"), "");
+  EXPECT_THAT(floats_in(scratch / "out/y.npy"), ElementsAre(8, 7, 6, 5, 4, 3, 2, 1));
 }
 
 TEST_F(Probe, TilingDataThatAreTooShortAreAFault) {
@@ -318,7 +323,8 @@ struct Keep : OpDef {
 OP_ADD(Keep);
 }
 )"},
-       {"op_kernel/keep.cpp", R"(
+       {"op_kernel/other.cpp", "__global__ __aicore__ void other(GM_ADDR x) {}"},
+       {"op_kernel/keep/keep_kernel.cpp", R"(
 #include "kernel_operator.h"
 #include "kernel_operator_list_tensor_intf.h"
 struct Sizes { int64_t count; };

@@ -24,7 +24,12 @@ std::uint8_t* GlobalMemory::allocate(std::string name, std::int64_t bytes, bool 
                                      Contents* contents) {
   const std::int64_t base = grid_.origin + ((std::ssize(allocations_) + 1) << grid_.spacing_log2);
   allocations_.push_back({std::move(name), {base, base + bytes}, writable, contents});
+  ++on_grid_;
   return std::bit_cast<std::uint8_t*>(base);
+}
+
+void GlobalMemory::add_constants(Range addresses, Contents* contents) {
+  allocations_.push_back({"the kernel's own tables", addresses, false, contents});
 }
 
 void GlobalMemory::leave_undefined(std::int64_t first_byte) {
@@ -34,7 +39,11 @@ void GlobalMemory::leave_undefined(std::int64_t first_byte) {
 
 const Allocation* GlobalMemory::nearest(std::uintptr_t address) const {
   const std::size_t index = ((((address - grid_.origin) >> (grid_.spacing_log2 - 1)) + 1) >> 1) - 1;
-  return index < allocations_.size() ? &allocations_[index] : nullptr;
+  if (index < on_grid_) return &allocations_[index];
+  if (on_grid_ == allocations_.size()) return nullptr;
+  const Range constants = allocations_.back().addresses;
+  return i64(address) >= constants.begin && i64(address) < constants.end ? &allocations_.back()
+                                                                         : nullptr;
 }
 
 }  // namespace tiletune::emu

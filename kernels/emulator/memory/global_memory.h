@@ -73,7 +73,10 @@ class GlobalMemory {
   std::uint8_t* allocate(std::string name, std::int64_t bytes, bool writable,
                          Contents* contents = nullptr);
 
-  // From that byte on, the latest allocation is as a device's allocator leaves it.
+  // Read-only bytes that lie outside the grid. It comes after all others.
+  void add_constants(Range addresses,
+                     Contents* contents);  // From that byte on, the latest allocation is as a
+                                           // device's allocator leaves it.
   void leave_undefined(std::int64_t first_byte);
   void set_remedies(Allocation::Remedies of_latest) { allocations_.back().remedies = of_latest; }
 
@@ -83,6 +86,7 @@ class GlobalMemory {
 
  private:
   Grid grid_;
+  std::size_t on_grid_ = 0;
   std::vector<Allocation> allocations_;
 };
 

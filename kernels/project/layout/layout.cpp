@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "kernels/project/layout/includes.h"
+#include "kernels/user/source/entries.h"
 
 namespace tiletune::project {
 namespace {
@@ -104,6 +105,14 @@ fs::path Layout::kernel_file(const std::vector<std::string>& stems) const {
   std::erase_if(files, [](const fs::path& file) {
     return read_text(file, kMostSourceBytes).find("__global__") == std::string::npos;
   });
+  // With several ops, a file such as add_kernel.cpp is known by its entry.
+  if (files.size() > 1)
+    std::erase_if(files, [&](const fs::path& file) {
+      const std::string text = read_text(file, kMostSourceBytes);
+      return std::ranges::none_of(
+          user::entries_in(user::Tokens(text)),
+          [&](const user::Entry& one) { return letters_of(one.name) == letters_of(stems.back()); });
+    });
   if (files.size() == 1) return files[0];
   throw InputError((folder / "op_kernel").string(),
                    fmt::format("it has no {}.cpp for these chips", stems.back()),

@@ -141,6 +141,14 @@ void ArgumentMemory::map_ub(std::int64_t bytes) {
   ub_ = {static_cast<std::byte*>(first), all_bytes};
 }
 
+void ArgumentMemory::add_tables_of(const Library& library) {
+  tables_.address = library.constants;
+  memory_.add_constants(
+      {std::bit_cast<std::int64_t>(library.constants),
+       std::bit_cast<std::int64_t>(library.variables.data()) + std::ssize(library.variables)},
+      &tables_);
+}
+
 void ArgumentMemory::fill() {
   constexpr int kUsable = PROT_READ | PROT_WRITE;
   for (std::size_t i = 0; i < spec_.arguments.size(); ++i) {

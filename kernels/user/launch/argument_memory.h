@@ -51,7 +51,8 @@ class ArgumentMemory {
   ArgumentMemory(const Spec& spec, const std::deque<SharedBytes>& initial, Needs needs,
                  Filling filling);
 
-  // Makes it what the kernel finds at its launch.
+  // For a kernel that declares arrays in global memory.
+  void add_tables_of(const Library& library);  // Makes it what the kernel finds at its launch.
   void fill();
 
   [[nodiscard]] const emu::GlobalMemory& emulated() const { return memory_; }
@@ -102,6 +103,7 @@ class ArgumentMemory {
   std::uint8_t* user_workspace_ = nullptr;
   emu::GlobalMemory memory_;
   std::vector<Mapped> contents_;
+  Mapped tables_;
   std::vector<std::uint8_t*> addresses_;
 };
 

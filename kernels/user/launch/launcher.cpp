@@ -69,6 +69,19 @@ bool entry_is_marked(const Spec& spec, const Sources& sources,
   return false;
 }
 
+// As in `const __gm__ float table[256]`.
+bool declares_tables(const Sources& sources) {
+  for (const Sources::File& file : sources.files()) {
+    bool is_global = false;
+    for (std::size_t i = 0; i < file.tokens.size(); ++i) {
+      const Token& token = file.tokens[i];
+      if (is_global && token.text == "[") return true;
+      is_global = token.text == "__gm__" || (is_global && (token.is_word() || token.text == ":"));
+    }
+  }
+  return false;
+}
+
 IsUsers lies_in(const Sources& sources) {
   return [&sources](emu::Site site) { return !sources.line(site.file, site.line).empty(); };
 }
@@ -109,6 +122,7 @@ Launcher::Launcher(const Spec& spec, Kernel& kernel, Generation generation)
                     sources_.mention("GET_TILING_DATA_WITH_STRUCT") ||
                     sources_.mention("GET_TILING_DATA_PTR_WITH_STRUCT")),
       points_into_ub_(sources_.mention("__ubuf__") || sources_.mention("__local_mem__")),
+      has_tables_(declares_tables(sources_)),
       cores_per_block_(entry_is_marked(spec, sources_, {"__mix__", "(", "1", ",", "2", ")"})
                            ? features_of(generation).most_cores_per_block
                            : 1) {
@@ -133,6 +147,8 @@ std::string Launcher::run_here(const Library& library, const KnownSites& sites,
                          points_into_ub_ ? device.ub_bytes : 0,
                          writes_inputs_},
                         request.depth == emu::Depth::kValues ? request.filling : Filling{});
+
+  if (has_tables_) memory.add_tables_of(library);
   memory.tiling_bytes = instance_of(candidate).tiling_bytes;
   std::vector<long double> numbers;
   for (const Field& field : instance_of(candidate).numbers) {

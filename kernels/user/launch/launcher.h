@@ -58,6 +58,7 @@ class Launcher {
   bool keeps_system_workspace_;
   bool is_framework_;
   bool points_into_ub_;
+  bool has_tables_;
   std::int32_t cores_per_block_;
   // Watching memory for races takes time, so a project's inputs are read-only until one is written.
   std::atomic<bool> writes_inputs_ = false;

@@ -89,6 +89,8 @@ Library load_library(const char* symbol) {
         Library& ours = *static_cast<Library*>(found);
         ours.base = object->dlpi_addr;
         for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+          if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0)
+            ours.constants = std::bit_cast<std::byte*>(ours.base + segment.p_vaddr);
           if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0)
             ours.variables = {std::bit_cast<std::byte*>(ours.base + segment.p_vaddr),
                               segment.p_memsz};

@@ -25,6 +25,7 @@ struct Library {
   void* symbol = nullptr;
   std::uintptr_t base = 0;
   std::span<std::byte> variables{};  // global and static
+  std::byte* constants = nullptr;    // they lie before those
 };
 
 struct WorkerLimits {
