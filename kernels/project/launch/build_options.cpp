@@ -74,7 +74,7 @@ BuildOptions read_build_options(const std::filesystem::path& project, std::strin
       continue;
     options.files.push_back(project / name);
     std::vector<bool> surely_holds;
-    for (const CmakeCommand& command : commands_in(read_file(project / name, kMostBytes))) {
+    for (const CmakeCommand& command : commands_in(tidied(read_file(project / name, kMostBytes)))) {
       // The vendor's repositories set that one for every public build.
       if (command.name == "if")
         surely_holds.push_back(command.words == std::vector<std::string>{"BUILD_OPEN_PROJECT"});
