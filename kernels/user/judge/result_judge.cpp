@@ -1,5 +1,7 @@
 #include "kernels/user/judge/result_judge.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/parallel.h"
