@@ -177,9 +177,9 @@ std::vector<FileText> production_repository() {
            "#pragma once\nint TileLength();\nint InAHeader() { return 1; }\n"},
           {"common/src/op_host/lengths.cpp",
            "// \xb7\xd6\xbf\xe9\r\nint TileLength() { return 64; }\r\n"},
-          {"math/family/op_host/deep/add_custom_tiling.h",
+          {"all math/family/op_host/deep/add_custom_tiling.h",
            contents(example + "op_host/add_custom_tiling.h")},
-          {"math/family/op_host/family_tiling.cpp",
+          {"all math/family/op_host/family_tiling.cpp",
            "\xef\xbb\xbf"
            R"(#include "add_custom_tiling.h"
 #include "op_host/tiles.h"
@@ -201,27 +201,29 @@ static ge::graphStatus Tile(gert::TilingContext* context) {
 }
 IMPL_OP_OPTILING(AddCustom).Tiling(Tile).TilingParse<Info>(Parse);
 )"},
-          {"math/my add/op_host/add_def.cpp", R"(#include "op_host/tiles.h"
+          {"all math/add_custom/op_host/add_def.cpp", R"(#include "op_host/tiles.h"
 struct AddCustom : ops::OpDef {
   explicit AddCustom(const char* name) : OpDef(name) {
     for (const char* input : {"x", "y"}) Input(input).DataType({ge::DT_FLOAT});
     Output("z").DataType({ge::DT_FLOAT});
   }
 };
-OP_ADD(AddCustom, Info);
+#define DEFINE(Name) OP_ADD(Name##Custom, Info);
+DEFINE(Add)
 REGISTER_OP_AICORE_CONFIG(AddCustom, ascend910b, [] { return ops::OpAICoreConfig("ascend910b"); });
 )"},
-          {"math/my add/op_host/add_infershape.cpp",
+          {"all math/add_custom/op_host/add_infershape.cpp",
            "IMPL_OP_INFERSHAPE(AddCustom).InferShape(Lost);\n"},
-          {"math/my add/op_host/arch35/add_tiling.cpp", "int Tiling4Regbase(Lost) {}\n"},
-          {"math/my add/op_host/add.cpp", "#include \"opdev/op_executor.h\"\nLost lost;\n"},
-          {"math/my add/op_kernel/add_custom.cpp", contents(example + "op_kernel/add_custom.cpp")}};
+          {"all math/add_custom/op_host/arch35/add_tiling.cpp", "int Tiling4Regbase(Lost) {}\n"},
+          {"all math/add_custom/op_host/add.cpp", "#include \"opdev/op_executor.h\"\nLost lost;\n"},
+          {"all math/add_custom/op_kernel/add_custom.cpp",
+           contents(example + "op_kernel/add_custom.cpp")}};
 }
 
 TEST(ProjectHost, AProductionOperatorDrawsOnItsRepository) {
   const ProjectFolder repository(production_repository());
   const auto check = [&] {
-    return said(shell(repository.path(), "tiletune check 'math/my add' --shape 3x128"));
+    return said(shell(repository.path(), "tiletune check 'all math/add_custom' --shape 3x128"));
   };
   EXPECT_THAT(check(),
               AllOf(testing::ContainsRegex("block_dim +3"), HasSubstr("tileLength=64"),

@@ -39,15 +39,17 @@ std::string last_line_of(std::string_view prints) {
   return rest_of_line('\n' + text, "\n");
 }
 
-// A comparison names the status too.
-bool returns_at(const framework::Place& place) {
+// Such a place names the status without returning it.
+bool only_compares_at(const framework::Place& place) {
   const SourceTree::File file(place.file);
+  bool compares = false;
   for (std::size_t i = 0; i < file.tokens.size(); ++i) {
     if (file.tokens[i].line != place.line || file.tokens[i].text != "GRAPH_FAILED") continue;
     const std::size_t start = file.tokens.spell(i - 2, {":", ":"}) ? i - 3 : i;
-    if (!file.tokens[start - 2].is_any({"=", "!"}) && !file.tokens.spell(i + 2, {"="})) return true;
+    compares = file.tokens[start - 2].is_any({"=", "!"}) || file.tokens.spell(i + 2, {"="});
+    if (!compares) break;
   }
-  return false;
+  return compares;
 }
 
 }  // namespace
@@ -67,7 +69,7 @@ emu::Fault refusal_of(framework::Question question, const framework::Answer& ans
   }
   for (const Remark& one : answer.remarks) {
     if (place.line == 0 && one.kind == Remark::Kind::kFailureNamed &&
-        build.files.contains(resolved(one.place.file)) && returns_at(one.place))
+        build.files.contains(resolved(one.place.file)) && !only_compares_at(one.place))
       place = one.place;
   }
   const std::string printed = last_line_of(prints);

@@ -82,13 +82,17 @@ HostSources::HostSources(const Layout& layout, std::string_view op, SourceTree& 
     else
       own_.push_back({path, only_infers(file) ? Need::kWithNote : Need::kAlways});
   }
-  if (!own_name_any("OpDef OP_ADD"))
+  for (const HostSource& source : own_) included_.merge(tree_.follow({source.path}).files);
+  if (!included_name_any("OpDef OP_ADD"))
     throw InputError(layout.folder.string(), "its host code has no OpDef with OP_ADD",
                      "For a kernel that is launched directly, write a spec with `tiletune init`");
+  is_spelt_ = !ops_.empty();
+  if (!is_spelt_)
+    ops_.emplace_back(op.empty() ? layout.folder.filename().string() : std::string(op));
   refuse_if_for_later_chips();
   if (own_name_any("MultiCoreMatmulTiling MatmulApiTiling BatchMatmulTiling")) refuse_if_cube();
-  if (!own_name_any("SetTiling")) borrow_registration(kTilingMacros, Need::kAlways);
-  if (!own_name_any("SetInferShape")) borrow_registration(kShapeMacros, Need::kWithNote);
+  if (!included_name_any("SetTiling")) borrow_registration(kTilingMacros, Need::kAlways);
+  if (!included_name_any("SetInferShape")) borrow_registration(kShapeMacros, Need::kWithNote);
   for (const HostSource& source : own_) taken_.insert(source.path);
 }
 
@@ -116,12 +120,19 @@ bool HostSources::own_name_any(std::string_view words) {
       own_, [&](const HostSource& source) { return tree_.file(source.path).names_any(words); });
 }
 
+bool HostSources::included_name_any(std::string_view words) {
+  return std::ranges::any_of(
+      included_, [&](const fs::path& path) { return tree_.file(path).names_any(words); });
+}
+
 // One file often registers the functions of a whole family of ops, or those for all chips.
 void HostSources::borrow_registration(std::string_view macros, Need need) {
-  if (ops_.empty()) return;
   const auto registers = [&](const fs::path& path) {
-    return may_hold(path, ops_[0]) &&
-           std::ranges::count(ops_given_to(tree_.file(path).tokens, macros), ops_[0]) != 0;
+    if (!may_hold(path, is_spelt_ ? ops_[0] : "IMPL_OP")) return false;
+    // Most are of no use, so the tree is not to keep them.
+    const SourceTree::File file(path);
+    return std::ranges::count(ops_given_to(file.tokens, macros), letters_of(ops_[0]), letters_of) !=
+           0;
   };
   if (std::ranges::any_of(own_, registers, &HostSource::path)) return;
   std::vector<fs::path> others = spare_;
@@ -134,8 +145,8 @@ void HostSources::borrow_registration(std::string_view macros, Need need) {
 
 void HostSources::refuse_if_for_later_chips() {
   if (own_name_any(R"("ascend950" "ascend910_95")") &&
-      !own_name_any(R"("ascend910b" "ascend910_93" "ascend310p" "ascend310b" "ascend910" )"
-                    "REGISTER_OP_AICORE_CONFIG"))
+      !included_name_any(R"("ascend910b" "ascend910_93" "ascend310p" "ascend310b" "ascend910" )"
+                         "REGISTER_OP_AICORE_CONFIG"))
     throw InputError(layout_.folder.string(),
                      "its OpDef is only for the Ascend 950, which is not emulated",
                      "Choose an operator for the 910B, 310P or 310B");

@@ -36,6 +36,7 @@ class HostSources {
   void borrow_registration(std::string_view macros, HostSource::Need need);
   void refuse_if_for_later_chips();
   [[nodiscard]] bool own_name_any(std::string_view words);
+  [[nodiscard]] bool included_name_any(std::string_view words);
   [[nodiscard]] std::vector<std::filesystem::path> candidates(
       const std::set<std::filesystem::path>& included) const;
 
@@ -43,7 +44,9 @@ class HostSources {
   SourceTree& tree_;
   std::vector<HostSource> own_;
   std::vector<std::filesystem::path> spare_;  // the project's others
+  std::set<std::filesystem::path> included_;  // with the sources themselves
   std::vector<std::string> ops_;
+  bool is_spelt_ = false;  // else a macro makes the op's name, and the folder's stands for it
   std::set<std::filesystem::path> taken_;
 };
 

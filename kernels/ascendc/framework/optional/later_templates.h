@@ -7,6 +7,11 @@
 
 namespace Ops::Base {
 
+inline constexpr uint64_t WORKSPACE_SIZE = 16 << 20;
+inline constexpr uint64_t BASIC_BLOCK = 64 << 10;
+inline constexpr uint64_t POST_BUF_SIZE = 8 << 10;
+inline constexpr uint64_t CACHE_BUF_SIZE = 16 << 10;
+
 struct EleBaseTilingData {
   int64_t dim0;
   int32_t coreNum, ubFormer;
