@@ -132,7 +132,7 @@ Trip library_trip(const Op& op) {
   const std::vector<std::string> shapes = !descriptor.examples.empty() ? descriptor.examples
                                           : descriptor.signature.split == call::kElements
                                               ? std::vector<std::string>{"9001", "7x4099"}
-                                              : std::vector<std::string>{"37x83", "75x136"};
+                                              : std::vector<std::string>{"37x83", "45x136"};
   const auto own = kOwn.find(descriptor.name);
   const std::string attributes = own == kOwn.end() ? "" : own->second;
   Trip trip{descriptor.name,
@@ -170,17 +170,21 @@ std::vector<Trip> all_trips() {
   return trips;
 }
 
-void PrintTo(const Trip& trip, std::ostream* out) { *out << trip.op; }
-
-class RoundTrip : public testing::TestWithParam<Trip> {};
-INSTANTIATE_TEST_SUITE_P(EveryOp, RoundTrip, testing::ValuesIn(all_trips()));
+// The ops of one share compile the emulator's side of the interface only once.
+constexpr std::size_t kShares = 6;
+class RoundTrip : public testing::TestWithParam<std::size_t> {};
+INSTANTIATE_TEST_SUITE_P(EveryOp, RoundTrip, testing::Range(std::size_t{0}, kShares));
 
 TEST_P(RoundTrip, RunsAsTunedAndIsRightForOtherCalls) {
-  const Exported project(GetParam());
-  const Json entry = project.expect_right(GetParam().tuned);
-  for (const char* key : {"block_dim", "tiling_key", "cycles"})
-    EXPECT_EQ(entry.value(key, Json()), project.report["best"].at(key)) << key;
-  for (const Asked& other : GetParam().untuned) std::ignore = project.expect_right(other);
+  const std::vector<Trip> trips = all_trips();
+  for (std::size_t i = GetParam(); i < trips.size(); i += kShares) {
+    SCOPED_TRACE(trips[i].op);
+    const Exported project(trips[i]);
+    const Json entry = project.expect_right(trips[i].tuned);
+    for (const char* key : {"block_dim", "tiling_key", "cycles"})
+      EXPECT_EQ(entry.value(key, Json()), project.report["best"].at(key)) << key;
+    for (const Asked& other : trips[i].untuned) std::ignore = project.expect_right(other);
+  }
 }
 
 TEST(RoundTrips, LeaveOutNoOp) {

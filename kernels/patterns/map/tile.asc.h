@@ -8,6 +8,10 @@
 
 namespace tiletune::map {
 
+// The 310P has no bf16, so its toolkit would not compile a cast of one, even in a branch never
+// taken.
+using Bf16 = Conditional<__NPU_ARCH__ == 2002, half, bfloat16_t>::type;
+
 // What a tile of these rows needs of one input.
 __aicore__ inline Rows rows_of(const Dims& d, uint32_t input, Rows tile) {
   const uint32_t rows = is_repeated(d, input, 1) ? 1 : tile.count;
@@ -74,7 +78,7 @@ class TileWork {
     if (t_.dims.types[input] == kF16) {
       widen(to, port.within<half>(slot), rows.count * rows.pitch);
     } else if (t_.dims.types[input] == kBf16) {
-      widen(to, port.within<bfloat16_t>(slot), rows.count * rows.pitch);
+      widen(to, port.within<Bf16>(slot), rows.count * rows.pitch);
     } else if (loaded < rows.pitch) {
       zero_padding(to, {rows.count, loaded, rows.pitch});  // a narrower type has set the pitch
     } else {
@@ -89,7 +93,7 @@ class TileWork {
       barrier();
       output_types_[i] == kF16
           ? narrow(outputs_.all[i].within<half>(results), written_[i], patch_.lanes())
-          : narrow(outputs_.all[i].within<bfloat16_t>(results), written_[i], patch_.lanes());
+          : narrow(outputs_.all[i].within<Bf16>(results), written_[i], patch_.lanes());
     }
   }
 

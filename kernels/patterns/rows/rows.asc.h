@@ -83,7 +83,7 @@ __aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& ti
   begin_kernel();
   if (!is_vendors(schedule)) {
     run_ours<Op>(context, schedule);
-  } else if constexpr (Op::kHasCall) {
+  } else if constexpr (Op::kHasCall && __NPU_ARCH__ != 3002) {
     TPipe lends_events;
     if (schedule == kApi) call_in_a_loop<Arithmetic>(context);
     if (schedule == kApiCall)
@@ -92,7 +92,7 @@ __aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& ti
       if (schedule == kApiChunks) Op::call_in_chunks(context);
     }
   } else {
-    Trap();  // the toolkit's library has no such call
+    Trap();  // the toolkit's library has no such call, and the 310B's has none of them
   }
   end_kernel();
 }

@@ -69,10 +69,14 @@ struct FlashV2 {
 
   template <class Value, bool kUpdates, bool kIsBlock, const SoftmaxConfig& kConfig, class T>
   __aicore__ static void configured(const Call<T>& c) {
-    AscendC::SoftmaxFlashV2<T, kUpdates, false, kIsBlock, false, kConfig>(
-        c.out(0), c.template out<Value>(1), c.template out<Value>(2), c.in(0), c.out(3),
-        c.template in<Value>(1), c.template in<Value>(2), c.temp,
-        c.template tiling<SoftMaxTiling>(), softmax_shape(c));
+    if constexpr (__NPU_ARCH__ == 3002 && !kUpdates && sizeof(Value) != sizeof(T)) {
+      Trap();  // the 310B's library lacks this form
+    } else {
+      AscendC::SoftmaxFlashV2<T, kUpdates, false, kIsBlock, false, kConfig>(
+          c.out(0), c.template out<Value>(1), c.template out<Value>(2), c.in(0), c.out(3),
+          c.template in<Value>(1), c.template in<Value>(2), c.temp,
+          c.template tiling<SoftMaxTiling>(), softmax_shape(c));
+    }
   }
 };
 

@@ -118,6 +118,9 @@ class FlashV2Tile {
   [[nodiscard]] const char* limit() const {
     if (options_.is_packed && !softmax::has_quick_brcb(*tile_.chip))
       return "the chip has no output_brc";
+    if (tile_.chip->other_library != nullptr && !tile_.is_set("update") &&
+        extents_.value_bytes != extents_.data_bytes)
+      return "on this chip a first part needs statistics of the data's type";
     if (options_.is_basic_block && !softmax::is_basic_block(tile_.rows(), tile_.columns()))
       return softmax::kBasicBlockRule;
     if (!is_sound(tiling_in(need().min_bytes))) return "its rounds would not start on blocks";
