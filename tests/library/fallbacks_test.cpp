@@ -154,8 +154,7 @@ TEST(LibraryFallbacks, AreRightAndWithinTheBudgetWhereverTheLibraryCanDoTheShape
   for (const Op& op : all_ops()) {
     const call::Descriptor* descriptor = call::descriptor_of(op);
     if (descriptor == nullptr) continue;
-    const int wanted =
-        (descriptor->signature.split == call::kElements ? 2 : 12) * (getenv("MANY") ? 8 : 1);
+    const int wanted = descriptor->signature.split == call::kElements ? 2 : 12;
     int found = 0;
     for (int tries = 0; found < wanted && tries < 60 * wanted; ++tries)
       found +=

@@ -1,6 +1,7 @@
 // Verification must catch the mistakes that tiled kernels really make.
 #include <gmock/gmock.h>
 
+#include "kernels/npu/sources.h"
 #include "kernels/ops/common/rings.asc.h"
 #include "kernels/ops/groupnorm/plan/planner.h"
 #include "kernels/ops/groupnorm/reference.h"
@@ -31,7 +32,9 @@ class PlainKernels final : public OpKernels {
                                                 const Candidate& c) const override {
     return find_op("groupnorm").kernels->tensors(p, c);
   }
-  [[nodiscard]] KernelSources sources(const Problem& /*problem*/) const override { return {}; }
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& /*chip*/) const override {
+    return {OperatorInterface(info), {}, {}, {}};
+  }
   [[nodiscard]] Generator generator(const Problem& p, DataKind kind) const override {
     return find_op("groupnorm").kernels->generator(p, kind);
   }

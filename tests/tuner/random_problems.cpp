@@ -1,6 +1,7 @@
 #include "tests/tuner/random_problems.h"
 
 #include "base/errors.h"
+#include "kernels/npu/sources.h"
 
 #include <fmt/core.h>
 #include <rapidcheck.h>
@@ -124,7 +125,9 @@ ProblemText any_reshape() {
 }  // namespace
 
 bool is_map(const std::string& op) {
-  return op_named(op).kernels->sources({op, {}, {}}).lookup_namespace == "map";
+  const Op& named = op_named(op);
+  return named.kernels->sources(named.planner.info(), features_of(kDefaultGeneration))
+             .lookup.family == "map";
 }
 
 std::vector<std::string> npu_ops() {
