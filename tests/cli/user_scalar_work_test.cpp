@@ -22,6 +22,11 @@ __global__ __aicore__ void k(__gm__ float* x, __gm__ float* y, int way) {
   int n = way + 3, turns = 0;
   if (way < 0) if (n > 0) n = 0; else n = 1; else if constexpr (sizeof(Pair) == 32) ++turns; else n = 0;
   do ++turns; while (turns < 3);
+#define ONCE(statement) do { statement; } while (0)
+  ONCE(turns = 3
+  )"
+                                    "\n\n\n\n\n\n\n\n\n"
+                                    R"();  // so far down that the preprocessor marks the line
   switch (turns) { case 3: while (true) break; break; default: n = 0; }
   ASSERT(n == way + 3 && turns == 3 && Pair{1}.a == 3);
   float v = 0;

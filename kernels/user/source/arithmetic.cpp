@@ -55,8 +55,10 @@ std::optional<Block> block_at(const Tokens& tokens, std::size_t at) {
   const std::size_t close = tokens.closing(open);
   if (tokens.spell(at, {"if"})) return statement_after(close, close);
   if (!tokens[at].is_any({"for", "while"})) return function_at(tokens, at);
-  // The end of a do loop, or a loop with no body.
-  if (tokens.spell(close + 1, {";"})) return std::nullopt;
+  // The end of a do loop, or a loop with no body. A line marker may follow a long macro call.
+  std::size_t next = close + 1;
+  while (tokens[next].in_directive) ++next;
+  if (tokens.spell(next, {";"})) return std::nullopt;
   return statement_after(close, open);
 }
 
