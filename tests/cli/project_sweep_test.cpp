@@ -80,6 +80,8 @@ ProjectFolder square_project() {
   uint64_t total = x.GetShapeSize();
   if (has("picky") && total != 16384) return ge::GRAPH_FAILED;
   if (has("bytes32")) total = uint32_t(total * size) / size;
+  if (has("guarded") && uint32_t(total * size) < total) return ge::GRAPH_FAILED;
+  if (has("guarded") && uint32_t(total * size) != total * size) total = 4096;
   if (has("count32")) split.set_count32(total), total = split.get_count32();
   if (has("count16")) split.set_count16(total), total = split.get_count16();
   uint64_t blocks = std::clamp<uint64_t>(Up(total, 1024), 1, has("turns") || has("sync") ? 64 : cores);
@@ -248,6 +250,10 @@ TEST(ProjectSweep, EachPlantedBugIsFoundAtItsSmallestShape) {
                    {"1073741824", "TILING", "overflows from 1,073,741,824 elements on"}});
   expect_failures(project, "--shape 4096 --attr bug=count16",
                   {{"65536", "TRUNCATED", "65536 does not fit the field's uint16_t"}});
+
+  // Just beyond this wrap the host code refuses, and further on it does not.
+  const Json guarded = swept(project, "--shape 4096 --attr bug=guarded", 1)["failures"].at(0);
+  EXPECT_GT(guarded["elements"], std::int64_t{1} << 30);
 
   const Json negative = swept(project, "--shape 4096 --attr bug=offset32", 1)["failures"][0];
   EXPECT_EQ(negative["faults"][0]["code"], "BOUNDS");

@@ -59,12 +59,13 @@ class HugeCall {
            !run_at(line, extent, true).fails();
   }
 
-  // A run must bear it out: this one, or if that is cut off, a short one just beyond the wrap.
+  // A short run just beyond the wrap must bear it out.
   std::optional<emu::Fault> overflow(Line& line, const Checked& checked) const {
     const std::int64_t extent = line.symbol().start;
     const std::optional<Wrap> wrap = first_wrap(line, extent);
     if (!wrap || !wrap->is_off(line.ask(extent), extent)) return std::nullopt;
-    const Checked beyond = checked.fails() ? checked : run_at(line, wrap->witness, false);
+    const Checked beyond =
+        checked.fails() && extent <= wrap->witness ? checked : run_at(line, wrap->witness, false);
     if (!beyond.fails()) return std::nullopt;
     const Checked before = run_at(line, wrap->sound_extent, false);
     if (before.fails() && before.signature() == beyond.signature() &&

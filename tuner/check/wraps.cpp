@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -37,6 +38,15 @@ bool has_jumped(const Wrap& wrap, const HostView& view, std::int64_t extent) {
   const std::optional<std::int64_t> value = view.number(wrap.number);
   return value &&
          (*value < wrap.sound_value || static_cast<double>(*value) > 2 * wrap.expected_at(extent));
+}
+
+// A remainder often doubles with the extent too, but it does not follow it in between.
+bool grows_steadily(Line& line, const Wrap& wrap) {
+  return std::ranges::none_of(std::array{0.59, 0.71, 0.83, 0.97}, [&](double share) {
+    const std::int64_t extent =
+        line.symbol().fitted(std::llround(share * static_cast<double>(wrap.sound_extent)));
+    return line.ask(extent).has_answered() && wrap.is_off(line.ask(extent), extent);
+  });
 }
 
 framework::Place place_that_stores(const project::Project& project, const std::string& number) {
@@ -83,7 +93,9 @@ std::optional<Wrap> first_wrap(Line& line, std::int64_t last_extent) {
   for (std::size_t i = 3; i < extents.size(); ++i) {
     for (const auto& [number, value] : line.ask(extents[i - 1]).numbers) {
       std::optional<Wrap> wrap = growth_of(line, number, std::span(extents).subspan(i - 3));
-      if (!wrap || !has_jumped(*wrap, line.ask(extents[i]), extents[i])) continue;
+      if (!wrap || !has_jumped(*wrap, line.ask(extents[i]), extents[i]) ||
+          !grows_steadily(line, *wrap))
+        continue;
       wrap->extent = line.bisect(extents[i - 1], extents[i], [&](std::int64_t extent) {
         return wrap->is_off(line.ask(extent), extent);
       });
@@ -92,6 +104,25 @@ std::optional<Wrap> first_wrap(Line& line, std::int64_t last_extent) {
                                     std::min(near, kFarthestWitness));
       return wrap;
     }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::int64_t> accepted_beyond_refusal(Line& line, std::int64_t last_extent) {
+  constexpr std::int64_t kStepsOfADoubling = 8;
+  const auto is_accepted = [&](std::int64_t extent) {
+    return line.ask(line.symbol().fitted(extent)).has_answered();
+  };
+  std::int64_t refused = last_extent;
+  if (is_accepted(refused)) return std::nullopt;
+  for (; !is_accepted(refused / 2); refused /= 2) {
+    if (refused <= line.symbol().fitted(1) || line.elements_at(refused) < kLeastElementsAsked)
+      return std::nullopt;
+  }
+  const std::int64_t step = ceil_div(refused, kStepsOfADoubling);
+  for (std::int64_t extent = refused + step; extent < std::min(2 * refused, last_extent);
+       extent += step) {
+    if (is_accepted(extent)) return line.symbol().fitted(extent);
   }
   return std::nullopt;
 }

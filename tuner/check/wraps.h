@@ -24,6 +24,10 @@ struct Wrap {
 // The first up to that extent. Those of small tensors are left to runs with values.
 std::optional<Wrap> first_wrap(Line& line, std::int64_t last_extent);
 
+// A wrap may trip one of the host code's own checks, but not at every size. So this is the first
+// huge extent up to the last that is accepted although a smaller one is refused.
+std::optional<std::int64_t> accepted_beyond_refusal(Line& line, std::int64_t last_extent);
+
 // At the line that stores the number.
 emu::Fault wrap_fault(const project::Project& project, const Wrap& wrap, Line& line,
                       std::int64_t extent);

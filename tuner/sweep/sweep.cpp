@@ -34,6 +34,7 @@ struct Walk {
   Density density = Density::kSparse;
   std::vector<Point> points{};
   std::optional<Wrap> wrap{};
+  std::optional<std::int64_t> accepted_again{};
 
   std::size_t done = 0;
   std::int64_t instructions = 0;
@@ -303,8 +304,10 @@ class Sweeper {
     if (hangs_ >= kMostHangs) return;
     for_each_in_parallel(walks_.size(), [&](std::size_t i) {
       Walk& walk = walks_[i];
-      if (walk.line && walk.density == Density::kDense)
-        walk.wrap = first_wrap(*walk.line, walk.line->extent_with(kUsualLimitElements / 16 * 17));
+      if (!walk.line || walk.density != Density::kDense) return;
+      const std::int64_t last = walk.line->extent_with(kUsualLimitElements / 16 * 17);
+      walk.wrap = first_wrap(*walk.line, last);
+      walk.accepted_again = accepted_beyond_refusal(*walk.line, last);
     });
     for (const Walk& walk : walks_) {
       if (!walk.line || walk.density != Density::kDense || hangs_ >= kMostHangs) continue;
@@ -317,6 +320,8 @@ class Sweeper {
           blame_wrap(walk, sound_elements);
         }
       }
+      if (walk.accepted_again && sound_elements == INT64_MAX)
+        run_all({{walk.start, walk.line->at(*walk.accepted_again), kInstructionsOfAProbe}});
       try_huge_shapes(walk, sound_elements);
     }
   }
@@ -341,8 +346,10 @@ class Sweeper {
     std::ranges::sort(failing, [](const Probe* a, const Probe* b) { return is_smaller(*a, *b); });
     std::vector<std::pair<const Probe*, std::int64_t>> distinct;
     for (const Probe* probe : failing) {
-      auto same = std::ranges::find(distinct, probe->signature(),
-                                    [](const auto& one) { return one.first->signature(); });
+      auto same = std::ranges::find_if(distinct, [&](const auto& one) {
+        return one.first->signature() == probe->signature() ||
+               one.first->checked.failure == probe->checked.failure;
+      });
       if (same == distinct.end()) same = distinct.insert(same, {probe, 0});
       ++same->second;
     }
