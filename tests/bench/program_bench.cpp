@@ -81,19 +81,36 @@ BENCHMARK_CAPTURE(program, own_kernel,
                   "/configs/kernels/add/add.yaml --exhaustive --no-cache")
     ->Apply(wall_clock);
 
-// With nothing cached, of a kernel that uses no library function.
-void cold_kernel(benchmark::State& state, const std::string& spec) {
+enum class Builds { kNotYetMade, kKept };
+
+// Of a user's code that calls no library function.
+void with_builds(benchmark::State& state, const std::string& line, Builds builds) {
+  std::optional<ScratchFolder> cache;
+  const auto start_afresh = [&] { setenv("XDG_CACHE_HOME", cache.emplace().path.c_str(), 1); };
+  start_afresh();
+  bool ran = builds == Builds::kNotYetMade || spawn(line).has_value();
   for ([[maybe_unused]] auto turn : state) {
-    const ScratchFolder cache;
-    setenv("XDG_CACHE_HOME", cache.path.c_str(), 1);
-    const bool ran =
-        spawn("run --kernel " TILETUNE_SOURCE_DIR "/configs/kernels/" + spec).has_value();
-    unsetenv("XDG_CACHE_HOME");
-    if (!ran) return state.SkipWithError("the command failed");
+    if (builds == Builds::kNotYetMade) start_afresh();
+    ran = ran && spawn(line).has_value();
   }
+  unsetenv("XDG_CACHE_HOME");
+  if (!ran) state.SkipWithError("the command failed");
 }
-BENCHMARK_CAPTURE(cold_kernel, add, "add/add.yaml")->Apply(wall_clock)->Iterations(10);
-BENCHMARK_CAPTURE(cold_kernel, row_sum, "row_sum/row_sum.yaml")->Apply(wall_clock)->Iterations(10);
+
+void ten_times(benchmark::internal::Benchmark* one) { one->Apply(wall_clock)->Iterations(10); }
+
+const std::string kExamples = TILETUNE_SOURCE_DIR "/configs/kernels/";
+void cold_kernel(benchmark::State& state, const std::string& spec) {
+  with_builds(state, "run --kernel " + kExamples + spec, Builds::kNotYetMade);
+}
+BENCHMARK_CAPTURE(cold_kernel, add, "add/add.yaml")->Apply(ten_times);
+BENCHMARK_CAPTURE(cold_kernel, row_sum, "row_sum/row_sum.yaml")->Apply(ten_times);
+
+void check_project(benchmark::State& state, Builds builds) {
+  with_builds(state, "check " + kExamples + "add --shape 512x2048 --dtype f16", builds);
+}
+BENCHMARK_CAPTURE(check_project, first, Builds::kNotYetMade)->Apply(ten_times);
+BENCHMARK_CAPTURE(check_project, again, Builds::kKept)->Apply(ten_times);
 
 // The largest shapes that are taken. Each must end within two seconds of the limit.
 constexpr std::array kLargestProblems{
