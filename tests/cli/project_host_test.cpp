@@ -89,6 +89,18 @@ TEST(ProjectHost, EachFailureHasItsCauseAndItsLine) {
   EXPECT_THAT(said(noisy), Not(HasSubstr("noise")));
 }
 
+TEST(ProjectHost, NamesThatLookLikeTheToolkitsMayBeTheRepositorysOwn) {
+  const ProjectFolder project;
+  write_atomically({{project.folder / "include/ge/utils.h", "constexpr int kSharedCores = 5;\n"}});
+  project.replace(kHost, "namespace optiling {", "#include \"ge/utils.h\"\nnamespace optiling {");
+  project.replace(kHost, "SetBlockDim(BLOCK_DIM)", "SetBlockDim(kSharedCores)");
+  project.replace("op_kernel/add_custom.cpp", "constexpr int32_t BUFFER_NUM",
+                  "constexpr int32_t INT_MAX = 2147483647;\nconstexpr int32_t BUFFER_NUM");
+  const Finished run = project.check("--shape 5x128 --dtype f16 --format json");
+  ASSERT_EQ(run.code, 0) << run.err;
+  EXPECT_EQ(Json::parse(run.out)["block_dim"], 5);
+}
+
 // The figures are those that the vendor's own headers give for the same text.
 constexpr const char* kFacts = R"(
 #include "util/math_util.h"

@@ -35,7 +35,7 @@ Repository::Repository(fs::path project) : project_(std::move(project)) {
 
 std::optional<fs::path> Repository::shared_home_of(std::string_view header) const {
   constexpr std::string_view kShared =
-      ". common common/inc common/include utils/inc common/inc/op_host common/stub/inc";
+      ". common common/inc common/include utils/inc common/inc/op_host common/stub/inc include inc";
   std::error_code unknown;
   for (const fs::path& folder : around_) {
     for (const std::string_view below : split(kShared, " ")) {

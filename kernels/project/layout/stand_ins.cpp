@@ -62,6 +62,8 @@ bool is_toolkits(std::string_view header) {
       "log/log.h op_common/ util/math_util.h util/platform_util.h util/shape_util.h base/ runtime/ "
       "opdev/ atvoss/ ascendc/ adv_api/ basic_api/ simt_api/ lib/ impl/ kernel_operator "
       "kernel_tiling tiling_api.h infershape_reduce_util.h";
+  // Repositories keep helpers of their own in a folder of this name.
+  if (header.starts_with("ge/")) return header.starts_with("ge/ge_");
   return user::is_host_header(header) || std::ranges::count(user::kUsualHeaders, header) != 0 ||
          std::ranges::any_of(split(kStarts, " "),
                              [&](std::string_view start) { return header.starts_with(start); });

@@ -203,7 +203,8 @@ Exited Builds::translate(const Written& written, std::string text) const {
 Build Builds::compile(const std::string& defines) const {
   Written written;
   const ScratchFolder& work = written.work;
-  write(defines, {struct_declarations(spec_), caller(spec_, sources_), Includes::kAsWritten},
+  write(defines,
+        {struct_declarations(spec_, sources_), caller(spec_, sources_), Includes::kAsWritten},
         written);
   Preprocessed first = preprocess(written, {"-MMD", "-MT", "driver", "-MF", work / "driver.d"});
   if (!first.exited.failure.empty()) return {{}, diagnose(first.exited, sources_, spec_.remedies)};

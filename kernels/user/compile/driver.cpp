@@ -52,6 +52,22 @@ std::string dtype_macros(const Spec& spec, const Sources& sources) {
   return text;
 }
 
+// Some toolkits do not bring <climits> and <cfloat> along, and kernels for them define these.
+std::string own_limits(const Sources& sources) {
+  std::string text;
+  for (const Sources::File& file : sources.files()) {
+    for (std::size_t i = 0; i < file.tokens.size(); ++i) {
+      const Token& name = file.tokens[i];
+      const bool is_limit =
+          name.is_any({"INT_MAX", "INT_MIN", "UINT_MAX", "SHRT_MAX", "SHRT_MIN", "LONG_MAX",
+                       "LONG_MIN", "CHAR_BIT", "FLT_MAX", "FLT_MIN", "FLT_EPSILON"});
+      if (is_limit && file.tokens.spell(i + 1, {"="}) && !file.tokens.spell(i + 2, {"="}))
+        text += fmt::format("#undef {}\n", name.text);
+    }
+  }
+  return text;
+}
+
 std::string compiled_entry(const Spec& spec, const Sources& sources) {
   const std::vector<Entry> entries = sources.entries();
   const auto entry = std::ranges::find(entries, entry_name(spec), &Entry::name);
@@ -146,8 +162,8 @@ std::string preamble(const Spec& spec, const Sources& sources, Generation genera
       kGeneratedFile, dtype_macros(spec, sources));
 }
 
-std::string struct_declarations(const Spec& spec) {
-  std::string text = spec.declarations;
+std::string struct_declarations(const Spec& spec, const Sources& sources) {
+  std::string text = own_limits(sources) + spec.declarations;
   if (spec.default_struct.empty()) return text;
   // A macro, since the kernel may declare the struct further down.
   return text + fmt::format(

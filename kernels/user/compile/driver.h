@@ -25,7 +25,7 @@ std::vector<FileText> copies_of(const Spec& spec, const Sources& sources, Includ
 
 // The first two come before the kernel's text, and the third after it.
 std::string preamble(const Spec& spec, const Sources& sources, Generation generation);
-std::string struct_declarations(const Spec& spec);
+std::string struct_declarations(const Spec& spec, const Sources& sources);
 std::string caller(const Spec& spec, const Sources& sources);
 
 // After the kernel's text, so that names mean what they do to the entry.
