@@ -374,7 +374,7 @@ TEST(ProjectCheck, FindsAKernelsStructThatDiffersFromTheHosts) {
 }
 
 TEST(ProjectCheck, ReadsOnlyTheCompileOptionsThatSurelyApply) {
-  const ProjectFolder folder({{"op_kernel/CMakeLists.txt", R"(
+  const ProjectFolder folder(std::vector<FileText>{{"op_kernel/CMakeLists.txt", R"(
 # add_ops_compile_options(ALL OPTIONS -DCOMMENT)
 if ("${CMAKE_BUILD_TYPE}x" STREQUAL "Debugx")
   add_ops_compile_options(ALL OPTIONS -DDEBUG)
