@@ -96,6 +96,8 @@ TEST(ProjectHost, NamesThatLookLikeTheToolkitsMayBeTheRepositorysOwn) {
   project.replace(kHost, "SetBlockDim(BLOCK_DIM)", "SetBlockDim(kSharedCores)");
   project.replace("op_kernel/add_custom.cpp", "constexpr int32_t BUFFER_NUM",
                   "constexpr int32_t INT_MAX = 2147483647;\nconstexpr int32_t BUFFER_NUM");
+  project.replace("op_kernel/add_custom.cpp", "  adder.Process();",
+                  "  if (GetScalarBitcodeValue(half(1.0F)) == 0x3c00) adder.Process();");
   const Finished run = project.check("--shape 5x128 --dtype f16 --format json");
   ASSERT_EQ(run.code, 0) << run.err;
   EXPECT_EQ(Json::parse(run.out)["block_dim"], 5);
