@@ -91,13 +91,18 @@ TEST(ProjectHost, EachFailureHasItsCauseAndItsLine) {
 
 TEST(ProjectHost, NamesThatLookLikeTheToolkitsMayBeTheRepositorysOwn) {
   const ProjectFolder project;
-  write_atomically({{project.folder / "include/ge/utils.h", "constexpr int kSharedCores = 5;\n"}});
+  write_atomically({{project.folder / "include/ge/utils.h", "constexpr int kSharedCores = 5;\n"},
+                    {project.folder / "common/op_kernel/common.h",
+                     "constexpr auto kNowhere = AscendC::TPosition::MAX;\n"},
+                    {project.folder / "common/op_host/common.h", "#error it is the host's\n"}});
+  project.replace("op_kernel/add_custom.cpp", "using namespace AscendC;",
+                  "#include \"common.h\"\nusing namespace AscendC;");
   project.replace(kHost, "namespace optiling {", "#include \"ge/utils.h\"\nnamespace optiling {");
   project.replace(kHost, "SetBlockDim(BLOCK_DIM)", "SetBlockDim(kSharedCores)");
   project.replace("op_kernel/add_custom.cpp", "constexpr int32_t BUFFER_NUM",
                   "constexpr int32_t INT_MAX = 2147483647;\nconstexpr int32_t BUFFER_NUM");
   project.replace("op_kernel/add_custom.cpp", "  adder.Process();",
-                  "  if (GetScalarBitcodeValue(half(1.0F)) == 0x3c00) adder.Process();");
+                  "  if (GetScalarBitcodeValue(half(1.0F)) == 0x3c00 && PI > 3) adder.Process();");
   const Finished run = project.check("--shape 5x128 --dtype f16 --format json");
   ASSERT_EQ(run.code, 0) << run.err;
   EXPECT_EQ(Json::parse(run.out)["block_dim"], 5);

@@ -18,7 +18,13 @@ enum class TPosition {
   VECIN,
   VECOUT,
   VECCALC,
-  LCM = VECCALC
+  LCM = VECCALC,
+  SPM,
+  SHM = SPM,
+  TSCM,
+  C2PIPE2GM,
+  C2PIPE2LOCAL,
+  MAX
 };
 using QuePosition = TPosition;
 

@@ -59,6 +59,11 @@ std::optional<fs::path> SourceTree::find(std::string_view name, bool is_quoted,
   if (is_toolkits(name) || name.find(is_quoted ? '.' : '/') == std::string::npos)
     return std::nullopt;
   std::optional<fs::path> home = repository_.shared_home_of(name);
+  // The shared folder may itself be laid out like a project.
+  const fs::path side = std::ranges::count(includer, "op_kernel") != 0 ? "op_kernel" : "op_host";
+  if (!home && !stand_in_for(name) &&
+      (home = repository_.shared_home_of(("common" / side / name).string())))
+    *home /= "common" / side;
   if (!home && !stand_in_for(name)) home = repository_.nearest_home_of(name);
   if (!home) return std::nullopt;
   found.folders.push_back(*home);

@@ -52,19 +52,27 @@ std::string dtype_macros(const Spec& spec, const Sources& sources) {
   return text;
 }
 
-// Some toolkits do not bring <climits> and <cfloat> along, and kernels for them define these.
-std::string own_limits(const Sources& sources) {
-  std::string text;
+bool defines_its_own(const Sources& sources, std::string_view name) {
   for (const Sources::File& file : sources.files()) {
-    for (std::size_t i = 0; i < file.tokens.size(); ++i) {
-      const Token& name = file.tokens[i];
-      const bool is_limit =
-          name.is_any({"INT_MAX", "INT_MIN", "UINT_MAX", "SHRT_MAX", "SHRT_MIN", "LONG_MAX",
-                       "LONG_MIN", "CHAR_BIT", "FLT_MAX", "FLT_MIN", "FLT_EPSILON"});
-      if (is_limit && file.tokens.spell(i + 1, {"="}) && !file.tokens.spell(i + 2, {"="}))
-        text += fmt::format("#undef {}\n", name.text);
+    const Tokens& tokens = file.tokens;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      if (tokens[i].text == name && tokens[i + 1].is_any({"=", "{"}) && !tokens.spell(i + 2, {"="}))
+        return true;
     }
   }
+  return false;
+}
+
+// Only some releases of the toolkit bring these along, so kernels both count on them and define
+// them.
+std::string unsteady_names(const Sources& sources) {
+  std::string text;
+  for (const char* limit :
+       {"INT_MAX", "INT_MIN", "UINT_MAX", "FLT_MAX", "FLT_MIN", "FLT_EPSILON"}) {
+    if (defines_its_own(sources, limit)) text += fmt::format("#undef {}\n", limit);
+  }
+  if (sources.mention("PI") && !defines_its_own(sources, "PI"))
+    text += "namespace AscendC { constexpr float PI = 3.14159265F; }\n";
   return text;
 }
 
@@ -163,7 +171,7 @@ std::string preamble(const Spec& spec, const Sources& sources, Generation genera
 }
 
 std::string struct_declarations(const Spec& spec, const Sources& sources) {
-  std::string text = own_limits(sources) + spec.declarations;
+  std::string text = unsteady_names(sources) + spec.declarations;
   if (spec.default_struct.empty()) return text;
   // A macro, since the kernel may declare the struct further down.
   return text + fmt::format(
