@@ -163,10 +163,10 @@ void Pattern::add_tensor(const framework::Port& port, const Operand& operand, bo
   if (operand.shape == leading_shape_ && !symbols_.empty() && symbols_[0].start <= 1)
     tensor.extents.back() = {{0}};
 
-  for (std::size_t i = 0; i < symbols_.size(); ++i) {
+  for (Symbol& symbol : symbols_) {
     if (!is_explained && tensor.is_named && !holds_settings &&
-        std::ranges::count(operand.shape, symbols_[i].start) == 0)
-      symbols_[i].held_by = "the shape of " + operand.name;
+        std::ranges::count(operand.shape, symbol.start) == 0)
+      symbol.held_by = "the shape of " + operand.name;
   }
   tensors_.push_back(std::move(tensor));
 }

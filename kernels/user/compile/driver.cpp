@@ -56,7 +56,8 @@ bool defines_its_own(const Sources& sources, std::string_view name) {
   for (const Sources::File& file : sources.files()) {
     const Tokens& tokens = file.tokens;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
-      if (tokens[i].text == name && tokens[i + 1].is_any({"=", "{"}) && !tokens.spell(i + 2, {"="}))
+      if (tokens[i].text == name && tokens[i + 1].is_any({"=", "{", "("}) &&
+          !tokens.spell(i + 2, {"="}))
         return true;
     }
   }

@@ -62,8 +62,8 @@ std::optional<Quantity> HostReader::value_of_known_call(std::string_view name,
     return bytes;
   };
   if (name == "GetCoreNum" || name == "GetCoreNumAiv") return whole(device_.cores);
-  if (name == "GetCoreNumAic")
-    return whole(device_.cores / device_.features().most_cores_per_block);
+  const std::int64_t cube_cores = device_.cores / device_.features().most_cores_per_block;
+  if (name == "GetCoreNumAic") return whole(cube_cores);
   if (name == "GetLibApiWorkSpaceSize") return whole(device_.features().system_workspace_bytes);
   if (given.empty()) return std::nullopt;
   if (name == "sizeof") {
