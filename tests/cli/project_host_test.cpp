@@ -245,7 +245,7 @@ TEST(ProjectHost, AProductionOperatorDrawsOnItsRepository) {
     return said(shell(repository.path(), "tiletune check 'all math/add_custom' --shape 3x128"));
   };
   EXPECT_THAT(check(),
-              AllOf(testing::ContainsRegex("block_dim +3"), HasSubstr("tileLength=64"),
+              AllOf(testing::ContainsRegex("launch +3 blocks"), HasSubstr("tileLength=64"),
                     HasSubstr("add_infershape.cpp is left out"), Not(HasSubstr("AddConfig"))));
   repository.replace("common/src/op_host/lengths.cpp", "64", "32");
   EXPECT_THAT(check(), HasSubstr("tileLength=32"));

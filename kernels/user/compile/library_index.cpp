@@ -13,9 +13,9 @@ namespace {
 // It holds global names, such as those of the intrinsics.
 constexpr std::string_view kGlobalBlock = "\nextern \"C++\" {";
 // The macros of these are for kernels.
-constexpr std::array kHeadersOfMacros{"kernels/ascendc/lib/language/template_keys.h",
-                                      "kernels/ascendc/lib/language/debugging.h",
-                                      "kernels/ascendc/host/tiling_data.h"};
+constexpr std::array kHeadersOfMacros{
+    "kernels/ascendc/lib/language/key_fields.h", "kernels/ascendc/lib/language/template_keys.h",
+    "kernels/ascendc/lib/language/debugging.h", "kernels/ascendc/host/tiling_data.h"};
 
 // The last token of a template's parameters, an initialiser or a list of bases that starts at `at`.
 // They declare nothing, and a common word among them would bring the header into many builds.
