@@ -51,8 +51,10 @@ function(compile_by_folder target)
     string(REPLACE ${PROJECT_SOURCE_DIR}/ "" folder "${folder}")
     # These stay whole, subfolders and all: the emulator so that the path of an instruction can be
     # inlined, and the others because their headers are slow to compile.
-    string(REGEX REPLACE "^(kernels/(emulator|user|project|ops/[a-z0-9]+)|planner|readers|tuner|results|cli)/.*"
-           "\\1" folder "${folder}")
+    if(NOT folder MATCHES "^(planner/(formula|patterns/fused)|readers/(models|profiles)|results/overview)")
+      string(REGEX REPLACE "^(kernels/(emulator|user|project|ops/[a-z0-9]+)|planner|readers|tuner|results|cli)/.*"
+             "\\1" folder "${folder}")
+    endif()
     string(MAKE_C_IDENTIFIER "${folder}" group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
   endforeach()
@@ -96,11 +98,12 @@ endforeach()
 add_executable(tiletune cli/main.cpp)
 target_link_libraries(tiletune PRIVATE tiletune_cli)
 include(cmake/install.cmake)
+include(cmake/onnx.cmake)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      configs/*.yaml results/*.html results/*.in kernels/*.asc.h kernels/*.cl
      planner/*_tiling.h planner/*_lookup.h kernels/*_tiling.h kernels/*_lookup.h
-     planner/*_host.h kernels/*_host.h kernels/*.query kernels/ascendc/*.h
+     planner/*_host.h kernels/*_host.h planner/*.formula kernels/*.query kernels/ascendc/*.h
      kernels/emulator/isa.h kernels/emulator/terms.h kernels/emulator/values/float_formats.h
      planner/problem/dtype.h planner/problem/type_set.h planner/device/feature*.h
      planner/temp_sizes/temp_need.h)

@@ -71,7 +71,7 @@ Jobs jobs_of(const Workload& workload, const ProblemFlags& flags) {
   std::map<std::string, std::size_t> index;
   for (const WorkloadRow& row : workload.rows) {
     try {
-      const Op& op = find_op(row.problem.op);
+      const Op& op = op_for(row.problem);
       const OpInfo& info = op.planner.info();
       ProblemText text = row.problem;
       if (text.scope.empty()) text.scope = info.uses_ub ? flags.text.scope : "operator";

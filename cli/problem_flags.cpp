@@ -1,5 +1,6 @@
 #include "cli/problem_flags.h"
 
+#include <fmt/format.h>
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -43,6 +44,7 @@ Budget ProblemFlags::only_budget() const {
 std::vector<Flag> AttributeFlags::flags() {
   return {{"--attr", "KEY=VALUE", "An attribute of the op; may be repeated", &attrs_},
           {"--groups", "N", "Short for --attr groups=N", &groups_},
+          {"--expr", "TEXT", "What `formula` computes, such as 'y = silu(a) * b'", &expr_},
           {"--eps", "X", "Short for --attr eps=X", &eps_}};
 }
 
@@ -50,6 +52,7 @@ std::vector<std::string> AttributeFlags::assignments() const {
   std::vector<std::string> all = attrs_;
   if (groups_) all.push_back("groups=" + *groups_);
   if (eps_) all.push_back("eps=" + *eps_);
+  if (expr_) all.push_back("expr=" + *expr_);
   return all;
 }
 
@@ -82,19 +85,24 @@ Flag ProblemFlags::auto_sync_flag() {
           "Whether your kernel's compiler adds barriers (as its spec says)", &auto_sync};
 }
 
-Problem ProblemFlags::problem_for(const OpPlanner& op) const {
+ProblemText ProblemFlags::whole_text() const {
+  const auto is_nameless = [](const std::string& one) { return one.find('=') == one.npos; };
   for (const auto& [flag, value] : {std::pair{"--shape", &shapes}, {"--dtype", &dtypes}}) {
-    if (value->size() > 1)
+    if (std::ranges::count_if(*value, is_nameless) > 1)
       throw InputError(flag, "it is given twice", "Give it once, with : between the inputs");
     if (value->empty() || value->front().empty())
       throw InputError(flag, "it is required",
                        "Name the problem as in --shape 2x320x64x64 --dtype f16");
   }
   ProblemText whole = text;
-  whole.shape = shapes[0];
-  whole.dtype = dtypes[0];
+  whole.shape = fmt::to_string(fmt::join(shapes, ":"));
+  whole.dtype = fmt::to_string(fmt::join(dtypes, ":"));
   whole.attrs = attributes.assignments();
-  return make_problem(op, whole);
+  return whole;
+}
+
+Problem ProblemFlags::problem_for(const OpPlanner& op) const {
+  return make_problem(op, whole_text());
 }
 
 SharedDevice ProblemFlags::device_or(const std::string& usual) const {
@@ -109,9 +117,11 @@ std::unique_ptr<Subject> ProblemFlags::subject(
     if (auto_sync)
       throw InputError("--auto-sync", "it is for your own kernel",
                        "Leave it out, or give --kernel");
-    const Op& op = find_op(text.op);
-    Problem problem = problem_for(op.planner);
-    return op.subject(std::move(problem), device_or(op.planner.info().default_device));
+    const std::string usual_device = find_op(text.op).planner.info().default_device;
+    const ProblemText whole = whole_text();
+    SharedDevice device = device_or(usual_device);
+    const Op& op = op_for(whole, device.get());
+    return op.subject(make_problem(op.planner, whole), std::move(device));
   }
   if (!text.op.empty() || !shapes.empty() || !dtypes.empty() || !attributes.assignments().empty() ||
       parse_scope(text.scope) != Scope::kOperator)

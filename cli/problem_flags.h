@@ -15,6 +15,7 @@ class AttributeFlags {
   std::vector<std::string> attrs_;
   std::optional<std::string> groups_;
   std::optional<std::string> eps_;
+  std::optional<std::string> expr_;
 };
 
 struct ProblemFlags {
@@ -26,6 +27,7 @@ struct ProblemFlags {
   Flag auto_sync_flag();
 
   // These throw InputError.
+  [[nodiscard]] ProblemText whole_text() const;
   [[nodiscard]] Problem problem_for(const OpPlanner& op) const;
   [[nodiscard]] SharedDevice device_or(const std::string& usual) const;
   [[nodiscard]] Budget only_budget() const;  // for commands that take no list

@@ -30,4 +30,17 @@ void save_arrays(const std::filesystem::path& folder, std::vector<Array> arrays,
   outputs.write(folder, std::move(files));
 }
 
+Json saved_json(const std::vector<Array>& arrays) {
+  Json list = Json::array();
+  for (const Array& array : arrays) {
+    if (std::ssize(array.elements) != array.bytes()) continue;
+    list.push_back({{"name", array.name},
+                    {"role", array.is_input ? "input" : "output"},
+                    {"shape", to_string(array.shape)},
+                    {"dtype", name(array.dtype)},
+                    {"file", saved_path({}, array).string()}});
+  }
+  return list;
+}
+
 }  // namespace tiletune::cli

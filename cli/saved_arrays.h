@@ -1,6 +1,7 @@
 // The folder that --save names.
 #pragma once
 
+#include "base/document.h"
 #include "base/outputs.h"
 #include "kernels/subject.h"
 
@@ -13,5 +14,8 @@ std::vector<std::filesystem::path> saved_paths(const std::filesystem::path& fold
 
 // Those that have their elements. Throws InputError.
 void save_arrays(const std::filesystem::path& folder, std::vector<Array> arrays, Outputs& outputs);
+
+// What a report says of them.
+Json saved_json(const std::vector<Array>& arrays);
 
 }  // namespace tiletune::cli

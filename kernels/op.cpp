@@ -1,10 +1,5 @@
 #include "kernels/op.h"
 
-#include <algorithm>
-#include <array>
-
-#include "base/errors.h"
-#include "base/text.h"
 #include "kernels/gpu/subject.h"
 #include "kernels/npu/subject.h"
 
@@ -34,6 +29,19 @@ std::vector<Op> softmax_ops();
 std::vector<Op> sort_ops();
 }  // namespace call
 
+// The ops of whole models, likewise.
+std::vector<Op> elementwise_ops();
+std::vector<Op> activation_ops();
+std::vector<Op> optimizer_ops();
+std::vector<Op> formula_ops();
+std::vector<Op> reduction_ops();
+std::vector<Op> normalization_ops();
+std::vector<Op> language_ops();
+std::vector<Op> movement_ops();
+std::vector<Op> indexing_ops();
+std::vector<Op> pooling_ops();
+std::vector<Op> routing_ops();
+
 std::span<const Op> all_ops() {
   static const std::vector<Op> kOps = [] {
     std::vector ops{groupnorm_op(), mean_op(),    power_op(),  layernorm_op(),
@@ -50,24 +58,20 @@ std::span<const Op> all_ops() {
     add(call::activation_ops());
     add(call::softmax_ops());
     add(call::sort_ops());
+    add(elementwise_ops());
+    add(activation_ops());
+    add(optimizer_ops());
+    add(formula_ops());
+    add(reduction_ops());
+    add(normalization_ops());
+    add(language_ops());
+    add(movement_ops());
+    add(indexing_ops());
+    add(pooling_ops());
+    add(routing_ops());
     return ops;
   }();
   return kOps;
-}
-
-const Op* tunable(std::string_view name) {
-  const auto ops = all_ops();
-  const auto op =
-      std::ranges::find(ops, canonical(name), [](const Op& one) { return one.planner.name(); });
-  return op == ops.end() ? nullptr : &*op;
-}
-
-const Op& find_op(std::string_view name) {
-  if (const Op* op = tunable(name)) return *op;
-  std::vector<std::string> known;
-  for (const Op& op : all_ops()) known.push_back(op.planner.name());
-  throw InputError("op", name.empty() ? "it is missing" : fmt::format("'{}' is unknown", name),
-                   suggest(name, known, "See `tiletune list ops`"));
 }
 
 std::unique_ptr<Subject> Op::subject(Problem problem, SharedDevice device) const {

@@ -66,8 +66,12 @@ std::vector<Array> Subject::arrays_of(const std::vector<TensorSpec>& tensors) {
           "Run a smaller batch, or leave those flags out");
     }
     const bool is_input = tensor.role == kInput;
-    arrays.push_back({tensor, tensor.name, is_input,
-                      &tensor == &main ? "out" : (is_input ? "input_" : "") + tensor.name});
+    arrays.push_back({tensor,
+                      tensor.name,
+                      is_input,
+                      &tensor == &main ? "out" : (is_input ? "input_" : "") + tensor.name,
+                      {},
+                      tensor.dtype == DType::kBool});
   }
   return arrays;
 }

@@ -19,9 +19,40 @@ DType dtype_of(const OpInfo& op, std::string_view text) {
                    fmt::format("Choose from: {}", fmt::join(names, ", ")));
 }
 
-std::vector<TensorType> inputs_of(const OpInfo& op, const ProblemText& text) {
-  std::vector<Shape> shapes = parse_shapes(text.shape, op.takes_empty_tensors);
-  const std::vector<std::string_view> dtypes = split(text.dtype, ":");
+// "b=8:a=4x8" becomes "4x8:8". A piece without a name stands for all inputs that have none.
+std::string in_order(std::string_view text, const std::vector<std::string>& names,
+                     std::string_view field) {
+  if (text.find('=') == std::string_view::npos) return std::string(text);
+  if (names.empty())
+    throw InputError(field, "this op's inputs have no names", "List them in order, with : between");
+  std::vector<std::string> pieces(names.size());
+  std::string usual;
+  for (const std::string_view piece : split(text, ":")) {
+    const std::size_t equals = piece.find('=');
+    const std::string_view name = trim(piece.substr(0, equals));
+    const auto known = std::ranges::find(names, name);
+    if (equals != std::string_view::npos && known == names.end())
+      throw InputError(field, fmt::format("there is no input '{}'", name), suggest(name, names));
+    std::string& place = equals == std::string_view::npos ? usual : pieces[known - names.begin()];
+    if (!place.empty())
+      throw InputError(field, fmt::format("'{}' is a second one for its input", piece), "Give one");
+    place = trim(piece.substr(equals + 1));
+  }
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (pieces[i].empty()) pieces[i] = usual;
+    if (!pieces[i].empty()) continue;
+    throw InputError(field, fmt::format("the input {} has none", names[i]),
+                     fmt::format("Add --{} {}=..., or one without a name", field, names[i]));
+  }
+  return fmt::to_string(fmt::join(pieces, ":"));
+}
+
+std::vector<TensorType> inputs_of(const OpInfo& op, const ProblemText& text,
+                                  const std::vector<std::string>& names) {
+  std::vector<Shape> shapes =
+      parse_shapes(in_order(text.shape, names, "shape"), op.takes_empty_tensors);
+  const std::string listed = in_order(text.dtype, names, "dtype");
+  const std::vector<std::string_view> dtypes = split(listed, ":");
   if (dtypes.size() != 1 && dtypes.size() != shapes.size()) {
     throw InputError("dtype",
                      fmt::format("it lists {} types for {} shapes", dtypes.size(), shapes.size()),
@@ -53,6 +84,10 @@ std::vector<std::string> assignments_in(const std::vector<std::string>& lists) {
     const std::size_t earlier = assignments.size();
     for (const std::string_view piece : split(list, ";,")) {
       if (piece.empty()) continue;
+      if (canonical(piece.substr(0, piece.find('='))) == "expr") {
+        assignments.push_back(list.substr(piece.data() - list.data()));
+        break;
+      }
       if (assignments.size() > earlier && piece.find('=') == std::string_view::npos) {
         assignments.back() += fmt::format(",{}", piece);
       } else {
@@ -64,11 +99,7 @@ std::vector<std::string> assignments_in(const std::vector<std::string>& lists) {
 }
 
 Problem make_problem(const OpPlanner& planner, const ProblemText& text) {
-  Problem problem{planner.name(),
-                  inputs_of(planner.info(), text),
-                  {},
-                  parse_scope(text.scope),
-                  parse_l2_state(text.l2)};
+  Problem problem{planner.name(), {}, {}, parse_scope(text.scope), parse_l2_state(text.l2)};
   const std::vector<Parameter>& attributes = planner.info().attributes;
   const Fields given = parse_assignments(assignments_in(text.attrs), attributes, "attribute");
   for (const Parameter& attribute : attributes) {
@@ -82,6 +113,7 @@ Problem make_problem(const OpPlanner& planner, const ProblemText& text) {
           fmt::format("Give the {} with --attr {}=VALUE", attribute.meaning, attribute.name));
     }
   }
+  problem.inputs = inputs_of(planner.info(), text, planner.input_names(problem.attrs));
   planner.complete(problem);
   return problem;
 }

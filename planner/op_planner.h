@@ -8,7 +8,7 @@
 #include "base/arithmetic.h"
 #include "planner/npu/members.h"
 #include "planner/problem/parameter.h"
-#include "planner/problem/problem.h"
+#include "planner/problem/task.h"
 #include "planner/search/space.h"
 
 namespace tiletune {
@@ -58,13 +58,11 @@ struct Baseline {
   void add_rival(Baseline rival);
 };
 
-// A type of task in the NPU profiler's output that does an op's work.
-struct ProfilerType {
-  std::string name;
-  // A letter for each input of the vendor's prototype: t for a tensor or a scalar, w for a weight,
-  // and i for integers that stand for an attribute.
-  std::string inputs = "t";
-  std::vector<std::string> assumed{};  // KEY=VALUE, for attributes that a profile does not show
+// A small problem that shows how an op is asked for. Tests run every tiling of it.
+struct Example {
+  std::string shape;
+  std::string dtype = "f16";
+  std::string attrs{};  // with ';' between
 };
 
 // All that can be said of an op without a problem. Parsing, checking and `list ops` work from it.
@@ -80,6 +78,9 @@ struct OpInfo {
   bool mixes_dtypes = false;  // otherwise all inputs have one
   std::vector<ProfilerType> profiler_types{};
   std::string library_function{};  // if the op is nothing but a loop around it
+  // PyTorch's, ONNX's and CANN's, beside the profiler's types. kernels/op.h says how they match.
+  std::vector<std::string> aliases{};
+  std::vector<Example> examples{};
 
   [[nodiscard]] bool runs_on(const Device& device) const { return uses_ub == !device.is_gpu(); }
 };
@@ -91,6 +92,11 @@ class OpPlanner {
 
   [[nodiscard]] const OpInfo& info() const { return info_; }
   [[nodiscard]] const std::string& name() const { return info_.name; }
+
+  // In their order, for shapes and types that are given by name. Empty if they cannot be.
+  [[nodiscard]] virtual std::vector<std::string> input_names(const Fields& /*attrs*/) const {
+    return {};
+  }
 
   // Fills in what follows from the rest, or throws InputError. The other calls take only problems
   // that have passed.
@@ -124,7 +130,7 @@ class OpPlanner {
 // The problem as a user typed it.
 struct ProblemText {
   std::string op;
-  std::string shape;
+  std::string shape;  // "8x128:128", or by name "x=8x128:y=128"
   std::string dtype;
   std::vector<std::string> attrs{};  // KEY=VALUE, or several with ';' or ',' between them
   std::string scope = "operator";
@@ -132,6 +138,7 @@ struct ProblemText {
 };
 
 // Each KEY=VALUE on its own. A piece with no '=' goes on with a list, as in "axes=2,3".
+// An `expr` has separators of its own, so it takes the rest of its list.
 std::vector<std::string> assignments_in(const std::vector<std::string>& lists);
 
 // Parses, fills in default attributes and checks. Throws InputError.

@@ -1,3 +1,4 @@
+#include "cli/model_flags.h"
 #include "cli/problem_flags.h"
 #include "readers/workloads/workload.h"
 
@@ -16,11 +17,13 @@ class Import final : public Command {
     all.insert(
         all.begin(),
         {"FILE", "", "One or more files; their kind is told from their contents", &paths_, true});
+    all.push_back(model_.dimension_flag());
+    all.push_back({"--dtype", "TYPE", "The float type of a model, in place of its own", &dtypes_});
     return all;
   }
 
   Reply run(const Console& console) override {
-    Workload workload = read_workloads(paths_, console.err);
+    Workload workload = read_workloads(paths_, console.err, model_.options(dtypes_));
     supply_attributes(workload, attributes_.assignments());
     const Json document = workload_json(workload);
     console.err << document["problems"].size() << " problems; " << document["skipped"].size()
@@ -29,6 +32,8 @@ class Import final : public Command {
   }
 
  private:
+  ModelFlags model_;
+  std::vector<std::string> dtypes_;
   std::vector<std::string> paths_;
   AttributeFlags attributes_;
 };

@@ -85,12 +85,14 @@ class Run final : public Command {
     protect_files(*subject, outputs);  // now with the headers that the compiler read
     if (trace_ && outcome.run.finished) write_trace(*subject, *trace_, outcome.candidate, outputs);
     std::erase_if(arrays, [&](const Array& array) { return given.contains(array.name); });
+    Json entry = entry_json(*subject, outcome);
+    if (save_) entry["arrays"] = saved_json(arrays);
     if (save_) save_arrays(*save_, std::move(arrays), outputs);
 
     std::string failure = outcome.verdict.failure;
     if (failure.empty()) failure = Verdict({}, outcome.run.faults).failure;
     if (failure.empty()) failure = unsound_;
-    return {entry_json(*subject, outcome), outcome_text(*subject, outcome),
+    return {std::move(entry), outcome_text(*subject, outcome),
             failure.empty() ? "" : "this tiling is wrong: " + failure};
   }
 

@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "cli/jobs.h"
+#include "cli/model_flags.h"
 #include "cli/progress_bar.h"
 #include "cli/project_tuning.h"
 #include "readers/spec/kernel_spec.h"
@@ -47,6 +48,7 @@ class Tune final : public Command {
     std::vector<Flag> all = problem_.followed_by(
         {problem_.kernel_flag(),
          problem_.auto_sync_flag(),
+         model_.dimension_flag(),
          {"--knob", "KEY=VALUES",
           "Try only these, as in 8 or 1,2,4 or 128..4096:128; may be repeated", &knobs_},
          {"--strategy", "auto|list|sample",
@@ -236,7 +238,8 @@ class Tune final : public Command {
   }
 
   [[nodiscard]] bool names_an_op() const {
-    if (what_.empty() || !problem_.shapes.empty() || !problem_.dtypes.empty()) return true;
+    if (what_.empty() || !problem_.shapes.empty()) return true;
+    if (!problem_.dtypes.empty() && !std::filesystem::exists(what_[0])) return true;
     return tunable(what_[0]) != nullptr;
   }
 
@@ -251,7 +254,7 @@ class Tune final : public Command {
   }
 
   Jobs workload_jobs(const Console& console) {
-    Workload workload = read_workloads(what_, console.err);
+    Workload workload = read_workloads(what_, console.err, model_.options(problem_.dtypes));
     supply_attributes(workload, problem_.attributes.assignments());
     parse_scope(problem_.text.scope);
     parse_l2_state(problem_.text.l2);
@@ -270,6 +273,7 @@ class Tune final : public Command {
   std::vector<std::string> workload_devices_;
   ProblemFlags problem_;
   ProjectFlags project_;
+  ModelFlags model_;
   std::string top_ = "10";
   std::string verify_ = "best";
   std::vector<std::string> knobs_;

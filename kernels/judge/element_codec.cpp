@@ -18,7 +18,7 @@ void encode_elements(DType type, std::span<const float> from, std::byte* to) {
   }
   if (!is_float(type)) {
     for (const float value : from) {
-      emu::store_number(type, value, {}, to);
+      emu::store_number(type, arrived(type, value), {}, to);
       to += size_bytes(type);
     }
     return;
@@ -39,7 +39,8 @@ void decode_elements(DType type, const std::byte* from, std::span<float> to) {
   }
   if (!is_float(type)) {
     for (float& value : to) {
-      value = static_cast<float>(emu::load_number(type, from));
+      const auto number = static_cast<double>(emu::load_number(type, from));
+      value = travelling(type, std::clamp<double>(number, INT32_MIN, INT32_MAX));
       from += size_bytes(type);
     }
     return;

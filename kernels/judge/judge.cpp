@@ -6,6 +6,7 @@
 #include <bit>
 #include <cfloat>
 #include <cmath>
+#include "kernels/judge/element_codec.h"
 
 namespace tiletune {
 
@@ -19,6 +20,7 @@ Judge::Judge(const TensorSpec& tensor, Tolerance tolerance, bool saturate)
 
 double Judge::error_of(double got, double expected, double scale) const {
   constexpr double kWrong = FLT_MAX;
+  if (scale == kAnyValue) return 0;
   if (!(std::abs(expected) <= largest_ * (1 + 2 * tolerance_.limit))) {
     const double infinity = saturates_ ? largest_ : HUGE_VAL;
     const bool as_nan = saturates_ ? got == 0 : std::isnan(got);
@@ -37,7 +39,7 @@ double Judge::error_of(double got, double expected, double scale) const {
 
 void Judge::compare(std::int64_t first, std::span<const float> got, const double* expected,
                     const double* scales, Finding& finding) const {
-  const bool integers = tensor_.dtype == DType::kI32;
+  const bool integers = travels_as_bits(tensor_.dtype);
   double unremarkable = std::min(finding.max_error, tolerance_.limit);
   for (std::size_t i = 0; i < got.size(); ++i) {
     const double value =

@@ -17,12 +17,14 @@ struct TensorSpec : TensorType {
   std::string name;
   Role role;
   // Unit u (a row or a group) owns this many elements, from u times as many. 0: all share them.
+  // If no tensor has units, a large problem is sampled by cores.
   std::int64_t unit_elements = 0;
   std::optional<float> neutral{};  // what an input is when the user gives only the others
 };
 
 // Fills in an input's elements from `first` on, exactly as the kernel sees them. Wherever
-// elements travel as floats, an i32 is the float with the same bits.
+// elements travel as floats, an integer of 32 or 64 bits is the float with the bits of an i32: see
+// element_codec.h.
 using InputReader = std::function<void(std::size_t tensor, std::int64_t first, std::span<float>)>;
 
 // The same for test data, before it is rounded to the input's type.
@@ -35,6 +37,9 @@ struct Tolerance {
   bool exact_specials = false;
   bool exact_zeros = false;  // with their signs
 };
+
+// The scale of an element that may hold anything, since the data leaves it open.
+inline constexpr double kAnyValue = -1;
 
 // The right answers, in f64. It shares no code with the kernels.
 class Reference {

@@ -21,7 +21,9 @@ class OpKernels {
   // The kernel's entry, for one core.
   virtual void run(const Problem&, const Candidate&, std::span<std::uint8_t* const>) const = 0;
 
-  [[nodiscard]] virtual KernelSources sources(const OpInfo&, const Features& chip) const = 0;
+  // Those of an operator that serves this problem, among others.
+  [[nodiscard]] virtual KernelSources sources(const OpInfo&, const Features& chip,
+                                              const Problem&) const = 0;
   // The exported entry is the same for all problems, so it may have an input that this one lacks.
   [[nodiscard]] virtual std::optional<std::size_t> unused_argument(const Problem&) const {
     return std::nullopt;

@@ -1,10 +1,34 @@
 #include "kernels/npu/sample.h"
 
 namespace tiletune {
+namespace {
+
+constexpr std::int64_t kFullElements = std::int64_t{1} << 22;
+
+// The first and the last core, and within a modest cost one of each other kind. Cores that work
+// together are needed all.
+Sample sample_of_cores(const Candidate& candidate, std::span<const TensorSpec> tensors) {
+  std::int64_t elements = 0;
+  for (const TensorSpec& tensor : tensors)
+    elements = std::max(elements, element_count(tensor.shape));
+  if (elements <= kFullElements || candidate.crosses_cores) return {};
+  std::set<std::int64_t> chosen{0, candidate.block_dim - 1};
+  for (const CoreClass& cores : candidate.classes) {
+    if (std::ssize(chosen) * (elements / candidate.block_dim) < kFullElements / 4)
+      chosen.insert(cores.core);
+  }
+  Sample sample;
+  if (std::ssize(chosen) == candidate.block_dim) return sample;
+  for (const std::int64_t core : chosen) sample.cores.push_back({core, 1});
+  return sample;
+}
+
+}  // namespace
 
 Sample choose_sample(const NpuSubject& subject, const Candidate& candidate) {
-  constexpr std::int64_t kFullElements = std::int64_t{1} << 22;
   const std::vector<TensorSpec> tensors = subject.kernels.tensors(subject.problem, candidate);
+  if (std::ranges::none_of(tensors, &TensorSpec::unit_elements))
+    return sample_of_cores(candidate, tensors);
   const TensorSpec& main = *std::ranges::find_if(tensors, &TensorSpec::unit_elements);
   const std::int64_t all_units = element_count(main.shape) / main.unit_elements;
   if (element_count(main.shape) <= kFullElements) return {};

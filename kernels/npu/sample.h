@@ -5,10 +5,12 @@
 
 namespace tiletune {
 
-// Some rows or groups, with every core that contributes to them.
+// Some rows or groups, with every core that contributes to them; or all that some cores store.
 struct Sample {
-  std::vector<Range> units;  // ascending and apart; empty: all
-  std::vector<CoreClass> cores;
+  std::vector<Range> units;      // ascending and apart; empty: all
+  std::vector<CoreClass> cores;  // empty: all
+
+  [[nodiscard]] bool is_whole() const { return units.empty() && cores.empty(); }
 };
 
 // Empty, meaning everything, up to 2^22 elements.

@@ -53,6 +53,7 @@ struct KernelSources {
     std::string setup;   // statements of the entry, which has the tiling in `data`
     std::string run;     // its last statement; {} stands for the name of the key
     std::vector<Key> keys{};
+    std::string definitions{};  // to stand before the entry
   };
   // C++11.
   struct Lookup {
@@ -68,12 +69,16 @@ struct KernelSources {
     std::string header;
     // An expression of `inputs` and the attributes, which gives an operators::Described.
     std::string describe;
+    std::string checks{};  // statements before it
   };
 
   OperatorInterface interface;
   Kernel kernel;
   Lookup lookup;
   Host host;
+  // Problems of one op may need different operators. Those whose sources differ are exported apart,
+  // and this, such as "f32_bf16", then tells their names apart.
+  std::string variant{};
 };
 
 // As short as C++ can write it: 1e-05F.

@@ -1,10 +1,23 @@
 #include "kernels/npu/subject.h"
 
+#include "base/errors.h"
 #include "base/parallel.h"
 #include "kernels/judge/element_codec.h"
 #include "kernels/npu/value_run.h"
 
 namespace tiletune {
+namespace {
+
+void check_travels(const Array& array, std::span<const float> elements) {
+  if (size_bytes(array.dtype) != 8) return;
+  std::vector<std::byte> back(array.elements.size());
+  encode_elements(array.dtype, elements, back.data());
+  if (back == array.elements) return;
+  throw InputError("--input " + array.name, "results are checked only for numbers that fit 32 bits",
+                   "Give smaller ones");
+}
+
+}  // namespace
 
 emu::RunResult NpuSubject::execute(const Candidate& candidate, const Execution& how) const {
   using Role = TensorSpec::Role;
@@ -78,13 +91,13 @@ Verdict NpuSubject::verify(const Candidate& candidate) const {
   ValueResult plain;
   ValueResult hard;
   emu::RunResult all_cores;
-  for_each_in_parallel(sample.units.empty() ? 2 : 3, [&](std::size_t which) {
+  for_each_in_parallel(sample.is_whole() ? 2 : 3, [&](std::size_t which) {
     if (which == 0) plain = run_values(*this, candidate, {DataKind::kPlain, sample});
     if (which == 1) hard = run_values(*this, candidate, {DataKind::kHard, sample});
     if (which == 2) all_cores = execute(candidate, {});
   });
   Verdict verdict(plain, plain.run.faults);
-  if (!sample.units.empty() && verdict.failure.empty()) verdict.verified = Verified::kSampled;
+  if (!sample.is_whole() && verdict.failure.empty()) verdict.verified = Verified::kSampled;
   verdict.add_faults(all_cores.faults);
   verdict.hard_failure = hard.mismatch;
   if (plain.run.finished && !hard.run.finished) {
@@ -102,6 +115,7 @@ void NpuSubject::show(Outcome& outcome, std::span<Array> arrays) const {
       if (array.elements.empty()) continue;
       given[array.name].resize(element_count(array.shape));
       decode_elements(array.dtype, array.elements.data(), given[array.name]);
+      check_travels(array, given[array.name]);
     }
     // The user's data may be as hard as any.
     const ValueResult result =

@@ -28,7 +28,8 @@ std::string buffered(const char* name, std::uint32_t buffers) {
 
 void check_emulable(const Problem& problem, const Device& device) {
   constexpr std::int64_t kMostElements = std::int64_t{1} << 33;
-  if (problem.dtype() == DType::kBf16 && !device.features().bf16) {
+  if (std::ranges::count(problem.inputs, DType::kBf16, &TensorType::dtype) != 0 &&
+      !device.features().bf16) {
     throw InputError(
         "dtype",
         fmt::format("{} is a {} chip, which has no bf16", device.name, name(device.generation)),

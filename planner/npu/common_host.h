@@ -23,17 +23,22 @@ enum Element : int {
   kU8 = 4,
   kI16 = 6,
   kU16 = 7,
+  kU32 = 8,
+  kI64 = 9,
+  kBool = 12,
   kBf16 = 27,
   kUndefined = 28
 };
 
 inline const char* name_of(Element type) {
-  static const char* const kNames[] = {"f32", "f16", "i8", "i32", "u8", "?", "i16", "u16"};
-  return type == kBf16 ? "bf16" : type >= kF32 && type <= kU16 ? kNames[type] : "another type";
+  static const char* const kNames[] = {"f32", "f16", "i8",  "i32", "u8",  "?",   "i16",
+                                       "u16", "u32", "i64", "u64", "f64", "bool"};
+  return type == kBf16 ? "bf16" : type >= kF32 && type <= kBool ? kNames[type] : "another type";
 }
 
 inline uint32_t bytes_of(Element type) {
-  return type == kF32 || type == kI32 ? 4 : type == kI8 || type == kU8 ? 1 : 2;
+  if (type == kI8 || type == kU8 || type == kBool) return 1;
+  return type == kI64 ? 8 : type == kF32 || type == kI32 || type == kU32 ? 4 : 2;
 }
 
 using Extents = std::vector<int64_t>;

@@ -33,8 +33,10 @@ class NpuPlanner : public OpPlanner {
     return floor_of(problem, device, work(problem, device));
   }
 
- private:
+ protected:
   [[nodiscard]] virtual Baseline stock(const Problem&, const Device&, Budget) const = 0;
+
+ private:
   [[nodiscard]] virtual std::unique_ptr<Space> tilings(const Problem&, const Device&) const = 0;
   // What no kernel can avoid.
   [[nodiscard]] virtual Work work(const Problem&, const Device&) const = 0;

@@ -17,11 +17,13 @@ enum class DType : std::uint8_t {
   kU32,
   kI64,
   kU64,
+  kBool,  // a byte that is 0 or 1
   kF64,
   kF8E4M3,
   kF8E5M2,
 };
 
+// Those that instructions tell apart.
 inline constexpr DType kDTypes[]{DType::kF16,    DType::kBf16,  DType::kF32, DType::kI8,
                                  DType::kU8,     DType::kI16,   DType::kU16, DType::kI32,
                                  DType::kU32,    DType::kI64,   DType::kU64, DType::kF64,
@@ -31,6 +33,7 @@ constexpr int size_bytes(DType type) {
   switch (type) {
     case DType::kI8:
     case DType::kU8:
+    case DType::kBool:
     case DType::kF8E4M3:
     case DType::kF8E5M2:
       return 1;

@@ -14,7 +14,7 @@ namespace tiletune {
 namespace {
 
 // In the order of DType; the first spelling is the one we print.
-constexpr std::array<std::array<const char*, 5>, 14> kDTypeSpellings{{
+constexpr std::array<std::array<const char*, 5>, 15> kDTypeSpellings{{
     {"f16", "fp16", "float16", "half"},
     {"bf16", "bfloat16", "dt_bf16"},
     {"f32", "fp32", "float32", "float"},
@@ -26,6 +26,7 @@ constexpr std::array<std::array<const char*, 5>, 14> kDTypeSpellings{{
     {"u32", "uint32"},
     {"i64", "int64", "s64"},
     {"u64", "uint64"},
+    {"bool"},
     {"f64", "fp64", "float64", "double"},
     {"f8_e4m3"},
     {"f8_e5m2"},

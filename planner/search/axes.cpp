@@ -148,7 +148,8 @@ Axis bypass_axis(const Device& device, const Work& whole) {
       (whole.loaded_bytes + whole.stored_bytes - static_cast<double>(device.memory.l2_bytes)) /
       whole.loaded_bytes;
   const bool may_pay = overflow > 0 || whole.l2 == L2State::kDirty;
-  if (!may_pay || !device.features().l2_hints) return count_axis("bypass_l2", Values{0});
+  if (!may_pay || whole.loaded_bytes == 0 || !device.features().l2_hints)
+    return count_axis("bypass_l2", Values{0});
   Values usual{0};
   if (overflow > 0 && overflow < 1)
     usual.push_back(std::llround(std::ceil(overflow * tiling::kBypassPeriod)));

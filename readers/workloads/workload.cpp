@@ -12,9 +12,10 @@
 #include "base/text.h"
 #include "kernels/op.h"
 #include "readers/device_file.h"
+#include "readers/models/model_files.h"
+#include "readers/profiles/profile.h"
 #include "readers/workloads/csv_table.h"
 #include "readers/workloads/onednn_files.h"
-#include "readers/workloads/profile.h"
 
 namespace tiletune {
 namespace {
@@ -203,11 +204,12 @@ std::vector<std::string> builtin_workload_names() {
   return names;
 }
 
-Workload read_workload(const std::string& path) {
+Workload read_workload(const std::string& path, const ModelOptions& model) {
   constexpr std::int64_t kMostBytes = 256 << 20;
   std::error_code unknown;
   const bool built_in = !std::filesystem::is_regular_file(path, unknown) &&
                         std::ranges::count(builtin_workload_names(), canonical(path)) != 0;
+  if (auto graph = built_in ? std::nullopt : read_onnx_model(path, model)) return *std::move(graph);
   const std::string text =
       built_in ? std::string(embedded_text(fmt::format("{}{}.yaml", kWorkloads, canonical(path))))
                : tidied(read_text(path, kMostBytes));
@@ -219,7 +221,9 @@ Workload read_workload(const std::string& path) {
   if (auto profile = read_profile(text, path)) return *std::move(profile);
   if (auto log = read_onednn_log(text, path)) return *std::move(log);
   if (auto batch = read_benchdnn_batch(text, path)) return *std::move(batch);
-  return from_document(parse_document(text, path), path);
+  const Json document = parse_document(text, path);
+  if (auto config = read_model_config(document, path, model)) return *std::move(config);
+  return from_document(document, path);
 }
 
 std::string key_of(std::string_view assignment) {
@@ -272,10 +276,11 @@ void Workload::note(std::string sentence) {
   if (unused.size() < kMostNotes) unused.insert(std::move(sentence));
 }
 
-Workload read_workloads(const std::vector<std::string>& paths, std::ostream& notes) {
+Workload read_workloads(const std::vector<std::string>& paths, std::ostream& notes,
+                        const ModelOptions& model) {
   Workload all;
   for (const std::string& path : paths) {
-    Workload one = read_workload(path);
+    Workload one = read_workload(path, model);
     if (one.rows.empty() && one.skipped.empty())
       throw InputError(path, "it lists no problem", "Add one, or check that it is the right file");
     for (const std::string& sentence : one.unused) notes << "tiletune: note: " << sentence << '\n';

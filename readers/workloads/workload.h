@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <set>
 
 #include "base/document.h"
@@ -46,9 +47,16 @@ struct Workload {
   }
 };
 
+// What a model's file leaves open.
+struct ModelOptions {
+  std::map<std::string, std::int64_t> dimensions;  // by their names
+  std::optional<DType> dtype;                      // in place of its own float type
+};
+
 // Each is a workload as YAML, JSON or CSV, a profiler's export, a benchdnn batch, a oneDNN log, or
 // the name of a built-in workload. Tells `notes` what it did not use. Throws InputError.
-Workload read_workloads(const std::vector<std::string>& paths, std::ostream& notes);
+Workload read_workloads(const std::vector<std::string>& paths, std::ostream& notes,
+                        const ModelOptions& model = {});
 
 // Gives each row those of these attributes that its op has and that it lacks, or only assumes.
 void supply_attributes(Workload& workload, const std::vector<std::string>& assignments);

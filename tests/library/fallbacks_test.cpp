@@ -109,7 +109,8 @@ Fallback fallback_for(const Case& test, std::int64_t budget) {
   for (const call::Variant& variant : call::variants_of(op, info, chip)) {
     const call::Variant one[] = {variant};
     if (call::variant_for(one, dims) != nullptr)
-      return kTilers.at(test.op.kernels->sources(info, chip).lookup.rules)(variant, dims, limits);
+      return kTilers.at(test.op.kernels->sources(info, chip, test.problem).lookup.rules)(
+          variant, dims, limits);
   }
   return {};
 }

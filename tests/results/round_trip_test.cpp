@@ -188,8 +188,9 @@ TEST_P(RoundTrip, RunsAsTunedAndIsRightForOtherCalls) {
 }
 
 TEST(RoundTrips, LeaveOutNoOp) {
-  EXPECT_EQ(std::ssize(all_trips()),
-            std::ranges::count_if(all_ops(), [](const Op& op) { return op.kernels != nullptr; }));
+  EXPECT_EQ(std::ssize(all_trips()), std::ranges::count_if(all_ops(), [](const Op& op) {
+              return op.kernels != nullptr && op.planner.info().examples.empty();
+            }));
 }
 
 TEST(RoundTrips, ACallThatTheKernelCannotServeIsRefusedWithItsReason) {

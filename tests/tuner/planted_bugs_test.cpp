@@ -32,7 +32,8 @@ class PlainKernels final : public OpKernels {
                                                 const Candidate& c) const override {
     return find_op("groupnorm").kernels->tensors(p, c);
   }
-  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& /*chip*/) const override {
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& /*chip*/,
+                                      const Problem& /*problem*/) const override {
     return {OperatorInterface(info), {}, {}, {}};
   }
   [[nodiscard]] Generator generator(const Problem& p, DataKind kind) const override {

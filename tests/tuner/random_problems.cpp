@@ -126,14 +126,15 @@ ProblemText any_reshape() {
 
 bool is_map(const std::string& op) {
   const Op& named = op_named(op);
-  return named.kernels->sources(named.planner.info(), features_of(kDefaultGeneration))
+  return named.kernels->sources(named.planner.info(), features_of(kDefaultGeneration), {})
              .lookup.family == "map";
 }
 
 std::vector<std::string> npu_ops() {
   std::vector<std::string> names{"blend"};
   for (const Op& op : all_ops()) {
-    if (op.kernels != nullptr && op.planner.info().library_function.empty())
+    if (op.kernels != nullptr && op.planner.info().library_function.empty() &&
+        op.planner.info().examples.empty())
       names.push_back(op.planner.name());
   }
   return names;

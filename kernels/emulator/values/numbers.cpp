@@ -28,6 +28,7 @@ auto visit_integer(DType type, Visitor visit) {
     case DType::kI8:
       return visit(std::int8_t{});
     case DType::kU8:
+    case DType::kBool:
       return visit(std::uint8_t{});
     case DType::kI16:
       return visit(std::int16_t{});
@@ -141,6 +142,8 @@ void store_number(DType type, Number value, Narrowing how, std::byte* to) {
       return store(static_cast<float>(round_to_grid(value, kFloatGrid, {how.rounding, false})), to);
     case DType::kF64:
       return store(static_cast<double>(value), to);
+    case DType::kBool:
+      return store(value != 0, to);
     default:
       return visit_integer(type, [&]<class T>(T) {
         const Number whole = std::isnan(value) ? 0 : round_to_integral(value, how.rounding);

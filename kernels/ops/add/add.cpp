@@ -8,6 +8,7 @@ Op add_op() {
       .info = {.name = "add",
                .summary = "Adds a scalar, or a second tensor with broadcasting",
                .attributes = {map::scalar_attribute("number to add, in place of a second shape")},
+               .mixes_dtypes = true,
                .profiler_types = {{"Add", "tt"}, {"AddV2", "tt"}, {"Adds"}}},
       .inputs = {"x", "y"},
       .outputs = {{"z"}},

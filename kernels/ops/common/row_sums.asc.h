@@ -1,4 +1,5 @@
-// One sum or maximum for each row of a matrix of floats, at about one cycle for every 64 elements.
+// One sum or maximum for each row or column of a matrix of floats, at about one cycle for every 64
+// elements.
 #pragma once
 
 #include "kernels/ops/common/vector_rows.asc.h"
@@ -77,6 +78,29 @@ __aicore__ inline void reduce_each_row(const Floats& to, uint32_t at, Floats fro
     WholeReduceSum(to[at + row], from[row * m.pitch], m.columns, least(kMostRepeats, m.rows - row),
                    1, 1, m.pitch / kBlockFloats);
   }
+}
+
+// Combines all rows into `total`: afresh, or with what it holds. A barrier follows.
+template <RowOp kOp>
+__aicore__ inline void fold_down(const Floats& total, bool afresh, Floats from, Matrix m,
+                                 const Floats& scratch) {
+  const auto both = [](const Floats& to, const Floats& a, const Floats& b, uint32_t count)
+                        __aicore__ {
+                          const Counted<> all(count);
+                          all([&](uint32_t at, uint32_t repeats) __aicore__ {
+                            issue<kOp>(to[at], a[at], b[at], repeats, BinaryRepeatParams());
+                          });
+                          SetMaskNorm();
+                          barrier();
+                        };
+  for (uint32_t rows = m.rows; rows > 1; rows /= 2) {
+    both(scratch, from, from[rows / 2 * m.pitch], rows / 2 * m.pitch);
+    if (rows % 2 != 0) both(scratch, scratch, from[(rows - 1) * m.pitch], m.pitch);
+    from = scratch;
+  }
+  if (!afresh) return both(total, total, from, m.pitch);
+  Adds(total, from, 0.0F, m.pitch);
+  barrier();
 }
 
 // `from` itself for f32, or else its copy in `work`, with a barrier.

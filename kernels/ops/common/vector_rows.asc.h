@@ -104,7 +104,7 @@ struct Matrix {
   __aicore__ bool sweeps_columns() const { return DivCeil(columns, kRepeatFloats) <= rows; }
 };
 
-enum class RowOp { kAdd, kSub, kMul, kDiv, kMax };
+enum class RowOp { kAdd, kSub, kMul, kDiv, kMax, kMin };
 
 template <RowOp kOp, class T>
 __aicore__ inline void issue(const LocalTensor<T>& to, const LocalTensor<T>& a,
@@ -116,6 +116,7 @@ __aicore__ inline void issue(const LocalTensor<T>& to, const LocalTensor<T>& a,
   if constexpr (kOp == RowOp::kMul) Mul<T, false>(to, a, b, mask.bits, repeats, strides);
   if constexpr (kOp == RowOp::kDiv) Div<T, false>(to, a, b, mask.bits, repeats, strides);
   if constexpr (kOp == RowOp::kMax) Max<T, false>(to, a, b, mask.bits, repeats, strides);
+  if constexpr (kOp == RowOp::kMin) Min<T, false>(to, a, b, mask.bits, repeats, strides);
 }
 
 // What stands for a matrix in UB. The strides count blocks.

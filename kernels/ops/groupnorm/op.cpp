@@ -37,7 +37,8 @@ class Kernels final : public OpKernels {
     if (problem.dtype() == DType::kF32) run_schedule<float>(arguments, tiling, schedule);
   }
 
-  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip) const override {
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip,
+                                      const Problem& /*problem*/) const override {
     OperatorInterface interface(info);
     interface.inputs = {{"x"}, {"gamma"}, {"beta"}};
     interface.outputs = {"y", "mean", "variance"};

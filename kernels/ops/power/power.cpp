@@ -137,7 +137,8 @@ class Kernels final : public OpKernels {
     return mode == "tt" ? std::nullopt : std::optional<std::size_t>(mode == "ts" ? 1 : 0);
   }
 
-  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip) const override {
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip,
+                                      const Problem& /*problem*/) const override {
     OperatorInterface interface(info);
     interface.inputs = {{"x", true}, {"y", true}};
     interface.outputs = {"z"};

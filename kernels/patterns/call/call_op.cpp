@@ -57,7 +57,8 @@ class Kernels final : public OpKernels {
     Loop(at.data(), tiling_of(candidate)).run(typed->second);
   }
 
-  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip) const override {
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip,
+                                      const Problem& /*problem*/) const override {
     return sources_of(parts_, info, chip);
   }
 

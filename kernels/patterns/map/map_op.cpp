@@ -144,7 +144,8 @@ class Kernels final : public OpKernels {
     return given < op_.form.inputs ? std::optional(given) : std::nullopt;
   }
 
-  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip) const override {
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip,
+                                      const Problem& /*problem*/) const override {
     OperatorInterface interface(info);
     for (const std::string& name : op_.descriptor.inputs) interface.inputs.push_back({name});
     interface.inputs.back().is_optional = op_.form.takes_scalar != 0;

@@ -80,7 +80,8 @@ class Kernels final : public OpKernels {
                                                                 tiling_of(candidate).schedule);
   }
 
-  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip) const override {
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip,
+                                      const Problem& /*problem*/) const override {
     const OperatorInterface interface = interface_of(op_, chip);
     return {
         interface,

@@ -6,29 +6,6 @@
 
 namespace tiletune::rows {
 
-// Combines all rows into `total`: afresh, or with what it holds. A barrier follows.
-template <RowOp kOp>
-__aicore__ inline void fold_down(const Floats& total, bool afresh, Floats from, Matrix m,
-                                 const Floats& scratch) {
-  const auto both = [](const Floats& to, const Floats& a, const Floats& b, uint32_t count)
-                        __aicore__ {
-                          const Counted<> all(count);
-                          all([&](uint32_t at, uint32_t repeats) __aicore__ {
-                            issue<kOp>(to[at], a[at], b[at], repeats, BinaryRepeatParams());
-                          });
-                          SetMaskNorm();
-                          barrier();
-                        };
-  for (uint32_t rows = m.rows; rows > 1; rows /= 2) {
-    both(scratch, from, from[rows / 2 * m.pitch], rows / 2 * m.pitch);
-    if (rows % 2 != 0) both(scratch, scratch, from[(rows - 1) * m.pitch], m.pitch);
-    from = scratch;
-  }
-  if (!afresh) return both(total, total, from, m.pitch);
-  Adds(total, from, 0.0F, m.pitch);
-  barrier();
-}
-
 // Where the tiles of a core's strips lie.
 template <class T>
 struct Strips {

@@ -38,7 +38,7 @@ std::vector<TypedCall> typed_call_table() {
 // As clang prints them, in the order of DType.
 constexpr auto kPrintedTypes = std::to_array<std::string_view>(
     {"half", "bfloat16_t", "float", "signed char", "unsigned char", "short", "unsigned short",
-     "int", "unsigned int", "long", "unsigned long", "double"});
+     "int", "unsigned int", "long", "unsigned long", "bool", "double"});
 
 bool builds_anyway(std::string_view call, DType type, const Features& chip) {
   if (call == "Duplicate") return false;

@@ -10,25 +10,46 @@
 namespace tiletune {
 namespace {
 
+// An op that needs several operators gives them names such as cast_f32_bf16 and formula_f16_v2.
+void name_apart(std::vector<ExportedOp>& variants) {
+  if (variants.size() == 1) return;
+  std::map<std::string, int> uses;
+  for (ExportedOp& op : variants) {
+    if (!op.sources.variant.empty()) op.info.name += '_' + op.sources.variant;
+    if (const int use = ++uses[op.info.name]; use > 1) op.info.name += fmt::format("_v{}", use);
+  }
+}
+
 std::vector<ExportedOp> with_ascendc_kernels(const std::vector<Winner>& winners) {
-  std::map<std::string, ExportedOp> by_name;
+  std::map<std::string, std::vector<ExportedOp>> by_name;
   for (const Winner& winner : winners) {
     if (winner.deployment.constants)
       throw InputError("--as", "the report holds a kernel of yours, which needs only its numbers",
                        "Export it alone, as header, json or yaml");
     if (!winner.deployment.ascendc) continue;
-    if (!by_name.empty() && by_name.begin()->second.device().name != winner.subject->device.name) {
+    if (!by_name.empty() &&
+        by_name.begin()->second[0].device().name != winner.subject->device.name) {
       throw InputError("device", "the reports are for several NPUs, and an export is for one",
                        "Export each on its own");
     }
-    const auto [op, is_new] = by_name.try_emplace(winner.subject->problem.op, winner);
-    if (!is_new) op->second.winners.push_back(&winner);
+    std::vector<ExportedOp>& variants = by_name[winner.subject->problem.op];
+    ExportedOp own(winner);
+    const auto known = std::ranges::find_if(
+        variants, [&](const ExportedOp& op) { return op.has_sources_of(own); });
+    if (known == variants.end()) {
+      variants.push_back(std::move(own));
+    } else {
+      known->winners.push_back(&winner);
+    }
   }
   if (by_name.empty())
     throw InputError("--as", "the report has no tiling for an NPU",
                      winners.empty() ? "Tune again" : "For GPU ops use --as opencl");
   std::vector<ExportedOp> ops;
-  for (auto& [name, op] : by_name) ops.push_back(std::move(op));
+  for (auto& [name, variants] : by_name) {
+    name_apart(variants);
+    std::ranges::move(variants, std::back_inserter(ops));
+  }
   return ops;
 }
 
@@ -37,7 +58,7 @@ void append(std::vector<FileText>& files, std::vector<FileText> more) {
 }
 
 // So that `run --kernel` can take the exported source, and any change to it.
-std::string spec_text(const Winner& tuned) {
+std::string spec_text(const ExportedOp& op, const Winner& tuned) {
   constexpr std::array kRoles{"input", "output", "workspace"};
   const Deployment::AscendC& kernel = *tuned.deployment.ascendc;
   const Device& device = tuned.subject->device;
@@ -58,9 +79,8 @@ std::string spec_text(const Winner& tuned) {
   for (const auto& [member, literal] : kernel.tiling.literals)
     tiling[member.substr(2)] =
         canonical(literal.ends_with('F') ? literal.substr(0, literal.size() - 1) : literal);
-  const std::string& op = tuned.subject->problem.op;
-  Json spec{{"kernel", fmt::format("../op_kernel/{}_custom.cpp", op)},
-            {"entry", op + "_custom"},
+  Json spec{{"kernel", fmt::format("../op_kernel/{}.cpp", op.entry())},
+            {"entry", op.entry()},
             {"arguments", arguments},
             {"block_dim", candidate.block_dim},
             {"tiling_key", candidate.tiling_key},
@@ -151,7 +171,7 @@ std::vector<FileText> export_ascendc(const Json& report, const std::vector<Winne
       if (tuned->as_drop_in) continue;
       const std::string spec = fmt::format("specs/{}_{}.yaml", op.info.name, ++number);
       problems += fmt::format("    {}  {}\n", spec, c_string(title_of(*tuned->result)));
-      files.push_back({spec, spec_text(*tuned)});
+      files.push_back({spec, spec_text(op, *tuned)});
     }
   }
   files.push_back(

@@ -23,7 +23,9 @@ ElementNames names_of(DType type) {
       {DType::kF16, {"kF16", "ge::DT_FLOAT16"}}, {DType::kBf16, {"kBf16", "ge::DT_BF16"}},
       {DType::kF32, {"kF32", "ge::DT_FLOAT"}},   {DType::kI8, {"kI8", "ge::DT_INT8"}},
       {DType::kU8, {"kU8", "ge::DT_UINT8"}},     {DType::kI16, {"kI16", "ge::DT_INT16"}},
-      {DType::kU16, {"kU16", "ge::DT_UINT16"}},  {DType::kI32, {"kI32", "ge::DT_INT32"}}};
+      {DType::kU16, {"kU16", "ge::DT_UINT16"}},  {DType::kI32, {"kI32", "ge::DT_INT32"}},
+      {DType::kU32, {"kU32", "ge::DT_UINT32"}},  {DType::kI64, {"kI64", "ge::DT_INT64"}},
+      {DType::kBool, {"kBool", "ge::DT_BOOL"}}};
   return kNames.at(type);
 }
 
@@ -75,7 +77,7 @@ std::string operator_struct(const ExportedOp& op) {
        {"OUTPUTS", fmt::to_string(fmt::join(outputs, ", "))},
        {"COMBINATIONS", fmt::to_string(fmt::join(combinations, ",\n             "))},
        {"OPTIONS", options.empty() ? "\"\"" : fmt::format("text({})", fmt::join(options, ", "))},
-       {"CHECKS", checks},
+       {"CHECKS", checks + op.sources.host.checks},
        {"DESCRIBE", indented("return " + op.sources.host.describe, 4)}});
 }
 

@@ -43,6 +43,7 @@ std::vector<FileText> kernel_files(const ExportedOp& op, std::set<std::string>& 
        filled_template(
            "npu/entry.cpp",
            {{"HEADER", kernel.header},
+            {"DEFINITIONS", kernel.definitions},
             {"ENTRY", op.entry()},
             {"INPUTS", fmt::to_string(fmt::join(interface.input_names(), ", GM_ADDR "))},
             {"OUTPUTS", fmt::to_string(fmt::join(interface.outputs, ", GM_ADDR "))},

@@ -7,7 +7,8 @@ namespace tiletune {
 
 ExportedOp::ExportedOp(const Winner& first)
     : info(first.subject->planner().info()),
-      sources(first.deployment.ascendc->kernels->sources(info, first.subject->device.features())),
+      sources(first.deployment.ascendc->kernels->sources(info, first.subject->device.features(),
+                                                         first.subject->problem)),
       winners{&first} {}
 
 std::string ExportedOp::type() const {
@@ -15,6 +16,14 @@ std::string ExportedOp::type() const {
   for (const std::string_view word : split(info.name, "_"))
     joined.append(upper_case(std::string(word.substr(0, 1)))).append(word.substr(1));
   return joined + "Custom";
+}
+
+bool ExportedOp::has_sources_of(const ExportedOp& other) const {
+  const auto traits = [](const KernelSources& s) {
+    return std::tie(s.variant, s.interface.combinations, s.kernel.definitions, s.kernel.setup,
+                    s.kernel.run, s.host.describe, s.host.checks);
+  };
+  return traits(sources) == traits(other.sources);
 }
 
 void visit_source(std::string_view path, std::set<std::string>& seen,

@@ -9,7 +9,7 @@
 
 namespace tiletune {
 
-// One op, with all of its winners. They are for one chip.
+// One operator, with all of its winners. They are for one chip.
 struct ExportedOp {
   explicit ExportedOp(const Winner& first);
 
@@ -17,10 +17,11 @@ struct ExportedOp {
   // "layernorm_grad_custom" and "LayernormGradCustom", from which the vendor's build derives it.
   [[nodiscard]] std::string entry() const { return info.name + "_custom"; }
   [[nodiscard]] std::string type() const;
+  [[nodiscard]] bool has_sources_of(const ExportedOp& other) const;
   // Its name as a C++ identifier.
   [[nodiscard]] std::string identifier() const { return info.name == "xor" ? "xor_" : info.name; }
 
-  const OpInfo& info;
+  OpInfo info;  // under a name that no other of the export has
   KernelSources sources;
   std::vector<const Winner*> winners;
 };

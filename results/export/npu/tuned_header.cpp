@@ -80,7 +80,8 @@ std::string lookup_of(const Json& report, const ExportedOp& op) {
       "npu/lookup.h",
       {{"OP", op.identifier()},
        {"FAMILY", lookup.family},
-       {"BUDGET", std::to_string(least_budget(report, op.info.name, op.device().ub_bytes))},
+       {"BUDGET", std::to_string(least_budget(report, op.winners[0]->subject->problem.op,
+                                              op.device().ub_bytes))},
        {"VARIANTS", lookup.variants.empty()
                         ? ""
                         : "\nconstexpr Variant kVariants[] = {\n" + lookup.variants + "};\n"},

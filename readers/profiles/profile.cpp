@@ -1,4 +1,4 @@
-#include "readers/workloads/profile.h"
+#include "readers/profiles/profile.h"
 
 #include <fmt/format.h>
 
@@ -10,6 +10,7 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "kernels/op.h"
+#include "readers/profiles/task_problem.h"
 #include "readers/workloads/csv_table.h"
 
 namespace tiletune {
@@ -24,34 +25,27 @@ constexpr Columns kStartColumns = {"Task Start Time(us)", "Start Time(us)"};
 constexpr Columns kDurationColumns = {"Task Duration(us)", "Duration(us)"};
 
 struct Signature : ProfilerType {
-  const OpPlanner* op;
+  const Op* op;
 };
 
 // By the canonical name of the profiler's type.
-const std::map<std::string, Signature>& signatures() {
+const std::multimap<std::string, Signature>& signatures() {
   static const auto kAll = [] {
-    std::map<std::string, Signature> all;
+    std::multimap<std::string, Signature> all;
     for (const Op& op : all_ops()) {
       for (const ProfilerType& type : op.planner.info().profiler_types)
-        all.emplace(canonical(type.name), Signature{type, &op.planner});
+        all.emplace(canonical(type.name), Signature{type, &op});
     }
     return all;
   }();
   return kAll;
 }
 
-InputError inexact(std::string_view field, std::string_view cause) {
-  return {field, cause, "To tune a problem like it, list that in a workload"};
+using Operand = Task::Operand;
+
+std::string text_of_shape(const Operand& one) {
+  return one.shape.empty() ? "1" : to_string(one.shape);
 }
-
-struct Operand {
-  Shape shape;  // a scalar has no extents
-  std::string type;
-  std::string format;
-
-  [[nodiscard]] bool is_absent() const { return type == "DT_UNDEFINED"; }
-  [[nodiscard]] std::string text() const { return shape.empty() ? "1" : to_string(shape); }
-};
 
 // `side` is Input or Output. What the profile does not say is left empty.
 std::vector<Operand> operands_of(const Record& task, const std::string& side) {
@@ -73,8 +67,8 @@ std::vector<Operand> operands_of(const Record& task, const std::string& side) {
     throw InputError(side + " Shapes", "there are fewer than types", "Export the profile again");
   std::vector<Operand> all;
   for (std::size_t i = 0; i < shapes.size(); ++i) {
-    all.push_back(
-        {shapes[i].empty() ? Shape{} : parse_shapes(shapes[i], true)[0], types[i], formats[i]});
+    all.push_back({shapes[i].empty() ? Shape{} : parse_shapes(shapes[i], true)[0], types[i],
+                   formats[i].substr(0, formats[i].find(':'))});
   }
   return all;
 }
@@ -86,7 +80,7 @@ class Launch {
       : task_(task),
         signature_(signature),
         out_(operands_of(task, "Output")),
-        row_{"", {signature.op->name(), "", "", {}, "", ""}} {
+        row_{"", {signature.op->planner.name(), "", "", {}, "", ""}} {
     std::vector<Operand> given = operands_of(task, "Input");
     while (given.size() > signature.inputs.size() && given.back().is_absent()) given.pop_back();
     if (given.size() > signature.inputs.size())
@@ -104,7 +98,7 @@ class Launch {
   // The op's attributes say what is to be read from the shapes.
   WorkloadRow row() && {
     ProblemText& text = row_.problem;
-    text.shape = in_[0].text();
+    text.shape = text_of_shape(in_[0]);
     text.dtype = dtypes();
     if (takes("groups")) {
       read_groups();
@@ -115,20 +109,20 @@ class Launch {
     } else if (takes("scalar") || takes("exponent")) {
       read_second_operand();
     } else {
-      for (std::size_t i = 1; i < in_.size(); ++i) text.shape += ':' + in_[i].text();
+      for (std::size_t i = 1; i < in_.size(); ++i) text.shape += ':' + text_of_shape(in_[i]);
     }
     for (const std::string& assignment : signature_.assumed) {
       text.attrs.push_back(assignment);
       row_.assumed.push_back(assignment.substr(0, assignment.find('=')));
     }
-    make_problem(*signature_.op, {text.op, text.shape, text.dtype, text.attrs});
-    row_.profile_us = task_.time(kDurationColumns);
+    make_problem(signature_.op->planner, {text.op, text.shape, text.dtype, text.attrs});
     return std::move(row_);
   }
 
  private:
   [[nodiscard]] bool takes(std::string_view attribute) const {
-    return std::ranges::count(signature_.op->info().attributes, attribute, &Parameter::name) != 0;
+    return std::ranges::count(signature_.op->planner.info().attributes, attribute,
+                              &Parameter::name) != 0;
   }
 
   void set(const char* key, const auto& value, bool assumed) {
@@ -139,14 +133,12 @@ class Launch {
   // Of the plain tensors and the result. A scalar beside a tensor moves no bytes, so any type will
   // do.
   [[nodiscard]] std::string dtypes() const {
-    static const std::set<std::string> kPlain{"",     "ND",   "FORMAT_ND", "NULL",  "NCL", "NLC",
-                                              "NCHW", "NHWC", "NCDHW",     "NDHWC", "HWCN"};
     std::vector<Operand> all = in_;
     if (std::ranges::any_of(all, [](const Operand& one) { return !one.shape.empty(); }))
       std::erase_if(all, [](const Operand& one) { return one.shape.empty(); });
     if (!out_.empty() && !out_[0].type.empty()) all.push_back(out_[0]);
     for (const Operand& one : all) {
-      if (!kPlain.contains(one.format))
+      if (one.is_blocked())
         throw inexact("Formats",
                       one.format + " is a blocked format, and only plain tensors are tuned");
       if (one.type.empty())
@@ -156,7 +148,7 @@ class Launch {
     if (other == all.end()) return name(parse_dtype(all[0].type));
     // Inputs of different types give f32.
     const bool inputs_differ = all.size() == in_.size() + 1 && other + 2 < all.end();
-    if (!signature_.op->info().mixes_dtypes || !inputs_differ ||
+    if (!signature_.op->planner.info().mixes_dtypes || !inputs_differ ||
         dtype_named(all.back().type) != DType::kF32) {
       throw inexact("Data Types",
                     fmt::format("it has mixed types, {} and {}", other[0].type, other[1].type));
@@ -244,10 +236,10 @@ class Launch {
     if (in_.size() == 1 || is_scalar(1)) {
       set(commutes ? "scalar" : "exponent", commutes ? 1 : 2, commutes || in_.size() != 1);
     } else if (is_scalar(0)) {
-      row_.problem.shape = in_[1].text();
+      row_.problem.shape = text_of_shape(in_[1]);
       set(commutes ? "scalar" : "base", 2, true);
     } else {
-      row_.problem.shape += ':' + in_[1].text();
+      row_.problem.shape += ':' + text_of_shape(in_[1]);
     }
   }
 
@@ -256,6 +248,24 @@ class Launch {
   std::vector<Operand> in_, out_;
   WorkloadRow row_;
 };
+
+// From the first op that does just its work. Throws the InputError of the last that does not.
+WorkloadRow row_of(const Record& record) {
+  const Task task{record.cell(kTypeColumns), record.cell(kNameColumns),
+                  operands_of(record, "Input"), operands_of(record, "Output")};
+  for (auto [entry, end] = signatures().equal_range(canonical(task.type));;) {
+    const Signature& signature = entry->second;
+    try {
+      WorkloadRow row = signature.op->planner.info().examples.empty()
+                            ? Launch(record, signature).row()
+                            : problem_of(task, *signature.op, signature);
+      row.profile_us = record.time(kDurationColumns);
+      return row;
+    } catch (const InputError&) {
+      if (++entry == end) throw;
+    }
+  }
+}
 
 bool has_shapes(const Record& task) {
   return task.cells.contains(column_key("Input Shapes")) &&
@@ -266,7 +276,6 @@ bool has_shapes(const Record& task) {
 std::string why_foreign(const Record& task) {
   const std::string type = canonical(task.cell(kTypeColumns));
   if (task.has_surplus) return "it has more cells than the header";
-  if (type.starts_with("concat")) return "it ran on an NPU, and concat is tuned only for GPUs";
   if (type == "power")
     return "it also scales and shifts, by numbers that a profile does not record";
   if (!signatures().contains(type)) return "tiletune has no such op";
@@ -319,7 +328,7 @@ std::optional<Workload> read_profile(std::string_view text, const std::string& p
     std::string reason = why_foreign(task);
     std::optional<WorkloadRow> row;
     try {
-      if (reason.empty()) row = Launch(task, signatures().at(canonical(type))).row();
+      if (reason.empty()) row = row_of(task);
       if (row && last != nullptr && is_other_half(task, *std::exchange(last, nullptr))) {
         workload.rows.back().profile_us =
             std::max(workload.rows.back().profile_us, row->profile_us);

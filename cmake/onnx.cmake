@@ -1,0 +1,1 @@
+# The ONNX project's library, for readers/models/onnx/.

@@ -1,0 +1,18 @@
+// A program as the body of the fused kernel. tiletune makes each step's call as it meets the step,
+// and an export has the same calls written out.
+#pragma once
+
+#include <span>
+
+#include "planner/patterns/fused/program.h"
+
+namespace tiletune::fused {
+
+// For one core. The workspace follows the tensors.
+void run_program(const Program& program, std::span<std::uint8_t* const> arguments,
+                 const Tiling& tiling);
+
+// Defines the struct `name` in the namespace of the kernel.
+std::string body_source(const Program& program, std::string_view name, std::string_view formula);
+
+}  // namespace tiletune::fused

@@ -1,0 +1,23 @@
+// From a fused kernel's tiling to what the tuner and the reports see of it.
+#pragma once
+
+#include "planner/npu/members.h"
+#include "planner/patterns/fused/plan.h"
+#include "planner/search/bounds.h"
+
+namespace tiletune::fused {
+
+// Those that a tile's rows may go along. At least one.
+std::vector<std::int64_t> row_axes(const Dims& d, const Form& form);
+
+Fields knobs_of(const Tiling& t);
+std::vector<UbRegion> regions_of(const Tiling& t);
+Candidate candidate_of(const Problem& problem, const Device& device, const PlannedTiling& t);
+// What no tiling can avoid.
+Work whole_work(const Plan& plan, const Problem& problem, const Device& device);
+
+Members members_of(const Port& t);
+Members members_of(const Layout& t);
+Members members_of(const Tiling& t);
+
+}  // namespace tiletune::fused

@@ -1,0 +1,83 @@
+#include "readers/profiles/task_problem.h"
+
+#include <algorithm>
+
+namespace tiletune {
+namespace {
+
+Reading usual_reading(const Task& task, const ProfilerType& type) {
+  Reading reading{task.inputs, task.outputs};
+  std::vector<Task::Operand>& inputs = reading.inputs;
+  while (!inputs.empty() && inputs.back().is_absent()) inputs.pop_back();
+  if (type.inputs != "*") {
+    if (inputs.size() > type.inputs.size()) {
+      throw inexact("Input Shapes",
+                    fmt::format("it has {} inputs, not {}", inputs.size(), type.inputs.size()));
+    }
+    inputs.clear();
+    for (std::size_t i = 0; i < type.inputs.size(); ++i) {
+      const bool is_there = i < task.inputs.size() && !task.inputs[i].is_absent();
+      if (type.inputs[i] != 'i' && (type.inputs[i] != 'o' || is_there))
+        inputs.push_back(task.input(i));
+    }
+  }
+  for (const std::string& assignment : type.assumed) {
+    const std::size_t equals = assignment.find('=');
+    reading.assume(assignment.substr(0, equals), assignment.substr(equals + 1));
+  }
+  return reading;
+}
+
+// Element by element, a blocked tensor is as good as a flat one.
+void check_formats(const Reading& reading) {
+  std::vector<Task::Operand> all = reading.inputs;
+  all.insert(all.end(), reading.outputs.begin(), reading.outputs.end());
+  std::erase_if(all, [](const Task::Operand& one) { return one.elements() == 1; });
+  const auto blocked = std::ranges::find_if(all, &Task::Operand::is_blocked);
+  for (const Task::Operand& one : all) {
+    if (blocked == all.end()) return;
+    if (one.format != blocked->format || one.elements() != blocked->elements())
+      throw inexact("Formats",
+                    blocked->format + " is blocked, and its other tensors are not alike");
+  }
+}
+
+void check_outputs(const Reading& reading, std::vector<TensorSpec> ours) {
+  std::erase_if(ours, [](const TensorSpec& one) { return one.role != TensorSpec::Role::kOutput; });
+  for (std::size_t i = 0; i < reading.outputs.size(); ++i) {
+    const Task::Operand& theirs = reading.outputs[i];
+    if (theirs.is_absent()) continue;
+    if (i >= ours.size())
+      throw inexact("Output Shapes", fmt::format("it has more than {} results", ours.size()));
+    if (theirs.elements() != element_count(ours[i].shape)) {
+      throw inexact("Output Shapes",
+                    fmt::format("its {} has another size than its inputs give", ours[i].name));
+    }
+    if (!theirs.type.empty() && theirs.dtype() != ours[i].dtype) {
+      throw inexact("Output Data Types",
+                    fmt::format("its {} is {}, and ours would be {}", ours[i].name,
+                                name(theirs.dtype()), name(ours[i].dtype)));
+    }
+  }
+}
+
+}  // namespace
+
+WorkloadRow problem_of(const Task& task, const Op& op, const ProfilerType& type) {
+  Reading reading = usual_reading(task, type);
+  if (type.read) {
+    type.read(task, reading);
+  } else {
+    check_formats(reading);
+  }
+  Problem given;
+  for (const Task::Operand& one : reading.inputs)
+    given.inputs.push_back({one.shape.empty() ? Shape{1} : one.shape, one.dtype()});
+  WorkloadRow row{"", {op.planner.name(), shape_text(given), dtype_text(given), reading.attrs}};
+  check_outputs(reading, op.kernels->tensors(make_problem(op.planner, row.problem), {}));
+  row.problem.scope = row.problem.l2 = "";
+  row.assumed = std::move(reading.assumed);
+  return row;
+}
+
+}  // namespace tiletune
