@@ -114,6 +114,8 @@ class Expansion {
 
   std::optional<NodeId> special_case(std::string_view name, const Operands& x) {
     constexpr float kMostMultiplied = 64;
+    if (setting_.has_pairs && x.size() == 1 && (name == "partner" || name == "turned"))
+      return graph_.partner(x[0], name == "turned");
     if (x.size() != 2) return std::nullopt;
     if (name == "floor_div" && setting_.in_integers)
       return graph_.compute(Arithmetic::kFloorDiv, x[0], x[1]);

@@ -12,6 +12,7 @@ using Names = std::map<std::string, NodeId, std::less<>>;
 struct Setting {
   bool has_groups = false;  // so that it may reduce
   bool in_integers = false;
+  bool has_pairs = false;
 };
 
 // Adds each name that the text assigns to `names`. Throws InputError.

@@ -156,6 +156,13 @@ NodeId Graph::truth(NodeId x) {
   return nodes_[x].is_truth ? x : where(x, constant(1), constant(0));
 }
 
+NodeId Graph::partner(NodeId x, bool turns) {
+  return add({.action = Action::kPartner,
+              .place = Place::kTile,
+              .operands = {full(x, Place::kTile)},
+              .index = turns ? 1U : 0U});
+}
+
 NodeId Graph::reduce(Arithmetic fold, NodeId x) {
   const bool is_truth = fold == kMax && nodes_[x].is_truth;
   const NodeId partial = add({Action::kReduce, Place::kGroup, {full(x, Place::kTile)}, fold});

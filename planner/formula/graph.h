@@ -23,11 +23,12 @@ enum class Action {
   kCount,  // of the elements of a group
   kLoad,
   kCompute,
-  kSelect,  // of its third or fourth operand, by a relation between the first two
-  kSpread,  // its operand, in a place that has more lanes
-  kReduce,  // over a tile's part of each group
-  kMerge,   // with what other cores have reduced of the same groups
-  kTotal,   // over all groups
+  kSelect,   // of its third or fourth operand, by a relation between the first two
+  kSpread,   // its operand, in a place that has more lanes
+  kPartner,  // the other lane of each pair; with index 1, negated in the first of the two
+  kReduce,   // over a tile's part of each group
+  kMerge,    // with what other cores have reduced of the same groups
+  kTotal,    // over all groups
   kStore,
 };
 
@@ -60,6 +61,7 @@ class Graph {
   NodeId select(Relation relation, NodeId a, NodeId b, NodeId if_so, NodeId if_not);
   NodeId where(NodeId condition, NodeId if_so, NodeId if_not);
   NodeId truth(NodeId x);
+  NodeId partner(NodeId x, bool turns);
   NodeId reduce(Arithmetic fold, NodeId x);
   NodeId total(NodeId x);
   // `place` is that of the port's values. The node may not have more lanes.

@@ -60,7 +60,7 @@ class StepCalls {
       case Action::kSpread:
         return m.spread(s.to, s.from[0]);
       default:
-        if constexpr (kInFloats) of_groups(m, s);
+        if constexpr (kInFloats) only_in_floats(m, s);
     }
   }
 
@@ -79,6 +79,7 @@ class StepCalls {
 
   void store(Machine& m, const Step& s) const {
     const std::uint32_t port = s.node.index;
+    if (program_.form.ports[port].type == kBits) return m.template store<Bit>(port, s.from[0]);
     with_type<kInFloats>(program_.form.ports[port].type, [&]<class T>(Is<T>) {
       if constexpr (std::is_same_v<T, float> || sizeof(T) == 2) {
         if (s.due == kAtEnd) return store_total<T>(m.scene(), s.from[0].index, port);
@@ -96,7 +97,8 @@ class StepCalls {
     if constexpr (kInFloats) with_one_of<kExp, kLn, kSqrt>(s.node.arithmetic, unary);
   }
 
-  static void of_groups(InFloats& m, const Step& s) {
+  static void only_in_floats(InFloats& m, const Step& s) {
+    if (s.node.action == Action::kPartner) return m.partner(s.to, s.from[0], s.node.index != 0);
     if (s.node.action == Action::kCount) return m.count(s.to);
     if (s.node.action == Action::kTotal) return m.add_to_total(s.node.index, s.from[0]);
     with_one_of<kAdd, kMax>(s.node.arithmetic, [&](auto op) {

@@ -75,6 +75,8 @@ std::string call_of(const Step& s, const Form& form) {
       return fmt::format("select({}, {}, {})", to, spelt(node.relation), from);
     case kSpread:
       return fmt::format("spread({}, {})", to, from);
+    case kPartner:
+      return fmt::format("partner({}, {}, /*turns=*/{})", to, from, node.index != 0);
     case kReduce:
       return fmt::format("template reduce<{}>({}, {})", spelt(node.arithmetic), to, from);
     case kMerge:

@@ -19,6 +19,8 @@ template <>
 struct Stored<Truth> {
   using Type = uint8_t;
 };
+template <>
+struct Stored<Bit> : Stored<Truth> {};
 
 template <class T, class U>
 constexpr bool kIs = IsSameType<T, U>::value;
@@ -51,7 +53,9 @@ __aicore__ inline void from_floats(const Bytes& data, Floats from, const Floats&
                                    uint32_t count) {
   using Element = typename Stored<T>::Type;
   const LocalTensor<Element> to = data.ReinterpretCast<Element>();
-  if constexpr (kIs<T, float>) {
+  if constexpr (kIs<T, Bit>) {
+    CompareScalar(to, from, 0.0F, CMPMODE::GT, AlignUp(count, kRepeatFloats));
+  } else if constexpr (kIs<T, float>) {
     Muls(to, from, 1.0F, count);
   } else if constexpr (sizeof(Element) == 2) {
     narrow(to, from, count);

@@ -2,7 +2,9 @@
 //
 // A term is a function of the values at one element, which are in this order:
 //
-//   each input, or its two halves; the real attributes;
+//   each input, or its two halves;
+//   if the recipe has pairs: each input again, at the other element of the pair;
+//   the real attributes;
 //   if the recipe has indices: position, row and column;
 //   if it has groups: the number of elements in one, and the statistics.
 //

@@ -1,5 +1,6 @@
 #include "kernels/patterns/fused/elements.h"
 
+#include <cstring>
 #include <numeric>
 
 #include "base/arithmetic.h"
@@ -26,6 +27,8 @@ Elements::Elements(const Plan& plan, InputReader read)
     for (const Mapping& mapping : mappings_of(tensor++, input))
       add_column(mapping, input.holds_bits ? Column::Kind::kBits : Column::Kind::kTensor);
   }
+  for (std::size_t i = 0, inputs = columns_.size(); recipe.has_pairs && i < inputs; ++i)
+    add_column(Mapping(columns_[i].mapping), Column::Kind::kPartner);
   values_.insert(values_.end(), plan.call.attributes.begin(), plan.call.attributes.end());
   if (recipe.has_indices) {
     add_column({0, strides_over([&](std::size_t axis) { return reduced_[axis] || !has_groups; })},
@@ -65,7 +68,9 @@ std::vector<Mapping> Elements::mappings_of(std::size_t tensor, const Tensor& dec
           const std::int64_t own = i64(axis) - rank + std::ssize(shape);
           return own >= 0 && shape[own] > (declared.is_halved && i64(axis) == halved ? 2 : 1);
         }
-        return declared.role == kWhole || (declared.role == kPerGroup && !reduced_[axis]) ||
+        return declared.role == kWhole ||
+               (declared.role == kPerChannel && (axis == 1 || axis == 2)) ||
+               (declared.role == kPerGroup && !reduced_[axis]) ||
                (declared.role == kPerPosition && (reduced_[axis] || plan_.axes.empty()));
       })};
   if (!declared.is_halved) return {mapping};
@@ -137,17 +142,18 @@ void Elements::for_each_run(Point point, bool over_reduced, std::int64_t count,
 void Elements::read_run(const Point& point, std::int64_t count) {
   varying_.clear();
   for (Column& column : columns_) {
-    const bool varies = column.mapping.strides.back() != 0 && count > 1;
-    read_column(column, column.mapping.index_at(point), varies ? count : 1);
+    const bool may_vary = column.mapping.strides.back() != 0;
+    if (read_column(column, column.mapping.index_at(point), may_vary ? count : 1))
+      varying_.push_back(&column);
     values_[column.slot] = column.values[0];
-    if (varies) varying_.push_back(&column);
   }
 }
 
-void Elements::read_column(Column& column, std::int64_t first, std::int64_t count) {
+bool Elements::read_column(Column& column, std::int64_t first, std::int64_t count) {
   const std::int64_t step = column.mapping.strides.back(), span = (count - 1) * step + 1;
   const std::size_t tensor = column.mapping.tensor;
-  column.values.resize(count);
+  const DType type = plan_.tensors[tensor].dtype;
+  column.values.resize(std::max<std::size_t>(count, column.values.size()));
   if (column.kind == Column::Kind::kIndex) {
     for (std::int64_t i = 0; i < count; ++i)
       column.values[i] = static_cast<double>(first + i * step);
@@ -156,12 +162,18 @@ void Elements::read_column(Column& column, std::int64_t first, std::int64_t coun
     read_(tensor, first / 8, raw_);
     for (std::int64_t i = 0, bit = first % 8; i < count; ++i, bit += step)
       column.values[i] = static_cast<int>(raw_[bit / 8]) >> bit % 8 & 1;
+  } else if (column.kind == Column::Kind::kPartner && step == 1) {
+    raw_.resize(round_up(first + span, 2) - round_down(first, 2));
+    read_(tensor, round_down(first, 2), raw_);
+    for (std::int64_t i = 0; i < count; ++i)
+      column.values[i] = arrived(type, raw_[(first % 2 + i) ^ 1]);
   } else {
-    const DType type = plan_.tensors[tensor].dtype;
     raw_.resize(span);
     read_(tensor, first, raw_);
+    if (std::memcmp(raw_.data(), raw_.data() + 1, (span - 1) * sizeof(float)) == 0) count = 1;
     for (std::int64_t i = 0; i < count; ++i) column.values[i] = arrived(type, raw_[i * step]);
   }
+  return count > 1;
 }
 
 }  // namespace tiletune::fused

@@ -42,6 +42,7 @@ class Elements {
   // Reads a run. Then element(i) gives the values that a definition's terms take, up to the
   // statistics, for which it has room.
   void read_run(const Point& point, std::int64_t count);
+  [[nodiscard]] bool is_run_uniform() const { return varying_.empty(); }
   Real* element(std::int64_t i) {
     for (const Column* column : varying_) values_[column->slot].value = column->values[i];
     return values_.data();
@@ -50,7 +51,7 @@ class Elements {
 
  private:
   struct Column {
-    enum class Kind { kTensor, kBits, kIndex };
+    enum class Kind { kTensor, kPartner, kBits, kIndex };
 
     Mapping mapping;
     Kind kind;
@@ -61,7 +62,8 @@ class Elements {
   [[nodiscard]] Point strides_over(const std::function<bool(std::size_t)>& has_axis) const;
   [[nodiscard]] std::vector<Mapping> mappings_of(std::size_t tensor, const Tensor& declared) const;
   void merge_axes();
-  void read_column(Column& column, std::int64_t first, std::int64_t count);
+  // Returns false if all are the same, and then only the first is filled in.
+  bool read_column(Column& column, std::int64_t first, std::int64_t count);
 
   const Plan& plan_;
   InputReader read_;

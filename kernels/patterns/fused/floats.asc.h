@@ -4,6 +4,7 @@
 // a tile, the groups of a tile, or one number.
 #pragma once
 
+#include "kernels/patterns/fused/lanes.asc.h"
 #include "kernels/patterns/fused/sharing.asc.h"
 
 namespace tiletune::fused {
@@ -22,7 +23,9 @@ class InFloats {
       clear({t_.areas[kGroups].at, t_.form.groups * group_bytes(t_)});
     }
     clear(t_.areas[kTotals]);
-    make_ramp();
+    if (ramp_lanes(t_) != 0) make_ramp(in_ub<float>(t_.areas[kViews]), ramp_lanes(t_), 1, 0);
+    if (t_.form.pairs != 0)
+      make_ramp(in_ub<int32_t>(t_.areas[kPartners]), t_.areas[kPartners].bytes / 4, 4, 1);
     for (uint32_t port = 0, at = 4 * ramp_lanes(t_); port < t_.form.inputs;
          at += view_bytes(t_, port++))
       view_at_[port] = at / 4;
@@ -147,6 +150,11 @@ class InFloats {
     make_table(at(to), at(from), groups());
   }
 
+  __aicore__ void partner(Value to, Value x, bool turns) {
+    separate();
+    swap_pairs(written(to), view(x).data, lanes(to), t_.areas[kPartners], turns);
+  }
+
   template <Arithmetic kOp>
   __aicore__ void reduce(Value to, Value x) {
     const Floats scratch = in_ub<float>(t_.areas[kFolds]);
@@ -156,7 +164,7 @@ class InFloats {
     if (runs_down(t_.dims))
       return fold_down<kRowOp<kOp>>(at(to), scene_.starts_pass, view(x).data, m, scratch);
     const Floats own = scene_.starts_pass ? at(to) : scratch;
-    reduce_each_row<kRowOp<kOp>>(own, 0, view(x).data, m, scratch[group_lanes(t_)]);
+    reduce_rows<kRowOp<kOp>>(own, view(x).data, m, scratch[group_lanes(t_)]);
     if (scene_.starts_pass) return;
     barrier();
     of_tensors<kOp>(at(to), at(to), own, groups());
@@ -192,19 +200,6 @@ class InFloats {
   __aicore__ void clear(Area area) {
     if (area.bytes != 0) Duplicate(in_ub<float>(area), 0.0F, area.bytes / 4);
     has_begun_ = has_begun_ || area.bytes != 0;
-  }
-
-  __aicore__ void make_ramp() {
-    const uint32_t count = ramp_lanes(t_);
-    if (count == 0) return;
-    const Floats ramp = in_ub<float>(t_.areas[kViews]);
-    order<HardEvent::V_S>();
-    for (int32_t i = 0; i < static_cast<int32_t>(kBlockFloats); ++i)
-      ramp.SetValue(i, static_cast<float>(i));
-    order<HardEvent::S_V>();
-    for (int32_t done = kBlockFloats; done < static_cast<int32_t>(count); done *= 2)
-      with_number<Arithmetic::kAdd>(ramp[done], ramp, static_cast<float>(done),
-                                    least(done, count - done));
   }
 
   __aicore__ Bytes loaded(uint32_t port) const {
@@ -294,7 +289,10 @@ class InFloats {
     };
     if (is_flat(a) && is_flat(b))
       return asc::combine<kOp>(written(to), a, b, 1, AlignUp(lanes(to), kBlockFloats));
-    asc::combine<kOp>(written(to), a, b, scene_.spot.rows, scene_.spot.pitch);
+    const uint32_t rows = scene_.spot.rows, pitch = scene_.spot.pitch;
+    is_narrow(rows, pitch)
+        ? combine_block_columns<kOp>(row_by_row(written(to), pitch), a, b, rows, pitch)
+        : asc::combine<kOp>(written(to), a, b, rows, pitch);
   }
   // By Max, as v200 has no Copy.
   __aicore__ void spread_over(Value to, View x) {

@@ -13,11 +13,11 @@ class Accumulator {
   explicit Accumulator(Statistic::Fold fold)
       : adds_(fold == Statistic::Fold::kSum), so_far_(adds_ ? 0 : -HUGE_VAL) {}
 
-  void add(Real term) {
+  void add(Real term, double times = 1) {
     if (!adds_) return void(so_far_ = max(so_far_, term));
-    so_far_ = {so_far_.value + term.value, so_far_.error + term.error};
-    sizes_ += std::abs(term.value);
-    ++count_;
+    so_far_ = {so_far_.value + times * term.value, so_far_.error + times * term.error};
+    sizes_ += times * std::abs(term.value);
+    count_ += times;
   }
 
   // Any order of adding is honest, and one by one the errors grow as the root of the count.
@@ -38,7 +38,8 @@ class Accumulator {
 };
 
 class DefinedReference final : public Reference {
-  static constexpr double kLimit = 1e-4;  // any would do, as the scales say what is allowed
+  static constexpr std::int64_t kBundle = 256;  // of groups
+  static constexpr double kLimit = 1e-4;        // any would do, as the scales say what is allowed
 
  public:
   DefinedReference(std::shared_ptr<const Plan> plan, Definition definition, InputReader read)
@@ -54,13 +55,17 @@ class DefinedReference final : public Reference {
 
   void expect(std::size_t tensor, std::int64_t first, std::span<double> values,
               std::span<double> scales) override {
-    const DType type = plan_->tensors[tensor].dtype;
-    for (std::size_t done = 0; done < values.size();) {
-      for (const Real& result :
-           results_from(tensor, first + i64(done), i64(values.size() - done))) {
-        const Real stored = as_stored(type, result);
-        values[done] = stored.value;
-        scales[done++] = std::isinf(stored.error) ? kAnyValue : stored.error / kLimit;
+    const bool holds_bits = output_of(tensor).holds_bits;
+    const std::int64_t each = holds_bits ? 8 : 1, end = (first + std::ssize(values)) * each;
+    const DType type = holds_bits ? DType::kBool : plan_->tensors[tensor].dtype;
+    for (std::int64_t at = first * each; at < end;) {
+      for (const Real& result : results_from(tensor, at, end - at)) {
+        Real stored = std::isinf(result.error) ? result : as_stored(type, result);
+        const std::int64_t i = (holds_bits ? at / 8 : at) - first;
+        if (holds_bits) stored = with_bit(at % 8, stored, {values[i], scales[i]});
+        values[i] = stored.value;
+        scales[i] = std::isinf(stored.error) ? kAnyValue : stored.error / kLimit;
+        ++at;
       }
     }
   }
@@ -68,6 +73,34 @@ class DefinedReference final : public Reference {
   [[nodiscard]] Tolerance tolerance(DataKind /*kind*/) const override { return {kLimit}; }
 
  private:
+  [[nodiscard]] const Tensor& output_of(std::size_t tensor) const {
+    return plan_->recipe.outputs[tensor - plan_->recipe.inputs.size()];
+  }
+
+  // One doubtful bit leaves its byte open.
+  static Real with_bit(std::int64_t place, Real bit, Real byte) {
+    const bool is_open = bit.error > 0.5 || (place != 0 && byte.error == kAnyValue);
+    return {(place == 0 ? 0 : byte.value) + bit.value * (1 << place),
+            is_open ? HUGE_VAL : bit.error};
+  }
+
+  // Of a large problem: both ends of each output, and one in eight of the stretches between.
+  // Stretches go by groups where they can, as each group that is touched must be read whole.
+  [[nodiscard]] bool is_judged(const Mapping& output, const Point& point) const {
+    const std::int64_t all = element_count(plan_->whole);
+    if (all <= kFullyJudgedElements) return true;
+    const std::int64_t size = elements_.group_size();
+    const bool is_total = output_of(output.tensor).role == kPerPosition;
+    const std::int64_t count = is_total ? size : all / size;
+    const std::int64_t stretch = is_total || size > 1 ? 1 : Elements::kLongestRun;
+    const std::int64_t index = is_total ? output.index_at(point) : elements_.group_at(point);
+    const std::int64_t run =
+        is_total == elements_.is_last_reduced() ? std::max(stretch, kBundle) : 1;
+    const std::int64_t start = index - (run == 1 ? 0 : point.back() % run);
+    const std::int64_t reach = std::max(run, count / 512);
+    return start < reach || start + run + reach > count || scrambled(1, start) % 8 == 0;
+  }
+
   // With the rounding of the store.
   [[nodiscard]] Real as_stored(DType type, Real x) const {
     constexpr double kNearlyExact = 0x1p-10;
@@ -94,14 +127,17 @@ class DefinedReference final : public Reference {
       const auto point =
           output.tensor == tensor ? elements_.point_of(output, element) : std::nullopt;
       if (!point) continue;
-      const std::int64_t in_bundle = Elements::kLongestRun - point->back() % Elements::kLongestRun;
+      const std::int64_t longest = plan_->axes.empty() ? Elements::kLongestRun : kBundle;
+      const std::int64_t in_bundle = longest - point->back() % longest;
       const std::int64_t count =
           output.strides.back() != 1
               ? 1
               : std::min({most, in_bundle, elements_.length() - point->back()});
       const Term& term = definition_.results[i];
       results_.resize(count);
-      if (plan_->recipe.outputs[tensor - plan_->recipe.inputs.size()].role == kPerPosition) {
+      if (!is_judged(output, *point)) {
+        std::ranges::fill(results_, Real(0, HUGE_VAL));
+      } else if (output_of(tensor).role == kPerPosition) {
         add_up_groups(term, *point);
       } else {
         for_each_element(*point, count,
@@ -125,15 +161,15 @@ class DefinedReference final : public Reference {
 
   template <class Visit>
   void for_each_element(const Point& point, std::int64_t count, Visit visit) {
-    visit_run(point, count, statistics_at(point), definition_.statistics.size(), visit);
+    const Real* statistics = statistics_at(point);
+    elements_.read_run(point, count);
+    visit_run(count, statistics, definition_.statistics.size(), visit);
   }
 
   // `statistics` are those of the run's first group, and the next groups' follow.
   template <class Visit>
-  void visit_run(const Point& point, std::int64_t count, const Real* statistics, std::size_t known,
-                 Visit visit) {
+  void visit_run(std::int64_t count, const Real* statistics, std::size_t known, Visit visit) {
     const std::size_t between = elements_.is_last_reduced() ? 0 : definition_.statistics.size();
-    elements_.read_run(point, count);
     for (std::int64_t at = 0; at < count; ++at, statistics += between) {
       Real* values = elements_.element(at);
       if (known != 0) std::copy_n(statistics, known, values + elements_.first_statistic());
@@ -146,8 +182,7 @@ class DefinedReference final : public Reference {
     constexpr std::size_t kMostKept = 1 << 20;
     const std::size_t each = definition_.statistics.size();
     if (each == 0) return nullptr;
-    const std::int64_t within =
-        elements_.is_last_reduced() ? 0 : point.back() % Elements::kLongestRun;
+    const std::int64_t within = elements_.is_last_reduced() ? 0 : point.back() % kBundle;
     const std::int64_t key = elements_.group_at(point) - within;
     if (!bundles_.contains(key)) {
       if (kept_ > kMostKept) {
@@ -163,17 +198,20 @@ class DefinedReference final : public Reference {
 
   std::vector<Real> bundle_from(const Point& start) {
     const bool is_one = elements_.is_last_reduced();
-    const std::int64_t groups =
-        is_one ? 1 : std::min(Elements::kLongestRun, elements_.length() - start.back());
+    const std::int64_t groups = is_one ? 1 : std::min(kBundle, elements_.length() - start.back());
     const std::size_t each = definition_.statistics.size();
     std::vector<Real> all(groups * each);
     for (std::size_t which = 0; which < each; ++which) {
       const Statistic& statistic = definition_.statistics[which];
       std::vector folds(groups, Accumulator(statistic.fold));
       elements_.for_each_run(start, true, groups, [&](const Point& point, std::int64_t count) {
-        visit_run(point, count, all.data(), which, [&](std::int64_t at, const Real* values) {
-          folds[is_one ? 0 : at].add(statistic.term(values));
-        });
+        elements_.read_run(point, count);
+        const bool is_uniform = is_one && elements_.is_run_uniform();
+        visit_run(is_uniform ? 1 : count, all.data(), which,
+                  [&](std::int64_t at, const Real* values) {
+                    folds[is_one ? 0 : at].add(statistic.term(values),
+                                               is_uniform ? static_cast<double>(count) : 1);
+                  });
       });
       for (std::int64_t group = 0; group < groups; ++group)
         all[group * each + which] = folds[group].result();

@@ -9,6 +9,11 @@
 
 namespace tiletune::fused {
 
+// Beyond this, most of the test data is level over kLevelElements, which is quick to make and to
+// define, and only some of the results are judged.
+inline constexpr std::int64_t kFullyJudgedElements = std::int64_t{1} << 22;
+inline constexpr std::int64_t kLevelElements = 4096;
+
 Generator make_generator(const Plan& plan, DataKind kind);
 
 // Of the plan it takes the recipe, the attributes and the shapes, but not the program or the Dims.

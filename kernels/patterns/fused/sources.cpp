@@ -11,7 +11,7 @@ namespace {
 // The others chose the formula, so they are fixed.
 bool is_read_at_run_time(const std::string& name, const Plan& plan) {
   return name == "axes" || name == "keepdims" || name == "axis" || name == "depth" ||
-         std::ranges::count(plan.recipe.numbers, name) != 0;
+         name == "groups" || std::ranges::count(plan.recipe.numbers, name) != 0;
 }
 
 // Returns the statements that refuse other values of those that are fixed.
@@ -33,8 +33,8 @@ std::string fit_attributes(OperatorInterface& interface, const Plan& plan, const
 }
 
 std::string spelt_ports(const std::vector<Port>& ports) {
-  constexpr std::array kRoles{"Any",         "Whole",     "One",   "PerGroup",
-                              "PerPosition", "PerColumn", "PerRow"};
+  constexpr std::array kRoles{"Any",         "Whole",     "One",    "PerGroup",
+                              "PerPosition", "PerColumn", "PerRow", "PerChannel"};
   constexpr std::array kParts{"All", "FirstHalf", "SecondHalf"};
   std::vector<std::string> each;
   for (const Port& port : ports)
@@ -44,18 +44,20 @@ std::string spelt_ports(const std::vector<Port>& ports) {
 }
 
 std::string describing(const OperatorInterface& interface, const Plan& plan) {
-  constexpr std::array kUsual{"NoGroups",   "All",          "Last",
-                              "AllButLast", "AllButSecond", "ThoseOfParameter"};
+  constexpr std::array kUsual{"NoGroups",      "All",          "Last",
+                              "AllButLast",    "AllButSecond", "ThoseOfParameter",
+                              "AllButFirstTwo"};
   const auto attribute_or = [&](const std::string& name, const std::string& otherwise) {
     return std::ranges::count(interface.attributes, name, &Parameter::name) != 0 ? name : otherwise;
   };
   return fmt::format(
       "describe_fused(inputs, {{\n    {{{}}},\n    {{{}}},\n    UsualAxes::k{}, {}, {}, {}, {}, "
-      "{{{}}}}})",
+      "{{{}}}, {}, {}}})",
       spelt_ports(plan.call.inputs), spelt_ports(plan.call.outputs),
       kUsual.at(static_cast<std::size_t>(plan.recipe.axes)), attribute_or("axes", "{}"),
       attribute_or("keepdims", plan.recipe.keepdims ? "true" : "false"), attribute_or("axis", "-1"),
-      attribute_or("depth", "0"), fmt::join(plan.recipe.numbers, ", "));
+      attribute_or("depth", "0"), fmt::join(plan.recipe.numbers, ", "), attribute_or("groups", "0"),
+      plan.recipe.has_pairs);
 }
 
 }  // namespace

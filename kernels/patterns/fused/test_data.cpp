@@ -13,6 +13,15 @@ struct InputData {
   DType dtype;
   bool is_hard;
   std::int64_t special_period;  // 0: none
+  std::int64_t elements;
+
+  // The same places of all inputs are, but never the ends.
+  [[nodiscard]] bool is_level(std::int64_t at) const {
+    constexpr std::int64_t kEndElements = 1 << 16;
+    return elements > kFullyJudgedElements && at >= kEndElements &&
+           round_up(at + 1, kLevelElements) + kEndElements <= elements &&
+           scrambled(0, at / kLevelElements) % 8 != 0;
+  }
 
   // Each stretch has its own spread and offset, so that no row is like another.
   void fill_stretch(std::uint64_t seed, std::int64_t first, std::span<float> values) const {
@@ -52,12 +61,16 @@ struct InputData {
     if (!is_float(dtype)) return fill_integers(seed, first, values);
     const std::int64_t end = first + std::ssize(values);
     for (std::int64_t at = first, stop = 0; at < end; at = stop) {
-      stop = std::min(end, round_up(at + 1, kStretch));
-      fill_stretch(seed, at, values.subspan(at - first, stop - at));
+      const bool is_flat = is_level(at);
+      stop = std::min(end, round_up(at + 1, is_flat ? kLevelElements : kStretch));
+      const std::span<float> part = values.subspan(at - first, stop - at);
+      fill_stretch(seed, is_flat ? round_down(at, kLevelElements) : at,
+                   is_flat ? part.first(1) : part);
+      if (is_flat) std::ranges::fill(part, part[0]);
     }
     if (special_period == 0) return;
     for (std::int64_t at = round_up(first + 1, special_period) - 1; at < end; at += special_period)
-      values[at - first] = kSpecial[scrambled(seed, at) % kSpecial.size()];
+      if (!is_level(at)) values[at - first] = kSpecial[scrambled(seed, at) % kSpecial.size()];
   }
 };
 
@@ -73,7 +86,8 @@ Generator make_generator(const Plan& plan, DataKind kind) {
     const bool is_hard = kind == DataKind::kHard;
     const bool has_specials = is_hard && input.data.hard_factor != 1 && input.role <= kWhole;
     inputs.push_back({input.holds_bits ? Data{0, 255, 1} : input.data, type.dtype, is_hard,
-                      has_specials ? std::max<std::int64_t>(61, 7 * group_elements + 1) : 0});
+                      has_specials ? std::max<std::int64_t>(61, 7 * group_elements + 1) : 0,
+                      element_count(type.shape)});
   }
   return [inputs](std::size_t tensor, std::int64_t first, std::span<float> values) {
     inputs[tensor].fill(tensor, first, values);

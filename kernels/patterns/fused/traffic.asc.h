@@ -110,7 +110,7 @@ class Traffic {
   __aicore__ void in_units(uint32_t port, uint64_t offset, Rows rows, Copy copy) const {
     const uint32_t bits = bits_of(t_.form.ports[port].type);
     if (bits == 1) {
-      copy(uint8_t(), offset / 8, Rows{1, DivCeil(rows.length, 8U), rows.pitch / 8});
+      copy(uint8_t(), offset / 8, Rows{1, DivCeil(rows.count * rows.length, 8U), 0});
     } else if (bits == 8) {
       copy(uint8_t(), offset, rows);
     } else if (bits == 16) {

@@ -23,8 +23,10 @@ Cycles repeat_cycles(const Step& step, const Form& form, const Device& device) {
   if (node.action == Action::kSelect) return cost(kCompare) + cost(kSelect);
   if (node.action == Action::kLoad || node.action == Action::kStore) {
     const Port& port = form.ports[node.index];
-    return port.type != kF32 && (node.action == Action::kStore || port.role == kWhole) ? cost(kCast)
-                                                                                       : 0;
+    return port.type != kF32 && port.type != kBits &&
+                   (node.action == Action::kStore || port.role == kWhole)
+               ? cost(kCast)
+               : 0;
   }
   if (node.action != Action::kCompute) return 0;
   constexpr std::array kClasses{kAdd, kAdd,    kMul, kDiv, kSimple, kSimple,
@@ -150,6 +152,7 @@ std::vector<UbRegion> regions_of(const Tiling& t) {
                                                   "statistics",
                                                   "broadcasts",
                                                   "mask",
+                                                  "partners",
                                                   "folds",
                                                   "totals",
                                                   "flags",
@@ -199,12 +202,13 @@ Members members_of(const Port& t) {
 }
 Members members_of(const Layout& t) { return TILETUNE_MEMBERS(t, t.strides, t.second_half); }
 Members members_of(const Tiling& t) {
-  return TILETUNE_MEMBERS(
-      t, t.dims.extents, t.dims.layouts, t.dims.layout_of, t.dims.axes, t.dims.reduced,
-      t.dims.attributes, t.form.inputs, t.form.outputs, t.form.tiles, t.form.groups, t.form.tables,
-      t.form.blocks, t.form.passes, t.form.reductions, t.form.totals, t.form.selects, t.form.ports,
-      t.deal, t.chunks, t.part_chunks, t.parts, t.row_axis, t.tile_rows, t.pitch, t.grain,
-      t.input_slots, t.output_slots, t.bypass, t.may_sync, t.clears, t.by_scalars, t.areas);
+  return TILETUNE_MEMBERS(t, t.dims.extents, t.dims.layouts, t.dims.layout_of, t.dims.axes,
+                          t.dims.reduced, t.dims.attributes, t.form.inputs, t.form.outputs,
+                          t.form.tiles, t.form.groups, t.form.tables, t.form.blocks, t.form.passes,
+                          t.form.reductions, t.form.totals, t.form.selects, t.form.pairs,
+                          t.form.ports, t.deal, t.chunks, t.part_chunks, t.parts, t.row_axis,
+                          t.tile_rows, t.pitch, t.grain, t.input_slots, t.output_slots, t.bypass,
+                          t.may_sync, t.clears, t.by_scalars, t.areas);
 }
 
 }  // namespace tiletune::fused

@@ -11,10 +11,21 @@ inline uint32_t grain_of(const Dims& d, const Form& form) {
   uint64_t bits = 32;
   for (uint32_t port = 0; port < port_count(form); ++port) {
     const Port& p = form.ports[port];
-    if (p.due != 0 && p.role != kOne && stride_of(d, port, 0) != 0)
+    if (p.due != 0 && p.role != kOne && stride_of(d, port, 0) != 0 &&
+        (p.type != kBits || d.axes == 1))
       bits = smaller(bits, bits_of(p.type));
   }
   return static_cast<uint32_t>(8 * kBlockBytes / bits);
+}
+
+// A tile's bits must be one run.
+inline bool may_have_rows(const Tiling& t) {
+  for (uint32_t port = 0; port < port_count(t.form); ++port) {
+    if (t.form.ports[port].type == kBits &&
+        (t.dims.extents[0] != t.pitch || stride_of(t.dims, port, t.row_axis) != t.pitch))
+      return false;
+  }
+  return true;
 }
 
 inline void cut_tiles(Tiling& t, const Knobs& knobs, const Target& target) {
@@ -26,13 +37,16 @@ inline void cut_tiles(Tiling& t, const Knobs& knobs, const Target& target) {
       storable_piece(d.extents[0], wish, t.grain, larger(kBlockBytes / t.grain, 1), target));
   t.tile_rows =
       static_cast<uint32_t>(smaller(d.extents[t.row_axis], larger(knobs.tile / t.pitch, 1)));
+  if (!may_have_rows(t)) t.tile_rows = 1;
   t.chunks = tiles_over(t, d.reduced);
   t.clears = (t.form.selects != 0 && (d.extents[0] % 64 != 0 || t.pitch % 64 != 0)) ||
              d.extents[0] % t.grain != 0;
   for (uint32_t port = 0; port < t.form.inputs; ++port) t.clears |= t.form.ports[port].type == kI64;
   for (uint32_t port = t.form.inputs; target.whole_blocks && port < port_count(t.form); ++port) {
     const uint32_t axis = varies_by_column(t, port) ? 0 : t.row_axis;
-    const uint64_t last_piece = (d.extents[axis] - 1) % step_along(t, axis) + 1;
+    uint64_t last_piece = (d.extents[axis] - 1) % step_along(t, axis) + 1;
+    if (t.form.ports[port].type == kBits)
+      last_piece *= (d.extents[t.row_axis] - 1) % t.tile_rows + 1;
     if (last_piece * bits_of(t.form.ports[port].type) < 8 * kBlockBytes) t.by_scalars |= 1U << port;
   }
 }
@@ -41,7 +55,9 @@ inline void cut_tiles(Tiling& t, const Knobs& knobs, const Target& target) {
 // outputs. 0 if the cores' rows lie among each other.
 inline uint64_t items_for_whole_lines(const Tiling& t) {
   const Dims& d = t.dims;
-  if (t.by_scalars == 0) return 1;
+  for (uint32_t port = t.form.inputs; port < port_count(t.form); ++port) {
+    if (t.form.ports[port].type == kBits) return 0;
+  }
   if (d.reduced > 1 || t.row_axis != 1 || (d.reduced == 0 && tiles_along(t, 0) > 1)) return 0;
   return d.axes == 2 ? 64 / common_divisor(64, t.tile_rows)
                      : 64 / common_divisor(64, d.extents[1]) * tiles_along(t, 1);
@@ -83,6 +99,7 @@ inline void place_areas(Tiling& t, const Target& target) {
                    (runs_down(t.dims) ? 0 : form.tables * (table_bytes(t) + kBlockBytes));
   bytes[kViews] = 4 * ramp_lanes(t);
   bytes[kMask] = form.selects * align_up(larger(tile_elements(t), group_lanes(t)), 256) / 8;
+  bytes[kPartners] = 4 * form.pairs * smaller(tile_elements(t), kPartnerLanes);
   bytes[kFolds] = fold_scratch_bytes(t);
   bytes[kTotals] = 4 * form.totals * total_lanes(t);
   bytes[kSync] = crosses_cores(t) && target.whole_blocks ? kBlockBytes * t.deal.cores : 0;

@@ -8,7 +8,15 @@ namespace tiletune {
 namespace operators {
 
 // The axes that are reduced if the call lists none.
-enum class UsualAxes { kNoGroups, kAll, kLast, kAllButLast, kAllButSecond, kThoseOfParameter };
+enum class UsualAxes {
+  kNoGroups,
+  kAll,
+  kLast,
+  kAllButLast,
+  kAllButSecond,
+  kThoseOfParameter,
+  kAllButFirstTwo
+};
 
 struct FusedCall {
   std::vector<fused::Port> inputs;
@@ -19,6 +27,8 @@ struct FusedCall {
   int64_t halved_axis;
   int64_t depth;  // unless 0, the extent of a last axis that no input has
   std::vector<float> attributes;
+  int64_t channel_groups;  // unless 0, axis 1 is cut into so many
+  bool has_pairs;
 };
 
 // The space that a call's kernel walks, outermost axis first.
@@ -31,6 +41,8 @@ class FusedSpace {
     if (whole_.empty()) whole_.push_back(1);
     if (call.depth != 0) whole_.back() = call.depth;
     require_size("the result", whole_);
+    require(!call.has_pairs || whole_.back() % 2 == 0, "its last axis must be even");
+    if (call.channel_groups != 0) cut_channels();
     reduced_.assign(whole_.size(), false);
     for (const int64_t axis : call.axes.empty() ? usual_axes() : call.axes) {
       require(!reduced_[counted(axis)], "axis ", axis, " is listed twice");
@@ -45,10 +57,11 @@ class FusedSpace {
   Extents extents_for(fused::Role role) const {
     Extents extents = whole_;
     for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-      const bool has_it = role == fused::kOne         ? false
-                          : role == fused::kPerGroup  ? !reduced_[axis]
-                          : role == fused::kPerColumn ? axis + 1 == extents.size()
-                          : role == fused::kPerRow    ? axis + 2 == extents.size()
+      const bool has_it = role == fused::kOne          ? false
+                          : role == fused::kPerGroup   ? !reduced_[axis]
+                          : role == fused::kPerColumn  ? axis + 1 == extents.size()
+                          : role == fused::kPerChannel ? axis == 1 || axis == 2
+                          : role == fused::kPerRow     ? axis + 2 == extents.size()
                           : role == fused::kPerPosition
                               ? reduced_[axis] || call_.usual_axes == UsualAxes::kNoGroups
                               : true;
@@ -61,6 +74,11 @@ class FusedSpace {
     Extents shape = extents_for(port.role);
     if (port.type == fused::kBits)
       return Extents(1, static_cast<int64_t>(tiling::div_up(elements_in(shape), 8)));
+    if (port.role == fused::kPerChannel) return Extents(1, shape[1] * shape[2]);
+    if (call_.channel_groups != 0 && port.role <= fused::kWhole) {
+      shape[1] *= shape[2];
+      shape.erase(shape.begin() + 2);
+    }
     if (port.part != fused::kAll) shape[counted(call_.halved_axis)] *= 2;
     for (std::size_t axis = shape.size(); axis-- > 0;) {
       const bool is_dropped = port.role == fused::kPerGroup      ? reduced_[axis] && !call_.keepdims
@@ -130,6 +148,13 @@ class FusedSpace {
     }
   }
 
+  void cut_channels() {
+    require(whole_.size() >= 2 && whole_[1] % call_.channel_groups == 0, "axis 1 of ", whole_,
+            " cannot be cut into ", call_.channel_groups, " groups");
+    whole_[1] /= call_.channel_groups;
+    whole_.insert(whole_.begin() + 1, call_.channel_groups);
+  }
+
   void check_size(const fused::Port& port, uint64_t wanted) const {
     if (port.type == fused::kIndex)
       return require(wanted <= uint64_t{1} << 24, "it counts in f32, which holds 2^24 at most");
@@ -145,6 +170,7 @@ class FusedSpace {
     const int64_t rank = static_cast<int64_t>(whole_.size());
     int64_t first = call_.usual_axes == UsualAxes::kNoGroups ? rank : 0;
     if (call_.usual_axes == UsualAxes::kLast) first = rank - 1;
+    if (call_.usual_axes == UsualAxes::kAllButFirstTwo) first = 2;
     if (call_.usual_axes == UsualAxes::kThoseOfParameter) first = first_axis_of_parameter();
     Extents axes;
     for (int64_t axis = first; axis < rank; ++axis) {
@@ -229,6 +255,11 @@ inline Described<fused::Dims> describe_fused(const Operands& inputs, const Fused
   }
 
   const std::vector<FusedAxis> axes = merged_axes(space, call, ports, strides);
+  for (std::size_t port = 0; port < ports.size(); ++port) {
+    const bool may_end_anywhere = axes.size() == 1 && port < call.inputs.size();
+    require(ports[port].type != fused::kBits || may_end_anywhere || axes[0].extent % 8 == 0,
+            "the rows of a mask must be whole bytes");
+  }
   fused::Dims& d = made.dims;
   std::fill(d.extents, d.extents + fused::kMostAxes, 1);
   for (const FusedAxis& axis : axes) {

@@ -18,7 +18,8 @@ constexpr uint32_t kSpareAxis = kMostAxes - 1;  // of extent 1, for tiles of a s
 constexpr uint32_t kMostLayouts = 8;
 constexpr uint32_t kMostPorts = 24;
 constexpr uint32_t kMostAttributes = 10;
-constexpr uint64_t kSharedLanes = 128;  // of a line of L2, which two cores should not write
+constexpr uint64_t kPartnerLanes = 1024;  // that are swapped at a time
+constexpr uint64_t kSharedLanes = 128;    // of a line of L2, which two cores should not write
 
 // Not enums, since exports fill in a tiling with plain numbers. Types count as ge::DataType does.
 using Type = uint8_t;
@@ -34,6 +35,7 @@ constexpr Role kPerGroup = 3;     // whatever its shape
 constexpr Role kPerPosition = 4;  // within a group, and likewise
 constexpr Role kPerColumn = 5;    // of an index: along the last axis, and the one before it
 constexpr Role kPerRow = 6;
+constexpr Role kPerChannel = 7;  // where axis 1 is cut into groups of channels
 
 using Part = uint8_t;
 constexpr Part kAll = 0, kFirstHalf = 1, kSecondHalf = 2;
@@ -59,6 +61,7 @@ struct Form {
   uint32_t reductions;
   uint32_t totals;
   uint32_t selects;  // 1 if any step does
+  uint32_t pairs;    // 1 if any swaps the lanes of pairs
   Port ports[kMostPorts];
 };
 
@@ -93,6 +96,7 @@ enum AreaId : uint32_t {
   kGroups,
   kViews,
   kMask,
+  kPartners,
   kFolds,
   kTotals,
   kSync,

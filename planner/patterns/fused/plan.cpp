@@ -82,7 +82,9 @@ operators::FusedCall call_of(const Recipe& recipe, const Problem& problem) {
                             integer_or("keepdims", recipe.keepdims ? 1 : 0) != 0,
                             integer_or("axis", -1),
                             integer_or("depth", 0),
-                            {}};
+                            {},
+                            integer_or("groups", 0),
+                            recipe.has_pairs};
   for (std::size_t i = 0; i < problem.inputs.size(); ++i)
     add_ports(recipe.inputs[i], port_for(i, problem.inputs[i].dtype), call.inputs);
   return call;
@@ -189,7 +191,8 @@ class Planning {
 
     formula::Graph graph;
     formula::Names names = known_names(graph);
-    formula::expand(recipe.formula, {recipe.axes != UsualAxes::kNoGroups, in_integers}, names,
+    formula::expand(recipe.formula,
+                    {recipe.axes != UsualAxes::kNoGroups, in_integers, recipe.has_pairs}, names,
                     graph);
     std::vector<formula::NodeId> stores;
     for (std::uint32_t index = form.inputs; index < port_count(form); ++index) {
@@ -199,8 +202,8 @@ class Planning {
       const Place place = port.role == kPerGroup      ? Place::kGroup
                           : port.role == kPerPosition ? Place::kNone
                                                       : Place::kTile;
-      stores.push_back(
-          graph.store(index, place, port.type == kBool ? graph.truth(result) : result));
+      stores.push_back(graph.store(
+          index, place, port.type == kBool || port.type == kBits ? graph.truth(result) : result));
     }
     plan_.program = schedule(graph, stores, form, in_integers);
   }

@@ -97,7 +97,10 @@ class FusedTilings final : public Space {
     work.loaded_bytes = std::max(work.loaded_bytes, work.stored_bytes / 2);
     Values counts = core_counts(device_, work, ceil_div(i64(elements_of(dims_)), 16));
     const std::int64_t groups = runs_down(dims_) ? 1 : i64(elements_of(dims_, ~dims_.reduced));
-    if (dims_.reduced != 0 && groups < counts[0]) counts.insert(counts.begin(), groups);
+    constexpr std::int64_t kWorthSplitting = 1 << 20;
+    if (dims_.reduced != 0 && groups < counts[0] &&
+        i64(elements_of(dims_)) / groups < kWorthSplitting)
+      counts.insert(counts.begin(), groups);
     return counts;
   }
 

@@ -160,7 +160,9 @@ class Scheduler {
       form.ports[node.index].due = step.due;
     if (node.action == Action::kMerge) node.index = form.reductions++;
     const bool selects = node.action == Action::kSelect ||
-                         (node.action == Action::kLoad && port_of(node).type == kBits);
+                         ((node.action == Action::kLoad || node.action == Action::kStore) &&
+                          port_of(node).type == kBits);
+    if (node.action == Action::kPartner) form.pairs = 1;
     if (selects && node.place != Place::kNumber && !program_.in_integers) form.selects = 1;
     // The scalar unit has no such functions, so a number goes through a block.
     if (node.action == Action::kCompute && node.place == Place::kNumber &&
@@ -179,6 +181,9 @@ class Scheduler {
     }
     for (const NodeId operand : step.node.operands) step.from.push_back(facts_[operand].value);
     if (needs_spare(step.node)) step.spare = registers_.take(step.node.place);
+    // Gather cannot work in place.
+    if (step.node.action == Action::kPartner && facts.value.place == Place::kNone)
+      facts.value = place_for(step);
     if (step.node.action != Action::kMerge) {
       for (const NodeId operand : step.node.operands) release(operand);
     }

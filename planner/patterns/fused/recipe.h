@@ -33,11 +33,14 @@ struct Tensor {
   bool holds_bits = false;
 };
 
-// The pattern reads the attributes `axes`, `keepdims`, `axis` and `depth` if the op has them. The
-// formula knows the inputs, the attributes that are real numbers, and these indices:
+// The pattern reads the attributes `axes`, `keepdims`, `axis`, `depth` and `groups` if the op has
+// them. The formula knows the inputs, the attributes that are real numbers, and these indices:
 //
 //   position     within a group, or if there are none in the whole space
 //   row, column  along the last two axes
+//
+// With `groups`, axis 1 is seen as groups by their channels, so the space has one axis more, and
+// inputs may be kPerChannel but not kAny.
 struct Recipe {
   std::vector<Tensor> inputs;
   std::vector<Tensor> outputs;
@@ -45,6 +48,9 @@ struct Recipe {
   UsualAxes axes = UsualAxes::kNoGroups;
   bool keepdims = true;  // unless it is an attribute
   bool has_indices = false;
+  // The last axis is of pairs (a, b). partner(x) makes them (b, a), and turned(x) makes them (-b,
+  // a).
+  bool has_pairs = false;
   std::vector<std::string> numbers{};  // the real attributes, which the pattern fills in
 };
 
