@@ -11,7 +11,8 @@ namespace tiletune::formula {
 namespace {
 
 using Operands = std::vector<NodeId>;
-using Functions = std::map<std::string, Statement, std::less<>>;
+// Those of one name differ in their number of operands.
+using Functions = std::multimap<std::string, Statement, std::less<>>;
 
 const Functions& written_functions() {
   static const Functions kAll = [] {
@@ -98,15 +99,13 @@ class Expansion {
     }
     if (const auto special = special_case(name, operands)) return *special;
     if (const auto found = primitives().find(name); found != primitives().end()) {
-      check_count(name, found->second.operands, operands.size(), at);
+      if (found->second.operands != operands.size())
+        throw miscounted(text_, at, name, {found->second.operands}, operands.size());
       if (found->second.reduces && !setting_.has_groups)
         throw error_at(text_, at, "a formula works element by element", "Reduce with another op");
       return found->second.make(graph_, operands);
     }
-    const auto found = written_functions().find(name);
-    if (found == written_functions().end()) throw unknown(name, at);
-    const Statement& function = found->second;
-    check_count(name, function.parameters.size(), operands.size(), at);
+    const Statement& function = written(name, operands.size(), at);
     Names own;
     for (std::size_t i = 0; i < operands.size(); ++i) own[function.parameters[i]] = operands[i];
     return value_of(function.value, own, at);
@@ -135,13 +134,19 @@ class Expansion {
     return times % 2 == 0 ? square : graph_.compute(Arithmetic::kMul, square, base);
   }
 
-  void check_count(std::string_view name, std::size_t wanted, std::size_t given,
-                   std::size_t at) const {
-    if (wanted == given) return;
-    throw error_at(
-        text_, at,
-        fmt::format("{} takes {} operand{}, not {}", name, wanted, wanted == 1 ? "" : "s", given),
-        "Put them in brackets, with commas between");
+  [[nodiscard]] const Statement& written(std::string_view name, std::size_t operands,
+                                         std::size_t at) const {
+    const Functions& all = written_functions();
+    const std::string of_integers = fmt::format("_integer_{}", name);
+    auto [one, end] =
+        all.equal_range(setting_.in_integers && all.contains(of_integers) ? of_integers : name);
+    if (one == end) throw unknown(name, at);
+    std::set<std::size_t> counts;
+    for (; one != end; ++one) {
+      if (one->second.parameters.size() == operands) return one->second;
+      counts.insert(one->second.parameters.size());
+    }
+    throw miscounted(text_, at, name, counts, operands);
   }
 
   [[nodiscard]] InputError unknown(std::string_view name, std::size_t at) const {

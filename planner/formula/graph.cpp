@@ -111,6 +111,7 @@ NodeId Graph::compute(Arithmetic arithmetic, NodeId a, NodeId b) {
   const bool commutes = arithmetic != kSub && arithmetic != kDiv && arithmetic != kFloorDiv;
   if (commutes && nodes_[a].place < nodes_[b].place) std::swap(a, b);
   if (arithmetic == kMul && constant_of(b) == 1) return a;
+  if (arithmetic == kAdd && constant_of(b) == 0 && std::signbit(nodes_[b].number)) return a;
   const bool keeps_truths = arithmetic == kMul || arithmetic == kMax || arithmetic == kMin;
   const bool is_truth = keeps_truths && nodes_[a].is_truth && nodes_[b].is_truth;
   return add({.action = Action::kCompute,

@@ -1,173 +1,232 @@
 #include "planner/formula/syntax.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <cmath>
+#include <numbers>
+
+#include "base/text.h"
+#include "planner/formula/scanner.h"
+#include "planner/formula/spellings.h"
 
 namespace tiletune::formula {
 namespace {
 
-struct Infix {
+using Kind = Expression::Kind;
+
+// How tightly an operator holds its operands. As in Python, -x ** 2 is -(x ** 2).
+enum Binding { kEither, kBoth, kDenying, kComparing, kAdding, kMultiplying, kSigning, kRaising };
+
+struct Operator {
   std::string_view sign;
   const char* function;
-  int binding;
+  Binding binding;
 };
 
 // Longer signs stand before those that they start with.
-constexpr auto kInfixes = std::to_array<Infix>({{"||", "or", 1},
-                                                {"&&", "and", 2},
-                                                {"<=", "le", 3},
-                                                {">=", "ge", 3},
-                                                {"==", "eq", 3},
-                                                {"!=", "ne", 3},
-                                                {"<", "lt", 3},
-                                                {">", "gt", 3},
-                                                {"+", "add", 4},
-                                                {"-", "sub", 4},
-                                                {"**", "pow", 7},
-                                                {"^", "pow", 7},
-                                                {"*", "mul", 5},
-                                                {"/", "div", 5}});
-constexpr int kComparing = 3;
-constexpr int kPrefix = 6;  // so that -x ** 2 is -(x ** 2)
-constexpr int kPower = 7;
+constexpr auto kInfixes = std::to_array<Operator>(
+    {{"||", "or", kEither},      {"|", "or", kEither},       {"or", "or", kEither},
+     {"&&", "and", kBoth},       {"&", "and", kBoth},        {"and", "and", kBoth},
+     {"<=", "le", kComparing},   {">=", "ge", kComparing},   {"==", "eq", kComparing},
+     {"!=", "ne", kComparing},   {"<", "lt", kComparing},    {">", "gt", kComparing},
+     {"+", "add", kAdding},      {"-", "sub", kAdding},      {"**", "pow", kRaising},
+     {"^", "pow", kRaising},     {"*", "mul", kMultiplying}, {"//", "floor_div", kMultiplying},
+     {"/", "div", kMultiplying}, {"%", "mod", kMultiplying}});
+constexpr auto kPrefixes = std::to_array<Operator>({{"-", "neg", kSigning},
+                                                    {"!", "not", kSigning},
+                                                    {"~", "not", kSigning},
+                                                    {"not ", "not", kDenying}});
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(char c) { return c == '_' || ((c | ' ') >= 'a' && (c | ' ') <= 'z'); }
+template <class... Operands>
+Expression call_of(std::size_t at, std::string function, Operands... operands) {
+  Expression call{Kind::kCall, at, std::move(function)};
+  (call.operands.push_back(std::move(operands)), ...);
+  return call;
+}
 
 class Parser {
  public:
-  explicit Parser(std::string_view text) : text_(text) {}
+  explicit Parser(std::string_view text) : text_(text), in_(text) {}
 
   std::vector<Statement> statements() {
     std::vector<Statement> all;
-    for (skip_spaces(); at_ < text_.size();) {
-      if (take(";") || take("\n")) continue;
+    while (!in_.is_over()) {
+      if (in_.take(";") || in_.take("\n")) continue;
       all.push_back(statement());
-      if (at_ < text_.size() && !take(";") && !take("\n")) throw unexpected("an operator");
+      if (!in_.is_over() && !in_.sees(";") && !in_.sees("\n")) throw in_.unexpected("an operator");
     }
     return all;
   }
 
  private:
   Statement statement() {
-    Expression left = expression(0);
-    if (!take("=")) return {left.at, "y", {}, std::move(left)};
-    Statement made{left.at, left.name, {}, expression(0)};
-    bool is_name =
-        left.kind != Expression::Kind::kNumber && text_.substr(left.at).starts_with(left.name);
+    const std::size_t start = in_.at();
+    if (in_.sees("return")) {
+      throw error_at(text_, start, "a formula has no return",
+                     "Leave it out; each name that is assigned and not read again is a result");
+    }
+    Expression left = choice();
+    if (!in_.take("=")) return {start, unused_name(), {}, std::move(left)};
+    Statement made{start, left.name, {}, choice()};
+    bool is_name = left.kind != Kind::kNumber && text_.substr(start).starts_with(left.name) &&
+                   left.at == start;
     for (const Expression& parameter : left.operands) {
-      is_name = is_name && parameter.kind == Expression::Kind::kName;
+      is_name = is_name && parameter.kind == Kind::kName;
       made.parameters.push_back(parameter.name);
     }
-    if (!is_name) throw error_at(text_, left.at, "only a name can be assigned", "Compare with ==");
+    if (!is_name) throw error_at(text_, start, "only a name can be assigned", "Compare with ==");
     return made;
   }
 
-  Expression expression(int least_binding) {
+  [[nodiscard]] std::string unused_name() const {
+    std::string name = names_.contains("y") ? "z" : "y";
+    for (int number = 1; names_.contains(name); ++number) name = fmt::format("y{}", number);
+    return name;
+  }
+
+  template <class Part>
+  Expression nested(Part part) {
     if (++depth_ > kMostNesting) {
-      throw error_at(text_, at_, fmt::format("it is nested more than {} deep", kMostNesting),
+      throw error_at(text_, in_.at(), fmt::format("it is nested more than {} deep", kMostNesting),
                      "Give a part of it a name, as in t = ...; y = ...");
     }
-    Expression left = operand();
-    for (int last_binding = 0; const Infix* infix = next_infix(); last_binding = infix->binding) {
-      if (infix->binding < least_binding) break;
-      if (infix->binding == kComparing && last_binding == kComparing)
-        throw error_at(text_, at_, "comparisons cannot be chained", "Join them with &&");
-      Expression call{Expression::Kind::kCall, at_, infix->function};
-      take(infix->sign);
-      call.operands.push_back(std::move(left));
-      call.operands.push_back(expression(infix->binding == kPower ? kPrefix : infix->binding + 1));
-      left = std::move(call);
-    }
+    Expression made = part();
     --depth_;
-    return left;
+    return made;
+  }
+  Expression inner() {
+    return nested([this] { return choice(); });
+  }
+  Expression inner(Binding least) {
+    return nested([&] { return operation(least); });
+  }
+
+  // Either of C's and Python's conditional expressions, or a plain one.
+  Expression choice() {
+    Expression first = operation(kEither);
+    const std::size_t at = in_.at();
+    const bool is_of_c = in_.take("?");
+    if (!is_of_c && !in_.take("if")) return first;
+    Expression second = inner();
+    in_.expect(is_of_c ? ":" : "else");
+    if (!is_of_c) std::swap(first, second);
+    return call_of(at, "where", std::move(first), std::move(second), inner());
+  }
+
+  Expression operation(int least_binding) {
+    Expression left = signed_operand();
+    for (Binding last = kEither;;) {
+      const auto* infix =
+          std::ranges::find_if(kInfixes, [&](const Operator& one) { return in_.sees(one.sign); });
+      if (infix == kInfixes.end() || infix->binding < least_binding) return left;
+      const std::size_t at = in_.at();
+      if (infix->binding == kComparing && last == kComparing)
+        throw error_at(text_, at, "comparisons cannot be chained", "Join them with &&");
+      in_.take(infix->sign);
+      if (in_.sees("=")) {
+        throw error_at(text_, at, fmt::format("there is no {}=", infix->sign),
+                       fmt::format("Write it out, as in y = x {} 2", infix->sign));
+      }
+      last = infix->binding;
+      left = call_of(at, infix->function, std::move(left),
+                     last == kRaising ? inner(kSigning) : operation(last + 1));
+    }
+  }
+
+  Expression signed_operand() {
+    const std::size_t start = in_.at();
+    if (in_.take("+")) return inner(kSigning);
+    for (const Operator& prefix : kPrefixes) {
+      if (in_.take(prefix.sign)) return call_of(start, prefix.function, inner(prefix.binding));
+    }
+    Expression value = operand();
+    while (in_.take(".")) value = method_of(std::move(value));
+    return value;
   }
 
   Expression operand() {
-    const std::size_t start = at_;
-    if (take("+")) return expression(kPrefix);
-    for (const auto& [sign, function] : {std::pair{"-", "neg"}, {"!", "not"}}) {
-      if (take(sign)) return {Expression::Kind::kCall, start, function, 0, {expression(kPrefix)}};
+    if (in_.take("(")) {
+      Expression inside = inner();
+      in_.expect(")");
+      return inside;
     }
-    if (open()) {
-      Expression inner = expression(0);
-      close();
-      return inner;
+    std::size_t at = in_.at();
+    if (in_.sees_number()) return {Kind::kNumber, at, "", in_.take_number()};
+    if (!in_.sees_word()) throw in_.unexpected("a name, a number or '('");
+    std::string name = in_.take_word();
+    bool is_of_module = false;
+    while (is_module(name) && (in_.take(".") || in_.take("::"))) {
+      is_of_module = true;
+      at = in_.at();
+      name = in_.take_word();
     }
-    if (is_digit(peek()) || peek() == '.') return number();
-    if (!is_letter(peek())) throw unexpected("a name, a number or (");
-    while (is_letter(peek()) || is_digit(peek())) ++at_;
-    Expression named{Expression::Kind::kName, start, std::string(text_.substr(start, at_ - start))};
-    skip_spaces();
-    if (!open()) return named;
-    named.kind = Expression::Kind::kCall;
-    do named.operands.push_back(expression(0));
-    while (take(","));
-    close();
-    return named;
+    if (in_.take("(")) return with_operands({Kind::kCall, at, name});
+    if (is_of_module && name == "e") return {Kind::kNumber, at, "", std::numbers::e};
+    names_.insert(name);
+    return {Kind::kName, at, name};
   }
 
-  Expression number() {
-    Expression made{Expression::Kind::kNumber, at_};
-    const auto [end, error] =
-        std::from_chars(&text_[at_], text_.data() + text_.size(), made.number);
-    if (error != std::errc())
-      throw error_at(text_, at_, "this is no number", "Write one such as 1e-5");
-    at_ = end - text_.data();
-    skip_spaces();
-    return made;
-  }
-
-  [[nodiscard]] const Infix* next_infix() const {
-    const auto* found = std::ranges::find_if(
-        kInfixes, [&](const Infix& one) { return text_.substr(at_).starts_with(one.sign); });
-    return found == kInfixes.end() ? nullptr : found;
-  }
-
-  // Within brackets, a line may go on.
-  bool open() {
-    if (peek() != '(') return false;
-    ++brackets_;
-    return take("(");
-  }
-  void close() {
-    if (peek() != ')') throw unexpected(")");
-    --brackets_;
-    take(")");
-  }
-
-  [[nodiscard]] char peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
-
-  bool take(std::string_view sign) {
-    if (!text_.substr(at_).starts_with(sign)) return false;
-    at_ += sign.size();
-    skip_spaces();
-    return true;
-  }
-
-  void skip_spaces() {
-    for (;; ++at_) {
-      if (peek() == '#') at_ = std::min(text_.find('\n', at_), text_.size());
-      if (peek() != ' ' && peek() != '\t' && peek() != '\r' && (peek() != '\n' || brackets_ == 0))
-        return;
+  Expression method_of(Expression object) {
+    const std::size_t at = in_.at();
+    const std::string name = in_.take_word();
+    if (!in_.take("(")) {
+      throw error_at(text_, at, fmt::format("a tensor has no '{}' here", name),
+                     "Call a function, as in x.exp(), or give an input a name without a dot");
     }
+    Expression call = with_operands(call_of(at, name, std::move(object)));
+    // PyTorch's x.where(condition, y) gives x where the condition holds.
+    if (name == "where" && call.operands.size() > 1) std::swap(call.operands[0], call.operands[1]);
+    return call;
   }
 
-  [[nodiscard]] InputError unexpected(std::string_view wanted) const {
-    const bool is_plain = peek() > ' ' && peek() <= '~';
-    return error_at(text_, at_,
-                    at_ == text_.size() || peek() == '\n' ? "it ends too soon"
-                    : is_plain ? fmt::format("'{}' cannot stand here", peek())
-                               : "this character has no meaning",
-                    fmt::format("Write {} here", wanted));
+  // From after the opening bracket.
+  Expression with_operands(Expression call) {
+    if (call.name == "float" && in_.sees_string()) return special_number();
+    std::vector<Keyword> keywords;
+    while (!in_.take(")")) {
+      Expression operand = inner();
+      if (operand.kind == Kind::kName && in_.take("=")) {
+        const std::size_t at = in_.at();
+        keywords.push_back(
+            {operand.at, operand.name,
+             in_.sees_string() ? Expression{Kind::kName, at, in_.take_string()} : inner()});
+      } else {
+        call.operands.push_back(std::move(operand));
+      }
+      if (!in_.take(",") && !in_.sees(")")) throw in_.unexpected("',' or ')'");
+    }
+    return plainly(text_, std::move(call), std::move(keywords));
+  }
+
+  // The rest of Python's float("-inf").
+  Expression special_number() {
+    const std::size_t at = in_.at();
+    const std::string word = canonical(in_.take_string());
+    if (word != "inf" && word != "-inf" && word != "nan")
+      throw error_at(text_, at, "this is none of inf, -inf and nan", "Write the number itself");
+    in_.expect(")");
+    return {Kind::kNumber, at, "", word == "nan" ? NAN : word == "inf" ? HUGE_VALF : -HUGE_VALF};
   }
 
   std::string_view text_;
-  std::size_t at_ = 0;
+  Scanner in_;
   std::size_t depth_ = 0;
-  std::size_t brackets_ = 0;
+  std::set<std::string> names_;
 };
+
+// The part of the line that is near `column`, and a caret under that.
+std::string excerpt(std::string_view line, std::size_t column) {
+  constexpr std::size_t kReach = 40;
+  const std::size_t first = column > kReach ? column - kReach : 0;
+  std::string shown = first == 0 ? "" : "...";
+  const std::size_t caret = shown.size() + column - first;
+  for (const char c : line.substr(first, 2 * kReach))
+    shown += c == '\t' || c == '\r' ? ' ' : c < ' ' || c > '~' ? '?' : c;
+  return fmt::format("\n  {}{}\n  {:{}}^ here", shown,
+                     line.size() > first + 2 * kReach ? "..." : "", "", caret);
+}
 
 }  // namespace
 
@@ -176,10 +235,21 @@ std::vector<Statement> parse(std::string_view text) { return Parser(text).statem
 InputError error_at(std::string_view text, std::size_t at, std::string_view cause,
                     std::string_view remedy) {
   const std::string_view before = text.substr(0, at);
+  const std::size_t start = before.rfind('\n') + 1;
   const std::string line = text.find('\n') == std::string_view::npos
                                ? ""
                                : fmt::format("line {}, ", std::ranges::count(before, '\n') + 1);
-  return {fmt::format("expr: {}column {}", line, at - (before.rfind('\n') + 1) + 1), cause, remedy};
+  return {fmt::format("expr: {}column {}", line, at - start + 1), cause,
+          fmt::format("{}.{}", remedy,
+                      excerpt(text.substr(start, text.find('\n', at) - start), at - start))};
+}
+
+InputError miscounted(std::string_view text, std::size_t at, std::string_view function,
+                      const std::set<std::size_t>& wanted, std::size_t given) {
+  return error_at(text, at,
+                  fmt::format("{} takes {} operand{}, not {}", function, fmt::join(wanted, " or "),
+                              *wanted.rbegin() == 1 ? "" : "s", given),
+                  "Put them in brackets, with commas between");
 }
 
 }  // namespace tiletune::formula
