@@ -20,6 +20,9 @@ struct TensorSpec : TensorType {
   // If no tensor has units, a large problem is sampled by cores.
   std::int64_t unit_elements = 0;
   std::optional<float> neutral{};  // what an input is when the user gives only the others
+  // The argument that it is a member of, if that is a list of tensors. Members stand together, and
+  // are named LIST_0, LIST_1 and so on.
+  std::string list{};
 };
 
 // Fills in an input's elements from `first` on, exactly as the kernel sees them. Wherever

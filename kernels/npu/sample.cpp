@@ -9,8 +9,12 @@ constexpr std::int64_t kFullElements = std::int64_t{1} << 22;
 // together are needed all.
 Sample sample_of_cores(const Candidate& candidate, std::span<const TensorSpec> tensors) {
   std::int64_t elements = 0;
-  for (const TensorSpec& tensor : tensors)
-    elements = std::max(elements, element_count(tensor.shape));
+  std::map<std::string, std::int64_t> by_argument;
+  for (const TensorSpec& tensor : tensors) {
+    std::int64_t& own = by_argument[tensor.list.empty() ? tensor.name : tensor.list];
+    own += element_count(tensor.shape);
+    elements = std::max(elements, own);
+  }
   if (elements <= kFullElements || candidate.crosses_cores) return {};
   std::set<std::int64_t> chosen{0, candidate.block_dim - 1};
   for (const CoreClass& cores : candidate.classes) {

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/parallel.h"
 #include "kernels/judge/element_codec.h"
+#include "kernels/npu/tensor_lists.h"
 #include "kernels/npu/value_run.h"
 
 namespace tiletune {
@@ -29,6 +30,7 @@ emu::RunResult NpuSubject::execute(const Candidate& candidate, const Execution& 
     arguments.push_back(
         memory.allocate(tensor.name, tensor.bytes(), tensor.role != Role::kInput, contents));
   }
+  const std::deque<emu::StoredContents> tables = tabulate_lists(tensors, memory, arguments);
 
   Probe probe = candidate.probe;
   probe.most_reads += how.extra_probe_reads;

@@ -12,6 +12,10 @@ namespace tiletune::fused {
 void run_program(const Program& program, std::span<std::uint8_t* const> arguments,
                  const Tiling& tiling);
 
+// The steps that are due, for a kernel that walks in its own way.
+class InFloats;
+void call_steps(const Program& program, InFloats& machine);
+
 // Defines the struct `name` in the namespace of the kernel.
 std::string body_source(const Program& program, std::string_view name, std::string_view formula);
 

@@ -112,6 +112,10 @@ class StepCalls {
 
 }  // namespace
 
+void call_steps(const Program& program, InFloats& machine) {
+  StepCalls<InFloats>{program}(machine);
+}
+
 void run_program(const Program& program, std::span<std::uint8_t* const> arguments,
                  const Tiling& tiling) {
   program.in_integers

@@ -7,6 +7,7 @@
 
 #include "kernels/emulator/values/numbers.h"
 #include "kernels/judge/test_data.h"
+#include "kernels/npu/tensor_lists.h"
 #include "kernels/user/compile/driver.h"
 
 namespace tiletune::user {
@@ -43,21 +44,11 @@ void change_guesses(DType type, std::span<std::byte> bytes) {
     emu::store_number(type, were_zeros ? 1 : 0, {}, &bytes[at]);
 }
 
-// As kernels/ascendc/lib/system/tensor_list.h describes it. The pointers are left out.
 std::vector<std::uint64_t> shapes_of_list(const Spec& spec, const Argument& list) {
-  std::vector<std::uint64_t> words{0};
-  const std::size_t first_rank = spec.arguments[list.members[0]].shape.size();
-  bool ranks_differ = false;
-  for (std::uint64_t index = 0; const std::size_t member : list.members) {
-    const Shape& shape = spec.arguments[member].shape;
-    words.push_back(index++ << 32 | shape.size());
-    words.insert(words.end(), shape.begin(), shape.end());
-    if (shape.empty()) words.push_back(UINT32_MAX);
-    ranks_differ = ranks_differ || shape.size() != first_rank;
-  }
-  if (ranks_differ) words[1] |= list.members.size() << 32;
-  words[0] = words.size() * sizeof(std::uint64_t);
-  return words;
+  std::vector<Shape> shapes(list.members.size());
+  std::ranges::transform(list.members, shapes.begin(),
+                         [&](std::size_t member) { return spec.arguments[member].shape; });
+  return table_of_shapes(shapes);
 }
 
 }  // namespace
