@@ -47,6 +47,10 @@ std::vector<std::string> OperatorInterface::input_names() const {
   return names;
 }
 
+bool OperatorInterface::is_list(std::string_view name) const {
+  return std::ranges::count(lists, name) != 0;
+}
+
 std::string float_literal(float value) {
   const std::string digits = fmt::format("{}", value);
   return digits + (digits.find_first_of(".e") == std::string::npos ? ".0F" : "F");

@@ -34,11 +34,15 @@ struct OperatorInterface {
   void allow_uniform_types(const OpInfo& info, const Features& chip);
   OperatorAttribute& attribute(std::string_view name);
   [[nodiscard]] std::vector<std::string> input_names() const;
+  [[nodiscard]] bool is_list(std::string_view name) const;
 
   std::vector<Input> inputs;
   std::vector<std::string> outputs;
   std::vector<std::vector<DType>> combinations;  // each has a type for each input and output
   std::vector<OperatorAttribute> attributes;
+  // The inputs and outputs that are lists of tensors of one type. The entry gets a table for
+  // ListTensorDesc, and `describe` takes and gives each member. Lists of outputs are equally long.
+  std::vector<std::string> lists{};
 };
 
 struct KernelSources {

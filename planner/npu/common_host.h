@@ -55,12 +55,31 @@ using Operands = std::vector<Operand>;
 inline Operand required(const char* name) { return {name, false, false, kUndefined, {}}; }
 inline Operand optional(const char* name) { return {name, true, false, kUndefined, {}}; }
 
-// As the OpDef has it.
+// As the OpDef has it. In a call, a list of inputs gives way to its members, which bear its name.
 struct Signature {
   Operands inputs;
   Operands outputs;
   std::vector<std::vector<Element>> combinations;  // each has a type for each input and output
+  std::vector<std::string> lists;                  // the names of those that are lists of tensors
+
+  bool is_list(const Operand& port) const {
+    return std::find(lists.begin(), lists.end(), port.name) != lists.end();
+  }
 };
+
+inline bool starts_port(const Operands& all, std::size_t i) {
+  return i == 0 || std::strcmp(all[i].name, all[i - 1].name) != 0;
+}
+
+// The same for outputs, of which there are `count` in all.
+inline Operands with_members(const Signature& call, const Operands& ports, std::size_t count) {
+  std::size_t lists = 0;
+  for (const Operand& port : ports) lists += call.is_list(port) ? 1 : 0;
+  Operands all;
+  for (const Operand& port : ports)
+    all.insert(all.end(), call.is_list(port) ? (count + lists - ports.size()) / lists : 1, port);
+  return all;
+}
 
 template <class Dims>
 struct Described {
@@ -145,12 +164,14 @@ inline const Operand& first_given(const Operands& inputs) {
 inline Operands typed_outputs(const Signature& call) {
   for (const std::vector<Element>& types : call.combinations) {
     bool matches = true;
-    for (std::size_t i = 0; i < call.inputs.size(); ++i)
-      matches = matches && (!call.inputs[i].is_given || call.inputs[i].type == types[i]);
+    std::size_t ports = 0;
+    for (std::size_t i = 0; i < call.inputs.size(); ++i) {
+      ports += starts_port(call.inputs, i) ? 1 : 0;
+      matches = matches && (!call.inputs[i].is_given || call.inputs[i].type == types[ports - 1]);
+    }
     if (!matches) continue;
     Operands outputs = call.outputs;
-    for (std::size_t i = 0; i < outputs.size(); ++i)
-      outputs[i].type = types[call.inputs.size() + i];
+    for (std::size_t i = 0; i < outputs.size(); ++i) outputs[i].type = types[ports + i];
     return outputs;
   }
   std::string given;
@@ -174,8 +195,9 @@ Checked<typename Operator::Dims> check(const Operator& op, const Signature& call
     require(input.is_given || input.is_optional, input.name, " is missing");
     if (input.is_given) require_size(input.name, input.shape);
   }
-  Operands outputs = typed_outputs(call);
+  const Operands ports = typed_outputs(call);
   const Described<typename Operator::Dims> described = op.describe(call.inputs);
+  Operands outputs = with_members(call, ports, described.outputs.size());
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     outputs[i].shape = described.outputs[i];
     require_size(outputs[i].name, outputs[i].shape);

@@ -65,10 +65,17 @@ std::string spec_text(const ExportedOp& op, const Winner& tuned) {
   const Candidate& candidate = tuned.candidate;
   Json arguments = Json::array();
   for (const TensorSpec& tensor : kernel.arguments) {
-    arguments.push_back(Json{{"name", tensor.name},
-                             {"role", kRoles[static_cast<int>(tensor.role)]},
-                             {"dtype", name(tensor.dtype)},
-                             {"shape", tensor.shape}});
+    const std::string& argument = tensor.list.empty() ? tensor.name : tensor.list;
+    if (arguments.empty() || arguments.back()["name"] != argument) {
+      arguments.push_back(Json{{"name", argument},
+                               {"role", kRoles[static_cast<int>(tensor.role)]},
+                               {"dtype", name(tensor.dtype)}});
+    }
+    if (tensor.list.empty()) {
+      arguments.back()["shape"] = tensor.shape;
+    } else {
+      arguments.back()["list"].push_back(Json{{"shape", tensor.shape}});
+    }
   }
   arguments.push_back(
       {{"name", "workspace"}, {"role", "workspace"}, {"bytes", candidate.workspace_bytes}});

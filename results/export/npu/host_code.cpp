@@ -47,7 +47,7 @@ std::string value_check(const OperatorAttribute& one) {
 std::string operator_struct(const ExportedOp& op) {
   const OperatorInterface& interface = op.sources.interface;
   std::string members, visits, checks;
-  std::vector<std::string> options, inputs, outputs, combinations;
+  std::vector<std::string> options, inputs, outputs, combinations, lists;
   for (const OperatorAttribute& one : interface.attributes) {
     members +=
         fmt::format("  {} {} = {};  // {}\n", kMemberTypes.at(static_cast<std::size_t>(one.type)),
@@ -62,6 +62,7 @@ std::string operator_struct(const ExportedOp& op) {
         fmt::format("{}(\"{}\")", input.is_optional ? "optional" : "required", input.name));
   for (const std::string& output : interface.outputs)
     outputs.push_back(fmt::format("required(\"{}\")", output));
+  for (const std::string& list : interface.lists) lists.push_back(c_string(list));
   for (const std::vector<DType>& types : interface.combinations) {
     std::vector<const char*> names(types.size());
     std::ranges::transform(types, names.begin(), [](DType type) { return names_of(type).ours; });
@@ -76,6 +77,7 @@ std::string operator_struct(const ExportedOp& op) {
        {"INPUTS", fmt::to_string(fmt::join(inputs, ", "))},
        {"OUTPUTS", fmt::to_string(fmt::join(outputs, ", "))},
        {"COMBINATIONS", fmt::to_string(fmt::join(combinations, ",\n             "))},
+       {"LISTS", fmt::to_string(fmt::join(lists, ", "))},
        {"OPTIONS", options.empty() ? "\"\"" : fmt::format("text({})", fmt::join(options, ", "))},
        {"CHECKS", checks + op.sources.host.checks},
        {"DESCRIBE", indented("return " + op.sources.host.describe, 4)}});
@@ -85,6 +87,11 @@ std::string tensor_declarations(const OperatorInterface& interface) {
   std::string text;
   for (std::size_t i = 0; i < interface.combinations[0].size(); ++i) {
     const bool is_input = i < interface.inputs.size();
+    const std::string& name =
+        is_input ? interface.inputs[i].name : interface.outputs[i - interface.inputs.size()];
+    const char* presence = interface.is_list(name)                       ? "DYNAMIC"
+                           : is_input && interface.inputs[i].is_optional ? "OPTIONAL"
+                                                                         : "REQUIRED";
     std::vector<const char*> types;
     for (const std::vector<DType>& combination : interface.combinations)
       types.push_back(names_of(combination[i]).vendors);
@@ -92,10 +99,8 @@ std::string tensor_declarations(const OperatorInterface& interface) {
         "    {}(\"{}\")\n        .ParamType({})\n        .DataType({{{}}})\n        "
         ".Format(plain)\n"
         "        .UnknownShapeFormat(plain){};\n",
-        is_input ? "Input" : "Output",
-        is_input ? interface.inputs[i].name : interface.outputs[i - interface.inputs.size()],
-        is_input && interface.inputs[i].is_optional ? "OPTIONAL" : "REQUIRED",
-        fmt::join(types, ", "), is_input ? "\n        .AutoContiguous()" : "");
+        is_input ? "Input" : "Output", name, presence, fmt::join(types, ", "),
+        is_input ? "\n        .AutoContiguous()" : "");
   }
   return text;
 }

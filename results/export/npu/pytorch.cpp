@@ -35,37 +35,61 @@ std::string schema_default(const OperatorAttribute& attribute) {
   return attribute.type == kString ? "'" + inside + "'" : inside;
 }
 
-std::string repeated_type(const char* type, std::size_t count, const char* tuple) {
-  return count == 1 ? type
-                    : fmt::format(fmt::runtime(tuple), fmt::join(std::vector(count, type), ", "));
+// The same for an input or an output. The binding keeps each as a list.
+struct TensorCrossing {
+  const char* in_schema;
+  const char* type;
+  const char* to_list;
+  const char* to_aclnn;
+  const char* from_list;
+};
+
+TensorCrossing crossing_of(const OperatorInterface& interface,
+                           const OperatorInterface::Input& port) {
+  if (interface.is_list(port.name))
+    return {"Tensor[]", "at::TensorList", "{}.vec()", "tensors", ""};
+  if (port.is_optional) {
+    return {"Tensor?", "std::optional<at::Tensor>", "host::Tensors{{{}.value_or(at::Tensor())}}",
+            "tensor", "[0]"};
+  }
+  return {"Tensor", "at::Tensor", "host::Tensors{{{}}}", "tensor", "[0]"};
+}
+
+// One stands alone.
+std::string as_tuple(const std::vector<std::string>& parts, const char* tuple) {
+  return parts.size() == 1 ? parts[0] : fmt::format(fmt::runtime(tuple), fmt::join(parts, ", "));
 }
 
 }  // namespace
 
 std::string pytorch_schema(const ExportedOp& op) {
   const OperatorInterface& interface = op.sources.interface;
-  std::vector<std::string> parameters;
-  for (const OperatorInterface::Input& input : interface.inputs)
-    parameters.push_back(input.is_optional ? fmt::format("Tensor? {}=None", input.name)
-                                           : "Tensor " + input.name);
+  std::vector<std::string> parameters, results;
+  for (const OperatorInterface::Input& input : interface.inputs) {
+    parameters.push_back(fmt::format("{} {}{}", crossing_of(interface, input).in_schema, input.name,
+                                     input.is_optional ? "=None" : ""));
+  }
+  for (const std::string& output : interface.outputs)
+    results.emplace_back(crossing_of(interface, {output}).in_schema);
   for (const OperatorAttribute& one : interface.attributes) {
     parameters.push_back(fmt::format("{} {}{}", crossing_of(one).in_schema, one.name,
                                      one.is_required() ? "" : "=" + schema_default(one)));
   }
   return fmt::format("{}({}) -> {}", op.info.name, fmt::join(parameters, ", "),
-                     repeated_type("Tensor", interface.outputs.size(), "({})"));
+                     as_tuple(results, "({})"));
 }
 
 std::vector<FileText> pytorch_files(const ExportedOp& op) {
   const OperatorInterface& interface = op.sources.interface;
-  std::vector<std::string> parameters, inputs, arguments, outputs;
+  std::vector<std::string> parameters, inputs, arguments, outputs, results;
   std::string members;
   for (const OperatorInterface::Input& input : interface.inputs) {
-    parameters.push_back(fmt::format("const {}& {}",
-                                     input.is_optional ? "std::optional<at::Tensor>" : "at::Tensor",
-                                     input.name));
-    arguments.push_back(fmt::format("launch.tensor(inputs[{}])", inputs.size()));
-    inputs.push_back(input.name + (input.is_optional ? ".value_or(at::Tensor())" : ""));
+    const TensorCrossing crossing = crossing_of(interface, input);
+    parameters.push_back(
+        fmt::format(fmt::runtime(interface.is_list(input.name) ? "{} {}" : "const {}& {}"),
+                    crossing.type, input.name));
+    arguments.push_back(fmt::format("launch.{}(inputs[{}])", crossing.to_aclnn, inputs.size()));
+    inputs.push_back(fmt::format(fmt::runtime(crossing.to_list), input.name));
   }
   for (const OperatorAttribute& one : interface.attributes) {
     const Crossing crossing = crossing_of(one);
@@ -75,8 +99,10 @@ std::vector<FileText> pytorch_files(const ExportedOp& op) {
     arguments.push_back(fmt::format(fmt::runtime(crossing.to_aclnn), one.name));
   }
   for (std::size_t i = 0; i < interface.outputs.size(); ++i) {
-    outputs.push_back(fmt::format("outputs[{}]", i));
-    arguments.push_back(fmt::format("launch.tensor(outputs[{}])", i));
+    const TensorCrossing crossing = crossing_of(interface, {interface.outputs[i]});
+    results.emplace_back(interface.is_list(interface.outputs[i]) ? "host::Tensors" : crossing.type);
+    outputs.push_back(fmt::format("outputs[{}]{}", i, crossing.from_list));
+    arguments.push_back(fmt::format("launch.{}(outputs[{}])", crossing.to_aclnn, i));
   }
   const std::map<std::string, std::string> values{
       {"NAME", op.info.name},
@@ -84,13 +110,12 @@ std::vector<FileText> pytorch_files(const ExportedOp& op) {
       {"TYPE", op.type()},
       {"ENTRY", op.entry()},
       {"SCHEMA", pytorch_schema(op)},
-      {"RESULT", repeated_type("at::Tensor", outputs.size(), "std::tuple<{}>")},
+      {"RESULT", as_tuple(results, "std::tuple<{}>")},
       {"PARAMETERS", fmt::to_string(fmt::join(parameters, ",\n    "))},
       {"MEMBERS", members},
       {"INPUTS", fmt::to_string(fmt::join(inputs, ", "))},
       {"ARGUMENTS", fmt::to_string(fmt::join(arguments, ",\n               "))},
-      {"OUTPUTS",
-       outputs.size() == 1 ? outputs[0] : fmt::format("{{{}}}", fmt::join(outputs, ", "))}};
+      {"OUTPUTS", as_tuple(outputs, "{{{}}}")}};
   return {{"pytorch/binding.cpp", filled_template("npu/binding.cpp", values)},
           {"pytorch/tiletune_torch.h", filled_template("npu/torch.h", {})},
           {fmt::format("pytorch/{}.py", op.entry()), filled_template("npu/module.py", values)}};
