@@ -13,7 +13,7 @@ using emu::kLaneGranule;
 
 void encode_elements(DType type, std::span<const float> from, std::byte* to) {
   if (size_bytes(type) == 4) {
-    std::ranges::copy(std::as_bytes(from), to);
+    std::memcpy(to, from.data(), from.size_bytes());
     return;
   }
   if (!is_float(type)) {

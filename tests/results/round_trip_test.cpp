@@ -1,5 +1,6 @@
 // From a report to an operator project and back: `check` runs what `export --as project` wrote.
 // The right values are those of `run --save`, which holds them against the op's reference.
+// Ops that have examples make this trip in tests/numpy/.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -170,21 +171,35 @@ std::vector<Trip> all_trips() {
   return trips;
 }
 
+void expect_round_trip(const Trip& trip) {
+  SCOPED_TRACE(trip.op);
+  const Exported project(trip);
+  const Json entry = project.expect_right(trip.tuned);
+  for (const char* key : {"block_dim", "tiling_key", "cycles"})
+    EXPECT_EQ(entry.value(key, Json()), project.report["best"].at(key)) << key;
+  for (const Asked& other : trip.untuned) std::ignore = project.expect_right(other);
+}
+
 // The ops of one share compile the emulator's side of the interface only once.
-constexpr std::size_t kShares = 6;
+constexpr std::size_t kShares = 2;
 class RoundTrip : public testing::TestWithParam<std::size_t> {};
 INSTANTIATE_TEST_SUITE_P(EveryOp, RoundTrip, testing::Range(std::size_t{0}, kShares));
 
+// Library calls differ in little but the call, so one stands for each family and way of splitting.
 TEST_P(RoundTrip, RunsAsTunedAndIsRightForOtherCalls) {
+  const std::set<std::string> kCalls{"gelu",      "exp",   "reduce_max",   "broadcast",
+                                     "batchnorm", "top_k", "ascend_quant", "softmax_flash_v2"};
+  std::vector<Trip> trips = all_trips();
+  std::erase_if(trips, [&](const Trip& trip) {
+    return call::descriptor_of(find_op(trip.op)) != nullptr && !kCalls.contains(trip.op);
+  });
+  for (std::size_t i = GetParam(); i < trips.size(); i += kShares) expect_round_trip(trips[i]);
+}
+
+// `./dev round-trips` runs this.
+TEST_P(RoundTrip, DISABLED_SoDoesEveryLibraryCall) {
   const std::vector<Trip> trips = all_trips();
-  for (std::size_t i = GetParam(); i < trips.size(); i += kShares) {
-    SCOPED_TRACE(trips[i].op);
-    const Exported project(trips[i]);
-    const Json entry = project.expect_right(trips[i].tuned);
-    for (const char* key : {"block_dim", "tiling_key", "cycles"})
-      EXPECT_EQ(entry.value(key, Json()), project.report["best"].at(key)) << key;
-    for (const Asked& other : trips[i].untuned) std::ignore = project.expect_right(other);
-  }
+  for (std::size_t i = GetParam(); i < trips.size(); i += kShares) expect_round_trip(trips[i]);
 }
 
 TEST(RoundTrips, LeaveOutNoOp) {
