@@ -61,32 +61,91 @@ std::string own_attributes(const OpInfo& op) {
   return words.empty() ? "" : fmt::format(" Attributes: {}.", fmt::join(words, ", "));
 }
 
+std::vector<std::string> type_names(const OpInfo& info) {
+  std::vector<std::string> names;
+  for (const DType type : info.dtypes) names.emplace_back(name(type));
+  return names;
+}
+
+std::vector<std::string> profiler_names(const OpInfo& info) {
+  std::vector<std::string> names;
+  for (const ProfilerType& type : info.profiler_types) {
+    if (std::ranges::count(names, type.name) == 0) names.push_back(type.name);
+  }
+  return names;
+}
+
+// Adds the rows of its attributes, and then of its knobs.
+Json op_json(const OpInfo& info, std::vector<Row>& rows) {
+  Json entry{{"name", info.name},
+             {"summary", info.summary},
+             {"tunable", true},
+             {"dtypes", type_names(info)}};
+  entry["attributes"] = describe(info.attributes, true, rows);
+  entry["knobs"] = describe(info.knobs, false, rows);
+  entry["aliases"] = info.aliases;
+  entry["profiler_types"] = profiler_names(info);
+  return entry;
+}
+
+std::string op_text(const OpInfo& info, const std::vector<Row>& rows) {
+  return fmt::format("{} ({})\n  {}.\n{}\n", info.name, fmt::join(type_names(info), ", "),
+                     info.summary, format_table(rows, "lll"));
+}
+
+// With the tensors of its first example.
+std::string example_text(const Op& op) {
+  const Example& example = op.planner.info().examples[0];
+  const Problem problem =
+      make_problem(op.planner, {"", example.shape, example.dtype, {example.attrs}});
+  std::vector<Row> rows;
+  for (const TensorSpec& tensor : op.kernels->tensors(problem, {})) {
+    if (tensor.role == TensorSpec::Role::kWorkspace) continue;
+    rows.push_back({tensor.role == TensorSpec::Role::kInput ? "  input" : "  output", tensor.name,
+                    to_string(tensor.shape), name(tensor.dtype)});
+  }
+  return fmt::format("For example: tiletune tune {} --shape {} --dtype {}{}\n{}", problem.op,
+                     example.shape, example.dtype,
+                     example.attrs.empty() ? "" : " --attr '" + example.attrs + "'",
+                     format_table(rows, "llll"));
+}
+
+Reply list_one(const Op& op) {
+  const OpInfo& info = op.planner.info();
+  std::vector<Row> rows;
+  Reply reply{{{"ops", Json::array({op_json(info, rows)})}}, op_text(info, rows)};
+  for (const auto& [lead, names] :
+       {std::pair{"Other names", info.aliases}, {"Types in profiles", profiler_names(info)}}) {
+    if (!names.empty())
+      reply.table += wrapped(fmt::format("{}: {}.", lead, fmt::join(names, ", ")));
+  }
+  if (!info.examples.empty()) reply.table += example_text(op);
+  return reply;
+}
+
 Reply list_ops() {
   Reply reply{{{"ops", Json::array()}}, "These can be tuned:\n\n"};
-  std::vector<Row> calls;
-  std::vector<Row> knobs_of_calls;
+  std::vector<Row> operators, calls, knobs_of_calls;
   for (const Op& op : all_ops()) {
     const OpInfo& info = op.planner.info();
-    std::vector<std::string> dtypes;
-    for (const DType type : info.dtypes) dtypes.emplace_back(name(type));
     std::vector<Row> rows;
-    Json& entry = reply.document["ops"].emplace_back(Json{
-        {"name", info.name}, {"summary", info.summary}, {"tunable", true}, {"dtypes", dtypes}});
-    entry["attributes"] = describe(info.attributes, true, rows);
-    const std::size_t first_knob = rows.size();
-    entry["knobs"] = describe(info.knobs, false, rows);
-    if (info.library_function.empty()) {
-      reply.table += fmt::format("{} ({})\n  {}.\n{}\n", info.name, fmt::join(dtypes, ", "),
-                                 info.summary, format_table(rows, "lll"));
+    reply.document["ops"].push_back(op_json(info, rows));
+    if (!info.examples.empty()) {
+      operators.push_back({"  " + info.name, info.summary + "."});
+    } else if (info.library_function.empty()) {
+      reply.table += op_text(info, rows);
     } else {
-      calls.push_back({"  " + info.name, fmt::to_string(fmt::join(dtypes, ", ")),
+      calls.push_back({"  " + info.name, fmt::to_string(fmt::join(type_names(info), ", ")),
                        info.summary + "." + own_attributes(info)});
-      rows.erase(rows.begin() + 2, rows.begin() + i64(first_knob));
+      rows.erase(rows.begin() + 2, rows.begin() + 1 + std::ssize(info.attributes));
       knobs_of_calls = std::move(rows);
     }
   }
+  std::ranges::sort(operators);
+  reply.table += "So can these operators of whole models; `tiletune list NAME` explains one:\n" +
+                 format_table(operators, "ll") + "\n";
   std::ranges::sort(calls);
-  reply.table += "So can these, which are each one call of the vendor's library:\n" +
+  reply.table += "And these, which are each one call of the vendor's library:\n" +
                  format_table(calls, "lll") + "\nAll of those have:\n" +
                  format_table(knobs_of_calls, "lll") +
                  "\n--format yaml explains their other attributes.\n";
@@ -132,11 +191,14 @@ Reply list_devices() {
 class List final : public Command {
  public:
   [[nodiscard]] About about() const override {
-    return {"list", "List the ops with their attributes and knobs, or the devices", "list ops"};
+    return {"list", "List the ops or the devices, or explain one op", "list ops"};
   }
-  std::vector<Flag> flags() override { return {{"WHAT", "", "ops or devices", &what_, true}}; }
+  std::vector<Flag> flags() override {
+    return {{"WHAT", "", "ops, devices, or the name of an op", &what_, true}};
+  }
 
   Reply run(const Console& /*console*/) override {
+    if (const Op* op = tunable(what_)) return list_one(*op);
     return parse_choice(what_, "list", {"ops", "devices"}) == 0 ? list_ops() : list_devices();
   }
 

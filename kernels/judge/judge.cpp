@@ -21,6 +21,8 @@ Judge::Judge(const TensorSpec& tensor, Tolerance tolerance, bool saturate)
 double Judge::error_of(double got, double expected, double scale) const {
   constexpr double kWrong = FLT_MAX;
   if (scale == kAnyValue) return 0;
+  const bool is_same = got == expected ? got != 0 : std::isnan(got) && std::isnan(expected);
+  if (tolerance_.limit == 0 && is_same) return 0;  // a copy does not saturate
   if (!(std::abs(expected) <= largest_ * (1 + 2 * tolerance_.limit))) {
     const double infinity = saturates_ ? largest_ : HUGE_VAL;
     const bool as_nan = saturates_ ? got == 0 : std::isnan(got);

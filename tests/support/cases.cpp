@@ -14,9 +14,10 @@ namespace tiletune::test {
 const Op& op_named(std::string_view name) { return name == "blend" ? blend_op() : find_op(name); }
 
 Case::Case(const ProblemText& text, std::string_view device_name)
-    : op(op_named(text.op)),
-      problem(make_problem(op.planner, text)),
-      device(builtin_device(device_name)) {}
+    : Case(op_named(text.op), text, device_name) {}
+
+Case::Case(const Op& own, const ProblemText& text, std::string_view device_name)
+    : op(own), problem(make_problem(op.planner, text)), device(builtin_device(device_name)) {}
 
 Listing Case::listed(Fields pinned, Budget budget) const {
   return Strategy(op.planner, problem, device, {std::move(pinned), budget}).list();

@@ -23,6 +23,7 @@ const Op& op_named(std::string_view name);
 
 struct Case {
   explicit Case(const ProblemText& text, std::string_view device_name = "ascend910b1");
+  Case(const Op& own, const ProblemText& text, std::string_view device_name);
 
   [[nodiscard]] std::unique_ptr<Subject> subject() const {
     return op.subject(problem, std::make_shared<Device>(device));

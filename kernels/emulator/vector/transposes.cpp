@@ -170,6 +170,10 @@ void run(CoreState& core, const ListTransposition& instruction) {
   for (const Range hole : holes) core.ub.poison(hole);
   for (std::int64_t repeat = 0; repeat < in.repeats; ++repeat)
     transpose_rows(core.ub, dst, src, size_bytes(in.type), repeat, !holes.empty());
+  // It writes whole squares, of which a ragged matrix needs only a part.
+  dst.for_each_span(in.repeats, [&](UbView /*tensor*/, const Span& span) {
+    span.for_each_run([&](Range rows) { core.ub.note_filler(rows); });
+  });
 }
 
 void run(CoreState& core, const ImageTransposition& instruction) {
