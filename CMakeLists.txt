@@ -78,9 +78,9 @@ endfunction()
 tiletune_library(base fmt::fmt nlohmann_json::nlohmann_json yaml-cpp TBB::tbb)
 tiletune_library(planner tiletune_base ZLIB::ZLIB)
 tiletune_library(kernels tiletune_planner hwy::hwy Boost::context OpenCL::OpenCL ${LIBDW})
-tiletune_library(readers tiletune_kernels csv)
+tiletune_library(readers tiletune_kernels csv SQLite::SQLite3)
 tiletune_library(tuner tiletune_readers)
-tiletune_library(results tiletune_tuner SQLite::SQLite3)
+tiletune_library(results tiletune_tuner)
 tiletune_library(cli tiletune_results CLI11::CLI11)
 # Eigen is slow to compile, so only these two files read it.
 target_link_libraries(tiletune_tuner PRIVATE Eigen3::Eigen)
@@ -101,7 +101,8 @@ include(cmake/install.cmake)
 include(cmake/onnx.cmake)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     configs/*.yaml results/*.html results/*.in kernels/*.asc.h kernels/*.cl
+     configs/*.yaml results/*.html results/*.css results/*.js results/*.in
+     kernels/*.asc.h kernels/*.cl
      planner/*_tiling.h planner/*_lookup.h kernels/*_tiling.h kernels/*_lookup.h
      planner/*_host.h kernels/*_host.h planner/*.formula kernels/*.query kernels/ascendc/*.h
      kernels/emulator/isa.h kernels/emulator/terms.h kernels/emulator/values/float_formats.h

@@ -8,8 +8,9 @@ Flag force_flag(bool& force) {
   return {"--force", "", "Replace files that tiletune did not write, or that were edited", &force};
 }
 
-Reply reply_with(Json report, ReportFolder& folder, Ending ending, const Console& console) {
-  Reply reply{Json(), report_text(report)};
+Reply reply_with(Json report, ReportFolder& folder, Ending ending, const Console& console,
+                 const std::vector<std::string>& sources) {
+  Reply reply{Json(), report_text(report, {sources, folder.path()})};
   if (const auto place = folder.write(report, ending)) {
     if (place != folder.path()) {
       console.err << "The report in " << folder.path()->string()

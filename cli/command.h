@@ -61,7 +61,9 @@ std::unique_ptr<Command> list_command();
 // For every command that writes files.
 Flag force_flag(bool& force);
 
-// Prints a report, and writes its files if there is a folder.
-Reply reply_with(Json report, ReportFolder& folder, Ending ending, const Console& console);
+// Prints a report, and writes its files if there is a folder. `sources` are the files that were
+// tuned.
+Reply reply_with(Json report, ReportFolder& folder, Ending ending, const Console& console,
+                 const std::vector<std::string>& sources = {});
 
 }  // namespace tiletune::cli

@@ -3,11 +3,13 @@
 #include <atomic>
 #include <cmath>
 #include <mutex>
+#include <numeric>
 
 #include "base/embedded.h"
 #include "base/errors.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "results/overview/coverage.h"
 #include "results/report.h"
 
 namespace tiletune::cli {
@@ -60,50 +62,142 @@ std::string search_text(const TuneOptions& options) {
   return text;
 }
 
+class JobList {
+ public:
+  JobList(const Workload& workload, const ProblemFlags& flags)
+      : flags_(flags),
+        usual_budgets_(parse_budgets(flags.budgets)),
+        jobs_{{}, {}, workload.skipped} {
+    add_devices(flags.devices, jobs_.devices);
+    add_devices(workload.devices, jobs_.devices);
+    given_devices_ = jobs_.devices.size();
+    for (const Json& row : workload.skipped)
+      add_to_name(text_of(row["problem"]), Launches::of(row));
+  }
+
+  void add(const WorkloadRow& row) {
+    try {
+      add_problem(row);
+    } catch (const InputError& error) {
+      jobs_.skipped.push_back(skipped_row(fmt::format("{}: {}", row.where, row.title()),
+                                          error.what(), Skip::kMissing, row.launch_facts()));
+    }
+  }
+
+  Jobs jobs() && {
+    const std::string profile = fmt::format("{:016x}", name_);
+    for (const auto& [place, launches] : vector_time_)
+      jobs_.list[place].profiled = Json::array({profiled_json(profile, launches)});
+    jobs_.skipped = joined_skips(jobs_.skipped);
+    for (Json& row : jobs_.skipped) {
+      if (row.contains("time_us")) row["profile"] = profile;
+    }
+    if (jobs_.devices.empty())
+      jobs_.devices.push_back(std::make_shared<Device>(load_device("ascend910b1")));
+    return std::move(jobs_);
+  }
+
+ private:
+  // A sum, so that it is the same however the rows are ordered and merged.
+  void add_to_name(const std::string& what, Launches launches) {
+    name_ += stable_hash(what) * launches.calls + std::llround(launches.time_us * 1e3);
+  }
+
+  void add_problem(const WorkloadRow& row) {
+    const Op& op = op_for(row.problem);
+    const OpInfo& info = op.planner.info();
+    ProblemText text = row.problem;
+    if (text.scope.empty()) text.scope = info.uses_ub ? flags_.text.scope : "operator";
+    if (text.l2.empty()) text.l2 = flags_.text.l2;
+    const Problem problem = make_problem(op.planner, text);
+    const std::string key = problem_json(problem).dump();
+    const std::int64_t count = parse_count(row.count, "count", INT32_MAX);
+    const auto budgets = !row.stack_budget.empty()
+                             ? parse_budgets({row.stack_budget}, "stack_budget")
+                         : info.uses_ub ? usual_budgets_
+                                        : parse_budgets({});
+    if (row.is_vector_time) add_to_name(key, row.launches());
+    for (const SharedDevice& device : devices_for(info, given_devices_, jobs_.devices)) {
+      if (!places_.contains(key + device->name)) {
+        jobs_.list.push_back({op.subject(problem, device), {}, row.title(), 0});
+        places_[key + device->name] = jobs_.list.size() - 1;
+      }
+      const std::size_t place = places_[key + device->name];
+      Job& job = jobs_.list[place];
+      add_new(budgets, job.budgets);
+      add_new(row.assumed, job.assumed);
+      job.count += count;
+      job.timed += row.launches();
+      if (row.is_vector_time) vector_time_[place] += row.launches();
+    }
+  }
+
+  template <class T>
+  static void add_new(const std::vector<T>& more, std::vector<T>& all) {
+    for (const T& one : more) {
+      if (std::ranges::count(all, one) == 0) all.push_back(one);
+    }
+  }
+
+  const ProblemFlags& flags_;
+  std::vector<Budget> usual_budgets_;
+  Jobs jobs_;
+  std::size_t given_devices_ = 0;
+  std::map<std::string, std::size_t> places_;
+  std::map<std::size_t, Launches> vector_time_;
+  std::uint64_t name_ = 0;  // of the profile, which tells a repeat from another when reports merge
+};
+
+void add_launches_of(const Job& job, Json& problem) {
+  problem["count"] = job.count;
+  if (job.timed.calls != 0) problem["profile_us"] = job.timed.mean_us();
+  if (!job.profiled.is_null()) problem["profiled"] = job.profiled;
+  if (!job.assumed.empty()) problem["assumed"] = job.assumed;
+}
+
+void skip_job(const Job& job, std::string_view reason, Skip kind, Json& skipped) {
+  Json result{{"problem", problem_json(job.subject->problem)},
+              {"device", job.subject->device.name}};
+  add_launches_of(job, result["problem"]);
+  const Json rows = rows_without_winner(result, std::string(reason), kind);
+  skipped.insert(skipped.end(), rows.begin(), rows.end());
+}
+
+// By the measured time, or else by the bytes that they read.
+std::vector<std::size_t> costliest_jobs_first(const std::vector<Job>& jobs) {
+  std::vector<std::size_t> order(jobs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) {
+    double bytes = 0;
+    for (const TensorType& input : jobs[i].subject->problem.inputs)
+      bytes += static_cast<double>(input.bytes());
+    return std::pair(jobs[i].timed.time_us, bytes * static_cast<double>(jobs[i].count));
+  });
+  return order;
+}
+
 }  // namespace
 
 Jobs jobs_of(const Workload& workload, const ProblemFlags& flags) {
-  Jobs jobs{{}, {}, workload.skipped};
-  add_devices(flags.devices, jobs.devices);
-  add_devices(workload.devices, jobs.devices);
-  const std::size_t given = jobs.devices.size();
-  const std::vector<Budget> usual_budgets = parse_budgets(flags.budgets);
-  std::map<std::string, std::size_t> index;
-  for (const WorkloadRow& row : workload.rows) {
-    try {
-      const Op& op = op_for(row.problem);
-      const OpInfo& info = op.planner.info();
-      ProblemText text = row.problem;
-      if (text.scope.empty()) text.scope = info.uses_ub ? flags.text.scope : "operator";
-      if (text.l2.empty()) text.l2 = flags.text.l2;
-      const Problem problem = make_problem(op.planner, text);
-      const std::int64_t count = parse_count(row.count, "count", INT32_MAX);
-      const auto budgets = !row.stack_budget.empty()
-                               ? parse_budgets({row.stack_budget}, "stack_budget")
-                           : info.uses_ub ? usual_budgets
-                                          : parse_budgets({});
-      for (const SharedDevice& device : devices_for(info, given, jobs.devices)) {
-        std::unique_ptr<Subject> subject = op.subject(problem, device);
-        const auto [entry, is_new] =
-            index.try_emplace(problem_json(problem).dump() + device->name, jobs.list.size());
-        Job& job = is_new ? jobs.list.emplace_back(Job{std::move(subject), {}, row.title(), 0})
-                          : jobs.list[entry->second];
-        for (const Budget budget : budgets) {
-          if (std::ranges::count(job.budgets, budget) == 0) job.budgets.push_back(budget);
-        }
-        job.count += count;
-        job.profiled_calls += row.profile_us ? count : 0;
-        job.profile_total_us += static_cast<double>(count) * row.profile_us.value_or(0);
-        if (job.assumed.empty()) job.assumed = row.assumed;
-      }
-    } catch (const InputError& error) {
-      jobs.skipped.push_back(
-          skipped_row(fmt::format("{}: {}", row.where, row.title()), error.what(), Skip::kMissing));
+  JobList list(workload, flags);
+  for (const WorkloadRow& row : workload.rows) list.add(row);
+  return std::move(list).jobs();
+}
+
+void keep_only(Shard shard, Jobs& jobs) {
+  if (shard.number != 1) {
+    std::erase_if(jobs.skipped.get_ref<Json::array_t&>(),
+                  [](const Json& row) { return !row.contains("time_us"); });
+  }
+  std::vector<Job> own;
+  for (std::int64_t i = 0; Job & job : jobs.list) {
+    if (i++ % shard.count == shard.number - 1) {
+      own.push_back(std::move(job));
+    } else if (!job.profiled.is_null()) {
+      skip_job(job, kInAnotherShard, Skip::kForeign, jobs.skipped);
     }
   }
-  if (jobs.devices.empty())
-    jobs.devices.push_back(std::make_shared<Device>(load_device("ascend910b1")));
-  return jobs;
+  jobs.list = std::move(own);
 }
 
 void limit_knobs(Jobs& jobs, const std::vector<std::string>& texts) {
@@ -153,43 +247,37 @@ Json run_job(const Job& job, TuneOptions options, Cache& cache) {
     if (subject.hash_covers_all() && std::ranges::none_of(*results, is_partial))
       cache.store(key, *results);
   }
-  for (Json& result : *results) {
-    Json& problem = result["problem"];
-    problem["count"] = job.count;
-    if (job.profiled_calls != 0)
-      problem["profile_us"] =
-          std::round(job.profile_total_us / static_cast<double>(job.profiled_calls) * 1e3) / 1e3;
-    if (!job.assumed.empty()) problem["assumed"] = job.assumed;
-  }
+  for (Json& result : *results) add_launches_of(job, result["problem"]);
   return *std::move(results);
 }
 
-Json run_jobs(Jobs& jobs, const TuneOptions& options, Cache& cache) {
+Json run_jobs(Jobs& jobs, const TuneOptions& options, Cache& cache, const ProgressBar& bar) {
   std::vector<Json> answers(jobs.list.size());  // results, or the reason why there are none
+  const std::vector<std::size_t> order = costliest_jobs_first(jobs.list);
   std::atomic<std::size_t> next = 0;
   std::mutex drawing;
-  TuneOptions quiet = options;
-  quiet.search.progress = nullptr;
+  std::size_t done = 0;
+  if (!order.empty()) bar.count_problems(0, order.size());
   for_each_in_parallel(thread_count(), [&](std::size_t /*worker*/) {
-    for (std::size_t i = next++; i < answers.size(); i = next++) {
-      if (const std::unique_lock lock(drawing, std::try_to_lock); lock) {
-        options.search.progress(fmt::format("{} of {}", i + 1, answers.size()),
-                                static_cast<double>(i) / static_cast<double>(answers.size()));
-      }
+    for (std::size_t turn = next++; turn < order.size() && !must_stop(); turn = next++) {
       try {
-        answers[i] = must_stop() ? Json("the run was stopped before it began. Run again to go on.")
-                                 : run_job(jobs.list[i], quiet, cache);
+        answers[order[turn]] = run_job(jobs.list[order[turn]], options, cache);
       } catch (const InputError& error) {
-        answers[i] = error.what();
+        answers[order[turn]] = error.what();
       }
+      const std::scoped_lock lock(drawing);
+      if (!must_stop()) bar.count_problems(++done, order.size());
     }
   });
   Json results = Json::array();
   for (std::size_t i = 0; i < answers.size(); ++i) {
-    if (answers[i].is_string()) {
-      jobs.skipped.push_back(skipped_row(
-          fmt::format("{} on {}", jobs.list[i].title, jobs.list[i].subject->device.name),
-          answers[i], Skip::kMissing));
+    const Job& job = jobs.list[i];
+    if (answers[i].is_null()) {
+      skip_job(job, kNeverBegan, Skip::kMissing, jobs.skipped);
+    } else if (answers[i].is_string()) {
+      // Nobody asked for a profile's row that the device cannot run.
+      skip_job(job, text_of(answers[i]), job.profiled.is_null() ? Skip::kMissing : Skip::kForeign,
+               jobs.skipped);
     } else {
       for (Json& result : answers[i]) results.push_back(std::move(result));
     }

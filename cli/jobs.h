@@ -2,8 +2,10 @@
 #pragma once
 
 #include "cli/problem_flags.h"
+#include "cli/progress_bar.h"
 #include "readers/workloads/workload.h"
 #include "results/store/cache.h"
+#include "results/store/wholeness.h"
 #include "tuner/tune.h"
 
 namespace tiletune::cli {
@@ -13,8 +15,8 @@ struct Job {
   std::vector<Budget> budgets;
   std::string title{};
   std::int64_t count = 1;
-  std::int64_t profiled_calls = 0;
-  double profile_total_us = 0;
+  Launches timed{};  // those that have a measured time
+  Json profiled{};   // as the report has it, if they are a profile's vector time
   std::vector<std::string> assumed{};
   Choices choices{};
 };
@@ -33,10 +35,14 @@ Jobs jobs_of(const Workload& workload, const ProblemFlags& flags);
 // none has.
 void limit_knobs(Jobs& jobs, const std::vector<std::string>& texts);
 
+// Drops the jobs of other shards. A profile's stay among the skipped, so that its times add up.
+void keep_only(Shard shard, Jobs& jobs);
+
 // One problem's results, one for each budget. Throws InputError.
 Json run_job(const Job& job, TuneOptions options, Cache& cache);
 
-// A job that fails, or that there is no time left to start, is added to the skipped.
-Json run_jobs(Jobs& jobs, const TuneOptions& options, Cache& cache);
+// The most time-consuming go first, so that a run that is stopped has what matters. A job that
+// fails, or that there is no time left to start, is added to the skipped.
+Json run_jobs(Jobs& jobs, const TuneOptions& options, Cache& cache, const ProgressBar& bar);
 
 }  // namespace tiletune::cli

@@ -23,6 +23,17 @@ class ProgressBar {
     };
   }
 
+  // Of a workload. A log gets a line for each fifth of a long one.
+  void count_problems(std::size_t done, std::size_t all) const {
+    constexpr std::size_t kLeastLogged = 30;
+    constexpr std::size_t kLoggedSteps = 5;
+    const std::string what = fmt::format("{} of {} problems", done, all);
+    callback()(what, static_cast<double>(done) / static_cast<double>(all));
+    if (!console_.err_is_terminal && all >= kLeastLogged &&
+        done * kLoggedSteps % all < kLoggedSteps)
+      console_.err << "tiletune: " << what << " are done.\n" << std::flush;
+  }
+
  private:
   void draw(std::string_view line) const {
     if (console_.err_is_terminal) console_.err << "\r\033[K" << line << std::flush;

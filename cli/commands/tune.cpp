@@ -29,14 +29,6 @@ std::string name_of_run(const Jobs& jobs) {
   return fmt::format("{:016x}", hash);
 }
 
-void keep_only(Shard shard, Jobs& jobs) {
-  std::vector<Job> own;
-  for (std::size_t i = shard.number - 1; i < jobs.list.size(); i += shard.count)
-    own.push_back(jobs.list[i]);
-  jobs.list = std::move(own);
-  if (shard.number != 1) jobs.skipped.clear();
-}
-
 class Tune final : public Command {
  public:
   [[nodiscard]] About about() const override {
@@ -69,7 +61,9 @@ class Tune final : public Command {
           &cache_},
          {"--no-cache", "", "Neither read nor keep results", &no_cache_}});
     all[0] = {"OP|PROJECT|WORKLOAD", "",
-              "An op, an operator project's folder, or files of problems such as profiles", &what_};
+              "An op, an operator project's folder, a profile or its folder, a model, or files of "
+              "problems",
+              &what_};
     for (const Flag& flag : project_.flags()) all.push_back(flag);
     return all;
   }
@@ -98,9 +92,9 @@ class Tune final : public Command {
     Json results;
     with_threads(threads(), [&] {
       const ProgressBar bar(console);
-      options.search.progress = bar.callback();
+      if (one_problem) options.search.progress = bar.callback();
       results =
-          one_problem ? run_job(jobs.list[0], options, cache) : run_jobs(jobs, options, cache);
+          one_problem ? run_job(jobs.list[0], options, cache) : run_jobs(jobs, options, cache, bar);
     });
     add_fingerprints(jobs, std::move(files), started, results, outputs);
     Json devices = Json::array();
@@ -111,7 +105,7 @@ class Tune final : public Command {
     // A shard may rightly have no problem at all.
     const bool has_nothing = report["results"].empty() && !shard_;
     const Ending ending = must_stop() || has_nothing ? Ending::kMaybeCutShort : Ending::kComplete;
-    Reply reply = reply_with(std::move(report), folder, ending, console);
+    Reply reply = reply_with(std::move(report), folder, ending, console, what_);
     if (must_stop() && !was_interrupted())
       console.err << "tiletune: the time limit was reached; this is the best so far.\n";
     if (has_nothing && !must_stop()) reply.failure = "nothing could be tuned; the report lists why";
@@ -239,8 +233,10 @@ class Tune final : public Command {
 
   [[nodiscard]] bool names_an_op() const {
     if (what_.empty() || !problem_.shapes.empty()) return true;
-    if (!problem_.dtypes.empty() && !std::filesystem::exists(what_[0])) return true;
-    return tunable(what_[0]) != nullptr;
+    std::error_code unknown;
+    if (std::filesystem::exists(what_[0], unknown) && !project::looks_like_a_project(what_[0]))
+      return false;
+    return !problem_.dtypes.empty() || tunable(what_[0]) != nullptr;
   }
 
   Jobs only_job() {

@@ -2,8 +2,29 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+#include "readers/profiles/older_ops.h"
+
 namespace tiletune {
 namespace {
+
+struct Claim {
+  const Op* op;
+  const ProfilerType* type;
+};
+
+// By the canonical name of the profiler's type, in the order of the ops.
+const std::multimap<std::string, Claim>& claims() {
+  static const auto kAll = [] {
+    std::multimap<std::string, Claim> all;
+    for (const Op& op : all_ops()) {
+      for (const ProfilerType& type : op.planner.info().profiler_types)
+        all.emplace(canonical(type.name), Claim{&op, &type});
+    }
+    return all;
+  }();
+  return kAll;
+}
 
 Reading usual_reading(const Task& task, const ProfilerType& type) {
   Reading reading{task.inputs, task.outputs};
@@ -17,6 +38,8 @@ Reading usual_reading(const Task& task, const ProfilerType& type) {
     inputs.clear();
     for (std::size_t i = 0; i < type.inputs.size(); ++i) {
       const bool is_there = i < task.inputs.size() && !task.inputs[i].is_absent();
+      if (type.inputs[i] == 'w' && !is_there)
+        throw inexact("Input Shapes", "it has no gamma or no beta");
       if (type.inputs[i] != 'i' && (type.inputs[i] != 'o' || is_there))
         inputs.push_back(task.input(i));
     }
@@ -61,12 +84,49 @@ void check_outputs(const Reading& reading, std::vector<TensorSpec> ours) {
   }
 }
 
+// An op that has the task's operands and their types has more to say of it than one that has not,
+// and an older op takes only special cases of what a later one does.
+int closeness(const Task& task, const Claim& claim) {
+  const OpInfo& op = claim.op->planner.info();
+  const auto is_taken = [&](const Task::Operand& one) {
+    return one.elements() == 1 || std::ranges::count(op.dtypes, one.dtype()) != 0;
+  };
+  try {
+    if (!std::ranges::all_of(usual_reading(task, *claim.type).inputs, is_taken)) return 1;
+  } catch (const InputError&) {
+    return 0;
+  }
+  return op.examples.empty() ? 2 : 3;
+}
+
 }  // namespace
+
+bool is_claimed(std::string_view type) { return claims().contains(canonical(type)); }
+
+WorkloadRow problem_of(const Task& task) {
+  InputError refusal("Type", "tiletune has no such op",
+                     "If you have its sources, tune them as an operator project");
+  if (canonical(task.type) == "power")
+    refusal = inexact("Type", "it also scales and shifts, by numbers that a profile lacks");
+  int closest = 0;
+  for (auto [entry, end] = claims().equal_range(canonical(task.type)); entry != end; ++entry) {
+    try {
+      return problem_of(task, *entry->second.op, *entry->second.type);
+    } catch (const InputError& error) {
+      const int close = closeness(task, entry->second);
+      if (close >= closest) refusal = error;
+      closest = std::max(closest, close);
+    }
+  }
+  throw InputError(refusal);
+}
 
 WorkloadRow problem_of(const Task& task, const Op& op, const ProfilerType& type) {
   Reading reading = usual_reading(task, type);
   if (type.read) {
     type.read(task, reading);
+  } else if (op.planner.info().examples.empty()) {
+    read_for_older_op(task, op.planner.info(), reading);
   } else {
     check_formats(reading);
   }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <ostream>
 
 #include "base/embedded.h"
@@ -102,7 +101,7 @@ WorkloadRow row_from(const std::string& where, const Record& record, Workload& w
     if (!name.empty()) row.assumed.emplace_back(name);
   }
   try {
-    row.profile_us = record.time({"profile_us"});
+    row.profile_us = parse_time(cell("profile_us"), "profile_us", record.has_decimal_comma);
   } catch (const InputError& error) {
     workload.note(fmt::format("{}: {}", where, error.what()));
   }
@@ -128,8 +127,24 @@ Record record_of(const Json& problem) {
   return record;
 }
 
+Json earlier_skip(const Json& item, const std::string& origin) {
+  Json row;
+  for (const char* field : {"problem", "reason"}) row[field] = text_of(item.value(field, Json()));
+  if (item.contains("missing")) row["missing"] = item["missing"] == true;
+  row.update(launch_facts_in(item, origin));
+  return row;
+}
+
+// The coverage itself is worked out anew, since problems may have been edited.
+void mark_vector_time(Workload& workload) {
+  for (WorkloadRow& row : workload.rows) {
+    const Op* op = tunable(row.problem.op);
+    row.is_vector_time = row.profile_us && (op == nullptr || op->planner.info().uses_ub);
+  }
+}
+
 Workload from_document(const Json& document, const std::filesystem::path& path) {
-  const std::vector<std::string> keys{"problems",       "device", "skipped",
+  const std::vector<std::string> keys{"problems",       "device", "skipped",    "coverage",
                                       "format_version", "name",   "description"};
   if (!document.is_structured()) {
     throw InputError(
@@ -144,12 +159,8 @@ Workload from_document(const Json& document, const std::filesystem::path& path) 
     if (key == "format_version" && to_whole(text_of(*entry)) != kFormatVersion)
       throw InputError(path.string() + ": format_version", "it is not 1", "Use a newer tiletune");
     for (const Json& item : *entry) {
-      if (key == "skipped" && item.is_object()) {
-        Json& row = workload.skipped.emplace_back();
-        for (const char* field : {"problem", "reason"})
-          row[field] = text_of(item.value(field, Json()));
-        if (item.contains("missing")) row["missing"] = item["missing"] == true;
-      }
+      if (key == "skipped" && item.is_object())
+        workload.skipped.push_back(earlier_skip(item, path.string() + ": skipped"));
       if (key != "device") continue;
       const bool built_in = is_chip_name(text_of(item));
       workload.devices.push_back(built_in ? text_of(item)
@@ -164,13 +175,14 @@ Workload from_document(const Json& document, const std::filesystem::path& path) 
     const std::string where = fmt::format("{}: problem {}", path.filename().string(), ++number);
     workload.add(where, [&] { return row_from(where, record_of(problem), workload); });
   }
+  if (document.contains("coverage")) mark_vector_time(workload);
   return workload;
 }
 
-Workload from_table(const CsvTable& table, const std::string& file) {
+Workload from_table(std::string_view csv, const CsvHeader& table, const std::string& file) {
   for (const char* column : {"op", "shape", "dtype"}) table.require({column});
   Workload workload;
-  for (const Record& record : table.records) {
+  for (const Record& record : csv_records(csv, table)) {
     const std::string where = fmt::format("{}: row {}", file, record.number);
     // Such as a row of totals or of units.
     if (tunable(record.cell({"op"})) == nullptr && record.cell({"shape"}).empty() &&
@@ -204,11 +216,9 @@ std::vector<std::string> builtin_workload_names() {
   return names;
 }
 
-Workload read_workload(const std::string& path, const ModelOptions& model) {
+Workload read_workload_file(const std::string& path, bool built_in, const ModelOptions& model) {
   constexpr std::int64_t kMostBytes = 256 << 20;
-  std::error_code unknown;
-  const bool built_in = !std::filesystem::is_regular_file(path, unknown) &&
-                        std::ranges::count(builtin_workload_names(), canonical(path)) != 0;
+  if (auto profile = built_in ? std::nullopt : read_profile(path)) return *std::move(profile);
   if (auto graph = built_in ? std::nullopt : read_onnx_model(path, model)) return *std::move(graph);
   const std::string text =
       built_in ? std::string(embedded_text(fmt::format("{}{}.yaml", kWorkloads, canonical(path))))
@@ -216,9 +226,8 @@ Workload read_workload(const std::string& path, const ModelOptions& model) {
   if (trim(text).empty()) throw InputError(path, "it is empty", "Save or export it again");
   const std::string file = std::filesystem::path(path).filename();
   if (const auto table =
-          read_csv_table(text, {{"op", "shape"}, {"op", "dtype"}, {"shape", "dtype"}}, path))
-    return from_table(*table, file);
-  if (auto profile = read_profile(text, path)) return *std::move(profile);
+          find_csv_header(text, {{"op", "shape"}, {"op", "dtype"}, {"shape", "dtype"}}, path))
+    return from_table(text, *table, file);
   if (auto log = read_onednn_log(text, path)) return *std::move(log);
   if (auto batch = read_benchdnn_batch(text, path)) return *std::move(batch);
   const Json document = parse_document(text, path);
@@ -226,22 +235,37 @@ Workload read_workload(const std::string& path, const ModelOptions& model) {
   return from_document(document, path);
 }
 
-std::string key_of(std::string_view assignment) {
-  return canonical(assignment.substr(0, assignment.find('=')));
+// A graph says more than its configuration does. Throws InputError.
+std::filesystem::path model_in(const std::filesystem::path& folder) {
+  std::error_code unknown;
+  std::set<std::string> graphs;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, unknown)) {
+    if (canonical(entry.path().extension().string()) == ".onnx")
+      graphs.insert(entry.path().filename());
+  }
+  if (graphs.size() == 1) return folder / *graphs.begin();
+  if (std::filesystem::exists(folder / "config.json", unknown)) return folder / "config.json";
+  if (!graphs.empty()) {
+    throw InputError(folder.string(),
+                     fmt::format("it holds several models: {}", fmt::join(graphs, ", ")),
+                     "Name the files to tune");
+  }
+  throw InputError(folder.string(), "the folder holds no profile, model or operator project",
+                   "Give one with kernel_details.csv or op_summary_*.csv in or below it, one with "
+                   "config.json or an .onnx file, or one with op_host and op_kernel");
 }
 
-// Throws InputError.
-Json attributes_json(const WorkloadRow& row) {
-  Json all = Json::object();
-  for (const std::string& assignment : assignments_in(row.problem.attrs)) {
-    const std::string text(trim(assignment.substr(assignment.find('=') + 1)));
-    const Json value = to_integer(text) ? Json(*to_integer(text)) : Json(text);
-    if (const auto [held, is_new] = all.emplace(key_of(assignment), Json(value)); *held != value)
-      throw InputError(fmt::format("attribute '{}'", held.key()),
-                       fmt::format("it is given as both {} and {}", text_of(*held), text),
-                       "Give it once");
-  }
-  return all;
+Workload read_workload(const std::string& path, const ModelOptions& model) {
+  std::error_code unknown;
+  if (!std::filesystem::is_regular_file(path, unknown) &&
+      std::ranges::count(builtin_workload_names(), canonical(path)) != 0)
+    return read_workload_file(path, true, model);
+  if (!std::filesystem::is_directory(path, unknown)) return read_workload_file(path, false, model);
+  if (auto profile = read_profile_folder(path)) return *std::move(profile);
+  const std::string file = model_in(path);
+  Workload workload = read_workload_file(file, false, model);
+  workload.note(fmt::format("the model is {}.", file));
+  return workload;
 }
 
 }  // namespace
@@ -251,6 +275,20 @@ std::string WorkloadRow::title() const {
   std::erase(attrs, "");
   return std::string(trim(
       fmt::format("{} {} {} {}", problem.op, problem.shape, problem.dtype, fmt::join(attrs, ";"))));
+}
+
+Launches WorkloadRow::launches() const {
+  if (!profile_us) return {};
+  const std::int64_t calls = parse_count(count, "count", INT32_MAX);
+  return {calls, to_whole_ns(static_cast<double>(calls) * *profile_us)};
+}
+
+Json WorkloadRow::launch_facts() const {
+  try {
+    return is_vector_time ? tiletune::launch_facts(problem.op, launches()) : Json::object();
+  } catch (const InputError&) {
+    return Json::object();  // the row is skipped for its count, so its time is unknown
+  }
 }
 
 void Workload::add(WorkloadRow row) {
@@ -288,88 +326,8 @@ Workload read_workloads(const std::vector<std::string>& paths, std::ostream& not
     all.devices.insert(all.devices.end(), one.devices.begin(), one.devices.end());
     all.skipped.insert(all.skipped.end(), one.skipped.begin(), one.skipped.end());
   }
+  all.skipped = joined_skips(all.skipped);
   return all;
-}
-
-void supply_attributes(Workload& workload, const std::vector<std::string>& assignments) {
-  for (const std::string& assignment : assignments_in(assignments)) {
-    bool known = false;
-    for (WorkloadRow& row : workload.rows) {
-      const Op* op = tunable(row.problem.op);
-      if (op == nullptr) continue;
-      const std::vector<Parameter> attributes = op->planner.info().attributes;
-      const auto attribute = std::ranges::find_if(attributes, [&](const Parameter& p) {
-        return p.name == key_of(assignment) || p.alias == key_of(assignment);
-      });
-      if (attribute == attributes.end()) continue;
-      known = true;
-      const bool is_operand = attribute->optional && attribute->kind == Parameter::Kind::kReal;
-      if (is_operand && row.problem.shape.find(':') != std::string::npos) continue;
-      std::vector<std::string> own = assignments_in(row.problem.attrs);
-      const auto given = std::ranges::find_if(own, [&](const std::string& one) {
-        return key_of(one) == attribute->name || key_of(one) == attribute->alias;
-      });
-      if (given == own.end()) {
-        own.push_back(assignment);
-      } else if (std::erase(row.assumed, attribute->name) != 0) {
-        *given = assignment;
-      }
-      row.problem.attrs = std::move(own);
-    }
-    if (!known)
-      throw InputError(fmt::format("attribute '{}'", key_of(assignment)),
-                       "no op of the workload has it", "See `tiletune list ops`");
-  }
-}
-
-Json workload_json(const Workload& workload) {
-  struct Merged {
-    const WorkloadRow* row;
-    Json attrs;
-    std::int64_t count = 0;
-    double timed_calls = 0;
-    double total_us = 0;
-  };
-  std::vector<Merged> all;
-  std::map<std::string, std::size_t> index;
-  Json skipped = workload.skipped;
-  for (const WorkloadRow& row : workload.rows) {
-    try {
-      const std::int64_t count = parse_count(row.count, "count", INT32_MAX);
-      const Json attrs = attributes_json(row);
-      const auto [entry, is_new] = index.try_emplace(
-          text_of({row.title(), row.stack_budget, row.problem.scope, row.problem.l2, row.assumed},
-                  "|"),
-          all.size());
-      Merged& merged = is_new ? all.emplace_back(Merged{&row, attrs}) : all[entry->second];
-      merged.count += count;
-      merged.timed_calls += row.profile_us ? static_cast<double>(count) : 0;
-      merged.total_us += static_cast<double>(count) * row.profile_us.value_or(0);
-    } catch (const InputError& error) {
-      skipped.push_back(skipped_row(row.where, error.what(), Skip::kMissing));
-    }
-  }
-  std::ranges::stable_sort(all, std::greater{}, &Merged::total_us);
-
-  Json document{{"format_version", kFormatVersion}};
-  if (!workload.devices.empty()) document["device"] = workload.devices;
-  document["skipped"] = std::move(skipped);
-  Json& problems = document["problems"] = Json::array();
-  for (const auto& [row, attrs, count, timed_calls, total_us] : all) {
-    Json& problem = problems.emplace_back(Json{{"op", row->problem.op},
-                                               {"shape", row->problem.shape},
-                                               {"dtype", row->problem.dtype},
-                                               {"count", count}});
-    if (!attrs.empty()) problem["attrs"] = attrs;
-    for (const auto& [key, text] : {std::pair{"stack_budget", row->stack_budget},
-                                    {"scope", row->problem.scope},
-                                    {"l2", row->problem.l2}}) {
-      if (!text.empty()) problem[key] = text;
-    }
-    if (total_us != 0) problem["profile_us"] = std::round(total_us / timed_calls * 1e3) / 1e3;
-    if (!row->assumed.empty()) problem["assumed"] = row->assumed;
-  }
-  return document;
 }
 
 }  // namespace tiletune

@@ -8,6 +8,7 @@
 
 #include "base/document.h"
 #include "planner/op_planner.h"
+#include "readers/workloads/launches.h"
 
 namespace tiletune {
 
@@ -19,16 +20,24 @@ struct WorkloadRow {
   std::string stack_budget{};
   std::optional<double> profile_us{};  // what a profiler measured for one call
   std::vector<std::string> assumed{};  // attributes that the file did not have
+  bool is_vector_time = false;         // of a profile, whose other rows are among the skipped
 
   [[nodiscard]] std::string title() const;
+  // None without profile_us. Throws InputError for a bad count.
+  [[nodiscard]] Launches launches() const;
+  // What `skipped` must say of them, if they are vector time.
+  [[nodiscard]] Json launch_facts() const;
 };
 
 enum class Skip {
   kMissing,  // a problem that was asked for, so the report is not whole without it
   kForeign,  // something else that a file holds, such as another op of a profile
 };
-inline Json skipped_row(const std::string& problem, const std::string& reason, Skip kind) {
-  return {{"problem", problem}, {"reason", reason}, {"missing", kind == Skip::kMissing}};
+inline Json skipped_row(const std::string& problem, const std::string& reason, Skip kind,
+                        const Json& facts = Json::object()) {
+  Json row{{"problem", problem}, {"reason", reason}, {"missing", kind == Skip::kMissing}};
+  row.update(facts);
+  return row;
 }
 
 struct Workload {
@@ -53,8 +62,9 @@ struct ModelOptions {
   std::optional<DType> dtype;                      // in place of its own float type
 };
 
-// Each is a workload as YAML, JSON or CSV, a profiler's export, a benchdnn batch, a oneDNN log, or
-// the name of a built-in workload. Tells `notes` what it did not use. Throws InputError.
+// Each is a workload as YAML, JSON or CSV, a profiler's export, a model, a folder that holds one of
+// those two, a benchdnn batch, a oneDNN log, or the name of a built-in workload. Tells `notes` what
+// it did not use. Throws InputError.
 Workload read_workloads(const std::vector<std::string>& paths, std::ostream& notes,
                         const ModelOptions& model = {});
 

@@ -8,6 +8,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "results/overview/coverage.h"
 #include "results/store/wholeness.h"
 
 namespace tiletune {
@@ -36,20 +37,12 @@ Json total_range(const std::vector<const Json*>& results) {
 }
 
 Json totals_of(const Json& devices, const Json& results) {
-  std::map<std::string, const Json*> fastest;  // of each problem's budgets
-  for (const Json& result : results) {
-    const Json*& held = fastest[problem_key(result)];
-    if (held == nullptr || time_of(*held, "best") == 0 ||
-        (time_of(result, "best") != 0 && time_of(result, "best") < time_of(*held, "best")))
-      held = &result;
-  }
   Json totals = Json::array();
   for (const Json& device : devices) {
     double stock_us = 0, tuned_us = 0;
     int problems = 0, without_baseline = 0;
     std::vector<const Json*> counted;
-    for (const auto& [unused, result] : fastest) {
-      if (result->at("device") != device.at("name")) continue;
+    for (const Json* result : fastest_results(results, device)) {
       const bool compared =
           time_of(*result, "stock") != 0 && result->at("best").contains("speedup");
       ++(compared ? problems : without_baseline);
@@ -69,11 +62,28 @@ Json totals_of(const Json& devices, const Json& results) {
   return totals;
 }
 
+// By the time that a profile measured, and then by the estimate.
+Json by_their_weight(Json results) {
+  std::vector<std::tuple<double, double, std::string, std::int64_t, std::size_t>> keys;
+  for (const Json& result : results) {
+    const double estimate_us = result["problem"]["count"].get<double>() *
+                               std::max(time_of(result, "stock"), time_of(result, "best"));
+    keys.emplace_back(
+        -profiled_launches(result["problem"]).time_us, -estimate_us, problem_key(result),
+        result["stack_budget"].is_null() ? INT64_MAX : result["stack_budget"].get<std::int64_t>(),
+        keys.size());
+  }
+  std::ranges::sort(keys);
+  Json sorted = Json::array();
+  for (const auto& key : keys) sorted.push_back(std::move(results[std::get<4>(key)]));
+  return sorted;
+}
+
 // A tool that rewrites a report may put quotes around its numbers.
 void check_numbers(const Json& node, const std::string& where) {
   static const std::set<std::string> kNumbers{
-      "time_us",    "speedup",  "stack_budget", "stack_bytes", "block_dim", "workspace_bytes",
-      "tiling_key", "ub_bytes", "clock_mhz",    "value",       "profile_us"};
+      "time_us",    "speedup",  "stack_budget", "stack_bytes", "block_dim",  "workspace_bytes",
+      "tiling_key", "ub_bytes", "clock_mhz",    "value",       "profile_us", "calls"};
   for (const auto& [key, value] : node.items()) {
     if (key == "knobs" || key == "tiling" || key == "attrs") continue;  // the names are the user's
     if (value.is_structured()) check_numbers(value, fmt::format("{}: {}", where, key));
@@ -119,28 +129,24 @@ std::string problem_key(const Json& result) {
 }
 
 Json report_of(const Json& devices, Json results, Json skipped, bool by_weight) {
+  settle_launches(results, skipped);
   if (by_weight) {
-    std::vector<std::tuple<double, std::string, std::int64_t, std::size_t>> keys;
-    for (const Json& result : results) {
-      const double weight = result["problem"]["count"].get<double>() *
-                            std::max(time_of(result, "stock"), time_of(result, "best"));
-      keys.emplace_back(
-          -weight, problem_key(result),
-          result["stack_budget"].is_null() ? INT64_MAX : result["stack_budget"].get<std::int64_t>(),
-          keys.size());
-    }
-    std::ranges::sort(keys);
-    Json sorted = Json::array();
-    for (const auto& key : keys) sorted.push_back(std::move(results[std::get<3>(key)]));
-    results = std::move(sorted);
-    std::sort(skipped.begin(), skipped.end());
+    results = by_their_weight(std::move(results));
+    std::sort(skipped.begin(), skipped.end(), [](const Json& a, const Json& b) {
+      const double lead_us = Launches::of(a).time_us - Launches::of(b).time_us;
+      return lead_us == 0 ? a < b : lead_us > 0;
+    });
   }
   Json report{{"format_version", kFormatVersion},
               {"tool_version", TILETUNE_VERSION},
               {"device", devices.at(0)},
               {"devices", devices},
-              {"totals", totals_of(devices, results)},
-              {"skipped", std::move(skipped)}};
+              {"totals", totals_of(devices, results)}};
+  for (const Json& device : devices) {
+    if (Json coverage = coverage_on(device, results, skipped); !coverage.is_null())
+      report.emplace("coverage", std::move(coverage));  // the first NPU's stays
+  }
+  report["skipped"] = std::move(skipped);
   report["results"] = std::move(results);
   return report;
 }
@@ -218,6 +224,10 @@ Json merged(const std::vector<Json>& reports) {
       const auto [place, is_new] = places.try_emplace(result_key(result), results.size());
       if (is_new || progress_of(result) > progress_of(results[place->second]))
         results[place->second] = result;
+      // The result that stays may be of another profile, and then takes these launches over.
+      if (!result["problem"].contains("profiled")) continue;
+      const Json launches = rows_without_winner(result, "", Skip::kForeign);
+      skipped.insert(skipped.end(), launches.begin(), launches.end());
     }
     for (const Json& row : report.value("skipped", Json::array())) {
       if (seen.insert(row.dump()).second) skipped.push_back(row);

@@ -2,65 +2,21 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <set>
+#include <utility>
 
 #include "base/text.h"
 #include "results/store/stored.h"
 #include "results/views/advice_text.h"
-#include "results/views/certainty.h"
+#include "results/views/entry_text.h"
+#include "results/views/overview_text.h"
 #include "results/views/table.h"
+#include "results/views/workload_text.h"
 
 namespace tiletune {
 namespace {
 
 using Ranks = std::vector<std::pair<std::string, const Json*>>;
-
-std::string figure(const Json& object, const char* key, const char* unit = "") {
-  return object.contains(key) ? fmt::format("{:.2f}{}", object[key].get<double>(), unit) : "-";
-}
-
-std::optional<SpeedupRange> stored_range(const Json& object) {
-  if (!object.contains("speedup_range")) return std::nullopt;
-  return SpeedupRange{object["speedup_range"].at(0), object["speedup_range"].at(1)};
-}
-
-std::string range_text(const Json& entry) {
-  const auto range = stored_range(entry);
-  return range && range->least < range->most
-             ? fmt::format("{:.2f}-{:.2f}x", range->least, range->most)
-             : "-";
-}
-
-// Reports of the first release name no ties, but show which gaps are noise.
-bool is_tie(const Json& result, const Json& entry) {
-  const Json& best = result["best"];
-  if (best.is_null() || result.contains("measured") || entry.at("knobs") == best.at("knobs") ||
-      entry.at("verified") == "failed")
-    return false;
-  return entry.contains("tie") ||
-         std::abs(entry.at("time_us").get<double>() / best.at("time_us").get<double>() - 1) <
-             kNoise;
-}
-
-std::string accuracy_text(const Json& device, bool has_speedup) {
-  return text_of(device["accuracy"]) +
-         (!has_speedup ? ""
-          : device["error_percent"].is_null()
-              ? " Speed-ups have no range."
-              : " A real speed-up lies in its range about 4 times in 5.");
-}
-
-std::string shortened(const std::string& text, std::size_t most) {
-  return text.size() <= most ? text : text.substr(0, most - 3) + "...";
-}
-
-// Agreeing with the user's own baseline is no proof, so it does not read as one.
-std::string verified_text(const Json& entry) {
-  const bool only_agrees =
-      entry.at("verified") == "full" && entry.value("compared_with", "") == "baseline";
-  return only_agrees ? "as baseline" : entry.at("verified");
-}
 
 // A winner has no errors, so these are warnings.
 Json fault_lines(const Json& entry) {
@@ -188,100 +144,22 @@ std::string result_text(const Json& result, const Json& device) {
          advice_text(result);
 }
 
-std::string workload_notes(const Json& result) {
-  const Json& problem = result["problem"];
-  const Json& best = result["best"];
-  std::vector<std::string> notes;
-  if (!result["stack_budget"].is_null())
-    notes.push_back(fmt::format("budget {} B", with_commas(result["stack_budget"])));
-  if (problem["scope"] == "call") notes.emplace_back("one call");
-  for (const Json& name : problem.value("assumed", Json::array())) {
-    notes.push_back(fmt::format("assumed {}={}", text_of(name),
-                                text_of(problem["attrs"].value(text_of(name), Json()))));
-  }
-  if (result.contains("stopped_early")) notes.emplace_back("stopped early");
-  if (result["candidates"].contains("sampled")) notes.emplace_back("search sampled");
-  if (result.contains("knob_values")) notes.emplace_back("knobs limited");
-  for (const Json& fault : best.is_null() ? Json::array() : best["faults"])
-    notes.push_back("warning " + text_of(fault["code"]));
-  if (best.contains("measured")) {
-    notes.push_back(fmt::format("measured {} us", figure(best["measured"], "median_us")));
-  } else if (may_be_no_faster(stored_range(best))) {
-    notes.emplace_back("may be no faster");
-  }
-  if (result.contains("stock_forced")) notes.emplace_back("stock forced");
-  return fmt::to_string(fmt::join(notes, "; "));
-}
-
-std::string total_text(const Json& total, const Json& device) {
-  const double gain = total["tuned_us"] == 0
-                          ? 1
-                          : total["stock_us"].get<double>() / total["tuned_us"].get<double>();
-  return wrapped(fmt::format(
-      "Total on {}: {} us with stock and {} us tuned, which is {:.2f}x{}, over {} problems times "
-      "their counts{}. {}{}",
-      text_of(total["device"]), figure(total, "stock_us"), figure(total, "tuned_us"), gain,
-      in_brackets(stored_range(total)), text_of(total["problems"]),
-      total["without_baseline"] == 0 ? ""
-                                     : fmt::format("; {} more have no sound stock or no tiling",
-                                                   text_of(total["without_baseline"])),
-      may_be_no_faster(stored_range(total)) ? "The whole may be no faster than stock. " : "",
-      accuracy_text(device, true)));
-}
-
-std::string workload_table(const Json& report) {
-  const Json& results = report["results"];
-  const bool profiled = std::ranges::any_of(
-      results, [](const Json& result) { return result["problem"].contains("profile_us"); });
-  const bool has_ranges = std::ranges::any_of(
-      results, [](const Json& result) { return result["best"].contains("speedup_range"); });
-  std::vector<Row> rows{{"op", "shape", "dtype", "count", "stock_us", "tuned_us", "speedup", "ties",
-                         "verified", "notes"}};
-  if (has_ranges) rows[0].insert(rows[0].begin() + 7, "range");
-  if (profiled) rows[0].insert(rows[0].begin() + 4, "profile_us");
-  for (const Json& result : results) {
-    const Json& problem = result["problem"];
-    const Json& best = result["best"];
-    const auto ties = std::ranges::count_if(
-        result["ranking"], [&](const Json& entry) { return is_tie(result, entry); });
-    Row& row = rows.emplace_back(
-        Row{problem["op"], shortened(problem["shape"], 32), problem["dtype"],
-            text_of(problem["count"]), figure(result["stock"], "time_us"), figure(best, "time_us"),
-            figure(best, "speedup", "x"), std::to_string(ties),
-            best.is_null() ? "no tiling" : verified_text(best), workload_notes(result)});
-    if (has_ranges) row.insert(row.begin() + 7, range_text(best));
-    if (profiled) row.insert(row.begin() + 4, figure(problem, "profile_us"));
-  }
-  std::string text = format_table(rows, "lll" + std::string(rows[0].size() - 5, 'r') + "ll");
-  for (std::size_t i = 0; i < report["totals"].size(); ++i) {
-    const Json& total = report["totals"][i];
-    if (total["problems"] != 0 || total["without_baseline"] != 0)
-      text += '\n' + total_text(total, report["devices"][i]);
-  }
-  return text + wrapped("ties counts the runners-up that the model cannot tell from the winner.") +
-         (profiled ? wrapped("profile_us is what your profiler measured for one call.") : "");
-}
-
 }  // namespace
 
-std::string report_text(const Json& report) {
-  constexpr std::size_t kMostSkipsShown = 40;
+std::string report_text(const Json& report, const ReportPlaces& places) {
+  const std::vector<Overview> overviews = overviews_of(report);
+  std::string text;
+  for (const Overview& overview : overviews) text += overview_text(overview, report, places) + '\n';
   std::set<std::string> problems;
   for (const Json& result : report["results"]) problems.insert(problem_key(result));
-  std::string text;
   if (problems.size() > 1) {
-    text = workload_table(report);
+    text += workload_text(report);
   } else {
-    for (const Json& result : report["results"])
-      text += (text.empty() ? "" : "\n") + result_text(result, device_of(report, result));
+    for (bool is_first = true; const Json& result : report["results"])
+      text += (std::exchange(is_first, false) ? "" : "\n") +
+              result_text(result, device_of(report, result));
   }
-  const Json& skipped = report["skipped"];
-  if (!skipped.empty()) text += fmt::format("\nSkipped ({}):\n", skipped.size());
-  for (std::size_t i = 0; i < std::min(skipped.size(), kMostSkipsShown); ++i) {
-    text += wrapped(fmt::format("- {}: {}", shortened(skipped[i]["problem"], 80),
-                                text_of(skipped[i]["reason"])));
-  }
-  return text + (skipped.size() > kMostSkipsShown ? "The report lists the rest.\n" : "");
+  return text + skipped_text(report, overviews);
 }
 
 }  // namespace tiletune

@@ -31,6 +31,10 @@ std::string format_table(const std::vector<Row>& rows, std::string_view alignmen
   return text;
 }
 
+std::string shortened(const std::string& text, std::size_t most) {
+  return text.size() <= most ? text : text.substr(0, most - 3) + "...";
+}
+
 std::string wrapped(std::string_view text) {
   std::string result;
   for (std::size_t room = kWidth; text.size() > room; room = kWidth - 2) {

@@ -69,6 +69,53 @@ BENCHMARK_CAPTURE(program, model_shapes_310p, kModelShapes + " --device ascend31
     ->Apply(wall_clock)
     ->Iterations(1);
 
+// Each must take at most two minutes and 1 GB, and find a verified winner for every problem.
+std::string whole_model_line(const std::string& profile) {
+  return "tune " TILETUNE_SHARED_DIR "/samples/profiles/" + profile + ".csv --jobs 2";
+}
+
+double tuned_percent(const Json& report) {
+  const Json& coverage = report.at("coverage");
+  return 100 * coverage.at("tuned_us").get<double>() / coverage.at("vector_us").get<double>();
+}
+
+// `before` is a script that runs first, in the folder with the cache.
+void tune_whole_model(benchmark::State& state, const std::string& profile,
+                      const std::string& before) {
+  const ScratchFolder folder;
+  if (test::shell(folder.path, before).code != 0)
+    return state.SkipWithError("the first run showed no progress, or was not interrupted");
+  for ([[maybe_unused]] auto turn : state) {
+    const auto peak_mb = spawn(whole_model_line(profile) + " --cache " + (folder / "cache") +
+                               " --out " + (folder / "out"));
+    if (!peak_mb) return state.SkipWithError("the command failed");
+    state.counters["peak_MB"] = *peak_mb;
+  }
+  const Json report = Json::parse(test::contents(folder / "out/report.json"));
+  state.counters["problems"] = static_cast<double>(report.at("results").size());
+  state.counters["tuned_percent"] = tuned_percent(report);
+}
+
+void once(benchmark::internal::Benchmark* one) { one->Apply(wall_clock)->Iterations(1); }
+
+void whole_model(benchmark::State& state, const std::string& profile) {
+  tune_whole_model(state, profile, "");
+}
+BENCHMARK_CAPTURE(whole_model, qwen3, "qwen3_train_first_stage")->Apply(once);
+BENCHMARK_CAPTURE(whole_model, gpt, "gpt_train")->Apply(once);
+BENCHMARK_CAPTURE(whole_model, bert, "bert_train")->Apply(once);
+BENCHMARK_CAPTURE(whole_model, alexnet, "alexnet_train")->Apply(once);
+
+// What is left after an interrupt, which comes when the log says that two fifths are done.
+void whole_model_resumed(benchmark::State& state, const std::string& profile) {
+  tune_whole_model(state, profile, "tiletune " + whole_model_line(profile) + R"sh( \
+      --cache cache --out out 2>log &
+      until test 0$(grep -c 'are done' log) -ge 3; do kill -0 $!; sleep 0.02; done
+      kill -INT $!
+      wait $! && exit 1 || test $? = 130)sh");
+}
+BENCHMARK_CAPTURE(whole_model_resumed, qwen3, "qwen3_train_first_stage")->Apply(once);
+
 BENCHMARK_CAPTURE(program, tmp_size, "tmp-size softmax --shape 64x1000 --dtype f16")
     ->Apply(wall_clock);
 BENCHMARK_CAPTURE(program, elements_13M, "tune layernorm --shape 12800x1024 --dtype f16 --no-cache")

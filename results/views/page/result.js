@@ -1,125 +1,10 @@
-<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>tiletune report</title>
-<style>
-:root {
-  color-scheme: light dark;
-  --ink: #1c2330; --faint: #5d6877; --rule: #dde2e9; --paper: #fff; --panel: #f4f6f9;
-  --ours: #1b6fc2; --stock: #c8501a; --warn: #fff4d9;
-}
-@media (prefers-color-scheme: dark) {
-  :root {
-    --ink: #e4e8ee; --faint: #9aa5b4; --rule: #333b47; --paper: #14181f; --panel: #1d232c;
-    --ours: #5aa7f0; --stock: #f0894f; --warn: #3a3115;
-  }
-}
-body { margin: 0 auto; max-width: 1100px; padding: 24px; color: var(--ink);
-       background: var(--paper); font: 14px/1.5 system-ui, sans-serif; }
-h1 { font-size: 22px; margin: 0; }
-h2 { font-size: 18px; margin: 24px 0 12px; overflow-wrap: anywhere; }
-h3 { font-size: 14px; margin: 28px 0 8px; }
-p, ul { margin: 6px 0; }
-select { font: inherit; margin-top: 12px; max-width: 100%; }
-.faint { color: var(--faint); }
-.warning { background: var(--warn); padding: 6px 10px; border-radius: 4px; }
-.cards { display: flex; flex-wrap: wrap; gap: 12px; }
-.cards div { flex: 1 1 130px; background: var(--panel); border-radius: 6px; padding: 10px 14px; }
-.cards b { display: block; font-size: 22px; }
-pre { margin: 0; padding: 8px 12px; background: var(--panel); border-radius: 6px; overflow-x: auto; }
-pre .old { color: var(--stock); }
-pre .new { color: var(--ours); }
-.scroll { overflow-x: auto; }
-table { border-collapse: collapse; width: 100%; font-size: 13px; font-variant-numeric: tabular-nums; }
-th, td { padding: 4px 7px; border-bottom: 1px solid var(--rule); text-align: right; white-space: nowrap; }
-:is(th, td):first-child, .prose :is(th, td) { text-align: left; }
-.prose td:last-child { white-space: normal; }
-th button { all: unset; cursor: pointer; }
-th button:focus-visible { outline: 2px solid var(--ours); }
-th[aria-sort=ascending] button::after { content: " ▲"; }
-th[aria-sort=descending] button::after { content: " ▼"; }
-tr.best { color: var(--ours); font-weight: 600; }
-tr.stock { color: var(--stock); }
-svg { display: block; width: 100%; font-size: 12px; }
-svg text { fill: var(--faint); }
-svg .grid { stroke: var(--rule); }
-svg .lane { fill: var(--panel); }
-svg .best { fill: var(--ours); }
-svg .stock { fill: var(--stock); }
-svg .front { fill: none; stroke: var(--ours); stroke-width: 2; }
-svg .floor { stroke: var(--faint); stroke-dasharray: 5 4; }
-svg .inside { fill: var(--paper); }
-</style>
-</head>
-<body>
-<noscript>This page needs JavaScript. The same data is in report.json.</noscript>
-<script type="application/json" id="report">REPORT_JSON</script>
-<script>
-"use strict";
-const report = JSON.parse(document.getElementById("report").textContent);
-const WIDTH = 1050, LEFT = 70, RIGHT = WIDTH - 30;
-
-// Strings become text nodes, so nothing in the report is ever parsed as markup.
-function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children.flat(Infinity).filter(child => child || child === 0));
-  return node;
-}
-const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const label = (x, y, text, anchor = "middle", kind = "") =>
-  svg("text", {x, y, "text-anchor": anchor, class: kind}, text);
-const figure = (kind, height, ...children) =>
-  svg("svg", {class: kind, viewBox: `0 0 ${WIDTH} ${height}`, role: "img", "aria-label": kind}, children);
-
-const count = number => number.toLocaleString("en-US");
-const us = time => `${time.toFixed(2)} µs`;
-const times = gain => `${gain.toFixed(2)}×`;
-const isRange = range => range && range[0] < range[1];
-const rangeText = range => isRange(range) ? ` (${range[0].toFixed(2)}–${times(range[1])})` : "";
-const mayBeNoFaster = range => isRange(range) && range[0] <= 1;
-const pairs = fields => Object.entries(fields).map(([key, value]) => `${key}=${value}`).join(" ");
-
-function ticks(most) {
-  const unit = 10 ** Math.floor(Math.log10(most / 4));
-  const step = unit * [1, 2, 5, 10].find(factor => most / (unit * factor) <= 8);
-  return Array.from({length: Math.floor(most / step) + 1}, (_, i) => +(i * step).toPrecision(6));
-}
-
-// A column is {name, value(row), show(value, row)}. A click on its head sorts by the value.
-function table(kind, columns, rows) {
-  const text = (column, row, value = column.value(row)) => value === undefined ? "–" : (column.show ?? String)(value, row);
-  const lines = new Map(rows.map(row => [row, html("tr", {class: row.kind ?? ""},
-    columns.map(column => html("td", {}, text(column, row))))]));
-  const body = html("tbody", {}, [...lines.values()]);
-  const heads = columns.map(column => {
-    const head = html("th", {}, html("button", {}, column.name));
-    head.onclick = () => {
-      const sign = head.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-      heads.forEach(other => other.removeAttribute("aria-sort"));
-      head.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-      const order = (a, b) => a === undefined || b === undefined ? (a === undefined) - (b === undefined)
-        : sign * (typeof a === "number" ? a - b : a.localeCompare(b, "en", {numeric: true}));
-      const sorted = [...rows].sort((a, b) => order(column.value(a), column.value(b)));
-      body.append(...sorted.map(row => lines.get(row)));
-    };
-    return head;
-  });
-  return html("div", {class: "scroll"},
-    html("table", {class: kind}, html("thead", {}, html("tr", {}, heads)), body));
-}
+// One result: its ranking, why the winner wins, and what was rejected.
 
 // Agreeing with the user's own baseline is no proof, so it does not read as one.
 const verifiedText = ({verified, compared_with}) =>
   verified === "full" && compared_with === "baseline" ? "as baseline" : verified;
 
 function cards({best, stock, floor_us}) {
-  const card = (name, value, note) => html("div", {}, html("span", {class: "faint"}, name), html("b", {}, value), note);
   return html("div", {class: "cards"},
     card("Winner, estimated", us(best.time_us)),
     stock && card("Stock, estimated", us(stock.time_us)),
@@ -252,6 +137,7 @@ function section(result) {
   const mostCycles = Math.max(best?.cycles ?? 1, stock?.cycles ?? 1);
   return html("section", {}, html("h2", {}, title(result)),
     html("p", {class: "faint"}, device.accuracy),
+    result.problem.assumed && html("p", {}, `Assumed, since the source does not record it: ${result.problem.assumed.join(", ")}.`),
     best && cards(result),
     result.advice && [heading("What to change"), advice(result.advice)],
     warnings.map(text => html("p", {class: "warning"}, `Warning: ${text}.`)),
@@ -265,20 +151,3 @@ function section(result) {
     result.project_knobs && [heading("The project's knobs"), projectKnobs(result.project_knobs)],
     heading("Rejections"), rejections(result.candidates));
 }
-
-const view = html("main", {}, report.results.slice(0, 1).map(section));
-const picker = html("select", {"aria-label": "Result"}, report.results.map(result => html("option", {}, title(result))));
-picker.onchange = () => view.replaceChildren(section(report.results[picker.selectedIndex]));
-fill(document.body, {}, [
-  html("h1", {}, `tiletune on ${report.devices.map(device => device.name).join(" and ")}`),
-  report.totals.filter(total => total.problems > 1).map(total => html("p", {},
-    `${total.device}: ${total.problems} problems take an estimated ${us(total.stock_us)} with stock and ${us(total.tuned_us)} tuned`,
-    total.tuned_us > 0 && `, which is ${times(total.stock_us / total.tuned_us)}`,
-    total.speedup_range ? rangeText(total.speedup_range) : ", with no range for want of held-out data", ".",
-    mayBeNoFaster(total.speedup_range) && " The whole may be no faster than stock.")),
-  report.skipped.length > 0 && html("details", {}, html("summary", {}, `${report.skipped.length} skipped`),
-    table("prose", ["problem", "reason"].map(name => ({name, value: row => row[name]})), report.skipped)),
-  report.results.length > 1 && picker, view]);
-</script>
-</body>
-</html>
