@@ -104,6 +104,16 @@ def check_values(program, one, folder):
                 compare(output, (expected if isinstance(expected, dict) else {"out": expected})[key])
 
 
+def by_argument(arrays):
+    """The members of a list are named LIST_0, LIST_1 and so on."""
+    names = {one["name"] for one in arrays}
+    arguments = {}
+    for one in arrays:
+        stem, _, index = one["name"].rpartition("_")
+        arguments.setdefault(stem if index.isdigit() and stem + "_0" in names else one["name"], []).append(one)
+    return arguments
+
+
 def check_export(program, one, folder):
     """The first problem is tuned and exported. The project must serve it as tuned, and the second."""
     problems = [Problem(one.name, text) for text in one.problems[:2]]
@@ -115,8 +125,13 @@ def check_export(program, one, folder):
         inputs, outputs = problem.run(program, folder)
         flags = [word for setting in problem.settings if not setting.startswith("expr=")
                  for word in ("--attr", setting.replace(":", ","))]
+        for name, members in by_argument(inputs).items():
+            shapes = ":".join(str(i["shape"] or 1) for i in members)
+            flags += ["--shape", f"{name}={shapes}", "--dtype", f"{name}={members[0]['dtype']}"]
+        for name, members in by_argument(outputs).items():
+            if name != members[0]["name"]:
+                flags += ["--shape", f"{name}=" + ":".join(str(o["shape"] or 1) for o in members)]
         for i in inputs:
-            flags += ["--shape", f"{i['name']}={i['shape'] or 1}", "--dtype", f"{i['name']}={i['dtype']}"]
             flags += ["--input", f"{i['name']}={folder / i['file']}"]
         for output in outputs:
             flags += ["--expect", f"{output['name']}={folder / output['file']}"]

@@ -22,6 +22,12 @@ std::string fit_attributes(OperatorInterface& interface, const Plan& plan, const
   std::string checks;
   for (OperatorAttribute& one : interface.attributes) {
     if (one.name == "axes") one.type = OperatorAttribute::Type::kListInt;
+    if (plan.program.in_integers && std::ranges::count(plan.recipe.numbers, one.name) != 0) {
+      checks += fmt::format(
+          "    require({0} == std::floor({0}) && std::fabs({0}) <= 1 << 24,\n"
+          "            \"it works in integers, so {0} must be a whole number up to 2^24\");\n",
+          one.name);
+    }
     if (is_read_at_run_time(one.name, plan)) continue;
     one.fallback = *problem.attrs.find(one.name);
     const std::string value = to_string(*one.fallback);
