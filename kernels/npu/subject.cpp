@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/parallel.h"
 #include "kernels/judge/element_codec.h"
+#include "kernels/npu/launches.h"
 #include "kernels/npu/tensor_lists.h"
 #include "kernels/npu/value_run.h"
 
@@ -72,6 +73,7 @@ emu::RunResult NpuSubject::execute(const Candidate& candidate, const Execution& 
 }
 
 Outcome NpuSubject::time_with(Candidate candidate, const Device& costs, Cores cores) const {
+  if (has_launches(candidate)) return {candidate, time_launches(candidate, costs, cores)};
   Execution how{.costs = &costs};
   if (cores != Cores::kAll) {
     how.cores = cores == Cores::kFirst ? std::vector<CoreClass>{{0, 1}} : candidate.classes;
@@ -83,12 +85,14 @@ Outcome NpuSubject::time_with(Candidate candidate, const Device& costs, Cores co
 
 bool NpuSubject::watch(const Candidate& candidate, std::optional<std::int64_t> core,
                        emu::Observer& observer) const {
+  if (has_launches(candidate)) return true;  // they have no one timeline
   execute(candidate,
           {.cores = core ? candidate.classes : std::vector<CoreClass>(), .observer = &observer});
   return true;
 }
 
 Verdict NpuSubject::verify(const Candidate& candidate) const {
+  if (has_launches(candidate)) return verify_launches(candidate);
   const Sample sample = choose_sample(*this, candidate);
   ValueResult plain;
   ValueResult hard;
@@ -112,6 +116,10 @@ Verdict NpuSubject::verify(const Candidate& candidate) const {
 
 void NpuSubject::show(Outcome& outcome, std::span<Array> arrays) const {
   if (!arrays.empty()) {
+    if (has_launches(outcome.candidate)) {
+      throw InputError("--stock", "it is several launches, each of which has data of its own",
+                       "Leave it out, or --input and --save");
+    }
     NamedArrays given;
     for (const Array& array : arrays) {
       if (array.elements.empty()) continue;

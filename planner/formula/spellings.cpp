@@ -62,7 +62,7 @@ std::string own_name(const std::string& typed) {
         "log_sigmoid logsigmoid",
         "silu swish",
         "gelu_tanh gelu_new gelu_pytorch_tanh",
-        "quick_gelu quickgelu",
+        "quick_gelu quickgelu fast_gelu",
         "leaky_relu leakyrelu prelu",
         "hard_sigmoid hardsigmoid",
         "hard_swish hardswish",
@@ -107,7 +107,7 @@ void settle_bounds(Expression& call, std::vector<Keyword>& keywords) {
 
 // Returns false if the function has no such keyword, or not with that value.
 bool settle(Expression& call, Keyword& keyword) {
-  if (keyword.name == "inplace") return true;
+  if (keyword.name == "inplace") return is_word(keyword.value, "True False");
   if (call.name == "gelu" && keyword.name == "approximate") {
     if (is_word(keyword.value, "tanh True")) call.name = "gelu_tanh";
     return is_word(keyword.value, "tanh True none False");

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include "base/text.h"
@@ -46,6 +47,19 @@ Expression call_of(std::size_t at, std::string function, Operands... operands) {
   return call;
 }
 
+// As in Python, 1 - 0.999 is worked out in f64, and only then rounded.
+Expression with_numbers_joined(Expression call) {
+  const auto is_number = [](const Expression& one) { return one.kind == Kind::kNumber; };
+  if (!std::ranges::all_of(call.operands, is_number)) return call;
+  const double a = call.operands.front().number, b = call.operands.back().number;
+  const std::map<std::string_view, double> results{{"add", a + b}, {"sub", a - b},
+                                                   {"mul", a * b}, {"div", a / b},
+                                                   {"neg", -a},    {"pow", std::pow(a, b)}};
+  const auto result = results.find(call.name);
+  if (result == results.end()) return call;
+  return {Kind::kNumber, call.at, "", std::isnan(result->second) ? NAN : result->second};
+}
+
 class Parser {
  public:
   explicit Parser(std::string_view text) : text_(text), in_(text) {}
@@ -80,9 +94,10 @@ class Parser {
     return made;
   }
 
-  [[nodiscard]] std::string unused_name() const {
+  std::string unused_name() {
     std::string name = names_.contains("y") ? "z" : "y";
     for (int number = 1; names_.contains(name); ++number) name = fmt::format("y{}", number);
+    names_.insert(name);
     return name;
   }
 
@@ -130,8 +145,8 @@ class Parser {
                        fmt::format("Write it out, as in y = x {} 2", infix->sign));
       }
       last = infix->binding;
-      left = call_of(at, infix->function, std::move(left),
-                     last == kRaising ? inner(kSigning) : operation(last + 1));
+      Expression right = last == kRaising ? inner(kSigning) : operation(last + 1);
+      left = with_numbers_joined(call_of(at, infix->function, std::move(left), std::move(right)));
     }
   }
 
@@ -139,7 +154,8 @@ class Parser {
     const std::size_t start = in_.at();
     if (in_.take("+")) return inner(kSigning);
     for (const Operator& prefix : kPrefixes) {
-      if (in_.take(prefix.sign)) return call_of(start, prefix.function, inner(prefix.binding));
+      if (in_.take(prefix.sign))
+        return with_numbers_joined(call_of(start, prefix.function, inner(prefix.binding)));
     }
     Expression value = operand();
     while (in_.take(".")) value = method_of(std::move(value));
@@ -189,9 +205,9 @@ class Parser {
       Expression operand = inner();
       if (operand.kind == Kind::kName && in_.take("=")) {
         const std::size_t at = in_.at();
-        keywords.push_back(
-            {operand.at, operand.name,
-             in_.sees_string() ? Expression{Kind::kName, at, in_.take_string()} : inner()});
+        const bool is_word = operand.name == "approximate" && in_.sees_string();
+        keywords.push_back({operand.at, operand.name,
+                            is_word ? Expression{Kind::kName, at, in_.take_string()} : inner()});
       } else {
         call.operands.push_back(std::move(operand));
       }
@@ -231,6 +247,22 @@ std::string excerpt(std::string_view line, std::size_t column) {
 }  // namespace
 
 std::vector<Statement> parse(std::string_view text) { return Parser(text).statements(); }
+
+std::string on_one_line(std::string_view text) {
+  std::string joined;
+  std::ptrdiff_t brackets = 0;
+  for (const std::string_view line : split(text, "\n")) {
+    std::string code(line.substr(0, line.find('#')));
+    // Beyond ASCII, only no-break spaces have passed the scanner.
+    std::ranges::replace_if(
+        code, [](char c) { return c < ' ' || c > '~'; }, ' ');
+    if (trim(code).empty()) continue;
+    if (!joined.empty()) joined += brackets == 0 && !joined.ends_with(';') ? "; " : " ";
+    joined += trim(code);
+    brackets += std::ranges::count(code, '(') - std::ranges::count(code, ')');
+  }
+  return joined;
+}
 
 InputError error_at(std::string_view text, std::size_t at, std::string_view cause,
                     std::string_view remedy) {

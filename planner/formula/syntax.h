@@ -40,6 +40,9 @@ struct Statement {
 // Throws InputError.
 std::vector<Statement> parse(std::string_view text);
 
+// The same statements, without comments and with no blank but the space.
+std::string on_one_line(std::string_view text);
+
 // Names the column, and the line if there are several, and shows the text around it.
 InputError error_at(std::string_view text, std::size_t at, std::string_view cause,
                     std::string_view remedy);

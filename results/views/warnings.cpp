@@ -41,7 +41,9 @@ void add_winner_warnings(const Ranking& ranking, Sentences& all) {
   } else if (ranking.stock_is_baseline &&
              ranking.stock->run.time_us < ranking.ranking[0].run.time_us) {
     all.emplace_back(
-        allows(ranking.choices, ranking.stock->candidate.knobs)
+        ranking.stock->candidate.knobs.find("launches") != nullptr
+            ? "stock is faster than the winner, so one fused kernel does not pay here"
+        : allows(ranking.choices, ranking.stock->candidate.knobs)
             ? "stock is faster than the winner, but it is over the budget or fails hard data"
             : "stock is faster than the winner, but --knob leaves it out");
   }

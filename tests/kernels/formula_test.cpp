@@ -1,0 +1,189 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "kernels/npu/sources.h"
+#include "kernels/ops/formula/calculation.h"
+#include "tests/support/complaints.h"
+
+namespace tiletune::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Case formula_case(const std::string& expr, const std::string& shape,
+                  const std::string& dtype = "f32", const std::string& attrs = "") {
+  return Case({"formula", shape, dtype, {attrs, "expr=" + expr}});
+}
+
+std::string refusal_of(const std::string& expr, const std::string& shape = "8") {
+  try {
+    formula_case(expr, shape);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "taken";
+}
+
+std::string repeated(const std::string& text, std::size_t times) {
+  std::string all;
+  for (std::size_t i = 0; i < times; ++i) all += text;
+  return all;
+}
+
+float value_at(const std::string& expr, float x) {
+  const ValueResult result = formula_case(expr, "1").best_on({{"x", {x}}});
+  EXPECT_TRUE(result.passed()) << expr << ": " << result.mismatch;
+  return result.tensors.at("y")[0];
+}
+
+// Every size of f32, the numbers around 1 closely, and the special values.
+std::vector<float> all_sorts_of_numbers() {
+  std::vector<float> all{0, HUGE_VALF, NAN};
+  for (int i = -1260; i < 1280; i += 3) all.push_back(std::exp2(static_cast<float>(i) / 10));
+  for (int i = 1; i < 1280; ++i)
+    all.push_back(static_cast<float>(i) / (i % 2 == 0 ? 128.0F : 12.7F));
+  for (std::size_t i = 0, count = all.size(); i < count; ++i) all.push_back(-all[i]);
+  return all;
+}
+
+TEST(Formula, EachFunctionKeepsItsPromiseOverAllOfF32) {
+  NamedArrays inputs{{"a", all_sorts_of_numbers()}};
+  std::mt19937 dice(1);
+  for (const char* other : {"b", "c"}) std::ranges::shuffle(inputs[other] = inputs["a"], dice);
+  for (const formula::Meaning& function : formula::meanings()) {
+    const std::string operands = std::string("a, b, c").substr(0, 3 * function.operands - 2);
+    const std::string expr = fmt::format("y = {}({})", function.name, operands);
+    const Case test = formula_case(expr, std::to_string(inputs["a"].size()));
+    EXPECT_EQ(test.stock_on(inputs).mismatch, "") << expr;
+  }
+}
+
+class RandomFormulas {
+ public:
+  explicit RandomFormulas(unsigned seed) : dice_(seed) {}
+
+  std::string one_of(const std::vector<std::string>& choices) {
+    return choices[dice_() % choices.size()];
+  }
+
+  std::string expression(int depth) {
+    if (depth == 0 || dice_() % 8 == 0)
+      return one_of({"a", "b", "c", "a", "b", "c", "0", "1", "2", "-3", "0.5", "0.1"});
+    // The first few are the arithmetic, of which real formulas mostly consist.
+    const std::span<const formula::Meaning> all = formula::meanings();
+    const std::size_t choices = dice_() % 2 == 0 ? 4 : all.size();
+    const formula::Meaning& function = all[dice_() % choices];
+    std::vector<std::string> operands(function.operands);
+    for (std::string& operand : operands) operand = expression(depth - 1);
+    return fmt::format("{}({})", function.name, fmt::join(operands, ", "));
+  }
+
+ private:
+  std::mt19937 dice_;
+};
+
+TEST(Formula, RandomOnesAgreeWithTheirReference) {
+  const std::vector<std::string> shapes{"3x5x19", "3x5x19", "5x19", "19", "5x1", "3x1x1", "1"};
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    RandomFormulas random(seed);
+    const std::string first = random.expression(3), second = random.expression(2);
+    std::string shape, dtype;
+    for (const char* input : {"a=", ":b=", ":c="}) {
+      shape += input + random.one_of(shapes);
+      dtype += input + random.one_of({"f32", "f32", "f16", "bf16"});
+    }
+    const std::string expr = fmt::format("y = {}; z = a * b + c + {}", first, second);
+    const Case test = formula_case(expr, shape, dtype);
+    const std::vector<Candidate> all = test.listed().candidates;
+    const Candidate& one = all[seed % all.size()];
+    EXPECT_EQ(complaint(test, one), "") << describe(test, one);
+  }
+}
+
+TEST(Formula, OperatorsBindAsInPython) {
+  const std::vector<std::pair<std::string, float>> at_three{
+      {"y = -x ** 2", -9},
+      {"y = 2 ** x ** 0", 2},
+      {"y = 12 / x / 2 - x - 1", -2},
+      {"y = -7 // x * 10 + -7 % x", -28},
+      {"y = 5 if x > 1 and not x > 4 else 6", 5},
+      {"y = x < 0 ? 1 : x < 5 ? 2 : 3", 2},
+      {"torch.clamp(x, max=2).pow(3) + F.relu(-x, inplace=True)", 8},
+      {"t = x + 1  # four\nt = t * t\n\ny = (t -\n x)", 13},
+      {"y = (1 - 0.999) * 1000 * x", 3}};
+  for (const auto& [expr, value] : at_three) EXPECT_FLOAT_EQ(value_at(expr, 3), value) << expr;
+}
+
+TEST(Formula, AnErrorPointsAtItsColumn) {
+  const std::vector<std::pair<std::string, std::string>> errors{
+      {"y = silu(a) * * b", "column 15: '*' cannot stand here"},
+      {"y = silu(a", "column 11: it ends too soon"},
+      {"y = sigmod(a)", "column 5: the function 'sigmod' is unknown. Did you mean 'sigmoid'?"},
+      {"y = _within(a, 1)", "column 5: the function '_within' is unknown"},
+      {"y = 2 * max(a)", "column 9: max takes 2 operands, not 1"},
+      {"t = a\ny = t / sum(t)", "line 2, column 9: a formula works element by element"},
+      {"y = a $ b", "\n  y = a $ b\n        ^ here"},
+      {"y = a * 1e39", "column 9: f32 cannot hold this number"},
+      {"y = clamp(a, min='</script>')", "column 18: ''' cannot stand here"},
+      {"a + 1 = b", "column 1: only a name can be assigned"},
+      {"y = 1", "it has no input"},
+      {"y = " + repeated("(", 65) + "a" + repeated(")", 65),
+       "column 70: it is nested more than 64"},
+      {"y = " + repeated("-", 5000) + "a", "nested more than 64"},
+      {"y = a" + repeated("+a", 4000), "more than 256 operations"},
+      {"y = a" + repeated(".abs()", 5000), "longer than 8,192 characters"}};
+  for (const auto& [expr, message] : errors) EXPECT_THAT(refusal_of(expr), HasSubstr(message));
+  EXPECT_EQ(refusal_of("y = " + repeated("abs(", 64) + "a" + repeated(")", 64)), "taken");
+  EXPECT_THAT(refusal_of("y = a + b", "a=8"), HasSubstr("the input b has none"));
+  EXPECT_THAT(refusal_of("y = a + b", "a=8:b=3"), HasSubstr("of b does not broadcast"));
+}
+
+std::vector<std::string> tensors_of(const Case& test) {
+  std::vector<std::string> all;
+  for (const Array& one : test.subject()->arrays())
+    all.push_back(fmt::format("{} {}", one.name, name(one.dtype)));
+  return all;
+}
+
+TEST(Formula, ItsResultsAreWhatIsNotReadAgainUnlessTheyAreNamed) {
+  const std::string step = "m = 0.9 * m + g; w = w - m; fell = g < 0";
+  EXPECT_THAT(tensors_of(formula_case(step, "8", "f16")),
+              ElementsAre("m f16", "g f16", "w f16", "w_out f16", "fell bool"));
+  EXPECT_THAT(tensors_of(formula_case(step, "8", "f16", "results=w:m;to=f16:f32")),
+              ElementsAre("m f16", "g f16", "w f16", "w_out f16", "m_out f32"));
+}
+
+TEST(Formula, AnExportHasNeitherCommentsNorNamesThatCxxWouldMistake) {
+  const Case test = formula_case("y = int * a + A + workspace # */ #error \\", "8");
+  const KernelSources sources =
+      test.op.kernels->sources(test.op.planner.info(), test.device.features(), test.problem);
+  EXPECT_THAT(sources.interface.input_names(),
+              ElementsAre("tensor_0", "a", "tensor_2", "tensor_3"));
+  EXPECT_THAT(sources.kernel.definitions, HasSubstr("+ workspace\"\nstruct Body"));
+}
+
+double stock_us(const Case& test) {
+  const auto subject = test.subject();
+  return subject->time(subject->baseline().candidate.value()).run.time_us;
+}
+
+TEST(Formula, StockIsEachOpLaunchedAloneOnItsOwnShapeAndType) {
+  const double apart = stock_us(formula_case("sigmoid(x)", "4096", "f16")) +
+                       stock_us(formula_case("x * y", "4096:64x4096", "f16:f32")) +
+                       stock_us(formula_case("x", "64x4096", "f32", "to=bf16"));
+  EXPECT_DOUBLE_EQ(stock_us(formula_case("sigmoid(a) * b", "4096:64x4096", "f16:f32", "to=bf16")),
+                   apart);
+}
+
+TEST(Formula, FusionSavesAboutWhatTheTrafficPredicts) {
+  const std::string expr = "y = silu(a) * b", shape = "16384x11008";
+  EXPECT_NEAR(stock_us(formula_case(expr, shape, "bf16")) /
+                  stock_us(formula_case(expr, shape, "bf16", "stock=fused")),
+              5.0 / 3, 0.2);
+}
+
+}  // namespace
+}  // namespace tiletune::test
