@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "readers/profiles/chains.h"
 #include "readers/profiles/older_ops.h"
 
 namespace tiletune {
@@ -104,6 +105,9 @@ int closeness(const Task& task, const Claim& claim) {
 bool is_claimed(std::string_view type) { return claims().contains(canonical(type)); }
 
 WorkloadRow problem_of(const Task& task) {
+  if (!is_claimed(task.type)) {
+    if (auto chain = problem_of_chain(task)) return std::move(*chain);
+  }
   InputError refusal("Type", "tiletune has no such op",
                      "If you have its sources, tune them as an operator project");
   if (canonical(task.type) == "power")
