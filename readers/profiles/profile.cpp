@@ -79,6 +79,10 @@ Workload workload_of(const Tally& tally) {
     add_row(tally.rows()[i], kinds[i], tally.is_timed(), workload);
   if (!tally.is_timed() && !kinds.empty())
     workload.skip("the profile's times", "no column is named Task Duration(us) or Duration(us)");
+  if (tally.is_timed() && tally.untimed() != 0) {
+    workload.note(fmt::format(
+        "the profile has no duration for {} of its rows, which count as 0 us.", tally.untimed()));
+  }
   if (lists_vector_ops_as_ai_core(tally.rows())) {
     workload.note(
         "the profile lists vector ops as AI_CORE, as a 310P's does. It does not name its chip, so "

@@ -102,6 +102,7 @@ void Tally::add(const LaunchText& launch) {
 // A 310P may run one launch as two overlapping rows, one for each kind of core. The longer counts.
 void Tally::add_time(std::size_t place, const LaunchText& launch, CoreUnit unit) {
   is_timed_ = is_timed_ || launch.duration_us.has_value();
+  if (!launch.duration_us && launch.flaw.empty() && !launch.type.empty()) ++untimed_;
   const double us = launch.duration_us.value_or(0);
   Launches& launches = rows_[place].launches;
   if (launch.start_us) {
@@ -121,6 +122,7 @@ void Tally::add_time(std::size_t place, const LaunchText& launch, CoreUnit unit)
 
 void Tally::add(const Tally& other) {
   is_timed_ = is_timed_ || other.is_timed_;
+  untimed_ += other.untimed_;
   std::map<std::size_t, const std::string*> keys;  // in the order of the rows
   for (const auto& [key, place] : other.places_) keys[place] = &key;
   for (const auto& [place, key] : keys) {

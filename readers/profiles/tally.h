@@ -57,6 +57,8 @@ class Tally {
 
   [[nodiscard]] const std::vector<DistinctRow>& rows() const { return rows_; }
   [[nodiscard]] bool is_timed() const { return is_timed_; }
+  // Launches of a known type that have no duration.
+  [[nodiscard]] std::int64_t untimed() const { return untimed_; }
 
  private:
   struct Latest {
@@ -71,6 +73,7 @@ class Tally {
   std::unordered_map<std::string, std::size_t> places_;
   std::map<std::pair<std::size_t, std::string>, Latest> latest_;  // of each row on each device
   bool is_timed_ = false;
+  std::int64_t untimed_ = 0;
 };
 
 }  // namespace tiletune

@@ -4,12 +4,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <exception>
 #include <utility>
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "readers/workloads/launches.h"
 
 namespace tiletune {
 namespace {
@@ -86,7 +86,7 @@ std::optional<double> parse_time(std::string_view text, std::string_view column,
   if (text.empty()) return std::nullopt;
   std::string number(text);
   if (has_decimal_comma) std::ranges::replace(number, ',', '.');
-  if (const auto us = to_real(number); us && *us >= 0 && std::isfinite(*us)) return us;
+  if (const auto us = to_real(number); us && *us >= 0 && *us <= kMostMeasuredUs) return us;
   throw InputError(column, fmt::format("'{}' is no time", text),
                    "Write microseconds with a decimal point, and no unit or separators");
 }

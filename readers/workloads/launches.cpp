@@ -41,7 +41,7 @@ Json launch_facts_in(const Json& row, const std::string& origin) {
   if (!row.contains("calls")) return Json::object();
   const auto text = [&](const char* key) { return text_of(row.value(key, Json())); };
   const std::optional<double> us = to_real(text("time_us"));
-  if (!us || *us < 0 || !std::isfinite(*us)) {
+  if (!us || !std::isfinite(*us) || *us < 0 || *us > kMostMeasuredUs) {
     throw InputError(origin + ": time_us", fmt::format("'{}' is no time", text("time_us")),
                      "Import the profile again");
   }

@@ -10,6 +10,9 @@
 
 namespace tiletune {
 
+// Days, for one row. Past it, sums would lose their nanoseconds.
+inline constexpr double kMostMeasuredUs = 1e12;
+
 double to_whole_ns(double us);
 
 struct Launches {

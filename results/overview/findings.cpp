@@ -26,10 +26,6 @@ std::string shell_word(const std::string& text) {
   return word + '\'';
 }
 
-std::string counted(int count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
 std::string share_phrase(const Overview& overview, double us) {
   return fmt::format("{} of the {} time", percent_text(us, overview.all.time_us),
                      overview.is_measured ? "vector" : "estimated");
@@ -52,7 +48,7 @@ std::optional<Action> finishing(const Json& report) {
                     std::ranges::count_if(report["results"], was_stopped);
   if (left == 0) return std::nullopt;
   return Action{fmt::format("Run the same command again, to finish {}. The others are cached.",
-                            counted(static_cast<int>(left), "problem")),
+                            counted(left, "problem")),
                 ""};
 }
 
@@ -127,6 +123,10 @@ std::optional<Action> confirming(const Overview& overview, const ReportPlaces& p
 std::string us_text(double us) {
   constexpr double kWholeFromUs = 100;
   return us < kWholeFromUs ? fmt::format("{:.1f}", us) : with_commas(std::llround(us));
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
 
 std::string cause_in(const std::string& reason) {

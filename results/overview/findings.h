@@ -14,6 +14,9 @@ inline constexpr std::array<const char*, kWorkKindNames.size()> kWorkKindTitles{
 // "12,345", and "12.3" for a small one.
 std::string us_text(double us);
 
+// "1 call", and "1,024 calls".
+std::string counted(std::int64_t count, std::string_view noun);
+
 // A skipped row's reason without its remedy.
 std::string cause_in(const std::string& reason);
 

@@ -156,11 +156,11 @@ TEST(Misreads, ANumberInQuotesInAReportIsNamed) {
 TEST(Profiles, ARowIsImportedExactly) {
   expect_profile_readings(
       {{"LayerNormV4|4,16,32;2;16,32;16,32|FLOAT;INT32;FLOAT;FLOAT|4,16,32;4,1,1;4,1,1",
-        "layernorm 4x16x32 f32 axis=-2"},
+        "layernorm 4x16x32 f32 eps=1e-5 axis=-2"},
        {"LayerNorm|4,16,32;32;32|FLOAT;FLOAT;FLOAT|4,16,32;4,16,1",
-        "layernorm 4x16x32 f32 axis=-1"},
-       {"RmsNorm|4,16,32;1,1,32|DT_BF16;DT_BF16|4,16,32;4,16,1", "bf16 axis=-1"},
-       {"GroupNorm|2,16,8;16;16|FLOAT;FLOAT;FLOAT|2,16,8;8;8", "groups=4 eps=1e-5 x1 (eps)"},
+        "layernorm 4x16x32 f32 eps=1e-5 axis=-1"},
+       {"RmsNorm|4,16,32;1,1,32|DT_BF16;DT_BF16|4,16,32", "rmsnorm 4x16x32 bf16 eps=1e-6 axis=-1"},
+       {"GroupNorm|2,16,8;16;16|FLOAT;FLOAT;FLOAT|2,16,8;8;8", "eps=1e-5 groups=4 x1 (eps)"},
        {"ReduceMeanD|4,16,32|FLOAT|4,32", "axes=1 x1 ()"},
        {"ReduceMeanD|4,16,32|FLOAT|32", "axes=0:1 x1 ()"},
        {"ReduceMeanD|4,1,32|FLOAT|", "skipped: Output Shapes"},
@@ -180,8 +180,10 @@ TEST(Profiles, ARowIsImportedExactly) {
 
 TEST(Profiles, ARowOfOtherWorkIsSkippedWithItsReason) {
   expect_profile_readings(
-      {{"Add|8,64;8,64|FLOAT;DT_BF16|8,64", "mixed types, FLOAT and DT_BF16"},
-       {"SoftmaxV2|8,64|FLOAT16|8,64|ND|FLOAT", "mixed types"},
+      {{"Add|8,64;8,64|FLOAT;FLOAT|8,32", "another size than its inputs give"},
+       {"Add|8,64;8,64|FLOAT;FLOAT|8,64|ND;ND|INT8", "is i8, and ours would be f32"},
+       {"Add|8,64;8,64|FLOAT;FLOAT|8,64;8,64", "more than 1 results"},
+       {"Add|8;8|COMPLEX64;COMPLEX64|8", "no type COMPLEX64"},
        {"RmsNorm|8,64;64|FLOAT16;FLOAT|8,64", "mixed types"},
        {"GroupNormSwish|2,16,8;16;16|FLOAT;FLOAT;FLOAT|2,16,8;2,4", "fuses an activation"},
        {"GroupNorm|2,8,8,8;8;8|FLOAT;FLOAT;FLOAT|2,8,8,8;2,4|NHWC;ND;ND", "channels"},
@@ -192,7 +194,7 @@ TEST(Profiles, ARowOfOtherWorkIsSkippedWithItsReason) {
        {"Pow|8,64;8,1|FLOAT;FLOAT|8,64", "power takes one shape"},
        {"Power|8,64|FLOAT|8,64", "scales and shifts"},
        {"Add|8,64|FLOAT;FLOAT|8,64", "fewer than types"},
-       {"ConcatD|8,32;8,32|FLOAT;FLOAT|8,64", "tuned only for GPUs"}});
+       {"Unheard|8,64|FLOAT|8,64", "no such op"}});
   EXPECT_THAT(reading_of(profile_of("Square|8|FLOAT|8", "n", "AI_CPU")), HasSubstr("AI CPU"));
 }
 

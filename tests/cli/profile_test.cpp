@@ -95,10 +95,9 @@ TEST_F(WholeProfile, AProblemThatTheDeviceCannotRunIsNotCounted) {
 }
 
 TEST_F(WholeProfile, AProblemWithoutAWinnerIsNotCounted) {
-  const Json report = answer("tune --top 1 --knob tile=1000000000 --knob cores=1", "step.csv");
-  const Json& coverage = report["coverage"];
-  EXPECT_EQ(coverage["vector_us"], 100);
-  EXPECT_LT(coverage["tuned_us"], 70);
+  const Json report = answer("tune --top 1 --stack-budget 32", "step.csv");
+  EXPECT_TRUE(report["results"].at(0)["best"].is_null());
+  EXPECT_EQ(report["coverage"], coverage_of(100, 40));
   EXPECT_EQ(accounted_us(report), 1000);
 }
 
@@ -173,6 +172,17 @@ TEST_F(WholeProfile, VectorOpsOnAiCoreAreToldByTheirTypeAndTwoHalvesAreOneLaunch
   EXPECT_EQ(workload["coverage"], coverage_of(40, 38));
   EXPECT_EQ(workload["problems"].at(0)["count"], 1);
   EXPECT_THAT(command("import " + folder / "310p.csv").err, HasSubstr("--device"));
+}
+
+TEST_F(WholeProfile, ADurationThatIsMissingOrAbsurdIsNamed) {
+  for (const auto& [duration, note] :
+       {std::pair{"", "no duration for 1 of its rows"}, {"1e300", "row 12 is skipped"}}) {
+    save("odd.csv",
+         fmt::format("{}a,Add,AI_VECTOR_CORE,{},8;8,FLOAT;FLOAT,8\n", kProfileStep, duration));
+    const Finished done = command("import --format json " + folder / "odd.csv");
+    EXPECT_THAT(done.err, HasSubstr(note));
+    EXPECT_EQ(Json::parse(done.out)["coverage"], coverage_of(100, 70));
+  }
 }
 
 TEST_F(WholeProfile, RanksAreAddedUpAndEachLaunchCountsOnce) {

@@ -4,6 +4,7 @@
 const roundUs = time => time < 100 ? time.toFixed(1) : count(Math.round(time));
 // Only all of it reads as 100%.
 const percent = (part, whole) => `${Math.min(whole > 0 ? 100 * part / whole : 0, part < whole ? 99.9 : 100).toFixed(1)}%`;
+const withMicro = sentence => sentence.replace(/(\d) us\b/g, "$1\u00a0µs");
 const clipped = text => html("span", {class: "clip", title: text}, text);
 const isCompared = saving => saving.gains + saving.ties > 0;
 
@@ -33,8 +34,8 @@ function overviewCards({is_measured, all, kinds, device}) {
       card("Tuned", percent(all.covered_us, all.time_us), "of the vector time")]
       : card("Stock, estimated", `${roundUs(all.time_us)} µs`, `in ${count(all.calls)} calls`),
     isCompared(saving) && [
-      card("Saving, estimated", `${roundUs(saving.saved_us)} µs`, `${percent(saving.saved_us, saving.stock_us)} of stock's estimate`),
-      card("Speed-up, estimated", times(saving.stock_us / saving.tuned_us),
+      card("Clear saving, estimated", `${roundUs(saving.saved_us)} µs`, `${percent(saving.saved_us, saving.stock_us)} of stock's estimate`),
+      card("Overall speed-up, estimated", times(saving.stock_us / saving.tuned_us),
         [rangeText(total.speedup_range) || "no known range", mayBeNoFaster(total.speedup_range) && ", so maybe none"])]);
 }
 
@@ -101,11 +102,12 @@ function overviewSection(overview, openResult) {
     report.devices.length > 1 && heading(`On ${device.name}`),
     overviewCards(overview),
     heading("Where the time goes"), overview.is_measured && kindsBar(overview.kinds), html("p", {}, overview.coverage),
-    overview.ops.length > 0 && opsTable(overview, showProblemsOf),
+    overview.ops.length > 0 && [opsTable(overview, showProblemsOf),
+      html("p", {class: "faint"}, "Blue time is tuned, and grey is not. What is saved counts only the problems with a clear gain.")],
     html("div", {class: "advised"},
-      html("div", {}, heading("What tuning would save"), html("p", {}, overview.saving), html("p", {class: "faint"}, device.accuracy)),
+      html("div", {}, heading("What tuning would save"), html("p", {}, withMicro(overview.saving)), html("p", {class: "faint"}, device.accuracy)),
       overview.actions.length > 0 && html("div", {}, heading("What to do first"), html("ol", {},
-        overview.actions.map(({text, command}) => html("li", {}, text, command && html("pre", {}, command)))))),
+        overview.actions.map(({text, command}) => html("li", {}, withMicro(text), command && html("pre", {}, command)))))),
     overview.problems.length > 0 && [heading("The problems"),
       html("p", {class: "faint"}, "A click on an op opens its ranking below. A tie is a winner that may be no faster than stock."),
       filter, problems],
