@@ -97,7 +97,7 @@ TEST_F(WholeProfile, AProblemThatTheDeviceCannotRunIsNotCounted) {
 TEST_F(WholeProfile, AProblemWithoutAWinnerIsNotCounted) {
   const Json report = answer("tune --top 1 --stack-budget 32", "step.csv");
   EXPECT_TRUE(report["results"].at(0)["best"].is_null());
-  EXPECT_EQ(report["coverage"], coverage_of(100, 40));
+  EXPECT_EQ(report["coverage"], coverage_of(100, 30));
   EXPECT_EQ(accounted_us(report), 1000);
 }
 
