@@ -6,6 +6,7 @@
 #include <functional>
 #include <span>
 
+#include "base/arithmetic.h"
 #include "kernels/judge/test_data.h"
 #include "planner/problem/problem.h"
 
@@ -13,6 +14,11 @@ namespace tiletune {
 
 struct TensorSpec : TensorType {
   enum class Role { kInput, kOutput, kWorkspace };
+  enum class Use {
+    kWhole,
+    kIndices,  // addresses depend on it, so a timing run gets its plain test data too
+    kTable,    // only the parts that indices name are touched
+  };
 
   std::string name;
   Role role;
@@ -23,6 +29,9 @@ struct TensorSpec : TensorType {
   // The argument that it is a member of, if that is a list of tensors. Members stand together, and
   // are named LIST_0, LIST_1 and so on.
   std::string list{};
+  Use use = Use::kWhole;
+  // Of an output: the input that it is, changed in place. The two have one name.
+  std::optional<std::size_t> updates{};
 };
 
 // Fills in an input's elements from `first` on, exactly as the kernel sees them. Wherever
@@ -51,6 +60,12 @@ class Reference {
   virtual void expect(std::size_t tensor, std::int64_t first, std::span<double> values,
                       std::span<double> scales) = 0;
   [[nodiscard]] virtual Tolerance tolerance(DataKind kind) const = 0;
+
+  // Of an op that works in place, before any answer is asked for: only these units' updates are
+  // made. They are ascending and apart, and none stands for all.
+  virtual void update_with(std::span<const Range> /*units*/) {}
+  // The elements of an output that those updates reach.
+  [[nodiscard]] virtual std::vector<Range> updated(std::size_t /*tensor*/) const { return {}; }
 };
 
 // For a scale that is the size of the answer plus that of the terms that may cancel in it.

@@ -5,17 +5,26 @@ namespace {
 
 constexpr std::int64_t kFullElements = std::int64_t{1} << 22;
 
-// The first and the last core, and within a modest cost one of each other kind. Cores that work
-// together are needed all.
-Sample sample_of_cores(const Candidate& candidate, std::span<const TensorSpec> tensors) {
+// How much a run of all cores computes. An index takes a copy of its own, which costs as much as
+// many elements.
+std::int64_t elements_at_work(std::span<const TensorSpec> tensors) {
+  constexpr std::int64_t kElementsOfAnIndex = 64;
   std::int64_t elements = 0;
   std::map<std::string, std::int64_t> by_argument;
   for (const TensorSpec& tensor : tensors) {
+    if (tensor.use == TensorSpec::Use::kTable) continue;
+    const std::int64_t weight = tensor.use == TensorSpec::Use::kIndices ? kElementsOfAnIndex : 1;
     std::int64_t& own = by_argument[tensor.list.empty() ? tensor.name : tensor.list];
-    own += element_count(tensor.shape);
+    own += weight * element_count(tensor.shape);
     elements = std::max(elements, own);
   }
-  if (elements <= kFullElements || candidate.crosses_cores) return {};
+  return elements;
+}
+
+// The first and the last core, and within a modest cost one of each other kind.
+Sample sample_of_cores(const Candidate& candidate, std::span<const TensorSpec> tensors) {
+  const std::int64_t elements = elements_at_work(tensors);
+  if (elements <= kFullElements) return {};
   std::set<std::int64_t> chosen{0, candidate.block_dim - 1};
   for (const CoreClass& cores : candidate.classes) {
     if (std::ssize(chosen) * (elements / candidate.block_dim) < kFullElements / 4)
@@ -27,12 +36,26 @@ Sample sample_of_cores(const Candidate& candidate, std::span<const TensorSpec> t
   return sample;
 }
 
+// A unit that several cores share cannot be judged by one of them.
+Sample with_updates(Sample sample, const OpPlanner& planner, const Candidate& candidate) {
+  for (std::int64_t core = 1; core < candidate.block_dim; ++core) {
+    if (planner.units_of_core(candidate, core).overlaps(planner.units_of_core(candidate, core - 1)))
+      return {};
+  }
+  for (const CoreClass& one : sample.cores)
+    sample.updates.push_back(planner.units_of_core(candidate, one.core));
+  return sample;
+}
+
 }  // namespace
 
 Sample choose_sample(const NpuSubject& subject, const Candidate& candidate) {
   const std::vector<TensorSpec> tensors = subject.kernels.tensors(subject.problem, candidate);
+  if (std::ranges::any_of(tensors, [](const TensorSpec& one) { return one.updates.has_value(); }))
+    return with_updates(sample_of_cores(candidate, tensors), subject.planner(), candidate);
+  // Cores that work together are needed all.
   if (std::ranges::none_of(tensors, &TensorSpec::unit_elements))
-    return sample_of_cores(candidate, tensors);
+    return candidate.crosses_cores ? Sample() : sample_of_cores(candidate, tensors);
   const TensorSpec& main = *std::ranges::find_if(tensors, &TensorSpec::unit_elements);
   const std::int64_t all_units = element_count(main.shape) / main.unit_elements;
   if (element_count(main.shape) <= kFullElements) return {};

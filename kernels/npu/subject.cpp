@@ -26,8 +26,10 @@ emu::RunResult NpuSubject::execute(const Candidate& candidate, const Execution& 
   const std::vector<TensorSpec> tensors = kernels.tensors(problem, candidate);
   emu::GlobalMemory memory;
   std::vector<std::uint8_t*> arguments;
+  const auto for_timing = contents_for_timing(*this, tensors);
   for (const TensorSpec& tensor : tensors) {
-    emu::Contents* contents = how.contents.empty() ? nullptr : how.contents[arguments.size()].get();
+    emu::Contents* contents =
+        (how.contents.empty() ? std::span(for_timing) : how.contents)[arguments.size()].get();
     arguments.push_back(
         memory.allocate(tensor.name, tensor.bytes(), tensor.role != Role::kInput, contents));
   }
@@ -57,8 +59,12 @@ emu::RunResult NpuSubject::execute(const Candidate& candidate, const Execution& 
       return f.code == emu::FaultCode::kDeadWrite || f.code == emu::FaultCode::kUninit;
     });
   }
+  // A row is loaded before its index says to leave it out.
+  if (std::ranges::count(tensors, TensorSpec::Use::kIndices, &TensorSpec::use) != 0)
+    std::erase_if(result.faults,
+                  [](const auto& f) { return f.code == emu::FaultCode::kDeadWrite; });
   for (std::size_t i = 0; i < tensors.size() && how.cores.empty() && result.finished; ++i) {
-    if (tensors[i].role != Role::kOutput) continue;
+    if (tensors[i].role != Role::kOutput || tensors[i].updates) continue;
     const Range all = memory.allocations()[i].addresses;
     if (const auto gap = chip.first_unwritten(all)) {
       result.faults.push_back(
@@ -135,7 +141,9 @@ void NpuSubject::show(Outcome& outcome, std::span<Array> arrays) const {
                     .keep_tensors = true});
     for (Array& array : arrays) {
       array.elements.resize(array.bytes());
-      encode_elements(array.dtype, result.tensors.at(array.name), array.elements.data());
+      const bool is_updated = !array.is_input && result.updated.contains(array.name);
+      encode_elements(array.dtype, (is_updated ? result.updated : result.tensors).at(array.name),
+                      array.elements.data());
     }
     outcome.verdict = Verdict(result, result.run.faults);
   }
@@ -149,8 +157,10 @@ Deployment NpuSubject::deployment(const Candidate& candidate) const {
   if (const auto unused = kernels.unused_argument(problem))
     arguments.insert(arguments.begin() + i64(*unused),
                      {{{1}, problem.dtype()}, "unused", TensorSpec::Role::kInput});
+  const bool counts_in_workspace = candidate.crosses_cores && candidate.workspace_bytes != 0 &&
+                                   !device.features().hardware_sync_all;
   return {.ascendc = {{&kernels, planner_.members(candidate).value(), std::move(arguments),
-                       candidate.crosses_cores && !device.features().hardware_sync_all}}};
+                       counts_in_workspace}}};
 }
 
 }  // namespace tiletune

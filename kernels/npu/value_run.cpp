@@ -88,7 +88,12 @@ class Output final : public emu::Contents {
         id_(id),
         judge_(spec, reference.tolerance(request.kind), saturate),
         result_(result) {
-    if (request.keep_tensors) result.tensors[spec.name].assign(element_count(spec.shape), NAN);
+    if (!request.keep_tensors) return;
+    if (spec.updates) {
+      kept_ = result.updated[spec.name] = result.tensors[spec.name];
+    } else {
+      kept_ = result.tensors[spec.name] = std::vector(element_count(spec.shape), NAN);
+    }
   }
 
   // Results are not kept, so a kernel that reads one back gets poison.
@@ -105,9 +110,7 @@ class Output final : public emu::Contents {
       reference_.expect(id_, part.begin, std::span(expected_).first(part.size()),
                         std::span(scales_).first(part.size()));
       judge_.compare(part.begin, got, expected_.data(), scales_.data(), result_);
-      if (request_.keep_tensors) {
-        std::ranges::copy(got, result_.tensors[spec_.name].begin() + part.begin);
-      }
+      if (request_.keep_tensors) std::ranges::copy(got, kept_.begin() + part.begin);
     });
   }
 
@@ -118,12 +121,70 @@ class Output final : public emu::Contents {
   std::size_t id_;
   Judge judge_;
   ValueResult& result_;
+  std::span<float> kept_;
   std::array<float, kChunkElements> got_{};
   std::array<double, kChunkElements> expected_{};
   std::array<double, kChunkElements> scales_{};
 };
 
+// An input that the kernel changes in place, perhaps several times and by atomic stores.
+class Updated final : public emu::Contents {
+ public:
+  Updated(emu::Contents& before, std::int64_t bytes) : before_(before), bytes_(bytes) {}
+
+  void read(std::int64_t offset, std::span<std::byte> into) override {
+    for_each_part({offset, offset + std::ssize(into)}, [&](std::int64_t at, auto held) {
+      std::ranges::copy(held, into.begin() + (at - offset));
+    });
+  }
+
+  void write(std::int64_t offset, std::span<const std::byte> from) override {
+    for_each_part({offset, offset + std::ssize(from)}, [&](std::int64_t at, auto held) {
+      std::copy_n(from.begin() + (at - offset), held.size(), held.begin());
+    });
+  }
+
+  // They will be judged, even if the kernel has not touched them.
+  void include(Range bytes) {
+    for_each_part(bytes, [](std::int64_t /*at*/, auto /*held*/) {});
+  }
+
+  void store_in(emu::Contents& output) const {
+    for (const auto& [offset, page] : pages_) output.write(offset, page);
+  }
+
+ private:
+  static constexpr std::int64_t kPageBytes = 512;
+
+  template <class Visitor>
+  void for_each_part(Range bytes, Visitor visit) {
+    for (std::int64_t at = bytes.begin; at < bytes.end;) {
+      const std::int64_t first = round_down(at, kPageBytes);
+      const std::int64_t end = std::min(bytes.end, first + kPageBytes);
+      const auto [page, is_new] = pages_.try_emplace(first, std::min(kPageBytes, bytes_ - first));
+      if (is_new) before_.read(first, page->second);
+      visit(at, std::span(page->second).subspan(at - first, end - at));
+      at = end;
+    }
+  }
+
+  emu::Contents& before_;
+  std::int64_t bytes_;
+  std::map<std::int64_t, std::vector<std::byte>> pages_;  // by their first byte
+};
+
 }  // namespace
+
+std::vector<std::unique_ptr<emu::Contents>> contents_for_timing(const NpuSubject& subject,
+                                                                std::span<const TensorSpec> specs) {
+  static const ValueRequest kPlainData;
+  std::vector<std::unique_ptr<emu::Contents>> contents(specs.size());
+  for (std::size_t id = 0; id < specs.size(); ++id) {
+    if (specs[id].use == TensorSpec::Use::kIndices)
+      contents[id] = std::make_unique<Input>(subject, kPlainData, specs[id], id);
+  }
+  return contents;
+}
 
 ValueResult run_values(const NpuSubject& subject, const Candidate& candidate,
                        const ValueRequest& request) {
@@ -137,7 +198,9 @@ ValueResult run_values(const NpuSubject& subject, const Candidate& candidate,
 
   for (const TensorSpec& spec : specs) {
     const std::size_t id = contents.size();
-    if (spec.role == TensorSpec::Role::kOutput) {
+    if (spec.updates) {
+      contents.push_back(std::make_unique<Updated>(*contents[*spec.updates], spec.bytes()));
+    } else if (spec.role == TensorSpec::Role::kOutput) {
       contents.push_back(
           std::make_unique<Output>(*reference, request, spec, id, subject.device.saturate, result));
     } else if (spec.role == TensorSpec::Role::kWorkspace) {
@@ -155,6 +218,18 @@ ValueResult run_values(const NpuSubject& subject, const Candidate& candidate,
   result.run = subject.execute(
       candidate,
       {.cores = request.sample.cores, .contents = contents, .extra_probe_reads = patience});
+
+  reference->update_with(request.sample.updates);
+  for (std::size_t id = 0; id < specs.size(); ++id) {
+    const TensorSpec& spec = specs[id];
+    if (!spec.updates) continue;
+    auto& updated = static_cast<Updated&>(*contents[id]);
+    const int step = size_bytes(spec.dtype);
+    for (const Range due : reference->updated(id))
+      updated.include({due.begin * step, due.end * step});
+    Output output(*reference, request, spec, id, subject.device.saturate, result);
+    updated.store_in(output);
+  }
   return result;
 }
 

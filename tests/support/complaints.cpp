@@ -14,11 +14,14 @@ std::string describe(const Case& test, const Candidate& candidate) {
 
 std::string complaint(const Case& test, const Candidate& candidate) {
   const emu::RunResult timing = test.subject()->time(candidate).run;
+  const bool has_indices = std::ranges::count(test.op.kernels->tensors(test.problem, candidate),
+                                              TensorSpec::Use::kIndices, &TensorSpec::use) != 0;
   for (const DataKind kind : {DataKind::kPlain, DataKind::kHard}) {
     const ValueResult values = run_values(test.on_npu(), candidate, {kind});
     if (!values.run.faults.empty()) return values.run.faults[0].message;
     if (!values.mismatch.empty()) return values.mismatch;
-    const bool costed = kind == DataKind::kPlain || candidate.probe.answers.empty();
+    const bool costed =
+        kind == DataKind::kPlain || (candidate.probe.answers.empty() && !has_indices);
     if (costed && values.run.slowest.cycles != timing.slowest.cycles) {
       return fmt::format("all cores with values take {} cycles, their classes {}",
                          values.run.slowest.cycles, timing.slowest.cycles);

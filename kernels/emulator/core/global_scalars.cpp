@@ -30,7 +30,9 @@ void* Core::locate_scalar(std::uintptr_t address, int bytes, ScalarPath path, Si
   spare_cell_ = 0;
   if (home.contents != nullptr && home.contents->data() != nullptr)
     return home.contents->data() + offset;
-  if (state_.computes()) home.contents->read(offset, low_bytes(spare_cell_, bytes));
+  // A timing run may have the contents of an input too, if addresses depend on them.
+  if (state_.computes() || (home.contents != nullptr && !home.writable))
+    home.contents->read(offset, low_bytes(spare_cell_, bytes));
   return &spare_cell_;
 }
 

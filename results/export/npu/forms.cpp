@@ -65,6 +65,12 @@ std::string spec_text(const ExportedOp& op, const Winner& tuned) {
   const Candidate& candidate = tuned.candidate;
   Json arguments = Json::array();
   for (const TensorSpec& tensor : kernel.arguments) {
+    if (tensor.updates) {
+      arguments[*tensor.updates]["role"] = "inout";
+      arguments.push_back(
+          {{"name", tensor.name + "_again"}, {"role", "alias"}, {"of", tensor.name}});
+      continue;
+    }
     const std::string& argument = tensor.list.empty() ? tensor.name : tensor.list;
     if (arguments.empty() || arguments.back()["name"] != argument) {
       arguments.push_back(Json{{"name", argument},

@@ -29,6 +29,15 @@ std::string dispatch(const KernelSources::Kernel& kernel) {
   return fmt::format("  {}", fmt::join(branches, " else "));
 }
 
+// An output that has an input's name is that input, so the kernel uses only one of the two.
+std::vector<std::string> output_parameters(const OperatorInterface& interface) {
+  std::vector<std::string> names = interface.outputs;
+  for (std::string& name : names) {
+    if (std::ranges::count(interface.input_names(), name) != 0) name += "_again";
+  }
+  return names;
+}
+
 }  // namespace
 
 std::vector<FileText> kernel_files(const ExportedOp& op, std::set<std::string>& seen) {
@@ -49,7 +58,7 @@ std::vector<FileText> kernel_files(const ExportedOp& op, std::set<std::string>& 
             {"DEFINITIONS", kernel.definitions},
             {"ENTRY", op.entry()},
             {"INPUTS", fmt::to_string(fmt::join(interface.input_names(), ", GM_ADDR "))},
-            {"OUTPUTS", fmt::to_string(fmt::join(interface.outputs, ", GM_ADDR "))},
+            {"OUTPUTS", fmt::to_string(fmt::join(output_parameters(interface), ", GM_ADDR "))},
             {"FAMILY", kernel.family},
             {"TYPES", kernel_types(op)},
             {"SETUP", indented(kernel.setup, 2)},

@@ -55,6 +55,17 @@ TensorCrossing crossing_of(const OperatorInterface& interface,
   return {"Tensor", "at::Tensor", "host::Tensors{{{}}}", "tensor", "[0]"};
 }
 
+// An input and an output of one name are one tensor, which is changed in place.
+bool is_updated(const OperatorInterface& interface, const std::string& name) {
+  return std::ranges::count(interface.input_names(), name) != 0 &&
+         std::ranges::count(interface.outputs, name) != 0;
+}
+
+std::string schema_type(const OperatorInterface& interface, const OperatorInterface::Input& port) {
+  return crossing_of(interface, port).in_schema +
+         (is_updated(interface, port.name) ? fmt::format("({}!)", port.name) : "");
+}
+
 // One stands alone.
 std::string as_tuple(const std::vector<std::string>& parts, const char* tuple) {
   return parts.size() == 1 ? parts[0] : fmt::format(fmt::runtime(tuple), fmt::join(parts, ", "));
@@ -66,11 +77,11 @@ std::string pytorch_schema(const ExportedOp& op) {
   const OperatorInterface& interface = op.sources.interface;
   std::vector<std::string> parameters, results;
   for (const OperatorInterface::Input& input : interface.inputs) {
-    parameters.push_back(fmt::format("{} {}{}", crossing_of(interface, input).in_schema, input.name,
+    parameters.push_back(fmt::format("{} {}{}", schema_type(interface, input), input.name,
                                      input.is_optional ? "=None" : ""));
   }
   for (const std::string& output : interface.outputs)
-    results.emplace_back(crossing_of(interface, {output}).in_schema);
+    results.push_back(schema_type(interface, {output}));
   for (const OperatorAttribute& one : interface.attributes) {
     parameters.push_back(fmt::format("{} {}{}", crossing_of(one).in_schema, one.name,
                                      one.is_required() ? "" : "=" + schema_default(one)));
@@ -102,6 +113,7 @@ std::vector<FileText> pytorch_files(const ExportedOp& op) {
     const TensorCrossing crossing = crossing_of(interface, {interface.outputs[i]});
     results.emplace_back(interface.is_list(interface.outputs[i]) ? "host::Tensors" : crossing.type);
     outputs.push_back(fmt::format("outputs[{}]{}", i, crossing.from_list));
+    if (is_updated(interface, interface.outputs[i])) continue;  // aclnn takes it once
     arguments.push_back(fmt::format("launch.{}(outputs[{}])", crossing.to_aclnn, i));
   }
   const std::map<std::string, std::string> values{
