@@ -1,0 +1,14 @@
+#pragma once
+
+#include "kernels/patterns/indexed/indexed_op.h"
+#include "kernels/patterns/indexed/moves_lookup.h"
+
+namespace tiletune::moves {
+
+// By Key.
+inline const std::vector<std::string> kScheduleNames{"direct", "packed", "resident"};
+
+// It refers to the problem and the device. Throws InputError.
+std::unique_ptr<indexed::Tiler> make_tiler(const Dims& dims, const Problem&, const Device&);
+
+}  // namespace tiletune::moves
