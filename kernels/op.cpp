@@ -37,6 +37,7 @@ std::vector<Op> formula_ops();
 std::vector<Op> reduction_ops();
 std::vector<Op> normalization_ops();
 std::vector<Op> language_ops();
+std::vector<Op> loss_ops();
 std::vector<Op> movement_ops();
 std::vector<Op> indexing_ops();
 std::vector<Op> pooling_ops();
@@ -65,6 +66,7 @@ std::span<const Op> all_ops() {
     add(reduction_ops());
     add(normalization_ops());
     add(language_ops());
+    add(loss_ops());
     add(movement_ops());
     add(indexing_ops());
     add(pooling_ops());

@@ -14,6 +14,7 @@ struct InputData {
   bool is_hard;
   std::int64_t special_period;  // 0: none
   std::int64_t elements;
+  std::int64_t group_elements;
 
   // The same places of all inputs are, but never the ends.
   [[nodiscard]] bool is_level(std::int64_t at) const {
@@ -72,6 +73,13 @@ struct InputData {
     for (std::int64_t at = round_up(first + 1, special_period) - 1; at < end; at += special_period)
       if (!is_level(at)) values[at - first] = kSpecial[scrambled(seed, at) % kSpecial.size()];
   }
+
+  void thin_out(std::uint64_t seed, std::int64_t first, std::span<float> values) const {
+    if (!range.mostly) return;
+    for (float& value : values) {
+      if (scrambled(~seed, first++) % group_elements != 0) value = travelling(dtype, *range.mostly);
+    }
+  }
 };
 
 }  // namespace
@@ -87,10 +95,11 @@ Generator make_generator(const Plan& plan, DataKind kind) {
     const bool has_specials = is_hard && input.data.hard_factor != 1 && input.role <= kWhole;
     inputs.push_back({input.holds_bits ? Data{0, 255, 1} : input.data, type.dtype, is_hard,
                       has_specials ? std::max<std::int64_t>(61, 7 * group_elements + 1) : 0,
-                      element_count(type.shape)});
+                      element_count(type.shape), group_elements});
   }
   return [inputs](std::size_t tensor, std::int64_t first, std::span<float> values) {
     inputs[tensor].fill(tensor, first, values);
+    inputs[tensor].thin_out(tensor, first, values);
   };
 }
 

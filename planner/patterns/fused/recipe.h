@@ -15,6 +15,7 @@ struct Data {
   float low = -4;
   float high = 4;
   float hard_factor = 16;
+  std::optional<float> mostly{};  // the value of all but about one element of a group
 };
 inline constexpr Data kPositive{0.25F, 4, 1};
 // For a setting such as a learning rate.
