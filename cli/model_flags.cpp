@@ -18,8 +18,10 @@ ModelOptions ModelFlags::options(const std::vector<std::string>& dtypes) const {
       throw InputError("--dim", fmt::format("'{}' names no dimension", assignment),
                        "Write NAME=N, as in batch=1");
     const std::string name(trim(assignment.substr(0, equals)));
+    const std::string_view number = trim(std::string_view(assignment).substr(equals + 1));
+    // A cache is empty on the first step.
     const std::int64_t extent =
-        parse_count(assignment.substr(equals + 1), "--dim " + name, kMaxElements);
+        number == "0" ? 0 : parse_count(number, "--dim " + name, kMaxElements);
     if (made.dimensions.emplace(name, extent).first->second != extent)
       throw InputError("--dim", name + " is given twice", "Give it once");
   }

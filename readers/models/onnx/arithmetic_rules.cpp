@@ -54,6 +54,8 @@ std::optional<Number> of_two(const Step& step, Number a, Number b) {
 }
 
 void give_elementwise(Step& step, Element element) {
+  require(!step.has("broadcast") || !step.has("axis"),
+          "it broadcasts as before opset 7, so convert the model with onnx.version_converter");
   Shape shape = step.shape();
   for (std::size_t i = 1; i < step.inputs.size(); ++i) {
     if (step.has_input(i)) shape = broadcast(shape, step.shape(i));

@@ -194,11 +194,6 @@ Model decode_model(const std::string& bytes, const std::string& path) {
   if (proto.opset_import().empty()) throw damaged_model(path, "it names no opset");
   const Decoder decoder{path};
   Model model{decoder.graph(proto.graph()), opset_in(proto.opset_import(), kNewestOpset), {}};
-  if (model.opset < kOldestOpset) {
-    throw InputError(path + ": opset",
-                     fmt::format("it is {}, and the oldest known is {}", model.opset, kOldestOpset),
-                     "Convert the model with onnx.version_converter");
-  }
   for (const onnx::FunctionProto& one : proto.functions()) {
     const std::vector<std::string> overload = newer_field(one.unknown_fields(), kFunctionOverload);
     model.functions[callee_name(one.domain(), one.name(), overload)] =

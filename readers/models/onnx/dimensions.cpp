@@ -11,6 +11,8 @@
 namespace tiletune::net {
 namespace {
 
+constexpr std::size_t kMostExamples = 3;
+
 // Without what a shell or --dim would take for its own.
 std::string typable(std::string name) {
   std::erase(name, ' ');
@@ -75,7 +77,9 @@ Dimensions::Dimensions(const Graph& graph, const std::map<std::string, std::int6
                                    : "Its dimensions are given as " + as_flags(open_));
   }
   if (!missing_.empty()) {
-    throw InputError(path, fmt::format("it leaves open {}", fmt::join(missing_, ", ")),
+    throw InputError(path,
+                     fmt::format("it leaves open {} (its input {})", fmt::join(missing_, ", "),
+                                 fmt::join(examples_, ", and ")),
                      "Add " + as_flags(missing_));
   }
 }
@@ -105,13 +109,17 @@ Tensor Dimensions::close(const std::string& name, const Declaration& declared) {
                                        typable(name), as_flags({place(0), place(1)}))};
   }
   Tensor made{declared.element, Shape{}};
+  const std::size_t missing_before = missing_.size();
+  std::vector<std::string> spelt;
   for (const auto& [extent, own_name] : dimensions) {
     const std::string by_place = place(made.shape->size());
     made.shape->push_back(extent.value_or(1));
+    spelt.push_back(std::to_string(made.shape->back()));
     if (extent) continue;
     const bool is_named = !own_name.empty() && own_name != "?" && own_name != "-1";
     const std::string asked = is_named ? own_name : by_place;
     add_once(open_, asked);
+    spelt.back() = typable(asked);
     for (const std::string& other : terms_of(own_name)) add_once(accepted_, other);
     accepted_.insert(accepted_.end(), {typable(asked), by_place});
     if (const auto value = given_.contains(by_place) ? given_.at(by_place) : value_of(asked)) {
@@ -120,6 +128,8 @@ Tensor Dimensions::close(const std::string& name, const Declaration& declared) {
       add_once(missing_, asked);
     }
   }
+  if (missing_.size() > missing_before && examples_.size() < kMostExamples)
+    examples_.push_back(fmt::format("{} is [{}]", typable(name), fmt::join(spelt, ", ")));
   // A switch or a length, which may decide a branch or a shape.
   if (!is_float(made.element) && is_sound(*made.shape) && element_count(*made.shape) == 1) {
     accepted_.push_back(typable(name));

@@ -26,6 +26,7 @@ class Dimensions {
   std::map<std::string, Tensor> inputs_;
   std::vector<std::string> open_;      // to be asked for, in the model's order
   std::vector<std::string> missing_;   // of those
+  std::vector<std::string> examples_;  // of inputs that have a missing one: "ids is [batch, 128]"
   std::vector<std::string> accepted_;  // those, and the other names that --dim may have
 };
 

@@ -46,7 +46,6 @@ using Numbers = std::vector<Number>;
 
 inline constexpr std::size_t kMostNesting = 16;  // of subgraphs, and of calls of functions
 inline constexpr std::int64_t kMostSteps = 250'000;
-inline constexpr std::int64_t kOldestOpset = 7;
 inline constexpr std::int64_t kNewestOpset = 24;
 
 // Whether it is within kMaxRank and kMaxElements, and has no negative extent.

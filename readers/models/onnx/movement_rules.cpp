@@ -75,7 +75,8 @@ void crop(Step& step) {
 
 void give_joined(Step& step, const std::vector<std::size_t>& parts) {
   Shape shape = step.shape(parts.at(0));
-  const std::int64_t axis = axis_in(std::ssize(shape), step.integer("axis", 0));
+  const std::int64_t axis =
+      axis_in(std::ssize(shape), step.integer("axis", step.opset < 4 ? 1 : 0));
   Shape lengths;
   for (const std::size_t part : parts) {
     require(with_ones_at(step.shape(part), {axis}) == with_ones_at(shape, {axis}),

@@ -15,6 +15,7 @@ struct Offer {
   std::vector<std::string> attrs{};     // KEY=VALUE
   std::vector<std::size_t> results{0};  // those of the step's outputs that it gives
   std::vector<std::string> assumed{};
+  bool names_first_input_only = false;  // the op works the others out
 };
 using Offers = std::vector<Offer>;
 

@@ -15,10 +15,15 @@ std::optional<Workload> read_onnx_model(const std::string& path, const ModelOpti
   net::Trace trace(options.dtype);
   net::trace_model(model, net::Dimensions(model.graph, options.dimensions, path), path, trace);
   net::fuse_chains(trace);
-  Workload workload = net::workload_of(trace, std::filesystem::path(path).filename());
+  const std::string file = std::filesystem::path(path).filename();
+  Workload workload = net::workload_of(trace, file);
   if (workload.rows.empty() && workload.skipped.empty()) {
-    throw InputError(path, "all its nodes are views or constants, which launch nothing",
-                     "Check that it is the right model");
+    throw InputError(path, "it launches nothing, since all its nodes are views, constants or empty",
+                     "Check the model and --dim");
+  }
+  if (model.opset > net::kNewestOpset) {
+    workload.note(fmt::format("{}: its opset is {}, and its ops are read as those of {}.", file,
+                              model.opset, net::kNewestOpset));
   }
   return workload;
 }

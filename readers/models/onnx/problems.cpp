@@ -27,11 +27,17 @@ std::vector<const Op*> operators_named(const std::string& name) {
   return found;
 }
 
+bool are_alike(const TensorType& a, const TensorType& b) {
+  return a.dtype == b.dtype && element_count(a.shape) == element_count(b.shape);
+}
+
 // An op may give more than the step needs, such as the statistics of a norm.
 void require_same_tensors(const Step& step, const Offer& offer, std::vector<TensorSpec> ours) {
   using Role = TensorSpec::Role;
-  require(std::ranges::count(ours, Role::kInput, &TensorSpec::role) == std::ssize(offer.inputs),
-          "the op has inputs that the node lacks");
+  std::vector<TensorSpec> inputs = ours;
+  std::erase_if(inputs, [](const TensorSpec& one) { return one.role != Role::kInput; });
+  require(std::ranges::equal(inputs, offer.inputs, are_alike),
+          "the op has other inputs than it has");
   std::erase_if(ours, [](const TensorSpec& one) { return one.role != Role::kOutput; });
   for (std::size_t i = 0; i < step.outputs.size(); ++i) {
     if (step.outputs[i]->readers == 0) continue;
@@ -39,9 +45,7 @@ void require_same_tensors(const Step& step, const Offer& offer, std::vector<Tens
       throw Obstacle(fmt::format("the model reads its output {}, which the op does not give", i));
     const TensorType theirs = type_of(*step.outputs[i]);
     const auto end = i == 0 ? ours.begin() + 1 : ours.end();
-    const auto same = std::find_if(ours.begin(), end, [&](const TensorSpec& one) {
-      return one.dtype == theirs.dtype && element_count(one.shape) == element_count(theirs.shape);
-    });
+    const auto same = std::find_if(ours.begin(), end, std::bind_front(are_alike, theirs));
     if (same == end) {
       throw Obstacle(fmt::format("the op gives no result of {} {}", to_string(theirs.shape),
                                  name(theirs.dtype)));
@@ -52,7 +56,8 @@ void require_same_tensors(const Step& step, const Offer& offer, std::vector<Tens
 
 // Throws an Obstacle unless the op does just this step's work.
 WorkloadRow row_for(const Step& step, const Offer& offer, const Op& op) {
-  const Problem given{offer.op, offer.inputs, {}};
+  Problem given{offer.op, offer.inputs, {}};
+  if (offer.names_first_input_only) given.inputs.resize(1);
   WorkloadRow row{"", {op.planner.name(), shape_text(given), dtype_text(given), offer.attrs}};
   try {
     require_same_tensors(step, offer,

@@ -91,6 +91,7 @@ Offers norm_offers(const Step& step) {
               centers ? std::vector{"gamma", "beta"} : std::vector{"gamma"});
   Offer general = older.with("axes", axes);
   general.op = centers ? "layer_norm" : "rms_norm";
+  older.names_first_input_only = true;
   if (!is_trailing) return {general};
   return {older.with("axis", -std::ssize(axes)), general};
 }
@@ -122,6 +123,7 @@ Offers group_norm_offers(const Step& step) {
   add_weights(older, step, {channels}, 1, {"gamma", "beta"});
   Offer general = older;
   general.op = "group_norm";
+  older.names_first_input_only = true;
   return {older, general};
 }
 
