@@ -84,6 +84,15 @@ void gelu_or_swish(Step& step) {
     step.type = "Silu";
 }
 
+// With only a lower bound it is a Max.
+void clip(Step& step) {
+  if (step.has_input(1) && !step.has_input(2)) {
+    step.type = "Max";
+    step.inputs.resize(2);
+  }
+  arithmetic(step);
+}
+
 void comparison(Step& step) { give_elementwise(step, Element::kBool); }
 void selection(Step& step) { give_elementwise(step, step.input(1).element); }
 
@@ -158,13 +167,14 @@ std::optional<Number> evaluate(const Step& step, const Numbers& operands) {
 std::vector<Rule> arithmetic_rules() {
   return {
       {"Abs Acos Acosh Add Affine Asin Asinh Atan Atanh BiasAdd BiasGelu BitShift BitwiseAnd "
-       "BitwiseNot BitwiseOr BitwiseXor Ceil Celu Clip Cos Cosh Div Elu Erf Exp Floor "
+       "BitwiseNot BitwiseOr BitwiseXor Ceil Celu Cos Cosh Div Elu Erf Exp Floor "
        "HardSigmoid HardSwish LeakyRelu Log Max Mean Min Mish Mod Mul Neg Pow PRelu "
        "Reciprocal Relu Round Selu Shrink Sigmoid Sign Sin Sinh Softplus Softsign Sqrt "
        "Sub Sum Tan Tanh ThresholdedRelu",
        arithmetic},
       {"And Equal Greater GreaterOrEqual IsInf IsNaN Less LessOrEqual Not Or Xor", comparison},
       {"FastGelu Gelu QuickGelu Swish", gelu_or_swish},
+      {"Clip", clip},
       {"Where", selection},
       {"Cast CastLike", cast},
       {"BiasSoftmax CumSum Hardmax "

@@ -131,10 +131,20 @@ void gated(Step& last, const Match& match) {
           !value->is_constant);
   require(gate->element == value->element && gate->element == last.outputs[0]->element);
   const std::string curve = step_in(match, "Silu Gelu FastGelu").type;
-  Chain with_cuts = match.chain;
-  Tensor* const both = curve == "Silu" ? whole_of(*gate, *value, with_cuts) : nullptr;
-  require((both != nullptr && replace_chain(last, with_cuts, "SwiGlu", {both})) ||
-          replace_chain(last, match.chain, "Gated" + curve, {gate, value}));
+  const auto joins_halves = [&](const Tensor& first, const Tensor& second,
+                                const std::string& type) {
+    Chain with_cuts = match.chain;
+    Tensor* const both = whole_of(first, second, with_cuts);
+    return both != nullptr && replace_chain(last, with_cuts, type, {both});
+  };
+  const std::string glu = curve == "Silu" ? "SwiGlu" : curve == "Gelu" ? "GeGlu" : "FastGeGlu";
+  if (joins_halves(*gate, *value, glu)) {
+    last.resolved["gate"] = {0};
+  } else if (curve != "Silu" && joins_halves(*value, *gate, glu)) {
+    last.resolved["gate"] = {1};
+  } else {
+    require(replace_chain(last, match.chain, "Gated" + curve, {gate, value}));
+  }
 }
 
 // Each throws an Obstacle if the match is not the op after all.

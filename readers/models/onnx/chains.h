@@ -6,8 +6,8 @@
 
 namespace tiletune::net {
 
-// Gives the types Square, Rsqrt, Silu, HardSigmoid6, Rotary, SwiGlu and Gated*, beside
-// those of ONNX and ONNX Runtime.
+// Gives the types Square, Rsqrt, Silu, HardSigmoid6, Rotary, SwiGlu, GeGlu, FastGeGlu and Gated*,
+// beside those of ONNX and ONNX Runtime.
 void fuse_chains(Trace& trace);
 
 using Chain = std::set<Step*>;

@@ -140,12 +140,8 @@ Offers clip_offers(const Step& step) {
   const auto is_varying = [&](std::size_t i) {
     return step.has_input(i) && !step.input(i).scalar();
   };
-  if (is_varying(1) || is_varying(2)) {
-    return {formula_offer(!step.has_input(2)   ? "max(x, low)"
-                          : !step.has_input(1) ? "min(x, high)"
-                                               : "clamp(x, low, high)",
-                          operands(step))};
-  }
+  if (is_varying(1) || is_varying(2))
+    return {{step.has_input(1) ? "clip_by_value" : "minimum", operands(step)}};
   const auto bound = [&](std::size_t index, const char* attribute, Number otherwise) {
     return step.has_input(index) ? step.values(index).at(0) : step.number(attribute, otherwise);
   };
@@ -187,6 +183,8 @@ Offers activation_offers(const Step& step) {
   return {};
 }
 
+const char* result_type(const Step& step) { return name(type_of(*step.outputs[0]).dtype); }
+
 // With the shape in which it broadcasts.
 TensorType per_channel(const Step& step, std::size_t index) {
   require(step.integer("block_size", 0) == 0, "no op quantises in blocks");
@@ -196,11 +194,11 @@ TensorType per_channel(const Step& step, std::size_t index) {
   return made;
 }
 
-Offers dequantize_offers(const Step& step) {
-  if (!step.has_input(2))
-    return {formula_offer("x * scale", {operand(step), per_channel(step, 1)})};
-  return {formula_offer("(x - zero) * scale",
-                        {operand(step), per_channel(step, 2), per_channel(step, 1)})};
+Offers quantization_offers(const Step& step) {
+  Offer offer{step.type == "QuantizeLinear" ? "quantize" : "dequantize",
+              {operand(step), per_channel(step, 1)}};
+  if (step.has_input(2)) offer.inputs.push_back(per_channel(step, 2));
+  return {offer.with("has_offset", step.has_input(2) ? 1 : 0).with("to", result_type(step))};
 }
 
 }  // namespace
@@ -214,9 +212,8 @@ Offers elementwise_offers(const Step& step) {
   }
   if (type == "Pow" || type == "Square") return power_offers(step);
   if (type == "Clip") return clip_offers(step);
-  if (type == "DequantizeLinear") return dequantize_offers(step);
-  if (type == "Cast")
-    return {Offer{"cast", operands(step)}.with("to", name(type_of(*step.outputs[0]).dtype))};
+  if (is_among(type, "QuantizeLinear DequantizeLinear")) return quantization_offers(step);
+  if (type == "Cast") return {Offer{"cast", operands(step)}.with("to", result_type(step))};
   if (type == "Trilu") {
     return {Offer{step.integer("upper", 1) != 0 ? "triu" : "tril", {operand(step)}}.with(
         "diagonal", step.list("k", 1, {0}).at(0))};

@@ -227,26 +227,14 @@ void one_hot(Step& step) {
   step.resolved["axes"] = {axis};
 }
 
-// Both are a transposition of six axes.
 void depth_and_space(Step& step) {
   const Shape& x = step.shape();
   const std::int64_t block = step.integer("blocksize", 1);
   require(x.size() == 4 && block > 0);
   const std::int64_t area = times(block, block);
-  if (step.type == "SpaceToDepth") {
-    step.give(0, {x[0], times(x[1], area), x[2] / block, x[3] / block});
-    step.resolved = {{"shape", {x[0], x[1], x[2] / block, block, x[3] / block, block}},
-                     {"perm", {0, 3, 5, 1, 2, 4}}};
-    return;
-  }
-  step.give(0, {x[0], x[1] / area, times(x[2], block), times(x[3], block)});
-  if (step.text("mode", "DCR") == "DCR") {
-    step.resolved = {{"shape", {x[0], block, block, x[1] / area, x[2], x[3]}},
-                     {"perm", {0, 3, 4, 1, 5, 2}}};
-  } else {
-    step.resolved = {{"shape", {x[0], x[1] / area, block, block, x[2], x[3]}},
-                     {"perm", {0, 1, 4, 2, 5, 3}}};
-  }
+  step.give(0, step.type == "SpaceToDepth"
+                   ? Shape{x[0], times(x[1], area), x[2] / block, x[3] / block}
+                   : Shape{x[0], x[1] / area, times(x[2], block), times(x[3], block)});
 }
 
 }  // namespace

@@ -13,8 +13,6 @@
 namespace tiletune::net {
 namespace {
 
-constexpr const char* kNoSuchOp = "tiletune has no such op";
-
 // Those of that name that are whole operators of an NPU.
 std::vector<const Op*> operators_named(const std::string& name) {
   std::vector<const Op*> found;
@@ -31,19 +29,24 @@ bool are_alike(const TensorType& a, const TensorType& b) {
   return a.dtype == b.dtype && element_count(a.shape) == element_count(b.shape);
 }
 
-// An op may give more than the step needs, such as the statistics of a norm.
-void require_same_tensors(const Step& step, const Offer& offer, std::vector<TensorSpec> ours) {
+// An op may give more than the step needs, such as the statistics of a norm. Returns the indices
+// that it gives as i32, where ONNX has i64. Throws an Obstacle for any other difference.
+std::vector<TensorType> compare_tensors(const Step& step, const Offer& offer,
+                                        std::vector<TensorSpec> ours) {
   using Role = TensorSpec::Role;
   std::vector<TensorSpec> inputs = ours;
   std::erase_if(inputs, [](const TensorSpec& one) { return one.role != Role::kInput; });
   require(std::ranges::equal(inputs, offer.inputs, are_alike),
           "the op has other inputs than it has");
   std::erase_if(ours, [](const TensorSpec& one) { return one.role != Role::kOutput; });
+  std::vector<TensorType> narrow;
   for (std::size_t i = 0; i < step.outputs.size(); ++i) {
     if (step.outputs[i]->readers == 0) continue;
     if (std::ranges::count(offer.results, i) == 0)
       throw Obstacle(fmt::format("the model reads its output {}, which the op does not give", i));
-    const TensorType theirs = type_of(*step.outputs[i]);
+    TensorType theirs = type_of(*step.outputs[i]);
+    if (step.type == "TopK" && i == 1)
+      theirs = narrow.emplace_back(TensorType{theirs.shape, DType::kI32});
     const auto end = i == 0 ? ours.begin() + 1 : ours.end();
     const auto same = std::find_if(ours.begin(), end, std::bind_front(are_alike, theirs));
     if (same == end) {
@@ -52,35 +55,42 @@ void require_same_tensors(const Step& step, const Offer& offer, std::vector<Tens
     }
     ours.erase(same);
   }
+  return narrow;
+}
+
+WorkloadRow row_of(const std::string& op, const std::vector<TensorType>& inputs,
+                   const std::vector<std::string>& attrs) {
+  const Problem given{op, inputs, {}};
+  return {"", {op, shape_text(given), dtype_text(given), attrs}};
 }
 
 // Throws an Obstacle unless the op does just this step's work.
-WorkloadRow row_for(const Step& step, const Offer& offer, const Op& op) {
-  Problem given{offer.op, offer.inputs, {}};
-  if (offer.names_first_input_only) given.inputs.resize(1);
-  WorkloadRow row{"", {op.planner.name(), shape_text(given), dtype_text(given), offer.attrs}};
+std::vector<WorkloadRow> rows_for(const Step& step, const Offer& offer, const Op& op) {
+  std::vector rows{row_of(
+      op.planner.name(), offer.names_first_input_only ? std::vector{offer.inputs[0]} : offer.inputs,
+      offer.attrs)};
+  rows[0].assumed = offer.assumed;
+  std::vector<TensorSpec> ours;
   try {
-    require_same_tensors(step, offer,
-                         op.kernels->tensors(make_problem(op.planner, row.problem), {}));
+    ours = op.kernels->tensors(make_problem(op.planner, rows[0].problem), {});
   } catch (const InputError& error) {
     throw Obstacle(error.what());
   }
-  row.problem.scope = row.problem.l2 = "";
-  row.assumed = step.assumed;
-  row.assumed.insert(row.assumed.end(), offer.assumed.begin(), offer.assumed.end());
-  return row;
+  for (const TensorType& indices : compare_tensors(step, offer, std::move(ours)))
+    rows.push_back(row_of("cast", {indices}, {"to=i64"}));
+  return rows;
 }
 
 // Throws the Obstacle to the last offer, which is the most general.
-WorkloadRow row_for(const Step& step) {
+std::vector<WorkloadRow> rows_for(const Step& step) {
   if (!step.failure.empty()) throw Obstacle(step.failure);
-  std::string refusal = kNoSuchOp;
+  std::string refusal = "tiletune has no such op";
   for (const auto family : {elementwise_offers, row_offers, movement_offers, image_offers}) {
     for (const Offer& offer : family(step)) {
       for (const Op* op : operators_named(offer.op)) {
-        WorkloadRow row;
-        refusal = obstacle_to([&] { row = row_for(step, offer, *op); });
-        if (refusal.empty()) return row;
+        std::vector<WorkloadRow> rows;
+        refusal = obstacle_to([&] { rows = rows_for(step, offer, *op); });
+        if (refusal.empty()) return rows;
       }
     }
   }
@@ -112,12 +122,16 @@ class Tally {
 
   void add(const Step& step) {
     if (const char* reason = why_not_vector_work(step.type)) return skip(step, step.type, reason);
-    WorkloadRow row;
-    const std::string refusal = obstacle_to([&] { row = row_for(step); });
+    std::vector<WorkloadRow> rows;
+    const std::string refusal = obstacle_to([&] { rows = rows_for(step); });
     if (!refusal.empty()) return skip(step, title_of(step), refusal);
-    row.where = fmt::format("{}: {}", file_, step.type);
-    const std::string key = fmt::format("{} {}", row.title(), fmt::join(row.assumed, " "));
-    entry(key, std::move(row), "").calls += step.calls;
+    for (WorkloadRow& row : rows) {
+      row.where = fmt::format("{}: {}", file_, step.type);
+      row.problem.scope = row.problem.l2 = "";
+      row.assumed.insert(row.assumed.end(), step.assumed.begin(), step.assumed.end());
+      const std::string key = fmt::format("{} {}", row.title(), fmt::join(row.assumed, " "));
+      entry(key, std::move(row), "").calls += step.calls;
+    }
     tuned_nodes_ += step.nodes;
   }
 

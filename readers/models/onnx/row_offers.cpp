@@ -20,6 +20,9 @@ constexpr std::pair<const char*, const char*> kReductions[]{
     {"ReduceSumSquare", "square_sum"},
 };
 
+const std::vector<std::string> kGamma{"gamma"};
+const std::vector<std::string> kGammaAndBeta{"gamma", "beta"};
+
 const Shape& axes_of(const Step& step) {
   const Shape& axes = step.resolved.at("axes");
   require(!axes.empty(), "it reduces over no axis");
@@ -46,6 +49,7 @@ Offers reduction_offers(const Step& step) {
                                         .with("axes", axes_of(step))
                                         .with("keepdims", step.integer("keepdims", 1)));
     if (offer.op == "lp_norm") offer = offer.with("p", step.type == "ReduceL1" ? 1 : 2);
+    if (step.type.starts_with("Arg")) offer = offer.with("to", "i64");
   }
   return all;
 }
@@ -58,73 +62,74 @@ Offers softmax_offers(const Step& step) {
   return all;
 }
 
-// The vendor's norms always have their weights, so one that the node lacks is assumed neutral.
-void add_weights(Offer& offer, const Step& step, const Shape& shape, std::size_t first,
-                 const std::vector<const char*>& names) {
-  for (std::size_t index = first; const char* name : names) {
-    TensorType weight{shape, offer.inputs[0].dtype};
-    if (step.has_input(index)) {
-      // A constant is spread out once, before the model runs.
-      require(
-          step.input(index).is_constant || element_count(step.shape(index)) == element_count(shape),
-          "a weight is broadcast");
-      require(element_count(shape) % element_count(operand(step, index).shape) == 0);
-      weight.dtype = operand(step, index).dtype;
-    } else {
-      offer.assumed.emplace_back(name);
+// Those that the step has, from its input `first` on.
+Offer with_weights(Offer offer, const Step& step, const Shape& shape, std::size_t first,
+                   const std::vector<std::string>& names) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!step.has_input(first + i)) {
+      offer = offer.with("has_" + names[i], 0);
+      continue;
     }
-    offer.inputs.push_back(weight);
-    ++index;
+    // A smaller constant is spread out once, before the model runs.
+    const TensorType weight = operand(step, first + i);
+    const std::int64_t given = element_count(weight.shape);
+    require(given > 0 && element_count(shape) % given == 0);
+    require(given == element_count(shape) || step.input(first + i).is_constant,
+            "a weight is broadcast");
+    offer.inputs.push_back({shape, weight.dtype});
   }
+  return offer;
+}
+
+// The same work for an op on the Rows pattern, which always has its weights.
+Offer on_rows(const char* op, const Offer& general, const Step& step) {
+  return Offer{.op = op, .inputs = general.inputs, .names_first_input_only = true}.with("eps",
+                                                                                        step.eps);
 }
 
 Offers norm_offers(const Step& step) {
   const bool centers = step.type == "LayerNormalization";
   const Shape& axes = axes_of(step);
-  const bool is_trailing = axes == axes_from(axes[0], step.rank());
-  Shape weights(step.shape().begin() + axes[0], step.shape().end());
-  for (const std::int64_t axis : axes_from(axes[0], step.rank())) {
-    if (std::ranges::count(axes, axis) == 0) weights[axis - axes[0]] = 1;
-  }
-  Offer older = Offer{centers ? "layernorm" : "rmsnorm", {operand(step)}}.with("eps", step.eps);
-  add_weights(older, step, weights, 1,
-              centers ? std::vector{"gamma", "beta"} : std::vector{"gamma"});
-  Offer general = older.with("axes", axes);
-  general.op = centers ? "layer_norm" : "rms_norm";
-  older.names_first_input_only = true;
-  if (!is_trailing) return {general};
-  return {older.with("axis", -std::ssize(axes)), general};
+  Shape weights(step.rank() - axes[0], 1);
+  for (const std::int64_t axis : axes) weights[axis - axes[0]] = step.shape()[axis];
+  const Offer general = with_weights({centers ? "layer_norm" : "rms_norm", {operand(step)}}, step,
+                                     weights, 1, centers ? kGammaAndBeta : kGamma)
+                            .with("eps", step.eps)
+                            .with("axes", axes)
+                            .with("saves", "none");
+  if (axes != axes_from(axes[0], step.rank())) return {general};
+  return {on_rows(centers ? "layernorm" : "rmsnorm", general, step).with("axis", -std::ssize(axes)),
+          general};
 }
 
-// ONNX Runtime's. Output 3 is the sum.
+// ONNX Runtime's. A bias may follow the weights, and output 3 is the sum.
 Offers skip_norm_offers(const Step& step) {
   const bool centers = step.type == "SkipLayerNormalization";
+  const std::size_t bias = centers ? 4 : 3;
+  require(!centers || step.has_input(3), "it has no beta");
+  require(centers || !step.has_input(bias), "it adds a bias first, which the op does not");
   Offer offer =
-      Offer{centers ? "add_layer_norm" : "add_rms_norm", {operand(step, 0), operand(step, 1)}}.with(
-          "eps", step.eps);
-  add_weights(offer, step, {step.shape().back()}, 2,
-              centers ? std::vector{"gamma", "beta"} : std::vector{"gamma"});
-  const std::size_t bias = offer.inputs.size();
-  if (step.has_input(bias)) offer.inputs.push_back(operand(step, bias));
+      Offer{centers ? "add_layer_norm" : "add_rms_norm", operands(step)}.with("eps", step.eps);
   offer.results = {0, 3};
-  return {offer};
+  if (!centers) return {offer};
+  const bool saves_sum = step.outputs.size() > 3 && step.outputs[3]->readers != 0;
+  return {
+      offer.with("has_bias", step.has_input(bias) ? 1 : 0).with("saves_sum", saves_sum ? 1 : 0)};
 }
 
 Offers group_norm_offers(const Step& step) {
-  if (step.type == "GroupNorm") {
-    require(step.integer("channels_last", 1) == 0, "the op has its channels on axis 1, not last");
-    require(step.integer("activation", 0) == 0, "it has an activation in it");
-  }
+  require(step.type != "GroupNorm" || step.integer("channels_last", 1) == 0,
+          "the op has its channels on axis 1, not last");
   const std::int64_t channels = step.shape()[1];
-  const bool is_by_channel = step.type == "InstanceNormalization";
-  Offer older = Offer{"groupnorm", {operand(step)}}
-                    .with("groups", is_by_channel ? channels : step.resolved.at("groups")[0])
-                    .with("eps", step.eps);
-  add_weights(older, step, {channels}, 1, {"gamma", "beta"});
-  Offer general = older;
-  general.op = "group_norm";
-  older.names_first_input_only = true;
-  return {older, general};
+  const std::int64_t groups =
+      step.type == "InstanceNormalization" ? channels : step.resolved.at("groups")[0];
+  const Offer general =
+      with_weights({"group_norm", {operand(step)}}, step, {channels}, 1, kGammaAndBeta)
+          .with("eps", step.eps)
+          .with("groups", groups)
+          .with("saves", "none");
+  if (step.integer("activation", 0) != 0) return {general.with("activation", "silu")};
+  return {on_rows("groupnorm", general, step).with("groups", groups), general};
 }
 
 Offers batch_norm_offers(const Step& step) {
@@ -140,11 +145,11 @@ Offers l2_norm_offers(const Step& step) {
   return all;
 }
 
-// ONNX's own has x, cos and sin, and ONNX Runtime's has the positions second.
-Offers rotary_embedding_offers(const Step& step) {
-  require(!step.is_contrib && !step.has_input(3),
-          "it also looks cos and sin up by position, which the op does not");
-  throw Obstacle("its cos and sin are half as wide as those of the op");
+Offers top_k_offers(const Step& step) {
+  require(axes_of(step)[0] + 1 == step.rank(), "the op works along the last axis only");
+  return {Offer{.op = "top_k", .inputs = {operand(step)}, .results = {0, 1}}
+              .with("k", step.result_shape().back())
+              .with("largest", step.integer("largest", 1))};
 }
 
 }  // namespace
@@ -160,9 +165,15 @@ Offers row_offers(const Step& step) {
     return group_norm_offers(step);
   if (type == "BatchNormalization") return batch_norm_offers(step);
   if (type == "LpNormalization") return l2_norm_offers(step);
-  if (type == "RotaryEmbedding") return rotary_embedding_offers(step);
+  require(type != "RotaryEmbedding", "its cos and sin are half as wide as those of the op rotary");
+  if (type == "TopK") return top_k_offers(step);
   if (type == "Rotary") return {Offer{"rotary", operands(step)}.with("mode", "halves")};
   if (type == "SwiGlu") return {{"swiglu", operands(step)}};
+  if (is_among(type, "GeGlu FastGeGlu")) {
+    return {Offer{"geglu", operands(step)}
+                .with("approximate", type == "GeGlu" ? "none" : "tanh")
+                .with("gate", step.resolved.at("gate")[0] == 0 ? "first" : "second")};
+  }
   return reduction_offers(step);
 }
 

@@ -38,7 +38,6 @@ constexpr std::string_view kSpellings = R"(
   group_norm = groups * gamma + beta
   group_norm = groups
 
-  length = Clip(ReduceL2(x), eps)
   length = Max(ReduceL2(x), eps)
   l2_norm = x / length
   l2_norm = x / Expand(length)
