@@ -38,7 +38,7 @@ Json launch_facts(const std::string& type, Launches launches, WorkKind kind) {
 }
 
 Json launch_facts_in(const Json& row, const std::string& origin) {
-  if (!row.contains("calls")) return Json::object();
+  if (!row.contains("time_us")) return Json::object();
   const auto text = [&](const char* key) { return text_of(row.value(key, Json())); };
   const std::optional<double> us = to_real(text("time_us"));
   if (!us || !std::isfinite(*us) || *us < 0 || *us > kMostMeasuredUs) {
@@ -47,9 +47,9 @@ Json launch_facts_in(const Json& row, const std::string& origin) {
   }
   const std::size_t kind =
       parse_choice(text("kind"), origin + ": kind", {kWorkKindNames.begin(), kWorkKindNames.end()});
-  Json facts =
-      launch_facts(text("type"), {parse_count(text("calls"), origin + ": calls", INT32_MAX), *us},
-                   static_cast<WorkKind>(kind));
+  const std::int64_t calls =
+      text("calls") == "0" ? 0 : parse_count(text("calls"), origin + ": calls", INT32_MAX);
+  Json facts = launch_facts(text("type"), {calls, *us}, static_cast<WorkKind>(kind));
   for (const char* key : {"shape", "dtype"}) {
     if (row.contains(key)) facts[key] = text(key);
   }

@@ -16,8 +16,8 @@ inline constexpr double kMostMeasuredUs = 1e12;
 double to_whole_ns(double us);
 
 struct Launches {
-  std::int64_t calls = 0;
-  double time_us = 0;  // of all of them
+  std::int64_t calls = 0;  // also if their number is unknown
+  double time_us = 0;      // of all of them
 
   // From the keys `calls` and `time_us`, if they are there.
   static Launches of(const Json& row);

@@ -24,14 +24,21 @@ const std::vector<std::string> kProblemKeys{"op",    "shape",        "dtype", "a
                                             "count", "stack_budget", "scope", "l2"};
 const std::vector<std::string> kLabelKeys{"profile_us", "assumed", "name", "model", "source"};
 
-// Every op's attributes, by the column_key of their names and aliases.
+bool is_own_key(const std::string& key) {
+  return std::ranges::count(kProblemKeys, key, column_key) != 0 ||
+         std::ranges::count(kLabelKeys, key, column_key) != 0;
+}
+
+// Every op's attributes, by the column_key of their names and aliases. One that is named as a key
+// of a problem, as split's count is, can only stand in `attrs`.
 const std::map<std::string, Parameter>& attribute_columns() {
   static const auto kColumns = [] {
     std::map<std::string, Parameter> all;
     for (const Op& op : all_ops()) {
       for (const Parameter& attribute : op.planner.info().attributes) {
         for (const std::string& name : {attribute.name, attribute.alias}) {
-          if (!name.empty()) (all[column_key(name)] = attribute).name = name;
+          if (name.empty() || is_own_key(column_key(name))) continue;
+          (all[column_key(name)] = attribute).name = name;
         }
       }
     }
@@ -40,10 +47,28 @@ const std::map<std::string, Parameter>& attribute_columns() {
   return kColumns;
 }
 
-bool is_understood(const std::string& key) {
-  return attribute_columns().contains(key) ||
-         std::ranges::count(kProblemKeys, key, column_key) != 0 ||
-         std::ranges::count(kLabelKeys, key, column_key) != 0;
+// Attributes have names such as size and step, which a column of remarks may have too. So a column
+// is an attribute only if an op of its table has it.
+std::set<std::string> attribute_keys_in(const std::vector<Record>& records,
+                                        const CsvHeader& table) {
+  std::set<std::pair<std::string, std::string>> ops;  // a name may stand for one op for each type
+  for (const Record& record : records) ops.emplace(record.cell({"op"}), record.cell({"dtype"}));
+  std::set<std::string> keys;
+  for (const std::string& key : table.keys) {
+    if (!attribute_columns().contains(key)) continue;
+    const std::string& name = attribute_columns().at(key).name;
+    const auto is_it = [&](const Parameter& one) { return one.name == name || one.alias == name; };
+    for (const auto& [op, dtype] : ops) {
+      if (tunable(op) == nullptr) continue;
+      const OpInfo& info = op_for({op, "", dtype, {name + "=1"}}).planner.info();
+      if (std::ranges::any_of(info.attributes, is_it)) keys.insert(key);
+    }
+  }
+  return keys;
+}
+
+bool is_unfilled(const std::string& cell) {
+  return cell.empty() || cell == "-" || canonical(cell) == "n/a";
 }
 
 // What an unknown column may stand for in a row of this op: num_groups, axsi and dim all could
@@ -83,9 +108,7 @@ WorkloadRow row_from(const std::string& where, const Record& record, Workload& w
       cell("count").empty() ? "1" : cell("count"),
       cell("stack_budget")};
   for (auto [key, text] : record.cells) {
-    if (!attribute_columns().contains(key) || text.empty() || text == "-" ||
-        canonical(text) == "n/a")
-      continue;
+    if (!attribute_columns().contains(key) || is_unfilled(text)) continue;
     const Parameter& attribute = attribute_columns().at(key);
     if (text[0] == '(' && to_real(text.substr(1, text.size() - 2)))
       throw InputError(attribute.name,
@@ -114,7 +137,7 @@ Record record_of(const Json& problem) {
   Record record{};
   for (const auto& [given, value] : problem.items()) {
     const std::string key = column_key(given);
-    if (!is_understood(key))
+    if (!is_own_key(key) && !attribute_columns().contains(key))
       throw InputError(given, "it is no key of a problem, and no attribute",
                        suggest(given, kProblemKeys));
     const bool one_shape = value.is_array() && !value.empty() && value[0].is_number();
@@ -135,11 +158,22 @@ Json earlier_skip(const Json& item, const std::string& origin) {
   return row;
 }
 
-// The coverage itself is worked out anew, since problems may have been edited.
-void mark_vector_time(Workload& workload) {
+// The coverage is worked out anew, since problems may have been edited. Removing one must not
+// raise it, so the vector time that no row has any more is skipped.
+void mark_vector_time(const Json& coverage, Workload& workload) {
+  Launches held;
   for (WorkloadRow& row : workload.rows) {
     const Op* op = tunable(row.problem.op);
     row.is_vector_time = row.profile_us && (op == nullptr || op->planner.info().uses_ub);
+    held += Launches::of(row.launch_facts());
+  }
+  const double held_us = coverage_json(held.time_us, workload.skipped)["vector_us"];
+  const double stated_us =
+      coverage.contains("vector_us") ? to_real(text_of(coverage["vector_us"])).value_or(0) : 0;
+  if (stated_us > held_us && stated_us <= kMostMeasuredUs) {
+    workload.skipped.push_back(
+        skipped_row("the rest of the profile", "the workload's coverage has it, but no row does",
+                    Skip::kForeign, launch_facts("unlisted", {0, stated_us - held_us})));
   }
 }
 
@@ -175,14 +209,16 @@ Workload from_document(const Json& document, const std::filesystem::path& path) 
     const std::string where = fmt::format("{}: problem {}", path.filename().string(), ++number);
     workload.add(where, [&] { return row_from(where, record_of(problem), workload); });
   }
-  if (document.contains("coverage")) mark_vector_time(workload);
+  if (document.contains("coverage")) mark_vector_time(document["coverage"], workload);
   return workload;
 }
 
 Workload from_table(std::string_view csv, const CsvHeader& table, const std::string& file) {
   for (const char* column : {"op", "shape", "dtype"}) table.require({column});
   Workload workload;
-  for (const Record& record : csv_records(csv, table)) {
+  std::vector<Record> records = csv_records(csv, table);
+  const std::set<std::string> attributes = attribute_keys_in(records, table);
+  for (Record& record : records) {
     const std::string where = fmt::format("{}: row {}", file, record.number);
     // Such as a row of totals or of units.
     if (tunable(record.cell({"op"})) == nullptr && record.cell({"shape"}).empty() &&
@@ -194,13 +230,14 @@ Workload from_table(std::string_view csv, const CsvHeader& table, const std::str
       if (record.has_surplus)
         throw InputError("cells", "there are more than the header has",
                          "Put quotes around a cell that holds the separator");
-      for (const auto& [key, text] : record.cells) {
-        if (text.empty() || is_understood(key)) continue;
+      for (auto& [key, text] : record.cells) {
+        if (is_unfilled(text) || is_own_key(key) || attributes.contains(key)) continue;
         const std::string column = fmt::format("column '{}'", table.names.at(key));
         if (const auto meaning = likely_meaning(table.names.at(key), record.cell({"op"})))
           throw InputError(column, "it is unknown, and may stand for " + *meaning,
                            "Rename it, or remove it");
         workload.note(fmt::format("{}: {} is not used.", file, column));
+        text.clear();
       }
       return row_from(where, record, workload);
     });

@@ -138,10 +138,8 @@ std::string coverage_sentence(const Overview& overview) {
   const OpShare& all = overview.all;
   const std::string device = text_of(overview.device->at("name"));
   if (!overview.is_measured) {
-    return fmt::format(
-        "There is no profile, so these times are estimates for stock on {}, and leave out what was "
-        "skipped.",
-        device);
+    return fmt::format("These times are estimates for stock on {}, and leave out what was skipped.",
+                       device);
   }
   if (all.time_us == 0) return "The profile has no vector time, so there is nothing to tune.";
   return fmt::format(

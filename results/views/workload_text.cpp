@@ -78,8 +78,9 @@ std::string problem_table(std::span<const Json> results, bool profiled) {
 
 std::string gap_line(const Gap& gap, const Overview& overview) {
   return wrapped(fmt::format(
-      "- {} ({}, {} of the vector time): {}", shortened(text_of(gap.costliest->at("type")), 60),
-      counted(gap.launches.calls, "call"), percent_text(gap.launches.time_us, overview.all.time_us),
+      "- {} ({}{} of the vector time): {}", shortened(text_of(gap.costliest->at("type")), 60),
+      gap.launches.calls == 0 ? "" : counted(gap.launches.calls, "call") + ", ",
+      percent_text(gap.launches.time_us, overview.all.time_us),
       shortened(cause_in(text_of(gap.costliest->at("reason"))), 160)));
 }
 

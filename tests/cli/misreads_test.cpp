@@ -64,7 +64,9 @@ TEST(Misreads, AColumnNamedAfterAnAttributeIsUsed) {
        {"op,shape,dtype,axis\nsoftmax,8x8x64,f16,(1)\n", "a list or a negative number"},
        {"op,shape,dtype,Dst DType\nconcat,2x8:2x8,f16,f32\n", "dst_dtype=f32"},
        {"- {op: mean, shape: 2x8x4, dtype: f16, axes: [1, 2]}", "axes=1:2"},
-       {"op,shape,dtype,groups\nmean,8x64,f16,4\n", "skipped: attribute 'groups'"}},
+       {"op,shape,dtype,groups\nmean,8x64,f16,4\ngroupnorm,2x8x4,f16,4\n",
+        "skipped: attribute 'groups'"},
+       {"op,shape,dtype,Size,count\nmean,8x64,f16,large,2\n", " x2 ()"}},
       "tune --no-cache --top 1");
   expect_readings({{"op,shape,dtype,attrs,axis\nsoftmax,8x16,f16,axis=0,1\n", "both 0 and 1"}});
 }

@@ -87,6 +87,15 @@ TEST_F(WholeProfile, WhatImportWritesTunesToTheSameReport) {
       cmp direct/report.json imported/report.json)sh");
 }
 
+TEST_F(WholeProfile, RemovingAProblemFromWhatImportWritesLowersTheCoverage) {
+  expect_passes(R"sh(
+      tiletune import step.csv --format json | jq 'del(.problems[0])' >edited.json
+      tiletune import edited.json >again.yaml
+      tiletune tune again.yaml --top 1 --out out)sh");
+  EXPECT_EQ(report_in("out")["coverage"], coverage_of(100, 40));
+  EXPECT_EQ(accounted_us(report_in("out")), 1000);
+}
+
 TEST_F(WholeProfile, AProblemThatTheDeviceCannotRunIsNotCounted) {
   const Json report = answer("tune --top 1 --device ascend310p3", "step.csv");
   EXPECT_EQ(report["coverage"], coverage_of(100, 60));

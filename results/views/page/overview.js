@@ -18,7 +18,7 @@ const timeColumn = overview =>
   ({name: overview.is_measured ? "measured µs" : "est. µs", value: row => row.time_us, show: roundUs, kind: "minor"});
 const shareColumn = overview =>
   ({name: "share", value: row => row.time_us, show: time => percent(time, overview.all.time_us)});
-const callsColumn = {name: "calls", value: row => row.calls, show: count, kind: "minor"};
+const callsColumn = {name: "calls", value: row => row.calls || undefined, show: count, kind: "minor"};
 const estimateColumn = (name, key, kind) =>
   ({name, kind, value: ({saving}) => isCompared(saving) ? saving[key] : undefined, show: roundUs});
 const savedColumn = {...estimateColumn("est. saved µs", "saved_us"),
