@@ -89,7 +89,7 @@ std::vector<Op> two_operand_ops() {
       binary_op({.name = "maximum",
                  .summary = "The larger of two, or NaN if either is",
                  .profiler_types = broadcasting(2, {"Maximum"}),
-                 .examples = {{"9x1x2:15x2", "f32"}}},
+                 .examples = {{"9x1x2:150x2", "f32"}, {"301x3:301x1"}}},
                 {"max(x, y)", [](Real x, Real y) { return max(x, y); }}),
       binary_op({.name = "minimum",
                  .summary = "The smaller of two, or NaN if either is",

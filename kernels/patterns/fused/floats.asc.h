@@ -29,6 +29,11 @@ class InFloats {
     for (uint32_t port = 0, at = 4 * ramp_lanes(t_); port < t_.form.inputs;
          at += view_bytes(t_, port++))
       view_at_[port] = at / 4;
+    for (uint32_t port = 0; port < t_.form.inputs; ++port) {
+      if (is_folded(t_.dims, port) && t_.form.ports[port].due != 0)
+        make_unfolding(unfolding(port).ReinterpretCast<int32_t>(), t_.pitch,
+                       layout_at(t_.dims, port));
+    }
   }
 
   template <class Body>
@@ -74,6 +79,13 @@ class InFloats {
       view = {room[kIs<T, float> ? 0 : port_lanes(t_, port)], 0, varies_by_row(t_, port) ? 1U : 0U};
       separate();
       make_table(view.data, data, rows.length);
+    }
+    if (is_folded(t_.dims, port)) {
+      const uint32_t pitch = scene_.spot.pitch;
+      const Floats whole = unfolding(port)[t_.pitch];
+      separate();
+      unfold(whole, data, rows, pitch, unfolding(port).template ReinterpretCast<uint32_t>());
+      view = varies_by_row(t_, port) ? row_by_row(whole, pitch) : same_for_each_row(whole);
     }
     if (must_be_full) return spread_over(to, view);
     set_view(to, view);
@@ -204,6 +216,12 @@ class InFloats {
 
   __aicore__ Bytes loaded(uint32_t port) const {
     return scene_.traffic.within(scene_.inputs, port);
+  }
+
+  // The offsets of a folded port, after its widened rows.
+  __aicore__ Floats unfolding(uint32_t port) const {
+    const uint32_t widened = t_.form.ports[port].type == kF32 ? 0 : port_lanes(t_, port);
+    return in_ub<float>(t_.areas[kViews])[view_at_[port] + widened];
   }
 
   template <class T>

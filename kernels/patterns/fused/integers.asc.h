@@ -40,6 +40,10 @@ class InIntegers {
     if constexpr (kIs<T, Index>) {
       at(to) = offset_of(t, port, scene_.spot) + row * stride_of(t.dims, port, t.row_axis) +
                column_ * stride_of(t.dims, port, 0);
+    } else if (is_folded(t.dims, port)) {
+      at(to) = within<T>(scene_.inputs, port)
+                   .GetValue(row * folded_row_lanes(t, port) +
+                             element_at(layout_at(t.dims, port), column_));
     } else {
       at(to) = within<T>(scene_.inputs, port)
                    .GetValue(varies_by_column(t, port) ? row * scene_.spot.pitch + column_ : row);

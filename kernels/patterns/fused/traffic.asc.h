@@ -61,7 +61,7 @@ class Traffic {
                                                                     : 2];
       at_bytes_[port] = bytes;
       bytes += slot_bytes(t, port);
-      elements_[port] = reach_of(t.dims, port) + t.dims.layouts[t.dims.layout_of[port]].second_half;
+      elements_[port] = reach_of(t.dims, port) + layout_at(t.dims, port).second_half;
     }
   }
 
@@ -77,8 +77,9 @@ class Traffic {
   __aicore__ Rows rows_of(uint32_t port, const Spot& spot) const {
     const uint32_t count = varies_by_row(t_, port) ? spot.rows : 1;
     if (!varies_by_column(t_, port)) return {1, count, count};
-    return {count, spot.columns, spot.pitch,
-            count == 1 ? 0 : stride_of(t_.dims, port, t_.row_axis) - spot.columns};
+    const uint32_t length = elements_for(layout_at(t_.dims, port), spot.columns);
+    const uint32_t pitch = is_folded(t_.dims, port) ? folded_row_lanes(t_, port) : spot.pitch;
+    return {count, length, pitch, count == 1 ? 0 : stride_of(t_.dims, port, t_.row_axis) - length};
   }
 
   __aicore__ void load_tile(const Bytes& slot, uint32_t port, uint64_t offset, Rows rows,

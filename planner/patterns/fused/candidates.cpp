@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "planner/npu/areas.h"
+#include "planner/patterns/fused/cuts_tiling.h"
 
 namespace tiletune::fused {
 namespace {
@@ -38,7 +39,7 @@ bool spans_all(const Dims& d, std::uint32_t port) {
   for (std::uint32_t axis = 0; axis < d.axes; ++axis) {
     if (stride_of(d, port, axis) == 0) return false;
   }
-  return true;
+  return !is_folded(d, port);
 }
 
 // Of one element of the space. A second pass may find its data in UB or L2, so loads count once.
@@ -119,8 +120,9 @@ std::int64_t instructions_of(const Plan& plan, const Tiling& t, const Device& de
   const std::int64_t copies = port_count(t.form) * (by_row ? 8 * std::int64_t{t.tile_rows} : 2);
   const std::int64_t scalars =
       plan.program.in_integers || t.by_scalars != 0 ? i64(tile_elements(t)) : 0;
+  const std::int64_t gathers = fold_period(t.dims) == 1 ? 0 : t.tile_rows;
   const std::int64_t sweeps = t.tile_rows == 1 ? 1 : i64(smaller(t.tile_rows, div_up(t.pitch, 64)));
-  return 6 + copies + scalars * port_count(t.form) + 2 * std::ssize(plan.program.steps) +
+  return 6 + copies + gathers + scalars * port_count(t.form) + 2 * std::ssize(plan.program.steps) +
          sweeps * (t.form.tables + t.form.reductions + (t.areas[kViews].bytes != 0 ? 1 : 0));
 }
 
@@ -200,7 +202,9 @@ Work whole_work(const Plan& plan, const Problem& problem, const Device& device) 
 Members members_of(const Port& t) {
   return TILETUNE_MEMBERS(t, t.tensor, t.type, t.role, t.part, t.due);
 }
-Members members_of(const Layout& t) { return TILETUNE_MEMBERS(t, t.strides, t.second_half); }
+Members members_of(const Layout& t) {
+  return TILETUNE_MEMBERS(t, t.strides, t.second_half, t.fold, t.period);
+}
 Members members_of(const Tiling& t) {
   return TILETUNE_MEMBERS(t, t.dims.extents, t.dims.layouts, t.dims.layout_of, t.dims.axes,
                           t.dims.reduced, t.dims.attributes, t.form.inputs, t.form.outputs,

@@ -28,19 +28,28 @@ inline bool may_have_rows(const Tiling& t) {
   return true;
 }
 
+// That of its folded inputs, or 1.
+inline uint32_t fold_period(const Dims& d) {
+  uint64_t period = 1;
+  for (const Layout& layout : d.layouts) period = larger(period, layout.period);
+  return static_cast<uint32_t>(period);
+}
+
 inline void cut_tiles(Tiling& t, const Knobs& knobs, const Target& target) {
   const Dims& d = t.dims;
   t.grain = grain_of(d, t.form);
   t.row_axis = can_be_rows(d, t.form, knobs.row_axis) ? knobs.row_axis : usual_row_axis(d, t.form);
   const uint64_t wish = runs_down(d) ? smaller(knobs.width, knobs.tile) : knobs.tile;
+  const uint64_t step = t.grain / common_divisor(t.grain, fold_period(d)) * fold_period(d);
   t.pitch = static_cast<uint32_t>(
-      storable_piece(d.extents[0], wish, t.grain, larger(kBlockBytes / t.grain, 1), target));
+      smaller(storable_piece(d.extents[0], wish, step, larger(kBlockBytes / t.grain, 1), target),
+              align_up(d.extents[0], t.grain)));
   t.tile_rows =
       static_cast<uint32_t>(smaller(d.extents[t.row_axis], larger(knobs.tile / t.pitch, 1)));
   if (!may_have_rows(t)) t.tile_rows = 1;
   t.chunks = tiles_over(t, d.reduced);
   t.clears = (t.form.selects != 0 && (d.extents[0] % 64 != 0 || t.pitch % 64 != 0)) ||
-             d.extents[0] % t.grain != 0;
+             d.extents[0] % t.grain != 0 || fold_period(d) != 1;
   for (uint32_t port = 0; port < t.form.inputs; ++port) t.clears |= t.form.ports[port].type == kI64;
   for (uint32_t port = t.form.inputs; target.whole_blocks && port < port_count(t.form); ++port) {
     const uint32_t axis = varies_by_column(t, port) ? 0 : t.row_axis;

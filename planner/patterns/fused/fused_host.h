@@ -242,6 +242,36 @@ inline std::vector<FusedAxis> merged_axes(const FusedSpace& space, const FusedCa
   return axes;
 }
 
+// Makes the two innermost axes one, if that pays, and gives each port's fold and period.
+inline std::vector<fused::Layout> fold_short_axis(std::vector<FusedAxis>& axes,
+                                                  const FusedCall& call,
+                                                  const std::vector<fused::Port>& ports) {
+  constexpr int64_t kLongestPeriod = 8, kShortestRow = 64;
+  std::vector<fused::Layout> layouts(ports.size());
+  const int64_t period = axes[0].extent;
+  bool folds = axes.size() > 1 && period > 1 && period <= kLongestPeriod &&
+               period * axes[1].extent >= kShortestRow && !call.has_pairs &&
+               call.usual_axes == UsualAxes::kNoGroups;
+  bool is_whole_block = period == kLongestPeriod;
+  for (const fused::Port& port : ports) {
+    folds = folds && port.part == fused::kAll && port.type != fused::kBits &&
+            port.type != fused::kIndex;
+    is_whole_block =
+        is_whole_block && (port.role == fused::kOne || fused::bits_of(port.type) >= 32);
+  }
+  if (!folds || is_whole_block) return layouts;
+  for (std::size_t port = 0; port < ports.size(); ++port) {
+    const bool has_inner = axes[0].strides[port] != 0, has_outer = axes[1].strides[port] != 0;
+    axes[1].strides[port] = has_inner || has_outer ? 1 : 0;
+    if (has_inner == has_outer) continue;
+    layouts[port].fold = has_inner ? fused::kCycles : fused::kLingers;
+    layouts[port].period = static_cast<uint32_t>(period);
+  }
+  axes[1].extent *= period;
+  axes.erase(axes.begin());
+  return layouts;
+}
+
 inline Described<fused::Dims> describe_fused(const Operands& inputs, const FusedCall& call) {
   const FusedSpace space(inputs, call);
   Described<fused::Dims> made = {fused::Dims(), {}};
@@ -254,7 +284,8 @@ inline Described<fused::Dims> describe_fused(const Operands& inputs, const Fused
     if (port.part != fused::kSecondHalf) made.outputs.push_back(space.usual_shape(port));
   }
 
-  const std::vector<FusedAxis> axes = merged_axes(space, call, ports, strides);
+  std::vector<FusedAxis> axes = merged_axes(space, call, ports, strides);
+  const std::vector<fused::Layout> folds = fold_short_axis(axes, call, ports);
   for (std::size_t port = 0; port < ports.size(); ++port) {
     const bool may_end_anywhere = axes.size() == 1 && port < call.inputs.size();
     require(ports[port].type != fused::kBits || may_end_anywhere || axes[0].extent % 8 == 0,
@@ -269,7 +300,8 @@ inline Described<fused::Dims> describe_fused(const Operands& inputs, const Fused
   if (d.reduced == 0 && call.usual_axes != UsualAxes::kNoGroups)
     d.reduced = 1U << fused::kSpareAxis;
   for (std::size_t port = 0, layouts = 0; port < ports.size(); ++port) {
-    fused::Layout own = {{}, static_cast<uint64_t>(strides[port].back())};
+    fused::Layout own = folds[port];
+    own.second_half = static_cast<uint64_t>(strides[port].back());
     for (std::size_t axis = 0; axis < axes.size(); ++axis)
       own.strides[axis] = static_cast<uint64_t>(axes[axis].strides[port]);
     uint8_t& index = d.layout_of[port];

@@ -65,9 +65,16 @@ struct Form {
   Port ports[kMostPorts];
 };
 
+// Rows of less than a block are slow to copy, so such a last axis is folded into the one before it.
+// An input that has only one of the two then cycles through a few elements, or lingers on each.
+using Fold = uint32_t;
+constexpr Fold kUnfolded = 0, kCycles = 1, kLingers = 2;
+
 struct Layout {
   uint64_t strides[kMostAxes];  // along axis 0 it is 0 or 1
   uint64_t second_half;
+  Fold fold;
+  uint32_t period;  // if it is folded: the extent of the short axis
 };
 
 // One problem. Neighbouring axes are merged where every tensor allows it.
@@ -147,8 +154,23 @@ TILETUNE_SHARED constexpr bool is_reduced(const Dims& d, uint32_t axis) {
 TILETUNE_SHARED constexpr bool runs_down(const Dims& d) {
   return d.reduced != 0 && !is_reduced(d, 0);
 }
+TILETUNE_SHARED constexpr const Layout& layout_at(const Dims& d, uint32_t port) {
+  return d.layouts[d.layout_of[port]];
+}
 TILETUNE_SHARED constexpr uint64_t stride_of(const Dims& d, uint32_t port, uint32_t axis) {
-  return d.layouts[d.layout_of[port]].strides[axis];
+  return layout_at(d, port).strides[axis];
+}
+TILETUNE_SHARED constexpr bool is_folded(const Dims& d, uint32_t port) {
+  return layout_at(d, port).fold != kUnfolded;
+}
+// The element of a row that a column reads, and the elements that so many columns do.
+TILETUNE_SHARED constexpr uint64_t element_at(const Layout& layout, uint64_t column) {
+  return layout.fold == kCycles    ? column % layout.period
+         : layout.fold == kLingers ? column / layout.period
+                                   : column * layout.strides[0];
+}
+TILETUNE_SHARED constexpr uint64_t elements_for(const Layout& layout, uint64_t columns) {
+  return layout.fold == kCycles ? layout.period : element_at(layout, columns - 1) + 1;
 }
 TILETUNE_SHARED inline uint64_t elements_of(const Dims& d, uint32_t of_axes = ~0U) {
   uint64_t count = 1;
@@ -158,10 +180,10 @@ TILETUNE_SHARED inline uint64_t elements_of(const Dims& d, uint32_t of_axes = ~0
 }
 // From its first element to its last.
 TILETUNE_SHARED inline uint64_t reach_of(const Dims& d, uint32_t port) {
-  uint64_t last = 0;
-  for (uint32_t axis = 0; axis < d.axes; ++axis)
-    last += (d.extents[axis] - 1) * stride_of(d, port, axis);
-  return last + 1;
+  uint64_t reach = elements_for(layout_at(d, port), d.extents[0]);
+  for (uint32_t axis = 1; axis < d.axes; ++axis)
+    reach += (d.extents[axis] - 1) * stride_of(d, port, axis);
+  return reach;
 }
 
 // A tensor with one value for each row must have them side by side, and a copy's gap has 32 bits.
@@ -226,9 +248,10 @@ TILETUNE_SHARED inline Spot spot_at(const Tiling& t, uint64_t groups, uint64_t c
 }
 
 TILETUNE_SHARED inline uint64_t offset_of(const Tiling& t, uint32_t port, const Spot& spot) {
-  const Layout& layout = t.dims.layouts[t.dims.layout_of[port]];
-  uint64_t offset = t.form.ports[port].part == kSecondHalf ? layout.second_half : 0;
-  for (uint32_t axis = 0; axis < t.dims.axes; ++axis)
+  const Layout& layout = layout_at(t.dims, port);
+  uint64_t offset = element_at(layout, spot.first[0]) +
+                    (t.form.ports[port].part == kSecondHalf ? layout.second_half : 0);
+  for (uint32_t axis = 1; axis < t.dims.axes; ++axis)
     offset += spot.first[axis] * layout.strides[axis];
   return offset;
 }
@@ -256,7 +279,15 @@ TILETUNE_SHARED constexpr bool varies_by_row(const Tiling& t, uint32_t port) {
   return stride_of(t.dims, port, t.row_axis) != 0;
 }
 TILETUNE_SHARED constexpr bool fills_tiles(const Tiling& t, uint32_t port) {
-  return varies_by_column(t, port) && (varies_by_row(t, port) || t.tile_rows == 1);
+  return varies_by_column(t, port) && !is_folded(t.dims, port) &&
+         (varies_by_row(t, port) || t.tile_rows == 1);
+}
+TILETUNE_SHARED constexpr uint64_t port_rows(const Tiling& t, uint32_t port) {
+  return varies_by_row(t, port) ? t.tile_rows : 1;
+}
+// Of a folded port's rows, as they are loaded.
+TILETUNE_SHARED constexpr uint64_t folded_row_lanes(const Tiling& t, uint32_t port) {
+  return align_up(elements_for(layout_at(t.dims, port), t.pitch), t.grain);
 }
 
 TILETUNE_SHARED constexpr uint64_t tile_elements(const Tiling& t) {
@@ -267,8 +298,9 @@ TILETUNE_SHARED constexpr uint64_t group_lanes(const Tiling& t) {
 }
 // What a tile needs of one port.
 TILETUNE_SHARED constexpr uint64_t port_lanes(const Tiling& t, uint32_t port) {
-  return varies_by_column(t, port) ? t.pitch * uint64_t{varies_by_row(t, port) ? t.tile_rows : 1}
-                                   : align_up(varies_by_row(t, port) ? t.tile_rows : 1, 8);
+  return !varies_by_column(t, port)
+             ? align_up(port_rows(t, port), 8)
+             : port_rows(t, port) * (is_folded(t.dims, port) ? folded_row_lanes(t, port) : t.pitch);
 }
 
 // Two sources run at full rate only half a bank cycle apart. Compare reads whole repeats, and the
@@ -294,12 +326,13 @@ TILETUNE_SHARED constexpr uint64_t slot_bytes(const Tiling& t, uint32_t port) {
              : 0;
 }
 // An input that does not fill its tile is widened in a place of its own, and one with a value for
-// each row is then made a table.
+// each row is then made a table. A folded one has a row of offsets, and the rows that those gather.
 TILETUNE_SHARED inline uint64_t view_bytes(const Tiling& t, uint32_t port) {
   const Port& p = t.form.ports[port];
   if (p.due == 0 || p.role == kOne || p.role == kPerGroup || fills_tiles(t, port)) return 0;
   return (p.type == kF32 ? 0 : 4 * port_lanes(t, port)) +
-         (varies_by_column(t, port) ? 0 : table_bytes(t));
+         (varies_by_column(t, port) ? 0 : table_bytes(t)) +
+         (is_folded(t.dims, port) ? 4 * (1 + port_rows(t, port)) * t.pitch : 0);
 }
 // 0, 1, 2 and so on, from which indices are made.
 TILETUNE_SHARED inline uint64_t ramp_lanes(const Tiling& t) {

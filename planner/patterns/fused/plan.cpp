@@ -167,7 +167,12 @@ class Planning {
     // Bytes are exact in floats too, unless a result wraps around.
     const bool wraps = std::ranges::any_of(
         plan_.call.outputs, [](const Port& port) { return port.type == kI8 || port.type == kU8; });
-    const bool in_integers = is_exact && !has_groups && (has_wide_integers || wraps) &&
+    // A fill has only numbers that f32 holds, but not every chip can cast those to i64.
+    const bool fills =
+        usual == DType::kI32 && std::ranges::none_of(plan_.program.steps, [](const Step& step) {
+          return step.node.action == formula::Action::kLoad;
+        });
+    const bool in_integers = is_exact && !has_groups && !fills && (has_wide_integers || wraps) &&
                              std::ranges::none_of(plan_.tensors, is_of_floats);
     if (!in_integers) compile(is_exact ? usual : DType::kF32, false);
   }
