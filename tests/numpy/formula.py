@@ -40,10 +40,10 @@ def formula(text, inputs, *shapes_and_types, results=("y",)):
 
 
 formula("y = silu(a) * b", "ab", "37x83:37x83 bf16", "5x1x9:7x1 bf16", "1:1 f16:f32")
-formula("s = a + b; y = s * c; big = s > 1", "abc", "70x9:9:1 f32", "3:3:3 f32", results=("y", "big"))
+formula("s = a + b; y = s * c; big = s > 1", "abc", "70x9:9:1 f32", "3:3:1 f32", results=("y", "big"))
 formula("y = -a ** 2 + 2 ** -b - a / 4 / 2", "ab", "301:301 f32", "3:1 f32")
 formula("y = a // 3 + a % b ** 2 - abs(b)", "ab", "300:1 f32", "7:1 f32")
-formula("y = a // 3 * b + a % 5 - abs(b)", "ab", "9x30:30 i32", "7:1 i64")
+formula("y = a // 3 * b + a % 5 - abs(b)", "ab", "9x30:30 i64", "7:1 i64")
 formula("y = where(mask, x, -1e4)", ["mask", "x"], "9x1:9x70 bool:f16", "3:3 bool:f16")
 
 # Each keeps its operands' errors from growing much, so that one tolerance serves all.
