@@ -48,19 +48,19 @@ struct FasterGeluV2Curve {
   static void run(Local<T> y, Local<T> x, const Pass& pass, Division division) {
     constexpr float kFlatFrom = 1.769F;
     const LocalTensor<T> arc = pass.slot<T>(0), size = pass.slot<T>(1), sign = pass.slot<T>(2);
-    step(Op::kAbs, size, x);
+    // So that 0 has a sign, the vendor's formula takes that of x + 1e-12, which only f32 can do.
+    constexpr bool kShifts = sizeof(T) == 4;
+    if (kShifts) step(Op::kAdds, sign, x, 1e-12F);
+    step(Op::kAbs, size, kShifts ? sign : x);
     step(Op::kMuls, arc, size, 0.7071F);
     step(Op::kMins, arc, arc, kFlatFrom);
     step(Op::kAdds, arc, arc, -kFlatFrom);
     step(Op::kMul, arc, arc, arc);
     step(Op::kMuls, arc, arc, -0.1444F);
     step(Op::kAdds, arc, arc, 0.5F);
-    // So that 0 has a sign, and the reciprocal does not overflow.
-    step(Op::kMaxs, size, size,
-         sizeof(T) == 4                 ? 0x1p-126F
-         : division == Division::kRough ? 0x1p-15F
-                                        : 0x1p-24F);
-    divide(sign, x, size, division);
+    // In f16 a least size stands in, whose reciprocal does not overflow.
+    if (!kShifts) step(Op::kMaxs, size, size, division == Division::kRough ? 0x1p-15F : 0x1p-24F);
+    divide(sign, kShifts ? sign : x, size, division);
     step(Op::kMul, arc, arc, sign);
     step(Op::kAdds, arc, arc, 0.5F);
     step(Op::kMul, y, x, arc);

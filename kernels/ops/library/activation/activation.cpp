@@ -41,7 +41,7 @@ double gelu_exponent(double x) {
 
 Expected gelu_of(double x, const std::string& form, DType type) {
   if (form != "faster_v2") return weighted(x, form == "tanh" ? gelu_exponent(x) : 1.702 * x, type);
-  const double sign = x == 0 ? 0 : x / std::abs(x);
+  const double sign = (x + 1e-12) / std::abs(x + 1e-12);  // as the vendor's header defines it
   const double short_of_flat = std::min(std::abs(0.7071 * x), 1.769) - 1.769;
   return {x * (sign * (0.5 - 0.1444 * short_of_flat * short_of_flat) + 0.5), x / 2};
 }
