@@ -6,6 +6,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "planner/formula/syntax.h"
 
 namespace tiletune {
 namespace {
@@ -53,6 +54,8 @@ std::vector<TensorType> inputs_of(const OpInfo& op, const ProblemText& text,
       parse_shapes(in_order(text.shape, names, "shape"), op.takes_empty_tensors);
   const std::string listed = in_order(text.dtype, names, "dtype");
   const std::vector<std::string_view> dtypes = split(listed, ":");
+  if (shapes.size() == 1 && text.dtype.find('=') != std::string::npos)
+    shapes.assign(dtypes.size(), Shape(shapes[0]));
   if (dtypes.size() != 1 && dtypes.size() != shapes.size()) {
     throw InputError("dtype",
                      fmt::format("it lists {} types for {} shapes", dtypes.size(), shapes.size()),
@@ -82,11 +85,20 @@ std::vector<std::string> assignments_in(const std::vector<std::string>& lists) {
   std::vector<std::string> assignments;
   for (const std::string& list : lists) {
     const std::size_t earlier = assignments.size();
+    const char* expr = nullptr;  // where a formula starts, as long as it goes on
     for (const std::string_view piece : split(list, ";,")) {
       if (piece.empty()) continue;
-      if (canonical(piece.substr(0, piece.find('='))) == "expr") {
-        assignments.push_back(list.substr(piece.data() - list.data()));
-        break;
+      const std::string key = canonical(piece.substr(0, piece.find('=')));
+      if (expr == nullptr && key == "expr") {
+        expr = piece.data();
+        assignments.emplace_back();
+      }
+      if (formula::is_attribute(key) && piece.find('=') != std::string_view::npos &&
+          piece.find("==") == std::string_view::npos)
+        expr = nullptr;
+      if (expr != nullptr) {
+        assignments.back().assign(expr, piece.data() + piece.size());
+        continue;
       }
       if (assignments.size() > earlier && piece.find('=') == std::string_view::npos) {
         assignments.back() += fmt::format(",{}", piece);

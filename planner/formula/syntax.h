@@ -40,6 +40,12 @@ struct Statement {
 // Throws InputError.
 std::vector<Statement> parse(std::string_view text);
 
+// Whether it names another attribute of `formula`. In a list of attributes, such a one ends the
+// text.
+inline bool is_attribute(std::string_view name) {
+  return name == "results" || name == "to" || name == "stock";
+}
+
 // The same statements, without comments and with no blank but the space.
 std::string on_one_line(std::string_view text);
 

@@ -42,7 +42,7 @@ void add_winner_warnings(const Ranking& ranking, Sentences& all) {
              ranking.stock->run.time_us < ranking.ranking[0].run.time_us) {
     all.emplace_back(
         ranking.stock->candidate.knobs.find("launches") != nullptr
-            ? "stock is faster than the winner, so one fused kernel does not pay here"
+            ? "stock's separate launches are faster than the fused winner"
         : allows(ranking.choices, ranking.stock->candidate.knobs)
             ? "stock is faster than the winner, but it is over the budget or fails hard data"
             : "stock is faster than the winner, but --knob leaves it out");

@@ -156,6 +156,13 @@ TEST(Formula, ItsResultsAreWhatIsNotReadAgainUnlessTheyAreNamed) {
               ElementsAre("m f16", "g f16", "w f16", "w_out f16", "m_out f32"));
 }
 
+TEST(Formula, OtherAttributesMayFollowItInAList) {
+  const Case test(
+      {"formula", "8", "f16:b=f32", {"expr=s = max(a, b); y = s + 1;to=bf16; results=s"}});
+  EXPECT_THAT(tensors_of(test), ElementsAre("a f16", "b f32", "s bf16"));
+  EXPECT_THAT(refusal_of("t = a\nto = t"), HasSubstr("line 2, column 1: this is the name of an"));
+}
+
 TEST(Formula, AnExportHasNeitherCommentsNorNamesThatCxxWouldMistake) {
   const Case test = formula_case("y = int * a + A + workspace # */ #error \\", "8");
   const KernelSources sources =
@@ -163,6 +170,13 @@ TEST(Formula, AnExportHasNeitherCommentsNorNamesThatCxxWouldMistake) {
   EXPECT_THAT(sources.interface.input_names(),
               ElementsAre("tensor_0", "a", "tensor_2", "tensor_3"));
   EXPECT_THAT(sources.kernel.definitions, HasSubstr("+ workspace\"\nstruct Body"));
+}
+
+TEST(FasterGeluV2, IsRightForSubnormals) {
+  for (const char* division : {"high_performance=0", "high_performance=1"}) {
+    const Case test({"gelu", "4", "f32", {"form=faster_v2", division}});
+    EXPECT_EQ(test.best_on({{"x", {6e-39F, -6e-39F, 0, -1e-11F}}}).mismatch, "") << division;
+  }
 }
 
 double stock_us(const Case& test) {

@@ -15,7 +15,8 @@ def sigmoid(x):
 
 
 erf = np.vectorize(math.erf, otypes=[float])
-NAMES = {name: getattr(np, name) for name in "abs sin cos tanh exp log log1p sqrt square where clip minimum maximum".split()}
+OF_NUMPY = "abs sin cos tanh exp log log1p sqrt square where clip minimum maximum".split()
+NAMES = {name: getattr(np, name) for name in OF_NUMPY}
 NAMES |= {
     "np": np,
     "erf": erf,
@@ -69,7 +70,8 @@ def expression(dice, depth, leaves):
 for seed in range(int(os.environ.get("FORMULAS", 10))):
     dice = random.Random(seed)
     # The first statement fixes the order of the inputs.
-    text = f"t = a {dice.choice('+-*')} b * c; u = {expression(dice, 3, 'abct')}; y = u + {expression(dice, 4, 'abctu')} + t"
+    text = f"t = a {dice.choice('+-*')} b * c; u = {expression(dice, 3, 'abct')}"
+    text += f"; y = u + {expression(dice, 4, 'abctu')} + t"
     shapes = ":".join(dice.choice(SHAPES) for _ in "abc")
     types = ":".join(dice.choice(("f32", "f32", "f16", "bf16")) for _ in "abc")
     formula(text, "abc", f"{shapes} {types}")

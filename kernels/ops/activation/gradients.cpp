@@ -95,14 +95,7 @@ Op hard_swish_gradient() {
       [](Real dy, Real x) { return dy * where(x < -3, 0, where(x > 3, 1, (2 * x + 3) / 6)); });
 }
 
-Real silu_slope(Real x) { return sigmoid(x) * (1 + x * (1 - sigmoid(x))); }
-
-std::string silu_slope_of(std::string_view x) {
-  return fmt::format("(sigmoid({0}) * (1 + {0} * (1 - sigmoid({0}))))", x);
-}
-
-// SwishGrad and GeluGrad also list the forward result, which their definitions do not use.
-std::vector<Pointwise> curve_gradients() {
+std::vector<Pointwise> plain_gradients() {
   return {{"sigmoid_grad",
            "dy * y * (1 - y)",
            {{"SigmoidGrad", "tt"}},
@@ -144,8 +137,18 @@ std::vector<Pointwise> curve_gradients() {
            {},
            "sign(x) * dy",
            [](Real x, Real dy) { return dy * sign(x); },
-           {{"x"}, {"dy"}}},
-          {"silu_grad",
+           {{"x"}, {"dy"}}}};
+}
+
+Real silu_slope(Real x) { return sigmoid(x) * (1 + x * (1 - sigmoid(x))); }
+
+std::string silu_slope_of(std::string_view x) {
+  return fmt::format("(sigmoid({0}) * (1 + {0} * (1 - sigmoid({0}))))", x);
+}
+
+// SwishGrad and GeluGrad also list the forward result, which their definitions do not use.
+std::vector<Pointwise> curve_gradients() {
+  return {{"silu_grad",
            "The gradient of silu",
            {{"SiluGrad", "tt"}, {"SwishGrad", "tti", {"beta=1"}}},
            {"silu_backward", "swish_backward"},
@@ -229,6 +232,7 @@ Op masked_relu_gradient() {
 
 std::vector<Op> gradient_ops() {
   std::vector<Op> ops = ops_of(rectifier_gradients());
+  for (const Op& op : ops_of(plain_gradients())) ops.push_back(op);
   for (const Op& op : ops_of(curve_gradients())) ops.push_back(op);
   ops.push_back(elu_gradient());
   ops.push_back(hard_swish_gradient());

@@ -33,6 +33,8 @@ class Calculator {
   void assign(const Statement& statement) {
     if (!statement.parameters.empty())
       throw error_at(text_, statement.at, "a formula cannot define a function", "Assign to a name");
+    if (!assigned_.empty() && is_attribute(canonical(statement.name)))
+      throw error_at(text_, statement.at, "this is the name of an attribute", "Choose another");
     const std::size_t value = value_of(statement.value);
     names_[statement.name] = value;
     std::erase(assigned_, statement.name);

@@ -20,7 +20,6 @@ OpInfo formula_info() {
       .name = "formula",
       .summary = "One fused kernel for an element-wise formula, such as y = silu(a) * b",
       .dtypes = fused::kAllTypes,
-      // In a list of attributes, expr takes all that follows it.
       .attributes = {{.name = "results",
                       .meaning = "names to store, such as y:s (those that are not read again)",
                       .kind = kText,

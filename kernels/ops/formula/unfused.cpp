@@ -7,6 +7,13 @@
 namespace tiletune::formula {
 namespace {
 
+// Launches that differ only in a term or a factor take the same time, so one will do for all. A
+// whole number must stay one, since it keeps integers.
+std::string stand_in(float number, std::string_view function) {
+  if (function != "add" && function != "sub" && function != "mul") return fmt::to_string(number);
+  return number == std::floor(number) && std::abs(number) <= 0x1p24F ? "3" : "0.3";
+}
+
 class Unfusing {
  public:
   Unfusing(const Op& op, const Calculation& calculation, const Problem& whole)
@@ -36,7 +43,7 @@ class Unfusing {
     std::vector<std::string> operands;
     for (const std::size_t operand : quantity.operands) {
       if (const auto number = calculation_.quantities[operand].constant) {
-        operands.push_back(fmt::to_string(static_cast<float>(number->value)));
+        operands.push_back(stand_in(static_cast<float>(number->value), quantity.function->name));
         continue;
       }
       const std::size_t index = std::ranges::find(read, operand) - read.begin();
