@@ -68,7 +68,8 @@ std::vector<Mapping> Elements::mappings_of(std::size_t tensor, const Tensor& dec
           const std::int64_t own = i64(axis) - rank + std::ssize(shape);
           return own >= 0 && shape[own] > (declared.is_halved && i64(axis) == halved ? 2 : 1);
         }
-        return declared.role == kWhole ||
+        return declared.role == kWhole || (declared.role == kPerColumn && i64(axis) == rank - 1) ||
+               (declared.role == kPerRow && i64(axis) == rank - 2) ||
                (declared.role == kPerChannel && (axis == 1 || axis == 2)) ||
                (declared.role == kPerGroup && !reduced_[axis]) ||
                (declared.role == kPerPosition && (reduced_[axis] || plan_.axes.empty()));
