@@ -60,7 +60,7 @@ std::optional<RaceTracker::Conflict> RaceTracker::touch(Range addresses, GmUse u
   }
 
   // Another core's claim stays: replacing it would hide it from this core's later accesses.
-  IntervalMap<Owner>& claims = by_use_[static_cast<int>(use)];
+  PagedIntervalMap<Owner>& claims = by_use_[static_cast<int>(use)];
   for (Range rest = addresses; rest.size() > 0;) {
     Range taken{rest.end, rest.end};
     claims.for_each_in(rest, [&](Range part, const Owner& other) {

@@ -8,7 +8,7 @@
 
 #include "kernels/emulator/fault.h"
 #include "kernels/emulator/isa.h"
-#include "kernels/emulator/memory/interval_map.h"
+#include "kernels/emulator/memory/paged_interval_map.h"
 
 namespace tiletune::emu {
 
@@ -57,12 +57,12 @@ class RaceTracker {
   void share_line(Range line, Range element, std::int64_t core, Site site);
 
   [[nodiscard]] std::optional<Range> first_unwritten(Range addresses) const;
-  [[nodiscard]] bool has_writes() const { return !written_.empty(); }
+  [[nodiscard]] bool has_writes() const { return written_.touches({0, INT64_MAX}); }
 
  private:
   [[nodiscard]] std::int64_t signals_known(std::int64_t core, std::int64_t sender) const;
-  std::array<IntervalMap<Owner>, 4> by_use_;
-  IntervalMap<bool> written_;
+  std::array<PagedIntervalMap<Owner>, 4> by_use_;
+  PagedIntervalMap<bool> written_;
   std::map<std::int64_t, Known> known_;
 };
 
