@@ -96,7 +96,7 @@ TEST_P(IndexedKernel, IsRightWithAnyKnobsAndIsWhatItsOwnKnobsGive) {
     const Realized realized = space->realize(any_knobs(*space));
     const auto* candidate = std::get_if<Candidate>(&realized);
     // Where a core stands for others, their times differ a little.
-    RC_PRE(candidate != nullptr && candidate->steps * candidate->block_dim <= 4000);
+    if (candidate == nullptr || candidate->steps * candidate->block_dim > 4000) RC_DISCARD();
     if (const std::string wrong = test::complaint(test, *candidate); !wrong.empty())
       RC_FAIL(test::describe(test, *candidate) + ": " + wrong);
     const auto again = std::get<Candidate>(space->realize(candidate->knobs));

@@ -79,6 +79,17 @@ __aicore__ inline void make_keys(const Floats& keys, const LocalTensor<T>& from,
   barrier();
 }
 
+// One number for each row, such as its sum.
+__aicore__ inline Floats row_results(const Tiling& t) {
+  return in_ub<float>(t.areas[kFolds])[AlignUp(t.tile_rows, kBlockFloats) * kBlockFloats];
+}
+
+// Brcb takes them eight at a time, so it reads beyond those of the first tile's rows.
+__aicore__ inline void clear_row_results(const Tiling& t, uint32_t rows) {
+  if (!is_v300() && rows % kBlockFloats != 0)
+    Duplicate(row_results(t)[rows / kBlockFloats * kBlockFloats], 0.0F, kBlockFloats);
+}
+
 // Fills block i of the row table with the sum or the maximum of row i.
 template <RowOp kOp>
 __aicore__ inline Floats tabulate_rows(const Tiling& t, const Floats& data, uint32_t rows) {
@@ -92,7 +103,7 @@ __aicore__ inline Floats tabulate_rows(const Tiling& t, const Floats& data, uint
     so_far = row_by_row(strip, kRepeatFloats);
   }
   const Floats blocks = in_ub<float>(t.areas[kFolds]);
-  const Floats results = blocks[AlignUp(t.tile_rows, kBlockFloats) * kBlockFloats];
+  const Floats results = row_results(t);
   const Floats table = in_ub<float>(t.areas[kRowTable]);
   fold<kOp>(blocks, strip, rows * kRepeatFloats);
   barrier();

@@ -74,7 +74,7 @@ class Picker {
     barrier();
     gather_lanes(weights, in_ub<float>(t_.areas[kScores]), offsets, rows * kept_);
     if (d_.renormalizes == 0) return;
-    const Floats sums = in_ub<float>(t_.areas[kFolds]), table = in_ub<float>(t_.areas[kRowTable]);
+    const Floats sums = row_results(t_), table = in_ub<float>(t_.areas[kRowTable]);
     barrier();
     sum_rows(sums, weights, {rows, d_.k, kept_});
     barrier();
@@ -177,6 +177,7 @@ __aicore__ inline void run(const Tensors& tensors, const Tiling& t) {
   Prefetch<T, decltype(load_step)> tiles({in_ub<T>(t.areas[kTiles]), t.slots}, steps, load_step);
   write_ramp(in_ub<int32_t>(t.areas[kPositions]), {t.tile_rows, t.pitch, 0, 1});
   const Picker picker(t);
+  if (is_gating(d)) clear_row_results(t, tile_of(0).rows);
   StoreRing<uint8_t> results({in_ub<uint8_t>(t.areas[kResults]), kResultSlots});
   for (uint64_t step = 0; step < steps; ++step) {
     const Matrix m = tile_of(step);

@@ -52,7 +52,7 @@ __aicore__ inline void move_packed(const Traffic& traffic, const Tiling& t) {
     gather_lanes(packed.ReinterpretCast<Lane>(), tile.ReinterpretCast<Lane>(), offsets,
                  spot.rows * lanes);
     order<HardEvent::V_MTE3>();
-    store(traffic.target(spot.row), packed, spot.rows * spot.bytes);
+    traffic.store_rows(packed, spot, spot.bytes);
     results.commit();
   });
   results.finish();
@@ -61,7 +61,7 @@ __aicore__ inline void move_packed(const Traffic& traffic, const Tiling& t) {
 __aicore__ inline void move_from_ub(const Traffic& traffic, const Tiling& t) {
   const Bytes table = in_ub<uint8_t>(t.areas[kTable]);
   const uint32_t bytes = t.dims.row_bytes;
-  load(table, traffic.source(),
+  load(table, traffic.source(0),
        Rows{static_cast<uint32_t>(rows_of(t.dims, t.dims.from)), bytes, t.pitch_bytes});
   order<HardEvent::MTE2_MTE3>();
   const uint64_t first = first_item(t.deal, GetBlockIdx());

@@ -62,19 +62,25 @@ class MovesTiler final : public indexed::Tiler {
  private:
   [[nodiscard]] bool moves_by_scalars() const { return target_.whole_blocks && is_ragged(d_); }
 
+  // The least, of whichever pipe takes the indexed copies.
+  [[nodiscard]] double cycles_of_a_move(const Tiling& t) const {
+    if ((t.key == kResident && d_.adds != 0) || moves_by_scalars())
+      return static_cast<double>(device_.scalar.call_cycles);
+    return static_cast<double>(std::min(device_.load.least_cycles, device_.store.least_cycles)) *
+           (d_.adds != 0 ? device_.store.atomic_factor : 1);
+  }
+
   [[nodiscard]] Work first_work(const Tiling& t) const {
     const std::uint64_t items = end_item(t.deal, 0);
     const auto bytes = static_cast<double>(
         (items / t.pieces * d_.row_bytes + items % t.pieces * t.pitch_bytes) * d_.lanes);
     const bool adds_in_ub = t.key == kResident && d_.adds != 0;
-    const Cycles each = adds_in_ub || moves_by_scalars()
-                            ? device_.scalar.call_cycles
-                            : std::min(device_.load.least_cycles, device_.store.least_cycles);
     // A row that is named again may come from L2.
     const bool loads_all = move_count(d_) <= rows_of(d_, d_.from) && d_.row_bytes >= kBlockBytes;
-    return {.loaded_bytes = loads_all && !moves_by_scalars() ? bytes * d_.terms : 0,
-            .stored_bytes = adds_in_ub || moves_by_scalars() ? 0 : bytes,
-            .scalar_cycles = static_cast<double>(i64(items * d_.terms * d_.lanes) * each)};
+    return {
+        .loaded_bytes = loads_all && !moves_by_scalars() ? bytes * d_.terms : 0,
+        .stored_bytes = adds_in_ub || moves_by_scalars() ? 0 : bytes,
+        .scalar_cycles = static_cast<double>(items * d_.terms * d_.lanes) * cycles_of_a_move(t)};
   }
 
   Dims d_;

@@ -59,6 +59,8 @@ struct Knobs {
 };
 
 constexpr uint32_t kResultSlots = 2;
+// Beside so many copies, what a tile costs of itself is under 2%.
+constexpr uint32_t kMostTileRows = 128;
 
 TILETUNE_SHARED constexpr uint64_t move_count(const Dims& d) { return d.rows * d.terms; }
 TILETUNE_SHARED constexpr uint64_t rows_of(const Dims& d, const Side& side) {
@@ -125,8 +127,8 @@ inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& targe
   t.deal = deal_runs(d.rows * t.pieces, smaller(knobs.cores, target.cores),
                      larger(granule, rows_per_line(d.row_bytes, 1, target)), 1);
   const uint64_t share = largest_share(t.deal);
-  t.tile_rows =
-      static_cast<uint32_t>(t.pieces > 1 ? 1 : smaller(larger(tile_bytes / pitch_bytes, 1), share));
+  const uint64_t most_rows = t.pieces > 1 ? 1 : smaller(share, kMostTileRows);
+  t.tile_rows = static_cast<uint32_t>(smaller(larger(tile_bytes / pitch_bytes, 1), most_rows));
   t.slots = static_cast<uint32_t>(smaller(knobs.buffers, div_up(share, t.tile_rows) * d.lanes));
   lay_out(t);
   return t;

@@ -45,10 +45,12 @@ class Traffic {
             static_cast<uint32_t>(smaller(t_.pitch_bytes, d_.row_bytes - first_byte))};
   }
 
-  __aicore__ Bounded<uint8_t> source(uint32_t lane = 0) const {
-    return bind<uint8_t>(tensors_.from[lane], rows_of(d_, d_.from) * d_.row_bytes);
+  // Both start at a byte of a row.
+  template <class T = uint8_t>
+  __aicore__ Bounded<T> source(uint64_t row, uint64_t byte = 0, uint32_t lane = 0) const {
+    return bind<T>(tensors_.from[lane], rows_of(d_, d_.from) * d_.row_bytes /
+                                            sizeof(T))[(row * d_.row_bytes + byte) / sizeof(T)];
   }
-  // From a byte of a row on. T is the type that an atomic store adds in.
   template <class T = uint8_t>
   __aicore__ Bounded<T> target(uint64_t row, uint64_t byte = 0, uint32_t lane = 0) const {
     const uint64_t rows = d_.to.index_bytes == 0 ? d_.rows : d_.to.table_rows;
@@ -68,17 +70,27 @@ class Traffic {
   }
 
   __aicore__ void load_tile(const Bytes& slot, const Spot& at) const {
-    const Bounded<uint8_t> from = source(at.lane)[at.first_byte];
-    if (d_.from.index_bytes == 0) return load(slot, from[at.row * d_.row_bytes], in_order(at));
+    if (d_.from.index_bytes == 0)
+      return load(slot, source(at.row, at.first_byte, at.lane), in_order(at));
     for_each_source(at.row * d_.terms, at.rows * d_.terms,
-                    [&](uint32_t i, uint64_t row, bool /*is_inside*/) __aicore__ {
-                      load(slot[i * t_.pitch_bytes], from[row * d_.row_bytes], at.bytes);
-                    });
+                    [&](uint32_t i, uint64_t row, bool /*is_inside*/)
+                        __aicore__ { load_row(slot[i * t_.pitch_bytes], at, row); });
   }
 
+  // To rows in order. Those in UB are `pitch_bytes` apart.
+  __aicore__ void store_rows(const Bytes& data, const Spot& at, uint32_t pitch_bytes) const {
+    in_units([&](auto unit) __aicore__ {
+      using T = decltype(unit);
+      constexpr uint32_t kBytes = sizeof(T);
+      store(target<T>(at.row, at.first_byte), data.ReinterpretCast<T>(),
+            Rows{at.rows, at.bytes / kBytes, pitch_bytes / kBytes});
+    });
+  }
+
+  // T is the type that an atomic store adds in.
   template <class T = uint8_t>
   __aicore__ void store_tile(const Bytes& slot, const Spot& at) const {
-    if (d_.to.index_bytes == 0) return store(target(at.row, at.first_byte), slot, in_order(at));
+    if (d_.to.index_bytes == 0) return store_rows(slot, at, in_order(at).pitch);
     for_each_target(at.row, at.rows, [&](uint32_t i, uint64_t row, bool is_inside) __aicore__ {
       if (!is_inside) return;
       store(target<T>(row, at.first_byte, at.lane),
@@ -87,6 +99,21 @@ class Traffic {
   }
 
  private:
+  // Calls copy(unit). On v200 the scalar unit moves the ends of ragged rows, an element at a time.
+  template <class Copy>
+  __aicore__ void in_units(Copy copy) const {
+    if (pads_copies() || d_.element_bytes == 1) return copy(uint8_t());
+    if (d_.element_bytes == 2) return copy(uint16_t());
+    d_.element_bytes == 4 ? copy(uint32_t()) : copy(uint64_t());
+  }
+
+  __aicore__ void load_row(const Bytes& to, const Spot& at, uint64_t row) const {
+    in_units([&](auto unit) __aicore__ {
+      using T = decltype(unit);
+      load(to.ReinterpretCast<T>(), source<T>(row, at.first_byte, at.lane), at.bytes / sizeof(T));
+    });
+  }
+
   __aicore__ Rows in_order(const Spot& at) const {
     return {at.rows, at.bytes, at.rows == 1 ? at.bytes : t_.pitch_bytes};
   }
