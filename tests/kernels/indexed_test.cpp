@@ -22,18 +22,18 @@ int any_number(std::vector<int> values) { return any_of(std::move(values)); }
 
 ProblemText any_move(const std::string& op, bool stores_parts_of_blocks) {
   const int rows = any_number({1, 2, 7, 50, 300}), count = any_number({1, 3, 8, 33, 130});
-  const int length = any_number({1, 2, 3, 8, 17, 64, 100, 700}) *
+  const int length = any_number({1, 1, 1, 2, 3, 8, 17, 64, 100, 700}) *
                      (op == "gather" || stores_parts_of_blocks ? 1 : 32);
   const auto index = any_of<std::string>({"i32", "i64"});
   const auto type = any_of<std::string>({"f16", "f32", "i8", "i64"});
-  const int outer = any_number({1, 1, 3});
+  const int outer = any_number({1, 1, 3, 10});
   if (op == "gather") {
     return {
         op, fmt::format("{}x{}x{}:{}", outer, rows, length, count), type + ':' + index, {"axis=1"}};
   }
   if (op == "gather_elements") {
     return {op,
-            fmt::format("{0}x{1}x{2}:{0}x{3}x{2}", outer, rows, length % 5 + 1, count),
+            fmt::format("{0}x{1}x{2}:{0}x{3}x{2}", outer, rows, any_number({1, 1, 2, 5}), count),
             type + ':' + index,
             {"axis=-2"}};
   }
@@ -71,7 +71,7 @@ ProblemText any_choice(const std::string& op) {
 Fields any_knobs(const Space& space) {
   const std::map<std::string, std::vector<std::int64_t>> values{
       {"cores", {1, 2, 3, 7, 48}}, {"buffers", {1, 2, 3, 4}}, {"tile", {1, 64, 256, 1000, 3000}}};
-  const Family& family = space.families[any_number({0, 1, 2, 3, 4, 5}) % space.families.size()];
+  const Family& family = space.families[any_number({0, 1, 2, 3}) % space.families.size()];
   Fields knobs = family.fixed;
   for (const Axis& axis : family.axes) knobs.set(axis.knob, any_of(values.at(axis.knob)));
   return knobs;
@@ -111,9 +111,13 @@ std::vector<float> as_indices(std::vector<float> numbers) {
 
 TEST(Indices, OutsideTheTableNeverLeadOutOfIt) {
   const NamedArrays inputs{{"table", {10, 20, 30}}, {"indices", as_indices({-1, 3, -4, 2e9, 1})}};
-  const ValueResult gathered = Case({"gather", "3:5", "f32"}).best_on(inputs);
-  EXPECT_THAT(gathered.run.faults, testing::IsEmpty());
-  EXPECT_THAT(gathered.tensors.at("y"), ElementsAre(30, 10, 10, 10, 20));
+  for (const char* schedule : {"direct", "packed", "vector"}) {
+    const ValueResult gathered =
+        Case({"gather", "3:5", "f32"}).best_on(inputs, {{"schedule", schedule}});
+    EXPECT_THAT(gathered.run.faults, testing::IsEmpty());
+    const auto any_row = testing::AnyOf(10, 20, 30);
+    EXPECT_THAT(gathered.tensors.at("y"), ElementsAre(30, any_row, any_row, any_row, 20));
+  }
 
   const ValueResult added =
       Case({"segment_sum", "5:5:3", "f32"})

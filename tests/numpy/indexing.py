@@ -3,7 +3,7 @@ import numpy as np
 from harness import main, op
 
 
-@op("gather", "500x200:3x37 f16:i64", "301x3:700 f16:i64", "3x9x21:50 f32 axis=1", "7:1 i8", "2x64:90 bf16")
+@op("gather", "500x200:3x37 f16:i64", "301x3:700 f16:i64", "3x9x21:50 f32 axis=1", "90x301:50 f32 axis=-1", "7:1 i8", "2x64:90 bf16")
 def gather(table, indices, axis=0):
     return np.take(table, indices, axis)
 

@@ -17,13 +17,12 @@ class TopKTiler final : public indexed::Tiler {
  public:
   TopKTiler(const Dims& dims, const Problem& problem, const Device& device)
       : d_(dims), problem_(problem), device_(device), target_(target_of(device)) {
-    schedules = {{"", is_gating(d_) ? 0 : i64(align_up(d_.k, grain_of(d_)))}};
-    rows = i64(d_.rows);
-    row_elements = i64(align_up(d_.columns, grain_of(d_)));
+    schedules.push_back({"", i64(d_.rows), i64(align_up(d_.columns, grain_of(d_))),
+                         busy_cycles_of(d_),
+                         is_gating(d_) ? 0 : i64(align_up(d_.k, grain_of(d_)))});
     reserved_bytes = i64(top_k::reserved_bytes(d_, target_));
     unavoidable = work_of(d_.rows);
     unavoidable.l2 = problem.l2;
-    busy_cycles = busy_cycles_of(d_);
   }
 
   [[nodiscard]] Candidate sketch(const Fields& knobs) const override {

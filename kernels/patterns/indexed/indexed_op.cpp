@@ -15,11 +15,11 @@ class DealtRows final : public Space {
   DealtRows(const OpPlanner& op, std::unique_ptr<Tiler> tiler, const Device& device)
       : op_(op), tiler_(std::move(tiler)), device_(device) {
     for (const Schedule& schedule : tiler_->schedules) {
-      std::vector<Axis> axes{cores_axis(device, busy_work(), items(schedule))};
+      std::vector<Axis> axes{cores_axis(device, busy_work(schedule), items(schedule))};
       if (schedule.has_tiles) {
         axes.push_back(buffers_axis({2, 3}));
         axes.push_back(size_axis("tile", std::bind_front(&DealtRows::tiles, this, schedule),
-                                 [this, schedule](const Fields&) { return cuts(schedule); }));
+                                 [schedule](const Fields&) { return cuts(schedule); }));
         axes.back().makes_items = tiler_->cores_share_rows;
       }
       families.push_back({choosing(schedule), std::move(axes)});
@@ -35,7 +35,7 @@ class DealtRows final : public Space {
 
   [[nodiscard]] Baseline stock() const {
     const auto in_loops = [&](const Schedule& schedule) {
-      return in_each_loop(device_, busy_work(),
+      return in_each_loop(device_, busy_work(schedule),
                           std::bind_front(&DealtRows::even_split, this, schedule));
     };
     Baseline first = in_loops(tiler_->schedules[0]);
@@ -63,21 +63,21 @@ class DealtRows final : public Space {
   }
 
   // What decides how many cores pay.
-  [[nodiscard]] Work busy_work() const {
+  [[nodiscard]] Work busy_work(const Schedule& schedule) const {
     Work work = tiler_->unavoidable;
     work.loaded_bytes = std::max(work.loaded_bytes, work.stored_bytes / 2);
-    work.vector_cycles = tiler_->busy_cycles;
+    work.vector_cycles = schedule.busy_cycles;
     return work;
   }
 
   [[nodiscard]] std::int64_t items(const Schedule& schedule) const {
     const bool is_cut = tiler_->cores_share_rows && schedule.piece_grain != 0;
-    return tiler_->rows * (is_cut ? ceil_div(tiler_->row_elements, schedule.piece_grain) : 1);
+    return schedule.rows * (is_cut ? ceil_div(schedule.row_elements, schedule.piece_grain) : 1);
   }
 
-  [[nodiscard]] std::vector<Cut> cuts(const Schedule& schedule) const {
-    const std::int64_t row = tiler_->row_elements;
-    std::vector<Cut> all{{tiler_->rows * row, {row}}};
+  static std::vector<Cut> cuts(const Schedule& schedule) {
+    const std::int64_t row = schedule.row_elements;
+    std::vector<Cut> all{{schedule.rows * row, {row}}};
     if (schedule.piece_grain != 0) all.insert(all.begin(), {row, {schedule.piece_grain}});
     return all;
   }
@@ -85,21 +85,21 @@ class DealtRows final : public Space {
   // The largest of the equal tiles of which a core gets at least so many.
   [[nodiscard]] std::int64_t even_tile(const Schedule& schedule, const Fields& knobs,
                                        std::int64_t least_tiles) const {
-    const std::int64_t row = tiler_->row_elements, cores = knobs.integer("cores");
+    const std::int64_t row = schedule.row_elements, cores = knobs.integer("cores");
     std::int64_t fitting = 1;
     for (const Cut& cut : cuts(schedule))
       fitting = std::max(fitting, largest_size(*this, knobs, "tile", cut));
-    std::int64_t wish = ceil_div(tiler_->rows * row, cores * least_tiles);
+    std::int64_t wish = ceil_div(schedule.rows * row, cores * least_tiles);
     if (!tiler_->cores_share_rows) wish = std::max(wish, row);
     wish = std::min(wish, fitting);
-    if (wish >= row) return row * even_size(ceil_div(tiler_->rows, cores), wish / row);
+    if (wish >= row) return row * even_size(ceil_div(schedule.rows, cores), wish / row);
     if (schedule.piece_grain == 0) return row;
     return std::min(fitting, even_size(row, wish, schedule.piece_grain));
   }
 
   [[nodiscard]] Values tiles(const Schedule& schedule, const Fields& knobs) const {
     const std::int64_t share =
-        ceil_div(tiler_->rows * tiler_->row_elements, knobs.integer("cores"));
+        ceil_div(schedule.rows * schedule.row_elements, knobs.integer("cores"));
     const std::int64_t fewest = ceil_div(share, even_tile(schedule, knobs, 1));
     Values sizes;
     for (const std::int64_t times : {8, 4, 2, 1}) {

@@ -15,7 +15,10 @@ namespace tiletune::indexed {
 class Tiler {
  public:
   struct Schedule {
-    std::string name;              // empty if the op has no such knob
+    std::string name;  // empty if the op has no such knob
+    std::int64_t rows;
+    std::int64_t row_elements;     // in a tile
+    double busy_cycles;            // roughly, of one core that did it all
     std::int64_t piece_grain = 0;  // in elements; 0: it takes whole rows only
     bool has_tiles = true;
     bool is_stock = true;
@@ -29,12 +32,9 @@ class Tiler {
   virtual void appraise(Candidate& candidate) const = 0;
 
   std::vector<Schedule> schedules;
-  std::int64_t rows = 0;
-  std::int64_t row_elements = 0;  // in a tile
   bool cores_share_rows = false;
   std::int64_t reserved_bytes = 0;  // at the top of UB
   Work unavoidable;
-  double busy_cycles = 0;  // roughly, of one core that did it all
 };
 
 class IndexedOp : public NpuPlanner, public OpKernels {

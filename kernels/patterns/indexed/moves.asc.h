@@ -1,14 +1,9 @@
 // The kernels that copy, add or combine the rows that indices name.
 #pragma once
 
-#include "kernels/patterns/indexed/offsets.asc.h"
-#include "kernels/patterns/indexed/traffic.asc.h"
+#include "kernels/patterns/indexed/elements.asc.h"
 
 namespace tiletune::moves {
-
-__aicore__ inline Slots<uint8_t> tile_slots(const Tiling& t) {
-  return {in_ub<uint8_t>(t.areas[kTiles]), t.slots};
-}
 
 // The vector pipe has no part in it.
 template <class T>
@@ -46,7 +41,7 @@ __aicore__ inline void move_packed(const Traffic& traffic, const Tiling& t) {
   const Integers offsets = in_ub<int32_t>(t.areas[kOffsets]);
   const uint32_t lanes = t.dims.row_bytes / sizeof(Lane);
   write_ramp(offsets, {t.tile_rows, lanes, static_cast<int32_t>(t.pitch_bytes), sizeof(Lane)});
-  StoreRing<uint8_t> results({in_ub<uint8_t>(t.areas[kResults]), kResultSlots});
+  StoreRing<uint8_t> results(result_slots(t));
   for_each_tile(traffic, t, [&](const Bytes& tile, const Spot& spot) __aicore__ {
     const Bytes packed = results.acquire();
     gather_lanes(packed.ReinterpretCast<Lane>(), tile.ReinterpretCast<Lane>(), offsets,
@@ -96,14 +91,16 @@ template <Key kKey>
 __aicore__ inline void copy_rows(const Tensors& tensors, const Tiling& t) {
   begin_kernel();
   const Traffic traffic(tensors, t);
+  [[maybe_unused]] const bool is_wide = packing_bytes(t.dims) == sizeof(uint32_t);
   if constexpr (kKey == kDirect) {
     move_directly<uint8_t>(traffic, t);
   } else if constexpr (kKey == kResident) {
     move_from_ub(traffic, t);
-  } else if (packing_bytes(t.dims) == sizeof(uint32_t)) {
-    move_packed<uint32_t>(traffic, t);
+  } else if constexpr (kKey == kPacked) {
+    is_wide ? move_packed<uint32_t>(traffic, t) : move_packed<uint16_t>(traffic, t);
   } else {
-    move_packed<uint16_t>(traffic, t);
+    is_wide ? gather_in_ub<uint32_t>(tensors, traffic, t)
+            : gather_in_ub<uint16_t>(tensors, traffic, t);
   }
   end_kernel();
 }
@@ -160,7 +157,7 @@ template <class T, class Weight>
 __aicore__ inline void weigh_rows(const Tensors& tensors, const Tiling& t) {
   begin_kernel();
   const Traffic traffic(tensors, t);
-  StoreRing<uint8_t> results({in_ub<uint8_t>(t.areas[kResults]), kResultSlots});
+  StoreRing<uint8_t> results(result_slots(t));
   for_each_tile(traffic, t, [&](const Bytes& tile, const Spot& spot) __aicore__ {
     add_weighted<T, Weight>(traffic, t, tensors.weights, tile.ReinterpretCast<T>(), spot);
     const Bytes result = results.acquire();

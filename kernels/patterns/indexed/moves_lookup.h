@@ -16,6 +16,13 @@ inline double distance(const Dims& a, const Dims& b) {
   return ratio_between(a.rows, b.rows) + ratio_between(a.row_bytes, b.row_bytes);
 }
 
+inline Key likely_best(const Dims& d, const Target& target) {
+  // In the time of one copy, a core loads about a line.
+  if (can_pick(d) && rows_of(d, d.from) * d.row_bytes < d.rows * kLineBytes) return kVector;
+  if (d.adds != 0 && can_reside(d, target)) return kResident;
+  return can_pack(d) ? kPacked : kDirect;
+}
+
 inline Answer<Tiling> fallback(const Tiling& /*nearest*/, const Dims& d, const Limits& limits) {
   const Target& target = limits.chip.target;
   Answer<Tiling> answer = Answer<Tiling>();
@@ -23,10 +30,7 @@ inline Answer<Tiling> fallback(const Tiling& /*nearest*/, const Dims& d, const L
   const double count = static_cast<double>(move_count(d) * d.lanes);
   const uint32_t cores =
       cores_for(limits.chip, kCyclesOfAMove * count, count * static_cast<double>(d.row_bytes));
-  const Key best = d.adds != 0 && can_reside(d, target) ? kResident
-                   : can_pack(d)                        ? kPacked
-                                                        : kDirect;
-  const Key keys[] = {best, kDirect};
+  const Key keys[] = {likely_best(d, target), kDirect};
   for (const Key key : keys) {
     for (uint32_t bytes = 32768; !answer.found && bytes >= kBlockBytes; bytes /= 2) {
       const Tiling t = make_tiling(d, {key, cores, bytes / d.element_bytes, 2}, target);

@@ -117,7 +117,8 @@ class MovesOp final : public indexed::IndexedOp {
     if (op_.meaning == kAdd)
       return t.key == kDirect ? add_rows<kDirect>(all, t) : add_rows<kResident>(all, t);
     if (t.key == kDirect) return copy_rows<kDirect>(all, t);
-    t.key == kPacked ? copy_rows<kPacked>(all, t) : copy_rows<kResident>(all, t);
+    if (t.key == kPacked) return copy_rows<kPacked>(all, t);
+    t.key == kResident ? copy_rows<kResident>(all, t) : copy_rows<kVector>(all, t);
   }
 
   [[nodiscard]] KernelSources sources(const OpInfo& /*info*/, const Features& /*chip*/,
@@ -141,9 +142,11 @@ class MovesOp final : public indexed::IndexedOp {
       kernel.run = fmt::format("op::weigh_rows<{}, {}>(tensors, data);",
                                indexed::device_type(data_type(problem)),
                                indexed::device_type(problem.inputs[*op_.weights].dtype));
-    } else if (op_.targets.empty() || op_.meaning == kAdd) {
-      if (op_.targets.empty()) kernel.keys.push_back({kPacked, "kPacked"});
+    } else if (op_.meaning == kAdd) {
       kernel.keys.push_back({kResident, "kResident"});
+    } else if (op_.targets.empty()) {
+      kernel.keys.insert(kernel.keys.end(),
+                         {{kPacked, "kPacked"}, {kResident, "kResident"}, {kVector, "kVector"}});
     }
     return sources_with(problem, std::move(kernel),
                         {"kernels/patterns/indexed/moves_lookup.h", "moves"},
@@ -176,9 +179,9 @@ class MovesOp final : public indexed::IndexedOp {
   }
 
   void check_limits(const Dims& d) const {
-    constexpr std::uint64_t kMostMoves = 1 << 24;
-    operators::require(move_count(d) * d.lanes <= kMostMoves, "it takes ", move_count(d) * d.lanes,
-                       " copies of a row, and the limit for emulation is 2^24");
+    operators::require(move_count(d) * d.lanes <= kMostCopies || (can_pick(d) && is_valid(d)),
+                       "it takes ", move_count(d) * d.lanes,
+                       " copies of a row, and the limit for emulation is 2^22");
     operators::require(larger(d.from.table_rows, d.to.table_rows) <= INT32_MAX,
                        "its table has more than 2^31 rows");
     operators::require(

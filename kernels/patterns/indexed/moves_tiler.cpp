@@ -15,13 +15,7 @@ class MovesTiler final : public indexed::Tiler {
                                    d_.row_bytes, device.name),
                        "Pad the rows, or use a 910B or a 310B");
     }
-    schedules = {{kScheduleNames[kDirect], i64(kLineBytes / d_.element_bytes)}};
-    if (can_pack(d_)) schedules.push_back({kScheduleNames[kPacked]});
-    // In profiles the vendor's sums get slower as the table gets smaller, so they are not resident.
-    if (can_reside(d_, target_))
-      schedules.push_back({kScheduleNames[kResident], 0, d_.adds != 0, d_.adds == 0});
-    rows = i64(d_.rows);
-    row_elements = i64(align_up(d_.row_bytes, kBlockBytes) / d_.element_bytes);
+    list_schedules();
     cores_share_rows = true;
 
     const auto bytes_of = [&](std::uint64_t count) {
@@ -30,7 +24,6 @@ class MovesTiler final : public indexed::Tiler {
     unavoidable = {.loaded_bytes = bytes_of(smaller(move_count(d_), rows_of(d_, d_.from))),
                    .stored_bytes = bytes_of(smaller(d_.rows, rows_of(d_, d_.to))),
                    .l2 = problem.l2};
-    busy_cycles = kCyclesOfAMove * static_cast<double>(move_count(d_) * d_.lanes);
   }
 
   [[nodiscard]] Candidate sketch(const Fields& knobs) const override {
@@ -49,6 +42,7 @@ class MovesTiler final : public indexed::Tiler {
 
   void appraise(Candidate& candidate) const override {
     const auto& t = std::any_cast<const Tiling&>(candidate.tiling);
+    if (t.key == kVector) return appraise_picking(t, candidate);
     // Each core has indices of its own, but over many of them the differences even out.
     constexpr std::uint64_t kFewMoves = 2048;
     candidate.classes = t.deal.items * d_.terms <= kFewMoves ? every_core(candidate.block_dim)
@@ -60,6 +54,45 @@ class MovesTiler final : public indexed::Tiler {
   }
 
  private:
+  void list_schedules() {
+    const auto count = static_cast<double>(move_count(d_) * d_.lanes);
+    if (can_pick(d_))
+      schedules.push_back(
+          {kScheduleNames[kVector], i64(d_.rows / picks_of(d_)), i64(picks_of(d_)), count / 2});
+    if (move_count(d_) * d_.lanes > kMostCopies) return;
+    const auto add = [&](Key key) -> Schedule& {
+      schedules.push_back({kScheduleNames[key], i64(d_.rows),
+                           i64(align_up(d_.row_bytes, kBlockBytes) / d_.element_bytes),
+                           kCyclesOfAMove * count});
+      return schedules.back();
+    };
+    add(kDirect).piece_grain = i64(kLineBytes / d_.element_bytes);
+    if (can_pack(d_)) add(kPacked);
+    if (!can_reside(d_, target_)) return;
+    Schedule& resident = add(kResident);
+    resident.has_tiles = d_.adds != 0;
+    // In profiles the vendor's sums get slower as the table gets smaller, so they are not resident.
+    resident.is_stock = d_.adds == 0;
+  }
+
+  void appraise_picking(const Tiling& t, Candidate& candidate) const {
+    const auto into_line = [](std::uint64_t bytes) { return i64(bytes % kLineBytes); };
+    candidate.classes = classify_cores(candidate.block_dim, [&](std::int64_t core) {
+      const std::uint64_t first = first_item(t.deal, core);
+      return CoreKey{items_of(t.deal, core).size(), core + 1 == candidate.block_dim ? 1 : 0,
+                     into_line(first * d_.row_bytes),
+                     into_line(first / d_.slab_moves * slab_bytes(d_)),
+                     into_line(first % d_.indices * d_.from.index_bytes)};
+    });
+    const std::uint64_t share = end_item(t.deal, 0);
+    candidate.steps = i64(30 * div_up(share, t.tile_rows) + picks_of(d_));
+    Work first;
+    if (!target_.whole_blocks) first.stored_bytes = static_cast<double>(share * d_.row_bytes);
+    if (!target_.whole_blocks && !shares_table(d_))
+      first.loaded_bytes = static_cast<double>(i64(share / d_.slab_moves * slab_bytes(d_)));
+    candidate.lower_bound_us = bound_of(problem_, device_, candidate.block_dim, first);
+  }
+
   [[nodiscard]] bool moves_by_scalars() const { return target_.whole_blocks && is_ragged(d_); }
 
   // The least, of whichever pipe takes the indexed copies.

@@ -39,9 +39,13 @@ enum Key : uint32_t {
   kDirect,    // a tile is stored as it was loaded
   kPacked,    // the gaps between its rows are closed first
   kResident,  // UB holds the whole table
+  kVector,    // the vector pipe picks single elements from slabs of the table
 };
 
 enum AreaId : uint32_t { kTable, kOffsets, kTerms, kSums, kResults, kTiles, kAreaCount };
+
+// With kVector, the area of offsets has these, each with an entry for every result of a tile.
+enum OffsetsId : uint32_t { kOfIndices, kOfSlabs, kOfElements, kWraps, kOffsetsCount };
 
 struct Tiling {
   Dims dims;
@@ -91,6 +95,27 @@ inline bool can_reside(const Dims& d, const Target& target) {
          (resident_rows(d) + 2) * align_up(d.row_bytes, kBlockBytes) <= target.ub_bytes;
 }
 
+// With kVector a tile is whole slabs. If the table has only one, each index counts as a slab.
+TILETUNE_SHARED constexpr bool shares_table(const Dims& d) { return d.slab_moves == d.rows; }
+TILETUNE_SHARED constexpr bool shares_indices(const Dims& d) { return d.indices < d.rows; }
+TILETUNE_SHARED constexpr uint64_t picks_of(const Dims& d) {
+  return shares_table(d) ? 1 : d.slab_moves;
+}
+TILETUNE_SHARED constexpr uint64_t slab_bytes(const Dims& d) {
+  return d.from.table_rows * d.row_bytes;
+}
+TILETUNE_SHARED constexpr uint64_t tile_slabs_bytes(const Tiling& t) {
+  return shares_table(t.dims)
+             ? 0
+             : align_up(t.tile_rows / t.dims.slab_moves * slab_bytes(t.dims), kBlockBytes);
+}
+// Two slabs must fit the UB of any chip, with their indices, offsets and results.
+constexpr bool can_pick(const Dims& d) {
+  return only_gathers(d) && d.spread == 1 && d.row_bytes == d.element_bytes &&
+         (d.row_bytes == 2 || d.row_bytes == 4) &&
+         slab_bytes(d) + 20 * picks_of(d) <= 90 * uint64_t{1024};
+}
+
 TILETUNE_SHARED constexpr bool has_tiles(const Tiling& t) {
   return t.key != kResident || t.dims.adds != 0;
 }
@@ -112,7 +137,31 @@ inline void lay_out(Tiling& t) {
   layout.place(kTiles, has_tiles(t) ? t.slots * tile_bytes * d.terms : 0);
 }
 
+inline Tiling make_vector_tiling(const Dims& d, const Knobs& knobs, const Target& target) {
+  Tiling t = Tiling();
+  t.dims = d;
+  t.key = kVector;
+  t.pieces = 1;
+  t.pitch_bytes = d.element_bytes;
+  const uint64_t picks = picks_of(d);
+  t.deal = deal_runs(d.rows, smaller(knobs.cores, target.cores),
+                     picks * rows_per_line(picks, d.element_bytes, target), 1);
+  const uint64_t share = largest_share(t.deal);
+  t.tile_rows = static_cast<uint32_t>(smaller(larger(knobs.tile / picks, 1) * picks, share));
+  t.slots = static_cast<uint32_t>(smaller(knobs.buffers, div_up(share, t.tile_rows)));
+
+  const uint64_t list_bytes =
+      align_up(smaller(t.tile_rows, d.indices) * d.from.index_bytes, kBlockBytes);
+  Layout layout(t.areas);
+  layout.place(kTable, shares_table(d) ? slab_bytes(d) : shares_indices(d) ? list_bytes : 0);
+  layout.place(kOffsets, kOffsetsCount * align_up(4 * uint64_t{t.tile_rows}, kBlockBytes));
+  layout.place(kResults, kResultSlots * align_up(t.tile_rows * d.row_bytes, kBlockBytes));
+  layout.place(kTiles, t.slots * (tile_slabs_bytes(t) + (shares_indices(d) ? 0 : list_bytes)));
+  return t;
+}
+
 inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& target) {
+  if (knobs.key == kVector) return make_vector_tiling(d, knobs, target);
   Tiling t = Tiling();
   t.dims = d;
   t.key = knobs.key;

@@ -27,6 +27,13 @@ struct Spot {
   uint32_t bytes;
 };
 
+__aicore__ inline Slots<uint8_t> tile_slots(const Tiling& t) {
+  return {in_ub<uint8_t>(t.areas[kTiles]), t.slots};
+}
+__aicore__ inline Slots<uint8_t> result_slots(const Tiling& t) {
+  return {in_ub<uint8_t>(t.areas[kResults]), kResultSlots};
+}
+
 class Traffic {
  public:
   __aicore__ Traffic(const Tensors& tensors, const Tiling& t)
