@@ -61,8 +61,8 @@ std::unique_ptr<Command> list_command();
 // For every command that writes files.
 Flag force_flag(bool& force);
 
-// Prints a report, and writes its files if there is a folder. `sources` are the files that were
-// tuned.
+// Prints a report, and writes its files if there is a folder. `sources` are the arguments with
+// which `import` reads what was tuned.
 Reply reply_with(Json report, ReportFolder& folder, Ending ending, const Console& console,
                  const std::vector<std::string>& sources = {});
 

@@ -105,7 +105,8 @@ class Tune final : public Command {
     // A shard may rightly have no problem at all.
     const bool has_nothing = report["results"].empty() && !shard_;
     const Ending ending = must_stop() || has_nothing ? Ending::kMaybeCutShort : Ending::kComplete;
-    Reply reply = reply_with(std::move(report), folder, ending, console, what_);
+    Reply reply = reply_with(std::move(report), folder, ending, console,
+                             one_problem ? what_ : import_arguments());
     if (must_stop() && !was_interrupted())
       console.err << "tiletune: the time limit was reached; this is the best so far.\n";
     if (has_nothing && !must_stop()) reply.failure = "nothing could be tuned; the report lists why";
@@ -256,6 +257,16 @@ class Tune final : public Command {
     parse_l2_state(problem_.text.l2);
     workload_devices_ = workload.devices;
     return jobs_of(workload, problem_);
+  }
+
+  [[nodiscard]] std::vector<std::string> import_arguments() const {
+    std::vector<std::string> words = what_;
+    for (const auto& [name, extent] : model_.options({}).dimensions)
+      words.insert(words.end(), {"--dim", fmt::format("{}={}", name, extent)});
+    for (const std::string& dtype : problem_.dtypes) words.insert(words.end(), {"--dtype", dtype});
+    for (const std::string& assignment : problem_.attributes.assignments())
+      words.insert(words.end(), {"--attr", assignment});
+    return words;
   }
 
   [[nodiscard]] std::optional<std::filesystem::path> cache_path() const {

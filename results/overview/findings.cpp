@@ -109,7 +109,9 @@ std::optional<Action> closing_a_gap(const Overview& overview) {
 }
 
 std::optional<Action> confirming(const Overview& overview, const ReportPlaces& places) {
-  const auto one = std::ranges::find_if(overview.assumptions, &Assumption::changes_work);
+  const auto one = std::ranges::find_if(overview.assumptions, [](const Assumption& some) {
+    return some.changes_work && some.is_attribute;
+  });
   if (one == overview.assumptions.end() || one->time_us < kNotableShare * overview.all.time_us)
     return std::nullopt;
   return Action{fmt::format("Confirm what was assumed for {} ({}), which is {}. If it is wrong, "

@@ -25,7 +25,7 @@ std::string saving_sentences(const Overview& overview);
 
 // What the commands of actions refer to.
 struct ReportPlaces {
-  std::vector<std::string> sources{};             // the files that were tuned, if they are known
+  std::vector<std::string> sources{};  // the arguments that import what was tuned, if known
   std::optional<std::filesystem::path> report{};  // empty: it was not saved
 };
 

@@ -72,7 +72,9 @@ class OverviewSums {
   Overview overview() && {
     if (overview_.is_measured) overview_.kinds_us[0] = overview_.all.time_us;
     overview_.ops = costliest_first(ops_, &OpShare::time_us);
-    overview_.assumptions = costliest_first(assumptions_, &Assumption::time_us);
+    overview_.assumptions = costliest_first(assumptions_, [](const Assumption& one) {
+      return std::pair(one.changes_work, one.time_us);
+    });
     overview_.gaps = costliest_first(gaps_, [](const Gap& gap) { return gap.launches.time_us; });
     return std::move(overview_);
   }
@@ -144,7 +146,7 @@ std::vector<Assumption> assumptions_of(const Json& problem) {
     const std::string name = text_of(listed);
     const Json& attrs = problem.at("attrs");
     all.push_back({op, attrs.contains(name) ? name + '=' + text_of(attrs[name]) : name,
-                   !is_plain_number(op, name)});
+                   !is_plain_number(op, name), attrs.contains(name)});
   }
   return all;
 }

@@ -39,6 +39,7 @@ struct Assumption {
   std::string op;
   std::string what;          // "axis=-1", or a phrase
   bool changes_work = true;  // unlike eps, or the value of a scalar
+  bool is_attribute = true;  // which the user can correct, unlike the indices of a gather
   int problems = 0;
   double time_us = 0;  // as in OpShare
 };
@@ -56,7 +57,7 @@ struct Overview {
   OpShare all{};
   // Each has the most time-consuming first.
   std::vector<OpShare> ops{};
-  std::vector<Assumption> assumptions{};
+  std::vector<Assumption> assumptions{};  // but those that change the work before the rest
   std::vector<Gap> gaps{};
 };
 

@@ -58,6 +58,18 @@ std::string ops_table(const Overview& overview) {
   return count == 0 ? "" : format_table(rows, 'l' + std::string(rows[0].size() - 1, 'r'));
 }
 
+std::string assumptions_text(const Overview& overview) {
+  constexpr std::size_t kMostShown = 4;
+  const std::vector<Assumption>& all = overview.assumptions;
+  if (all.empty()) return "";
+  std::vector<std::string> shown;
+  for (std::size_t i = 0; i < std::min(all.size(), kMostShown); ++i)
+    shown.push_back(fmt::format("{} of {}", shortened(all[i].what, 40), all[i].op));
+  if (all.size() > kMostShown) shown.push_back(fmt::format("and {} more", all.size() - kMostShown));
+  return '\n' + wrapped(fmt::format("Assumed, since the source does not record it: {}.",
+                                    fmt::join(shown, "; ")));
+}
+
 }  // namespace
 
 std::string overview_text(const Overview& overview, const Json& report,
@@ -70,7 +82,7 @@ std::string overview_text(const Overview& overview, const Json& report,
     text += wrapped(fmt::format("{}. {}", ++number, action.text));
     if (!action.command.empty()) text += fmt::format("    {}\n", action.command);
   }
-  return text;
+  return text + assumptions_text(overview);
 }
 
 }  // namespace tiletune

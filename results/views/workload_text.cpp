@@ -76,6 +76,23 @@ std::string problem_table(std::span<const Json> results, bool profiled) {
   return format_table(rows, "lll" + std::string(rows[0].size() - 5, 'r') + "ll");
 }
 
+// Of a long list, within the width of a terminal.
+std::string top_table(std::span<const Json> results) {
+  constexpr std::size_t kTopShown = 8;
+  std::vector<Row> rows{{"op", "shape", "dtype", "count", "speedup", "range", "verified"}};
+  for (const Json& result : results.first(kTopShown)) {
+    const Json& problem = result["problem"];
+    const Json& best = result["best"];
+    rows.push_back({shortened(problem["op"], 20), shortened(problem["shape"], 26),
+                    shortened(problem["dtype"], 11), text_of(problem["count"]),
+                    figure(best, "speedup", "x"), range_text(best),
+                    best.is_null() ? "no tiling" : verified_text(best)});
+  }
+  return fmt::format(
+      "The costliest {} of {} results. The report and its page (--out) have all.\n{}", kTopShown,
+      results.size(), format_table(rows, "lllrrrl"));
+}
+
 std::string gap_line(const Gap& gap, const Overview& overview) {
   return wrapped(fmt::format(
       "- {} ({}{} of the vector time): {}", shortened(text_of(gap.costliest->at("type")), 60),
@@ -88,23 +105,18 @@ std::string gap_line(const Gap& gap, const Overview& overview) {
 
 std::string workload_text(const Json& report) {
   constexpr std::size_t kMostShownWhole = 20;
-  constexpr std::size_t kTopShown = 5;
   const std::span<const Json> results = report["results"].get_ref<const Json::array_t&>();
-  const bool profiled = std::ranges::any_of(
-      results, [](const Json& result) { return result["problem"].contains("profile_us"); });
-  std::string text =
-      results.size() <= kMostShownWhole
-          ? problem_table(results, profiled)
-          : fmt::format(
-                "The costliest {} of {} results; the report and its page "
-                "have all:\n{}",
-                kTopShown, results.size(), problem_table(results.first(kTopShown), profiled));
+  std::string totals;
   for (std::size_t i = 0; i < report["totals"].size(); ++i) {
     const Json& total = report["totals"][i];
     if (total["problems"] != 0 || total["without_baseline"] != 0)
-      text += '\n' + total_text(total, report["devices"][i]);
+      totals += '\n' + total_text(total, report["devices"][i]);
   }
-  return text + wrapped("ties counts the runners-up that the model cannot tell from the winner.") +
+  if (results.size() > kMostShownWhole) return top_table(results) + totals;
+  const bool profiled = std::ranges::any_of(
+      results, [](const Json& result) { return result["problem"].contains("profile_us"); });
+  return problem_table(results, profiled) + totals +
+         wrapped("ties counts the runners-up that the model cannot tell from the winner.") +
          (profiled ? wrapped("profile_us is what your profiler measured for one call; stock_us "
                              "and tuned_us are estimates.")
                    : "");

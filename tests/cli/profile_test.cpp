@@ -129,7 +129,7 @@ TEST_F(WholeProfile, TheTableLeadsWithTheTimeAndNoMeasurementEntersTheSaving) {
       grep -x '[A-Z][a-z ]*' table | head -3 | paste -sd/ |
         grep -x 'Where the time goes/What tuning would save/What to do first'
       grep -q 'Vector ops take 10.0% of the measured time, and 70.0% of that is tuned' table
-      grep -q 'assumed axis=-1' table
+      grep -q '^Assumed.*: axis=-1 of softmax' table
       sed -E 's/(CORE|AIV),([0-9.]+),/\1,\2e2,/' step.csv >slow.csv
       tiletune tune slow.csv --cache c >slow
       grep -q '^vector ops  *10,000 ' slow
@@ -157,7 +157,9 @@ TEST_F(WholeProfile, AnInterruptedRunAddsUpAndTheNextGoesOnFromIt) {
       echo .quit >&${COPROC[1]}
       wait $! && false || test $? = 130
       grep -q 'Run the same command again' table
-      tiletune tune long.csv --cache c --out resumed
+      tiletune tune long.csv --cache c --out resumed >table
+      grep -q 'The costliest 8 of 30 results' table
+      test $(wc -L <table) -le 100
       test $(sqlite3 c 'select max(rowid) from results') = 30
       tiletune tune long.csv --no-cache --out unbroken
       cmp resumed/report.json unbroken/report.json)sh");

@@ -80,7 +80,7 @@ function problemsTable(overview, openResult) {
 
 const gapsTable = overview => table("gaps", [
   {name: "type", value: gap => gap.type, show: clipped}, shareColumn(overview), callsColumn, timeColumn(overview),
-  {name: "costliest", value: gap => gap.shape, show: clipped, kind: "words minor"},
+  {name: "costliest inputs", value: gap => gap.shape, show: clipped, kind: "words minor"},
   {name: "reason", value: gap => gap.cause, kind: "words wrap"}], overview.gaps, 8);
 
 const assumptionsTable = overview => table("assumptions", [
@@ -103,7 +103,8 @@ function overviewSection(overview, openResult) {
     overviewCards(overview),
     heading("Where the time goes"), overview.is_measured && kindsBar(overview.kinds), html("p", {}, overview.coverage),
     overview.ops.length > 0 && [opsTable(overview, showProblemsOf),
-      html("p", {class: "faint"}, "Blue time is tuned, and grey is not. What is saved counts only the problems with a clear gain.")],
+      html("p", {class: "faint"}, html("span", {class: "minor"}, "Blue time is tuned, and grey is not. "),
+        "What is saved counts only the problems with a clear gain.")],
     html("div", {class: "advised"},
       html("div", {}, heading("What tuning would save"), html("p", {}, withMicro(overview.saving)), html("p", {class: "faint"}, device.accuracy)),
       overview.actions.length > 0 && html("div", {}, heading("What to do first"), html("ol", {},
