@@ -52,6 +52,8 @@ void wall_clock(benchmark::internal::Benchmark* one) {
   one->UseRealTime()->Unit(benchmark::kMillisecond);
 }
 
+void one_time(benchmark::internal::Benchmark* one) { one->Apply(wall_clock)->Iterations(1); }
+
 const std::string kMainJob =
     "tune groupnorm --shape 2x320x64x64 --dtype f16 --groups 32 --no-cache";
 BENCHMARK_CAPTURE(program, main_job, kMainJob + " --out OUT")->Apply(wall_clock);
@@ -64,10 +66,9 @@ BENCHMARK_CAPTURE(program, workload_two_threads, kWorkload + " --jobs 2")->Apply
 
 const std::string kModelShapes =
     "tune " TILETUNE_SHARED_DIR "/data/model-shapes.csv --cache OUT/cache";
-BENCHMARK_CAPTURE(program, model_shapes, kModelShapes)->Apply(wall_clock)->Iterations(1);
+BENCHMARK_CAPTURE(program, model_shapes, kModelShapes)->Apply(one_time);
 BENCHMARK_CAPTURE(program, model_shapes_310p, kModelShapes + " --device ascend310p3")
-    ->Apply(wall_clock)
-    ->Iterations(1);
+    ->Apply(one_time);
 
 // Each must take at most two minutes and 1 GB, and find a verified winner for every problem.
 std::string whole_model_line(const std::string& profile) {
@@ -96,15 +97,13 @@ void tune_whole_model(benchmark::State& state, const std::string& profile,
   state.counters["tuned_percent"] = tuned_percent(report);
 }
 
-void once(benchmark::internal::Benchmark* one) { one->Apply(wall_clock)->Iterations(1); }
-
 void whole_model(benchmark::State& state, const std::string& profile) {
   tune_whole_model(state, profile, "");
 }
-BENCHMARK_CAPTURE(whole_model, qwen3, "qwen3_train_first_stage")->Apply(once);
-BENCHMARK_CAPTURE(whole_model, gpt, "gpt_train")->Apply(once);
-BENCHMARK_CAPTURE(whole_model, bert, "bert_train")->Apply(once);
-BENCHMARK_CAPTURE(whole_model, alexnet, "alexnet_train")->Apply(once);
+BENCHMARK_CAPTURE(whole_model, qwen3, "qwen3_train_first_stage")->Apply(one_time);
+BENCHMARK_CAPTURE(whole_model, gpt, "gpt_train")->Apply(one_time);
+BENCHMARK_CAPTURE(whole_model, bert, "bert_train")->Apply(one_time);
+BENCHMARK_CAPTURE(whole_model, alexnet, "alexnet_train")->Apply(one_time);
 
 // What is left after an interrupt, which comes when the log says that two fifths are done.
 void whole_model_resumed(benchmark::State& state, const std::string& profile) {
@@ -114,7 +113,7 @@ void whole_model_resumed(benchmark::State& state, const std::string& profile) {
       kill -INT $!
       wait $! && exit 1 || test $? = 130)sh");
 }
-BENCHMARK_CAPTURE(whole_model_resumed, qwen3, "qwen3_train_first_stage")->Apply(once);
+BENCHMARK_CAPTURE(whole_model_resumed, qwen3, "qwen3_train_first_stage")->Apply(one_time);
 
 BENCHMARK_CAPTURE(program, tmp_size, "tmp-size softmax --shape 64x1000 --dtype f16")
     ->Apply(wall_clock);
@@ -193,7 +192,7 @@ void time_limit(benchmark::State& state) {
     state.counters["has_winner"] = report["results"].at(0)["best"].is_null() ? 0 : 1;
   }
 }
-BENCHMARK(time_limit)->DenseRange(0, kLargestProblems.size() - 1)->Apply(wall_clock)->Iterations(1);
+BENCHMARK(time_limit)->DenseRange(0, kLargestProblems.size() - 1)->Apply(one_time);
 
 }  // namespace
 }  // namespace tiletune::bench
