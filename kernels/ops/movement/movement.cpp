@@ -23,6 +23,7 @@ Shape list_or(const Problem& problem, std::string_view attribute, std::int64_t o
 }
 
 Shape shape_of(const Task::Operand& operand) {
+  if (operand.elements() == 0) throw inexact("Shapes", "a tensor is empty");
   return operand.shape.empty() ? Shape{1} : operand.shape;
 }
 

@@ -40,7 +40,7 @@ std::size_t axis_in(const Problem& problem, std::size_t rank);
 // A list with one number for each axis of the first input.
 Shape list_or(const Problem& problem, std::string_view attribute, std::int64_t otherwise);
 
-// A scalar's is 1.
+// A scalar's is 1. Throws InputError for an empty tensor.
 Shape shape_of(const Task::Operand& operand);
 // Blocked tensors can be taken as they are stored if all have one format. Throws InputError if not.
 void require_one_format(const Reading& reading);

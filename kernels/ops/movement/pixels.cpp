@@ -39,8 +39,8 @@ std::vector<Parameter> pixel_attributes() {
 
 // Axis 2 is a side of the image in either format.
 void read_pixels(const Task& task, Reading& reading) {
-  const Shape &x = task.input(0).shape, &y = task.output().shape;
-  if (x.size() != 4 || y.size() != 4 || x[2] == 0 || y[2] == 0 || task.input(0).is_blocked())
+  const Shape x = shape_of(task.input(0)), y = shape_of(task.output());
+  if (x.size() != 4 || y.size() != 4 || task.input(0).is_blocked())
     throw inexact("Input Shapes", "they are not those of plain images");
   reading.set("block", std::max(x[2] / y[2], y[2] / x[2]));
   reading.set("format", x[1] * y[2] == y[1] * x[2] ? "nhwc" : "nchw");

@@ -21,7 +21,7 @@ Shape multiples_in(const Task& task, const Reading& reading) {
   Shape x = shape_of(task.input(0)), multiples = shape_of(task.output());
   x.insert(x.begin(), multiples.size() - std::min(x.size(), multiples.size()), 1);
   for (std::size_t axis = 0; axis < x.size(); ++axis) {
-    if (x.size() != multiples.size() || x[axis] == 0 || multiples[axis] % x[axis] != 0)
+    if (x.size() != multiples.size() || multiples[axis] % x[axis] != 0)
       throw inexact("Output Shapes", "they are no multiples of the input's");
     multiples[axis] /= x[axis];
   }

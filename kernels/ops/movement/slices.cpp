@@ -33,12 +33,12 @@ Shape aligned_with(const Shape& whole, const Shape& given) {
 }
 
 void assume_start(const Task& task, Reading& reading, std::size_t rank) {
-  require_one_format(reading);
   reading.assume("begin", Shape(rank, 0));
   if (task.type.starts_with("Strided")) reading.assume("step", Shape(rank, 1));
 }
 
 void read_slice(const Task& task, Reading& reading) {
+  require_one_format(reading);
   const Shape x = shape_of(task.input(0));
   reading.set("size", aligned_with(x, shape_of(task.output())));
   assume_start(task, reading, x.size());
@@ -47,6 +47,7 @@ void read_slice(const Task& task, Reading& reading) {
 void read_slice_grad(const Task& task, Reading& reading) {
   // A compiled graph has turned the inputs before the gradient into attributes.
   reading.inputs = {task.input(task.inputs.size() == 5 ? 4 : 0)};
+  require_one_format(reading);
   const Shape to = shape_of(task.output());
   reading.inputs[0].shape = aligned_with(to, shape_of(reading.inputs[0]));
   reading.set("to", to);

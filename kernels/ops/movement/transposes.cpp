@@ -41,7 +41,7 @@ void read_transpose(const Task& task, Reading& reading) {
 
 // The rows and columns of a matrix, or of each of a batch.
 Shape unblocked(const Task::Operand& operand) {
-  Shape shape = operand.shape;
+  Shape shape = shape_of(operand);
   if (!operand.is_blocked()) return shape;
   if (operand.format != "FRACTAL_NZ" || shape.size() < 4)
     throw inexact("Formats", operand.format + " is neither plain nor FRACTAL_NZ");
@@ -99,6 +99,7 @@ void read_view_copy(const Task& task, Reading& reading) {
   Task whole = task;
   whole.inputs = reading.inputs = {source};
   read_view(whole, reading);
+  reading.assumed.emplace_back("size");
 }
 
 }  // namespace

@@ -77,6 +77,7 @@ struct Job {
   Method method;
   Sizes extents;
   Sizes steps;  // of a whole tile. Several boxes are never cut on axis 0
+  Sizes order;  // in which tiles go along the axes, the fastest first
 };
 
 TILETUNE_SHARED inline bool has(AxisSet axes, uint32_t axis) { return (axes >> axis & 1) != 0; }
@@ -249,27 +250,55 @@ TILETUNE_SHARED inline uint32_t tiles_along(const Job& job, uint32_t axis) {
   return (job.extents.of[axis] - 1) / job.steps.of[axis] + 1;
 }
 
-TILETUNE_SHARED inline uint32_t tile_count(const Job& job) {
-  uint32_t tiles = 1;
-  for (uint32_t axis = 0; axis < job.rank; ++axis) tiles *= tiles_along(job, axis);
-  return tiles;
-}
-
-// Tiles follow the input, so that the core that fetches a line of it also uses the rest.
-TILETUNE_SHARED inline Sizes tile_order(const Job& job) {
+TILETUNE_SHARED inline Sizes input_order(const Job& job) {
   return order_of(from_strides(job, job.first_box), job.rank);
 }
 
-TILETUNE_SHARED inline Tile tile_at(const Job& job, const Sizes& order, uint32_t number) {
+// Tiles with short loads follow the input, so that the core that fetches a line of it also uses the
+// rest. So do those that are broadcast, which makes equal ones neighbours. Others follow the
+// output.
+TILETUNE_SHARED inline Sizes tile_order(const Job& job) {
+  const Strides from = from_strides(job, job.first_box);
+  const Sizes steps = part_of(job, job.first_box, job.steps), order = input_order(job);
+  const uint64_t run = run_elements(lay_out(job, steps, from, kSpans), steps);
+  const bool follows_input =
+      from.of[order.of[0]] == 0 || run * job.dims->element_bytes < kLineBytes;
+  return follows_input ? order : order_of(to_strides(job), job.rank);
+}
+
+TILETUNE_SHARED inline Tile tile_at(const Job& job, uint32_t number) {
   Tile tile = Tile();
   for (uint32_t turn = 0; turn < job.rank; ++turn) {
-    const uint32_t axis = order.of[turn], tiles = tiles_along(job, axis);
+    const uint32_t axis = job.order.of[turn], tiles = tiles_along(job, axis);
     tile.first.of[axis] = number % tiles * job.steps.of[axis];
     tile.counts.of[axis] = static_cast<uint32_t>(
         smaller(job.steps.of[axis], job.extents.of[axis] - tile.first.of[axis]));
     number /= tiles;
   }
   return tile;
+}
+
+// Those along which all tiles hold the same, so that one that is made can be stored again. That is
+// not so on v200 for ragged rows, whose store destroys their start.
+TILETUNE_SHARED inline AxisSet repeated_axes(const Job& job, bool whole_blocks) {
+  const bool is_ragged = (job.extents.of[0] | job.steps.of[0]) % job.per_block != 0;
+  if (is_joined(job) || (whole_blocks && is_ragged)) return 0;
+  AxisSet axes = 0;
+  for (uint32_t axis = 0; axis < job.rank; ++axis) {
+    if (edge_of(*job.dims, job.first_box, axis).from_stride == 0) axes |= 1U << axis;
+  }
+  return axes;
+}
+
+TILETUNE_SHARED inline uint32_t tiles_across(const Job& job, AxisSet axes) {
+  uint32_t tiles = 1;
+  for (uint32_t axis = 0; axis < job.rank; ++axis)
+    tiles *= has(axes, axis) ? tiles_along(job, axis) : 1;
+  return tiles;
+}
+
+TILETUNE_SHARED inline uint32_t tile_count(const Job& job) {
+  return tiles_across(job, all_axes(job));
 }
 
 // Deals each job to all cores. The tiles that are left over go round, from one job to the next.
@@ -317,6 +346,7 @@ TILETUNE_SHARED inline Job job_at(const Tiling& t, uint32_t first_box) {
   job.method = static_cast<Method>(t.methods[first_box]);
   for (uint32_t axis = 0; axis < job.rank; ++axis)
     job.steps.of[axis] = t.steps[t.dims.boxes[first_box].first_edge + axis];
+  job.order = tile_order(job);
   return job;
 }
 

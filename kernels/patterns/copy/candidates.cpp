@@ -46,9 +46,8 @@ double loaded_elements(const Dims& d) {
 
 // In so many of a job's first tiles.
 double elements_before(const Job& job, std::uint32_t tiles) {
-  const Sizes order = tile_order(job);
   double covered = 0, faster = 1;
-  for (const std::uint32_t axis : std::span(order.of).first(job.rank)) {
+  for (const std::uint32_t axis : std::span(job.order.of).first(job.rank)) {
     const std::uint32_t first = tiles % tiles_along(job, axis) * job.steps.of[axis];
     tiles /= tiles_along(job, axis);
     covered = covered * std::min(job.steps.of[axis], job.extents.of[axis] - first) + faster * first;
@@ -69,7 +68,8 @@ Work work_of_first_core(const Tiling& t, const Device& device) {
     work.scalar_cycles +=
         static_cast<double>((share.end - share.begin) * device.scalar.call_cycles);
     if (job.method == kGather)
-      work.vector_cycles += elements * std::max(bytes, 2.0) / 256 * gather_cycles;
+      work.vector_cycles += elements * std::max(bytes, 2.0) / 256 * gather_cycles /
+                            tiles_across(job, repeated_axes(job, false));
     // Short rows may go through the scalar unit instead.
     if (!device.features().padded_copies && shortest_store(job) < job.per_block) continue;
     work.stored_bytes += elements * bytes;
@@ -94,28 +94,61 @@ std::uint64_t with_tile(std::uint64_t hash, const Job& job, const Tile& tile, co
   return hash;
 }
 
-// Cores are alike if their first tiles of each job are, and they move equally many elements.
-std::vector<CoreClass> core_classes(const Tiling& t, const Device& device) {
-  constexpr std::uint32_t kTilesCompared = 32;
+// Running all cores that differ a little would take long, so this goes by the size of their shares.
+std::vector<CoreClass> classes_by_share(const Tiling& t) {
+  constexpr double kStepsOfAShare = 16;
+  const std::vector<Job> jobs = jobs_of(t);
+  Shape shares;
+  for (std::uint32_t core = 0; core < t.cores; ++core) {
+    Dealer dealer(core, t.cores);
+    double elements = 0;
+    for (const Job& job : jobs) {
+      const auto [begin, end] = dealer.deal(tile_count(job));
+      elements += elements_before(job, end) - elements_before(job, begin);
+    }
+    shares.push_back(std::llround(elements));
+  }
+  const auto most = static_cast<double>(std::ranges::max(shares));
+  std::vector<CoreClass> classes = classify_cores(t.cores, [&](std::int64_t core) {
+    return CoreKey{std::llround(static_cast<double>(shares[core]) / most * kStepsOfAShare)};
+  });
+  // The busiest core stands for its class.
+  const auto busiest = std::ranges::max_element(shares) - shares.begin();
+  std::ranges::max_element(classes, {}, [&](CoreClass one) { return shares[one.core]; })->core =
+      busiest;
+  return classes;
+}
+
+std::vector<CoreClass> classes_by_tiles(const Tiling& t) {
   const std::vector<Job> jobs = jobs_of(t);
   return classify_cores(t.cores, [&](std::int64_t core) {
     Dealer dealer(u32(core), t.cores);
     std::uint64_t hash = 0;
     for (const Job& job : jobs) {
       const auto [begin, end] = dealer.deal(tile_count(job));
-      const Sizes order = tile_order(job);
       hash = scrambled(hash, end - begin);
-      hash = scrambled(hash, std::llround(elements_before(job, end) - elements_before(job, begin)));
-      Tile last = tile_at(job, order, begin);
-      for (std::uint32_t number = begin; number < std::min(end, begin + kTilesCompared); ++number) {
-        const Tile tile = tile_at(job, order, number);
+      Tile last = tile_at(job, begin);
+      for (std::uint32_t number = begin; number < end; ++number) {
+        const Tile tile = tile_at(job, number);
         hash = with_tile(hash, job, tile, std::exchange(last, tile));
       }
     }
-    // Without padded copies, whoever meets an input's end fetches that with the scalar unit.
-    const bool may_meet_end = !device.features().padded_copies;
-    return CoreKey{i64(hash), may_meet_end ? core : 0};
+    return CoreKey{i64(hash)};
   });
+}
+
+std::vector<CoreClass> core_classes(const Tiling& t, const Device& device) {
+  constexpr std::uint64_t kManyElements = 1 << 19;
+  if (elements_of(t.dims) > kManyElements) return classes_by_share(t);
+  // Cores that load the same lines slow each other, and on v200 one fetches an input's end itself.
+  std::uint64_t read = 0;
+  for (std::uint32_t box = 0; box < t.dims.box_count; ++box) {
+    const Job job = job_of(t.dims, box, box + 1);
+    read += is_constant(t.dims, box) ? 0 : elements_of(job, job.extents);
+  }
+  const bool all_differ =
+      !device.features().padded_copies || static_cast<double>(read) > loaded_elements(t.dims);
+  return all_differ ? every_core(t.cores) : classes_by_tiles(t);
 }
 
 // Roughly, the instructions that move one tile to or from this room.
@@ -129,8 +162,8 @@ std::int64_t transfers_of(const Room& room, const Job& job, const Sizes& steps,
     if (strides.of[axis] >= run) at_once = std::max<std::int64_t>(at_once, steps.of[axis]);
   }
   if (!device.features().padded_copies && run % job.per_block != 0) return 8 * runs;
-  // Each burst costs the emulator a little as well.
-  return runs / at_once + runs / 16;
+  // Each burst costs the emulator something as well.
+  return runs / at_once + runs / 2;
 }
 
 std::int64_t steps_of(const Tiling& t, const Device& device) {

@@ -72,26 +72,35 @@ class Copier {
       const Dealer::Share share = dealer.deal(tile_count(job));
       if (share.begin == share.end) continue;
       const Room out = output_room(job);
-      const Sizes order = tile_order(job);
-      for (uint32_t number = share.begin; number < share.end; ++number)
-        move(job, out, tile_at(job, order, number));
+      const AxisSet repeated = repeated_axes(job, !pads_copies());
+      const uint32_t alike = tiles_across(job, repeated);
+      for (uint32_t first = share.begin; first < share.end;) {
+        const uint32_t end = smaller(align_up(first + 1, alike), share.end);
+        move(job, out, {first, end}, end - first > 1 ? repeated : 0);
+        first = end;
+      }
     }
     loaded_.finish();
     arranged_.finish();
   }
 
  private:
-  __aicore__ void move(const Job& job, const Room& out, const Tile& tile) {
+  // These tiles differ only along the repeated axes, so the largest is made once for all of them.
+  __aicore__ void move(const Job& job, const Room& out, Dealer::Share tiles, AxisSet repeated) {
+    Tile tile = tile_at(job, tiles.begin);
+    for (uint32_t axis = 0; axis < job.rank; ++axis) {
+      if (has(repeated, axis)) tile.counts.of[axis] = job.steps.of[axis];
+    }
     if (!is_joined(job) && is_constant(t_.dims, job.first_box)) {
       const LocalTensor<T> to = arranged_.acquire();
       fill(to, t_.dims.constant, out.elements);
-      return store_arranged(job, to, out, tile);
+      return store_arranged(job, to, out, tiles);
     }
     const LocalTensor<T> from = loaded_.acquire();
     load_boxes(job, from, tile);
     if (job.method == kDirect) {
       hand_over<HardEvent::MTE2_MTE3>(loaded_.id());
-      store_tile(job, from, out, tile);
+      store_tiles(job, from, out, tiles);
       return loaded_.release(true);
     }
     if (job.method == kGather) gatherer_.prepare(job, out, tile.counts);
@@ -104,7 +113,7 @@ class Copier {
       if (job.method == kTurn) turn(job, to, out, from, tile.counts);
     }
     loaded_.release(false);
-    store_arranged(job, to, out, tile);
+    store_arranged(job, to, out, tiles);
   }
 
   __aicore__ void load_boxes(const Job& job, const LocalTensor<T>& slot, const Tile& tile) {
@@ -136,18 +145,21 @@ class Copier {
     }
   }
 
-  __aicore__ void store_tile(const Job& job, const LocalTensor<T>& from, const Room& out,
-                             const Tile& tile) const {
+  __aicore__ void store_tiles(const Job& job, const LocalTensor<T>& from, const Room& out,
+                              Dealer::Share tiles) const {
     const Box& box = t_.dims.boxes[job.first_box];
     const Strides strides = to_strides(job);
-    transfer<Storing<T>>(from, out, bind<T>(outputs_[box.target], INT32_MAX),
-                         box.to + offset_of(tile.first, strides), strides, tile.counts);
+    for (uint32_t number = tiles.begin; number < tiles.end; ++number) {
+      const Tile tile = tile_at(job, number);
+      transfer<Storing<T>>(from, out, bind<T>(outputs_[box.target], INT32_MAX),
+                           box.to + offset_of(tile.first, strides), strides, tile.counts);
+    }
   }
 
   __aicore__ void store_arranged(const Job& job, const LocalTensor<T>& from, const Room& out,
-                                 const Tile& tile) {
+                                 Dealer::Share tiles) {
     hand_over<HardEvent::V_MTE3>(arranged_.turn() % t_.output_slots);
-    store_tile(job, from, out, tile);
+    store_tiles(job, from, out, tiles);
     arranged_.commit();
   }
 

@@ -20,12 +20,13 @@ inline Answer<Tiling> fallback(const Tiling& /*nearest*/, const Dims& d, const L
   constexpr uint32_t kMostTileBytes = 49152;
   const Target& target = limits.chip.target;
   const double bytes = static_cast<double>(elements_of(d) * d.element_bytes);
-  Knobs knobs = {usual_method(d), cores_for(limits.chip, 0, bytes), 0, 2, 0};
+  Knobs knobs = {usual_method(d), cores_for(limits.chip, 0, bytes), 0, 0, 2, 0};
   Answer<Tiling> answer = Answer<Tiling>();
   for (uint32_t most = kMostTileBytes / d.element_bytes; !answer.found && most >= 8;
        most = most * 3 / 4) {
     knobs.tile = static_cast<uint32_t>(
         smaller(most, align_up(2 * div_up(elements_of(d), knobs.cores), kBlockBytes)));
+    knobs.width = usual_width(main_job(d), knobs.tile);
     knobs.tile = even_tile(d, knobs, target);
     const Tiling t = make_tiling(d, knobs, target);
     answer = offer(t, d.element_bytes, t.cores, limits, 0);

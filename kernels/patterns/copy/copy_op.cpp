@@ -16,7 +16,8 @@ class CopyPlanner final : public NpuPlanner {
   CopyPlanner(OpInfo info, const Descriptor& op) : NpuPlanner(std::move(info)), op_(op) {
     using enum DType;
     info_.dtypes = {kF16, kBf16, kF32, kI8, kU8, kI16, kU16, kI32, kU32, kI64, kBool};
-    info_.knobs = {method_knob(), cores_knob(), tile_knob(), buffers_knob(), bypass_knob()};
+    info_.knobs = {method_knob(), cores_knob(),   width_knob(),
+                   tile_knob(),   buffers_knob(), bypass_knob()};
   }
 
   [[nodiscard]] operators::DescribedCopy describe(const Problem& problem) const {

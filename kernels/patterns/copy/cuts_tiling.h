@@ -6,10 +6,13 @@
 namespace tiletune {
 namespace copying {
 
+constexpr uint32_t kMostWidth = 65536;
+
 struct Knobs {
   Method method;  // for the jobs that can take it
   uint32_t cores;
-  uint32_t tile;  // the most elements that a tile takes in UB, unless even the least takes more
+  uint32_t tile;   // the most elements that a tile takes in UB, unless even the least takes more
+  uint32_t width;  // the elements that a tile's stores reach before its loads grow
   uint32_t buffers;
   uint32_t bypass;
 };
@@ -149,15 +152,14 @@ inline void even_out(Job& job) {
   }
 }
 
-// Grows the output's side, and the input's too if asked, as far as the tile's room allows.
-inline void grow_within(Job& job, bool both_sides, uint64_t most_wanted, uint64_t tile) {
+// Grows one side as far as the tile's room allows.
+inline void grow_within(Job& job, const Strides& side, uint64_t most_wanted, uint64_t tile) {
   const Job start = job;
   for (uint64_t fits = 1, too_many = most_wanted + 1; fits + 1 < too_many;) {
     const uint64_t wanted =
         fits == 1 && too_many > most_wanted ? most_wanted : (fits + too_many) / 2;
     Job tried = start;
-    grow(tried, to_strides(job), wanted);
-    if (both_sides) grow(tried, from_strides(job, job.first_box), wanted);
+    grow(tried, side, wanted);
     if (larger(input_elements(tried), output_room(tried).elements) > tile) {
       too_many = wanted;
     } else {
@@ -170,18 +172,39 @@ inline void grow_within(Job& job, bool both_sides, uint64_t most_wanted, uint64_
 
 // Of the last tile, whose runs are the shortest.
 inline uint32_t shortest_store(const Job& job) {
-  return run_elements(output_room(job), tile_at(job, tile_order(job), tile_count(job) - 1).counts);
+  Sizes counts = Sizes();
+  for (uint32_t axis = 0; axis < job.rank; ++axis)
+    counts.of[axis] = (job.extents.of[axis] - 1) % job.steps.of[axis] + 1;
+  return run_elements(output_room(job), counts);
 }
 
-// First the bursts of both sides reach a length that memory likes. The rest goes to the stores.
-inline void choose_steps(Job& job, uint64_t tile, const Target& target) {
+// Whether long loads and long stores ask for different tiles.
+inline bool has_two_sides(const Job& job) {
+  const Sizes order = input_order(job);
+  for (uint32_t turn = 0; turn < job.rank; ++turn) {
+    if (order.of[turn] != turn) return !(job.method == kGather && is_joined(job));
+  }
+  return false;
+}
+
+// What is broadcast costs little to load. Otherwise tiles are about square.
+inline uint32_t usual_width(const Job& job, uint32_t tile) {
+  uint32_t width = job.per_block;
+  const bool is_broadcast = from_strides(job, job.first_box).of[input_order(job).of[0]] == 0;
+  while (width < kMostWidth && (is_broadcast || 2 * width * width <= tile)) width *= 2;
+  return width;
+}
+
+inline void choose_steps(Job& job, const Knobs& knobs, const Target& target) {
   for (uint32_t axis = 0; axis < job.rank; ++axis) job.steps.of[axis] = 1;
   if (job.method == kTurn) job.steps.of[0] = job.steps.of[turned_axis(job)] = job.per_block;
   if (is_joined(job)) job.steps.of[0] = job.extents.of[0];
   grow(job, to_strides(job), 2 * job.per_block);
-  if (job.method != kGather || !is_joined(job))
-    grow_within(job, true, smaller(tile, 2 * kLineBytes / job.dims->element_bytes), tile);
-  grow_within(job, false, tile, tile);
+  if (has_two_sides(job)) {
+    grow_within(job, to_strides(job), smaller(knobs.width, knobs.tile), knobs.tile);
+    grow_within(job, from_strides(job, job.first_box), knobs.tile, knobs.tile);
+  }
+  grow_within(job, to_strides(job), knobs.tile, knobs.tile);
   // v200 must not be left with less than a block. Only the first axis that is cut can help.
   for (uint32_t axis = 0; target.whole_blocks && axis < job.rank; ++axis) {
     uint32_t& step = job.steps.of[axis];
@@ -229,7 +252,7 @@ inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& targe
   t.cores = static_cast<uint32_t>(smaller(knobs.cores, target.cores));
   for (uint32_t box = 0; box < d.box_count;) {
     Job job = choose_job(d, box, knobs, target);
-    choose_steps(job, knobs.tile, target);
+    choose_steps(job, knobs, target);
     // v200 stores less than a block through the scalar unit, whose lines no other core may share.
     if (target.whole_blocks && shortest_store(job) < job.per_block) t.cores = 1;
     for (uint32_t axis = 0; axis < job.rank; ++axis)

@@ -1,5 +1,6 @@
 #include "kernels/patterns/copy/space.h"
 
+#include <bit>
 #include <utility>
 
 #include "kernels/patterns/copy/candidates.h"
@@ -20,6 +21,10 @@ Work busy_work(const Dims& d, const Problem& problem) {
   return work;
 }
 
+std::uint64_t row_bytes(const Job& job) {
+  return std::uint64_t{job.extents.of[0]} * job.dims->element_bytes;
+}
+
 std::uint32_t largest_room(const Tiling& t) {
   std::uint64_t most = 0;
   for (Job job = job_at(t, 0); job.rank != 0; job = job_at(t, job.end_box))
@@ -30,14 +35,20 @@ std::uint32_t largest_room(const Tiling& t) {
 class CopyTilings final : public Space {
  public:
   CopyTilings(const Dims& d, const Problem& problem, const Device& device)
-      : dims_(d), problem_(problem), device_(device), target_(target_of(device)) {
+      : dims_(d),
+        problem_(problem),
+        device_(device),
+        target_(target_of(device)),
+        has_width_(has_two_sides(main_job(d))) {
     const Job main = main_job(d);
     for (const Method method : {kDirect, kTurn, kGather, kSpread}) {
       if (!can_take(main, method) && !can_take(widest_box(main), method)) continue;
       std::vector<Axis> axes{cores_axis(device, std::bind_front(&CopyTilings::cores, this)),
-                             buffers_axis({2, 3}), bypass_axis(device, whole_work(d, problem)),
-                             size_axis("tile", std::bind_front(&CopyTilings::tiles, this),
-                                       [this](const Fields&) { return std::vector{cut()}; })};
+                             buffers_axis(is_large() ? Values{2} : Values{2, 3}),
+                             bypass_axis(device, whole_work(d, problem))};
+      if (has_width_) axes.push_back(width_axis());
+      axes.push_back(size_axis("tile", std::bind_front(&CopyTilings::tiles, this),
+                               [this](const Fields&) { return std::vector{cut()}; }));
       axes.back().makes_items = true;
       families.push_back({{{"method", kMethodNames.at(method)}}, std::move(axes)});
     }
@@ -52,17 +63,21 @@ class CopyTilings final : public Space {
   }
 
   // The largest double-buffered tile that gives each core so many.
-  [[nodiscard]] Baseline even_split(const StockLoop& loop) const {
+  [[nodiscard]] Baseline even_split(Method method, const StockLoop& loop) const {
     Baseline way{loop.name.empty()
                      ? "an even split over all cores with the largest double-buffered tile"
                      : "an even, double-buffered split" + loop.name,
                  std::nullopt,
                  true,
                  {}};
-    Fields knobs{{"method", kMethodNames.at(usual_method(dims_))},
+    Fields knobs{{"method", kMethodNames.at(method)},
                  {"cores", loop.cores},
                  {"buffers", 2},
                  {"bypass_l2", loop.bypass_l2}};
+    const std::int64_t share = ceil_div(i64(elements_of(dims_)), loop.cores * loop.least_tiles);
+    const std::int64_t quarter_of_ub = cut().total / 4;
+    if (has_width_)
+      knobs.set("width", usual_width(main_job(dims_), u32(std::min(share, quarter_of_ub))));
     knobs.set("tile", even(knobs, tile_for(knobs, loop.cores * loop.least_tiles)));
     const Tiling t = make_tiling(dims_, knobs_in(knobs), target_);
     adopt(way, candidate_of(problem_, device_, t, rounded(knobs, t)), regions_of(t), device_);
@@ -70,32 +85,54 @@ class CopyTilings final : public Space {
   }
 
  private:
-  static std::uint64_t row_bytes(const Job& job) {
-    return std::uint64_t{job.extents.of[0]} * job.dims->element_bytes;
-  }
-
   static Knobs knobs_in(const Fields& knobs) {
     const auto* method = std::find(kMethodNames.begin(), kMethodNames.end(), knobs.text("method"));
-    return {static_cast<Method>(method - kMethodNames.begin()), knob_or(knobs, "cores", 1),
-            knob_or(knobs, "tile", 1), knob_or(knobs, "buffers", 1),
+    return {static_cast<Method>(method - kMethodNames.begin()),
+            knob_or(knobs, "cores", 1),
+            knob_or(knobs, "tile", 1),
+            knob_or(knobs, "width", kMostWidth),
+            knob_or(knobs, "buffers", 1),
             knob_or(knobs, "bypass_l2", 0)};
   }
 
-  // The tile becomes what it really takes, provided that this gives the same tiling.
+  // Its time is that of memory, so a few tilings stand for all, and each takes long to emulate.
+  [[nodiscard]] bool is_large() const {
+    constexpr double kLargeBytes = 32 << 20;
+    const Work whole = whole_work(dims_, problem_);
+    return whole.loaded_bytes + whole.stored_bytes > kLargeBytes;
+  }
+
+  [[nodiscard]] Axis width_axis() const {
+    const std::int64_t per_block = cut().grains[0];
+    Values all;
+    for (std::int64_t width = 2 * per_block; width <= kMostWidth; width *= 2) all.push_back(width);
+    return count_axis("width", Values{4 * per_block, 16 * per_block, kMostWidth}, all);
+  }
+
+  // The tile becomes what it really takes and the width the least, as long as the tiling stays.
   [[nodiscard]] Fields rounded(const Fields& given, const Tiling& t) const {
     Knobs knobs = knobs_in(given);
-    const std::uint32_t wished = std::exchange(knobs.tile, largest_room(t));
-    if (knobs.tile != wished) {
-      const Tiling again = make_tiling(dims_, knobs, target_);
-      if (!std::ranges::equal(again.steps, t.steps) ||
-          !std::ranges::equal(again.methods, t.methods))
-        knobs.tile = wished;
+    const auto try_as = [&](std::uint32_t Knobs::*knob, std::uint32_t value) {
+      Knobs tried = knobs;
+      if (std::exchange(tried.*knob, value) == value) return false;
+      const Tiling again = make_tiling(dims_, tried, target_);
+      const bool stays =
+          std::ranges::equal(again.steps, t.steps) && std::ranges::equal(again.methods, t.methods);
+      if (stays) knobs = tried;
+      return stays;
+    };
+    try_as(&Knobs::tile, largest_room(t));
+    Fields used{{"method", given.text("method")}, {"cores", t.cores}};
+    if (has_width_) {
+      const auto least = u32(2 * cut().grains[0]);
+      if (!try_as(&Knobs::width, least))
+        try_as(&Knobs::width, std::min(knobs.width, std::bit_ceil(knobs.tile)));
+      used.set("width", knobs.width);
     }
-    return {{"method", given.text("method")},
-            {"cores", t.cores},
-            {"tile", knobs.tile},
-            {"buffers", knobs.buffers},
-            {"bypass_l2", knobs.bypass}};
+    used.set("tile", knobs.tile);
+    used.set("buffers", knobs.buffers);
+    used.set("bypass_l2", knobs.bypass);
+    return used;
   }
 
   [[nodiscard]] Realized build(const Fields& knobs) const override {
@@ -110,7 +147,12 @@ class CopyTilings final : public Space {
     const Job main = main_job(dims_);
     const double rows = work.stored_bytes / static_cast<double>(row_bytes(main));
     work.vector_cycles = knobs_in(knobs).method == kGather ? work.stored_bytes / 16 : 4 * rows;
-    return core_counts(device_, work, ceil_div(i64(elements_of(dims_)), 16));
+    const Values counts = core_counts(device_, work, ceil_div(i64(elements_of(dims_)), 16));
+    // Every other one, down from the most.
+    Values fewer;
+    for (std::size_t i = (counts.size() + 1) % 2; i < counts.size(); i += 2)
+      fewer.push_back(counts[i]);
+    return fewer;
   }
 
   // A tile's room may hold more than its elements, by gaps and padding.
@@ -145,8 +187,7 @@ class CopyTilings final : public Space {
     const std::int64_t most = tile_for(knobs, knobs.integer("cores"));
     const bool has_many = i64(elements_of(dims_)) > kManyTiles * most * knobs.integer("cores");
     Values sizes;
-    for (std::int64_t size = most; size > 0 && size * (has_many ? 2 : 6) >= most;
-         size = size * 2 / 3)
+    for (std::int64_t size = most; size > 0 && size * (has_many ? 2 : 4) >= most; size /= 2)
       sizes.push_back(even(knobs, size));
     return sizes;
   }
@@ -155,6 +196,7 @@ class CopyTilings final : public Space {
   const Problem& problem_;
   const Device& device_;
   Target target_;
+  bool has_width_;
 };
 
 }  // namespace
@@ -166,14 +208,26 @@ Parameter method_knob() {
           .choices = {kMethodNames.begin(), kMethodNames.end()}};
 }
 
+Parameter width_knob() {
+  return {.name = "width",
+          .meaning = "elements that a tile's stores reach before its loads grow",
+          .most = kMostWidth};
+}
+
 std::unique_ptr<Space> make_space(const Dims& d, const Problem& problem, const Device& device) {
   return std::make_unique<CopyTilings>(d, problem, device);
 }
 
 Baseline even_splits(const Dims& d, const Problem& problem, const Device& device) {
   const CopyTilings all(d, problem, device);
-  return in_each_loop(device, busy_work(d, problem),
-                      std::bind_front(&CopyTilings::even_split, &all));
+  const Work work = busy_work(d, problem);
+  const Method usual = usual_method(d);
+  Baseline stock =
+      in_each_loop(device, work, std::bind_front(&CopyTilings::even_split, &all, usual));
+  // The rule is rough where squares are ragged or rows are short, and Gather takes anything.
+  if (usual != kGather && row_bytes(main_job(d)) < 4 * kLineBytes)
+    stock.add_rival(all.even_split(kGather, stock_loops(device, work)[0]));
+  return stock;
 }
 
 }  // namespace tiletune::copying

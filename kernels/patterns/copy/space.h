@@ -7,6 +7,7 @@
 namespace tiletune::copying {
 
 Parameter method_knob();
+Parameter width_knob();
 
 // It refers to the problem and the device.
 std::unique_ptr<Space> make_space(const Dims& d, const Problem& problem, const Device& device);

@@ -12,7 +12,7 @@ __aicore__ inline void fill(const LocalTensor<T>& to, Pattern pattern, uint32_t 
   const LocalTensor<uint32_t> words = to.template ReinterpretCast<uint32_t>();
   const uint32_t count = div_up(elements * sizeof(T), sizeof(uint32_t));
   Duplicate(words, pattern.low, count);
-  if (pattern.high == pattern.low) return;
+  if (sizeof(T) < sizeof(pattern)) return;
   PipeBarrier<PIPE_V>();
   for (uint32_t done = 0; done < count;) {
     const uint32_t lanes = smaller(count - done, kRepeatWords);
