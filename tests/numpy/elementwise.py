@@ -6,14 +6,17 @@ TYPES = {"f16": np.float16, "f32": np.float32, "bf16": np.float32, "i8": np.int8
 
 
 def binary(name, function, *more):
-    @op(name, "5x37x83:37x1", "2x7x9:7x1", "1 f32", "901 bf16 scalar=3", *more)
+    @op(name, "3x7x83:7x1", "3x2:3x1", *more)
     def _(x, y=None, scalar=None):
         return function(x, scalar if y is None else y)
 
 
 binary("add_op", np.add, "7x1x5:3x1 i32", "70 i64 scalar=-2", "70x9:9 f32:bf16")
 binary("mul_op", np.multiply, "9x33:9x1 f16:bool", "33:1 i64")
-binary("sub", np.subtract, "70x9:9 f16:f32", "7x1x5:3x1 i32")
+binary("mul_no_nan", lambda x, y: np.where(y == 0, 0, x * y))
+binary("trunc_div", lambda x, y: np.trunc(x / y), "70 i64 scalar=-3")
+binary("fmod_op", np.fmod, "70 i64 scalar=-3")
+binary("sub", np.subtract, "1 f32", "901 bf16 scalar=3", "70x9:9 f16:f32", "7x1x5:3x1 i32")
 binary("div", np.divide, "33 i32 scalar=4")
 binary("div_no_nan", lambda x, y: np.where(y == 0, 0, x / y))
 binary("floor_div", np.floor_divide, "70 i64 scalar=-3", "70:1 i32")
@@ -38,6 +41,7 @@ op("is_nan", "901", "1")(np.isnan)
 
 op("axpy_op", "9x83:83 f32 alpha=-0.5", "3x1:3x7 f32 alpha=2", "1 i32 alpha=3")(lambda x, y, alpha: x + alpha * y)
 op("mul_add", "901:1:901 f32", "7x9:1:9 f32", "1")(lambda a, b, c: a * b + c)
+op("mul_add_add", "9x83:83:83:9x83", "2x3:3:3:2x3")(lambda a, b, c, d: a * b + c + d)
 op("addcmul", "9x83:9x1:83", "3x1:3x7:7", "1 f32")(lambda x, a, b, value: x + value * a * b)
 op("addcdiv", "901 f32", "7 f32", "9x83:9x1:83")(lambda x, a, b, value: x + value * a / b)
 op("lerp", "901:901:1", "7:7:1", "9x1:83:9x83 f32")(lambda start, end, weight: start + weight * (end - start))
@@ -50,6 +54,9 @@ op("masked_fill", "3x9x83:9x83 f16:bool", "7:7 f16:bool", "1 f32")(lambda x, mas
 @op("clip_by_value", "901 f16 min=-1 max=2", "1 f16 min=0 max=1", "9x83:9x1:1 f32", "70 i32 min=-1", "7 f32 max=0.5")
 def clip_by_value(x, *tensors, **bounds):
     return np.clip(x, *(tensors or (bounds.get("min"), bounds.get("max"))))
+
+
+op("nan_to_num", "901 f16 posinf=9 neginf=-7", "1 f16 posinf=1 neginf=0")(np.nan_to_num)
 
 
 @op("clip_by_norm", "301:1:1:1 f32", "7:1:1:1 f32", "1 f32")

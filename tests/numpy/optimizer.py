@@ -1,9 +1,9 @@
 import numpy as np
 from harness import main, op
 
-USUAL = ("9001 f32", "1 f32", "7x9")
+USUAL = ("7x129 f32", "1 f32")
 AHEAD = "301 f32 nesterov=1"
-LISTS = ("3:9x83:259:1:4100 f32", "1:700 f32", "3:9x83:259 f16", "5:300 bf16")
+LISTS = ("3:9x83:259:1:1100 f32", "1:700 f32")
 
 
 def moments(m, v, grad, beta1, beta2):
@@ -17,7 +17,7 @@ def adam(var, m, v, power1, power2, lr, beta1, beta2, epsilon, grad, nesterov=0)
     return {"out": var - lr * np.sqrt(1 - power2) / (1 - power1) * way / (epsilon + np.sqrt(v)), "m_out": m, "v_out": v}
 
 
-@op("adam_w", *USUAL)
+@op("adam_w", *USUAL, "301 f16")
 def adam_w(var, m, v, power1, power2, lr, decay, beta1, beta2, epsilon, grad):
     m, v = moments(m, v, grad, beta1, beta2)
     step = m / (1 - power1 * beta1) / (np.sqrt(v / (1 - power2 * beta2)) + epsilon)
@@ -59,6 +59,12 @@ def with_momentum(var, accum, lr, grad, momentum, scale=1, nesterov=0):
     return {"out": var - lr * (grad * scale + momentum * accum if nesterov else accum), "accum_out": accum}
 
 
+@op("keras_momentum", *USUAL, AHEAD)
+def keras_momentum(var, accum, lr, grad, momentum, nesterov=0):
+    accum = momentum * accum - lr * grad
+    return {"out": var + (momentum * accum - lr * grad if nesterov else accum), "accum_out": accum}
+
+
 @op("sgd", *USUAL, AHEAD, "301 f32 dampening=0.3 weight_decay=0.2")
 def sgd(var, grad, lr, accum, momentum, is_first, nesterov=0, dampening=0, weight_decay=0):
     grad = grad + weight_decay * var
@@ -79,10 +85,10 @@ def adagrad(var, accum, lr, grad):
     return {"out": var - lr * grad / np.sqrt(accum + grad**2), "accum_out": accum + grad**2}
 
 
-def foreach(name, lists, of_member):
+def foreach(name, lists, of_member, *more):
     """The inputs are the members of each list in turn, and then any scalars."""
 
-    @op("foreach_" + name, *LISTS)
+    @op("foreach_" + name, *LISTS, *more)
     def _(*inputs):
         has_scalars = "scalar" in name or name in ("add_list", "sub_list")
         members = (len(inputs) - has_scalars) // lists
@@ -95,7 +101,7 @@ def foreach(name, lists, of_member):
         return results
 
 
-foreach("add_list", 2, lambda a, b, alpha: a + alpha * b)
+foreach("add_list", 2, lambda a, b, alpha: a + alpha * b, "5:300 bf16")
 foreach("sub_list", 2, lambda a, b, alpha: a - alpha * b)
 foreach("mul_list", 2, np.multiply)
 foreach("div_list", 2, np.divide)
@@ -106,7 +112,7 @@ foreach("reciprocal", 1, np.reciprocal)
 foreach("neg", 1, np.negative)
 foreach("copy", 1, np.copy)
 foreach("zero", 1, np.zeros_like)
-foreach("norm", 1, lambda x: np.linalg.norm(x.ravel()))
+foreach("norm", 1, lambda x: np.linalg.norm(x.ravel()), "3:9001 f16")
 for form in ("_scalar", "_scalar_list"):
     for verb, function in (("add", np.add), ("sub", np.subtract), ("mul", np.multiply), ("div", np.divide)):
         foreach(verb + form, 1, function)

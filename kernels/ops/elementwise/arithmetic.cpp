@@ -49,20 +49,43 @@ Op any_mul() {
 }
 
 std::vector<Op> two_operand_ops() {
+  return {any_add(),
+          any_mul(),
+          binary_op({.name = "sub",
+                     .summary = "Subtracts, with broadcasting",
+                     .profiler_types = broadcasting(2, {"Sub", "AssignSub"}),
+                     .aliases = {"subtract", "Subs"},
+                     .examples = {{"9001"},
+                                  {"5x37x83:37x1", "f32"},
+                                  {"70x9:9", "f16:f32"},
+                                  {"300:1", "i8"},
+                                  {"1", "i64"},
+                                  {"40x33:40x1", "u8:f16"}}},
+                    {"x - y", [](Real x, Real y) { return x - y; }}),
+          binary_op({.name = "mul_no_nan",
+                     .summary = "Multiplies, and gives 0 where y is 0",
+                     .profiler_types = broadcasting(2, {"MulNoNan"}),
+                     .examples = {{"301"}}},
+                    {"where(y == 0, 0, x * y)", [](Real x, Real y) { return where(y, x * y, 0); }}),
+          binary_op({.name = "maximum",
+                     .summary = "The larger of two, or NaN if either is",
+                     .profiler_types = broadcasting(2, {"Maximum"}),
+                     .examples = {{"9x1x2:150x2", "f32"}, {"301x3:301x1"}}},
+                    {"max(x, y)", [](Real x, Real y) { return max(x, y); }}),
+          binary_op({.name = "minimum",
+                     .summary = "The smaller of two, or NaN if either is",
+                     .profiler_types = broadcasting(2, {"Minimum"}),
+                     .examples = {{"301:1"}}},
+                    {"min(x, y)", [](Real x, Real y) { return min(x, y); }}),
+          binary_op({.name = "squared_difference",
+                     .summary = "Subtracts, and squares the result",
+                     .profiler_types = broadcasting(2, {"SquaredDifference"}),
+                     .examples = {{"9x83:9x1"}}},
+                    {"square(x - y)", [](Real x, Real y) { return (x - y) * (x - y); }})};
+}
+
+std::vector<Op> quotient_ops() {
   return {
-      any_add(),
-      any_mul(),
-      binary_op({.name = "sub",
-                 .summary = "Subtracts, with broadcasting",
-                 .profiler_types = broadcasting(2, {"Sub", "AssignSub"}),
-                 .aliases = {"subtract", "Subs"},
-                 .examples = {{"9001"},
-                              {"5x37x83:37x1", "f32"},
-                              {"70x9:9", "f16:f32"},
-                              {"300:1", "i8"},
-                              {"1", "i64"},
-                              {"40x33:40x1", "u8:f16"}}},
-                {"x - y", [](Real x, Real y) { return x - y; }}),
       binary_op({.name = "div",
                  .summary = "Divides, with broadcasting",
                  .profiler_types = broadcasting(2, {"RealDiv", "Div"}),
@@ -86,21 +109,17 @@ std::vector<Op> two_operand_ops() {
                  .aliases = {"remainder", "RemainderTensorTensor", "RemainderTensorScalar"},
                  .examples = {{"301", "f32"}, {"90", "i32", "scalar=-7"}}},
                 {"mod(x, y)", [](Real x, Real y) { return mod(x, y); }, {}, kDivisors}),
-      binary_op({.name = "maximum",
-                 .summary = "The larger of two, or NaN if either is",
-                 .profiler_types = broadcasting(2, {"Maximum"}),
-                 .examples = {{"9x1x2:150x2", "f32"}, {"301x3:301x1"}}},
-                {"max(x, y)", [](Real x, Real y) { return max(x, y); }}),
-      binary_op({.name = "minimum",
-                 .summary = "The smaller of two, or NaN if either is",
-                 .profiler_types = broadcasting(2, {"Minimum"}),
-                 .examples = {{"301:1"}}},
-                {"min(x, y)", [](Real x, Real y) { return min(x, y); }}),
-      binary_op({.name = "squared_difference",
-                 .summary = "Subtracts, and squares the result",
-                 .profiler_types = broadcasting(2, {"SquaredDifference"}),
-                 .examples = {{"9x83:9x1"}}},
-                {"square(x - y)", [](Real x, Real y) { return (x - y) * (x - y); }})};
+      binary_op({.name = "trunc_div",
+                 .summary = "Divides, and rounds towards 0",
+                 .profiler_types = broadcasting(2, {"TruncateDiv"}),
+                 .examples = {{"90", "i32"}}},
+                {"trunc_div(x, y)", [](Real x, Real y) { return trunc(x / y); }, {}, kDivisors}),
+      binary_op({.name = "fmod_op",
+                 .summary = "The remainder that has the sign of the dividend",
+                 .profiler_types = broadcasting(2, {"Mod", "TruncateMod"}),
+                 .aliases = {"FmodTensor", "FmodScalar"},
+                 .examples = {{"301", "f32"}, {"90", "i32"}}},
+                {"fmod(x, y)", [](Real x, Real y) { return fmod(x, y); }, {}, kDivisors})};
 }
 
 std::vector<Op> multiply_add_ops() {
@@ -133,6 +152,14 @@ std::vector<Op> multiply_add_ops() {
            .examples = {{"901:1:901", "f32"}}},
           Meaning{{.inputs = {{"a"}, {"b"}, {"c"}}, .outputs = {{"y"}}, .formula = "y = a * b + c"},
                   {{[](Real a, Real b, Real c) { return a * b + c; }}}}),
+      make_op({.name = "mul_add_add",
+               .summary = "a * b + c + d, with broadcasting",
+               .profiler_types = broadcasting(4, {"FusedMulAddAdd"}),
+               .examples = {{"9x83:83:83:9x83"}}},
+              Meaning{{.inputs = {{"a"}, {"b"}, {"c"}, {"d"}},
+                       .outputs = {{"y"}},
+                       .formula = "y = a * b + c + d"},
+                      {{[](Real a, Real b, Real c, Real d) { return a * b + c + d; }}}}),
       make_op({.name = "addcmul",
                .summary = "x + value * a * b, with broadcasting",
                .profiler_types = broadcasting(4, {"Addcmul"}),
@@ -219,6 +246,7 @@ Op add_n() {
 
 std::vector<Op> arithmetic_ops() {
   std::vector<Op> all = two_operand_ops();
+  for (const Op& op : quotient_ops()) all.push_back(op);
   for (const Op& op : multiply_add_ops()) all.push_back(op);
   all.push_back(add_n());
   return all;

@@ -74,6 +74,31 @@ Op clip_by_value_op() {
                  clipping);
 }
 
+Op nan_to_num_op() {
+  const auto stand_in = [](const char* name, const char* meaning) {
+    return Parameter{.name = name, .meaning = meaning, .kind = Parameter::Kind::kReal};
+  };
+  const auto replaced = [](Real x, Real for_nan, Real posinf, Real neginf) {
+    return std::isnan(x.value)      ? for_nan
+           : std::isfinite(x.value) ? x
+           : x.value > 0            ? posinf
+                                    : neginf;
+  };
+  return make_op(
+      {.name = "nan_to_num",
+       .summary = "Puts numbers in place of NaN and the infinities",
+       .attributes = {number_attribute("nan", "number in place of NaN", 0),
+                      stand_in("posinf", "number in place of inf"),
+                      stand_in("neginf", "number in place of -inf")},
+       .profiler_types = {{"NanToNum", "t", {"nan=0", "posinf=65504", "neginf=-65504"}}},
+       .examples = {{"901", "f16", "nan=1;posinf=9;neginf=-7"}}},
+      Meaning{{.inputs = {{"x"}},
+               .outputs = {{"y"}},
+               .formula =
+                   "y = where(x == inf, posinf, where(x == -inf, neginf, where(x == x, x, nan)))"},
+              {{replaced}}});
+}
+
 // It stands between a gradient's sum of squares and the division that clips the gradient.
 Op clip_by_norm_op() {
   return make_op(
@@ -146,6 +171,7 @@ std::vector<Op> selection_ops() {
   return {where_op(),
           masked_fill_op(),
           clip_by_value_op(),
+          nan_to_num_op(),
           clip_by_norm_op(),
           extreme_grad_op(larger),
           extreme_grad_op(smaller),

@@ -60,6 +60,36 @@ Op scaled_momentum_op() {
                  [](const Fields& attrs) { return momentum_meaning(attrs, true); });
 }
 
+// Here the accumulator holds the step itself, learning rate and all.
+Meaning keras_momentum_meaning(const Fields& attrs) {
+  struct At {
+    Real var, accum, lr, grad, momentum;
+  };
+  const bool looks_ahead = attrs.integer("nesterov") != 0;
+  const auto accum_of = [](const At& e) { return e.momentum * e.accum - e.lr * e.grad; };
+  const auto var_of = [=](const At& e) {
+    return e.var + (looks_ahead ? e.momentum * accum_of(e) - e.lr * e.grad : accum_of(e));
+  };
+  return {
+      {.inputs = {state("var"), state("accum"), setting("lr", 0.5F), state("grad"),
+                  setting("momentum", 0.8F)},
+       .outputs = {updated("var"), updated("accum")},
+       .formula = fmt::format("accum_out = accum * momentum - grad * lr; var_out = var + {}",
+                              looks_ahead ? "(accum_out * momentum - grad * lr)" : "accum_out")},
+      {{var_of, accum_of}}};
+}
+
+Op keras_momentum_op() {
+  const std::vector<std::string> plain{"nesterov=0"};
+  return make_op({.name = "keras_momentum",
+                  .summary = "A step of descent with momentum, as Keras defines it",
+                  .attributes = {nesterov_switch()},
+                  .profiler_types = {{"ApplyKerasMomentum", "ttttt", plain},
+                                     {"ApplyKerasMomentumD", "ttttt", plain}},
+                  .examples = {{"301", "f32", "nesterov=1"}}},
+                 keras_momentum_meaning);
+}
+
 // `is_first` is 1 where no step has been taken, and such a gradient is not dampened.
 Meaning sgd_meaning(const Fields& attrs) {
   struct At {
@@ -146,7 +176,7 @@ Op adagrad_op() {
 }  // namespace
 
 std::vector<Op> descent_ops() {
-  return {gradient_descent_op(), momentum_op(), scaled_momentum_op(), sgd_op(),
+  return {gradient_descent_op(), momentum_op(), scaled_momentum_op(), keras_momentum_op(), sgd_op(),
           rms_prop_op(),         adagrad_op()};
 }
 

@@ -42,13 +42,20 @@ Op lamb_apply_op() {
       throw inexact("Formats", "the weight and its update differ in format");
     std::ranges::reverse(reading.inputs);
   };
+  // This form also has the 0 and the 1 as inputs.
+  const auto read_longer = [=](const Task& task, Reading& reading) {
+    reading.inputs.resize(5);
+    reading.assumed.emplace_back("its threshold and fallback");
+    read_reversed(task, reading);
+  };
   const auto var_of = [](Real var, Real update, Real lr, Real update_norm, Real var_norm) {
     const Real trust = where(var_norm > 0, where(update_norm > 0, var_norm / update_norm, 1), 1);
     return var - trust * lr * update;
   };
   return make_op({.name = "lamb_apply",
                   .summary = "Applies an update of LAMB, scaled by the ratio of two norms",
-                  .profiler_types = {{"LambApplyWeightAssign", "ttttt", {}, read_reversed}},
+                  .profiler_types = {{"LambApplyWeightAssign", "ttttt", {}, read_reversed},
+                                     {"LambUpdateWithLrV2", "ttttttt", {}, read_longer}},
                   .examples = {{"901", "f32"}}},
                  Meaning{{.inputs = {state("var"), state("update"), setting("lr", 0.5F),
                                      setting("update_norm", 2), setting("var_norm", 3)},
