@@ -69,9 +69,7 @@ class Planner final : public NpuPlanner {
                                "their mean and variance",
                     .attributes = attributes(),
                     .knobs = knobs(),
-                    .profiler_types = {{"GroupNorm", "tww", {"eps=1e-5"}},
-                                       {"GroupNormSilu", "tww", {"eps=1e-5"}},
-                                       {"GroupNormSwish", "tww", {"eps=1e-5"}}}}) {}
+                    .profiler_types = {{"GroupNorm", "tww", {"eps=1e-5"}}}}) {}
 
   void complete(Problem& problem) const override {
     const std::string field = shape_field(problem);
