@@ -158,7 +158,7 @@ TEST(Misreads, ANumberInQuotesInAReportIsNamed) {
 TEST(Profiles, ARowIsImportedExactly) {
   expect_profile_readings(
       {{"LayerNormV4|4,16,32;2;16,32;16,32|FLOAT;INT32;FLOAT;FLOAT|4,16,32;4,1,1;4,1,1",
-        "layernorm 4x16x32 f32 eps=1e-5 axis=-2"},
+        "layer_norm 4x16x32:16x32:16x32"},
        {"LayerNorm|4,16,32;32;32|FLOAT;FLOAT;FLOAT|4,16,32;4,16,1",
         "layernorm 4x16x32 f32 eps=1e-5 axis=-1"},
        {"RmsNorm|4,16,32;1,1,32|DT_BF16;DT_BF16|4,16,32", "rmsnorm 4x16x32 bf16 eps=1e-6 axis=-1"},

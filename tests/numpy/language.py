@@ -80,6 +80,11 @@ def rotary(x, cos, sin, mode="halves"):
     return x * cos + quarter_turn(x, mode) * sin
 
 
+@op("apply_rotary", "9x8x64:9x2x64", "2x70x4x128:2x70x1x128", "1x2 f32", "1x2x6:1x5x6", "7x3x10:7x1x10 f32 mode=pairs")
+def apply_rotary(q, k, cos, sin, mode="halves"):
+    return {"out": rotary(q, cos, sin, mode), "k_out": rotary(k, cos, sin, mode)}
+
+
 @op("rotary_grad", *HEADS)
 def rotary_grad(dy, cos, sin, mode="halves"):
     return dy * cos - quarter_turn(dy * sin, mode)

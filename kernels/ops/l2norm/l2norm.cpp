@@ -35,7 +35,8 @@ Op l2norm_op() {
   return make_op<l2norm::Arithmetic, Row>(
       {.info = {.name = "l2norm",
                 .summary = "Divides each row by its Euclidean norm",
-                .attributes = {axis_attribute("axis to work along"), eps}},
+                .attributes = {axis_attribute("axis to work along"), eps},
+                .profiler_types = {{"L2Normalize", "t", {"axis=-1", "eps=1e-6"}}}},
        .absent_eps = 0,
        .spare_tiles = 1,
        .costs = {.steps = {CostClass::kMul, CostClass::kMul}}},

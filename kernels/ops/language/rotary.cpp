@@ -1,5 +1,6 @@
 // Rotary position embedding: the last axis holds points (a, b), and each is turned by an angle.
 #include "kernels/ops/language/language.h"
+#include "kernels/patterns/twice/twice_op.h"
 
 namespace tiletune::rowwise {
 namespace {
@@ -68,17 +69,29 @@ void share_among_heads(Problem& problem) {
   if (problem.inputs.size() == 2) problem.inputs.push_back(problem.inputs[1]);
 }
 
+void read_rotary(const Task& /*task*/, Reading& reading) { require_plain(reading); }
+
 Op rotary() {
-  const auto read = [](const Task&, Reading& reading) { require_plain(reading); };
   return make_prepared_op(
       {.name = "rotary",
        .summary = "Rotary position embedding, by given cosines and sines",
        .attributes = {rotary_mode()},
-       .profiler_types = {{"RotaryPositionEmbedding", "ttt", {"mode=halves"}, read},
-                          {"RotaryMul", "ttt", {}, read}},
+       .profiler_types = {{"RotaryPositionEmbedding", "ttt", {"mode=halves"}, read_rotary},
+                          {"RotaryMul", "ttt", {}, read_rotary}},
        .aliases = {"rope"},
        .examples = {{"9x4x64", "bf16"}, {"2x3x7x10:7x10", "f32", "mode=pairs"}}},
       false, rotary_meaning, share_among_heads);
+}
+
+Op apply_rotary() {
+  return twice::make_op(
+      {.name = "apply_rotary",
+       .summary = "Rotary position embedding of the queries and the keys, in one launch",
+       .attributes = {rotary_mode()},
+       .profiler_types = {{"ApplyRotaryPosEmb", "tttt", {"mode=halves"}, read_rotary}},
+       .aliases = {"aclnnApplyRotaryPosEmbV2"},
+       .examples = {{"9x8x64:9x2x64", "bf16"}, {"7x3x10:7x1x10", "f32", "mode=pairs"}}},
+      {"q", "k", rotary_meaning, share_among_heads});
 }
 
 Op rotary_grad() {
@@ -100,6 +113,6 @@ Op rotary_grad() {
 
 }  // namespace
 
-std::vector<Op> rotary_ops() { return {rotary(), rotary_grad()}; }
+std::vector<Op> rotary_ops() { return {rotary(), apply_rotary(), rotary_grad()}; }
 
 }  // namespace tiletune::rowwise

@@ -18,9 +18,6 @@ Op bn_training_update_grad() {
   struct At {
     Real dy, x, mean, variance, eps, n, dot, sum;
   };
-  const auto weighted = [](const At& e) {
-    return e.dy * (e.x - e.mean) / sqrt(e.variance + e.eps);
-  };
   return make_op(
       {.name = "bn_training_update_grad",
        .summary = "The gradients of batch norm by gamma and beta",
@@ -34,8 +31,10 @@ Op bn_training_update_grad() {
            .formula = "dgamma = sum(dy * (x - mean)) / sqrt(variance + eps); dbeta = sum(dy)",
            .axes = UsualAxes::kAllButSecond,
            .keepdims = false},
-          {{[](const At& e) { return e.dot; }, [](const At& e) { return e.sum; }},
-           {sum_of(weighted), sum_of([](Real dy) { return dy; })}}});
+          {{[](const At& e) { return e.dot / sqrt(e.variance + e.eps); },
+            [](const At& e) { return e.sum; }},
+           {sum_of([](const At& e) { return (e.x - e.mean) * e.dy; }),
+            sum_of([](Real dy) { return dy; })}}});
 }
 
 Op bn_training_reduce_grad() {

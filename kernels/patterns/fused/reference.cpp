@@ -94,8 +94,9 @@ class DefinedReference final : public Reference {
     const std::int64_t count = is_total ? size : all / size;
     const std::int64_t stretch = is_total || size > 1 ? 1 : Elements::kLongestRun;
     const std::int64_t index = is_total ? output.index_at(point) : elements_.group_at(point);
-    const std::int64_t run =
-        is_total == elements_.is_last_reduced() ? std::max(stretch, kBundle) : 1;
+    const std::int64_t run = is_total == elements_.is_last_reduced()
+                                 ? std::max(stretch, std::min(kBundle, elements_.length()))
+                                 : 1;
     const std::int64_t start = index - (run == 1 ? 0 : point.back() % run);
     const std::int64_t reach = std::max(run, count / 512);
     return start < reach || start + run + reach > count || scrambled(1, start) % 8 == 0;

@@ -86,34 +86,6 @@ std::uint64_t period_of(const Tiling& t, std::uint32_t of_axes) {
   return period;
 }
 
-// Cores are alike if they start alike within the walk's period and within the lines of L2, and
-// meet its ragged end alike.
-std::vector<CoreClass> core_classes(const Tiling& t) {
-  const std::uint32_t reduced = t.dims.reduced;
-  const std::uint64_t groups = t.deal.items / t.parts;
-  const std::uint64_t group_period = period_of(t, ~reduced), chunk_period = period_of(t, reduced);
-  const std::uint64_t pieces = t.form.totals == 0 ? 0 : t.chunks * div_up(t.pitch, kSharedLanes);
-  return classify_cores(i64(t.deal.cores), [&](std::uint64_t core) {
-    const std::uint64_t first = first_item(t.deal, core), end = end_item(t.deal, core);
-    const std::uint64_t group = first / t.parts, chunk = first_chunk(t, first);
-    const Spot spot = spot_at(t, group, chunk);
-    std::uint64_t starts = 0;
-    for (std::uint32_t port = 0; port < port_count(t.form); ++port) {
-      if (is_moved(t.form.ports[port]))
-        starts = starts * 521 +
-                 offset_of(t, port, spot) * bits_of(t.form.ports[port].type) / 8 % kLineBytes;
-    }
-    const auto into_last = [](std::uint64_t end_at, std::uint64_t all, std::uint64_t period) {
-      return end_at + period > all ? end_at + period - all : 0;
-    };
-    const std::uint64_t duty = core < pieces ? core + 1 : 0;
-    return CoreKey{i64(starts), i64((end - first) << 32 | duty << 1 | (chunk == 0 ? 1 : 0)),
-                   i64(group % group_period * chunk_period + chunk % chunk_period),
-                   i64(into_last(div_up(end, t.parts), groups, group_period)),
-                   i64(into_last(end_chunk(t, first), t.chunks, chunk_period))};
-  });
-}
-
 // Roughly, for each tile.
 std::int64_t instructions_of(const Plan& plan, const Tiling& t, const Device& device) {
   const bool by_row = !device.features().padded_copies && t.dims.extents[0] != t.pitch;
@@ -133,10 +105,36 @@ std::vector<std::int64_t> row_axes(const Dims& d, const Form& form) {
   constexpr std::uint64_t kEnoughElements = 8192;
   std::vector<std::int64_t> axes{usual_row_axis(d, form)};
   for (std::uint32_t axis = u32(axes[0]) + 1; axis < d.axes; ++axis) {
-    if (d.extents[0] * d.extents[axes[0]] < kEnoughElements && can_be_rows(d, form, axis))
+    if (is_too_small(d, u32(axes[0]), kEnoughElements) && can_be_rows(d, form, axis))
       axes.push_back(axis);
   }
   return axes;
+}
+
+// Cores are alike if they start alike within the walk's period and within the lines of L2, and
+// meet its ragged end alike.
+CoreKey core_key(const Tiling& t, std::uint64_t core) {
+  const std::uint32_t reduced = t.dims.reduced;
+  const std::uint64_t groups = t.deal.items / t.parts;
+  const std::uint64_t group_period = period_of(t, ~reduced), chunk_period = period_of(t, reduced);
+  const std::uint64_t pieces = t.form.totals == 0 ? 0 : t.chunks * div_up(t.pitch, kSharedLanes);
+  const std::uint64_t first = first_item(t.deal, core), end = end_item(t.deal, core);
+  const std::uint64_t group = first / t.parts, chunk = first_chunk(t, first);
+  const Spot spot = spot_at(t, group, chunk);
+  std::uint64_t starts = 0;
+  for (std::uint32_t port = 0; port < port_count(t.form); ++port) {
+    if (is_moved(t.form.ports[port]))
+      starts = starts * 521 +
+               offset_of(t, port, spot) * bits_of(t.form.ports[port].type) / 8 % kLineBytes;
+  }
+  const auto into_last = [](std::uint64_t end_at, std::uint64_t all, std::uint64_t period) {
+    return end_at + period > all ? end_at + period - all : 0;
+  };
+  const std::uint64_t duty = core < pieces ? core + 1 : 0;
+  return CoreKey{i64(starts), i64((end - first) << 32 | duty << 1 | (chunk == 0 ? 1 : 0)),
+                 i64(group % group_period * chunk_period + chunk % chunk_period),
+                 i64(into_last(div_up(end, t.parts), groups, group_period)),
+                 i64(into_last(end_chunk(t, first), t.chunks, chunk_period))};
 }
 
 Fields knobs_of(const Tiling& t) {
@@ -168,7 +166,7 @@ Candidate candidate_of(const Problem& problem, const Device& device, const Plann
   Candidate candidate = candidate_with(t, crosses_cores(t) ? 1 : 0, t.deal.cores, knobs_of(t));
   candidate.crosses_cores = crosses_cores(t);
   flag_side_effects(candidate, t.bypass != 0, t.areas[kSync].bytes != 0);
-  candidate.classes = core_classes(t);
+  candidate.classes = classify_cores(i64(t.deal.cores), std::bind_front(core_key, std::cref(t)));
   const std::uint64_t items = end_item(t.deal, 0);
   const double elements = elements_before(t, ~t.dims.reduced, div_up(items, t.parts)) *
                           elements_before(t, t.dims.reduced, t.part_chunks);
@@ -205,14 +203,16 @@ Members members_of(const Port& t) {
 Members members_of(const Layout& t) {
   return TILETUNE_MEMBERS(t, t.strides, t.second_half, t.fold, t.period);
 }
+Members members_of(const Dims& t) {
+  return TILETUNE_MEMBERS(t, t.extents, t.layouts, t.layout_of, t.axes, t.reduced, t.attributes);
+}
 Members members_of(const Tiling& t) {
-  return TILETUNE_MEMBERS(t, t.dims.extents, t.dims.layouts, t.dims.layout_of, t.dims.axes,
-                          t.dims.reduced, t.dims.attributes, t.form.inputs, t.form.outputs,
-                          t.form.tiles, t.form.groups, t.form.tables, t.form.blocks, t.form.passes,
-                          t.form.reductions, t.form.totals, t.form.selects, t.form.pairs,
-                          t.form.ports, t.deal, t.chunks, t.part_chunks, t.parts, t.row_axis,
-                          t.tile_rows, t.pitch, t.grain, t.input_slots, t.output_slots, t.bypass,
-                          t.may_sync, t.clears, t.by_scalars, t.areas);
+  return TILETUNE_MEMBERS(t, t.dims, t.form.inputs, t.form.outputs, t.form.tiles, t.form.groups,
+                          t.form.tables, t.form.blocks, t.form.passes, t.form.reductions,
+                          t.form.totals, t.form.selects, t.form.pairs, t.form.ports, t.deal,
+                          t.chunks, t.part_chunks, t.parts, t.row_axis, t.tile_rows, t.pitch,
+                          t.grain, t.input_slots, t.output_slots, t.bypass, t.may_sync, t.clears,
+                          t.by_scalars, t.areas);
 }
 
 }  // namespace tiletune::fused

@@ -18,12 +18,20 @@ inline double distance(const Dims& a, const Dims& b) {
 // Dims has no padding. The attributes are part of a tiling, so they must agree too.
 inline bool is_same(const Dims& a, const Dims& b) { return std::memcmp(&a, &b, sizeof a) == 0; }
 
+// Whether tiles with their rows along `axis` are worth giving up for larger ones. Rows as short as
+// those of a blocked format are slow to copy unless they are neighbours, so less will do for them.
+inline bool is_too_small(const Dims& d, uint32_t axis, uint64_t enough_elements) {
+  constexpr uint64_t kShortRow = 16, kEnoughOfShortRows = 512;
+  return d.extents[0] * d.extents[axis] <
+         (d.extents[0] <= kShortRow ? kEnoughOfShortRows : enough_elements);
+}
+
 // The axis that gives a tile the most rows, up to a number that is enough.
 inline uint32_t longest_row_axis(const Dims& d, const Form& form) {
   constexpr uint64_t kEnoughElements = 4096;
   uint32_t best = usual_row_axis(d, form);
   for (uint32_t axis = best + 1; axis < d.axes; ++axis) {
-    if (d.extents[0] * d.extents[best] < kEnoughElements && can_be_rows(d, form, axis) &&
+    if (is_too_small(d, best, kEnoughElements) && can_be_rows(d, form, axis) &&
         d.extents[axis] > d.extents[best])
       best = axis;
   }
