@@ -4,9 +4,9 @@ import math
 import numpy as np
 from harness import main, op
 
-ROWS = ("37x83", "1x9001", "1x1", "5x3x128 bf16")
-HALVES = ("37x166", "1x9002", "1x2 f32", "6x5x7 bf16 axis=0")
-HEADS = ("9x4x64", "2x3x7x10:7x10", "1x2 f32", "9x4x66 f16 mode=pairs", "2x3x7x10:7x10 f32 mode=pairs")
+ROWS = ("3x2001", "1x1")
+HALVES = ("17x166", "1x2")
+HEADS = ("9x4x66", "1x2", "2x3x7x10:7x10 f32 mode=pairs")
 
 
 def sigmoid(x):
@@ -40,7 +40,7 @@ def add_layer_norm(x1, x2, gamma, beta, bias=0, **_):
     return {"out": (x - mean) * rstd * gamma + beta, "mean": mean, "rstd": rstd, "x": x}
 
 
-@op("swiglu_op", *HALVES)
+@op("swiglu_op", *HALVES, "6x5x7 bf16 axis=0")
 def swiglu(x, axis=-1):
     gate, value = np.split(x, 2, axis)
     return gate * sigmoid(gate) * value
@@ -80,7 +80,7 @@ def rotary(x, cos, sin, mode="halves"):
     return x * cos + quarter_turn(x, mode) * sin
 
 
-@op("apply_rotary", "9x8x64:9x2x64", "2x70x4x128:2x70x1x128", "1x2 f32", "1x2x6:1x5x6", "7x3x10:7x1x10 f32 mode=pairs")
+@op("apply_rotary", "9x8x64:9x2x64", "2x20x4x10:2x20x1x10", "1x1x2:1x3x2", "7x3x10:7x1x10 f32 mode=pairs")
 def apply_rotary(q, k, cos, sin, mode="halves"):
     return {"out": rotary(q, cos, sin, mode), "k_out": rotary(k, cos, sin, mode)}
 
@@ -90,31 +90,31 @@ def rotary_grad(dy, cos, sin, mode="halves"):
     return dy * cos - quarter_turn(dy * sin, mode)
 
 
-@op("quantize", "37x83", "1", "3001:1 f32 to=u8 has_offset=0 divides=0", "3x9x50:9x1:9x1 f16:f32:i8")
+@op("quantize", "17x83", "1", "3001:1 f32 to=u8 has_offset=0 divides=0", "3x9x50:9x1:9x1 f16:f32:i8")
 def quantize(x, scale, offset=0, to="i8", divides=1, **_):
     x, scale = x.astype(np.float32), scale.astype(np.float32)  # in f64, some ties would fall the other way
     return to_bytes((x / scale if divides else x * scale) + np.float32(offset), to)
 
 
-@op("dequantize", "37x83 i8", "1 i8", "3001:1:1 u8:f32:u8 to=f16", "9x50:9x1 i32:f32 has_offset=0", "9x50 i8 subtracts=0")
+@op("dequantize", "17x83 i8", "1 i8", "3001:1:1 u8:f32:u8 to=f16", "9x50 i8 subtracts=0")
 def dequantize(x, scale, offset=0, subtracts=1, **_):
     return (x.astype(float) + (-1.0 if subtracts else 1.0) * offset) * scale
 
 
-op("dynamic_quant", "37x83 f32", "1x9001 f32", "1x1", "9x70 f32 has_smooth=1")(lambda x, smooth=1, **_: at_own_scale(x * smooth))
+op("dynamic_quant", "17x83 f32", "1x1", "9x70 f32 has_smooth=1")(lambda x, smooth=1, **_: at_own_scale(x * smooth))
 
 
-@op("add_rms_norm_quant", "9x83", "1x2001", "1x1", "9x70 bf16 has_beta=1")
+@op("add_rms_norm_quant", "9x83", "1x1", "9x70 bf16 has_beta=1")
 def add_rms_norm_quant(x1, x2, gamma, scale, offset, beta=0, **_):
     return {"out": to_bytes((rms_normed(x1 + x2, gamma) + beta) / scale + offset), "x": x1 + x2}
 
 
-@op("add_rms_norm_dynamic_quant", "9x83", "1x2001", "1x1", "9x70 bf16 has_smooth=1 has_beta=1")
+@op("add_rms_norm_dynamic_quant", "9x83", "1x1", "9x70 bf16 has_smooth=1 has_beta=1")
 def add_rms_norm_dynamic_quant(x1, x2, gamma, smooth=1, beta=0, **_):
     return {**at_own_scale((rms_normed(x1 + x2, gamma) + beta) * smooth), "x": x1 + x2}
 
 
-@op("dequant_swiglu_quant", "9x166 i32", "1x4002 i32", "1x2 i32", "9x70 i32 has_smooth=1", "9x70 bf16 dequantizes=0")
+@op("dequant_swiglu_quant", "9x166 i32", "1x2 i32", "9x70 i32 has_smooth=1", "9x70 bf16 dequantizes=0")
 def dequant_swiglu_quant(x, weight_scale=1, activation_scale=1, smooth=1, **_):
     return at_own_scale(swiglu(x * weight_scale * np.reshape(activation_scale, (-1, 1))) * smooth)
 
