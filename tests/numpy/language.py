@@ -101,7 +101,7 @@ def dequantize(x, scale, offset=0, subtracts=1, **_):
     return (x.astype(float) + (-1.0 if subtracts else 1.0) * offset) * scale
 
 
-op("dynamic_quant", "17x83 f32", "1x1", "9x70 f32 has_smooth=1")(lambda x, smooth=1, **_: at_own_scale(x * smooth))
+op("dynamic_quant", "17x83 f32", "1x1 f32", "9x70 f32 has_smooth=1")(lambda x, smooth=1, **_: at_own_scale(x * smooth))
 
 
 @op("add_rms_norm_quant", "9x83", "1x1", "9x70 bf16 has_beta=1")

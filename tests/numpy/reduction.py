@@ -15,9 +15,9 @@ op("reduce_max_op", *ANY_AXES, "9x70 i8 axes=1")(over_axes(np.max))
 op("reduce_min_op", *ANY_AXES, "9x70 u8 axes=0")(over_axes(np.min))
 op("reduce_any_op", "17x83 bool axes=1", "1 bool", "5x9 f32 axes=0")(over_axes(np.any))
 op("reduce_all_op", "17x83 bool axes=1", "1 bool")(over_axes(np.all))
-op("squared_sum", "5x9x40 f32 axes=1", "1")(lambda x, axes=None: x.sum(axes) ** 2)
+op("squared_sum", "5x9x40 f32 axes=1", "1 f32")(lambda x, axes=None: x.sum(axes) ** 2)
 op("bias_add_grad", "37x5x83", "1x1")(lambda x: x.reshape(-1, x.shape[-1]).sum(0))
-op("lp_norm_update", "83 f32", "1")(np.sqrt)
+op("lp_norm_update", "83 f32", "1 f32")(np.sqrt)
 
 
 @op("square_sum", *ANY_AXES, "3001 f32 saves_squares=1")

@@ -75,7 +75,7 @@ Op quantize() {
                           {"AscendQuantV2", "tto", {}, read_multiplying}},
        .aliases = {"QuantizeLinear", "quantize_per_tensor", "quantize_per_channel"},
        .examples = {{"19x83"}, {"3001:1", "f32", "to=u8;has_offset=0;divides=0"}}},
-      false, quantize_meaning, scale_by_column);
+      quantize_meaning, scale_by_column);
 }
 
 Meaning dequantize_meaning(const Fields& attrs) {
@@ -107,7 +107,7 @@ Op dequantize() {
                           {"AscendAntiQuantV2", "tto", {}, read}},
        .aliases = {"DequantizeLinear", "npu_anti_quant"},
        .examples = {{"19x83", "i8", "to=f16"}, {"3001:1:1", "u8:f32:u8"}}},
-      false, dequantize_meaning, scale_by_column);
+      dequantize_meaning, scale_by_column);
 }
 
 Meaning dynamic_quant_meaning(const Fields& attrs) {

@@ -80,7 +80,7 @@ Op rotary() {
                           {"RotaryMul", "ttt", {}, read_rotary}},
        .aliases = {"rope"},
        .examples = {{"9x4x64", "bf16"}, {"2x3x7x10:7x10", "f32", "mode=pairs"}}},
-      false, rotary_meaning, share_among_heads);
+      rotary_meaning, share_among_heads);
 }
 
 Op apply_rotary() {
@@ -108,7 +108,7 @@ Op rotary_grad() {
        .profiler_types = {{"RotaryPositionEmbeddingGrad", "ttto", {"mode=halves"}, read}},
        .aliases = {"npu_rotary_mul_backward"},
        .examples = {{"9x4x64", "bf16"}, {"5x3x10", "f16", "mode=pairs"}}},
-      false, rotary_grad_meaning, share_among_heads);
+      rotary_grad_meaning, share_among_heads);
 }
 
 }  // namespace

@@ -27,14 +27,11 @@ Meaning group_norm_meaning(const Fields& attrs) {
   return meaning;
 }
 
-std::vector<Parameter> group_norm_attributes(Parameter groups) {
-  return {std::move(groups),
-          epsilon(1e-5),
-          presence_of("gamma", true),
-          presence_of("beta", true),
-          choice_of("activation", "function of the result", {"none", "silu"}),
-          saves_choice(),
-          saved_type_choice()};
+std::vector<Parameter> image_norm_attributes(std::vector<Parameter> own) {
+  own.insert(own.end(), {epsilon(1e-5), presence_of("gamma", true), presence_of("beta", true),
+                         choice_of("activation", "function of the result", {"none", "silu"}),
+                         saves_choice(), saved_type_choice()});
+  return own;
 }
 
 // Returns the number of images.
@@ -73,7 +70,7 @@ Op group_norm() {
   return make_op(
       {.name = "group_norm",
        .summary = "GroupNorm in any types, with its saved statistics and SiLU",
-       .attributes = group_norm_attributes(groups_attribute()),
+       .attributes = image_norm_attributes({groups_attribute()}),
        .profiler_types = {group_norm_type("GroupNorm", "variance", false),
                           group_norm_type("GroupNormV2", "rstd", false),
                           group_norm_type("GroupNormSilu", "rstd", true),
@@ -84,26 +81,22 @@ Op group_norm() {
 }
 
 Op instance_norm() {
-  const auto one_group_a_channel = [](Problem& problem) {
-    const Shape& x = problem.inputs.at(0).shape;
-    const std::int64_t channels = x.size() < 2 ? 1 : x[1];
-    if (problem.attrs.find("groups") != nullptr && problem.attrs.integer("groups") != channels)
-      throw InputError("attribute 'groups'", "it must equal C", "Leave it out, or use group_norm");
-    problem.attrs.set("groups", channels);
+  const auto meaning = [](const Fields& attrs) {
+    Meaning made = group_norm_meaning(attrs);
+    made.recipe.groups = operators::kGroupForEachChannel;
+    return made;
   };
   const auto read = [](const Task& task, Reading& reading) {
     read_image_norm(task, reading, "variance");
   };
-  return make_prepared_op(
-      {.name = "instance_norm",
-       .summary = "Normalises each channel of each image",
-       .attributes = group_norm_attributes(
-           {.name = "groups", .meaning = "number of channels, which x tells", .optional = true}),
-       .profiler_types = {{"InstanceNorm", "too", {"eps=1e-5"}, read},
-                          {"InstanceNormV3", "too", {"eps=1e-5"}, read}},
-       .aliases = {"InstanceNormalization"},
-       .examples = {{"2x5x9x9"}}},
-      true, group_norm_meaning, one_group_a_channel);
+  return make_op({.name = "instance_norm",
+                  .summary = "Normalises each channel of each image",
+                  .attributes = image_norm_attributes({}),
+                  .profiler_types = {{"InstanceNorm", "too", {"eps=1e-5"}, read},
+                                     {"InstanceNormV3", "too", {"eps=1e-5"}, read}},
+                  .aliases = {"InstanceNormalization"},
+                  .examples = {{"2x5x9x9"}}},
+                 meaning);
 }
 
 Op group_norm_grad() {

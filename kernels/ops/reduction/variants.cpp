@@ -31,9 +31,8 @@ std::vector<std::string> names_in_formula(const Tensor& tensor) {
 
 class PreparingPlanner final : public Planner {
  public:
-  PreparingPlanner(OpInfo info, bool has_groups, const MeaningFor& meaning_for,
-                   void (*prepare)(Problem&))
-      : Planner(std::move(info), has_groups,
+  PreparingPlanner(OpInfo info, const MeaningFor& meaning_for, void (*prepare)(Problem&))
+      : Planner(std::move(info), /*has_groups=*/false,
                 [=](const Fields& attrs) { return meaning_for(attrs).recipe; }),
         prepare_(prepare),
         kernels_(make_kernels(*this, meaning_for)) {}
@@ -112,10 +111,9 @@ Parameter given_spread() {
   return choice_of("given", "statistic that was saved beside the mean", {"rstd", "variance"});
 }
 
-Op make_prepared_op(OpInfo info, bool has_groups, const MeaningFor& meaning_for,
-                    void (*prepare)(Problem&)) {
+Op make_prepared_op(OpInfo info, const MeaningFor& meaning_for, void (*prepare)(Problem&)) {
   static std::list<PreparingPlanner> all;
-  return all.emplace_back(std::move(info), has_groups, meaning_for, prepare).op();
+  return all.emplace_back(std::move(info), meaning_for, prepare).op();
 }
 
 }  // namespace tiletune::rowwise

@@ -59,8 +59,8 @@ class Spread {
 // The attribute `given`, which names it.
 Parameter given_spread();
 
-// Like make_op. `prepare` sees each problem first, and fills in what the pattern cannot know.
-Op make_prepared_op(OpInfo info, bool has_groups, const MeaningFor& meaning_for,
-                    void (*prepare)(Problem&));
+// Like make_op, for an op without groups. `prepare` sees each problem first, and fills in inputs
+// that broadcast, whose usual shape the pattern cannot know.
+Op make_prepared_op(OpInfo info, const MeaningFor& meaning_for, void (*prepare)(Problem&));
 
 }  // namespace tiletune::rowwise

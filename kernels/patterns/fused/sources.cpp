@@ -62,8 +62,8 @@ std::string describing(const OperatorInterface& interface, const Plan& plan) {
       spelt_ports(plan.call.inputs), spelt_ports(plan.call.outputs),
       kUsual.at(static_cast<std::size_t>(plan.recipe.axes)), attribute_or("axes", "{}"),
       attribute_or("keepdims", plan.recipe.keepdims ? "true" : "false"), attribute_or("axis", "-1"),
-      attribute_or("depth", "0"), fmt::join(plan.recipe.numbers, ", "), attribute_or("groups", "0"),
-      plan.recipe.has_pairs);
+      attribute_or("depth", "0"), fmt::join(plan.recipe.numbers, ", "),
+      attribute_or("groups", std::to_string(plan.recipe.groups)), plan.recipe.has_pairs);
 }
 
 }  // namespace

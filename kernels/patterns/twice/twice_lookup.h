@@ -46,7 +46,7 @@ inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limit
   if (!first.found) return refused<Tiling>(kNothingFits);
   const Tiling t = with_second(first.tiling, d.second, limits.chip.target);
   if (!second_fits(t, limits.chip.target)) return refused<Tiling>(kNothingFits);
-  const Answer<Tiling> answer = {true, true, first.block_dim, 0, first.stack_bytes, 0, t, nullptr};
+  const Answer<Tiling> answer = {true, true, first.block_dim, 0, first.temp_bytes, 0, t, nullptr};
   return answer;
 }
 

@@ -18,6 +18,8 @@ enum class UsualAxes {
   kAllButFirstTwo
 };
 
+constexpr int64_t kGroupForEachChannel = -1;
+
 struct FusedCall {
   std::vector<fused::Port> inputs;
   std::vector<fused::Port> outputs;
@@ -149,10 +151,13 @@ class FusedSpace {
   }
 
   void cut_channels() {
-    require(whole_.size() >= 2 && whole_[1] % call_.channel_groups == 0, "axis 1 of ", whole_,
-            " cannot be cut into ", call_.channel_groups, " groups");
-    whole_[1] /= call_.channel_groups;
-    whole_.insert(whole_.begin() + 1, call_.channel_groups);
+    require(whole_.size() >= 2, "the shape ", whole_, " has no axis 1 for its channels");
+    const int64_t groups =
+        call_.channel_groups == kGroupForEachChannel ? whole_[1] : call_.channel_groups;
+    require(whole_[1] % groups == 0, "axis 1 of ", whole_, " cannot be cut into ", groups,
+            " groups");
+    whole_[1] /= groups;
+    whole_.insert(whole_.begin() + 1, groups);
   }
 
   void check_size(const fused::Port& port, uint64_t wanted) const {

@@ -83,7 +83,7 @@ operators::FusedCall call_of(const Recipe& recipe, const Problem& problem) {
                             integer_or("axis", -1),
                             integer_or("depth", 0),
                             {},
-                            integer_or("groups", 0),
+                            integer_or("groups", recipe.groups),
                             recipe.has_pairs};
   for (std::size_t i = 0; i < problem.inputs.size(); ++i)
     add_ports(recipe.inputs[i], port_for(i, problem.inputs[i].dtype), call.inputs);

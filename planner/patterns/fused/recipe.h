@@ -47,7 +47,8 @@ struct Recipe {
   std::vector<Tensor> outputs;
   std::string formula;
   UsualAxes axes = UsualAxes::kNoGroups;
-  bool keepdims = true;  // unless it is an attribute
+  bool keepdims = true;     // unless it is an attribute
+  std::int64_t groups = 0;  // of channels, unless it is an attribute
   bool has_indices = false;
   // The last axis is of pairs (a, b). partner(x) makes them (b, a), and turned(x) makes them (-b,
   // a).
