@@ -20,7 +20,7 @@ void read_saved(const Task& task, Reading& reading, const char* spread) {
     return reading.set("saves", "none");
   }
   reading.set("saves", spread);
-  reading.set("saved_type", name(task.output(1).dtype()));
+  if (!task.output(1).type.empty()) reading.set("saved_type", name(task.output(1).dtype()));
 }
 
 Meaning standardized(const Fields& attrs, Role parameters, UsualAxes axes) {
