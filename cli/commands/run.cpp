@@ -84,7 +84,8 @@ class Run final : public Command {
     if (!outcome.is_timed()) outcome = subject->time(outcome.candidate, Subject::Cores::kAll);
     protect_files(*subject, outputs);  // now with the headers that the compiler read
     if (trace_ && outcome.run.finished) write_trace(*subject, *trace_, outcome.candidate, outputs);
-    std::erase_if(arrays, [&](const Array& array) { return given.contains(array.name); });
+    std::erase_if(arrays,
+                  [&](const Array& array) { return array.is_input && given.contains(array.name); });
     Json entry = entry_json(*subject, outcome);
     if (save_) entry["arrays"] = saved_json(arrays);
     if (save_) save_arrays(*save_, std::move(arrays), outputs);

@@ -6,6 +6,7 @@
 #include "kernels/judge/element_codec.h"
 #include "readers/profiles/task_problem.h"
 #include "tests/support/complaints.h"
+#include "tests/support/console.h"
 
 namespace tiletune::indexed {
 namespace {
@@ -146,6 +147,16 @@ TEST(UpdatedTensors, FailIfACoreLeavesItsRowsOut) {
     EXPECT_THAT(run_values(test.on_npu(), candidate, {DataKind::kPlain, fewer}).mismatch,
                 HasSubstr("sums["));
   }
+}
+
+TEST(UpdatedTensors, AreSavedAlthoughTheUserGaveThem) {
+  const ScratchFolder folder;
+  const std::string run = "tiletune run segment_sum --shape 3:3:2 --dtype f32";
+  const test::Finished done =
+      test::shell(folder.path, fmt::format("{0} --save a && {0} --input sums=a/out.npy --save b && "
+                                           "test -s b/out.npy && ! cmp a/out.npy b/out.npy",
+                                           run));
+  EXPECT_EQ(done.code, 0) << done.err;
 }
 
 Task::Operand floats(Shape shape) { return {std::move(shape), "FLOAT", "ND"}; }

@@ -137,7 +137,7 @@ class Traffic {
     uint64_t slab_row = first / d_.slab_moves * side.table_rows;
     for (uint32_t done = 0; done < count; done += kBatch) {
       const uint32_t size = least(kBatch, count - done);
-      int64_t batch[kBatch];
+      int64_t batch[kBatch] = {};
       for (uint32_t i = 0; i < size; ++i) {
         batch[i] =
             side.index_bytes == sizeof(int64_t) ? wide.GetValue(next) : narrow.GetValue(next);

@@ -4,6 +4,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "kernels/judge/element_codec.h"
 #include "readers/device_file.h"
 #include "results/export/npu/parts.h"
 
@@ -57,6 +58,18 @@ void append(std::vector<FileText>& files, std::vector<FileText> more) {
   std::ranges::move(more, std::back_inserter(files));
 }
 
+// Those that were tuned with. A spec's own test data would name a few rows over and over.
+void list_indices(const Winner& tuned, std::size_t input, Json& argument) {
+  constexpr std::int64_t kMostListed = 8192;
+  const Deployment::AscendC& kernel = *tuned.deployment.ascendc;
+  const TensorSpec& tensor = kernel.arguments[input];
+  if (element_count(tensor.shape) > kMostListed) return;
+  std::vector<float> indices(element_count(tensor.shape));
+  kernel.kernels->generator(tuned.subject->problem, DataKind::kPlain)(input, 0, indices);
+  for (const float index : indices)
+    argument["values"].push_back(static_cast<std::int64_t>(arrived(tensor.dtype, index)));
+}
+
 // So that `run --kernel` can take the exported source, and any change to it.
 std::string spec_text(const ExportedOp& op, const Winner& tuned) {
   constexpr std::array kRoles{"input", "output", "workspace"};
@@ -79,6 +92,8 @@ std::string spec_text(const ExportedOp& op, const Winner& tuned) {
     }
     if (tensor.list.empty()) {
       arguments.back()["shape"] = tensor.shape;
+      if (tensor.use == TensorSpec::Use::kIndices)
+        list_indices(tuned, arguments.size() - 1, arguments.back());
     } else {
       arguments.back()["list"].push_back(Json{{"shape", tensor.shape}});
     }
