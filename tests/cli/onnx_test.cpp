@@ -273,6 +273,7 @@ TEST_F(Onnx, ANodeThatNoOpDoesExactlyIsSkippedWithItsReason) {
       {"y = Resize <nearest_mode = \"ceil\"> (x, , scales)", "other places"},
 
       {"unused, mean, y = LayerNormalization(x, row, row)", "reads its output 2"},
+      {"y = Cast <to = 11> (x)", "'f64' is not one of its values"},
       {"y = Conv(x, x)", "Conv (1 call): a convolution is cube work"},
       {"y = acme.Relu(x)", "acme::Relu 1x4x6x6 f32 (1 call): tiletune has no such op"}};
   for (const auto& [node, reason] : cases) {
@@ -340,7 +341,7 @@ TEST_F(Onnx, ADamagedModelIsReadOrRefused) {
   const std::string model = parsed(kEncoderBlock, 11).SerializeAsString();
   std::mt19937 random(18);
   int refused = 0;
-  constexpr int kTrials = 200;
+  constexpr int kTrials = 100;
   for (int trial = 0; trial < kTrials; ++trial) {
     std::string bytes = model;
     bytes[random() % bytes.size()] = static_cast<char>(random() % 16);

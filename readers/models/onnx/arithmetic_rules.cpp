@@ -91,6 +91,7 @@ void clip(Step& step) {
     step.inputs.resize(2);
   }
   arithmetic(step);
+  step.is_view = !step.has_input(1) && !step.has_input(2) && !step.has("min") && !step.has("max");
 }
 
 void comparison(Step& step) { give_elementwise(step, Element::kBool); }

@@ -39,7 +39,8 @@ struct Stretch {
 
   [[nodiscard]] Number place(const std::string& transformation, Number pixel) const {
     if (transformation == "asymmetric") return pixel / scale;
-    if (transformation == "align_corners") return to > 1 ? pixel * (from - 1) / (to - 1) : 0;
+    if (transformation == "align_corners")
+      return to > 1 ? pixel * (from - 1) / (from * scale - 1) : 0;
     if (transformation == "pytorch_half_pixel" && to == 1) return 0;
     if (transformation == "tf_half_pixel_for_nn") return (pixel + 0.5) / scale;
     require(transformation.ends_with("half_pixel"), "the op has no such coordinate transformation");

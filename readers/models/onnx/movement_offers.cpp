@@ -79,8 +79,8 @@ Offers movement_offers(const Step& step) {
   if (type == "Split") return split_offers(step);
   if (type == "OneHot" && axis_of(step) == step.rank()) {
     const TensorType value{{1}, operand(step, 2).dtype};
-    return {
-        Offer{"one_hot", {operand(step), value, value}}.with("depth", step.result_shape().back())};
+    return {Offer{.op = "one_hot", .inputs = {operand(step), value, value}, .assumed = {"indices"}}
+                .with("depth", step.result_shape().back())};
   }
   if (type == "Pad") return pad_offers(step);
   if (type == "Concat") return {Offer{"concat", operands(step)}.with("axis", axis_of(step))};

@@ -74,7 +74,8 @@ std::vector<WorkloadRow> rows_for(const Step& step, const Offer& offer, const Op
   try {
     ours = op.kernels->tensors(make_problem(op.planner, rows[0].problem), {});
   } catch (const InputError& error) {
-    throw Obstacle(error.what());
+    const std::string message = error.what();
+    throw Obstacle(message.substr(0, message.find(". ")));  // its remedy is for a typed problem
   }
   for (const TensorType& indices : compare_tensors(step, offer, std::move(ours)))
     rows.push_back(row_of("cast", {indices}, {"to=i64"}));
