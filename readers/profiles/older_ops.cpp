@@ -14,8 +14,8 @@ using Operand = Task::Operand;
 // The op's attributes say what is to be read from the shapes.
 class OlderReader {
  public:
-  OlderReader(const Task& task, const OpInfo& op, Reading& reading)
-      : task_(task), op_(op), reading_(reading), in_(reading.inputs), out_(reading.outputs) {}
+  OlderReader(const OpInfo& op, Reading& reading)
+      : op_(op), reading_(reading), in_(reading.inputs), out_(reading.outputs) {}
 
   void read() {
     const bool is_elementwise = takes("scalar") || takes("exponent");
@@ -63,11 +63,7 @@ class OlderReader {
                   fmt::format("it has mixed types, {} and {}", other[0].type, other[1].type));
   }
 
-  // PyTorch's plain GroupNorm runs as GroupNormSilu with the activation off; only its name tells.
   void read_groups() {
-    if (canonical(task_.type) != "groupnorm" &&
-        !canonical(task_.name).starts_with("aclnngroupnorm_"))
-      throw inexact("Type", "it fuses an activation, unless the caller turned that off");
     const Shape& x = in_[0].shape;
     if (x.size() < 2 || x[0] == 0 || in_[0].format.ends_with('C') || in_[1].elements() != x[1])
       throw inexact("Input Shapes", "its channels are not the second axis");
@@ -146,7 +142,6 @@ class OlderReader {
     }
   }
 
-  const Task& task_;
   const OpInfo& op_;
   Reading& reading_;
   std::vector<Operand>& in_;
@@ -155,8 +150,6 @@ class OlderReader {
 
 }  // namespace
 
-void read_for_older_op(const Task& task, const OpInfo& op, Reading& reading) {
-  OlderReader(task, op, reading).read();
-}
+void read_for_older_op(const OpInfo& op, Reading& reading) { OlderReader(op, reading).read(); }
 
 }  // namespace tiletune

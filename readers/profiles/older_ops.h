@@ -7,6 +7,6 @@
 namespace tiletune {
 
 // Corrects the usual reading, as ProfilerType::read does. Throws InputError.
-void read_for_older_op(const Task& task, const OpInfo& op, Reading& reading);
+void read_for_older_op(const OpInfo& op, Reading& reading);
 
 }  // namespace tiletune

@@ -130,7 +130,7 @@ WorkloadRow problem_of(const Task& task, const Op& op, const ProfilerType& type)
   if (type.read) {
     type.read(task, reading);
   } else if (op.planner.info().examples.empty()) {
-    read_for_older_op(task, op.planner.info(), reading);
+    read_for_older_op(op.planner.info(), reading);
   } else {
     check_formats(reading);
   }
