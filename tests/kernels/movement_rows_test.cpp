@@ -81,7 +81,7 @@ TEST(MovementProblems, AreRefusedWithTheCause) {
       {"as_strided", "20", "size=4:5;stride=6:1", "to 22, but x has 20"},
       {"pad", "4", "before=4;mode=reflect", "from 0 to 3"},
       {"tile", "65536", "multiples=65536", "2^31"},
-      {"split", "4x5", "axis=1;count=2", "do not make up the 5"},
+      {"split", "4x5", "axis=1;num_split=2", "do not make up the 5"},
       {"unstack", "33x2", "", "more than 32 parts"},
       {"concat_op", "4x5:3x5", "axis=1", "elsewhere than on axis 1"},
       {"trans_data", "2x2x16x16", "from=fractal_nz;to=nd;size=20:40", "[3, 2, 16, 16]"}};

@@ -29,9 +29,9 @@ op("unstack", "9x3x37 i32 axis=1", "70x3 i32 axis=1", "3 f16 axis=0")(
     lambda x, axis: members(np.moveaxis(x, axis, 0)))
 
 
-@op("split", "37x83 f16 axis=1 sizes=32:32:19", "9x5x4 f32 axis=-1 count=4", "2 i64 axis=0 count=2")
-def split(x, axis, sizes=None, count=None):
-    return members(np.split(x, count or np.cumsum(sizes)[:-1], axis))
+@op("split", "37x83 f16 axis=1 sizes=32:32:19", "9x5x4 f32 axis=-1 num_split=4", "2 i64 axis=0 num_split=2")
+def split(x, axis, sizes=None, num_split=None):
+    return members(np.split(x, num_split or np.cumsum(sizes)[:-1], axis))
 
 
 @op("as_strided", "4000 f16 size=7:9:40 stride=50:400:1 offset=3", "37x83 f32 size=30:5 stride=0:-7 offset=90")

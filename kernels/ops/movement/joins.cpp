@@ -69,7 +69,7 @@ void read_unstack(const Task& task, Reading& reading) {
 Shape starts_of_parts(const Problem& problem, std::int64_t extent) {
   Shape sizes = list_in(problem, "sizes");
   if (sizes.empty())
-    sizes.assign(problem.attrs.integer("count"), extent / problem.attrs.integer("count"));
+    sizes.assign(problem.attrs.integer("num_split"), extent / problem.attrs.integer("num_split"));
   const std::int64_t rest = extent - std::reduce(sizes.begin(), sizes.end()) - 1;
   std::ranges::replace(sizes, -1, rest);
   std::exclusive_scan(sizes.begin(), sizes.end(), sizes.begin(), std::int64_t{0});
@@ -135,7 +135,7 @@ Op split() {
                   .summary = "Cuts a tensor into several along an axis",
                   .attributes = {axis_attribute("axis to cut", 0),
                                  optional_list("sizes", "extents of the parts; one may be -1"),
-                                 {.name = "count",
+                                 {.name = "num_split",
                                   .meaning = "number of equal parts, without sizes",
                                   .least = 0,
                                   .most = copying::kMostBoxes,

@@ -66,7 +66,7 @@ inline DescribedCopy describe_split(const Operands& inputs, int64_t given_axis, 
                                     int64_t count) {
   const Extents shape = first_shape(inputs);
   const std::size_t axis = axis_within("axis", given_axis, shape.size());
-  require(sizes.empty() != (count == 0), "it needs either sizes or a count");
+  require(sizes.empty() != (count == 0), "it needs either sizes or num_split");
   if (sizes.empty()) sizes.assign(static_cast<std::size_t>(count), shape[axis] / count);
   int64_t rest = shape[axis];
   for (const int64_t size : sizes) rest -= std::min(std::max<int64_t>(size, 0), shape[axis] + 1);

@@ -162,7 +162,7 @@ class CopyTilings final : public Space {
   }
 
   // The largest that fits, among those that make at least so many tiles.
-  [[nodiscard]] std::int64_t tile_for(Fields knobs, std::int64_t tiles) const {
+  [[nodiscard]] std::int64_t tile_for(const Fields& knobs, std::int64_t tiles) const {
     const std::int64_t grain = cut().grains[0];
     const std::int64_t fitting = largest_size(*this, knobs, "tile", cut());
     Knobs tried = knobs_in(knobs);
