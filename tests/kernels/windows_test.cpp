@@ -28,7 +28,8 @@ class WindowProblems {
                 "max_pool_grad", "avg_pool", "avg_pool_grad", "adaptive_avg_pool",
                 "adaptive_avg_pool_grad", "resize", "resize_grad"});
     const std::string format = one_of({"nchw", "nhwc", "nc1hwc0"});
-    std::array<std::int64_t, 2> image{within(4, 12), within(4, 44)};
+    const bool is_small = within(0, 3) == 0;
+    std::array<std::int64_t, 2> image{within(4, is_small ? 5 : 12), within(4, is_small ? 5 : 44)};
     std::vector<std::string> attrs{"format=" + format};
     if (op.starts_with("max") || op.starts_with("avg")) {
       const std::array kernel{within(1, 4), within(1, 4)}, stride{within(1, 3), within(1, 3)};
@@ -45,7 +46,7 @@ class WindowProblems {
               (image[axis] + pads[axis] + pads[axis + 2] - kernel[axis]) / stride[axis] + 1;
       }
     } else {
-      const std::array size{within(1, 15), within(1, 40)};
+      const std::array size{within(1, is_small ? 2 : 15), within(1, is_small ? 2 : 40)};
       attrs.push_back(fmt::format("size={}", fmt::join(size, ":")));
     }
     if (op.starts_with("resize")) {
@@ -67,7 +68,7 @@ class WindowProblems {
 TEST(Windows, AnyKnobsGiveTheRightAnswerOnEveryGeneration) {
   WindowProblems random;
   int checked = 0;
-  for (int turn = 0; turn < 150; ++turn) {
+  for (int turn = 0; turn < 200; ++turn) {
     const ProblemText text = random.next();
     const bool has_mask = text.op.starts_with("max_pool_") && text.attrs[0] == "format=nc1hwc0";
     const Case test(text, random.one_of({"ascend910b1", "ascend310b4",
@@ -84,7 +85,7 @@ TEST(Windows, AnyKnobsGiveTheRightAnswerOnEveryGeneration) {
     ++checked;
     EXPECT_EQ(complaint(test, *candidate), "") << describe(test, *candidate);
   }
-  EXPECT_GT(checked, 100);
+  EXPECT_GT(checked, 150);
 }
 
 TEST(Windows, AMaskMarksTheFirstOfEqualMaximaAndNeverThePadding) {

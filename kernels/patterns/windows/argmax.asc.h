@@ -9,6 +9,17 @@
 
 namespace tiletune::windows {
 
+__aicore__ inline int64_t source_of(const Lines& l, uint32_t tap, int64_t result, Span held) {
+  return l.step * result + l.begin + tap - held.first;
+}
+// Those of `count` results from `first` whose tap is among the lines that are held.
+__aicore__ inline Span within(const Lines& l, uint32_t tap, int64_t first, int64_t count,
+                              Span held) {
+  const int64_t start = source_of(l, tap, first, held);
+  return {clamped(-floor_div(start, l.step), 0, count),
+          clamped(-floor_div(start - held.size(), l.step), 0, count)};
+}
+
 class Phase {
  public:
   // `image` is a box of the forward op's source, and `pooled` one of its result.
@@ -31,6 +42,8 @@ class Phase {
   __aicore__ uint32_t tap(uint32_t slice) const {
     return (row_ + slice * d_.rows.step) * window_of(d_.columns) + column_;
   }
+  // Those that are no padding. A gradient packs only these.
+  __aicore__ Span rows() const { return rows_; }
   __aicore__ bool is_empty() const { return rows_.size() == 0 || columns_.size() == 0; }
   __aicore__ bool meets_padding() const {
     return rows_.size() != pooled_.rows.size() + slices() - 1 ||
@@ -48,13 +61,13 @@ class Phase {
             image_.row_lanes() +
         source_of(d_.columns, column_, pooled_.columns.first + columns_.first, image_.columns) *
             depth;
+    const uint32_t top = d_.is_gradient != 0 ? 0 : rows_.first;
     const bool is_dense = d_.columns.step == 1;
     const Strips s =
         is_dense ? Strips{rows_.size(), columns_.size() * depth, pooled_.row_lanes(), row_step}
                  : Strips{columns_.size(), depth, depth, column_step};
     for (uint32_t row = 0; row < (is_dense ? 1 : rows_.size()); ++row) {
-      const Floats ours =
-          packed[(rows_.first + row) * pooled_.row_lanes() + columns_.first * depth];
+      const Floats ours = packed[(top + row) * pooled_.row_lanes() + columns_.first * depth];
       const Floats theirs = image[first + row * row_step];
       if (d_.is_gradient != 0) {
         apply(Step::kAdd, theirs, ours, 0, {s.count, s.lanes, s.from_pitch, s.to_pitch});
@@ -65,17 +78,6 @@ class Phase {
   }
 
  private:
-  __aicore__ static int64_t source_of(const Lines& l, uint32_t tap, int64_t result, Span held) {
-    return l.step * result + l.begin + tap - held.first;
-  }
-  // Those of `count` results from `first` whose tap is among the lines that are held.
-  __aicore__ static Span within(const Lines& l, uint32_t tap, int64_t first, int64_t count,
-                                Span held) {
-    const int64_t start = source_of(l, tap, first, held);
-    return {clamped(-floor_div(start, l.step), 0, count),
-            clamped(-floor_div(start - held.size(), l.step), 0, count)};
-  }
-
   const Dims& d_;
   const Box& image_;
   const Box& pooled_;
@@ -177,32 +179,50 @@ __aicore__ inline void make_indices(const Tiling& t, const Box& pooled, const Fl
   add_corners(d, pooled, places, 1);
 }
 
+// Of the rows of dy that a tile reads, those from which one row of the window reaches the tile.
+__aicore__ inline Span rows_reaching(const Dims& d, const Tile& tile, uint32_t window_row) {
+  return within(d.rows, window_row, tile.read.rows.first, tile.read.rows.size(), tile.written.rows);
+}
+// A gradient holds the bits of each tap for just those rows.
+__aicore__ inline uint32_t words_reaching(const Dims& d, const Tile& tile) {
+  return align_up(div_up(tile.written.rows.size(), d.rows.step) * tile.read.pitch, 16);
+}
+
 // With indices, `mask` is unused, and kPlaces has them as offsets within their windows.
 __aicore__ inline void route_back(const Tiling& t, const Tile& tile, const Floats& dx,
                                   const Floats& dy, const Words& mask) {
-  const Box& pooled = tile.read;
+  const Dims& d = t.dims;
+  const uint32_t row_lanes = tile.read.row_lanes();
   const Floats packed = in_ub<float>(t.areas[kBetween]);
-  const auto choose = [&](const Floats& to, uint32_t tap) __aicore__ {
+  const auto choose = [&](const Floats& to, uint32_t tap, Span rows) __aicore__ {
     const Words bits =
-        t.dims.marks == kMask ? mask[tap * words_of(pooled)] : in_ub<uint16_t>(t.areas[kBits]);
-    if (t.dims.marks == kIndices) {
-      CompareScalar(bits.ReinterpretCast<uint8_t>(), in_ub<float>(t.areas[kPlaces]),
-                    offset_of(t.dims, tap), CMPMODE::EQ, AlignUp(pooled.lanes(), kRepeatFloats));
+        d.marks == kMask ? mask[tap * words_reaching(d, tile)] : in_ub<uint16_t>(t.areas[kBits]);
+    if (d.marks == kIndices) {
+      CompareScalar(bits.ReinterpretCast<uint8_t>(),
+                    in_ub<float>(t.areas[kPlaces])[rows.first * row_lanes], offset_of(d, tap),
+                    CMPMODE::EQ, AlignUp(rows.size() * row_lanes, kRepeatFloats));
       barrier();
     }
-    Select(to, bits, dy, 0.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, pooled.lanes());
+    Select(to, bits, dy[rows.first * row_lanes], 0.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE,
+           rows.size() * row_lanes);
     barrier();
   };
   Duplicate(dx, 0.0F, tile.written.lanes());
-  for_each_phase(t.dims, tile.written, pooled, [&](const Phase& phase) __aicore__ {
+  for_each_phase(d, tile.written, tile.read, [&](const Phase& phase) __aicore__ {
     if (phase.is_empty()) return;
-    if (phase.slices() > 1) Duplicate(packed[pooled.lanes()], 0.0F, phase.lanes() - pooled.lanes());
-    choose(packed, phase.tap(0));
+    // The first slice starts the sums, and may end short of them.
+    const Span first = rows_reaching(d, tile, phase.tap(0) / window_of(d.columns));
+    if (first.size() != phase.rows().size())
+      Duplicate(packed[first.size() * row_lanes], 0.0F,
+                (phase.rows().size() - first.size()) * row_lanes);
+    if (first.size() != 0) choose(packed, phase.tap(0), first);
     for (uint32_t slice = 1; slice < phase.slices(); ++slice) {
-      const Floats chosen = in_ub<float>(t.areas[kChosen]),
-                   sums = packed[slice * pooled.row_lanes()];
-      choose(chosen, phase.tap(slice));
-      Add(sums, chosen, sums, pooled.lanes());
+      const Span rows = rows_reaching(d, tile, phase.tap(slice) / window_of(d.columns));
+      if (rows.size() == 0) continue;
+      const Floats chosen = in_ub<float>(t.areas[kChosen]);
+      const Floats sums = packed[(rows.first + slice - phase.rows().first) * row_lanes];
+      choose(chosen, phase.tap(slice), rows);
+      Add(sums, chosen, sums, rows.size() * row_lanes);
       barrier();
     }
     phase.move(packed, dx);

@@ -35,11 +35,6 @@ class Sizes {
   uint64_t slot_bytes(uint64_t element_bytes) const {
     return lanes() * element_bytes + (d_.has_planes != 0 ? depth_ * kBlockBytes : 0);
   }
-  uint64_t marks_bytes() const {
-    return d_.marks == kMask      ? taps_of(d_) * bits_bytes()
-           : d_.marks == kIndices ? slot_bytes(4)
-                                  : 0;
-  }
 
  private:
   const Dims& d_;
@@ -47,15 +42,10 @@ class Sizes {
   uint64_t pixels_;
 };
 
-inline uint64_t between_bytes(const Tiling& t, Extent read, Extent written) {
-  const Dims& d = t.dims;
-  const Extent halfway =
-      takes_columns_first(d) ? Extent{read.rows, written.pitch} : Extent{written.rows, read.pitch};
-  if (d.marks == kNoMarks) return Sizes(t, halfway).float_bytes();
-  Extent phase = d.is_gradient != 0 ? read : written;
-  phase.rows += (window_of(d.rows) - 1) / d.rows.step;
-  return larger(Sizes(t, phase).float_bytes(),
-                d.is_gradient != 0 ? 0 : Sizes(t, halfway).float_bytes());
+// The largest phase of argmax.asc.h.
+inline Extent phase_of(const Dims& d, Extent read, Extent written) {
+  if (d.is_gradient != 0) return {div_up(written.rows, d.rows.step), read.pitch};
+  return {written.rows + (window_of(d.rows) - 1) / d.rows.step, written.pitch};
 }
 
 inline void lay_out(Tiling& t, Extent read, Extent written) {
@@ -64,27 +54,33 @@ inline void lay_out(Tiling& t, Extent read, Extent written) {
   const bool is_converted = d.has_planes != 0 || d.element_bytes != 4;
   const Sizes in(t, read), out(t, written);
   const Sizes& pooled = goes_back ? in : out;
-  const uint64_t bit_planes = goes_back   ? (d.marks == kIndices ? 1 : 0)
-                              : has_marks ? taps_of(d) + 1
-                                          : 0;
+  const bool routes = goes_back && has_marks;
+  const Sizes phase(t, has_marks ? phase_of(d, read, written) : Extent{0, 0});
+  const Sizes halfway(t, takes_columns_first(d) ? Extent{read.rows, written.pitch}
+                                                : Extent{written.rows, read.pitch});
+  const uint64_t marks_bytes = d.marks == kMask
+                                   ? taps_of(d) * (goes_back ? phase : out).bits_bytes()
+                               : has_marks ? pooled.slot_bytes(4)
+                                           : 0;
   const uint64_t staged = larger(d.element_bytes == 2 ? 2 * larger(in.lanes(), out.lanes()) : 0,
                                  d.marks == kIndices ? 4 * pooled.lanes() : 0);
   Layout ub(t.areas);
   ub.place(kSource, is_converted ? in.float_bytes() : 0);
   ub.stagger(kBankCycleBytes / 2);
-  ub.place(kBetween, between_bytes(t, read, written));
+  ub.place(kBetween, larger(phase.float_bytes(), routes ? 0 : halfway.float_bytes()));
   ub.stagger(0);
   ub.place(kResult, is_converted || (has_marks && !goes_back) ? out.float_bytes() : 0);
-  ub.place(kChosen,
-           has_marks && goes_back && window_of(d.rows) > d.rows.step ? in.float_bytes() : 0);
+  ub.place(kChosen, routes && window_of(d.rows) > d.rows.step ? phase.float_bytes() : 0);
   ub.place(kPlaces, d.marks == kIndices ? pooled.float_bytes() : 0);
-  ub.place(kBits, bit_planes * pooled.bits_bytes());
+  ub.place(kBits, routes      ? phase.bits_bytes()
+                  : has_marks ? (taps_of(d) + 1) * out.bits_bytes()
+                              : 0);
   ub.place(kZeros, d.marks == kMask && !goes_back ? 2 * kBlockBytes : 0);
   ub.place(kStaging, d.has_planes != 0 ? staged : 0);
   ub.place(kInputs,
-           t.input_slots * (in.slot_bytes(d.element_bytes) + (goes_back ? in.marks_bytes() : 0)));
-  ub.place(kOutputs, t.output_slots *
-                         (out.slot_bytes(d.element_bytes) + (goes_back ? 0 : out.marks_bytes())));
+           t.input_slots * (in.slot_bytes(d.element_bytes) + (goes_back ? marks_bytes : 0)));
+  ub.place(kOutputs,
+           t.output_slots * (out.slot_bytes(d.element_bytes) + (goes_back ? 0 : marks_bytes)));
   t.marks_at = has_marks ? static_cast<uint32_t>(pooled.slot_bytes(d.element_bytes)) : 0;
   // Indices are padded to their own blocks, which are shorter than those of 16-bit elements.
   const bool loads_short = goes_back && d.marks == kIndices && d.element_bytes == 2;
@@ -96,7 +92,7 @@ inline void lay_out(Tiling& t, Extent read, Extent written) {
 inline uint64_t least_run(const Tiling& t) {
   const Dims& d = t.dims;
   const uint64_t height = directed(d, d.rows).results, width = directed(d, d.columns).results;
-  if (d.has_planes == 0) return (d.channels - 1) % t.depth + 1;
+  if (!writes_planes(d)) return (d.channels - 1) % t.depth + 1;
   return t.columns == width ? ((height - 1) % t.rows + 1) * width : (width - 1) % t.columns + 1;
 }
 
@@ -104,12 +100,14 @@ inline void cut(Tiling& t, const Knobs& knobs, const Target& target) {
   const Dims& d = t.dims;
   const Lines down = directed(d, d.rows), across = directed(d, d.columns);
   const uint64_t width = across.results, height = down.results;
-  const bool stores_planes = target.whole_blocks && d.has_planes != 0;
+  const bool stores_planes = target.whole_blocks && writes_planes(d);
   const uint64_t depth = storable_piece(d.channels, knobs.depth, depth_grain(d),
-                                        d.has_planes != 0 ? kBlockBytes : d.element_bytes, target);
-  const uint64_t columns =
-      smaller(width, storable_piece(width, larger(knobs.columns, stores_planes ? d.grain : 1), 1,
-                                    stores_planes ? d.element_bytes : kBlockBytes, target));
+                                        writes_planes(d) ? kBlockBytes : d.element_bytes, target);
+  const uint64_t step = stores_planes ? d.grain : 1;
+  const uint64_t wish = knobs.columns >= width ? width : knobs.columns / step * step;
+  const uint64_t columns = smaller(
+      width,
+      storable_piece(width, wish, step, stores_planes ? d.element_bytes : kBlockBytes, target));
   const uint64_t row_bytes =
       stores_planes && columns == width ? width * d.element_bytes : kBlockBytes;
   const uint64_t rows = storable_piece(height, larger(knobs.rows, div_up(kBlockBytes, row_bytes)),
@@ -130,9 +128,13 @@ inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& targe
   Tiling t = Tiling();
   t.dims = d;
   cut(t, knobs, target);
-  const bool stores_by_scalars = target.whole_blocks && least_run(t) < d.grain;
+  // The scalar unit stores short runs, and writes back whole lines of 64 bytes.
+  const bool owns_lines = writes_planes(d) && t.rows == down.results &&
+                          t.columns == across.results &&
+                          uint64_t{t.depth} * t.rows * t.columns * d.element_bytes % 64 == 0;
+  const bool needs_one_core = target.whole_blocks && least_run(t) < d.grain && !owns_lines;
   t.deal = deal_runs(d.images * div_up(d.channels, t.depth) * tiles_in_group(t),
-                     stores_by_scalars ? 1 : knobs.cores, 1, 1);
+                     needs_one_core ? 1 : knobs.cores, 1, 1);
   t.input_slots = static_cast<uint32_t>(smaller(knobs.buffers, t.deal.per_core));
   t.output_slots = static_cast<uint32_t>(smaller(t.input_slots, 2));
   t.bypass = knobs.bypass;

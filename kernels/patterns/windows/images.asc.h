@@ -45,8 +45,9 @@ class Image {
   static constexpr uint32_t kBlock = kPerBlock<Lane>;
 
  public:
-  __aicore__ Image(GM_ADDR address, const Dims& d, uint64_t height, uint64_t width)
+  __aicore__ Image(GM_ADDR address, const Dims& d, uint64_t height, uint64_t width, bool has_planes)
       : d_(d),
+        has_planes_(has_planes),
         width_(width),
         pixels_(height * width),
         tensor_(bind<Lane>(address, d.images * d.channels * pixels_)) {}
@@ -94,14 +95,14 @@ class Image {
   __aicore__ void for_each_copy(const Box& box, Copy copy) const {
     const Runs runs(box, width_);
     const uint64_t first = (box.image * pixels_ + runs.first_pixel) * d_.channels + box.channel;
-    if (d_.has_planes == 0 && box.depth == d_.channels) {
+    if (!has_planes_ && box.depth == d_.channels) {
       const uint32_t length = runs.pixels * box.depth;
       return copy(0, first,
                   Rows{runs.count, length, length,
                        runs.count == 1 ? 0 : (width_ - runs.pixels) * box.depth});
     }
     for (uint32_t run = 0; run < runs.count; ++run) {
-      if (d_.has_planes != 0) {
+      if (has_planes_) {
         copy(run * box.pitch, box.channel * pixels_ + runs.first_pixel + run * width_,
              Rows{box.channels, runs.pixels, plane_pitch(box), pixels_ - runs.pixels});
       } else {
@@ -112,6 +113,7 @@ class Image {
   }
 
   const Dims& d_;
+  bool has_planes_;
   uint64_t width_;
   uint64_t pixels_;
   Bounded<Lane> tensor_;
@@ -141,7 +143,7 @@ __aicore__ inline Floats unpack(const Tiling& t, AreaId area, Bytes slot, const 
 template <class T>
 __aicore__ inline void pack(const Tiling& t, const Bytes& slot, const Floats& from,
                             const Box& box) {
-  const bool has_planes = t.dims.has_planes != 0;
+  const bool has_planes = writes_planes(t.dims);
   if constexpr (IsSameType<T, float>::value) {
     if (has_planes) return ImageOf<T>::pixels_to_planes(slot, from.ReinterpretCast<uint8_t>(), box);
     Muls(slot.ReinterpretCast<float>(), from, 1.0F, box.lanes());
@@ -159,18 +161,28 @@ class MaskTensor {
   __aicore__ MaskTensor(GM_ADDR address, const Dims& d)
       : d_(d), tensor_(bind<uint16_t>(address, d.images * taps_of(d) * mask_words(d))) {}
 
-  __aicore__ void load_box(const Words& to, const Box& box) const {
-    const Runs runs(box, d_.columns.results);
-    for (uint32_t run = 0; run < runs.count; ++run) {
-      load(to[run * box.pitch], of_image(box)[runs.first_pixel + run * d_.columns.results],
-           rows_of(box, runs));
+  __aicore__ void load_tile(const Words& to, const Tile& tile) const {
+    const uint32_t across = window_of(d_.columns), words = words_reaching(d_, tile);
+    for (uint32_t row = 0; row < window_of(d_.rows); ++row) {
+      const Span rows = rows_reaching(d_, tile, row);
+      if (rows.size() == 0) continue;
+      Box box = tile.read;
+      box.rows = {box.rows.first + rows.first, box.rows.first + rows.end};
+      const Runs runs(box, d_.columns.results);
+      const Bounded<uint16_t> from =
+          of_image(box)[row * across * mask_words(d_) + runs.first_pixel];
+      for (uint32_t run = 0; run < runs.count; ++run) {
+        load(to[row * across * words + run * box.pitch], from[run * d_.columns.results],
+             Rows{across, runs.pixels, words, mask_words(d_) - runs.pixels});
+      }
     }
   }
 
   // The box is one run. The last one of an image also clears the spare words.
   __aicore__ void store_box(const Words& from, const Box& box, const Words& zeros) const {
     const Runs runs(box, d_.columns.results);
-    store(of_image(box)[runs.first_pixel], from, rows_of(box, runs));
+    store(of_image(box)[runs.first_pixel], from,
+          Rows{taps_of(d_), runs.pixels, words_of(box), mask_words(d_) - runs.pixels});
     const uint64_t used = d_.rows.results * d_.columns.results;
     for (uint32_t tap = 0; tap < taps_of(d_) && runs.first_pixel + runs.pixels == used; ++tap)
       store(of_image(box)[tap * mask_words(d_) + used], zeros,
@@ -180,9 +192,6 @@ class MaskTensor {
  private:
   __aicore__ Bounded<uint16_t> of_image(const Box& box) const {
     return tensor_[box.image * taps_of(d_) * mask_words(d_)];
-  }
-  __aicore__ Rows rows_of(const Box& box, const Runs& runs) const {
-    return {taps_of(d_), runs.pixels, words_of(box), mask_words(d_) - runs.pixels};
   }
 
   const Dims& d_;

@@ -16,6 +16,13 @@ double used_sources(const Lines& l) {
   return static_cast<double>(used);
 }
 
+// Without those of the next tile, which may then come from L2.
+double own_sources(const Lines& l, Span results) {
+  return Span{span_of(l, results.first).first,
+              std::min(span_of(l, results.end - 1).end, span_of(l, results.end).first)}
+      .size();
+}
+
 // For each element of the forward op's result.
 double marks_bytes(const Dims& d) {
   return d.marks == kMask ? taps_of(d) / 8.0 : d.marks == kIndices ? 4 : 0;
@@ -25,7 +32,9 @@ double marks_bytes(const Dims& d) {
 Work work_of(const Dims& d, double read, double written) {
   const double pooled = d.is_gradient != 0 ? read : written;
   Work work{read * d.element_bytes, written * d.element_bytes, written / 64};
-  (d.is_gradient != 0 ? work.loaded_bytes : work.stored_bytes) += pooled * marks_bytes(d);
+  // A gradient loads only those bits of a mask that reach its tile.
+  if (d.is_gradient == 0) work.stored_bytes += pooled * marks_bytes(d);
+  if (d.is_gradient != 0 && d.marks == kIndices) work.loaded_bytes += pooled * marks_bytes(d);
   if (d.marks != kNoMarks && d.is_gradient == 0) work.vector_cycles += pooled * taps_of(d) / 64;
   return work;
 }
@@ -175,14 +184,12 @@ Candidate Tilings::candidate_of(const Tiling& t) const {
   Candidate candidate = candidate_with(t, 0, t.deal.cores, knobs_of(t));
   flag_side_effects(candidate, t.bypass != 0, false);
   candidate.classes = core_classes(t);
-  const auto elements_in = [](const Box& box) {
-    return 1.0 * box.channels * box.rows.size() * box.columns.size();
-  };
+  const Lines down = directed(dims_, dims_.rows), across = directed(dims_, dims_.columns);
   double read = 0, written = 0;
   for (std::uint64_t item = 0; item < std::min(end_item(t.deal, 0), kMostCounted); ++item) {
-    const Tile tile = tile_at(t, item);
-    read += elements_in(tile.read);
-    written += elements_in(tile.written);
+    const Box box = tile_at(t, item).written;
+    read += own_sources(down, box.rows) * own_sources(across, box.columns) * box.channels;
+    written += 1.0 * box.rows.size() * box.columns.size() * box.channels;
   }
   Work first = work_of(dims_, read, written);
   // There the ends of runs may go through the scalar unit.
@@ -210,9 +217,8 @@ Values Tilings::depths(const Fields& knobs) const {
 // As wide as can be, and narrower if that leaves few rows or few tiles.
 Values Tilings::widths(const Fields& knobs) const {
   const std::int64_t depth = tiling(knobs).depth;
-  const std::int64_t most =
-      std::clamp(largest_size(*this, knobs, "columns", {width_, {1}}), std::int64_t{1},
-                 height_ == 1 ? width_ : i64(widest_strip(dims_, depth)));
+  const std::int64_t most = std::clamp(largest_size(*this, knobs, "columns", {width_, {1}}),
+                                       std::int64_t{1}, i64(widest_strip(dims_, depth)));
   const std::int64_t all_rows = i64(dims_.images * div_up(dims_.channels, depth)) * height_;
   Values all{even_size(width_, most)};
   Fields tall = knobs;

@@ -35,10 +35,11 @@ __aicore__ inline void run(GM_ADDR source, GM_ADDR result, GM_ADDR marks, const 
   begin_kernel();
   const Dims& d = t.dims;
   const Lines down = directed(d, d.rows), across = directed(d, d.columns);
-  const ImageOf<T> input(source, d, down.sources, across.sources);
-  const ImageOf<T> output(result, d, down.results, across.results);
+  const ImageOf<T> input(source, d, down.sources, across.sources, d.has_planes != 0);
+  const ImageOf<T> output(result, d, down.results, across.results, writes_planes(d));
   const auto indices = [&]() __aicore__ {
-    return ImageOf<int32_t>(marks, d, d.rows.results, d.columns.results);
+    return ImageOf<int32_t>(marks, d, d.rows.results, d.columns.results,
+                            d.is_gradient != 0 ? d.has_planes != 0 : writes_planes(d));
   };
   const uint32_t marks_in = d.is_gradient != 0 ? d.marks : kNoMarks;
   const uint32_t marks_out = d.is_gradient != 0 ? kNoMarks : d.marks;
@@ -50,11 +51,11 @@ __aicore__ inline void run(GM_ADDR source, GM_ADDR result, GM_ADDR marks, const 
 
   const uint64_t first = first_item(t.deal, GetBlockIdx()), end = end_item(t.deal, GetBlockIdx());
   const auto load_tile = [&](const Bytes& slot, uint64_t turn) __aicore__ {
-    const Box box = tile_at(t, first + turn).read;
-    input.load_box(slot, box, t.bypass, turn);
-    if (marks_in == kIndices) indices().load_box(slot[t.marks_at], box, t.bypass, turn);
+    const Tile tile = tile_at(t, first + turn);
+    input.load_box(slot, tile.read, t.bypass, turn);
+    if (marks_in == kIndices) indices().load_box(slot[t.marks_at], tile.read, t.bypass, turn);
     if (marks_in == kMask)
-      MaskTensor(marks, d).load_box(slot[t.marks_at].ReinterpretCast<uint16_t>(), box);
+      MaskTensor(marks, d).load_tile(slot[t.marks_at].ReinterpretCast<uint16_t>(), tile);
   };
   Prefetch<uint8_t, decltype(load_tile)> loads({in_ub<uint8_t>(t.areas[kInputs]), t.input_slots},
                                                end - first, load_tile);

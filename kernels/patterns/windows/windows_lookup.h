@@ -21,7 +21,8 @@ inline double distance(const Dims& a, const Dims& b) {
 inline uint64_t widest_strip(const Dims& d, uint64_t depth) {
   const Lines across = directed(d, d.columns);
   const uint64_t most = larger(255 * 8 / depth, 1), width = across.results;
-  if (larger(width, across.sources) <= most) return width;
+  const bool has_one_row = d.rows.sources == 1 || d.rows.results == 1;
+  if (has_one_row || larger(width, across.sources) <= most) return width;
   const uint64_t padded = d.has_planes != 0 ? larger(most / d.grain * d.grain, 1) : most;
   uint64_t columns = smaller(width, padded);
   while (columns > 1 && reach(across, static_cast<int64_t>(columns)) > padded) --columns;

@@ -87,6 +87,10 @@ struct Dims {
 TILETUNE_SHARED inline Lines directed(const Dims& d, const Lines& l) {
   return d.is_gradient != 0 ? inverse(l) : l;
 }
+// Planes of one pixel are as good as the channels of one pixel, which need no transposing.
+TILETUNE_SHARED inline bool writes_planes(const Dims& d) {
+  return d.has_planes != 0 && directed(d, d.rows).results * directed(d, d.columns).results > 1;
+}
 TILETUNE_SHARED inline uint32_t taps_of(const Dims& d) {
   return window_of(d.rows) * window_of(d.columns);
 }
