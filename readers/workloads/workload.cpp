@@ -267,7 +267,7 @@ Workload read_workload_file(const std::string& path, bool built_in, const ModelO
     return from_table(text, *table, file);
   if (auto log = read_onednn_log(text, path)) return *std::move(log);
   if (auto batch = read_benchdnn_batch(text, path)) return *std::move(batch);
-  const Json document = parse_document(text, path);
+  const Json document = parse_document(without_model_tables(text), path);
   if (auto config = read_model_config(document, path, model)) return *std::move(config);
   return from_document(document, path);
 }

@@ -147,6 +147,13 @@ TEST_F(ModelConfig, NestedAndSparseConfigsUseTheLibrarysDefaults) {
                               HasSubstr("image encoder is not known")));
 }
 
+TEST_F(ModelConfig, ThousandsOfLabelsDoNotMatter) {
+  Json config = small("vit");
+  for (int label = 0; label < 1500; ++label) config["id2label"][std::to_string(label)] = "a class";
+  config["patch_size"] = 32;
+  EXPECT_THAT(launches(config, "--dim batch=1"), Contains("6 add_layer_norm 50x64"));
+}
+
 TEST_F(ModelConfig, WhatIsGuessedIsStated) {
   const Finished done =
       run(small("new_model", R"("rms_norm_eps": 1e-5, "torch_dtype": "auto")").dump());

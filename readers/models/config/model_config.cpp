@@ -152,6 +152,21 @@ class ConfigReader {
 }  // namespace
 }  // namespace config
 
+std::string without_model_tables(std::string text) {
+  constexpr int kMostDepth = 16, kMostKeys = 5000;
+  if (text.find("\"model_type\"") == std::string::npos) return text;
+  int table_depth = kMostDepth, keys = 0;
+  const auto keeps = [&](int depth, Json::parse_event_t event, const Json& key) {
+    if (depth > table_depth) return false;
+    if (event != Json::parse_event_t::key) return true;
+    const bool is_table = key == "id2label" || key == "label2id" || key == "quantization_config";
+    table_depth = is_table ? depth : kMostDepth;
+    return ++keys <= kMostKeys;
+  };
+  const Json kept = Json::parse(text, keeps, /*allow_exceptions=*/false);
+  return kept.contains("model_type") && keys <= kMostKeys ? kept.dump() : text;
+}
+
 std::optional<Workload> read_model_config(const Json& document, const std::string& path,
                                           const ModelOptions& options) {
   if (!document.is_object() || document.contains("problems")) return std::nullopt;
