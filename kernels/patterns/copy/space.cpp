@@ -25,6 +25,14 @@ std::uint64_t row_bytes(const Job& job) {
   return std::uint64_t{job.extents.of[0]} * job.dims->element_bytes;
 }
 
+// On v200, short rows that must be stored together leave no choice.
+bool is_possible(Method method, const Dims& d, const Target& target) {
+  const Job main = main_job(d);
+  if (!can_take(main, method) && !can_take(widest_box(main), method)) return false;
+  const Job job = choose_job(d, main.first_box, {method, 1, 8192, kMostWidth, 2, 0}, target);
+  return !is_joined(job) || job.method == method;
+}
+
 std::uint32_t largest_room(const Tiling& t) {
   std::uint64_t most = 0;
   for (Job job = job_at(t, 0); job.rank != 0; job = job_at(t, job.end_box))
@@ -42,7 +50,7 @@ class CopyTilings final : public Space {
         has_width_(has_two_sides(main_job(d))) {
     const Job main = main_job(d);
     for (const Method method : {kDirect, kTurn, kGather, kSpread}) {
-      if (!can_take(main, method) && !can_take(widest_box(main), method)) continue;
+      if (!is_possible(method, d, target_)) continue;
       std::vector<Axis> axes{cores_axis(device, std::bind_front(&CopyTilings::cores, this)),
                              buffers_axis(is_large() ? Values{2} : Values{2, 3}),
                              bypass_axis(device, whole_work(d, problem))};
@@ -221,7 +229,8 @@ std::unique_ptr<Space> make_space(const Dims& d, const Problem& problem, const D
 Baseline even_splits(const Dims& d, const Problem& problem, const Device& device) {
   const CopyTilings all(d, problem, device);
   const Work work = busy_work(d, problem);
-  const Method usual = usual_method(d);
+  const Method usual =
+      is_possible(usual_method(d), d, target_of(device)) ? usual_method(d) : kGather;
   Baseline stock =
       in_each_loop(device, work, std::bind_front(&CopyTilings::even_split, &all, usual));
   // The rule is rough where squares are ragged or rows are short, and Gather takes anything.
