@@ -132,6 +132,7 @@ TEST_F(ModelConfig, ThreeFamiliesTuneToVerifiedWinners) {
     ASSERT_EQ(done.code, 0) << done.err;
     const Json report = Json::parse(done.out);
     EXPECT_GE(report["results"].size(), 6);
+    for (const Json& row : report["skipped"]) EXPECT_EQ(row["missing"], false) << row;
     for (const Json& result : report["results"])
       EXPECT_EQ(result["best"]["verified"], "full") << result["problem"];
   }
@@ -160,6 +161,12 @@ TEST_F(ModelConfig, WhatIsGuessedIsStated) {
   EXPECT_THAT(done.err, HasSubstr("'new_model' is not known"));
   EXPECT_THAT(text_of(Json::parse(done.out)["problems"][1]["assumed"]),
               HasSubstr("dtype the layers of llama"));
+}
+
+TEST_F(ModelConfig, AnUnknownActivationCountsAsMissing) {
+  const Json workload = Json::parse(run(small("llama", R"("hidden_act": "xielu")").dump()).out);
+  EXPECT_THAT(text_of(workload["skipped"][0]),
+              AllOf(HasSubstr("'xielu'"), HasSubstr("missing=true")));
 }
 
 TEST_F(ModelConfig, BadFilesAndDimensionsAreRefusedByName) {

@@ -34,8 +34,8 @@ void Launcher::operator()(std::string_view purpose, std::int64_t count,
   workload_.add(std::move(row));
 }
 
-void Launcher::skip(std::string_view what, const std::string& reason) const {
-  workload_.skip(fmt::format("{}: {}", origin_, what), reason);
+void Launcher::skip(std::string_view what, const std::string& reason, Skip kind) const {
+  workload_.skip(fmt::format("{}: {}", origin_, what), reason, kind);
 }
 
 }  // namespace tiletune::config

@@ -19,7 +19,7 @@ class Launcher {
 
   // Nothing is added for a count of 0.
   void operator()(std::string_view purpose, std::int64_t count, const Launch& launch) const;
-  void skip(std::string_view what, const std::string& reason) const;
+  void skip(std::string_view what, const std::string& reason, Skip kind = Skip::kForeign) const;
   [[nodiscard]] Launcher assuming(std::string what) const;
 
  private:

@@ -55,7 +55,9 @@ class Layers {
       launch_("norms of q and k", a_.norm == QkNorm::kNone ? 0 : a_.layers, norm_of(t_, normed));
       if (a_.rotated != 0) rotate(heads, a_.head_size - a_.rotated, true);
     }
-    if (caches) cache(a_.kv_heads, a_.head_size, a_.head_size);
+    const Shape fresh{rows_, a_.kv_heads, a_.head_size};
+    const Shape cache{cache_blocks(), kCacheBlockTokens, a_.kv_heads, a_.head_size};
+    if (caches) write_cache("kv_cache_write", {fresh, fresh, cache, cache, {rows_}}, "f:f:f:f:i32");
     const Shape gates{rows_, a_.heads * a_.head_size};
     launch_("gates of attention", a_.is_gated ? a_.layers : 0, {"sigmoid_op", {gates}});
     launch_("gates of attention", a_.is_gated ? a_.layers : 0, {"mul", {gates, gates}});
@@ -68,7 +70,10 @@ class Layers {
     launch_("norm of latent kv", a_.layers, norm_of(t_, {rows_, a_.kv_latent}));
     rotate(a_.heads, a_.head_size, false);
     rotate(1, 0, false);
-    cache(1, a_.kv_latent, a_.rotated);
+    // The two caches differ in width, which kv_cache_write does not take.
+    for (const std::int64_t size : {a_.kv_latent, a_.rotated})
+      write_cache("scatter_rows",
+                  {{cache_blocks() * kCacheBlockTokens, size}, {rows_}, {rows_, size}}, "f:i32:f");
   }
 
   void mlp(std::string_view purpose, std::int64_t count, std::int64_t rows,
@@ -76,8 +81,8 @@ class Layers {
     if (count == 0) return;
     std::optional<Launch> plain = activation_of(t_.activation, {rows, inner});
     if (!plain)
-      return launch_.skip(purpose,
-                          fmt::format("no op does the activation '{:.40}'", t_.activation));
+      return launch_.skip(purpose, fmt::format("no op does the activation '{:.40}'", t_.activation),
+                          Skip::kMissing);
     if (t_.is_gated && plain->op == "silu_op")
       return launch_(purpose, count, {"swiglu_op", {{rows, 2 * inner}}});
     if (t_.is_gated && plain->op == "gelu_op")
@@ -128,18 +133,12 @@ class Layers {
             {"concat_op", {turned, {rows_, heads, unturned}}, "axis=-1"});
   }
 
-  void cache(std::int64_t heads, std::int64_t key_size, std::int64_t value_size) const {
-    const std::int64_t blocks = tokens_.batch * ceil_div(tokens_.sequence, kCacheBlockTokens);
+  [[nodiscard]] std::int64_t cache_blocks() const {
+    return tokens_.batch * ceil_div(tokens_.sequence, kCacheBlockTokens);
+  }
+  void write_cache(const char* op, std::vector<Shape> shapes, const char* types) const {
     launch_("cache of keys and values", a_.layers,
-            {"kv_cache_write",
-             {{rows_, heads, key_size},
-              {rows_, heads, value_size},
-              {blocks, kCacheBlockTokens, heads, key_size},
-              {blocks, kCacheBlockTokens, heads, value_size},
-              {rows_}},
-             "",
-             "f:f:f:f:i32",
-             {"the size of the cache", "indices"}});
+            {op, std::move(shapes), "", types, {"the size of the cache", "indices"}});
   }
 
   const Launcher& launch_;
