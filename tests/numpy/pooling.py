@@ -127,6 +127,7 @@ op("avg_pool_grad", "1x5x5x7 f32 size=9:12 kernel=3 stride=2 pads=1 ceil_mode=1"
 op("adaptive_avg_pool", *ADAPTIVE)(linear(adaptive_matrix))
 op("adaptive_avg_pool_grad", *ADAPTIVE)(linear(adaptive_matrix, True))
 op("resize", *RESIZES)(linear(resize_matrix))
-op("resize_grad", *RESIZES)(linear(resize_matrix, True))
+# The first two are exported. They have no spare lanes, which `check` may report as DEAD_WRITE.
+op("resize_grad", "1x16x8x16 f16 size=4:8", "2x9x13x16 f32 size=5:6 mode=linear format=nhwc", *RESIZES)(linear(resize_matrix, True))
 
 main()
