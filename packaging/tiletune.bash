@@ -10,7 +10,7 @@ _tiletune() {
       tune | run | plan | tmp-size) choices=$("$program" list ops --format json | sed -n 's/^      "name": "\(.*\)",/\1/p') ;;
       --device) choices=$("$program" list devices --format json | sed -n 's/^      "name": "\([a-z0-9-]*\)",/\1/p') ;;
       --as) choices="project header ascendc opencl json yaml t4 html" ;;
-      --dtype) choices="f16 bf16 f32 i32 i8 u8" ;;
+      --dtype) choices="f16 bf16 f32 i32 i64 i8 u8 bool" ;;
       --format) choices="table json yaml" ;;
       --l2) choices="cold dirty warm" ;;
       --auto-sync) choices="on off" ;;

@@ -1,8 +1,9 @@
-// The build takes these two files from docs/adding-an-op.md.
+// The build takes these files from docs/adding-an-op.md.
 #include <gtest/gtest.h>
 
 #include "kernels/ops/l1norm/l1norm.cpp"
 #include "kernels/ops/mul_shift/mul_shift.cpp"
+#include "kernels/ops/peak_norm/peak_norm.cpp"
 #include "tests/support/cases.h"
 
 namespace tiletune::test {
@@ -10,6 +11,7 @@ namespace {
 
 TEST(Guide, EveryCandidateOfItsExamplesIsRight) {
   const std::vector<std::tuple<Op, std::string, std::string>> problems{
+      {peak_norm_op(), "33x77", "f16"},
       {mul_shift_op(), "3001:3001", "bf16"},
       {mul_shift_op(), "9x70:9x1", "f16"},
       {l1norm_op(), "33x77", "f16"},
