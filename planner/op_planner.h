@@ -138,7 +138,7 @@ struct ProblemText {
 };
 
 // Each KEY=VALUE on its own. A piece with no '=' goes on with a list, as in "axes=2,3".
-// An `expr` has separators of its own, so it takes the rest of its list.
+// An `expr` has separators of its own, so it goes on until another attribute of a formula.
 std::vector<std::string> assignments_in(const std::vector<std::string>& lists);
 
 // Parses, fills in default attributes and checks. Throws InputError.

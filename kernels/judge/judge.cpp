@@ -48,6 +48,10 @@ void Judge::compare(std::int64_t first, std::span<const float> got, const double
         integers ? std::bit_cast<std::int32_t>(got[i]) : static_cast<double>(got[i]);
     const double gap = std::abs(value - expected[i]);
     if (gap < unremarkable * scales[i] && value != 0 && expected[i] != 0) continue;
+    if (scales[i] == kNotJudged) {
+      finding.leaves_some_out = true;
+      continue;
+    }
     const double error = error_of(value, expected[i], scales[i]);
     finding.max_error = std::max(finding.max_error, error);
     unremarkable = std::min(finding.max_error, tolerance_.limit);

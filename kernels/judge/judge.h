@@ -10,6 +10,7 @@ namespace tiletune {
 struct Finding {
   double max_error = 0;  // |error| over the reference's scale
   std::string mismatch;  // the first; empty if every element is within the tolerance
+  bool leaves_some_out = false;
 };
 
 class Judge {

@@ -52,6 +52,8 @@ struct Tolerance {
 
 // The scale of an element that may hold anything, since the data leaves it open.
 inline constexpr double kAnyValue = -1;
+// And of one that was not worked out, to save time. The verdict is then `sampled`.
+inline constexpr double kNotJudged = -2;
 
 // The right answers, in f64. It shares no code with the kernels.
 class Reference {

@@ -16,7 +16,9 @@ const char* name(ComparedWith compared_with) {
 }
 
 Verdict::Verdict(const Finding& finding, const std::vector<emu::Fault>& raised)
-    : verified(Verified::kFull), max_error(finding.max_error), failure(finding.mismatch) {
+    : verified(finding.leaves_some_out ? Verified::kSampled : Verified::kFull),
+      max_error(finding.max_error),
+      failure(finding.mismatch) {
   add_faults(raised);
 }
 

@@ -61,7 +61,7 @@ std::vector<CoreClass> every_core(std::int64_t cores) {
 void flag_side_effects(Candidate& candidate, bool bypasses_l2, bool has_flags_in_workspace) {
   if (bypasses_l2) {
     candidate.warnings.emplace_back(
-        "bypass_l2 keeps x out of L2, so a later kernel that reads x pays for it again");
+        "bypass_l2 keeps input out of L2, so a later kernel that reads it pays for it again");
   }
   if (has_flags_in_workspace) {
     candidate.warnings.emplace_back(

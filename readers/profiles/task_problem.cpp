@@ -27,6 +27,21 @@ const std::multimap<std::string, Claim>& claims() {
   return kAll;
 }
 
+// Those of the type, then those of its twin with or without the final D, since some frameworks
+// launch the one under the other's name.
+std::vector<Claim> claims_on(std::string_view type) {
+  const std::string twin =
+      type.ends_with('D') ? std::string(type.substr(0, type.size() - 1)) : fmt::format("{}D", type);
+  std::vector<Claim> found;
+  for (const std::string& name : {canonical(type), canonical(twin)}) {
+    for (auto [entry, end] = claims().equal_range(name); entry != end; ++entry) {
+      if (name == canonical(type) || entry->second.type->name == twin)
+        found.push_back(entry->second);
+    }
+  }
+  return found;
+}
+
 Reading usual_reading(const Task& task, const ProfilerType& type) {
   Reading reading{task.inputs, task.outputs};
   std::vector<Task::Operand>& inputs = reading.inputs;
@@ -113,11 +128,12 @@ WorkloadRow problem_of(const Task& task) {
   if (canonical(task.type) == "power")
     refusal = inexact("Type", "it also scales and shifts, by numbers that a profile lacks");
   int closest = 0;
-  for (auto [entry, end] = claims().equal_range(canonical(task.type)); entry != end; ++entry) {
+  for (const Claim& claim : claims_on(task.type)) {
     try {
-      return problem_of(task, *entry->second.op, *entry->second.type);
+      return problem_of(task, *claim.op, *claim.type);
     } catch (const InputError& error) {
-      const int close = closeness(task, entry->second);
+      if (canonical(claim.type->name) != canonical(task.type)) continue;
+      const int close = closeness(task, claim);
       if (close >= closest) refusal = error;
       closest = std::max(closest, close);
     }

@@ -147,5 +147,13 @@ TEST(FusedVerdicts, AFormulaThatIsSlightlyWrongFails) {
   }
 }
 
+TEST(FusedVerdicts, OneThatJudgesOnlySomeResultsSaysSo) {
+  for (const auto& [shape, verified] :
+       {std::pair{"500x1000", Verified::kFull}, {"5000x1000", Verified::kSampled}}) {
+    const Case test({"rms_norm_grad", shape, "f16"});
+    EXPECT_EQ(test.subject()->verify(*test.subject()->baseline().candidate).verified, verified);
+  }
+}
+
 }  // namespace
 }  // namespace tiletune::fused

@@ -40,6 +40,7 @@ def softmax(x, axes=-1):
 
 
 op("log_softmax_op", *ROWS)(lambda x, axes=-1: np.log(softmax(x, axes)))
+op("partial_softmax_grad", *ROWS)(lambda dy, y, axes=-1: dy - (dy * y).sum(axes, keepdims=True))
 op("log_softmax_grad", *ROWS)(lambda dy, y, axes=-1: dy - np.exp(y) * dy.sum(axes, keepdims=True))
 
 

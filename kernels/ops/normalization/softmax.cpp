@@ -89,6 +89,20 @@ Op softmax_grad() {
                  meaning);
 }
 
+Op partial_softmax_grad() {
+  return make_op(
+      {.name = "partial_softmax_grad",
+       .summary = "The gradient of softmax, but for the last product with its result",
+       .profiler_types = {{"ConfusionSoftmaxGrad", "tt", {}, read_last_axis}},
+       .examples = {{"19x83", "f32"}}},
+      Meaning{{.inputs = {{"dy", kWhole}, {.name = "y", .role = kWhole, .data = kShares}},
+               .outputs = {{"dx"}},
+               .formula = "dx = dy - sum(dy * y)",
+               .axes = UsualAxes::kLast},
+              {{[](Real dy, Real, Real, Real dot) { return dy - dot; }},
+               {sum_of([](Real dy, Real y) { return y * dy; })}}});
+}
+
 Op log_softmax_grad() {
   return make_op(
       {.name = "log_softmax_grad",
@@ -163,8 +177,13 @@ Op scaled_masked_softmax_grad() {
 }  // namespace
 
 std::vector<Op> softmax_ops() {
-  return {softmax(),          log_softmax(),           softmax_grad(),
-          log_softmax_grad(), scaled_masked_softmax(), scaled_masked_softmax_grad()};
+  return {softmax(),
+          log_softmax(),
+          softmax_grad(),
+          partial_softmax_grad(),
+          log_softmax_grad(),
+          scaled_masked_softmax(),
+          scaled_masked_softmax_grad()};
 }
 
 }  // namespace tiletune::rowwise

@@ -59,12 +59,15 @@ class DefinedReference final : public Reference {
     const std::int64_t each = holds_bits ? 8 : 1, end = (first + std::ssize(values)) * each;
     const DType type = holds_bits ? DType::kBool : plan_->tensors[tensor].dtype;
     for (std::int64_t at = first * each; at < end;) {
-      for (const Real& result : results_from(tensor, at, end - at)) {
+      const bool was_judged = work_out(tensor, at, end - at);
+      for (const Real& result : results_) {
         Real stored = std::isinf(result.error) ? result : as_stored(type, result);
         const std::int64_t i = (holds_bits ? at / 8 : at) - first;
         if (holds_bits) stored = with_bit(at % 8, stored, {values[i], scales[i]});
         values[i] = stored.value;
-        scales[i] = std::isinf(stored.error) ? kAnyValue : stored.error / kLimit;
+        scales[i] = !was_judged                ? kNotJudged
+                    : std::isinf(stored.error) ? kAnyValue
+                                               : stored.error / kLimit;
         ++at;
       }
     }
@@ -79,7 +82,7 @@ class DefinedReference final : public Reference {
 
   // One doubtful bit leaves its byte open.
   static Real with_bit(std::int64_t place, Real bit, Real byte) {
-    const bool is_open = bit.error > 0.5 || (place != 0 && byte.error == kAnyValue);
+    const bool is_open = bit.error > 0.5 || (place != 0 && byte.error < 0);
     return {(place == 0 ? 0 : byte.value) + bit.value * (1 << place),
             is_open ? HUGE_VAL : bit.error};
   }
@@ -120,9 +123,9 @@ class DefinedReference final : public Reference {
     return {wrapped, is_known ? kNearlyExact : HUGE_VAL};
   }
 
-  // At least one, and no more than lie side by side in the space.
-  const std::vector<Real>& results_from(std::size_t tensor, std::int64_t element,
-                                        std::int64_t most) {
+  // Fills results_ with at least one, and no more than lie side by side in the space. Returns false
+  // if they are not judged.
+  bool work_out(std::size_t tensor, std::int64_t element, std::int64_t most) {
     for (std::size_t i = 0;; ++i) {
       const Mapping& output = elements_.outputs().at(i);
       const auto point =
@@ -138,13 +141,15 @@ class DefinedReference final : public Reference {
       results_.resize(count);
       if (!is_judged(output, *point)) {
         std::ranges::fill(results_, Real(0, HUGE_VAL));
-      } else if (output_of(tensor).role == kPerPosition) {
+        return false;
+      }
+      if (output_of(tensor).role == kPerPosition) {
         add_up_groups(term, *point);
       } else {
         for_each_element(*point, count,
                          [&](std::int64_t at, const Real* values) { results_[at] = term(values); });
       }
-      return results_;
+      return true;
     }
   }
 
