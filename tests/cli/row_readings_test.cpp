@@ -55,6 +55,11 @@ TEST(RowReadings, ReducedAxesAreThoseThatTheResultLacks) {
        {"ReduceAll: 9x7/BOOL 1/INT64 > 9/BOOL", "reduce_all_op 9x7 bool axes=1"}});
 }
 
+TEST(RowReadings, ATypeMayStandForItsTwinWithAFinalD) {
+  expect_problems({{"ApplyRMSProp: 9 9 9 1 9 > 9 9 9", "rms_prop 9:9:9:1:1:1:1:9 f32"},
+                   {"ApplyRMSProp: 9 9 9 > 9 9 9", "an operand is missing"}});
+}
+
 TEST(RowReadings, BlockedFormatsGiveStoredAxes) {
   expect_problems(
       {{"ReduceSumD: 3x5x16x16/FLOAT/FRACTAL_NZ > 80", "axes=0:3 (no padding)"},
