@@ -29,6 +29,10 @@ class OpKernels {
     return std::nullopt;
   }
 
+  // Whether it loads whole boxes, of which a stride may step over some rows. Overwriting those
+  // unread is then no fault of a tiling.
+  [[nodiscard]] virtual bool loads_spare_data() const { return false; }
+
   [[nodiscard]] virtual Generator generator(const Problem&, DataKind) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Reference> reference(const Problem&, const Candidate&,
                                                              InputReader) const = 0;

@@ -3,7 +3,6 @@
 #include "base/errors.h"
 #include "base/parallel.h"
 #include "kernels/judge/element_codec.h"
-#include "kernels/npu/box_kernels.h"
 #include "kernels/npu/launches.h"
 #include "kernels/npu/tensor_lists.h"
 #include "kernels/npu/value_run.h"
@@ -62,7 +61,7 @@ emu::RunResult NpuSubject::execute(const Candidate& candidate, const Execution& 
   }
   // A row is loaded before its index or a stride says to leave it out.
   if (std::ranges::count(tensors, TensorSpec::Use::kIndices, &TensorSpec::use) != 0 ||
-      dynamic_cast<const BoxKernels*>(&kernels) != nullptr)
+      kernels.loads_spare_data())
     std::erase_if(result.faults,
                   [](const auto& f) { return f.code == emu::FaultCode::kDeadWrite; });
   for (std::size_t i = 0; i < tensors.size() && how.cores.empty() && result.finished; ++i) {

@@ -139,7 +139,7 @@ class Feed {
         t_(t),
         ring_({in_ub<uint8_t>(t.areas[kInputs]), t.input_slots}),
         next_(t) {
-    for (uint32_t slot = 0; slot < t.input_slots; ++slot) {
+    for (uint32_t slot = 0; slot < kMostSlots; ++slot) {
       for (uint32_t port = 0; port < t.form.inputs; ++port) held_[slot][port] = ~uint64_t{0};
     }
     fill();

@@ -2,7 +2,6 @@
 
 #include <list>
 
-#include "kernels/npu/box_kernels.h"
 #include "kernels/npu/sources.h"
 #include "kernels/patterns/windows/planner.h"
 #include "kernels/patterns/windows/reference.h"
@@ -34,7 +33,7 @@ std::string describing(const Call& call, const OperatorInterface& interface) {
                      attributes);
 }
 
-class WindowsKernels final : public BoxKernels {
+class WindowsKernels final : public OpKernels {
  public:
   explicit WindowsKernels(const Planner& planner) : planner_(planner) {}
 
@@ -101,6 +100,8 @@ class WindowsKernels final : public BoxKernels {
             : d.marks == kMask  ? "mask"
                                 : "indices"};
   }
+
+  [[nodiscard]] bool loads_spare_data() const override { return true; }
 
   [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {
     return make_generator(planner_.call_of(problem), planner_.shapes(problem), kind);
