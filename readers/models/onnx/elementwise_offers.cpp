@@ -121,7 +121,8 @@ Offers offers_for_many(const Step& step) {
   }
   if (step.type == "Mean") expression = fmt::format("({}) / {}", expression, step.inputs.size());
   const Offer spelt = formula_offer(expression, operands(step));
-  return step.type == "Sum" ? Offers{{"add_n", operands(step)}, spelt} : Offers{spelt};
+  if (step.type != "Sum") return {spelt};
+  return {{"add_n", operands(step)}, spelt};
 }
 
 Offers power_offers(const Step& step) {
@@ -151,7 +152,8 @@ Offers clip_offers(const Step& step) {
   if (high >= kNoBound) return {Offer{"maximum", x}.with("scalar", low)};
   if (low <= -kNoBound) return {Offer{"minimum", x}.with("scalar", high)};
   const Offer clip = Offer{"clip_by_value", x}.with("min", low).with("max", high);
-  return low == 0 && high == 6 ? Offers{{"relu6", x}, clip} : Offers{clip};
+  if (low != 0 || high != 6) return {clip};
+  return {{"relu6", x}, clip};
 }
 
 // The defaults are those of ONNX's Operators.md.

@@ -12,9 +12,8 @@ struct Offer {
 
   std::string op;  // as users type it, so without _op
   std::vector<TensorType> inputs;
-  std::vector<std::string> attrs{};  // KEY=VALUE
-  // Those of the step's outputs that it gives; usually the first.
-  std::vector<std::size_t> results = std::vector<std::size_t>(1, 0);
+  std::vector<std::string> attrs{};     // KEY=VALUE
+  std::vector<std::size_t> results{0};  // those of the step's outputs that it gives
   std::vector<std::string> assumed{};
   bool names_first_input_only = false;  // the op works the others out
 };
