@@ -70,7 +70,7 @@ TILETUNE_SHARED constexpr bool is_gating(const Dims& d) { return d.scoring != kA
 // Results of a row in UB.
 TILETUNE_SHARED constexpr uint32_t kept_of(const Dims& d) { return (d.k + 7) / 8 * 8; }
 // A sort takes 32 elements, and sums of rows take 64.
-constexpr uint32_t grain_of(const Dims& d) { return is_gating(d) ? 64 : 32; }
+TILETUNE_SHARED constexpr uint32_t grain_of(const Dims& d) { return is_gating(d) ? 64 : 32; }
 
 // The three outputs within a slot.
 TILETUNE_SHARED constexpr uint64_t values_bytes(const Tiling& t) {
@@ -79,7 +79,7 @@ TILETUNE_SHARED constexpr uint64_t values_bytes(const Tiling& t) {
 TILETUNE_SHARED constexpr uint64_t indices_bytes(const Tiling& t) {
   return align_up(uint64_t{t.tile_rows} * t.dims.k * 4, kBlockBytes);
 }
-constexpr uint64_t extra_bytes(const Tiling& t) {
+TILETUNE_SHARED constexpr uint64_t extra_bytes(const Tiling& t) {
   return t.dims.extra == kAllScores ? uint64_t{t.tile_rows} * t.pitch * 4
          : t.dims.extra == kPlaces  ? indices_bytes(t)
                                     : 0;
@@ -88,11 +88,11 @@ constexpr uint64_t extra_bytes(const Tiling& t) {
 TILETUNE_SHARED constexpr uint64_t stack_bytes(const Tiling& t) { return t.areas[kRawBias].at; }
 TILETUNE_SHARED constexpr uint64_t workspace_bytes(const Tiling& /*t*/) { return 0; }
 // v200's Brcb needs scratch.
-constexpr uint64_t reserved_bytes(const Dims& d, const Target& target) {
+TILETUNE_SHARED constexpr uint64_t reserved_bytes(const Dims& d, const Target& target) {
   return is_gating(d) && target.whole_blocks ? kScratchBytes : 0;
 }
 
-inline void lay_out(Tiling& t, const Target& target) {
+TILETUNE_SHARED inline void lay_out(Tiling& t, const Target& target) {
   const Dims& d = t.dims;
   const uint64_t record_bytes = target.whole_blocks ? 32 : 8;  // v200 sorts region proposals
   const uint64_t elements = uint64_t{t.tile_rows} * t.pitch;
@@ -114,7 +114,7 @@ inline void lay_out(Tiling& t, const Target& target) {
   layout.place(kTiles, t.slots * elements * d.element_bytes);
 }
 
-inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& target) {
+TILETUNE_SHARED inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& target) {
   Tiling t = Tiling();
   t.dims = d;
   // A chunk must hold k elements, and scores need their whole row.

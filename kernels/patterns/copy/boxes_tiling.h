@@ -350,10 +350,10 @@ TILETUNE_SHARED inline Job job_at(const Tiling& t, uint32_t first_box) {
   return job;
 }
 
-inline uint64_t stack_bytes(const Tiling& t) {
+TILETUNE_SHARED inline uint64_t stack_bytes(const Tiling& t) {
   return t.areas[kOffsets].bytes + t.areas[kWideInput].bytes + t.areas[kWideRun].bytes;
 }
-inline uint64_t workspace_bytes(const Tiling&) { return 0; }
+TILETUNE_SHARED inline uint64_t workspace_bytes(const Tiling&) { return 0; }
 
 }  // namespace copying
 }  // namespace tiletune

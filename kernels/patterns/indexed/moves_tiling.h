@@ -80,16 +80,18 @@ TILETUNE_SHARED constexpr uint32_t packing_bytes(const Dims& d) {
 }
 
 // A copy of whole blocks would reach into the neighbouring rows, which other cores may be writing.
-constexpr bool can_run(const Dims& d, const Target& target) {
+TILETUNE_SHARED constexpr bool can_run(const Dims& d, const Target& target) {
   return only_gathers(d) || !is_ragged(d) || !target.whole_blocks;
 }
 // Longer rows store well enough one by one.
-constexpr bool can_pack(const Dims& d) {
+TILETUNE_SHARED constexpr bool can_pack(const Dims& d) {
   return only_gathers(d) && is_ragged(d) && d.row_bytes % 2 == 0 && d.row_bytes < 2 * kLineBytes;
 }
-inline uint64_t resident_rows(const Dims& d) { return rows_of(d, d.adds != 0 ? d.to : d.from); }
+TILETUNE_SHARED inline uint64_t resident_rows(const Dims& d) {
+  return rows_of(d, d.adds != 0 ? d.to : d.from);
+}
 // It can only pay if each row is named several times.
-inline bool can_reside(const Dims& d, const Target& target) {
+TILETUNE_SHARED inline bool can_reside(const Dims& d, const Target& target) {
   const bool suits = d.adds != 0 || (only_gathers(d) && !(is_ragged(d) && target.whole_blocks));
   return suits && 4 * resident_rows(d) <= d.rows &&
          (resident_rows(d) + 2) * align_up(d.row_bytes, kBlockBytes) <= target.ub_bytes;
@@ -110,7 +112,7 @@ TILETUNE_SHARED constexpr uint64_t tile_slabs_bytes(const Tiling& t) {
              : align_up(t.tile_rows / t.dims.slab_moves * slab_bytes(t.dims), kBlockBytes);
 }
 // Two slabs must fit the UB of any chip, with their indices, offsets and results.
-constexpr bool can_pick(const Dims& d) {
+TILETUNE_SHARED constexpr bool can_pick(const Dims& d) {
   return only_gathers(d) && d.spread == 1 && d.row_bytes == d.element_bytes &&
          (d.row_bytes == 2 || d.row_bytes == 4) &&
          slab_bytes(d) + 20 * picks_of(d) <= 90 * uint64_t{1024};
@@ -122,7 +124,7 @@ TILETUNE_SHARED constexpr bool has_tiles(const Tiling& t) {
 TILETUNE_SHARED constexpr uint64_t stack_bytes(const Tiling& t) { return t.areas[kResults].at; }
 TILETUNE_SHARED constexpr uint64_t workspace_bytes(const Tiling& /*t*/) { return 0; }
 
-inline void lay_out(Tiling& t) {
+TILETUNE_SHARED inline void lay_out(Tiling& t) {
   const Dims& d = t.dims;
   const uint64_t tile_bytes = uint64_t{t.tile_rows} * t.pitch_bytes;
   const uint64_t tile_floats = d.weighs != 0 ? tile_bytes / d.element_bytes : 0;
@@ -137,7 +139,8 @@ inline void lay_out(Tiling& t) {
   layout.place(kTiles, has_tiles(t) ? t.slots * tile_bytes * d.terms : 0);
 }
 
-inline Tiling make_vector_tiling(const Dims& d, const Knobs& knobs, const Target& target) {
+TILETUNE_SHARED inline Tiling make_vector_tiling(const Dims& d, const Knobs& knobs,
+                                                 const Target& target) {
   Tiling t = Tiling();
   t.dims = d;
   t.key = kVector;
@@ -160,7 +163,7 @@ inline Tiling make_vector_tiling(const Dims& d, const Knobs& knobs, const Target
   return t;
 }
 
-inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& target) {
+TILETUNE_SHARED inline Tiling make_tiling(const Dims& d, const Knobs& knobs, const Target& target) {
   if (knobs.key == kVector) return make_vector_tiling(d, knobs, target);
   Tiling t = Tiling();
   t.dims = d;

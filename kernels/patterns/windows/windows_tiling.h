@@ -57,7 +57,7 @@ TILETUNE_SHARED inline Lines inverse(const Lines& l) {
   return {l.results, l.sources, l.divisor, both - l.end, both - l.begin, l.step, 0};
 }
 // The most sources that so many neighbouring results need.
-inline uint64_t reach(const Lines& l, int64_t results) {
+TILETUNE_SHARED inline uint64_t reach(const Lines& l, int64_t results) {
   return smaller(l.sources, div_up(l.step * (results - 1) + l.end - l.begin, l.divisor));
 }
 // Of a sliding window, whose divisor is 1.
@@ -195,14 +195,14 @@ TILETUNE_SHARED inline Tile tile_at(const Tiling& t, uint64_t item) {
   return {read, written};
 }
 
-inline uint64_t stack_bytes(const Tiling& t) {
+TILETUNE_SHARED inline uint64_t stack_bytes(const Tiling& t) {
   uint64_t bytes = 0;
   for (uint32_t id = 0; id < kInputs; ++id) bytes += t.areas[id].bytes;
   return bytes;
 }
-inline uint64_t workspace_bytes(const Tiling&) { return 0; }
+TILETUNE_SHARED inline uint64_t workspace_bytes(const Tiling&) { return 0; }
 // For Select.
-inline uint64_t reserved_bytes(const Dims& d) {
+TILETUNE_SHARED inline uint64_t reserved_bytes(const Dims& d) {
   return d.marks == kIndices || (d.marks == kMask && d.is_gradient != 0) ? kScratchBytes : 0;
 }
 
