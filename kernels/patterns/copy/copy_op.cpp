@@ -2,7 +2,6 @@
 
 #include <list>
 
-#include "kernels/ascendc/lib/system/tensor_list.h"
 #include "kernels/patterns/copy/candidates.h"
 #include "kernels/patterns/copy/lists.asc.h"
 #include "kernels/patterns/copy/space.h"

@@ -1,7 +1,8 @@
 // The kernel of every op on lists of tensors. Its body is that of a fused op, and its loads run
-// ahead from one tensor into the next. Include the header of ListTensorDesc before this.
+// ahead from one tensor into the next.
 #pragma once
 
+#include "kernels/ops/common/tensor_list.asc.h"
 #include "kernels/patterns/fused/floats.asc.h"
 #include "kernels/patterns/lists/lists_tiling.h"
 
@@ -32,10 +33,10 @@ class Kernel {
                   t.flat.output_slots}),
         next_(t, GetBlockIdx()) {
     for (uint32_t port = 0; port < form_.inputs; ++port) {
-      if (is_moved(form_.ports[port])) lists_[port].Init(table_at(arguments[port]));
+      if (is_moved(form_.ports[port])) lists_[port].open(arguments[port]);
     }
     load_ahead();
-    results_.Init(table_at(arguments[form_.inputs]));
+    results_.open(arguments[form_.inputs]);
     scene_.spot.rows = 1;
   }
 
@@ -51,9 +52,6 @@ class Kernel {
   }
 
  private:
-  __aicore__ static __gm__ void* table_at(GM_ADDR address) {
-    return reinterpret_cast<__gm__ void*>(address);
-  }
   __aicore__ bool has_inputs() const { return t_.flat.areas[fused::kInputs].bytes != 0; }
 
   __aicore__ void load_ahead() {
@@ -61,8 +59,7 @@ class Kernel {
       const Bytes slot = inputs_.begin_load();
       for (uint32_t port = 0; port < form_.inputs; ++port) {
         if (!is_moved(form_.ports[port])) continue;
-        if (next_.starts_run())
-          sources_[port] = lists_[port].template GetDataPtr<uint8_t>(next_.member);
+        if (next_.starts_run()) sources_[port] = lists_[port][next_.member];
         const Source<Unit> from(bind<Unit>(sources_[port], next_.member_size()), t_.flat.bypass);
         load(traffic_.within(slot, port).template ReinterpretCast<Unit>(),
              from.for_tile(loaded_)[next_.at], next_.count());
@@ -72,7 +69,7 @@ class Kernel {
   }
 
   __aicore__ void start_run(const Walk& walk) {
-    result_ = results_.template GetDataPtr<uint8_t>(walk.member);
+    result_ = results_[walk.member];
     if (t_.has_scalar_for_each == 0) return;
     last_input_ = scalars_ + walk.member * sizeof(float);
     machine_.run(body_, fused::kAtStart);
@@ -129,7 +126,7 @@ class Kernel {
          Rows{earlier + 1, kBlockFloats, kBlockFloats, kLineBytes / 4 - kBlockFloats});
     order<HardEvent::MTE2_V>();
     fold_down<RowOp::kAdd>(sum(), true, room, {earlier + 1, kBlockFloats, kBlockFloats}, room);
-    result_ = results_.template GetDataPtr<uint8_t>(head.member);
+    result_ = results_[head.member];
     store_from_sum();
   }
 
@@ -145,8 +142,8 @@ class Kernel {
   StoreRing<uint8_t> outputs_;
   Walk next_;  // to load
   uint32_t loaded_ = 0;
-  ListTensorDesc lists_[kMostLists];
-  ListTensorDesc results_;
+  TensorList lists_[kMostLists];
+  TensorList results_;
   GM_ADDR sources_[kMostLists] = {};
   GM_ADDR result_ = nullptr;
 };

@@ -3,7 +3,6 @@
 #include <list>
 
 #include "kernel_operator.h"
-#include "kernels/ascendc/lib/system/tensor_list.h"
 #include "kernels/npu/sources.h"
 #include "kernels/patterns/fused/body.h"
 #include "kernels/patterns/fused/reference.h"

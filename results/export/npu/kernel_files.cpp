@@ -51,10 +51,7 @@ std::vector<FileText> kernel_files(const ExportedOp& op, std::set<std::string>& 
       {fmt::format("op_kernel/{}.cpp", op.entry()),
        filled_template(
            "npu/entry.cpp",
-           {{"LISTS", interface.lists.empty() ? ""
-                                              : "#include \"kernel_operator.h\"\n#include "
-                                                "\"kernel_operator_list_tensor_intf.h\"\n"},
-            {"HEADER", kernel.header},
+           {{"HEADER", kernel.header},
             {"DEFINITIONS", kernel.definitions},
             {"ENTRY", op.entry()},
             {"INPUTS", fmt::to_string(fmt::join(interface.input_names(), ", GM_ADDR "))},

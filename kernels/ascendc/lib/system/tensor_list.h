@@ -7,8 +7,8 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kListTensorDesc{"ListTensorDesc, TensorDesc", kEveryType, kEveryType,
-                                           kEveryType, "GetDesc needs tensors of one rank"};
+inline constexpr Interface kListTensorDesc{
+    "ListTensorDesc, TensorDesc", kEveryType, kEveryType, {}, "GetDesc needs tensors of one rank"};
 
 }  // namespace tiletune::ascendc::lib
 
@@ -56,6 +56,7 @@ class ListTensorDesc {
 
   void Init(void* list, uint32_t bytes = kUnchecked, uint32_t tensors = kUnchecked,
             Site site = tiletune::emu::caller()) {
+    tiletune::ascendc::offered(tiletune::ascendc::lib::kListTensorDesc, site);
     words_.SetGlobalBuffer(static_cast<uint64_t*>(list));
     first_pointer_ = words_.GetValue(0, site) / sizeof(uint64_t);
     const uint64_t head = words_.GetValue(1, site);
