@@ -10,7 +10,7 @@ using Global = const AscendC::GlobalTensor<T>&;
 
 inline constexpr Interface kDataCopy{"DataCopy", kEveryType, kEveryType, kEveryType,
                                      "Moves whole blocks of 32 B"};
-inline constexpr Interface kDataCopyPad{"DataCopyPad, SetPadValue", {}, kEveryType, kEveryType};
+inline constexpr Interface kDataCopyPad{"DataCopyPad, SetPadValue", {}, kEveryType, kMovable};
 
 // A count or DataCopyParams, as bursts of whole blocks.
 template <class T>
@@ -29,6 +29,7 @@ emu::Bursts whole_blocks(const AscendC::DataCopyParams& params) {
 template <class T, class Params, class Value>
 void load_exactly(Local<T> dst, Global<T> src, const Params& params,
                   const AscendC::DataCopyPadExtParams<Value>& pad, Site site) {
+  if constexpr (sizeof(T) == 8) offered(kDataCopyPad, dtype_of<T>(), site);
   core().execute(
       emu::Load{dtype_of<T>(),
                 dst.view(),
@@ -42,6 +43,7 @@ void load_exactly(Local<T> dst, Global<T> src, const Params& params,
 
 template <class T, class Params>
 void store_exactly(Global<T> dst, Local<T> src, const Params& params, Site site) {
+  if constexpr (sizeof(T) == 8) offered(kDataCopyPad, dtype_of<T>(), site);
   core().execute(emu::Store{dtype_of<T>(),
                             dst.address(),
                             src.view(),

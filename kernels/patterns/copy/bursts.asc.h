@@ -40,6 +40,17 @@ __aicore__ inline AxisSet outer_axes(const Room& room) {
   return axes;
 }
 
+// What a copy takes an element for. v300 has no DataCopyPad for 64 bits, so they go as two words.
+template <class T>
+using UnitOf = typename Conditional<sizeof(T) == 8, uint32_t, T>::type;
+template <class T>
+constexpr uint32_t kUnits = sizeof(T) / sizeof(UnitOf<T>);
+
+template <class T>
+__aicore__ inline Bounded<UnitOf<T>> bind_units(GM_ADDR address, uint64_t elements) {
+  return bind<UnitOf<T>>(address, kUnits<T> * elements);
+}
+
 // Equal runs, for one instruction.
 struct Bursts {
   uint32_t count;
@@ -114,10 +125,10 @@ __aicore__ inline uint32_t burst_axis(AxisSet axes, const Sizes& counts, const S
 }
 
 // `first` is the tile's first element in the tensor. A run that goes backwards is moved as it lies.
-template <class Direction, class T>
+template <template <class> class Direction, class T>
 __aicore__ inline void transfer(const LocalTensor<T>& local, const Room& room,
-                                const Bounded<T>& tensor, int64_t first, const Strides& strides,
-                                const Sizes& counts) {
+                                const Bounded<UnitOf<T>>& tensor, int64_t first,
+                                const Strides& strides, const Sizes& counts) {
   for (uint32_t axis = 0; axis < kMostRank; ++axis) {
     if (has(room.run_axes, axis) && strides.of[axis] < 0)
       first += (counts.of[axis] - 1) * strides.of[axis];
@@ -132,10 +143,12 @@ __aicore__ inline void transfer(const LocalTensor<T>& local, const Room& room,
   }
   for (Walk walk(counts, outer & ~(1U << along)); !walk.is_over(); walk.advance()) {
     for (uint32_t done = 0; done < all.count; done += Rows::kMostAtOnce) {
-      Bursts some = all;
-      some.count = smaller(all.count - done, Rows::kMostAtOnce);
-      Direction::move(local[walk.offset(room.pitches) + done * all.pitch],
-                      tensor[first + walk.offset(strides) + done * all.stride], some);
+      const uint32_t count = smaller(all.count - done, Rows::kMostAtOnce);
+      const LocalTensor<T> place = local[walk.offset(room.pitches) + done * all.pitch];
+      Direction<UnitOf<T>>::move(
+          place.template ReinterpretCast<UnitOf<T>>(),
+          tensor[kUnits<T> * (first + walk.offset(strides) + done * all.stride)],
+          {count, kUnits<T> * all.length, kUnits<T> * all.stride, kUnits<T> * all.pitch});
     }
   }
 }

@@ -122,11 +122,12 @@ class Copier {
       const Box& box = t_.dims.boxes[id];
       const Room room = input_room(job, id);
       if (box.source != kNoSource) {
-        const Source<T> source(bind<T>(inputs_[box.source], box.source_elements), t_.bypass);
+        const Source<UnitOf<T>> source(bind_units<T>(inputs_[box.source], box.source_elements),
+                                       t_.bypass);
         const Strides strides = from_strides(job, id);
-        transfer<Loading<T>>(slot[start], room, source.for_tile(tiles_loaded_),
-                             box.from + offset_of(tile.first, strides), strides,
-                             part_of(job, id, tile.counts));
+        transfer<Loading>(slot[start], room, source.for_tile(tiles_loaded_),
+                          box.from + offset_of(tile.first, strides), strides,
+                          part_of(job, id, tile.counts));
       }
       start += room.elements;
     }
@@ -151,8 +152,8 @@ class Copier {
     const Strides strides = to_strides(job);
     for (uint32_t number = tiles.begin; number < tiles.end; ++number) {
       const Tile tile = tile_at(job, number);
-      transfer<Storing<T>>(from, out, bind<T>(outputs_[box.target], INT32_MAX),
-                           box.to + offset_of(tile.first, strides), strides, tile.counts);
+      transfer<Storing>(from, out, bind_units<T>(outputs_[box.target], INT32_MAX),
+                        box.to + offset_of(tile.first, strides), strides, tile.counts);
     }
   }
 

@@ -106,7 +106,8 @@ class Traffic {
   }
 
  private:
-  // Calls copy(unit, offset, rows), with bits counted in bytes.
+  // Calls copy(unit, offset, rows). Bits go as bytes, and 64 bits as two words, since v300 has no
+  // DataCopyPad for them.
   template <class Copy>
   __aicore__ void in_units(uint32_t port, uint64_t offset, Rows rows, Copy copy) const {
     const uint32_t bits = bits_of(t_.form.ports[port].type);
@@ -116,10 +117,10 @@ class Traffic {
       copy(uint8_t(), offset, rows);
     } else if (bits == 16) {
       copy(uint16_t(), offset, rows);
-    } else if (bits == 32) {
-      copy(uint32_t(), offset, rows);
     } else {
-      copy(uint64_t(), offset, rows);
+      const uint32_t words = bits / 32;
+      copy(uint32_t(), words * offset,
+           Rows{rows.count, words * rows.length, words * rows.pitch, words * rows.gap});
     }
   }
 

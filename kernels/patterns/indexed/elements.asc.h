@@ -53,10 +53,12 @@ class Addresses {
   const Dims& d_;
 };
 
-template <class Index>
+// As words, since v300 has no DataCopyPad for 64 bits.
 __aicore__ inline void load_indices(const Bytes& to, GM_ADDR list, const Dims& d, uint64_t first,
                                     uint32_t count) {
-  load(to.ReinterpretCast<Index>(), bind<Index>(list, d.indices)[first], count);
+  const uint32_t words = d.from.index_bytes / sizeof(uint32_t);
+  load(to.ReinterpretCast<uint32_t>(), bind<uint32_t>(list, words * d.indices)[words * first],
+       words * count);
 }
 
 template <class Lane>
@@ -78,11 +80,8 @@ __aicore__ inline void gather_in_ub(const Tensors& tensors, const Traffic& traff
            slabs * d.from.table_rows);
     }
     if (step != 0 && shares_indices(d)) return;
-    const uint64_t first = spot.row % d.indices;
-    const uint32_t count = smaller(spot.rows, d.indices);
-    d.from.index_bytes == sizeof(uint64_t)
-        ? load_indices<uint64_t>(indices_in(slot), tensors.from_indices, d, first, count)
-        : load_indices<uint32_t>(indices_in(slot), tensors.from_indices, d, first, count);
+    load_indices(indices_in(slot), tensors.from_indices, d, spot.row % d.indices,
+                 smaller(spot.rows, d.indices));
   };
   Prefetch<uint8_t, decltype(load_step)> tiles(tile_slots(t), traffic.steps(), load_step);
   const Addresses addresses(t);

@@ -106,12 +106,11 @@ class Traffic {
   }
 
  private:
-  // Calls copy(unit). On v200 the scalar unit moves the ends of ragged rows, an element at a time.
+  // Calls copy(unit). On v200 the scalar unit moves the ends of ragged rows, a unit at a time.
   template <class Copy>
   __aicore__ void in_units(Copy copy) const {
     if (pads_copies() || d_.element_bytes == 1) return copy(uint8_t());
-    if (d_.element_bytes == 2) return copy(uint16_t());
-    d_.element_bytes == 4 ? copy(uint32_t()) : copy(uint64_t());
+    d_.element_bytes == 2 ? copy(uint16_t()) : copy(uint32_t());
   }
 
   __aicore__ void load_row(const Bytes& to, const Spot& at, uint64_t row) const {
