@@ -13,7 +13,8 @@ namespace tiletune::emu {
 namespace {
 
 constexpr std::int64_t kMostGatherRepeats = 255;
-constexpr std::int64_t kBlockGatherCycles = 3;  // documented: 21 lanes of 32 bits in a cycle
+constexpr std::int64_t kMostLaneInRegister = 65535;  // for lanes of under 32 bits
+constexpr std::int64_t kBlockGatherCycles = 3;       // documented: 21 lanes of 32 bits in a cycle
 
 std::uint32_t offset_at(CoreState& core, UbView offsets, std::int64_t index) {
   std::uint32_t offset = 0;
@@ -64,6 +65,7 @@ VectorIssue::Work addressed_work(const CoreState& core, int lane_bytes, const La
 void gather_values(CoreState& core, const Gathering& in, const Lanes& lanes, const Label& label) {
   const int lane_bytes = size_bytes(in.type);
   const Strided dst(in.dst, lane_bytes);
+  const bool has_short_reach = core.features().register_gathers && lane_bytes < 4;
   Range read;  // neighbouring elements are checked together
   const auto check_read = [&] {
     if (read.size() == 0) return;
@@ -76,8 +78,10 @@ void gather_values(CoreState& core, const Gathering& in, const Lanes& lanes, con
   PackedRepeat result{};
   for (std::int64_t repeat = 0; repeat < lanes.repeats; ++repeat) {
     for_each_lane(lanes.of(repeat), [&](std::int64_t lane) {
-      const std::int64_t address = in.src.address + in.base_bytes +
-                                   offset_at(core, in.offsets, repeat * lanes.per_repeat + lane);
+      const std::int64_t offset = offset_at(core, in.offsets, repeat * lanes.per_repeat + lane);
+      if (has_short_reach)
+        check_range(core, label, "offset in elements", offset / lane_bytes, kMostLaneInRegister);
+      const std::int64_t address = in.src.address + in.base_bytes + offset;
       if (address != read.end) {
         check_read();
         read = {address, address};

@@ -200,11 +200,13 @@ inline void choose_steps(Job& job, const Knobs& knobs, const Target& target) {
   if (job.method == kTurn) job.steps.of[0] = job.steps.of[turned_axis(job)] = job.per_block;
   if (is_joined(job)) job.steps.of[0] = job.extents.of[0];
   grow(job, to_strides(job), 2 * job.per_block);
+  // On v300, a Gather of 16-bit lanes reaches no further.
+  const uint64_t tile = job.method == kGather ? smaller(knobs.tile, 65536) : knobs.tile;
   if (has_two_sides(job)) {
-    grow_within(job, to_strides(job), smaller(knobs.width, knobs.tile), knobs.tile);
-    grow_within(job, from_strides(job, job.first_box), knobs.tile, knobs.tile);
+    grow_within(job, to_strides(job), smaller(knobs.width, tile), tile);
+    grow_within(job, from_strides(job, job.first_box), tile, tile);
   }
-  grow_within(job, to_strides(job), knobs.tile, knobs.tile);
+  grow_within(job, to_strides(job), tile, tile);
   // v200 must not be left with less than a block. Only the first axis that is cut can help.
   for (uint32_t axis = 0; target.whole_blocks && axis < job.rank; ++axis) {
     uint32_t& step = job.steps.of[axis];

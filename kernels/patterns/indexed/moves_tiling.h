@@ -150,7 +150,10 @@ TILETUNE_SHARED inline Tiling make_vector_tiling(const Dims& d, const Knobs& kno
   t.deal = deal_runs(d.rows, smaller(knobs.cores, target.cores),
                      picks * rows_per_line(picks, d.element_bytes, target), 1);
   const uint64_t share = largest_share(t.deal);
-  t.tile_rows = static_cast<uint32_t>(smaller(larger(knobs.tile / picks, 1) * picks, share));
+  // On v300, a Gather of 16-bit lanes reaches no further.
+  const uint64_t most_slabs = shares_table(d) ? knobs.tile : 65536 / d.from.table_rows;
+  const uint64_t slabs = larger(smaller(knobs.tile / picks, most_slabs), 1);
+  t.tile_rows = static_cast<uint32_t>(smaller(slabs * picks, share));
   t.slots = static_cast<uint32_t>(smaller(knobs.buffers, div_up(share, t.tile_rows)));
 
   const uint64_t list_bytes =
