@@ -32,7 +32,8 @@ std::string schema_default(const OperatorAttribute& attribute) {
   if (attribute.type == kFloat) return literal.substr(0, literal.size() - 1);
   if (attribute.type == kInt) return literal;
   const std::string inside = literal.substr(1, literal.size() - 2);
-  return attribute.type == kString ? "'" + inside + "'" : inside;
+  if (attribute.type == kString) return "'" + inside + "'";
+  return inside.empty() ? "[]" : inside;
 }
 
 // The same for an input or an output. The binding keeps each as a list.
