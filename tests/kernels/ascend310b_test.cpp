@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "kernels/ascendc/lib/math/power.h"
+#include "kernels/ascendc/lib/system/tensor_list.h"
 #include "tests/support/cases.h"
 #include "tests/support/console.h"
 #include "tests/support/rig.h"
@@ -43,6 +44,30 @@ TEST(Ascend310B, ACallThatItWouldGetWrongIsAFault) {
     AscendC::Power(ub(0, 64), ub(256, 64, {2}), 2.5F, ub<uint8_t>(1024, 8192), 64);
   };
   EXPECT_THAT(Rig("ascend310b4").faults(power), testing::Contains("UNSUPPORTED"));
+}
+
+TEST(Ascend310B, HasNoExactCopyOf64BitElementsAndNoListTensorDesc) {
+  Rig rig("ascend310b4");
+  const auto words = rig.global<std::int64_t>(4);
+  const auto store = [&] {
+    AscendC::DataCopyPad(words, ub<std::int64_t>(0, 4), AscendC::DataCopyExtParams(1, 8, 0, 0, 0));
+  };
+  EXPECT_THAT(rig.faults(store), testing::Contains("UNSUPPORTED"));
+  const auto read_list = [] { AscendC::ListTensorDesc().Init(nullptr); };
+  EXPECT_THAT(Rig("ascend310b4").faults(read_list), testing::Contains("UNSUPPORTED"));
+}
+
+TEST(Ascend310B, GathersNarrowLanesOnlyFromNearby) {
+  const auto faults_at = [](const char* device, double offset) {
+    return Rig(device).faults([&] {
+      const auto table = ub<std::uint16_t>(0, 65600, {1});
+      AscendC::Gather(ub<std::uint16_t>(140000, 16), table, ub<std::uint32_t>(141024, 8, {offset}),
+                      0, 1);
+    });
+  };
+  EXPECT_THAT(faults_at("ascend310b4", 131070), testing::IsEmpty());
+  EXPECT_THAT(faults_at("ascend310b4", 131072), testing::ElementsAre("RANGE"));
+  EXPECT_THAT(faults_at("ascend910b1", 131072), testing::IsEmpty());
 }
 
 TEST(Ascend310B, AnswersOnlyForTheCallsThatItsLibraryHas) {
