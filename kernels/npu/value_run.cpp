@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "kernels/judge/element_codec.h"
 
@@ -9,6 +10,9 @@ namespace tiletune {
 namespace {
 
 constexpr std::int64_t kChunkElements = 4096;
+
+// The scalar unit may read and write an element in parts.
+using ElementBytes = std::array<std::byte, sizeof(std::uint64_t)>;
 
 // Calls visit(Range) for the sampled parts of `elements`, in pieces that stay in the host's cache.
 template <class Visitor>
@@ -41,6 +45,12 @@ class Input final : public emu::Contents {
   void read(std::int64_t offset, std::span<std::byte> into) override {
     give_up_if_late(Purpose::kProof);  // a reference may read a long row at one go
     const int step = size_bytes(spec_.dtype);
+    if (std::ssize(into) < step) {
+      ElementBytes whole{};
+      read(round_down(offset, step), std::span(whole).first(step));
+      std::copy_n(whole.begin() + offset % step, into.size(), into.begin());
+      return;
+    }
     const Range elements{offset / step, (offset + std::ssize(into)) / step};
     if (!request_.sample.units.empty()) std::ranges::fill(into, std::byte{0});
     for_each_sampled(request_.sample, spec_, elements, [&](Range part) {
@@ -103,6 +113,7 @@ class Output final : public emu::Contents {
 
   void write(std::int64_t offset, std::span<const std::byte> from) override {
     const int step = size_bytes(spec_.dtype);
+    if (std::ssize(from) < step) return write_part(offset, from);
     const Range elements{offset / step, (offset + std::ssize(from)) / step};
     for_each_sampled(request_.sample, spec_, elements, [&](Range part) {
       const std::span<float> got = std::span(got_).first(part.size());
@@ -114,7 +125,24 @@ class Output final : public emu::Contents {
     });
   }
 
+  // Judges the element that was last written in parts, with poison for those that it lacks.
+  void finish_element() {
+    if (!unfinished_at_) return;
+    write(*std::exchange(unfinished_at_, {}),
+          std::span(unfinished_).first(size_bytes(spec_.dtype)));
+  }
+
  private:
+  void write_part(std::int64_t offset, std::span<const std::byte> from) {
+    const std::int64_t first = round_down(offset, size_bytes(spec_.dtype));
+    if (unfinished_at_ != first) {
+      finish_element();
+      unfinished_at_ = first;
+      unfinished_.fill(emu::kPoison);
+    }
+    std::ranges::copy(from, unfinished_.begin() + (offset - first));
+  }
+
   Reference& reference_;
   const ValueRequest& request_;
   const TensorSpec& spec_;
@@ -122,6 +150,8 @@ class Output final : public emu::Contents {
   Judge judge_;
   ValueResult& result_;
   std::span<float> kept_;
+  std::optional<std::int64_t> unfinished_at_;
+  ElementBytes unfinished_{};
   std::array<float, kChunkElements> got_{};
   std::array<double, kChunkElements> expected_{};
   std::array<double, kChunkElements> scales_{};
@@ -222,7 +252,11 @@ ValueResult run_values(const NpuSubject& subject, const Candidate& candidate,
   reference->update_with(request.sample.updates);
   for (std::size_t id = 0; id < specs.size(); ++id) {
     const TensorSpec& spec = specs[id];
-    if (!spec.updates) continue;
+    if (!spec.updates) {
+      if (spec.role == TensorSpec::Role::kOutput)
+        static_cast<Output&>(*contents[id]).finish_element();
+      continue;
+    }
     auto& updated = static_cast<Updated&>(*contents[id]);
     const int step = size_bytes(spec.dtype);
     for (const Range due : reference->updated(id))
