@@ -73,7 +73,7 @@ std::string operator_struct(const ExportedOp& op) {
       {{"OP", op.identifier()},
        {"SUMMARY", op.info.summary},
        {"MEMBERS", members},
-       {"VISITS", visits},
+       {"VISITS", visits.empty() ? "    static_cast<void>(visit);\n" : visits},
        {"INPUTS", fmt::to_string(fmt::join(inputs, ", "))},
        {"OUTPUTS", fmt::to_string(fmt::join(outputs, ", "))},
        {"COMBINATIONS", fmt::to_string(fmt::join(combinations, ",\n             "))},
