@@ -37,7 +37,8 @@ std::string or_dash(const std::vector<std::string_view>& words) {
 }
 
 std::string names_of(const std::vector<DType>& types) {
-  if (types.size() > static_cast<std::size_t>(DType::kF64)) return "any";
+  // All types up to f64 but bool, which no call names.
+  if (types.size() >= static_cast<std::size_t>(DType::kF64)) return "any";
   std::vector<std::string_view> names(types.size());
   std::ranges::transform(types, names.begin(), [](DType type) { return name(type); });
   return or_dash(names);
