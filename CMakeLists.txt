@@ -37,7 +37,7 @@ if(TILETUNE_SANITIZE STREQUAL address)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -DTILETUNE_SANITIZE_ADDRESS)
   add_link_options(-fsanitize=address,undefined)
 elseif(TILETUNE_SANITIZE STREQUAL thread)
-  add_compile_options(-fsanitize=thread -DTILETUNE_SANITIZE_THREAD -DTILETUNE_PLAIN_THREADS)
+  add_compile_options(-O1 -fsanitize=thread -DTILETUNE_SANITIZE_THREAD -DTILETUNE_PLAIN_THREADS)
   add_link_options(-fsanitize=thread)
 endif()
 
@@ -66,22 +66,27 @@ function(compile_by_folder target)
   endforeach()
 endfunction()
 
-# One library for each folder. It links, and includes from, only those before it.
-function(tiletune_library folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(tiletune_${folder} STATIC ${sources})
-  target_link_libraries(tiletune_${folder} PUBLIC ${ARGN})
-  compile_by_folder(tiletune_${folder})
+# A library of the sources in some folders that no earlier one has. It links, and includes from,
+# only those before it.
+function(tiletune_library name)
+  cmake_parse_arguments(its "" "" "FOLDERS;LINKS" ${ARGN})
+  list(TRANSFORM its_FOLDERS APPEND /*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${its_FOLDERS})
+  list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/cli/main.cpp ${taken})
+  set(taken ${taken} ${sources} PARENT_SCOPE)
+  add_library(tiletune_${name} STATIC ${sources})
+  target_link_libraries(tiletune_${name} PUBLIC ${its_LINKS})
+  compile_by_folder(tiletune_${name})
 endfunction()
 
-tiletune_library(base fmt::fmt nlohmann_json::nlohmann_json yaml-cpp TBB::tbb)
-tiletune_library(planner tiletune_base ZLIB::ZLIB)
-tiletune_library(kernels tiletune_planner hwy::hwy Boost::context OpenCL::OpenCL ${LIBDW})
-tiletune_library(readers tiletune_kernels csv SQLite::SQLite3)
-tiletune_library(tuner tiletune_readers)
-tiletune_library(results tiletune_tuner)
-tiletune_library(cli tiletune_results CLI11::CLI11)
+tiletune_library(base FOLDERS base LINKS fmt::fmt nlohmann_json::nlohmann_json yaml-cpp TBB::tbb)
+tiletune_library(planner FOLDERS planner LINKS tiletune_base ZLIB::ZLIB)
+tiletune_library(emulator FOLDERS kernels/emulator kernels/judge LINKS tiletune_planner hwy::hwy Boost::context)
+tiletune_library(kernels FOLDERS kernels LINKS tiletune_emulator OpenCL::OpenCL ${LIBDW})
+tiletune_library(readers FOLDERS readers LINKS tiletune_kernels csv SQLite::SQLite3)
+tiletune_library(tuner FOLDERS tuner LINKS tiletune_readers)
+tiletune_library(results FOLDERS results LINKS tiletune_tuner)
+tiletune_library(cli FOLDERS cli LINKS tiletune_results CLI11::CLI11)
 # Eigen is slow to compile, so only these two files read it.
 target_link_libraries(tiletune_tuner PRIVATE Eigen3::Eigen)
 set_source_files_properties(tuner/calibration/fit.cpp tuner/calibration/account.cpp
@@ -89,7 +94,15 @@ set_source_files_properties(tuner/calibration/fit.cpp tuner/calibration/account.
 target_compile_definitions(tiletune_results PUBLIC TILETUNE_VERSION="${PROJECT_VERSION}")
 # Unrolls the short loops over pipes and operands, which every emulated instruction passes, and
 # vectorises those of the test data and the references. GCC 12 then misjudges a loop of fmt.
-target_compile_options(tiletune_kernels PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-ftree-vectorize;-Wno-stringop-overflow>")
+foreach(name emulator kernels)
+  target_compile_options(tiletune_${name} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-ftree-vectorize;-Wno-stringop-overflow>")
+endforeach()
+# With sanitizers, optimising takes longer than it saves, except where most of the work is done.
+if(TILETUNE_SANITIZE STREQUAL address)
+  foreach(name base emulator)
+    target_compile_options(tiletune_${name} PRIVATE -O1)
+  endforeach()
+endif()
 # These only read and format text, and take half as long to compile this way.
 foreach(folder readers results cli)
   target_compile_options(tiletune_${folder} PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)

@@ -3,8 +3,9 @@
 namespace tiletune::test {
 
 std::uint8_t* Rig::allocate(std::int64_t bytes, bool writable) {
-  const std::int64_t stored_bytes = launch.depth == emu::Depth::kValues ? bytes : 0;
-  contents_.push_back(std::make_unique<emu::StoredContents>(std::vector<std::byte>(stored_bytes)));
+  contents_.emplace_back();
+  if (launch.depth == emu::Depth::kValues)
+    contents_.back() = std::make_unique<emu::StoredContents>(std::vector<std::byte>(bytes));
   return memory_.allocate(fmt::format("tensor {}", contents_.size()), bytes, writable,
                           contents_.back().get());
 }
