@@ -74,7 +74,7 @@ TILETUNE_SHARED constexpr Number of_numbers(Number a, Number b) {
          : kOp == Arithmetic::kSub ? a - b
          : kOp == Arithmetic::kMul ? a * b
          : kOp == Arithmetic::kDiv ? a / b
-         : b != b                  ? b
+         : b != b                  ? b  // NOLINT(misc-redundant-expression): a NaN
          : kOp == Arithmetic::kMax ? (a < b ? b : a)
                                    : (b < a ? b : a);
 }

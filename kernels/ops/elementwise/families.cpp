@@ -55,7 +55,7 @@ void read_as_stored(const Task& /*task*/, Reading& reading) {
   };
   const auto found = std::ranges::find_if(reading.inputs, is_blocked);
   if (found == reading.inputs.end()) return;
-  const Task::Operand blocked = *found;
+  const Task::Operand& blocked = *found;
   for (Task::Operand& one : reading.inputs) {
     if (one.elements() == 1 || one.format == blocked.format) continue;
     const auto cut = blocked.format == "FRACTAL_NZ" && !one.is_blocked()

@@ -22,7 +22,7 @@ class Term {
  public:
   template <class Function>
   requires requires { &Function::operator(); }
-  Term(Function function) { adapt(function, &Function::operator()); }
+  Term(Function function) { adapt(std::move(function), &Function::operator()); }
   Term(std::function<Real(const Real*)> of_values, std::size_t taken)
       : of_values_(std::move(of_values)), taken_(taken) {}
 
@@ -33,7 +33,7 @@ class Term {
   template <class Function, class Result, class... Parameters>
   void adapt(Function function, Result (Function::*)(Parameters...) const) {
     taken_ = (0 + ... + sizeof(Parameters)) / sizeof(Real);
-    of_values_ = [function]([[maybe_unused]] const Real* values) {
+    of_values_ = [function = std::move(function)]([[maybe_unused]] const Real* values) {
       return [&]<std::size_t... kAt>(std::index_sequence<kAt...>)->Real {
         return function(*reinterpret_cast<const std::decay_t<Parameters>*>(values + kAt)...);
       }

@@ -85,7 +85,7 @@ Op make_op(OpInfo info, Meaning meaning) {
               [fixed = std::move(meaning)](const Fields&) { return fixed; });
 }
 
-Op make_op(OpInfo info, MeaningFor meaning_for) {
+Op make_op(OpInfo info, const MeaningFor& meaning_for) {
   Fields usual;
   for (const Parameter& attribute : info.attributes) {
     if (attribute.fallback) usual.set(attribute.name, *attribute.fallback);

@@ -33,7 +33,7 @@ Parameter number_attribute(std::string name, std::string meaning, double fallbac
 // `info` needs examples, and its types are those that any input may have.
 Op make_op(OpInfo info, Meaning meaning);
 // Whether it has groups must not depend on the attributes.
-Op make_op(OpInfo info, MeaningFor meaning_for);
+Op make_op(OpInfo info, const MeaningFor& meaning_for);
 
 // For an op that has a planner of its own. It refers to that.
 std::unique_ptr<OpKernels> make_kernels(const Planner& planner, MeaningFor meaning_for);

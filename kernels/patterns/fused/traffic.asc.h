@@ -112,14 +112,14 @@ class Traffic {
   __aicore__ void in_units(uint32_t port, uint64_t offset, Rows rows, Copy copy) const {
     const uint32_t bits = bits_of(t_.form.ports[port].type);
     if (bits == 1) {
-      copy(uint8_t(), offset / 8, Rows{1, DivCeil(rows.count * rows.length, 8U), 0});
+      copy(uint8_t{0}, offset / 8, Rows{1, DivCeil(rows.count * rows.length, 8U), 0});
     } else if (bits == 8) {
-      copy(uint8_t(), offset, rows);
+      copy(uint8_t{0}, offset, rows);
     } else if (bits == 16) {
-      copy(uint16_t(), offset, rows);
+      copy(uint16_t{0}, offset, rows);
     } else {
       const uint32_t words = bits / 32;
-      copy(uint32_t(), words * offset,
+      copy(uint32_t{0}, words * offset,
            Rows{rows.count, words * rows.length, words * rows.pitch, words * rows.gap});
     }
   }
@@ -140,8 +140,8 @@ class Feed {
         t_(t),
         ring_({in_ub<uint8_t>(t.areas[kInputs]), t.input_slots}),
         next_(t) {
-    for (uint32_t slot = 0; slot < kMostSlots; ++slot) {
-      for (uint32_t port = 0; port < t.form.inputs; ++port) held_[slot][port] = ~uint64_t{0};
+    for (auto& slot : held_) {
+      for (uint32_t port = 0; port < t.form.inputs; ++port) slot[port] = ~uint64_t{0};
     }
     fill();
   }

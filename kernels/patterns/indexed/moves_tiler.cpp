@@ -105,8 +105,9 @@ class MovesTiler final : public indexed::Tiler {
 
   [[nodiscard]] Work first_work(const Tiling& t) const {
     const std::uint64_t items = end_item(t.deal, 0);
-    const auto bytes = static_cast<double>(
-        (items / t.pieces * d_.row_bytes + items % t.pieces * t.pitch_bytes) * d_.lanes);
+    const std::uint64_t lane_bytes =
+        items / t.pieces * d_.row_bytes + items % t.pieces * t.pitch_bytes;
+    const auto bytes = static_cast<double>(lane_bytes * d_.lanes);
     const bool adds_in_ub = t.key == kResident && d_.adds != 0;
     // A row that is named again may come from L2.
     const bool loads_all = move_count(d_) <= rows_of(d_, d_.from) && d_.row_bytes >= kBlockBytes;

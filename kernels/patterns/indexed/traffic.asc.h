@@ -109,8 +109,9 @@ class Traffic {
   // Calls copy(unit). On v200 the scalar unit moves the ends of ragged rows, a unit at a time.
   template <class Copy>
   __aicore__ void in_units(Copy copy) const {
-    if (pads_copies() || d_.element_bytes == 1) return copy(uint8_t());
-    d_.element_bytes == 2 ? copy(uint16_t()) : copy(uint32_t());
+    if (pads_copies() || d_.element_bytes == 1) return copy(uint8_t{0});
+    if (d_.element_bytes == 2) return copy(uint16_t{0});
+    copy(uint32_t{0});
   }
 
   __aicore__ void load_row(const Bytes& to, const Spot& at, uint64_t row) const {

@@ -88,8 +88,8 @@ TILETUNE_SHARED constexpr uint64_t inputs_read(const Dims& d, uint32_t method) {
   return method == kOnes ? 0 : input_count(d);
 }
 TILETUNE_SHARED constexpr bool is_finite(float x) {
-  return x - x == 0;
-}  // NOLINT(misc-redundant-expression)
+  return x - x == 0;  // NOLINT(misc-redundant-expression)
+}
 TILETUNE_SHARED constexpr bool is_whole(float x) {
   return x >= 8388608.0F || x <= -8388608.0F || x == static_cast<float>(static_cast<int32_t>(x));
 }
