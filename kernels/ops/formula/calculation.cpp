@@ -63,11 +63,14 @@ class Calculator {
   }
 
  private:
-  std::size_t value_of(const Expression& e) {
+  // A chain such as a + b + c is as deep as it is long, with no bracket to count.
+  std::size_t value_of(const Expression& e, std::size_t depth = 1) {
     if (e.kind == Expression::Kind::kNumber) return constant(e.number);
     if (e.kind == Expression::Kind::kName) return named(e.name);
+    if (depth > kMostCalls) throw too_many_at(e);
     Quantity call{.function = &meaning_of(e)};
-    for (const Expression& operand : e.operands) call.operands.push_back(value_of(operand));
+    for (const Expression& operand : e.operands)
+      call.operands.push_back(value_of(operand, depth + 1));
     const auto is_truth = [&](std::size_t id) { return made_.quantities[id].is_truth; };
     call.is_truth = call.function->gives == Meaning::Gives::kTruthOfTruths
                         ? std::all_of(call.operands.begin() + 1, call.operands.end(), is_truth)
@@ -79,11 +82,13 @@ class Calculator {
     }
     if (known.size() == call.operands.size())
       return entered({.constant = call.function->of(known.data()), .is_truth = call.is_truth});
-    if (++calls_ > kMostCalls) {
-      throw error_at(text_, e.at, fmt::format("it has more than {} operations", kMostCalls),
-                     "Split it into several formulas");
-    }
+    if (++calls_ > kMostCalls) throw too_many_at(e);
     return entered(std::move(call));
+  }
+
+  [[nodiscard]] InputError too_many_at(const Expression& e) const {
+    return error_at(text_, e.at, fmt::format("it has more than {} operations", kMostCalls),
+                    "Split it into several formulas");
   }
 
   // As in PyTorch, a number that meets a tensor is one of f32.
