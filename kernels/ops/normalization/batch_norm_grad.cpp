@@ -44,7 +44,8 @@ Op bn_training_reduce_grad() {
   const auto dx = [](const At& e) {
     const Real root = sqrt(e.variance + e.eps);
     const Real slope = e.dgamma / (root * e.n);
-    return e.gamma * (e.dy - e.dbeta / e.n - slope * e.x + slope * e.mean) / root;
+    // dy comes last: had it cancelled exactly against one term, the bound would forget its size.
+    return e.gamma * (e.dy - (e.dbeta / e.n + slope * e.x - slope * e.mean)) / root;
   };
   return make_op(
       {.name = "bn_training_reduce_grad",
