@@ -6,6 +6,7 @@
 #include "readers/profiles/csv_export.h"
 #include "readers/profiles/db_export.h"
 #include "readers/profiles/folder.h"
+#include "readers/profiles/inference_norms.h"
 #include "readers/profiles/task_problem.h"
 #include "readers/profiles/work_kind.h"
 
@@ -37,7 +38,8 @@ Json inputs_json(const Task& task) {
           {"dtype", fmt::to_string(fmt::join(dtypes, ":"))}};
 }
 
-void add_row(const DistinctRow& row, WorkKind kind, bool is_timed, Workload& workload) {
+void add_row(const DistinctRow& row, WorkKind kind, bool is_timed, bool is_training,
+             Workload& workload) {
   const Launches launches{row.launches.calls, to_whole_ns(row.launches.time_us)};
   Json inputs = Json::object();
   const auto skip = [&](const std::string& reason) {
@@ -61,7 +63,8 @@ void add_row(const DistinctRow& row, WorkKind kind, bool is_timed, Workload& wor
   try {
     const Task task = row.task();
     inputs = inputs_json(task);
-    problem = problem_of(task);
+    const auto norm = is_training ? std::nullopt : problem_without_statistics(task);
+    problem = norm ? *norm : problem_of(task);
   } catch (const InputError& error) {
     return skip(error.what());
   }
@@ -75,8 +78,9 @@ void add_row(const DistinctRow& row, WorkKind kind, bool is_timed, Workload& wor
 Workload workload_of(const Tally& tally) {
   Workload workload;
   const std::vector<WorkKind> kinds = work_kinds(tally.rows());
+  const bool is_training = std::ranges::any_of(tally.rows(), is_gradient, &DistinctRow::type);
   for (std::size_t i = 0; i < kinds.size(); ++i)
-    add_row(tally.rows()[i], kinds[i], tally.is_timed(), workload);
+    add_row(tally.rows()[i], kinds[i], tally.is_timed(), is_training, workload);
   if (!tally.is_timed() && !kinds.empty())
     workload.skip("the profile's times", "no column is named Task Duration(us) or Duration(us)");
   if (tally.is_timed() && tally.untimed() != 0) {

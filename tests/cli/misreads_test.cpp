@@ -155,10 +155,18 @@ TEST(Misreads, ANumberInQuotesInAReportIsNamed) {
               HasSubstr("best: block_dim: \"1\" is text, not a number"));
 }
 
+TEST(Profiles, ANormKeepsItsStatisticsWhereAGradientMayReadThem) {
+  const std::string forward = profile_of("RmsNorm|8,64;64|FLOAT;FLOAT|8,64;8,1|ND;ND|FLOAT;FLOAT");
+  const std::string backward = "n|AI_VECTOR_CORE|5|ReluGrad|8;8|FLOAT;FLOAT|8|ND;ND|FLOAT\n";
+  expect_readings({{forward, "rmsnorm 8x64 f32"},
+                   {forward, "rstd is not read"},
+                   {forward + backward, "rms_norm 8x64:64 f32"}});
+}
+
 TEST(Profiles, ARowIsImportedExactly) {
   expect_profile_readings(
       {{"LayerNormV4|4,16,32;2;16,32;16,32|FLOAT;INT32;FLOAT;FLOAT|4,16,32;4,1,1;4,1,1",
-        "layer_norm 4x16x32:16x32:16x32"},
+        "layernorm 4x16x32 f32 eps=1e-5 axis=-2"},
        {"LayerNorm|4,16,32;32;32|FLOAT;FLOAT;FLOAT|4,16,32;4,16,1",
         "layernorm 4x16x32 f32 eps=1e-5 axis=-1"},
        {"RmsNorm|4,16,32;1,1,32|DT_BF16;DT_BF16|4,16,32", "rmsnorm 4x16x32 bf16 eps=1e-6 axis=-1"},
