@@ -34,6 +34,10 @@ struct Features {
   bool all_atomics = false;  // without it, only addition, of f16, f32 and i16
   bool atomic_i32 = false;   // or of i32 too
   bool l2_hints = true;      // SetL2CacheHint
+  // Loads of several dimensions, loop mode, and DataCopyPad's compact mode and negative gaps.
+  bool looped_copies = false;
+  bool scalar_atomics = false;  // AtomicAdd and the like, on one element of global memory
+  int mutexes = 0;              // that a kernel may lock
 
   // The vector unit.
   bool bf16 = false;
@@ -55,6 +59,13 @@ struct Features {
   // AddDeqRelu, BilinearInterpolation and the transposes of images are one instruction each.
   bool image_instructions = false;
   std::int64_t brcb_scratch_bytes = 0;  // at the top of UB, which Brcb destroys with the mask
+  // Calls on tensors take 8-bit and 64-bit integers and bf16, and a scalar may come first.
+  bool extended_calls = false;
+  bool flushes_subnormals = false;  // in Exp, Ln, Sqrt, Rsqrt, Reciprocal and Div, by default
+
+  // The register interface. Where it exists, each call on tensors is itself a vector function.
+  int vector_registers = 0;
+  int mask_registers = 0;
 };
 
 }  // namespace tiletune

@@ -25,26 +25,31 @@ struct VdeqInfo {
 namespace tiletune::ascendc {
 
 // The types are those of the sources.
-inline constexpr Interface kCastToInt4{"Cast to int4b_t",
-                                       {DType::kF16},
-                                       {DType::kF16},
-                                       {},
-                                       "The count is even. v200 has only CAST_NONE."};
+inline constexpr Interface kCastToInt4{
+    "Cast to int4b_t", {DType::kF16},
+    {DType::kF16},     {},
+    {DType::kF16},     "The count is even. v200 has only CAST_NONE."};
 inline constexpr Interface kCastFromInt4{
-    "Cast from int4b_t", {}, {DType::kF16}, {}, "The type is that of dst. The count is even."};
+    "Cast from int4b_t", {},
+    {DType::kF16},       {},
+    {DType::kF16},       "The type is that of dst. The count is even."};
 inline constexpr Interface kCastDequant{"CastDequant",
                                         {DType::kI16},
                                         {DType::kI16, DType::kI32},
                                         {},
+                                        {DType::kI16, DType::kI32},
                                         "Also CastDeq. From i16 to i8 or u8, from i32 to f16."};
-inline constexpr Interface kAddDeqRelu{"AddDeqRelu", {DType::kI32}, {DType::kI32}, {}, "To f16."};
-inline constexpr Interface kMulCast{
-    "MulCast", {DType::kF16}, {DType::kF16}, {DType::kF16}, "To i8 or u8."};
+inline constexpr Interface kAddDeqRelu{"AddDeqRelu", {DType::kI32}, {DType::kI32},
+                                       {},           {DType::kI32}, "To f16."};
+inline constexpr Interface kMulCast{"MulCast",     {DType::kF16}, {DType::kF16},
+                                    {DType::kF16}, {DType::kF16}, "To i8 or u8."};
 inline constexpr TypeSet kReluCastTypes{DType::kF16, DType::kF32, DType::kI16};
-inline constexpr Interface kAddReluCast{"AddReluCast", kReluCastTypes, kReluCastTypes,
-                                        kHalfAndFloat, "From f32 to f16, from the others to i8."};
-inline constexpr Interface kSubReluCast{"SubReluCast", kReluCastTypes, kReluCastTypes,
-                                        kHalfAndFloat, "From f32 to f16, from the others to i8."};
+inline constexpr Interface kAddReluCast{"AddReluCast",  kReluCastTypes,
+                                        kReluCastTypes, kHalfAndFloat,
+                                        kReluCastTypes, "From f32 to f16, from the others to i8."};
+inline constexpr Interface kSubReluCast{"SubReluCast",  kReluCastTypes,
+                                        kReluCastTypes, kHalfAndFloat,
+                                        kReluCastTypes, "From f32 to f16, from the others to i8."};
 
 using Converting = emu::Conversion::Kind;
 

@@ -8,9 +8,10 @@ namespace tiletune::ascendc {
 template <class T>
 using Global = const AscendC::GlobalTensor<T>&;
 
-inline constexpr Interface kDataCopy{"DataCopy", kEveryType, kEveryType, kEveryType,
-                                     "Moves whole blocks of 32 B"};
-inline constexpr Interface kDataCopyPad{"DataCopyPad, SetPadValue", {}, kEveryType, kMovable};
+inline constexpr Interface kDataCopy{"DataCopy", kEveryType, kEveryType,
+                                     kEveryType, kEveryType, "Moves whole blocks of 32 B"};
+inline constexpr Interface kDataCopyPad{
+    "DataCopyPad, SetPadValue", {}, kEveryType, kMovable, kEveryType};
 
 // A count or DataCopyParams, as bursts of whole blocks.
 template <class T>

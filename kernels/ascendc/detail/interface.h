@@ -12,10 +12,11 @@ struct Interface {
   TypeSet v200{};
   TypeSet v220{};
   TypeSet v300{};
+  TypeSet v350{};
   const char* note = "";  // for the page: a limit, or the types of other operands
 
   [[nodiscard]] constexpr TypeSet types_on(int npu_arch) const {
-    return npu_arch == 2002 ? v200 : npu_arch == 2201 ? v220 : v300;
+    return npu_arch == 2002 ? v200 : npu_arch == 2201 ? v220 : npu_arch == 3002 ? v300 : v350;
   }
 };
 

@@ -37,6 +37,11 @@
 #define __CCE_AICORE__ 220
 #define __DAV_VEC__ 1
 #define __DAV_C220_VEC__ 1
+#elif __NPU_ARCH__ == 3510
+#define __CCE_AICORE__ 310
+#define __DAV_VEC__ 1
+#define __DAV_C310__ 1
+#define __DAV_C310_VEC__ 1
 #elif __NPU_ARCH__ == 3002
 #define __CCE_AICORE__ 300
 #define __DAV_M300__ 1
@@ -45,12 +50,20 @@
 #define __DAV_M200__ 1
 #endif
 #else
+#define TILETUNE_EVERY_GENERATION
 #define __NPU_ARCH__ 2201
+#define __DAV_VEC__ 1
 #define __CCE_AICORE__ (tiletune::emu::running_core.features->aicore)
 #endif
 
-#define ASCEND_IS_AIV constexpr(__NPU_ARCH__ == 2201)
-#define ASCEND_IS_NOT_AIV constexpr(__NPU_ARCH__ != 2201)
+// Where vector cores are apart from cube cores, a kernel is compiled for each kind in turn.
+#ifdef __DAV_VEC__
+constexpr int32_t g_coreType = 2;  // AIV
+#else
+constexpr int32_t g_coreType = 0;  // MIX
+#endif
+#define ASCEND_IS_AIV constexpr(g_coreType != 0)
+#define ASCEND_IS_NOT_AIV constexpr(g_coreType == 0)
 #define ASCEND_IS_AIC constexpr(false)
 #define ASCEND_IS_NOT_AIC constexpr(true)
 
@@ -151,7 +164,6 @@ constexpr std::common_type_t<A, B> max(const A& a, const B& b, const None&... /*
   return a < b ? b : a;
 }
 
-constexpr int32_t g_coreType = __NPU_ARCH__ == 2201 ? 2 : 0;
 inline int64_t get_block_idx() { return block_idx; }
 inline int64_t get_block_num() { return block_num; }
 

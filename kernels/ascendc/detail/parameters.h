@@ -83,8 +83,8 @@ constexpr uint32_t F32_INF = 0x7f800000;
 constexpr uint32_t F32_NEG_INF = 0xff800000;
 constexpr uint32_t F32_NAN = 0x7fc00000;
 constexpr uint32_t TOTAL_UB_SIZE = __NPU_ARCH__ == 2201   ? 196608
-                                   : __NPU_ARCH__ == 3002 ? 253952
-                                                          : 262144;
+                                   : __NPU_ARCH__ == 2002 ? 262144
+                                                          : 253952;
 
 }  // namespace AscendC
 

@@ -15,6 +15,7 @@ inline constexpr Interface kSpmBuffer{"TPipe::InitSpmBuffer, WriteSpmBuffer, Rea
                                       kEveryType,
                                       kEveryType,
                                       {},
+                                      kEveryType,
                                       "Only with a workspace in global memory"};
 
 }  // namespace tiletune::ascendc

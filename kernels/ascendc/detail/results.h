@@ -10,9 +10,10 @@ inline constexpr Interface kExtremeAndIndex{
     {},
     kHalfAndFloat,
     {},
+    kHalfAndFloat,
     "Also GetReduceMaxMinCount. The index comes as raw bits."};
 inline constexpr Interface kExtremeAlone{
-    "GetReduceRepeatMaxMinSpr(value)", kHalfAndFloat, {}, {}, "Also GetReduceMaxMinCount."};
+    "GetReduceRepeatMaxMinSpr(value)", kHalfAndFloat, {}, {}, {}, "Also GetReduceMaxMinCount."};
 
 }  // namespace tiletune::ascendc
 

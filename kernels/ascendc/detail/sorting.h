@@ -35,14 +35,15 @@ struct MrgSortSrcList {
 
 namespace tiletune::ascendc {
 
-inline constexpr Interface kSort32{"Sort32", {}, kHalfAndFloat, kHalfAndFloat};
-inline constexpr Interface kMrgSort{"MrgSort",
-                                    {},
-                                    kHalfAndFloat,
-                                    kHalfAndFloat,
-                                    "With GetMrgSortResult. A list has at most 4095 records."};
+inline constexpr Interface kSort32{"Sort32", {}, kHalfAndFloat, kHalfAndFloat, kHalfAndFloat};
+inline constexpr Interface kMrgSort{
+    "MrgSort",     {},
+    kHalfAndFloat, kHalfAndFloat,
+    kHalfAndFloat, "With GetMrgSortResult. A list has at most 4095 records."};
 inline constexpr Interface kMrgSort4{
-    "MrgSort4", kHalfAndFloat, {}, {}, "With GetMrgSortResult. A list has at most 4095 proposals."};
+    "MrgSort4", kHalfAndFloat,
+    {},         {},
+    {},         "With GetMrgSortResult. A list has at most 4095 proposals."};
 inline constexpr Interface kRpSort16{"RpSort16", kHalfAndFloat};
 inline constexpr Interface kProposalConcat{"ProposalConcat", kHalfAndFloat};
 inline constexpr Interface kProposalExtract{"ProposalExtract", kHalfAndFloat};

@@ -25,13 +25,16 @@ inline constexpr TypeSet kAllAtomicTypes{DType::kF16, DType::kBf16, DType::kF32,
 inline constexpr Interface kSetAtomicAdd{"SetAtomicAdd, SetAtomicType",
                                          {DType::kF16, DType::kF32, DType::kI16},
                                          kAllAtomicTypes,
-                                         {DType::kF16, DType::kF32, DType::kI16, DType::kI32}};
-inline constexpr Interface kSetAtomicMax{"SetAtomicMax, SetAtomicMin", {}, kAllAtomicTypes, {}};
-inline constexpr Interface kSyncAll{
-    "SyncAll", kEveryType, kEveryType, {}, "On v200 only with a zeroed workspace"};
+                                         {DType::kF16, DType::kF32, DType::kI16, DType::kI32},
+                                         kAllAtomicTypes};
+inline constexpr Interface kSetAtomicMax{
+    "SetAtomicMax, SetAtomicMin", {}, kAllAtomicTypes, {}, kAllAtomicTypes};
+inline constexpr Interface kSyncAll{"SyncAll", kEveryType, kEveryType,
+                                    {},        kEveryType, "On v200 only with a zeroed workspace"};
 inline constexpr Interface kIbSet{
-    "IBSet, IBWait", kEveryType, kEveryType, {}, "The flags must start as zeros"};
-inline constexpr Interface kL2CacheHint{"GlobalTensor::SetL2CacheHint", kEveryType, kEveryType, {}};
+    "IBSet, IBWait", kEveryType, kEveryType, {}, kEveryType, "The flags must start as zeros"};
+inline constexpr Interface kL2CacheHint{
+    "GlobalTensor::SetL2CacheHint", kEveryType, kEveryType, {}, kEveryType};
 
 // Outside a function, it comes before any core runs and has no effect.
 inline bool declare_kernel_type(KernelMetaType type, bool is_keyed) {

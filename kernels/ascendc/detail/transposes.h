@@ -51,13 +51,12 @@ struct TransposeParamsExt {
 
 namespace tiletune::ascendc {
 
-inline constexpr Interface kTransDataTo5HD{"TransDataTo5HD", kMovable, kMovable, kMovable,
-                                           "A lone repeat starts one stride past the addresses."};
-inline constexpr Interface kImageTranspose{"Transpose between NCHW and NHWC",
-                                           kMovable,
-                                           kMovable,
-                                           {},
-                                           "A channel is a whole number of blocks."};
+inline constexpr Interface kTransDataTo5HD{
+    "TransDataTo5HD", kMovable, kMovable,
+    kMovable,         kMovable, "A lone repeat starts one stride past the addresses."};
+inline constexpr Interface kImageTranspose{
+    "Transpose between NCHW and NHWC",       kMovable, kMovable, {}, kMovable,
+    "A channel is a whole number of blocks."};
 
 // A bare address says nothing of its tensor, so it is bounded by UB alone.
 inline emu::UbView row_view(uint64_t address) {

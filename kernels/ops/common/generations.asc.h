@@ -6,6 +6,11 @@
 // Has tiletune time an exported kernel exactly as the built-in one: by its calls alone.
 #define TILETUNE_FOLDED_ARITHMETIC
 
+// Whether code that names registers compiles. has_registers() says whether it may run.
+#if __NPU_ARCH__ == 3510 || defined(TILETUNE_EVERY_GENERATION)
+#define TILETUNE_REGISTERS
+#endif
+
 namespace tiletune::asc {
 
 using namespace AscendC;
@@ -13,6 +18,7 @@ using namespace AscendC;
 __aicore__ inline bool is_v220() { return __CCE_AICORE__ == 220; }
 // It has no Brcb, counter mode, L2 hints or SyncAll.
 __aicore__ inline bool is_v300() { return __CCE_AICORE__ == 300; }
+__aicore__ inline bool has_registers() { return __CCE_AICORE__ == 310; }
 __aicore__ inline bool pads_copies() { return __CCE_AICORE__ != 200; }
 
 constexpr int32_t kOrderEvent = 5;

@@ -5,13 +5,15 @@
 
 namespace tiletune::ascendc::lib::activation {
 
-inline constexpr Interface kSwiGlu{"SwiGLU", kHalfAndFloat, kHalfAndFloat, {}, "f32 not in place"};
-inline constexpr Interface kGeGlu{
-    "GeGLU", kHalfAndFloat, kHalfAndFloat, {}, "The tanh form. f32 not in place"};
+inline constexpr Interface kSwiGlu{"SwiGLU", kHalfAndFloat, kHalfAndFloat,
+                                   {},       kHalfAndFloat, "f32 not in place"};
+inline constexpr Interface kGeGlu{"GeGLU", kHalfAndFloat, kHalfAndFloat,
+                                  {},      kHalfAndFloat, "The tanh form. f32 not in place"};
 inline constexpr Interface kReGlu{"ReGlu",
                                   kHalfAndFloat,
                                   {DType::kF16, DType::kBf16, DType::kF32},
                                   {},
+                                  {DType::kF16, DType::kBf16, DType::kF32},
                                   "In f32, dst may not be src0"};
 
 template <class T>

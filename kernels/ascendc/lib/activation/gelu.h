@@ -6,9 +6,12 @@
 
 namespace tiletune::ascendc::lib::activation {
 
-inline constexpr Interface kGelu{"Gelu", kHalfAndFloat, kHalfAndFloat, {}, "The tanh form"};
-inline constexpr Interface kFasterGelu{"FasterGelu", kHalfAndFloat, kHalfAndFloat};
-inline constexpr Interface kFasterGeluV2{"FasterGeluV2", kHalfAndFloat, kHalfAndFloat};
+inline constexpr Interface kGelu{"Gelu", kHalfAndFloat, kHalfAndFloat,
+                                 {},     kHalfAndFloat, "The tanh form"};
+inline constexpr Interface kFasterGelu{
+    "FasterGelu", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
+inline constexpr Interface kFasterGeluV2{
+    "FasterGeluV2", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
 
 // Each curve takes kSlots of the temp buffer, and y may be x.
 

@@ -5,7 +5,7 @@
 
 namespace tiletune::ascendc::lib::activation {
 
-inline constexpr Interface kSigmoid{"Sigmoid", kHalfAndFloat, kHalfAndFloat};
+inline constexpr Interface kSigmoid{"Sigmoid", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
 
 // As exp(x) / (1 + exp(x)), which keeps the smallest results. It is 1 before exp(x) overflows.
 template <class T>

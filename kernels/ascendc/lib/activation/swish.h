@@ -6,8 +6,10 @@
 
 namespace tiletune::ascendc::lib::activation {
 
-inline constexpr Interface kSwish{"Swish", kHalfAndFloat, kHalfAndFloat, {}, "Not in place"};
-inline constexpr Interface kSilu{"Silu", kHalfAndFloat, kHalfAndFloat, {}, "Not in place"};
+inline constexpr Interface kSwish{"Swish", kHalfAndFloat, kHalfAndFloat,
+                                  {},      kHalfAndFloat, "Not in place"};
+inline constexpr Interface kSilu{"Silu", kHalfAndFloat, kHalfAndFloat,
+                                 {},     kHalfAndFloat, "Not in place"};
 
 template <const Interface& kFunction, class T>
 void swish_in_dst(Local<T> dst, Local<T> src, uint32_t count, float beta, Site site) {

@@ -7,9 +7,11 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kAsin{"Asin", kHalfAndFloat, kHalfAndFloat, {}, "Not in place"};
-inline constexpr Interface kAcos{"Acos", kHalfAndFloat, kHalfAndFloat, {}, "Not in place"};
-inline constexpr Interface kAtan{"Atan", kHalfAndFloat, kHalfAndFloat, {}};
+inline constexpr Interface kAsin{"Asin", kHalfAndFloat, kHalfAndFloat,
+                                 {},     kHalfAndFloat, "Not in place"};
+inline constexpr Interface kAcos{"Acos", kHalfAndFloat, kHalfAndFloat,
+                                 {},     kHalfAndFloat, "Not in place"};
+inline constexpr Interface kAtan{"Atan", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
 
 namespace math {
 

@@ -6,9 +6,9 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kAsinh{"Asinh", kHalfAndFloat, kHalfAndFloat, {}};
-inline constexpr Interface kAcosh{"Acosh", kHalfAndFloat, kHalfAndFloat, {}};
-inline constexpr Interface kAtanh{"Atanh", kHalfAndFloat, kHalfAndFloat, {}};
+inline constexpr Interface kAsinh{"Asinh", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
+inline constexpr Interface kAcosh{"Acosh", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
+inline constexpr Interface kAtanh{"Atanh", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
 
 namespace math {
 

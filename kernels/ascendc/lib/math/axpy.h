@@ -7,11 +7,8 @@
 namespace tiletune::ascendc::lib {
 
 inline constexpr Interface kWideAxpy{
-    "Axpy",
-    kHalfAndFloat,
-    kHalfAndFloat,
-    {},
-    "The library's, with a temp buffer. An f32 dst may have an f16 source"};
+    "Axpy", kHalfAndFloat, kHalfAndFloat,
+    {},     kHalfAndFloat, "The library's, with a temp buffer. An f32 dst may have an f16 source"};
 
 template <class T>
 void add_scaled_halves(const Pass& pass, const LocalTensor<T>& dst, const LocalTensor<half>& src,

@@ -6,8 +6,8 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kClampMax{"ClampMax", kHalfAndFloat, kHalfAndFloat, {}};
-inline constexpr Interface kClampMin{"ClampMin", kHalfAndFloat, kHalfAndFloat, {}};
+inline constexpr Interface kClampMax{"ClampMax", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
+inline constexpr Interface kClampMin{"ClampMin", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
 
 }  // namespace tiletune::ascendc::lib
 

@@ -5,8 +5,8 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kErf{"Erf", kHalfAndFloat, kHalfAndFloat, {}};
-inline constexpr Interface kErfc{"Erfc", kHalfAndFloat, kHalfAndFloat, {}};
+inline constexpr Interface kErf{"Erf", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
+inline constexpr Interface kErfc{"Erfc", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
 
 namespace math {
 

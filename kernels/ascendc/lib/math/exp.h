@@ -6,7 +6,9 @@
 namespace tiletune::ascendc::lib {
 
 inline constexpr Interface kTaylorExp{
-    "Exp", {}, kHalfAndFloat, {}, "The library's, with taylorExpandLevel terms after the 1"};
+    "Exp",         {},
+    kHalfAndFloat, {},
+    kHalfAndFloat, "The library's, with taylorExpandLevel terms after the 1"};
 
 namespace math {
 

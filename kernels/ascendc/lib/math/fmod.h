@@ -9,11 +9,9 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kFmod{"Fmod",
-                                 kHalfAndFloat,
-                                 kHalfAndFloat,
-                                 {},
-                                 "f32 not in place, and to within the last place of src0"};
+inline constexpr Interface kFmod{
+    "Fmod", kHalfAndFloat, kHalfAndFloat,
+    {},     kHalfAndFloat, "f32 not in place, and to within the last place of src0"};
 
 namespace math {
 

@@ -11,9 +11,9 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kLgamma{"Lgamma", kHalfAndFloat, kHalfAndFloat, {}};
-inline constexpr Interface kDigamma{
-    "Digamma", kHalfAndFloat, kHalfAndFloat, {}, "f32 not in place"};
+inline constexpr Interface kLgamma{"Lgamma", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
+inline constexpr Interface kDigamma{"Digamma", kHalfAndFloat, kHalfAndFloat,
+                                    {},        kHalfAndFloat, "f32 not in place"};
 
 namespace math {
 

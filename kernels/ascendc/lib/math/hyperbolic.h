@@ -5,9 +5,9 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kSinh{"Sinh", kHalfAndFloat, kHalfAndFloat, {}};
-inline constexpr Interface kCosh{"Cosh", kHalfAndFloat, kHalfAndFloat, {}};
-inline constexpr Interface kTanh{"Tanh", kHalfAndFloat, kHalfAndFloat, {}};
+inline constexpr Interface kSinh{"Sinh", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
+inline constexpr Interface kCosh{"Cosh", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
+inline constexpr Interface kTanh{"Tanh", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
 
 namespace math {
 

@@ -5,10 +5,10 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kLog{"Log", kHalfAndFloat, kHalfAndFloat, {}};
-inline constexpr Interface kLog2{"Log2", kHalfAndFloat, kHalfAndFloat, {}};
-inline constexpr Interface kLog10{
-    "Log10", kHalfAndFloat, kHalfAndFloat, {}, "f16 is rounded twice"};
+inline constexpr Interface kLog{"Log", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
+inline constexpr Interface kLog2{"Log2", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
+inline constexpr Interface kLog10{"Log10", kHalfAndFloat, kHalfAndFloat,
+                                  {},      kHalfAndFloat, "f16 is rounded twice"};
 
 namespace math {
 

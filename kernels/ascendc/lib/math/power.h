@@ -6,8 +6,11 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kPower{
-    "Power", {DType::kF16, DType::kF32, DType::kI32}, {DType::kF16, DType::kF32, DType::kI32}, {}};
+inline constexpr Interface kPower{"Power",
+                                  {DType::kF16, DType::kF32, DType::kI32},
+                                  {DType::kF16, DType::kF32, DType::kI32},
+                                  {},
+                                  {DType::kF16, DType::kF32, DType::kI32}};
 
 template <class T>
 void raise_to_power(const LocalTensor<T>& dst, const PowerOperand<T>& base,

@@ -6,13 +6,15 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kFloor{"Floor", kHalfAndFloat, kHalfAndFloat, kHalfAndFloat,
-                                  "On v200, f32 in place only below 2^31 in size"};
-inline constexpr Interface kCeil{"Ceil", kHalfAndFloat, kHalfAndFloat, {}};
-inline constexpr Interface kRound{
-    "Round", kHalfAndFloat, kHalfAndFloat, {}, "Ties go to the even number"};
-inline constexpr Interface kTrunc{"Trunc", kHalfAndFloat, kHalfAndFloat, {}};
-inline constexpr Interface kFrac{"Frac", kHalfAndFloat, kHalfAndFloat, {}, "f32 not in place"};
+inline constexpr Interface kFloor{"Floor",       kHalfAndFloat,
+                                  kHalfAndFloat, kHalfAndFloat,
+                                  kHalfAndFloat, "On v200, f32 in place only below 2^31 in size"};
+inline constexpr Interface kCeil{"Ceil", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
+inline constexpr Interface kRound{"Round", kHalfAndFloat, kHalfAndFloat,
+                                  {},      kHalfAndFloat, "Ties go to the even number"};
+inline constexpr Interface kTrunc{"Trunc", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
+inline constexpr Interface kFrac{"Frac", kHalfAndFloat, kHalfAndFloat,
+                                 {},     kHalfAndFloat, "f32 not in place"};
 
 namespace math {
 

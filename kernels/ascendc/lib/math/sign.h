@@ -5,7 +5,8 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kSign{"Sign", kHalfAndFloat, kHalfAndFloat, {}, "Not in place"};
+inline constexpr Interface kSign{"Sign", kHalfAndFloat, kHalfAndFloat,
+                                 {},     kHalfAndFloat, "Not in place"};
 
 }  // namespace tiletune::ascendc::lib
 

@@ -6,12 +6,12 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kSin{
-    "Sin", kHalfAndFloat, kHalfAndFloat, {}, "Of at most 65504 in size"};
-inline constexpr Interface kCos{
-    "Cos", kHalfAndFloat, kHalfAndFloat, {}, "Of at most 65504 in size"};
-inline constexpr Interface kTan{
-    "Tan", kHalfAndFloat, kHalfAndFloat, {}, "Of at most 65504 in size"};
+inline constexpr Interface kSin{"Sin", kHalfAndFloat, kHalfAndFloat,
+                                {},    kHalfAndFloat, "Of at most 65504 in size"};
+inline constexpr Interface kCos{"Cos", kHalfAndFloat, kHalfAndFloat,
+                                {},    kHalfAndFloat, "Of at most 65504 in size"};
+inline constexpr Interface kTan{"Tan", kHalfAndFloat, kHalfAndFloat,
+                                {},    kHalfAndFloat, "Of at most 65504 in size"};
 
 namespace math {
 

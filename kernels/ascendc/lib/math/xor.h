@@ -9,6 +9,7 @@ inline constexpr Interface kXor{"Xor",
                                 {DType::kI16, DType::kU16},
                                 {DType::kI16, DType::kU16},
                                 {DType::kI16, DType::kU16},
+                                {DType::kI16, DType::kU16},
                                 "Not in place"};
 
 }  // namespace tiletune::ascendc::lib

@@ -6,11 +6,9 @@
 
 namespace tiletune::ascendc::lib::norm {
 
-inline constexpr Interface kBatchNorm{"BatchNorm",
-                                      kHalfAndFloat,
-                                      kHalfAndFloat,
-                                      {},
-                                      "S * H must be whole blocks; gamma and beta have B elements"};
+inline constexpr Interface kBatchNorm{
+    "BatchNorm", kHalfAndFloat, kHalfAndFloat,
+    {},          kHalfAndFloat, "S * H must be whole blocks; gamma and beta have B elements"};
 
 template <class T>
 struct BatchNormRound {

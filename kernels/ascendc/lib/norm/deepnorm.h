@@ -7,11 +7,8 @@
 namespace tiletune::ascendc::lib::norm {
 
 inline constexpr Interface kDeepNorm{
-    "DeepNorm",
-    kHalfAndFloat,
-    kHalfAndFloat,
-    {},
-    "A row holds 2 to 2040 elements; rstdLocal gets the variances"};
+    "DeepNorm", kHalfAndFloat, kHalfAndFloat,
+    {},         kHalfAndFloat, "A row holds 2 to 2040 elements; rstdLocal gets the variances"};
 
 // Some rows, from alpha * x + gx in `values` to their normalised form there.
 struct Standardising {

@@ -11,6 +11,7 @@ inline constexpr Interface kGroupNorm{
     {},
     kHalfAndFloat,
     {},
+    kHalfAndFloat,
     "`tiletune plan groupnorm` says whether a shape and a budget give right results"};
 
 template <class T, bool kReusesSource>

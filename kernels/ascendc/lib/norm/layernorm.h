@@ -10,6 +10,7 @@ inline constexpr Interface kLayerNorm{
     kHalfAndFloat,
     kHalfAndFloat,
     {},
+    kHalfAndFloat,
     "The form with variances counts the padding of a row, so rows must be whole blocks"};
 
 template <class T>

@@ -13,6 +13,7 @@ inline constexpr Interface kLayerNormGrad{"LayerNormGrad",
                                           kHalfAndFloat,
                                           kHalfAndFloat,
                                           {},
+                                          kHalfAndFloat,
                                           "The padding of x counts, unless it holds the row's "
                                           "mean. The host's tiling can lie beyond its budget"};
 

@@ -6,7 +6,9 @@
 namespace tiletune::ascendc::lib::norm {
 
 inline constexpr Interface kLayerNormGradBeta{
-    "LayerNormGradBeta", kHalfAndFloat, kHalfAndFloat, {}, "isReuseSource destroys resForGamma"};
+    "LayerNormGradBeta", kHalfAndFloat,
+    kHalfAndFloat,       {},
+    kHalfAndFloat,       "isReuseSource destroys resForGamma"};
 
 }  // namespace tiletune::ascendc::lib::norm
 

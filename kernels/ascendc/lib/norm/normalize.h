@@ -7,7 +7,8 @@
 namespace tiletune::ascendc::lib::norm {
 
 inline constexpr Interface kNormalize{
-    "Normalize", kHalfAndFloat, kHalfAndFloat, {}, "gamma and beta have the type of x, or are f32"};
+    "Normalize", kHalfAndFloat, kHalfAndFloat,
+    {},          kHalfAndFloat, "gamma and beta have the type of x, or are f32"};
 
 template <class T>
 void copy_as_floats(const Floats& to, const LocalTensor<T>& from, uint32_t count) {

@@ -5,8 +5,8 @@
 
 namespace tiletune::ascendc::lib::norm {
 
-inline constexpr Interface kRmsNorm{
-    "RmsNorm", kHalfAndFloat, kHalfAndFloat, {}, "A row has two or more elements"};
+inline constexpr Interface kRmsNorm{"RmsNorm", kHalfAndFloat, kHalfAndFloat,
+                                    {},        kHalfAndFloat, "A row has two or more elements"};
 
 // By a table with a block for each row, or else by one row: in strips of 64 columns or row by row,
 // whichever takes fewer instructions.

@@ -26,8 +26,9 @@ inline constexpr WelfordFinalizeConfig WFFINALIZE_DEFAULT_CFG{false};
 
 namespace tiletune::ascendc::lib::norm {
 
-inline constexpr Interface kWelfordFinalize{
-    "WelfordFinalize", {DType::kF32}, {DType::kF32}, {}, "abLength is a multiple of 8"};
+inline constexpr Interface kWelfordFinalize{"WelfordFinalize", {DType::kF32},
+                                            {DType::kF32},     {},
+                                            {DType::kF32},     "abLength is a multiple of 8"};
 
 class Merging {
  public:

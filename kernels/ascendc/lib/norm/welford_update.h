@@ -6,8 +6,9 @@
 
 namespace tiletune::ascendc::lib::norm {
 
-inline constexpr Interface kWelfordUpdate{
-    "WelfordUpdate", kHalfAndFloat, kHalfAndFloat, {}, "Means and variances are f32"};
+inline constexpr Interface kWelfordUpdate{"WelfordUpdate", kHalfAndFloat,
+                                          kHalfAndFloat,   {},
+                                          kHalfAndFloat,   "Means and variances are f32"};
 
 struct Running {
   Floats mean, squares;

@@ -11,11 +11,10 @@ struct AntiQuantShapeInfo {
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kAscendAntiQuant{"AscendAntiQuant",
-                                            {DType::kF16},
-                                            {DType::kF16, DType::kBf16},
-                                            {},
-                                            "From i8, or on v220 from int4b_t"};
+inline constexpr Interface kAscendAntiQuant{
+    "AscendAntiQuant",           {DType::kF16},
+    {DType::kF16, DType::kBf16}, {},
+    {DType::kF16, DType::kBf16}, "From i8, or on v220 from int4b_t"};
 
 namespace tiles {
 

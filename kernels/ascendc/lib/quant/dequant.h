@@ -23,6 +23,7 @@ inline constexpr Interface kAscendDequant{
     kHalfAndFloat,
     {DType::kF16, DType::kBf16, DType::kF32},
     {},
+    {DType::kF16, DType::kBf16, DType::kF32},
     "From i32. The scales are u64 for f16, and otherwise f32 or bf16"};
 
 namespace tiles {

@@ -19,11 +19,10 @@ inline constexpr AscendQuantConfig ASCEND_QUANT_DEFAULT_CFG = {0, 0, 0, 0};
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kAscendQuant{"AscendQuant",
-                                        kHalfAndFloat,
-                                        kHalfAndFloat,
-                                        {},
-                                        "To i8. It overwrites tensors of f32 scales and offsets"};
+inline constexpr Interface kAscendQuant{
+    "AscendQuant", kHalfAndFloat,
+    kHalfAndFloat, {},
+    kHalfAndFloat, "To i8. It overwrites tensors of f32 scales and offsets"};
 
 namespace tiles {
 

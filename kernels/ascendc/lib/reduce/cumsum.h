@@ -25,8 +25,8 @@ struct CumSumInfo {
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kCumSum{
-    "CumSum", kHalfAndFloat, kHalfAndFloat, {}, "Rows are multiples of 32 B"};
+inline constexpr Interface kCumSum{"CumSum", kHalfAndFloat, kHalfAndFloat,
+                                   {},       kHalfAndFloat, "Rows are multiples of 32 B"};
 
 namespace tiles {
 

@@ -10,7 +10,8 @@ struct MeanParams {
 }  // namespace AscendC
 
 namespace tiletune::ascendc::lib {
-inline constexpr Interface kMean{"Mean", kHalfAndFloat, kHalfAndFloat, {}, "accType is T or float"};
+inline constexpr Interface kMean{"Mean", kHalfAndFloat, kHalfAndFloat,
+                                 {},     kHalfAndFloat, "accType is T or float"};
 }  // namespace tiletune::ascendc::lib
 
 namespace tiletune::ascendc::lib::matrix {

@@ -14,15 +14,28 @@ struct RA {};  // down each column
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kReduceSum{"ReduceSum", {}, {DType::kF32}, {}, "With pattern AR or RA"};
-inline constexpr Interface kReduceMean{"ReduceMean", {}, {DType::kF32}, {}, "Pattern AR or RA"};
-inline constexpr Interface kReduceProd{"ReduceProd", {}, {DType::kF32}, {}, "Pattern AR or RA"};
-inline constexpr Interface kReduceMax{"ReduceMax", {}, kHalfAndFloat, {}, "With pattern AR or RA"};
-inline constexpr Interface kReduceMin{"ReduceMin", {}, kHalfAndFloat, {}, "With pattern AR or RA"};
-inline constexpr Interface kReduceAny{
-    "ReduceAny", {}, {DType::kU8, DType::kF32}, {}, "Pattern AR or RA, on values of 0 and 1"};
-inline constexpr Interface kReduceAll{
-    "ReduceAll", {}, {DType::kU8, DType::kF32}, {}, "Pattern AR or RA, on values of 0 and 1"};
+inline constexpr Interface kReduceSum{
+    "ReduceSum", {}, {DType::kF32}, {}, {DType::kF32}, "With pattern AR or RA"};
+inline constexpr Interface kReduceMean{"ReduceMean",      {}, {DType::kF32}, {}, {DType::kF32},
+                                       "Pattern AR or RA"};
+inline constexpr Interface kReduceProd{"ReduceProd",      {}, {DType::kF32}, {}, {DType::kF32},
+                                       "Pattern AR or RA"};
+inline constexpr Interface kReduceMax{
+    "ReduceMax", {}, kHalfAndFloat, {}, kHalfAndFloat, "With pattern AR or RA"};
+inline constexpr Interface kReduceMin{
+    "ReduceMin", {}, kHalfAndFloat, {}, kHalfAndFloat, "With pattern AR or RA"};
+inline constexpr Interface kReduceAny{"ReduceAny",
+                                      {},
+                                      {DType::kU8, DType::kF32},
+                                      {},
+                                      {DType::kU8, DType::kF32},
+                                      "Pattern AR or RA, on values of 0 and 1"};
+inline constexpr Interface kReduceAll{"ReduceAll",
+                                      {},
+                                      {DType::kU8, DType::kF32},
+                                      {},
+                                      {DType::kU8, DType::kF32},
+                                      "Pattern AR or RA, on values of 0 and 1"};
 
 namespace tiles {
 

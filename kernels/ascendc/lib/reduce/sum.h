@@ -4,7 +4,8 @@
 #include "kernels/ascendc/lib/reduce/tree_sums.h"
 
 namespace tiletune::ascendc::lib {
-inline constexpr Interface kSum{"Sum", kHalfAndFloat, kHalfAndFloat, {}, "f16 is summed in f16"};
+inline constexpr Interface kSum{"Sum", kHalfAndFloat, kHalfAndFloat,
+                                {},    kHalfAndFloat, "f16 is summed in f16"};
 }  // namespace tiletune::ascendc::lib
 
 namespace AscendC {

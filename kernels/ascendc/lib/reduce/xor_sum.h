@@ -6,8 +6,8 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kReduceXorSum{
-    "ReduceXorSum", {DType::kI16}, {DType::kI16}, {}, "The sum saturates"};
+inline constexpr Interface kReduceXorSum{"ReduceXorSum", {DType::kI16},      {DType::kI16}, {},
+                                         {DType::kI16},  "The sum saturates"};
 
 namespace tiles {
 

@@ -9,6 +9,7 @@ inline constexpr Interface kArange{"Arange",
                                    {DType::kF16, DType::kF32, DType::kI16, DType::kI32},
                                    {DType::kF16, DType::kF32, DType::kI16, DType::kI32},
                                    {},
+                                   {DType::kF16, DType::kF32, DType::kI16, DType::kI32},
                                    "Also ArithProgression"};
 
 namespace tiles {

@@ -12,6 +12,8 @@ inline constexpr Interface kBroadcast{
     {DType::kI8, DType::kU8, DType::kF16, DType::kBf16, DType::kF32, DType::kI16, DType::kU16,
      DType::kI32, DType::kU32},
     {},
+    {DType::kI8, DType::kU8, DType::kF16, DType::kBf16, DType::kF32, DType::kI16, DType::kU16,
+     DType::kI32, DType::kU32},
     "Also BroadCast. Rank 1 or 2. A row that is repeated must be whole blocks"};
 
 namespace tiles {

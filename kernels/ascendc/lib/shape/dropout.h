@@ -21,7 +21,8 @@ constexpr uint32_t DROPOUT_MODE_BIT_MISALIGN = 4;
 namespace tiletune::ascendc::lib {
 
 inline constexpr Interface kDropOut{
-    "DropOut", kHalfAndFloat, kHalfAndFloat, {}, "It may pack a mask of bits whose rows have gaps"};
+    "DropOut", kHalfAndFloat, kHalfAndFloat,
+    {},        kHalfAndFloat, "It may pack a mask of bits whose rows have gaps"};
 
 namespace tiles {
 

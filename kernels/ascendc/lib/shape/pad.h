@@ -27,10 +27,10 @@ namespace tiletune::ascendc::lib {
 
 inline constexpr TypeSet kPaddable{DType::kF16, DType::kF32, DType::kI16,
                                    DType::kU16, DType::kI32, DType::kU32};
-inline constexpr Interface kPad{
-    "Pad", kPaddable, kPaddable, {}, "Rows grow to the next multiple of 32 B at most"};
-inline constexpr Interface kUnPad{
-    "UnPad", kPaddable, kPaddable, {}, "It drops less than 32 B, on the right"};
+inline constexpr Interface kPad{"Pad", kPaddable, kPaddable,
+                                {},    kPaddable, "Rows grow to the next multiple of 32 B at most"};
+inline constexpr Interface kUnPad{"UnPad", kPaddable, kPaddable,
+                                  {},      kPaddable, "It drops less than 32 B, on the right"};
 
 namespace tiles {
 

@@ -17,6 +17,7 @@ inline constexpr Interface kSelectWithBytesMask{
     kHalfAndFloat,
     kHalfAndFloat,
     {},
+    kHalfAndFloat,
     "Also Select with a shape. The mask is bool or integers of up to 32 bits"};
 
 template <class T, class U>

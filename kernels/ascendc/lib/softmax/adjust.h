@@ -6,8 +6,9 @@
 
 namespace tiletune::ascendc::lib::softmax {
 
-inline constexpr Interface kAdjustSoftMaxRes{
-    "AdjustSoftMaxRes", kHalfAndFloat, kHalfAndFloat, {}, "The maxima are f16 or f32 too"};
+inline constexpr Interface kAdjustSoftMaxRes{"AdjustSoftMaxRes", kHalfAndFloat,
+                                             kHalfAndFloat,      {},
+                                             kHalfAndFloat,      "The maxima are f16 or f32 too"};
 
 }  // namespace tiletune::ascendc::lib::softmax
 

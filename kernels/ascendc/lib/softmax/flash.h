@@ -7,11 +7,10 @@
 
 namespace tiletune::ascendc::lib::softmax {
 
-inline constexpr Interface kSoftmaxFlash{"SoftmaxFlash",
-                                         kHalfAndFloat,
-                                         kHalfAndFloat,
-                                         {},
-                                         "Sums and maxima are of the same type, or f32"};
+inline constexpr Interface kSoftmaxFlash{
+    "SoftmaxFlash", kHalfAndFloat,
+    kHalfAndFloat,  {},
+    kHalfAndFloat,  "Sums and maxima are of the same type, or f32"};
 
 inline void flash(Request request, bool is_update, const FlashTensors& t) {
   if (request.needs_tiling()) {

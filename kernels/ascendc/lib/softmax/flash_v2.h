@@ -7,7 +7,11 @@
 namespace tiletune::ascendc::lib::softmax {
 
 inline constexpr Interface kSoftmaxFlashV2{
-    "SoftmaxFlashV2", kHalfAndFloat, kHalfAndFloat, kHalfAndFloat,
+    "SoftmaxFlashV2",
+    kHalfAndFloat,
+    kHalfAndFloat,
+    kHalfAndFloat,
+    kHalfAndFloat,
     "Sums and maxima are of the same type, or f32. Packed ones on v220 only. No NZ on v300"};
 
 // `own_max`, if given, gets the maxima of this part alone.

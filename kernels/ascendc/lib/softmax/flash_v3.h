@@ -11,6 +11,7 @@ inline constexpr Interface kSoftmaxFlashV3{
     {},
     {DType::kF16},
     {},
+    {DType::kF16},
     "Means, sums and maxima are f32. A multiple of 8 rows, of 512 or more in multiples of 64"};
 
 class FlashV3Round {

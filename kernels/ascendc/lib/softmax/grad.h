@@ -5,10 +5,10 @@
 
 namespace tiletune::ascendc::lib::softmax {
 
-inline constexpr Interface kSoftmaxGrad{"SoftmaxGrad", kHalfAndFloat, kHalfAndFloat, kHalfAndFloat,
-                                        "No NZ on v300"};
+inline constexpr Interface kSoftmaxGrad{"SoftmaxGrad", kHalfAndFloat, kHalfAndFloat,
+                                        kHalfAndFloat, kHalfAndFloat, "No NZ on v300"};
 inline constexpr Interface kSoftmaxGradFront{"SoftmaxGradFront", kHalfAndFloat, kHalfAndFloat,
-                                             kHalfAndFloat, "No NZ on v300"};
+                                             kHalfAndFloat,      kHalfAndFloat, "No NZ on v300"};
 
 inline void gradient(Request request, bool is_front, const Tensor& dst, const Tensor& grad,
                      const Tensor& y) {

@@ -6,11 +6,8 @@
 namespace tiletune::ascendc::lib::softmax {
 
 inline constexpr Interface kLogSoftMax{
-    "LogSoftMax",
-    kHalfAndFloat,
-    kHalfAndFloat,
-    {},
-    "To base 10. It tiles by its buffer, and ignores the struct"};
+    "LogSoftMax", kHalfAndFloat, kHalfAndFloat,
+    {},           kHalfAndFloat, "To base 10. It tiles by its buffer, and ignores the struct"};
 
 // As (x - max - ln sum) / ln 10, since the quotient itself may underflow. So x is read twice, and
 // the exponentials need a place of their own if y is x.

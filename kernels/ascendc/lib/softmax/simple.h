@@ -6,8 +6,8 @@
 namespace tiletune::ascendc::lib::softmax {
 
 inline constexpr Interface kSimpleSoftMax{
-    "SimpleSoftMax", kHalfAndFloat, kHalfAndFloat, kHalfAndFloat,
-    "Sums and maxima are of the same type, or f32. No NZ on v300"};
+    "SimpleSoftMax", kHalfAndFloat, kHalfAndFloat,
+    kHalfAndFloat,   kHalfAndFloat, "Sums and maxima are of the same type, or f32. No NZ on v300"};
 
 inline void simple(Request request, const Tensor& y, const SumAndMax& given, const Tensor& x) {
   request.tile_if_needed(x, given.sum.element_bytes);

@@ -5,8 +5,9 @@
 
 namespace tiletune::ascendc::lib::softmax {
 
-inline constexpr Interface kSoftMax{"SoftMax", kHalfAndFloat, kHalfAndFloat, kHalfAndFloat,
-                                    "Sums and maxima are of the same type, or f32. No NZ on v300"};
+inline constexpr Interface kSoftMax{
+    "SoftMax",     kHalfAndFloat, kHalfAndFloat,
+    kHalfAndFloat, kHalfAndFloat, "Sums and maxima are of the same type, or f32. No NZ on v300"};
 
 // Either may be left out.
 struct SumAndMax {

@@ -6,14 +6,17 @@
 namespace tiletune::ascendc::lib {
 
 inline constexpr Interface kSort{
-    "Sort", kHalfAndFloat, kHalfAndFloat, kHalfAndFloat,
-    "Downwards, and stable. At most 255 repeats of 32, or of 16 on v200."};
-inline constexpr Interface kConcat{"Concat", kHalfAndFloat, kHalfAndFloat, kHalfAndFloat};
-inline constexpr Interface kExtract{"Extract", kHalfAndFloat, kHalfAndFloat, kHalfAndFloat};
+    "Sort",        kHalfAndFloat,
+    kHalfAndFloat, kHalfAndFloat,
+    kHalfAndFloat, "Downwards, and stable. At most 255 repeats of 32, or of 16 on v200."};
+inline constexpr Interface kConcat{"Concat", kHalfAndFloat, kHalfAndFloat, kHalfAndFloat,
+                                   kHalfAndFloat};
+inline constexpr Interface kExtract{"Extract", kHalfAndFloat, kHalfAndFloat, kHalfAndFloat,
+                                    kHalfAndFloat};
 inline constexpr Interface kMergeLists{"MrgSort with sortedNum", kHalfAndFloat, kHalfAndFloat,
-                                       kHalfAndFloat};
-inline constexpr Interface kGetSortLen{"GetSortLen", kHalfAndFloat, kHalfAndFloat, kHalfAndFloat,
-                                       "Also GetSortOffset."};
+                                       kHalfAndFloat, kHalfAndFloat};
+inline constexpr Interface kGetSortLen{"GetSortLen",  kHalfAndFloat, kHalfAndFloat,
+                                       kHalfAndFloat, kHalfAndFloat, "Also GetSortOffset."};
 
 inline void require_sort_repeats(int32_t repeats) {
   require(repeats >= 0 && repeats <= MAX_REPEAT_TIMES, "repeatTime must be 0 to 255");

@@ -22,6 +22,7 @@ inline constexpr Interface kTopK{
     kHalfAndFloat,
     kHalfAndFloat,
     {},
+    kHalfAndFloat,
     "Rows are a multiple of 32 up to 4096, or 32 in the small mode. NaN comes first."};
 
 template <class T>

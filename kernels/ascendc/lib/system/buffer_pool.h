@@ -9,6 +9,7 @@ inline constexpr Interface kTBufPool{"TBufPool, EXTERN_IMPL_BUFPOOL",
                                      kEveryType,
                                      kEveryType,
                                      {},
+                                     kEveryType,
                                      "After Reset, call InitBufPool before the next InitBuffer"};
 
 template <uint32_t kMostBuffers>

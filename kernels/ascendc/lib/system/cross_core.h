@@ -5,15 +5,17 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kCrossCoreFlag{"CrossCoreSetFlag, CrossCoreWaitFlag",
-                                          {},
-                                          kEveryType,
-                                          {},
-                                          "Modes 0 and 1; mode 2 needs a cube core"};
+inline constexpr Interface kCrossCoreFlag{
+    "CrossCoreSetFlag, CrossCoreWaitFlag",    {}, kEveryType, {}, kEveryType,
+    "Modes 0 and 1; mode 2 needs a cube core"};
 inline constexpr Interface kGroupBarrier{
-    "GroupBarrier", {}, kEveryType, {}, "Its workspace must start as zeros"};
+    "GroupBarrier", {}, kEveryType, {}, kEveryType, "Its workspace must start as zeros"};
 inline constexpr Interface kBlockOrder{
-    "InitDetermineComputeWorkspace, WaitPreBlock, NotifyNextBlock", kEveryType, kEveryType, {}};
+    "InitDetermineComputeWorkspace, WaitPreBlock, NotifyNextBlock",
+    kEveryType,
+    kEveryType,
+    {},
+    kEveryType};
 
 // A token goes round the cores. Each has a block of the workspace, at which it hands the token on.
 inline emu::Meeting token_from(int64_t sender, const char* call, Global<int32_t> flags,

@@ -5,7 +5,7 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kInitOutput{"InitOutput", {}, kAny16Or32, {}};
+inline constexpr Interface kInitOutput{"InitOutput", {}, kAny16Or32, {}, kAny16Or32};
 
 // The stores are still under way when it returns, but later vector work waits for them.
 template <class T>

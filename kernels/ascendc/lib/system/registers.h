@@ -10,17 +10,19 @@ inline constexpr Interface kControlRegister{
     {},
     kEveryType,
     {},
+    kEveryType,
     "Only the saturation of floats, which is bit 48"};
 inline constexpr Interface kStoreAtomicConfig{"SetStoreAtomicConfig, GetStoreAtomicConfig",
                                               {},
                                               kEveryType,
                                               kEveryType,
+                                              kEveryType,
                                               "It does not change copies"};
-inline constexpr Interface kICachePreLoad{
-    "ICachePreLoad", kEveryType, kEveryType, {}, "Earns no time"};
-inline constexpr Interface kICacheStatus{"GetICachePreloadStatus", {}, kEveryType, {}};
-inline constexpr Interface kDataCachePreload{"DataCachePreload", kEveryType, kEveryType, kEveryType,
-                                             "Earns no time"};
+inline constexpr Interface kICachePreLoad{"ICachePreLoad", kEveryType,     kEveryType, {},
+                                          kEveryType,      "Earns no time"};
+inline constexpr Interface kICacheStatus{"GetICachePreloadStatus", {}, kEveryType, {}, kEveryType};
+inline constexpr Interface kDataCachePreload{"DataCachePreload", kEveryType, kEveryType,
+                                             kEveryType,         kEveryType, "Earns no time"};
 
 inline void check_saturation_bit(int first, int last, Site site) {
   offered(kControlRegister, site);

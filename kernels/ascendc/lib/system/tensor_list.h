@@ -8,7 +8,8 @@
 namespace tiletune::ascendc::lib {
 
 inline constexpr Interface kListTensorDesc{
-    "ListTensorDesc, TensorDesc", kEveryType, kEveryType, {}, "GetDesc needs tensors of one rank"};
+    "ListTensorDesc, TensorDesc",       kEveryType, kEveryType, {}, kEveryType,
+    "GetDesc needs tensors of one rank"};
 
 }  // namespace tiletune::ascendc::lib
 

@@ -14,6 +14,7 @@ inline constexpr Interface kTransData{"TransData",
                                       {},
                                       {DType::kI16, DType::kU16, DType::kF16, DType::kBf16},
                                       {},
+                                      {DType::kI16, DType::kU16, DType::kF16, DType::kBf16},
                                       "Between NCDHW and either NDC1HWC0 or FRACTAL_Z_3D."};
 
 class VolumeMover {

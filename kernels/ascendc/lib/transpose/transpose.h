@@ -13,6 +13,7 @@ inline constexpr Interface kTransposeWithTiling{"Transpose with a tiling",
                                                 kTransposable,
                                                 kTransposable,
                                                 {},
+                                                kTransposable,
                                                 "Also ConfusionTranspose. Types 1 to 7."};
 
 // [B, N, S, D] to [B, S, N, D]. As many rows as the tiling allows go through `temp`, on their side.

@@ -53,7 +53,7 @@ std::vector<Op> quant_ops() {
           {.name = "ascend_dequant",
            .summary = "Multiplies i32 by a scale for each column, to f32",
            // The problem's type is the source's, where the library's list is of the result's.
-           .function = {lib::kAscendDequant.name, {DType::kI32}, {DType::kI32}},
+           .function = {lib::kAscendDequant.name, {DType::kI32}, {DType::kI32}, {}, {DType::kI32}},
            .signature = {.split = kRows,
                          .inputs = {{.name = "x", .usual = {-1e6, 1e6}},
                                     {.name = "scale", .extent = kPerColumn, .dtype = DType::kF32}},
