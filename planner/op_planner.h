@@ -83,6 +83,8 @@ struct OpInfo {
   std::vector<Example> examples{};
 
   [[nodiscard]] bool runs_on(const Device& device) const { return uses_ub == !device.is_gpu(); }
+  // Those that a user can set there.
+  [[nodiscard]] std::vector<Parameter> knobs_on(const Device& device) const;
 };
 
 class OpPlanner {

@@ -78,6 +78,18 @@ Parameter bypass_knob() {
           .most = tiling::kBypassPeriod,
           .fallback = 0};
 }
+Parameter fuse_knob() {
+  Parameter knob = switch_of("fuse", "fusion of the arithmetic in registers");
+  knob.needs_registers = true;
+  return knob;
+}
+Parameter unroll_knob(std::int64_t most) {
+  return {.name = "unroll",
+          .meaning = "vectors worked on side by side, if fused",
+          .most = most,
+          .fallback = 1,
+          .needs_registers = true};
+}
 
 Fields parse_assignments(std::span<const std::string> assignments, std::span<const Parameter> known,
                          std::string_view noun) {

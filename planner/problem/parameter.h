@@ -25,6 +25,7 @@ struct Parameter {
   std::optional<Value> fallback{};
   bool optional = false;  // it may be left out although it has no fallback
   std::string alias{};
+  bool needs_registers = false;  // of a knob: only chips with vector registers have it
 };
 
 // The first word is the fallback.
@@ -36,6 +37,9 @@ Parameter cores_knob();
 Parameter tile_knob();
 Parameter buffers_knob();
 Parameter bypass_knob();
+// And on a chip with vector registers.
+Parameter fuse_knob();
+Parameter unroll_knob(std::int64_t most);
 
 // Reads "KEY=VALUE" texts, in the order of `known`. `noun` is "attribute" or "knob".
 Fields parse_assignments(std::span<const std::string> assignments, std::span<const Parameter> known,
