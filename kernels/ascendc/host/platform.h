@@ -39,6 +39,49 @@ enum class NpuArch : uint32_t {
   DAV_RESV = 0xFFFF
 };
 
+namespace platform_ascendc {
+
+// clang-format off
+enum class SocVersion {
+  ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND950, ASCEND910_55, ASCEND910_95 = ASCEND950,
+  AS31XM1 = 6, ASCEND031, ASCEND035, ASCEND310, ASCEND610, ASCEND610Lite, ASCEND910_93, BS9SX1A,
+  BS9SX2A, HI3796CV300CS, HI3796CV300ES, MC61AM21A, MC62, MC62CM12A = MC62, SD3403, KIRINX90,
+  KIRIN9030, MC32DM11A, ASCEND350, RESERVED_VERSION = 99999
+};
+// clang-format on
+
+}  // namespace platform_ascendc
+
+namespace tiletune::ascendc::host {
+
+// What the vendor's platform files call the chips of one architecture.
+struct ChipFamily {
+  NpuArch arch;
+  platform_ascendc::SocVersion version;
+  const char* name;
+  const char* usual_chip;
+  uint64_t l0_c_bytes;
+};
+
+inline constexpr ChipFamily kChipFamilies[]{
+    {NpuArch::DAV_2201, platform_ascendc::SocVersion::ASCEND910B, "Ascend910B", "Ascend910B1",
+     128 << 10},
+    {NpuArch::DAV_2002, platform_ascendc::SocVersion::ASCEND310P, "Ascend310P", "Ascend310P3",
+     256 << 10},
+    {NpuArch::DAV_3002, platform_ascendc::SocVersion::ASCEND310B, "Ascend310B", "Ascend310B1",
+     128 << 10},
+    {NpuArch::DAV_3510, platform_ascendc::SocVersion::ASCEND950, "Ascend950", "Ascend950PR_9579",
+     256 << 10}};
+
+inline const ChipFamily& family_of(const Features& chip) {
+  for (const ChipFamily& family : kChipFamilies) {
+    if (family.arch == static_cast<NpuArch>(chip.npu_arch)) return family;
+  }
+  return kChipFamilies[0];
+}
+
+}  // namespace tiletune::ascendc::host
+
 namespace fe {
 
 enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, RESERVED };
@@ -58,7 +101,7 @@ class PlatFormInfos {
   void GetLocalMemSize(LocalMemType memory, uint64_t& bytes) const {
     const uint64_t sizes[]{64 << 10,
                            64 << 10,
-                           features->npu_arch == 2002 ? 256U << 10 : 128U << 10,
+                           family().l0_c_bytes,
                            is_split() ? 512U << 10 : 1U << 20,
                            l2_bytes,
                            ub_bytes + features->ub_guard_bytes,
@@ -82,22 +125,26 @@ class PlatFormInfos {
   }
 
   [[nodiscard]] bool is_split() const { return features->most_cores_per_block > 1; }
+  [[nodiscard]] bool has_registers() const { return features->vector_registers != 0; }
+  [[nodiscard]] const tiletune::ascendc::host::ChipFamily& family() const {
+    return tiletune::ascendc::host::family_of(*features);
+  }
   [[nodiscard]] uint64_t size_of(LocalMemType memory) const {
     uint64_t bytes = 0;
     GetLocalMemSize(memory, bytes);
     return bytes;
   }
   [[nodiscard]] std::string text_of(const std::string& key) const {
-    const int arch = features->npu_arch;
-    if (key == "Short_SoC_version")
-      return arch == 2002 ? "Ascend310P" : arch == 3002 ? "Ascend310B" : "Ascend910B";
-    if (key == "SoC_version") return text_of("Short_SoC_version") + (arch == 2002 ? "3" : "1");
+    if (key == "Short_SoC_version") return family().name;
+    if (key == "SoC_version") return family().usual_chip;
     if (key == "core_type_list") return is_split() ? "CubeCore,VectorCore" : "AICore";
     if (key == "cube_vector_combine") return is_split() ? "split" : "fuse";
-    if (key == "NpuArch") return std::to_string(arch);
+    if (key == "NpuArch") return std::to_string(features->npu_arch);
     if (key == "ai_core_cnt" || key == "cube_core_cnt") return std::to_string(cube_cores);
     if (key == "vector_core_cnt") return std::to_string(vector_cores);
     if (key == "ubblock_size") return "32";
+    if (key == "vector_reg_width" && has_registers()) return "256";
+    if (key == "predicate_reg_width" && has_registers()) return "32";
     int memory = 0;
     for (const char* name :
          {"l0_a_size", "l0_b_size", "l0_c_size", "l1_size", "l2_size", "ub_size"}) {
@@ -126,14 +173,6 @@ inline thread_local fe::PlatFormInfos platform;
 namespace platform_ascendc {
 
 enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
-// clang-format off
-enum class SocVersion {
-  ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND950, ASCEND910_55, ASCEND910_95 = ASCEND950,
-  AS31XM1 = 6, ASCEND031, ASCEND035, ASCEND310, ASCEND610, ASCEND610Lite, ASCEND910_93, BS9SX1A,
-  BS9SX2A, HI3796CV300CS, HI3796CV300ES, MC61AM21A, MC62, MC62CM12A = MC62, SD3403, KIRINX90,
-  KIRIN9030, MC32DM11A, ASCEND350, RESERVED_VERSION = 99999
-};
-// clang-format on
 enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
 
 class PlatformAscendC {
@@ -148,9 +187,9 @@ class PlatformAscendC {
   }
   // The extra vector cores of a 310P are not modelled.
   [[nodiscard]] uint32_t GetCoreNumVector() const { return 0; }
-  [[nodiscard]] uint32_t GetVecRegLen() const { return 0; }
+  [[nodiscard]] uint32_t GetVecRegLen() const { return chip_->has_registers() ? 256 : 0; }
   [[nodiscard]] uint32_t GetResGroupBarrierWorkSpaceSize() const {
-    return chip_->is_split() ? 1U << 20 : ~0U;
+    return GetSocVersion() == SocVersion::ASCEND910B ? 1U << 20 : ~0U;
   }
   [[nodiscard]] uint32_t GetResCubeGroupWorkSpaceSize() const {
     return GetResGroupBarrierWorkSpaceSize();
@@ -177,12 +216,7 @@ class PlatformAscendC {
   void ReserveLocalMemory(ReservedSize size) { reserved_bytes_ = 8192U << static_cast<int>(size); }
 
   [[nodiscard]] NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(features().npu_arch); }
-  [[nodiscard]] SocVersion GetSocVersion() const {
-    const NpuArch arch = GetCurNpuArch();
-    return arch == NpuArch::DAV_2002   ? SocVersion::ASCEND310P
-           : arch == NpuArch::DAV_3002 ? SocVersion::ASCEND310B
-                                       : SocVersion::ASCEND910B;
-  }
+  [[nodiscard]] SocVersion GetSocVersion() const { return chip_->family().version; }
 
   [[nodiscard]] const tiletune::Features& features() const { return *chip_->features; }
 
