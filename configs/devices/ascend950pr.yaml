@@ -12,3 +12,54 @@ clock_mhz: {documented: 1650}
 ub_bytes: {documented: 253952}
 memory:
   documented: {l2_bytes: 134217728, tb_per_s: 1.6, l2_tb_per_s: 5}
+
+registers:
+  documented:
+    window: 64
+    # Cycles until a unit takes the next of a kind, for 32-bit and for 16-bit lanes.
+    mask:         {interval_32: 1, interval_16: 1}
+    mask_shuffle: {interval_32: 1, interval_16: 1}
+    simple:       {interval_32: 1, interval_16: 1}
+    add:          {interval_32: 1, interval_16: 1}
+    mul:          {interval_32: 1, interval_16: 1}
+    integer:      {interval_32: 2, interval_16: 2}
+    cast:         {interval_32: 1, interval_16: 1}
+    slow_cast:    {interval_32: 2, interval_16: 2}
+    exp:          {interval_32: 4, interval_16: 8}
+    ln:           {interval_32: 4, interval_16: 8}
+    div:          {interval_32: 4, interval_16: 8}
+    sum:          {interval_32: 1, interval_16: 1}
+    extreme:      {interval_32: 1, interval_16: 1}
+    block_reduce: {interval_32: 1, interval_16: 1}
+    spread:       {interval_32: 1, interval_16: 1}
+    permute:      {interval_32: 4, interval_16: 4}
+    squeeze:      {interval_32: 5, interval_16: 5}
+    histogram:    {interval_32: 8, interval_16: 8}
+  # These come from models of the vendor's simulator, and so count as assumed.
+  assumed:
+    start_cycles: 18
+    end_cycles: 12
+    loop_cycles: 4
+    barrier_cycles: 2
+    load_cycles: 6
+    store_cycles: 9
+    port_cycles: 1.15
+    physical: 68
+    mask:         {latency_32: 2,  latency_16: 2}
+    mask_shuffle: {latency_32: 4,  latency_16: 4}
+    simple:       {latency_32: 2,  latency_16: 2}
+    add:          {latency_32: 3,  latency_16: 3}
+    mul:          {latency_32: 4,  latency_16: 4}
+    integer:      {latency_32: 4,  latency_16: 4}
+    cast:         {latency_32: 3,  latency_16: 3}
+    slow_cast:    {latency_32: 4,  latency_16: 4}
+    exp:          {latency_32: 13, latency_16: 18}
+    ln:           {latency_32: 15, latency_16: 20}
+    div:          {latency_32: 14, latency_16: 19}
+    sum:          {latency_32: 19, latency_16: 21}
+    extreme:      {latency_32: 13, latency_16: 14}
+    block_reduce: {latency_32: 11, latency_16: 12}
+    spread:       {latency_32: 8,  latency_16: 8}
+    permute:      {latency_32: 9,  latency_16: 9}
+    squeeze:      {latency_32: 15, latency_16: 15}
+    histogram:    {latency_32: 11, latency_16: 11}

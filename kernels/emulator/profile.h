@@ -40,6 +40,21 @@ inline constexpr std::array kStallCauses{StallCause::kBankConflict, StallCause::
                                          StallCause::kScalarWait,   StallCause::kTransferLatency,
                                          StallCause::kBandwidth,    StallCause::kOtherCores};
 
+// What the time of a vector function goes to, on a chip with vector registers.
+enum class FunctionCause : std::uint8_t {
+  kIssue,    // the arithmetic, if nothing held it up
+  kAccess,   // loads and stores that take longer than that, and LocalMemBar
+  kLatency,  // waiting for operands
+  kLoops,
+  kSpills,
+  kStart,
+};
+inline constexpr std::array kFunctionCauses{FunctionCause::kIssue,   FunctionCause::kAccess,
+                                            FunctionCause::kLatency, FunctionCause::kLoops,
+                                            FunctionCause::kSpills,  FunctionCause::kStart};
+template <class T>
+using PerFunctionCause = EnumArray<FunctionCause, T, kFunctionCauses.size()>;
+
 struct InstructionCounts {
   std::int64_t vector = 0;
   std::int64_t transfers = 0;
@@ -58,6 +73,7 @@ struct CoreProfile {
   Cycles cycles = 0;
   PerPipe<Cycles> busy_cycles{};  // as the profiler counts: waiting for memory is being busy
   EnumArray<StallCause, Cycles, kStallCauses.size()> stall_cycles{};
+  PerFunctionCause<Cycles> function_cycles{};  // part of the vector pipe's work
   InstructionCounts counts;
 
   void last_at_least(Cycles least, StallCause cause) {

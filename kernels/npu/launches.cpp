@@ -25,6 +25,8 @@ void add_profile(const emu::CoreProfile& next, emu::CoreProfile& all) {
   all.cycles += next.cycles;
   for (const emu::Pipe pipe : emu::kPipes) all.busy_cycles[pipe] += next.busy_cycles[pipe];
   for (const auto cause : emu::kStallCauses) all.stall_cycles[cause] += next.stall_cycles[cause];
+  for (const auto cause : emu::kFunctionCauses)
+    all.function_cycles[cause] += next.function_cycles[cause];
   using Counts = emu::InstructionCounts;
   for (const auto count :
        {&Counts::vector, &Counts::transfers, &Counts::vector_barriers, &Counts::other_syncs,

@@ -23,6 +23,11 @@ constexpr std::array<const char*, static_cast<std::size_t>(CostClass::kCount)> k
     "move",    "compare",    "select",     "exp",       "sqrt",       "ln",        "div",
     "mul_add", "repeat_sum", "repeat_max", "block_sum", "block_max",  "pair_sum",  "gather"};
 
+constexpr std::array<const char*, static_cast<std::size_t>(RegisterCost::kCount)> kRegisterRowNames{
+    "mask",    "mask_shuffle", "simple", "add",     "mul",     "integer",
+    "cast",    "slow_cast",    "exp",    "ln",      "div",     "sum",
+    "extreme", "block_reduce", "spread", "permute", "squeeze", "histogram"};
+
 std::vector<Slot> gpu_slots(Device& d) {
   return {{"cores", &d.cores, {1, 4096}},
           {"clock_mhz", &d.clock_mhz, {1}},
@@ -115,8 +120,29 @@ std::vector<Slot> npu_slots(Device& d) {
   return all;
 }
 
+void add_register_slots(Device::Registers& r, std::vector<Slot>& all) {
+  constexpr ValueRange kShort{1, 1000};
+  all.insert(all.end(), {{"registers.start_cycles", &r.start_cycles},
+                         {"registers.end_cycles", &r.end_cycles},
+                         {"registers.loop_cycles", &r.loop_cycles, kShort},
+                         {"registers.barrier_cycles", &r.barrier_cycles, kShort},
+                         {"registers.load_cycles", &r.load_cycles, kShort},
+                         {"registers.store_cycles", &r.store_cycles, kShort},
+                         {"registers.port_cycles", &r.port_cycles, {1, 8}},
+                         {"registers.window", &r.window, {2, 256}},
+                         {"registers.physical", &r.physical, {40, 256}}});
+  for (std::size_t i = 0; i < kRegisterRowNames.size(); ++i) {
+    const std::string row = fmt::format("registers.{}.", kRegisterRowNames[i]);
+    all.push_back({row + "interval_32", &r.wide[i].interval, kShort});
+    all.push_back({row + "interval_16", &r.narrow[i].interval, kShort});
+    all.push_back({row + "latency_32", &r.wide[i].latency, kShort});
+    all.push_back({row + "latency_16", &r.narrow[i].latency, kShort});
+  }
+}
+
 std::vector<Slot> slots(Device& device) {
   std::vector<Slot> all = device.is_gpu() ? gpu_slots(device) : npu_slots(device);
+  if (device.features().vector_registers > 0) add_register_slots(device.registers, all);
   for (Slot& slot : all) {
     if (std::holds_alternative<std::int64_t*>(slot.target)) {
       slot.range.least = std::max(slot.range.least, 1.0);
@@ -165,6 +191,11 @@ std::vector<std::string> constant_keys(Generation generation) {
 
 namespace {
 
+const char* example_like(const Features& features) {
+  if (features.is_gpu) return "arc-a770";
+  return features.vector_registers > 0 ? "ascend950pr" : "ascend910b1";
+}
+
 void set_in(const std::vector<Slot>& all, Device& device, const Constant& constant,
             std::string_view origin) {
   const std::string field = fmt::format("{}: {}", origin, constant.key);
@@ -203,7 +234,7 @@ void set_constants(Device& device, const std::vector<Constant>& constants,
     if (std::ranges::count(device.constants, slot.key, &Constant::key) != 0) continue;
     throw InputError(fmt::format("{}: {}", origin, slot.key), "it is missing",
                      fmt::format("Add it, or inherit the rest with 'extends: {}'",
-                                 device.is_gpu() ? "arc-a770" : "ascend910b1"));
+                                 example_like(device.features())));
   }
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "planner/device/features.h"
+#include "planner/device/register_cost.h"
 
 namespace tiletune {
 
@@ -78,6 +79,7 @@ struct Device {
     double mean_percent = 0;  // of single task times
     double worst_percent = 0;
     std::optional<double> ratio_percent{};
+    std::optional<std::int64_t> few_times{};  // how many there are, if too few to rely on
 
     // What 80% of the estimated ratios of two kernels' times stay within. Unless it was found, it
     // is that of two independent normal errors: 1.28 x sqrt(2) x 1.25 times their mean size.
@@ -137,6 +139,30 @@ struct Device {
 
     friend bool operator==(const Vector&, const Vector&) = default;
   } vector;
+
+  // Only for a chip with vector registers, where each vector instruction is a vector function.
+  struct Registers {
+    struct Row {
+      Cycles interval = 0;  // until its unit takes the next of its kind
+      Cycles latency = 0;   // until an instruction that needs its result can start
+
+      friend bool operator==(const Row&, const Row&) = default;
+    };
+
+    Cycles start_cycles = 0;
+    Cycles end_cycles = 0;      // shows only where something waits for the function
+    Cycles loop_cycles = 0;     // to enter one
+    Cycles barrier_cycles = 0;  // of LocalMemBar, beyond the accesses that it waits for
+    Cycles load_cycles = 0;
+    Cycles store_cycles = 0;
+    double port_cycles = 0;     // for which an access to UB holds one of the two ports
+    std::int64_t window = 0;    // instructions that may wait for their operands
+    std::int64_t physical = 0;  // vector registers, with those that only renaming uses
+    std::array<Row, static_cast<std::size_t>(RegisterCost::kCount)> wide{};    // 32-bit lanes
+    std::array<Row, static_cast<std::size_t>(RegisterCost::kCount)> narrow{};  // 16-bit lanes
+
+    friend bool operator==(const Registers&, const Registers&) = default;
+  } registers;
 
   struct Memory {
     double tb_per_s = 0;
@@ -204,6 +230,9 @@ struct Device {
   [[nodiscard]] bool is_gpu() const { return features().is_gpu; }
   [[nodiscard]] const VectorCost& cost(CostClass which, int lane_bytes = 4) const {
     return (lane_bytes <= 2 ? vector.narrow : vector.wide)[static_cast<std::size_t>(which)];
+  }
+  [[nodiscard]] const Registers::Row& cost(RegisterCost which, int lane_bytes = 4) const {
+    return (lane_bytes <= 2 ? registers.narrow : registers.wide)[static_cast<std::size_t>(which)];
   }
   [[nodiscard]] double to_us(double cycles) const { return cycles / clock_mhz; }
   [[nodiscard]] double ns_to_cycles(double ns) const { return ns * clock_mhz / 1e3; }

@@ -9,6 +9,7 @@ void CoreClock::reset(const ClockSetup& setup) {
   device_ = setup.device;
   journal_ = setup.journal;
   static_arguments_ = setup.static_arguments;
+  has_registers_ = device_->features().vector_registers > 0;
   timeline_ = Timeline(*device_, setup.index, setup.observer);
   memory_.reset(*device_, setup.surroundings);
   vector_steps_ = 0;
@@ -109,6 +110,21 @@ bool CoreClock::is_unfinished(std::int64_t vector_step) const {
           completions_[vector_step % kRemembered] > timeline_.next_start(Pipe::kVector));
 }
 
+// Functions do not overlap, so a call on tensors, which is one too, holds the pipe while it drains.
+VectorTime CoreClock::time_as_function(const step::Vector& work) {
+  const Device::Registers& unit = device_->registers;
+  Cycles cycles = unit.start_cycles + work.body_cycles;
+  if (work.is_function) {
+    PerFunctionCause<Cycles>& spent = timeline_.function_cycles();
+    for (const FunctionCause cause : kFunctionCauses)
+      spent[cause] += std::llround(work.shares[cause] * static_cast<double>(work.body_cycles));
+    spent[FunctionCause::kStart] += unit.start_cycles;
+  } else {
+    cycles += device_->cost(work.cost, work.is_narrow ? 2 : 4).drain_cycles;
+  }
+  return {cycles, work.conflict_cycles, unit.end_cycles};
+}
+
 // The vendor's compiler puts a barrier before an instruction that touches an unfinished result.
 void CoreClock::take(const step::Vector& work, const Label& label) {
   note(work);
@@ -116,8 +132,10 @@ void CoreClock::take(const step::Vector& work, const Label& label) {
                                timeline_.next_start(Pipe::kVector))
     timeline_.drain(Pipe::kVector);
   const Cycles drain_cycles = device_->cost(work.cost, work.is_narrow ? 2 : 4).drain_cycles;
-  completions_[vector_steps_++ % kRemembered] =
-      timeline_.run_vector({work.body_cycles, work.conflict_cycles, drain_cycles}, label);
+  completions_[vector_steps_++ % kRemembered] = timeline_.run_vector(
+      has_registers_ ? time_as_function(work)
+                     : VectorTime{work.body_cycles, work.conflict_cycles, drain_cycles},
+      label);
 }
 
 void CoreClock::take(const step::Load& work, const Label& label) {

@@ -63,12 +63,14 @@ class CoreClock {
   }
   [[gnu::cold, gnu::noinline]] void write_down(const Step& step);
   [[nodiscard]] Cycles cycles_of(step::Scalar work) const;
+  [[gnu::noinline]] VectorTime time_as_function(const step::Vector& work);
   void spend(Cycles cycles, const Label& label);
   void finish_arithmetic();
 
   const Device* device_ = nullptr;
   Journal* journal_ = nullptr;
   bool static_arguments_ = false;
+  bool has_registers_ = false;
   Timeline timeline_;
   MemoryModel memory_;
   PerPipe<PerPipe<std::array<RaiseTime, kEventIds>>> flags_{};

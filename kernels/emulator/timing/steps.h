@@ -9,8 +9,7 @@
 #include <vector>
 
 #include "base/arithmetic.h"
-#include "kernels/emulator/terms.h"
-#include "planner/device/device.h"
+#include "kernels/emulator/profile.h"
 
 namespace tiletune::emu {
 
@@ -60,7 +59,9 @@ struct Vector {
   bool is_narrow = false;
   int follows = 0;  // it touches the result of the instruction so many before it; 0: of none
   Cycles body_cycles = 0;
-  Cycles conflict_cycles = 0;  // included in the body
+  Cycles conflict_cycles = 0;        // included in the body
+  bool is_function = false;          // on registers; it has no row of costs
+  PerFunctionCause<float> shares{};  // of a function's body
 };
 
 // Tensors count in the order of the kernel's arguments.

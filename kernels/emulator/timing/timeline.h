@@ -81,6 +81,7 @@ class Timeline {
   CoreProfile finish();
 
   InstructionCounts& counts() { return profile_.counts; }
+  PerFunctionCause<Cycles>& function_cycles() { return profile_.function_cycles; }
   // Forgets everything so far. The pipes must be drained.
   void restart();
   void stop_observing() { observer_ = nullptr; }

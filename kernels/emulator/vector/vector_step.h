@@ -88,7 +88,7 @@ class StepMemo {
  public:
   // Forgets everything unless the vector unit is the same as before.
   void prepare_for(const Device& device) {
-    const Unit unit{device.generation, device.ub_bytes, device.vector};
+    const Unit unit{device.generation, device.ub_bytes, device.vector, device.registers};
     if (std::exchange(unit_, unit) != unit) ++era_;
   }
 
@@ -113,6 +113,7 @@ class StepMemo {
     Generation generation{};
     std::int64_t ub_bytes = 0;
     Device::Vector vector;
+    Device::Registers registers;
 
     friend bool operator==(const Unit&, const Unit&) = default;
   };
