@@ -21,11 +21,11 @@ bool same_place(const Fault& fault, FaultCode code, Site site) {
 }  // namespace
 
 const char* name(FaultCode code) {
-  constexpr std::array kNames{"ALIGN",      "BOUNDS",      "UB_FULL",  "RANGE",     "MASK",
-                              "MASK_STATE", "UNSUPPORTED", "OVERLAP",  "TRUNCATED", "UNINIT",
-                              "DEAD_WRITE", "SCRATCH",     "LIFETIME", "LEAK",      "QUEUE",
-                              "HAZARD",     "EVENT",       "DEADLOCK", "GM_RACE",   "CACHE_LINE",
-                              "ASSERT",     "COMPILE",     "CRASH",    "TIMEOUT",   "TILING"};
+  constexpr std::array kNames{
+      "ALIGN",      "BOUNDS",    "UB_FULL", "RANGE",      "MASK",    "MASK_STATE", "UNSUPPORTED",
+      "OVERLAP",    "TRUNCATED", "UNINIT",  "DEAD_WRITE", "SCRATCH", "LIFETIME",   "LEAK",
+      "QUEUE",      "HAZARD",    "MEM_BAR", "REGISTER",   "EVENT",   "DEADLOCK",   "GM_RACE",
+      "CACHE_LINE", "ASSERT",    "COMPILE", "CRASH",      "TIMEOUT", "TILING"};
   return kNames.at(static_cast<std::size_t>(code));
 }
 

@@ -30,6 +30,8 @@ enum class FaultCode : std::uint8_t {
   kLeak,
   kQueue,
   kHazard,
+  kMemBar,
+  kRegister,
   kEvent,
   kDeadlock,
   kGmRace,

@@ -423,8 +423,12 @@ struct QueueState {
 // Names a queue of the live TPipe.
 enum class QueueId : std::int32_t { kUnset = -1 };
 
+class RegisterUnit;  // registers/unit.h
+
 class Machine {
  public:
+  virtual RegisterUnit& registers(Site site) = 0;  // refused on a chip that has none
+
   virtual void execute(const Elementwise& instruction) = 0;
   virtual void execute(const Comparison& instruction) = 0;
   virtual void execute(const Selection& instruction) = 0;
@@ -541,6 +545,7 @@ struct RunningCore {
   std::uint64_t tiling_key = 0;
   const Features* features = nullptr;
   LibraryCall library_call;
+  RegisterUnit* vector_function = nullptr;  // null outside of one
   std::int32_t cores_per_block = 1;
   std::int32_t sub_block = 0;
   std::uint8_t* user_workspace = nullptr;

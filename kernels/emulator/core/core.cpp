@@ -33,6 +33,7 @@ void Core::start(const CoreSetup& setup, OtherCores& others) {
   state_.quantiser.reset();
   state_.result_registers = {};
   state_.last_sum = 0;
+  state_.squeezed_bytes = 0;
   state_.pad_bits.reset();
   state_.atomic = Atomic::kNone;
   state_.saturation = setup.device->saturate;
@@ -63,6 +64,10 @@ void Core::check_exit() {
 }
 
 CoreTime Core::finish() { return stopped_ ? *stopped_ : state_.clock.finish(); }
+
+RegisterUnit& Core::registers(Site site) {
+  refuse(Refusal::kUnsupported, "vector registers", site);
+}
 
 void Core::execute(const Elementwise& instruction) { run(state_, instruction); }
 void Core::execute(const Comparison& instruction) { run(state_, instruction); }
@@ -190,6 +195,7 @@ void Core::touch_local_through_pointer(std::int64_t address, std::int64_t bytes,
 void Core::count_scalar_sqrt() { state_.clock.take(step::Scalar::kSqrt, {"sqrt", {}}); }
 
 void Core::count_arithmetic(int operations, int divisions) {
+  if (running_core.vector_function != nullptr) return;  // that is not the scalar pipe's work
   state_.clock.take(step::Arithmetic{operations, divisions, 1}, {});
 }
 

@@ -41,6 +41,8 @@ class Core final : public Machine {
     return state_.queues.placements();
   }
 
+  RegisterUnit& registers(Site site) override;
+
   void execute(const Elementwise& instruction) override;
   void execute(const Comparison& instruction) override;
   void execute(const Selection& instruction) override;

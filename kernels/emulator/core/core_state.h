@@ -68,7 +68,8 @@ struct CoreState : CoreSetup {
   float dequant_scale = 1;
   std::optional<Quantiser> quantiser;
   std::array<std::uint64_t, 3> result_registers{};
-  float last_sum = 0;  // of the count form of ReduceSum
+  float last_sum = 0;               // of the count form of ReduceSum
+  std::int64_t squeezed_bytes = 0;  // the register AR
   std::optional<std::uint64_t> pad_bits;
   Atomic atomic = Atomic::kNone;
   DType atomic_type = DType::kF32;

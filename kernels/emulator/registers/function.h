@@ -1,0 +1,77 @@
+// The vector function that a core is in: what its loads, stores and arithmetic share.
+//
+// An instruction takes the version of each source from read(), gets its own from the trace, and
+// says with flow() how the sources' lanes get into its result. In a value run it also computes.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/emulator/core/core_state.h"
+#include "kernels/emulator/registers/liveness.h"
+#include "kernels/emulator/registers/register.h"
+#include "kernels/emulator/registers/trace.h"
+
+namespace tiletune::emu {
+
+class VectorFunction {
+ public:
+  VectorFunction(CoreState& core, FunctionTrace& trace) : core_(core), trace_(trace) {}
+
+  [[nodiscard]] CoreState& core() const { return core_; }
+  [[nodiscard]] bool computes() const { return core_.computes(); }
+  [[nodiscard]] FunctionTrace& trace() const { return trace_; }
+  [[nodiscard]] std::uint32_t number() const { return number_; }
+
+  // A vector that this function has not written gives a version that is not is_written(), and is
+  // filled with garbage. It is a fault only if its lanes reach a store, so pass that version on.
+  Version read(const VectorRegister& source, const Label& label) {
+    return is_current(source.version) ? source.version : read_unwritten(source, label);
+  }
+  // Such a mask is a fault at once.
+  Version read(const MaskRegister& source, const Label& label) {
+    return is_current(source.version) ? source.version : read_unwritten(source, label);
+  }
+  // The same for the register that an instruction merges into, which may well be fresh.
+  Version read_merged(VectorRegister& destination) {
+    if (is_current(destination.version)) return destination.version;
+    fill_with_garbage(destination);
+    return {};
+  }
+
+  // For each vector that an instruction reads, and each mask that follows data. With a mask,
+  // `bytes` is its reach_bytes, rounded up to a whole lane.
+  void flow(Version result, Flow how, int bytes, Version source) {
+    liveness_.note(result, how, bytes, source);
+  }
+
+  // The register AR, in which Squeeze counts bytes. It outlives the function, so a call that uses
+  // it is never recalled.
+  std::int64_t& squeezed_bytes() {
+    forbid_recall();
+    return core_.squeezed_bytes;
+  }
+  // The call has read or changed something besides its arguments, its registers and UB.
+  void forbid_recall() { is_recallable_ = false; }
+
+  // For the register unit.
+  void begin(std::uint32_t number);
+  void report_unwritten() const;  // once liveness is solved
+  [[nodiscard]] Liveness& liveness() { return liveness_; }
+  [[nodiscard]] bool is_recallable() const { return is_recallable_; }
+  [[nodiscard]] bool is_current(Version version) const { return version.function == number_; }
+
+ private:
+  [[gnu::cold]] Version read_unwritten(const VectorRegister& source, const Label& label);
+  [[gnu::cold]] Version read_unwritten(const MaskRegister& source, const Label& label);
+  void fill_with_garbage(VectorRegister& vector) const;
+
+  CoreState& core_;
+  FunctionTrace& trace_;
+  std::uint32_t number_ = 0;
+  bool is_recallable_ = true;
+  Liveness liveness_;
+  std::vector<Label> unwritten_reads_;  // numbered from 1
+};
+
+}  // namespace tiletune::emu

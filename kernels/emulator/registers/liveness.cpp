@@ -1,0 +1,45 @@
+#include "kernels/emulator/registers/liveness.h"
+
+#include <algorithm>
+
+namespace tiletune::emu {
+namespace {
+
+Liveness::Use use_of_source(Liveness::Use result, Flow flow, std::int16_t bytes) {
+  const auto unless = [](bool is_unused, std::int16_t used) {
+    return is_unused ? std::int16_t{0} : used;
+  };
+  switch (flow) {
+    case Flow::kLanewise:
+      return {std::min(result.surely, bytes), std::min(result.perhaps, bytes)};
+    case Flow::kKept:
+      return {unless(result.surely <= bytes, result.surely),
+              unless(result.perhaps <= bytes, result.perhaps)};
+    case Flow::kFolded:
+      return {unless(result.surely == 0, bytes), unless(result.perhaps == 0, bytes)};
+    case Flow::kShuffled:
+      break;
+  }
+  return {0, unless(result.perhaps == 0, bytes)};
+}
+
+}  // namespace
+
+void Liveness::solve() {
+  for (auto edge = edges_.rbegin(); edge != edges_.rend(); ++edge) {
+    const Use result =
+        edge->result == kOutside ? Use{kVectorBytes, kVectorBytes} : use_of({1, edge->result});
+    const Use more = use_of_source(result, edge->flow, edge->bytes);
+    std::vector<Use>& uses = edge->source.is_written() ? uses_ : unwritten_uses_;
+    if (edge->source.instruction >= uses.size()) uses.resize(edge->source.instruction + 1);
+    Use& use = uses[edge->source.instruction];
+    use = {std::max(use.surely, more.surely), std::max(use.perhaps, more.perhaps)};
+  }
+}
+
+Liveness::Use Liveness::use_of(Version value) const {
+  const std::vector<Use>& uses = value.is_written() ? uses_ : unwritten_uses_;
+  return value.instruction < uses.size() ? uses[value.instruction] : Use{};
+}
+
+}  // namespace tiletune::emu

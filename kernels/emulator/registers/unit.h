@@ -1,0 +1,45 @@
+// The register unit as kernels see it. A kernel opens a vector function, hands it one plain record
+// for each instruction, and closes it. Kernels include this, hence C++17 and no standard library.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/emulator/registers/register.h"
+
+namespace tiletune::emu {
+
+class AccessUnit;      // access_isa.h
+class ArithmeticUnit;  // arithmetic_isa.h
+
+// All that decides which instructions a call issues.
+struct FunctionKey {
+  const void* function = nullptr;  // null: the call cannot be told from others
+  const std::uint64_t* arguments = nullptr;
+  int words = 0;
+};
+
+class RegisterUnit {
+ public:
+  // Returns false if the call was recalled: it has had its effect, and must be neither run nor
+  // ended.
+  virtual bool begin(const FunctionKey& key, Site site) = 0;
+  virtual void end() = 0;
+  // Around each turn of a loop under `#pragma unroll`.
+  virtual void begin_unrolled_turn(int factor) = 0;
+  virtual void end_unrolled_turn() = 0;
+  [[noreturn]] virtual void refuse_outside_function(Site site) = 0;
+
+  [[nodiscard]] AccessUnit& access() const { return *access_; }
+  [[nodiscard]] ArithmeticUnit& arithmetic() const { return *arithmetic_; }
+
+ protected:
+  RegisterUnit(AccessUnit* access, ArithmeticUnit* arithmetic)
+      : access_(access), arithmetic_(arithmetic) {}
+  ~RegisterUnit() = default;
+
+ private:
+  AccessUnit* access_;
+  ArithmeticUnit* arithmetic_;
+};
+
+}  // namespace tiletune::emu
