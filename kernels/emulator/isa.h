@@ -383,7 +383,7 @@ enum class Atomic : std::uint8_t { kNone, kAdd, kMax, kMin };
 // What a scalar access does. Through a reference it cannot be seen.
 enum class ScalarUse : std::uint8_t { kGet, kSet, kReference };
 enum class ScalarPath : std::uint8_t { kCached, kPastCache };
-enum class Refusal : std::uint8_t { kAssertion, kUnsupported, kRange };
+enum class Refusal : std::uint8_t { kAssertion, kUnsupported, kUnemulated, kRange };
 
 // The flag of IBSet and IBWait.
 struct Signal {

@@ -380,6 +380,8 @@ void Core::refuse(Refusal why, const char* text, Site site) {
     state_.faults->abort(FaultCode::kUnsupported, site, "the vector core of {} has no {}",
                          state_.features().name, text);
   }
+  if (why == Refusal::kUnemulated)
+    state_.faults->abort(FaultCode::kUnsupported, site, "tiletune does not emulate {}", text);
   if (why == Refusal::kRange) state_.faults->abort(FaultCode::kRange, site, "{}", text);
   state_.faults->abort(FaultCode::kAssert, site, "{} failed on core {}", text, state_.index);
 }
