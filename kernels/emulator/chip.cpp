@@ -209,6 +209,7 @@ class Pass final : OtherCores {
                     launch_.tiling_key,
                     &launch_.device->features(),
                     {},
+                    nullptr,
                     type_.cores_per_block,
                     static_cast<std::int32_t>(task.index() % type_.cores_per_block),
                     launch_.user_workspace,
