@@ -13,9 +13,10 @@ struct Features {
   bool sub_groups = false;  // a kernel may require a sub-group size, and read blocks with it
 
   // The toolchain.
-  const char* socs = "";  // the names by which an OpDef asks for it, with spaces between
-  int aicore = 0;         // __CCE_AICORE__
-  int npu_arch = 0;       // __NPU_ARCH__
+  const char* socs = "";        // the names by which an OpDef asks for it, with spaces between
+  const char* former_soc = "";  // that of earlier toolkits, which is read but never written
+  int aicore = 0;               // __CCE_AICORE__
+  int npu_arch = 0;             // __NPU_ARCH__
   std::int64_t system_workspace_bytes = 0;  // what GetUserWorkspace skips
   std::int64_t stack_guard_bytes = 0;       // at the top of UB, which PopStackBuffer keeps back
   std::int64_t ub_guard_bytes = 0;          // at the top of UB, which the system keeps

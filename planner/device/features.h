@@ -68,6 +68,7 @@ inline constexpr std::array kGenerations{
              .register_gathers = true},
     Features{.name = "v350",
              .socs = "ascend950",
+             .former_soc = "ascend910_95",
              .aicore = 310,
              .npu_arch = 3510,
              .system_workspace_bytes = 16 << 20,
