@@ -46,6 +46,7 @@ struct Descriptor {
   // These follow from the arithmetic.
   bool applies = true;
   bool takes_columns = false;  // otherwise, as in ONNX, a row is all axes from the named one on
+  bool fuses = false;          // it is also written for vector registers
 };
 
 // Attributes that many of the ops have.

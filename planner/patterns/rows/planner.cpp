@@ -81,10 +81,8 @@ class Planner final : public NpuPlanner {
   [[nodiscard]] TempSizes temp_sizes(const Problem& problem, const Device& device,
                                      Budget budget) const override {
     if (op_.call == nullptr) return NpuPlanner::temp_sizes(problem, device, budget);
-    const Dims dims = dims_of(op_, problem);
-    require_trailing_axes(problem, dims);
-    TempSizes sizes =
-        op_.call->temp_sizes(problem, {dims, op_.call->option(problem)}, device, budget);
+    require_trailing_axes(problem, dims_of(op_, problem));
+    TempSizes sizes = op_.call->temp_sizes(problem, asked_call(problem, device), device, budget);
     warn_of_bf16(problem, sizes.warnings);
     return sizes;
   }
@@ -95,7 +93,7 @@ class Planner final : public NpuPlanner {
     const Dims dims = dims_of(op_, problem);
     if (dims.inner > 1)
       return {std::nullopt, "refused", {"the vendor's call works only on trailing axes"}};
-    StockPlan plan = op_.call->plan(problem, {dims, op_.call->option(problem)}, device, budget);
+    StockPlan plan = op_.call->plan(problem, asked_call(problem, device), device, budget);
     warn_of_bf16(problem, plan.warnings);
     return plan;
   }
@@ -138,9 +136,10 @@ class Planner final : public NpuPlanner {
     return TILETUNE_MEMBERS(t, t.dims.rows, t.dims.length, t.dims.inner, t.dims.element_bytes,
                             t.dims.eps, t.needs.applies, t.needs.parameters, t.needs.results,
                             t.needs.spare_tiles, t.needs.takes_columns, t.needs.merges_early,
-                            t.list, t.deal, t.part_elements, t.schedule, t.tile_rows, t.pitch,
-                            t.input_slots, t.output_slots, t.parts, t.pack, t.bypass, t.flush_rows,
-                            t.round_rows, t.api_option, t.api_second, t.api_widens, t.areas, t.api);
+                            t.needs.has_registers, t.needs.fuses, t.list, t.deal, t.part_elements,
+                            t.schedule, t.tile_rows, t.pitch, t.input_slots, t.output_slots,
+                            t.parts, t.pack, t.bypass, t.flush_rows, t.round_rows, t.api_option,
+                            t.api_second, t.api_widens, t.areas, t.api);
   }
 
   [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {
@@ -151,6 +150,10 @@ class Planner final : public NpuPlanner {
   }
 
  private:
+  [[nodiscard]] Call asked_call(const Problem& problem, const Device& device) const {
+    return {dims_of(op_, problem), op_.call->option(problem),
+            device.features().vector_registers > 0};
+  }
   [[nodiscard]] Baseline stock(const Problem& problem, const Device& device,
                                Budget budget) const override {
     return make_baseline({op_, problem, device}, budget);

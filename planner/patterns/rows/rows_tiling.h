@@ -40,7 +40,7 @@ enum AreaId : uint32_t {
   kAreaCount
 };
 
-// All that a tiling depends on of its op.
+// All that a tiling depends on of its op, and of the generation of its chip.
 struct Needs {
   uint32_t applies;      // it writes a y like x; otherwise it only sums, to one result a row
   uint32_t parameters;   // inputs with a value for each column
@@ -48,6 +48,8 @@ struct Needs {
   uint32_t spare_tiles;  // of floats, beside the one that it works in
   uint32_t takes_columns;
   uint32_t merges_early;  // merged chunks can stand for one chunk in a further merge
+  uint32_t has_registers;
+  uint32_t fuses;  // the op has arithmetic for them too
 };
 
 struct Dims {

@@ -31,7 +31,10 @@ std::string name_of(const VendorCall& call, const Tiling& t) {
 }  // namespace
 
 StockCall::StockCall(const Tiler& tiler, const VendorCall& call, bool option)
-    : tiler_(tiler), call_(call), option_(option), whole_(dims_for(tiler, call), option) {}
+    : tiler_(tiler),
+      call_(call),
+      option_(option),
+      whole_(dims_for(tiler, call), option, tiler.needs.has_registers != 0) {}
 
 Knobs StockCall::knobs_for(Schedule schedule) const {
   Knobs knobs{};

@@ -43,7 +43,9 @@ Tiler::Tiler(const Descriptor& op, const Problem& problem, const Device& device)
             u32(std::ssize(op.results)),
             op.spare_tiles,
             op.takes_columns,
-            op.applies && op.merges_early},
+            op.applies && op.merges_early,
+            device.features().vector_registers > 0,
+            op.fuses && device.features().vector_registers > 0},
       dims(dims_of(op, problem)),
       target(target_of(device)) {}
 
@@ -74,7 +76,8 @@ Tiling Tiler::tiling(Knobs knobs, bool option) const {
   }
   const VendorCall& call = knobs.second != 0 ? *op.second_call : *op.call;
   if (widens_for(call) && knobs.schedule != kApiChunks)
-    knobs.widens = !op.applies || call.works_in_place({dims, option}) ? 1 : 2;
+    knobs.widens =
+        !op.applies || call.works_in_place({dims, option, needs.has_registers != 0}) ? 1 : 2;
   Tiling t = cut_up(needs, dims, knobs, target);
   t.api_option = option;
   lay_out(t, target, call.used_bytes(call_of(t), t.round_rows));

@@ -58,7 +58,7 @@ inline Call call_of(const Tiling& t) {
   Dims dims = t.dims;
   if (t.schedule == kApiChunks) dims.length = t.pitch;
   if (t.api_widens != 0 || t.schedule == kApiChunks) dims.element_bytes = 4;
-  return Call(dims, t.api_option != 0).on(t.tile_rows);
+  return Call(dims, t.api_option != 0, t.needs.has_registers != 0).on(t.tile_rows);
 }
 
 // The sums of a call are stored at once, which on v200 must be whole blocks.

@@ -13,13 +13,14 @@ namespace tiletune::rows {
 
 // In the letters of the vendor's rules.
 struct Call {
-  Call(const Dims& dims, bool option)
+  Call(const Dims& dims, bool option, bool has_registers)
       : M(i64(dims.rows)),
         H(i64(dims.length)),
         K(i64(padded_length(dims))),
         E(i64(block_elements(dims))),
         narrow(dims.element_bytes == 2),
-        option(option) {}
+        option(option),
+        has_registers(has_registers) {}
 
   [[nodiscard]] Call on(std::int64_t rows) const {
     Call tile = *this;
@@ -32,7 +33,8 @@ struct Call {
   std::int64_t K;  // with the padding
   std::int64_t E;  // elements of a block
   bool narrow;
-  bool option;  // the function's template argument, such as isBasicBlock
+  bool option;         // the function's template argument, such as isBasicBlock
+  bool has_registers;  // of the chip, whose library is then written for them
 };
 
 struct Rounds {
