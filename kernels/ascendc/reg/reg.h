@@ -1,5 +1,11 @@
 // The register interface: AscendC::Reg, also called MicroAPI, and the vector functions that use it.
 #pragma once
 
+#include "kernels/ascendc/reg/arithmetic.h"
+#include "kernels/ascendc/reg/casts.h"
+#include "kernels/ascendc/reg/choices.h"
 #include "kernels/ascendc/reg/language.h"
+#include "kernels/ascendc/reg/masks.h"
+#include "kernels/ascendc/reg/reductions.h"
+#include "kernels/ascendc/reg/shuffles.h"
 #include "kernels/ascendc/reg/types.h"
