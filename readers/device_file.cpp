@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -175,13 +176,15 @@ class DeviceReader {
     }
     Device::Error error{figures["mean"], figures["worst"]};
     if (const auto ratio = figures.extract("ratio")) error.ratio_percent = ratio.mapped();
-    if (figures.size() != 2 ||
+    const auto few = figures.extract("few_times");
+    if (few) error.few_times = std::llround(std::clamp(few.mapped(), 0.0, 1e6));
+    if (figures.size() != 2 || error.few_times == 0 ||
         !(error.mean_percent > 0 && error.worst_percent >= error.mean_percent &&
           error.usual_ratio_percent() > 0)) {
-      throw InputError(
-          field("error_percent"),
-          "it needs a positive mean and a worst no smaller, and may have a positive ratio",
-          "Write error_percent: {mean: 10, worst: 40, ratio: 15}, or leave it out");
+      throw InputError(field("error_percent"),
+                       "it needs a positive mean and a worst no smaller, and may have a positive "
+                       "ratio and few_times",
+                       "Write error_percent: {mean: 10, worst: 40, ratio: 15}, or leave it out");
     }
     // Copies of the first release's files hold its figures, which were fitted ones.
     const bool is_fitted =

@@ -70,6 +70,10 @@ void add_details(const Subject& subject, const Outcome& outcome, Json& entry) {
   const emu::CoreProfile& core = outcome.run.slowest;
   for (const emu::StallCause cause : emu::kStallCauses)
     entry["stalls"][key(cause)] = core.stall_cycles[cause];
+  if (cycles_in_functions(core) != 0) {
+    for (const emu::FunctionCause cause : emu::kFunctionCauses)
+      entry["vector_functions"][key(cause)] = core.function_cycles[cause];
+  }
   entry["instructions"] = {{"vector", core.counts.vector},
                            {"transfers", core.counts.transfers},
                            {"vector_barriers", core.counts.vector_barriers},
@@ -216,6 +220,7 @@ Json device_json(const Device& device) {
              {"worst", device.error->worst_percent},
              {"ratio", rounded(device.error->usual_ratio_percent())},
              {"held_out", true}};
+    if (device.error->few_times) error["few_times"] = *device.error->few_times;
   }
   return {{"name", device.name},
           {"description", device.description},
@@ -237,8 +242,11 @@ Device device_from(const Json& json) {
   device.saturate = json.at("saturate");
   device.generation =
       parse_generation(json.at("generation").get<std::string>(), "device: generation");
-  if (const Json& error = json.at("error_percent"); !error.is_null())
+  if (const Json& error = json.at("error_percent"); !error.is_null()) {
     device.error = {error.at("mean"), error.at("worst"), error.at("ratio").get<double>()};
+    if (error.contains("few_times"))
+      device.error->few_times = error["few_times"].get<std::int64_t>();
+  }
   std::vector<Constant> constants;
   for (const auto& [key, constant] : json.at("constants").items()) {
     const auto basis = parse_choice(constant.at("basis").get<std::string>(), key,

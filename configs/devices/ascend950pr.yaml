@@ -15,7 +15,6 @@ memory:
 
 registers:
   documented:
-    window: 64
     # Cycles until a unit takes the next of a kind, for 32-bit and for 16-bit lanes.
     mask:         {interval_32: 1, interval_16: 1}
     mask_shuffle: {interval_32: 1, interval_16: 1}
@@ -37,13 +36,14 @@ registers:
     histogram:    {interval_32: 8, interval_16: 8}
   # These come from models of the vendor's simulator, and so count as assumed.
   assumed:
-    start_cycles: 18
-    end_cycles: 12
-    loop_cycles: 4
+    start_cycles: 14
+    end_cycles: 6
+    loop_cycles: 7
     barrier_cycles: 2
     load_cycles: 6
     store_cycles: 9
-    port_cycles: 1.15
+    port_cycles: 1.2
+    window: 54
     physical: 68
     mask:         {latency_32: 2,  latency_16: 2}
     mask_shuffle: {latency_32: 4,  latency_16: 4}
@@ -63,3 +63,33 @@ registers:
     permute:      {latency_32: 9,  latency_16: 9}
     squeeze:      {latency_32: 15, latency_16: 15}
     histogram:    {latency_32: 11, latency_16: 11}
+
+# A call on tensors is a vector function too, so these follow from the rows above. A repeat takes
+# longer if its loads and stores do. The drain is that of one load, one instruction and one store.
+vector:
+  assumed:
+    add:        {repeat_32: 1, repeat_16: 1, drain_32: 22, drain_16: 22}
+    mul:        {repeat_32: 1, repeat_16: 1, drain_32: 23, drain_16: 23}
+    simple:     {repeat_32: 1, repeat_16: 1, drain_32: 21, drain_16: 21}
+    cast:       {repeat_32: 1, repeat_16: 1, drain_32: 22, drain_16: 22}
+    reciprocal: {repeat_32: 2, repeat_16: 4, drain_32: 33, drain_16: 38}
+    duplicate:  {repeat_32: 1, repeat_16: 1, drain_32: 15, drain_16: 15}
+    bitwise:    {repeat_32: 1, repeat_16: 1, drain_32: 21, drain_16: 21}
+    move:       {repeat_32: 1, repeat_16: 1, drain_32: 17, drain_16: 17}
+    compare:    {repeat_32: 1, repeat_16: 1, drain_32: 23, drain_16: 23}
+    select:     {repeat_32: 1, repeat_16: 1, drain_32: 21, drain_16: 21}
+    exp:        {repeat_32: 2, repeat_16: 4, drain_32: 32, drain_16: 37}
+    sqrt:       {repeat_32: 2, repeat_16: 4, drain_32: 34, drain_16: 39}
+    ln:         {repeat_32: 2, repeat_16: 4, drain_32: 34, drain_16: 39}
+    div:        {repeat_32: 2, repeat_16: 4, drain_32: 33, drain_16: 38}
+    mul_add:    {repeat_32: 1, repeat_16: 1, drain_32: 23, drain_16: 23}
+    repeat_sum: {repeat_32: 2, repeat_16: 2, drain_32: 38, drain_16: 40}
+    repeat_max: {repeat_32: 1, repeat_16: 1, drain_32: 32, drain_16: 33}
+    block_sum:  {repeat_32: 1, repeat_16: 1, drain_32: 30, drain_16: 31}
+    block_max:  {repeat_32: 1, repeat_16: 1, drain_32: 30, drain_16: 31}
+    pair_sum:   {repeat_32: 1, repeat_16: 1, drain_32: 30, drain_16: 31}
+    gather:     {repeat_32: 4, repeat_16: 4, drain_32: 25, drain_16: 25}
+
+# The vendor's samples take no longer with PipeBarrier<PIPE_V> than their functions do.
+sync:
+  assumed: {barrier_cycles: 1}

@@ -17,10 +17,14 @@ std::string accuracy_statement(const Device& device) {
         device.is_gpu() ? " `tiletune measure` times the finalists on a real device." : "");
   }
   const bool is_ours = std::ranges::count(builtin_device_names(), device.name) != 0;
+  const std::optional<std::int64_t> few = device.error->few_times;
   return fmt::format(
       "Times are estimates. Their held-out error, on {} times that the model was not fitted to, "
-      "is {:.1f}% on average and {:.1f}% at worst.",
-      is_ours ? "published" : "measured", device.error->mean_percent, device.error->worst_percent);
+      "is {:.1f}% on average and {:.1f}% at worst.{}",
+      is_ours ? "published" : "measured", device.error->mean_percent, device.error->worst_percent,
+      few ? fmt::format(" There are only {} such times, of few kinds of kernel, so expect more.",
+                        *few)
+          : "");
 }
 
 std::optional<SpeedupRange> range_around(double speedup, const Device& device) {

@@ -110,9 +110,11 @@ std::string check_text(const project::Call& call, const Checked& checked) {
   findings += warning_lines(checked.doubts) + warning_lines(outcome.candidate.warnings);
   text += findings + (findings.empty() ? "" : "\n") + launch_table(call, checked);
   if (!outcome.run.finished || checked.fails()) return text;
-  const std::vector<std::string> lines = describe(subject, outcome);
-  return text + '\n' + wrapped(lines[0]) + wrapped(lines[1]) +
-         wrapped(accuracy_statement(subject.device));
+  std::vector<std::string> lines = describe(subject, outcome);
+  lines.back() = accuracy_statement(subject.device);  // in place of the map of UB
+  text += '\n';
+  for (const std::string& line : lines) text += wrapped(line);
+  return text;
 }
 
 Json check_json(Json entry, const Checked& checked) {

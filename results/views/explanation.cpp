@@ -46,6 +46,22 @@ std::string stall_line(const emu::CoreProfile& core) {
                      percent(working, core.cycles), fmt::join(parts, ", "));
 }
 
+std::string function_line(const emu::CoreProfile& core) {
+  auto causes = emu::kFunctionCauses;
+  std::ranges::stable_sort(causes, std::greater{},
+                           [&](auto cause) { return core.function_cycles[cause]; });
+  const Cycles all = cycles_in_functions(core);
+  std::vector<std::string> parts;
+  for (const emu::FunctionCause cause : causes) {
+    if (core.function_cycles[cause] == 0) continue;
+    std::string words = key(cause);
+    std::ranges::replace(words, '_', ' ');
+    parts.push_back(fmt::format("{} {:.1f}%", words, percent(core.function_cycles[cause], all)));
+  }
+  return fmt::format("Vector functions: their {} cycles go to {}.", with_commas(all),
+                     fmt::join(parts, ", "));
+}
+
 std::string map_line(const Subject& subject, const Candidate& candidate) {
   std::vector<std::string> parts;
   for (const UbRegion& region : subject.planner().ub_map(candidate)) {
@@ -111,8 +127,11 @@ std::vector<std::string> term_lines(const Subject& subject, const Outcome& outco
 
 std::vector<std::string> describe(const Subject& subject, const Outcome& outcome) {
   if (!outcome.run.terms.empty()) return term_lines(subject, outcome);
-  return {limit_line(outcome.run.slowest), stall_line(outcome.run.slowest),
-          map_line(subject, outcome.candidate)};
+  const emu::CoreProfile& core = outcome.run.slowest;
+  std::vector<std::string> lines{limit_line(core), stall_line(core)};
+  if (cycles_in_functions(core) != 0) lines.push_back(function_line(core));
+  lines.push_back(map_line(subject, outcome.candidate));
+  return lines;
 }
 
 std::vector<std::string> explain(const Subject& subject, const Ranking& ranking) {

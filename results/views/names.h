@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/emulator/profile.h"
 
@@ -20,6 +21,16 @@ inline const char* key(emu::StallCause cause) {
   constexpr std::array kKeys{"bank_conflict",    "barrier",   "scalar_wait",
                              "transfer_latency", "bandwidth", "other_cores"};
   return kKeys.at(static_cast<std::size_t>(cause));
+}
+
+inline const char* key(emu::FunctionCause cause) {
+  constexpr std::array kKeys{"arithmetic",  "loads_and_stores", "latency",
+                             "loop_starts", "spills",           "function_starts"};
+  return kKeys.at(static_cast<std::size_t>(cause));
+}
+
+inline Cycles cycles_in_functions(const emu::CoreProfile& core) {
+  return std::reduce(core.function_cycles.begin(), core.function_cycles.end());
 }
 
 inline emu::Pipe busiest_pipe(const emu::CoreProfile& core) {

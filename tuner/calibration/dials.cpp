@@ -85,8 +85,9 @@ class Screen {
 };
 
 bool is_fittable_within(const Constant& constant, const ValueRange& range) {
-  const bool counts_cycles =
-      constant.key.ends_with("_cycles") || section_of(constant.key) == "vector";
+  const bool counts_cycles = constant.key.ends_with("_cycles") ||
+                             section_of(constant.key) == "vector" ||
+                             constant.key.ends_with("_32") || constant.key.ends_with("_16");
   if (range.power_of_two || (range.step != 0 && !counts_cycles)) return false;
   return constant.basis != Basis::kDocumented || is_clock(constant.key);
 }

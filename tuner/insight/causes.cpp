@@ -100,6 +100,9 @@ std::vector<Perturbation> perturbations(const Device& device) {
   for (const Constant& constant : device.constants) {
     // Borrowed ones are too many to try one by one. The ties move them by kind.
     if (constant.basis != Basis::kAssumed || constant.is_borrowed) continue;
+    // So are the rows of instructions where none was measured.
+    if (device.features().vector_registers > 0 && std::ranges::count(constant.key, '.') > 1)
+      continue;
     for (const double factor : {0.5, 2.0}) {
       all.push_back({constant.key, factor, scaled(device, constant.key, factor)});
     }

@@ -5,6 +5,7 @@
 #include "kernels/ascendc/reg/casts.h"
 #include "kernels/ascendc/reg/choices.h"
 #include "kernels/ascendc/reg/language.h"
+#include "kernels/ascendc/reg/loops.h"
 #include "kernels/ascendc/reg/masks.h"
 #include "kernels/ascendc/reg/reductions.h"
 #include "kernels/ascendc/reg/shuffles.h"

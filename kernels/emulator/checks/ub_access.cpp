@@ -1,5 +1,7 @@
 #include "kernels/emulator/checks/ub_access.h"
 
+#include "kernels/emulator/timing/ub_ports.h"
+
 namespace tiletune::emu {
 namespace {
 
@@ -216,8 +218,12 @@ void VectorIssue::set(Work work) {
   const auto body = [&](Cycles repeats_cycles) {
     return std::max(unit.least_cycles, repeats_cycles + work.extra_cycles);
   };
-  const Cycles actual = body(core_.banks->cycles(work.banks));
-  const Cycles ideal = body(cost.repeat_cycles * work.banks.repeats);
+  const bool has_ports = core_.features().vector_registers > 0;
+  const double port_cycles = core_.device->registers.port_cycles;
+  const Cycles actual = body(has_ports ? ported_cycles(work.banks, port_cycles, Strides::kAsGiven)
+                                       : core_.banks->cycles(work.banks));
+  const Cycles ideal = body(has_ports ? ported_cycles(work.banks, port_cycles, Strides::kDense)
+                                      : cost.repeat_cycles * work.banks.repeats);
   core_.step.work = {work.cost, work.lane_bytes <= 2, 0, actual, actual - ideal};
 }
 

@@ -4,13 +4,9 @@
 // finish(). An instruction's sources are the versions of all the registers that it reads, masks
 // included, and a destination too if its old lanes are kept. A version that was never written, or
 // was written by another function, is no source. An instruction with two results is told twice.
-//
-// Loops need no marks: they are found in the trace, as runs of instructions that repeat. So two
-// kernels that issue the same instructions take the same time, however they are written.
 #pragma once
 
 #include <initializer_list>
-#include <vector>
 
 #include "kernels/emulator/registers/instruction.h"
 #include "kernels/emulator/registers/register.h"
@@ -52,21 +48,18 @@ class FunctionTrace {
   // LocalMemBar: later accesses of the second kind wait for earlier ones of the first.
   void barrier(Access earlier, Access later);
 
-  // Around each turn of a loop under `#pragma unroll`, whose turns the compiler interleaves.
-  // A factor of 0 stands for all of them.
-  void begin_unrolled_turn(int factor);
-  void end_unrolled_turn();
+  // Before a loop. The compiler interleaves `unroll` turns at a time; 0: it leaves no loop at all.
+  void enter_loop(int unroll);
 
   // The whole function as one instruction of the vector pipe. Equal traces are timed once.
-  step::Vector finish(const Device& device);
+  [[nodiscard]] step::Vector finish(const Device& device) const;
 
  private:
-  Version append(RegisterInstruction instruction, Sources sources);
+  Version append(RegisterInstruction::Shape shape, Sources sources);
 
   std::uint32_t function_ = 0;
-  std::vector<RegisterInstruction> instructions_;
-  std::vector<UnrolledTurn> unrolled_turns_;
-  std::vector<std::size_t> open_turns_;
+  RegisterCode code_;
+  std::uint64_t hash_ = 0;
 };
 
 }  // namespace tiletune::emu

@@ -24,9 +24,8 @@ class RegisterUnit {
   // ended.
   virtual bool begin(const FunctionKey& key, Site site) = 0;
   virtual void end() = 0;
-  // Around each turn of a loop under `#pragma unroll`.
-  virtual void begin_unrolled_turn(int factor) = 0;
-  virtual void end_unrolled_turn() = 0;
+  // The compiler interleaves `unroll` turns at a time; 0: it leaves no loop at all.
+  virtual void enter_loop(int unroll) = 0;
   [[noreturn]] virtual void refuse_outside_function(Site site) = 0;
 
   [[nodiscard]] AccessUnit& access() const { return *access_; }

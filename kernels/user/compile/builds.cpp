@@ -13,6 +13,7 @@
 #include "kernels/user/compile/repairs.h"
 #include "kernels/user/compile/vendor_headers.h"
 #include "kernels/user/source/arithmetic.h"
+#include "kernels/user/source/loops.h"
 
 namespace tiletune::user {
 namespace {
@@ -183,8 +184,10 @@ Exited Builds::translate(const Written& written, std::string text) const {
   arguments.insert(arguments.end(), kInstrumenting.begin(), kInstrumenting.end());
   for (int round = 1;; ++round) {
     text = repairs.applied_to(text);
-    if (!sources_.mention(kFoldedArithmetic))
-      text = counting_arithmetic(text, std::filesystem::absolute(compiler_.folder()));
+    if (!sources_.mention(kFoldedArithmetic)) {
+      const std::filesystem::path ours = std::filesystem::absolute(compiler_.folder());
+      text = marking_loops(counting_arithmetic(text, ours), ours);
+    }
     write_atomically({{work / "driver.ii", text}}, Durability::kWhenConvenient);
     Exited exited = Compiler::run(arguments, work);
     if (exited.failure.empty()) break;

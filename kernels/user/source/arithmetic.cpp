@@ -88,14 +88,6 @@ void count_operator(const Tokens& tokens, std::size_t at, Block& block) {
   }
 }
 
-// `# 12 "file" 1 3` says where the next lines are from, and the 3 that it is a system header.
-bool marks_users_lines(const Tokens& tokens, std::size_t hash, std::string_view ours) {
-  for (std::size_t flag = hash + 3; flag <= tokens.last_of_line(hash); ++flag) {
-    if (tokens[flag].text == "3") return false;
-  }
-  return !tokens[hash + 2].text.substr(1).starts_with(ours);
-}
-
 std::vector<Block> counted_blocks(const Tokens& tokens, std::string_view ours) {
   std::vector<Block> blocks;
   std::vector<std::size_t> open;

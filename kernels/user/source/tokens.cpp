@@ -130,4 +130,11 @@ std::vector<std::pair<std::size_t, std::size_t>> Tokens::list_at(std::size_t ope
   return items;
 }
 
+bool marks_users_lines(const Tokens& tokens, std::size_t hash, std::string_view ours) {
+  for (std::size_t flag = hash + 3; flag <= tokens.last_of_line(hash); ++flag) {
+    if (tokens[flag].text == "3") return false;
+  }
+  return !tokens[hash + 2].text.substr(1).starts_with(ours);
+}
+
 }  // namespace tiletune::user

@@ -51,4 +51,7 @@ bool is_identifier(std::string_view text);
 // The path in quotes or angle brackets if an #include starts at `index`, else nothing.
 std::string_view included_at(const Tokens& tokens, std::size_t index);
 
+// `# 12 "file" 1 3` says where the next lines are from, and the 3 that it is a system header.
+bool marks_users_lines(const Tokens& tokens, std::size_t hash, std::string_view ours);
+
 }  // namespace tiletune::user
