@@ -21,6 +21,10 @@
 #include "kernels/ascendc/detail/transposes.h"
 #include "kernels/ascendc/lib/tilings.h"
 
+#if __NPU_ARCH__ == 3510
+#include "kernels/ascendc/extended/extended.h"
+#endif
+
 // The library would slow every build. So a user's kernel gets the headers that it needs
 // (kernels/user/compile/library_index.h), and our own code includes them.
 #ifndef TILETUNE_LIBRARY_ON_DEMAND

@@ -50,6 +50,8 @@ enum class Opcode : std::uint8_t {
   kReciprocal,
   kRelu,
   kNot,
+  kNeg,
+  kTruncate,
   kCast,
   kCopy,
   // Two sources.
@@ -66,6 +68,11 @@ enum class Opcode : std::uint8_t {
   kAddRelu,
   kSubRelu,
   kMulAddRelu,
+  kPrelu,
+  kAbsSub,
+  kExpSub,
+  kShiftLeftByLane,
+  kShiftRightByLane,
   // One source and a scalar.
   kAdds,
   kMuls,
@@ -75,6 +82,13 @@ enum class Opcode : std::uint8_t {
   kShiftRight,
   kAxpy,
   kLeakyRelu,
+  kSubs,
+  kDivs,
+  kScalarSub,  // in these two the scalar comes first
+  kScalarDiv,
+  kAnds,
+  kOrs,
+  kMulsCast,
   // A scalar alone.
   kCreateVecIndex,
   kDuplicate,
@@ -98,6 +112,8 @@ struct Elementwise {
   std::uint64_t scalar_bits;
   Rounding rounding;  // of Cast; for ShiftRight, anything but kNone adds the last bit out
   Site site;
+  bool src1_is_scalar = false;    // its first element takes the place of scalar_bits
+  bool keeps_subnormals = false;  // despite Features::flushes_subnormals
 };
 
 struct Comparison {
@@ -110,6 +126,7 @@ struct Comparison {
   MaskArgument mask;
   std::int32_t repeats;
   Site site;
+  bool src1_is_scalar = false;
 };
 
 struct Selection {
@@ -124,6 +141,8 @@ struct Selection {
   MaskArgument mask;
   std::int32_t repeats;
   Site site;
+  bool src1_is_scalar = false;
+  bool is_inverted = false;  // a set bit chooses the second operand
 };
 
 struct Reduction {
@@ -344,7 +363,8 @@ struct Bursts {
   std::int64_t bytes;
   std::int64_t src_gap_bytes;
   std::int64_t dst_gap_bytes;
-  bool byte_exact;  // DataCopyPad; otherwise `bytes` is rounded down to whole blocks
+  bool byte_exact;          // DataCopyPad; otherwise `bytes` is rounded down to whole blocks
+  bool is_compact = false;  // in UB they follow each other without padding
 };
 
 struct Padding {
@@ -377,6 +397,21 @@ struct LocalMove {
   UbView src;
   Bursts bursts;
   Site site;
+};
+
+// See extended_isa.h.
+struct Pairing;
+struct NestedLoad;
+struct CopyLoops;
+struct ScalarAtomic;
+
+// The switches of the control register, each with the number of its bit.
+enum class ControlBit : std::uint8_t {
+  kFloatsOverflow = 48,
+  kFp8KeepsNan = 50,
+  kIntegersSaturate = 53,
+  kCastsWrap = 59,
+  kOverridesTraits = 60,  // whether the others, not its CastTrait, say if a Cast saturates
 };
 
 enum class Atomic : std::uint8_t { kNone, kAdd, kMax, kMin };
@@ -450,6 +485,9 @@ class Machine {
   virtual void execute(const Load& instruction) = 0;
   virtual void execute(const Store& instruction) = 0;
   virtual void execute(const LocalMove& instruction) = 0;
+  virtual void execute(const Pairing& instruction) = 0;
+  virtual void execute(const NestedLoad& instruction) = 0;
+  virtual std::uint64_t execute(const ScalarAtomic& instruction) = 0;  // returns the old bits
 
   virtual void set_counter_mode(bool on, Site site) = 0;
   virtual void set_mask(MaskArgument mask, int lane_bytes, Site site) = 0;
@@ -461,8 +499,10 @@ class Machine {
   virtual float last_sum(Site site) = 0;
   virtual void set_atomic(Atomic atomic, DType type, Site site) = 0;
   virtual void set_atomic_type(DType type, Site site) = 0;
-  virtual void set_saturation(bool on, Site site) = 0;
-  virtual bool saturates() = 0;
+  virtual void set_control_bit(ControlBit bit, bool on, Site site) = 0;
+  virtual bool control_bit(ControlBit bit) = 0;
+  virtual void set_copy_loops(Pipe pipe, const CopyLoops& loops, Site site) = 0;
+  virtual void reset_extended_modes() = 0;  // the loops, and the control bits but the first
 
   // Scalar accesses. The pointers stay valid for the run; a timing run hands out a dummy cell.
   virtual void* local_element(UbView at, int bytes, ScalarUse use, Site site) = 0;
@@ -484,6 +524,10 @@ class Machine {
   virtual void wait_flag(Event event, int id, Site site) = 0;
   virtual int free_event_id(Event event, bool reserve, Site site) = 0;
   virtual void release_event_id(Event event, int id, Site site) = 0;
+  virtual void lock_mutex(Pipe pipe, int id, Site site) = 0;
+  virtual void unlock_mutex(Pipe pipe, int id, Site site) = 0;
+  virtual int allocate_mutex(Site site) = 0;
+  virtual void release_mutex(int id, Site site) = 0;
   virtual void sync_all(Site site) = 0;
   virtual void sync_through_memory(std::uintptr_t flags, UbView in_core, int cores, Site site) = 0;
   virtual void signal_core(Signal signal, Site site) = 0;

@@ -39,6 +39,7 @@ struct Features {
   bool looped_copies = false;
   bool scalar_atomics = false;  // AtomicAdd and the like, on one element of global memory
   int mutexes = 0;              // that a kernel may lock
+  int tick_mhz = 50;            // of GetSystemCycle
 
   // The vector unit.
   bool bf16 = false;
@@ -67,6 +68,9 @@ struct Features {
   // The register interface. Where it exists, each call on tensors is itself a vector function.
   int vector_registers = 0;
   int mask_registers = 0;
+
+  // Such calls keep their masks in registers, need no scratch, and round a multiply-add once.
+  [[nodiscard]] constexpr bool calls_use_registers() const { return vector_registers > 0; }
 };
 
 }  // namespace tiletune

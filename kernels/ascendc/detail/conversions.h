@@ -25,14 +25,18 @@ struct VdeqInfo {
 namespace tiletune::ascendc {
 
 // The types are those of the sources.
-inline constexpr Interface kCastToInt4{
-    "Cast to int4b_t", {DType::kF16},
-    {DType::kF16},     {},
-    {DType::kF16},     "The count is even. v200 has only CAST_NONE."};
-inline constexpr Interface kCastFromInt4{
-    "Cast from int4b_t", {},
-    {DType::kF16},       {},
-    {DType::kF16},       "The type is that of dst. The count is even."};
+inline constexpr Interface kCastToInt4{"Cast to int4b_t",
+                                       {DType::kF16},
+                                       {DType::kF16},
+                                       {},
+                                       {DType::kF16, DType::kI16},
+                                       "The count is even. v200 has only CAST_NONE."};
+inline constexpr Interface kCastFromInt4{"Cast from int4b_t",
+                                         {},
+                                         {DType::kF16},
+                                         {},
+                                         {DType::kF16, DType::kBf16, DType::kI16},
+                                         "The type is that of dst. The count is even."};
 inline constexpr Interface kCastDequant{"CastDequant",
                                         {DType::kI16},
                                         {DType::kI16, DType::kI32},
@@ -41,15 +45,27 @@ inline constexpr Interface kCastDequant{"CastDequant",
                                         "Also CastDeq. From i16 to i8 or u8, from i32 to f16."};
 inline constexpr Interface kAddDeqRelu{"AddDeqRelu", {DType::kI32}, {DType::kI32},
                                        {},           {DType::kI32}, "To f16."};
-inline constexpr Interface kMulCast{"MulCast",     {DType::kF16}, {DType::kF16},
-                                    {DType::kF16}, {DType::kF16}, "To i8 or u8."};
+inline constexpr Interface kMulCast{"MulCast",
+                                    {DType::kF16},
+                                    {DType::kF16},
+                                    {DType::kF16},
+                                    {DType::kF16, DType::kI64},
+                                    "From f16 to i8 or u8, from i64 to f32 or i32."};
 inline constexpr TypeSet kReluCastTypes{DType::kF16, DType::kF32, DType::kI16};
-inline constexpr Interface kAddReluCast{"AddReluCast",  kReluCastTypes,
-                                        kReluCastTypes, kHalfAndFloat,
-                                        kReluCastTypes, "From f32 to f16, from the others to i8."};
-inline constexpr Interface kSubReluCast{"SubReluCast",  kReluCastTypes,
-                                        kReluCastTypes, kHalfAndFloat,
-                                        kReluCastTypes, "From f32 to f16, from the others to i8."};
+inline constexpr Interface kAddReluCast{
+    "AddReluCast",
+    kReluCastTypes,
+    kReluCastTypes,
+    kHalfAndFloat,
+    {DType::kF16, DType::kF32, DType::kI16, DType::kI64},
+    "From f32 to f16, from i64 to f32 or i32, from the others to i8."};
+inline constexpr Interface kSubReluCast{
+    "SubReluCast",
+    kReluCastTypes,
+    kReluCastTypes,
+    kHalfAndFloat,
+    {DType::kF16, DType::kF32, DType::kI16, DType::kI64},
+    "From f32 to f16, from i64 to f32 or i32, from the others to i8."};
 
 using Converting = emu::Conversion::Kind;
 
@@ -80,14 +96,15 @@ void cast_int4(const Sweep& sweep, Local<Dst> dst, Local<Src> src, emu::Rounding
   core().execute(cast);
 }
 
-// Sources of 32 bits become halves, and those of 16 become bytes.
+// A result has half the bits of its sources.
 inline void narrow_by(const Interface& call, const emu::Conversion& cast) {
   offered(call, cast.src_type, cast.site);
   const bool is_wide = cast.src_type == DType::kF32 || cast.src_type == DType::kI32;
   const bool is_relu = cast.kind == Converting::kAddRelu || cast.kind == Converting::kSubRelu;
-  const TypeSet results = is_wide   ? TypeSet{DType::kF16}
-                          : is_relu ? TypeSet{DType::kI8}
-                                    : TypeSet{DType::kI8, DType::kU8};
+  const TypeSet results = cast.src_type == DType::kI64 ? TypeSet{DType::kF32, DType::kI32}
+                          : is_wide                    ? TypeSet{DType::kF16}
+                          : is_relu                    ? TypeSet{DType::kI8}
+                                                       : TypeSet{DType::kI8, DType::kU8};
   if (!results.has(cast.dst_type)) core().refuse_type(call.name, results, cast.dst_type, cast.site);
   core().execute(cast);
 }

@@ -29,28 +29,31 @@ emu::Bursts whole_blocks(const AscendC::DataCopyParams& params) {
 // Gaps count bytes in global memory and blocks in UB.
 template <class T, class Params, class Value>
 void load_exactly(Local<T> dst, Global<T> src, const Params& params,
-                  const AscendC::DataCopyPadExtParams<Value>& pad, Site site) {
+                  const AscendC::DataCopyPadExtParams<Value>& pad, Site site,
+                  bool is_compact = false) {
   if constexpr (sizeof(T) == 8) offered(kDataCopyPad, dtype_of<T>(), site);
   core().execute(
       emu::Load{dtype_of<T>(),
                 dst.view(),
                 src.address(),
                 {params.blockCount, params.blockLen, params.srcStride,
-                 params.dstStride * int64_t{emu::kBlockBytes}, true},
+                 params.dstStride * int64_t{emu::kBlockBytes}, true, is_compact},
                 {pad.isPad, pad.leftPadding, pad.rightPadding, bits_of(pad.paddingValue)},
                 src.bypasses_l2(),
                 site});
 }
 
 template <class T, class Params>
-void store_exactly(Global<T> dst, Local<T> src, const Params& params, Site site) {
+void store_exactly(Global<T> dst, Local<T> src, const Params& params, Site site,
+                   bool is_compact = false) {
   if constexpr (sizeof(T) == 8) offered(kDataCopyPad, dtype_of<T>(), site);
-  core().execute(emu::Store{dtype_of<T>(),
-                            dst.address(),
-                            src.view(),
-                            {params.blockCount, params.blockLen,
-                             params.srcStride * int64_t{emu::kBlockBytes}, params.dstStride, true},
-                            site});
+  core().execute(
+      emu::Store{dtype_of<T>(),
+                 dst.address(),
+                 src.view(),
+                 {params.blockCount, params.blockLen, params.srcStride * int64_t{emu::kBlockBytes},
+                  params.dstStride, true, is_compact},
+                 site});
 }
 
 }  // namespace tiletune::ascendc

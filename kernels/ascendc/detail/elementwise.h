@@ -2,12 +2,17 @@
 #pragma once
 
 #include "kernels/ascendc/detail/conversions.h"
+#include "kernels/ascendc/lib/language/unemulated_types.h"
 
 namespace tiletune::ascendc {
 
 template <class Dst, class Src>
 void issue(emu::Opcode opcode, const Sweep& sweep, Local<Dst> dst, Local<Src> src0, Local<Src> src1,
            uint64_t scalar_bits, Site site, emu::Rounding rounding = emu::Rounding::kNone) {
+  if constexpr (kNameIfUnemulated<Dst> != nullptr || kNameIfUnemulated<Src> != nullptr) {
+    if (opcode != emu::Opcode::kCopy && opcode != emu::Opcode::kDuplicate)
+      refuse_unemulated<Dst, Src>(site);
+  }
   if constexpr (kIsInt4<Dst> || kIsInt4<Src>) {
     if (opcode == emu::Opcode::kCast) return cast_int4(sweep, dst, src0, rounding, site);
   }
@@ -16,11 +21,12 @@ void issue(emu::Opcode opcode, const Sweep& sweep, Local<Dst> dst, Local<Src> sr
                                   sweep.repeats, scalar_bits, rounding, site});
 }
 
-// The count forms of And and Or take 32-bit types too, but count 16-bit lanes.
+// On older chips the count forms of And and Or take 32-bit types too, but count 16-bit lanes.
 template <class T>
 void issue_counted(emu::Opcode opcode, int32_t count, Local<T> dst, Local<T> src0, Local<T> src1,
                    Site site) {
-  if (sizeof(T) == 4 && (opcode == emu::Opcode::kAnd || opcode == emu::Opcode::kOr)) {
+  if (sizeof(T) == 4 && (opcode == emu::Opcode::kAnd || opcode == emu::Opcode::kOr) &&
+      !chip().extended_calls) {
     using Bits = AscendC::LocalTensor<uint16_t>;
     issue(opcode, counted<T>(count), Bits(dst.view()), Bits(src0.view()), Bits(src1.view()), 0,
           site);

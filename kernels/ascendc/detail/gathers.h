@@ -25,10 +25,13 @@ inline constexpr Interface kGatherb{
     {DType::kU16, DType::kU32},
     {DType::kI8, DType::kU8, DType::kI16, DType::kU16, DType::kF16, DType::kBf16, DType::kI32,
      DType::kU32, DType::kF32, DType::kI64},
-    {DType::kU16, DType::kU32}};
-inline constexpr Interface kScatter{"Scatter", {DType::kU16, DType::kF16, DType::kU32, DType::kF32},
-                                    {},        kMovable,
-                                    {},        "No two offsets are the same."};
+    kAnyButDouble};
+inline constexpr Interface kScatter{"Scatter",
+                                    {DType::kU16, DType::kF16, DType::kU32, DType::kF32},
+                                    {},
+                                    kMovable,
+                                    kAnyButDouble,
+                                    "No two offsets are the same."};
 inline constexpr Interface kBilinearInterpolation{
     "BilinearInterpolation", {DType::kF16}, {DType::kF16}, {}, {DType::kF16}};
 inline constexpr Interface kVectorPadding{

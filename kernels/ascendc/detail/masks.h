@@ -42,13 +42,15 @@ struct Sweep {
   }
 };
 
-// The count form: dense, with the wider type filling a repeat.
+// The count form: dense, with the wider type filling a repeat. Made of registers, it takes its
+// count whatever isSetMask says.
 template <class Dst, class Src = Dst>
 Sweep counted(int64_t count, bool is_set_mask = true) {
   constexpr int32_t kWidest = sizeof(Dst) > sizeof(Src) ? sizeof(Dst) : sizeof(Src);
   constexpr int32_t kDst = 8 * int32_t{sizeof(Dst)} / kWidest;
   constexpr int32_t kSrc = 8 * int32_t{sizeof(Src)} / kWidest;
-  return {{is_set_mask ? MaskForm::kCount : MaskForm::kCurrent, static_cast<uint64_t>(count), 0},
+  const bool takes_count = is_set_mask || chip().calls_use_registers();
+  return {{takes_count ? MaskForm::kCount : MaskForm::kCurrent, static_cast<uint64_t>(count), 0},
           1,
           {1, 1, 1},
           {kDst, kSrc, kSrc}};
@@ -118,7 +120,7 @@ struct AscendCUtils {
   static void ResetMask(Site site = emu::caller()) { api::ResetMask(site); }
   // With 0, floats saturate. With 1 they overflow to infinity.
   static void SetOverflow(uint64_t mode, Site site = emu::caller()) {
-    core().set_saturation(mode == 0, site);
+    core().set_control_bit(emu::ControlBit::kFloatsOverflow, mode != 0, site);
   }
   static constexpr int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
   static constexpr int32_t GetC0Size() { return emu::kBlockBytes; }

@@ -9,6 +9,12 @@ namespace tiletune::ascendc {
 inline constexpr TypeSet kMovable{DType::kI8,  DType::kU8,  DType::kI16, DType::kU16,
                                   DType::kF16, DType::kI32, DType::kU32, DType::kF32};
 
+inline constexpr TypeSet kAnyUpTo32{DType::kF16, DType::kBf16, DType::kF32, DType::kI8, DType::kU8,
+                                    DType::kI16, DType::kU16,  DType::kI32, DType::kU32};
+inline constexpr TypeSet kAnyButDouble{DType::kF16, DType::kBf16, DType::kF32, DType::kI8,
+                                       DType::kU8,  DType::kI16,  DType::kU16, DType::kI32,
+                                       DType::kU32, DType::kI64,  DType::kU64};
+
 // Also of a call that has no element type.
 inline constexpr TypeSet kEveryType{DType::kF16, DType::kBf16, DType::kF32, DType::kI8,
                                     DType::kU8,  DType::kI16,  DType::kU16, DType::kI32,

@@ -46,13 +46,15 @@ enum class HardEvent {
 };
 
 enum class RoundMode {
+  UNKNOWN = -1,
   CAST_NONE,
   CAST_RINT,
   CAST_FLOOR,
   CAST_CEIL,
   CAST_ROUND,
   CAST_TRUNC,
-  CAST_ODD
+  CAST_ODD,
+  CAST_HYBRID
 };
 enum class CMPMODE { LT, GT, EQ, LE, GE, NE };
 enum class SELMODE { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE };
@@ -63,7 +65,12 @@ enum class Hardware { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 enum class MemDsbT { ALL, DDR, UB, SEQ };
 enum class CacheLine { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
-enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL };
+enum class CacheMode {
+  CACHE_MODE_DISABLE,
+  CACHE_MODE_NORMAL,
+  CACHE_MODE_LAST,
+  CACHE_MODE_PERSISTENT = 4
+};
 enum class CacheRwMode { READ, WRITE, RW };
 
 constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
@@ -169,13 +176,16 @@ struct DataCopyParams {
 };
 
 struct DataCopyExtParams {
+  using Gap = std::conditional_t<__NPU_ARCH__ == 3510, int64_t, uint32_t>;
+
   constexpr DataCopyExtParams() = default;
-  constexpr DataCopyExtParams(uint16_t count, uint32_t length, uint32_t src, uint32_t dst,
-                              uint32_t reserved)
+  constexpr DataCopyExtParams(uint16_t count, uint32_t length, Gap src, Gap dst, uint32_t reserved)
       : blockCount(count), blockLen(length), srcStride(src), dstStride(dst), rsv(reserved) {}
 
   uint16_t blockCount = 1;
-  uint32_t blockLen = 0, srcStride = 0, dstStride = 0, rsv = 0;
+  uint32_t blockLen = 0;
+  Gap srcStride = 0, dstStride = 0;
+  uint32_t rsv = 0;
 };
 
 template <class T>

@@ -36,8 +36,11 @@ template <AscendC::ReduceType kType, class Dst, class Src>
 void reduce_as(Over over, Local<Dst> dst, Local<Src> src, emu::MaskArgument mask, int32_t repeats,
                ReductionStrides strides, Site site,
                AscendC::ReduceOrder order = AscendC::ReduceOrder::ORDER_ONLY_VALUE) {
-  static_assert(std::is_same_v<Dst, Src>, "a reduction's source and result have the same type");
-  reduce(over, static_cast<Fold>(kType), dst, src, mask, repeats, strides, site, order);
+  constexpr bool kWidens = kType == AscendC::ReduceType::SUM && std::is_integral_v<Src>;
+  static_assert(kWidens ? sizeof(Dst) == 4 : std::is_same_v<Dst, Src>,
+                "a sum of integers has 32 bits, and any other result has its source's type");
+  reduce(over, static_cast<Fold>(kType), AscendC::LocalTensor<Src>(dst.view()), src, mask, repeats,
+         strides, site, order);
 }
 
 inline AscendC::ReduceOrder order_for(bool with_index) {

@@ -10,7 +10,7 @@ inline constexpr Interface kExtremeAndIndex{
     {},
     kHalfAndFloat,
     {},
-    kHalfAndFloat,
+    {},
     "Also GetReduceMaxMinCount. The index comes as raw bits."};
 inline constexpr Interface kExtremeAlone{
     "GetReduceRepeatMaxMinSpr(value)", kHalfAndFloat, {}, {}, {}, "Also GetReduceMaxMinCount."};

@@ -63,7 +63,7 @@ void Gather(Local<T> dst, Local<T> src, Local<uint32_t> offsets, uint32_t srcBas
 // The chip decides which it is, whatever a call says.
 enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
 constexpr GatherMaskMode defaultGatherMaskMode =
-    __NPU_ARCH__ == 2201 ? GatherMaskMode::VERSION_V2 : GatherMaskMode::VERSION_V1;
+    g_coreType == AIV ? GatherMaskMode::VERSION_V2 : GatherMaskMode::VERSION_V1;
 
 template <class T, GatherMaskMode kMode = defaultGatherMaskMode>
 void GatherMask(Local<T> dst, Local<T> src, uint8_t pattern, bool reduceMode, uint32_t mask,

@@ -174,6 +174,7 @@ inline void InitSocState(Site site = emu::caller()) {
   SetMaskNorm(site);
   ResetMask(site);
   SetAtomicNone(site);
+  core().reset_extended_modes();
 }
 
 // As on the chip, the launch says where the user's part lies, whatever the argument is.

@@ -52,10 +52,10 @@ struct TransposeParamsExt {
 namespace tiletune::ascendc {
 
 inline constexpr Interface kTransDataTo5HD{
-    "TransDataTo5HD", kMovable, kMovable,
-    kMovable,         kMovable, "A lone repeat starts one stride past the addresses."};
+    "TransDataTo5HD", kMovable,   kMovable,
+    kMovable,         kAnyUpTo32, "A lone repeat starts one stride past the addresses."};
 inline constexpr Interface kImageTranspose{
-    "Transpose between NCHW and NHWC",       kMovable, kMovable, {}, kMovable,
+    "Transpose between NCHW and NHWC",       kMovable, kMovable, {}, kAnyUpTo32,
     "A channel is a whole number of blocks."};
 
 // A bare address says nothing of its tensor, so it is bounded by UB alone.

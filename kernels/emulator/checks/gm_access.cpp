@@ -102,6 +102,22 @@ const Allocation& locate(CoreState& core, Range addresses, Access access, int el
   return *home;
 }
 
+const Allocation& touch_gm(CoreState& core, Pipe pipe, const GmBursts& gm, DType type,
+                           const Label& label) {
+  const Access access = pipe == Pipe::kLoad ? Access::kRead : Access::kWrite;
+  const Span span = Span::strided(gm.address, gm.bytes, gm.pitch_bytes, gm.count);
+  const Allocation& allocation = locate(core, span.hull(), access, size_bytes(type), label);
+  if (!allocation.writable) return allocation;
+  // Atomic stores commute.
+  if (access == Access::kRead || core.atomic == Atomic::kNone) {
+    core.hazards.touch({pipe, Space::kGm, access, span, label.site});
+  }
+  if (!core.scalar_cache.empty()) {
+    span.for_each_run([&](Range run) { check_scalar_cache(core, allocation, run, access, label); });
+  }
+  return allocation;
+}
+
 void claim(CoreState& core, const Allocation& allocation, Range addresses, GmUse use,
            const Label& label, const std::byte* writing) {
   if (core.races == nullptr || !allocation.writable) return;

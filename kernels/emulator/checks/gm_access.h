@@ -9,6 +9,10 @@ namespace tiletune::emu {
 const Allocation& locate(CoreState& core, Range addresses, Access access, int element_bytes,
                          const Label& label);
 
+// Bounds, hazards and the scalar cache, for the bursts of a copy. Returns their allocation.
+const Allocation& touch_gm(CoreState& core, Pipe pipe, const GmBursts& gm, DType type,
+                           const Label& label);
+
 // The first of these bytes that still hold garbage, counted from the start of the allocation.
 std::optional<Range> first_garbage(const CoreState& core, const Allocation& home, Range addresses);
 

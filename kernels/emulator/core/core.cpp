@@ -12,7 +12,12 @@
 namespace tiletune::emu {
 namespace {
 
-constexpr double kTickMhz = 50;
+bool& switch_of(CoreState::ExtendedModes& modes, ControlBit bit) {
+  return bit == ControlBit::kFp8KeepsNan        ? modes.fp8_keeps_nan
+         : bit == ControlBit::kIntegersSaturate ? modes.integers_saturate
+         : bit == ControlBit::kCastsWrap        ? modes.casts_wrap
+                                                : modes.overrides_traits;
+}
 
 }  // namespace
 
@@ -21,6 +26,7 @@ void Core::start(const CoreSetup& setup, OtherCores& others) {
   state_.clock.reset(setup);
   state_.hazards.reset(*setup.faults, *setup.memory, {setup.auto_sync, setup.is_users});
   state_.flags.reset(*setup.faults);
+  state_.mutexes.reset(*setup.faults, setup.device->features().mutexes);
   state_.queues.reset(*setup.device, *setup.faults, setup.is_users);
   state_.mask = MaskState(*setup.faults, setup.device->features());
 
@@ -37,6 +43,7 @@ void Core::start(const CoreSetup& setup, OtherCores& others) {
   state_.pad_bits.reset();
   state_.atomic = Atomic::kNone;
   state_.saturation = setup.device->saturate;
+  state_.modes = {};
 
   others_ = &others;
   stopped_.reset();
@@ -51,6 +58,12 @@ void Core::start(const CoreSetup& setup, OtherCores& others) {
 
 void Core::check_exit() {
   state_.flags.report_unawaited();
+  state_.mutexes.report_locked();
+  if (!state_.modes.loops[Pipe::kLoad].is_off() || !state_.modes.loops[Pipe::kStore].is_off()) {
+    state_.faults->warn(FaultCode::kMaskState, state_.modes.loops_site,
+                        "the kernel ends in loop mode, which the next one would inherit; call "
+                        "ResetLoopModePara");
+  }
   for (const CrossCoreFlag& flag : cross_core_flags_) {
     state_.faults->error(FaultCode::kEvent, flag.site,
                          "cross-core flag {} is set but never awaited", flag.id);
@@ -90,6 +103,9 @@ void Core::execute(const FieldMove& instruction) { run(state_, instruction); }
 void Core::execute(const Load& instruction) { run(state_, instruction); }
 void Core::execute(const Store& instruction) { run(state_, instruction); }
 void Core::execute(const LocalMove& instruction) { run(state_, instruction); }
+void Core::execute(const Pairing& instruction) { run(state_, instruction); }
+void Core::execute(const NestedLoad& instruction) { run(state_, instruction); }
+std::uint64_t Core::execute(const ScalarAtomic& instruction) { return run(state_, instruction); }
 
 void Core::set_counter_mode(bool on, Site site) {
   if (on && !state_.features().counter_masks)
@@ -158,10 +174,24 @@ void Core::set_atomic_type(DType type, Site site) {
   set_atomic(state_.atomic == Atomic::kNone ? Atomic::kAdd : state_.atomic, type, site);
 }
 
-void Core::set_saturation(bool on, Site site) {
+void Core::set_control_bit(ControlBit bit, bool on, Site site) {
   state_.clock.take(step::Scalar::kSync, {"SetCtrlSpr", site});
-  state_.saturation = on;
+  if (bit == ControlBit::kFloatsOverflow) {
+    state_.saturation = !on;
+  } else {
+    switch_of(state_.modes, bit) = on;
+  }
 }
+
+bool Core::control_bit(ControlBit bit) {
+  return bit == ControlBit::kFloatsOverflow ? !state_.saturation : switch_of(state_.modes, bit);
+}
+
+void Core::set_copy_loops(Pipe pipe, const CopyLoops& loops, Site site) {
+  run_loop_setting(state_, pipe, loops, site);
+}
+
+void Core::reset_extended_modes() { state_.modes = {}; }
 
 void* Core::local_element(UbView at, int bytes, ScalarUse use, Site site) {
   access_local(state_, at, bytes, use, site);
@@ -239,7 +269,21 @@ void Core::release_event_id(Event event, int id, Site site) {
   state_.flags.release_id(event, id, site);
 }
 
+void Core::lock_mutex(Pipe pipe, int id, Site site) {
+  issue_sync({"Mutex::Lock", site});
+  state_.mutexes.lock(pipe, id, site);
+}
+
+void Core::unlock_mutex(Pipe pipe, int id, Site site) {
+  issue_sync({"Mutex::Unlock", site});
+  state_.mutexes.unlock(pipe, id, site);
+}
+
+int Core::allocate_mutex(Site site) { return state_.mutexes.allocate(site); }
+void Core::release_mutex(int id, Site site) { state_.mutexes.release(id, site); }
+
 void Core::open_pipe(Site site) {
+  reset_extended_modes();
   state_.clock.take(step::Scalar::kOpenPipe, {"TPipe", site});
   state_.queues.open_pipe(site);
 }
@@ -360,7 +404,7 @@ void Core::stop_profile(Site /*site*/) {
 
 std::int64_t Core::system_ticks() {
   return static_cast<std::int64_t>(state_.device->to_us(static_cast<double>(state_.clock.now())) *
-                                   kTickMhz);
+                                   state_.features().tick_mhz);
 }
 
 void Core::refuse_type(const char* call, TypeSet taken, DType given, Site site) {

@@ -64,6 +64,9 @@ class Core final : public Machine {
   void execute(const Load& instruction) override;
   void execute(const Store& instruction) override;
   void execute(const LocalMove& instruction) override;
+  void execute(const Pairing& instruction) override;
+  void execute(const NestedLoad& instruction) override;
+  std::uint64_t execute(const ScalarAtomic& instruction) override;
 
   void set_counter_mode(bool on, Site site) override;
   void set_mask(MaskArgument mask, int lane_bytes, Site site) override;
@@ -75,8 +78,10 @@ class Core final : public Machine {
   float last_sum(Site site) override;
   void set_atomic(Atomic atomic, DType type, Site site) override;
   void set_atomic_type(DType type, Site site) override;
-  void set_saturation(bool on, Site site) override;
-  bool saturates() override { return state_.saturation; }
+  void set_control_bit(ControlBit bit, bool on, Site site) override;
+  bool control_bit(ControlBit bit) override;
+  void set_copy_loops(Pipe pipe, const CopyLoops& loops, Site site) override;
+  void reset_extended_modes() override;
 
   void* local_element(UbView at, int bytes, ScalarUse use, Site site) override;
   void* global_element(std::uintptr_t address, int bytes, Site site) override;
@@ -96,6 +101,10 @@ class Core final : public Machine {
   void wait_flag(Event event, int id, Site site) override;
   int free_event_id(Event event, bool reserve, Site site) override;
   void release_event_id(Event event, int id, Site site) override;
+  void lock_mutex(Pipe pipe, int id, Site site) override;
+  void unlock_mutex(Pipe pipe, int id, Site site) override;
+  int allocate_mutex(Site site) override;
+  void release_mutex(int id, Site site) override;
   void sync_all(Site site) override;
   void sync_through_memory(std::uintptr_t flags, UbView in_core, int cores, Site site) override;
   void signal_core(Signal signal, Site site) override;

@@ -8,8 +8,9 @@
 #include "kernels/emulator/checks/memory_flags.h"
 #include "kernels/emulator/checks/races.h"
 #include "kernels/emulator/checks/scalar_caches.h"
+#include "kernels/emulator/core/mutexes.h"
 #include "kernels/emulator/core/queues.h"
-#include "kernels/emulator/isa.h"
+#include "kernels/emulator/extended_isa.h"
 #include "kernels/emulator/memory/global_memory.h"
 #include "kernels/emulator/memory/unified_buffer.h"
 #include "kernels/emulator/timing/bank_model.h"
@@ -54,6 +55,7 @@ struct CoreState : CoreSetup {
   HazardTracker hazards;
   Flags flags{clock, hazards};
   Queues queues{flags};
+  Mutexes mutexes{clock, hazards};
   MaskState mask;
 
   UnifiedBuffer ub;
@@ -73,7 +75,17 @@ struct CoreState : CoreSetup {
   std::optional<std::uint64_t> pad_bits;
   Atomic atomic = Atomic::kNone;
   DType atomic_type = DType::kF32;
-  bool saturation = false;
+  bool saturation = false;  // of 16-bit floats
+
+  // The other bits of the control register, and loop mode. See ControlBit.
+  struct ExtendedModes {
+    bool fp8_keeps_nan = false;
+    bool integers_saturate = false;
+    bool casts_wrap = false;
+    bool overrides_traits = true;
+    PerPipe<CopyLoops> loops{};
+    Site loops_site{};
+  } modes;
 
   std::uint64_t& result(ResultRegister which) {
     return result_registers[static_cast<std::size_t>(which)];

@@ -26,7 +26,11 @@ void run(CoreState& core, const FieldMove& instruction);
 void run(CoreState& core, const Load& instruction);
 void run(CoreState& core, const Store& instruction);
 void run(CoreState& core, const LocalMove& instruction);
+void run(CoreState& core, const Pairing& instruction);
+void run(CoreState& core, const NestedLoad& instruction);
+std::uint64_t run(CoreState& core, const ScalarAtomic& instruction);
 
+void run_loop_setting(CoreState& core, Pipe pipe, const CopyLoops& loops, Site site);
 void run_compare_register_move(CoreState& core, UbView tensor, Access access, Site site);
 
 inline void check_supported(CoreState& core, const Label& label, bool supported, DType type) {

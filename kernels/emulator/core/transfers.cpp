@@ -12,6 +12,7 @@ namespace {
 constexpr std::int64_t kMaxBursts = 4095;
 constexpr std::int64_t kMaxExactBytes = 2097151;
 constexpr std::int64_t kMaxBlocks = 65535;
+constexpr std::int64_t kMaxGmPitchBytes = (std::int64_t{1} << 40) - 1;
 
 Label label_of(const Bursts& bursts, Site site) {
   return {bursts.byte_exact ? "DataCopyPad" : "DataCopy", site};
@@ -39,22 +40,6 @@ std::int64_t begin_transfer(CoreState& core, const Bursts& bursts, DType type, c
                     "DataCopy moves whole blocks, so {} B become {} B; use DataCopyPad",
                     bursts.bytes, round_down(bursts.bytes, kBlockBytes));
   return round_down(bursts.bytes, kBlockBytes);
-}
-
-const Allocation& touch_gm(CoreState& core, Pipe pipe, const GmBursts& gm, DType type,
-                           const Label& label) {
-  const Access access = pipe == Pipe::kLoad ? Access::kRead : Access::kWrite;
-  const Span span = Span::strided(gm.address, gm.bytes, gm.pitch_bytes, gm.count);
-  const Allocation& allocation = locate(core, span.hull(), access, size_bytes(type), label);
-  if (!allocation.writable) return allocation;
-  // Atomic stores commute.
-  if (access == Access::kRead || core.atomic == Atomic::kNone) {
-    core.hazards.touch({pipe, Space::kGm, access, span, label.site});
-  }
-  if (!core.scalar_cache.empty()) {
-    span.for_each_run([&](Range run) { check_scalar_cache(core, allocation, run, access, label); });
-  }
-  return allocation;
 }
 
 // `block` is a whole burst in UB; the data lies at `data` within it.
@@ -95,53 +80,52 @@ const Allocation& touch_gm(CoreState& core, Pipe pipe, const GmBursts& gm, DType
   contents.write(offset, held);
 }
 
-}  // namespace
-
-[[gnu::flatten]] void run(CoreState& core, const Load& instruction) {
-  const Bursts& bursts = instruction.bursts;
-  const Label label = label_of(bursts, instruction.site);
-  const std::int64_t bytes = begin_transfer(core, bursts, instruction.type, label);
-  if (bytes == 0) return;
-  const std::int64_t element_bytes = size_bytes(instruction.type);
-  const std::int64_t left_bytes = instruction.padding.left_elements * element_bytes;
-  const std::int64_t right_bytes = instruction.padding.right_elements * element_bytes;
+void load_bursts(CoreState& core, const Load& in, std::int64_t bytes, const Label& label) {
+  const Bursts& bursts = in.bursts;
+  const std::int64_t element_bytes = size_bytes(in.type);
+  const std::int64_t left_bytes = in.padding.left_elements * element_bytes;
+  const std::int64_t right_bytes = in.padding.right_elements * element_bytes;
   check_range(core, label, "padding in bytes", std::max(left_bytes, right_bytes), kBlockBytes);
 
-  const std::int64_t ub_bytes = round_up(left_bytes + bytes + right_bytes, kBlockBytes);
-  const std::int64_t ub_pitch_bytes = ub_bytes + bursts.dst_gap_bytes;
-  const GmBursts gm{static_cast<std::int64_t>(instruction.src), bursts.count, bytes,
+  // Compact bursts make one run in UB, which is padded only at its end.
+  const std::int64_t ub_bytes = bursts.is_compact
+                                    ? round_up(bursts.count * bytes, kBlockBytes)
+                                    : round_up(left_bytes + bytes + right_bytes, kBlockBytes);
+  const std::int64_t ub_pitch_bytes = bursts.is_compact ? bytes : ub_bytes + bursts.dst_gap_bytes;
+  const Span written =
+      Span::strided(in.dst.address, ub_bytes, ub_pitch_bytes, bursts.is_compact ? 1 : bursts.count);
+  const GmBursts gm{static_cast<std::int64_t>(in.src), bursts.count, bytes,
                     bytes + bursts.src_gap_bytes};
-  check_tensor(core, instruction.dst, kBlockBytes, label);
-  touch_ub(core, Pipe::kLoad, Access::kWrite, instruction.dst,
-           Span::strided(instruction.dst.address, ub_bytes, ub_pitch_bytes, gm.count), label);
-  const Allocation& source = touch_gm(core, Pipe::kLoad, gm, instruction.type, label);
-  core.clock.take(step::Load{core.number_of(source), gm, instruction.bypass_l2}, label);
+  check_tensor(core, in.dst, kBlockBytes, label);
+  touch_ub(core, Pipe::kLoad, Access::kWrite, in.dst, written, label);
+  const Allocation& source = touch_gm(core, Pipe::kLoad, gm, in.type, label);
+  core.clock.take(step::Load{core.number_of(source), gm, in.bypass_l2}, label);
 
   if (!source.writable && !core.computes()) return;
   for (std::int64_t i = 0; i < gm.count; ++i) {
     claim(core, source, gm.burst(i), GmUse::kRead, label);
     if (!core.computes()) continue;
-    const std::int64_t block = instruction.dst.address + i * ub_pitch_bytes;
-    const Range data{block + left_bytes, block + left_bytes + bytes};
+    const std::int64_t block = in.dst.address + i * ub_pitch_bytes;
+    const std::int64_t begin = bursts.is_compact ? block : block + left_bytes;
     source.contents->read(gm.burst(i).begin - source.addresses.begin,
-                          {core.ub.at(data.begin), static_cast<std::size_t>(bytes)});
-    if (bytes != ub_bytes) fill_padding(core, instruction, {block, block + ub_bytes}, data);
+                          {core.ub.at(begin), static_cast<std::size_t>(bytes)});
+    if (!bursts.is_compact && bytes != ub_bytes)
+      fill_padding(core, in, {block, block + ub_bytes}, {begin, begin + bytes});
   }
+  if (bursts.is_compact && core.computes())
+    fill_padding(core, in, written.hull(), {written.begin, written.begin + gm.count * bytes});
 }
 
-[[gnu::flatten]] void run(CoreState& core, const Store& instruction) {
-  const Bursts& bursts = instruction.bursts;
-  const Label label = label_of(bursts, instruction.site);
-  const std::int64_t bytes = begin_transfer(core, bursts, instruction.type, label);
-  if (bytes == 0) return;
-
-  const std::int64_t ub_pitch_bytes = round_up(bytes, kBlockBytes) + bursts.src_gap_bytes;
-  const GmBursts gm{static_cast<std::int64_t>(instruction.dst), bursts.count, bytes,
+void store_bursts(CoreState& core, const Store& in, std::int64_t bytes, const Label& label) {
+  const Bursts& bursts = in.bursts;
+  const std::int64_t ub_pitch_bytes =
+      bursts.is_compact ? bytes : round_up(bytes, kBlockBytes) + bursts.src_gap_bytes;
+  const GmBursts gm{static_cast<std::int64_t>(in.dst), bursts.count, bytes,
                     bytes + bursts.dst_gap_bytes};
-  check_tensor(core, instruction.src, kBlockBytes, label);
-  touch_ub(core, Pipe::kStore, Access::kRead, instruction.src,
-           Span::strided(instruction.src.address, bytes, ub_pitch_bytes, gm.count), label);
-  const Allocation& target = touch_gm(core, Pipe::kStore, gm, instruction.type, label);
+  check_tensor(core, in.src, kBlockBytes, label);
+  touch_ub(core, Pipe::kStore, Access::kRead, in.src,
+           Span::strided(in.src.address, bytes, ub_pitch_bytes, gm.count), label);
+  const Allocation& target = touch_gm(core, Pipe::kStore, gm, in.type, label);
   const bool atomic = core.atomic != Atomic::kNone;
   core.clock.take(step::Store{core.number_of(target), gm, atomic}, label);
   if (atomic) ++core.clock.counts().cross_core;
@@ -151,7 +135,7 @@ const Allocation& touch_gm(CoreState& core, Pipe pipe, const GmBursts& gm, DType
     return claim(core, target, gm.hull(), atomic ? GmUse::kAtomic : GmUse::kWrite, label);
   for (std::int64_t i = 0; i < gm.count; ++i) {
     const std::byte* data =
-        core.computes() ? core.ub.at(instruction.src.address + i * ub_pitch_bytes) : nullptr;
+        core.computes() ? core.ub.at(in.src.address + i * ub_pitch_bytes) : nullptr;
     claim(core, target, gm.burst(i), atomic ? GmUse::kAtomic : GmUse::kWrite, label, data);
     if (data == nullptr) continue;
     const std::int64_t offset = gm.burst(i).begin - target.addresses.begin;
@@ -162,6 +146,80 @@ const Allocation& touch_gm(CoreState& core, Pipe pipe, const GmBursts& gm, DType
       target.contents->write(offset, burst);
     }
   }
+}
+
+[[gnu::noinline]] void check_gaps(CoreState& core, const Bursts& bursts, Pipe pipe,
+                                  const Label& label) {
+  const bool loads = pipe == Pipe::kLoad;
+  const std::int64_t in_ub = loads ? bursts.dst_gap_bytes : bursts.src_gap_bytes;
+  if (!bursts.is_compact)
+    check_range(core, label, "gap in blocks of UB", in_ub / kBlockBytes, kMaxBlocks);
+  // A load may step back, as far as to read the same burst again.
+  check_range(core, label, loads ? "gap plus the burst length" : "gap in global memory",
+              loads ? bursts.src_gap_bytes + bursts.bytes : bursts.dst_gap_bytes, kMaxGmPitchBytes);
+}
+
+// Calls copy(bytes on from the source, bytes on from the destination) for each turn of loop mode.
+template <class Copy>
+[[gnu::noinline]] void for_each_turn(const CopyLoops& loops, Purpose purpose, Copy copy) {
+  for (std::int64_t outer = 0; outer < loops.outer.turns; ++outer) {
+    for (std::int64_t inner = 0; inner < loops.inner.turns; ++inner) {
+      give_up_if_late(purpose);
+      copy(outer * loops.outer.src_pitch_bytes + inner * loops.inner.src_pitch_bytes,
+           outer * loops.outer.dst_pitch_bytes + inner * loops.inner.dst_pitch_bytes);
+    }
+  }
+}
+
+}  // namespace
+
+[[gnu::flatten]] void run(CoreState& core, const Load& instruction) {
+  const Label label = label_of(instruction.bursts, instruction.site);
+  const std::int64_t bytes = begin_transfer(core, instruction.bursts, instruction.type, label);
+  if (bytes == 0) return;
+  if (!core.features().looped_copies) return load_bursts(core, instruction, bytes, label);
+  check_gaps(core, instruction.bursts, Pipe::kLoad, label);
+  for_each_turn(core.modes.loops[Pipe::kLoad], core.purpose, [&](auto src_bytes, auto dst_bytes) {
+    Load turn = instruction;
+    turn.src += src_bytes;
+    turn.dst.address += dst_bytes;
+    load_bursts(core, turn, bytes, label);
+  });
+}
+
+[[gnu::flatten]] void run(CoreState& core, const Store& instruction) {
+  const Label label = label_of(instruction.bursts, instruction.site);
+  const std::int64_t bytes = begin_transfer(core, instruction.bursts, instruction.type, label);
+  if (bytes == 0) return;
+  if (!core.features().looped_copies) return store_bursts(core, instruction, bytes, label);
+  check_gaps(core, instruction.bursts, Pipe::kStore, label);
+  for_each_turn(core.modes.loops[Pipe::kStore], core.purpose, [&](auto src_bytes, auto dst_bytes) {
+    Store turn = instruction;
+    turn.src.address += src_bytes;
+    turn.dst += dst_bytes;
+    store_bursts(core, turn, bytes, label);
+  });
+}
+
+void run_loop_setting(CoreState& core, Pipe pipe, const CopyLoops& loops, Site site) {
+  const Label label{"SetLoopModePara", site};
+  check_supported(core, label, core.features().looped_copies, DType::kU8);
+  const bool loads = pipe == Pipe::kLoad;
+  for (const CopyLoops::Loop& loop : {loops.inner, loops.outer}) {
+    const std::int64_t in_ub = loads ? loop.dst_pitch_bytes : loop.src_pitch_bytes;
+    check_range(core, label, "loop size", loop.turns, kMaxExactBytes);
+    check_range(core, label, "stride in UB", in_ub, kMaxExactBytes);
+    check_range(core, label, "stride in global memory",
+                loads ? loop.src_pitch_bytes : loop.dst_pitch_bytes, kMaxGmPitchBytes);
+    if (loop.turns > 1 && in_ub % kBlockBytes != 0) {
+      core.faults->abort(FaultCode::kAlign, site,
+                         "a stride of {} in UB is {} B, which is no multiple of {}", label.name,
+                         in_ub, kBlockBytes);
+    }
+  }
+  core.clock.take(step::Scalar::kCall, label);
+  core.modes.loops[pipe] = loops;
+  if (!loops.is_off()) core.modes.loops_site = site;
 }
 
 void run(CoreState& core, const LocalMove& instruction) {

@@ -7,6 +7,8 @@
 namespace tiletune::emu {
 
 inline constexpr int kEventIds = 8;
+// To the clock, unlocking a mutex sets flags, whose ids follow those of the events.
+inline constexpr int kMutexIds = 32;
 
 struct ClockSetup {
   const Device* device = nullptr;
@@ -73,7 +75,7 @@ class CoreClock {
   bool has_registers_ = false;
   Timeline timeline_;
   MemoryModel memory_;
-  PerPipe<PerPipe<std::array<RaiseTime, kEventIds>>> flags_{};
+  PerPipe<PerPipe<std::array<RaiseTime, kEventIds + kMutexIds>>> flags_{};
   std::array<Cycles, kRemembered> completions_{};
   std::int64_t vector_steps_ = 0;
   bool is_cold_ = false;

@@ -69,6 +69,7 @@ struct Load {
   std::size_t tensor;
   GmBursts bursts;
   bool bypasses_l2;
+  std::int64_t pieces = 0;  // into which a load of several dimensions cuts the bursts
 };
 struct Store {
   std::size_t tensor;

@@ -12,41 +12,71 @@ constexpr TypeSet kArithmetic{kF16, kF32, kI16, kI32};
 constexpr TypeSet kBits16{kI16, kU16};
 constexpr TypeSet kShiftable{kI16, kU16, kI32, kU32};
 
+constexpr TypeSet kFloats{kF16, kBf16, kF32};
+constexpr TypeSet kIntegers{kI8, kU8, kI16, kU16, kI32, kU32, kI64, kU64};
+constexpr TypeSet kNumbers{kF16, kBf16, kF32, kI8, kU8, kI16, kU16, kI32, kU32, kI64, kU64};
+constexpr TypeSet kFrom16{kF16, kBf16, kF32, kI16, kU16, kI32, kU32, kI64, kU64};
+constexpr TypeSet kSigned{kF16, kF32, kI8, kI16, kI32, kI64};
+constexpr TypeSet kFloatsAnd64{kF16, kF32, kI64, kU64};
+constexpr TypeSet kFused{kF16, kBf16, kF32, kI64, kU64};
+constexpr TypeSet kRectified{kF16, kF32, kI16, kI64, kU64};
+constexpr TypeSet kScaled{kF16, kBf16, kF32, kI16, kI32, kI64, kU64};
+constexpr TypeSet kScaledAnd8{kF16, kBf16, kF32, kI8, kU8, kI16, kI32, kI64, kU64};
+constexpr TypeSet kBitScalars{kI16, kU16, kI64, kU64};
+
 // In the order of Opcode.
 constexpr std::array<OpcodeInfo, static_cast<std::size_t>(Opcode::kDuplicate) + 1> kOpcodes{{
-    {"Exp", CostClass::kExp, 1, kHalfAndFloat},
-    {"Ln", CostClass::kLn, 1, kHalfAndFloat},
-    {"Abs", CostClass::kSimple, 1, kHalfAndFloat},
-    {"Sqrt", CostClass::kSqrt, 1, kHalfAndFloat},
-    {"Rsqrt", CostClass::kReciprocal, 1, kHalfAndFloat},
-    {"Reciprocal", CostClass::kReciprocal, 1, kHalfAndFloat},
-    {"Relu", CostClass::kSimple, 1, {kF16, kF32, kI32}},
-    {"Not", CostClass::kBitwise, 1, kBits16},
-    {"Cast", CostClass::kCast, 1, {}},
-    {"Copy", CostClass::kMove, 1, kAny16Or32},
-    {"Add", CostClass::kAdd, 2, kArithmetic},
-    {"Sub", CostClass::kAdd, 2, kArithmetic},
-    {"Mul", CostClass::kMul, 2, kArithmetic},
-    {"Div", CostClass::kDiv, 2, kHalfAndFloat},
-    {"Max", CostClass::kSimple, 2, kArithmetic},
-    {"Min", CostClass::kSimple, 2, kArithmetic},
-    {"And", CostClass::kBitwise, 2, kBits16},
-    {"Or", CostClass::kBitwise, 2, kBits16},
-    {"MulAddDst", CostClass::kMulAdd, 2, kHalfAndFloat, true},
-    {"FusedMulAdd", CostClass::kMulAdd, 2, kHalfAndFloat, true},
-    {"AddRelu", CostClass::kAdd, 2, {kF16, kF32, kI16}},
-    {"SubRelu", CostClass::kAdd, 2, {kF16, kF32, kI16}},
-    {"MulAddRelu", CostClass::kMulAdd, 2, kHalfAndFloat, true},
-    {"Adds", CostClass::kAdd, 1, kArithmetic},
-    {"Muls", CostClass::kMul, 1, kArithmetic},
-    {"Maxs", CostClass::kSimple, 1, kArithmetic},
-    {"Mins", CostClass::kSimple, 1, kArithmetic},
-    {"ShiftLeft", CostClass::kBitwise, 1, kShiftable},
-    {"ShiftRight", CostClass::kBitwise, 1, kShiftable},
-    {"Axpy", CostClass::kMul, 1, kHalfAndFloat, true},
-    {"LeakyRelu", CostClass::kMul, 1, kHalfAndFloat},
-    {"CreateVecIndex", CostClass::kAdd, 0, kArithmetic},
-    {"Duplicate", CostClass::kDuplicate, 0, kAny16Or32},
+    {"Exp", CostClass::kExp, 1, kHalfAndFloat, kHalfAndFloat},
+    {"Ln", CostClass::kLn, 1, kHalfAndFloat, kHalfAndFloat},
+    {"Abs", CostClass::kSimple, 1, kHalfAndFloat, kSigned},
+    {"Sqrt", CostClass::kSqrt, 1, kHalfAndFloat, kHalfAndFloat},
+    {"Rsqrt", CostClass::kReciprocal, 1, kHalfAndFloat, kHalfAndFloat},
+    {"Reciprocal", CostClass::kReciprocal, 1, kHalfAndFloat, kFloatsAnd64},
+    {"Relu", CostClass::kSimple, 1, {kF16, kF32, kI32}, {kF16, kF32, kI32, kI64}},
+    {"Not",
+     CostClass::kBitwise,
+     1,
+     kBits16,
+     {kF16, kF32, kI8, kU8, kI16, kU16, kI32, kU32, kI64, kU64}},
+    {"Neg", CostClass::kSimple, 1, {}, kSigned},
+    {"Truncate", CostClass::kCast, 1, {}, kFloats},
+    {"Cast", CostClass::kCast, 1, {}, {}},
+    {"Copy", CostClass::kMove, 1, kAny16Or32, kNumbers},
+    {"Add", CostClass::kAdd, 2, kArithmetic, kNumbers},
+    {"Sub", CostClass::kAdd, 2, kArithmetic, kNumbers},
+    {"Mul", CostClass::kMul, 2, kArithmetic, kFrom16},
+    {"Div", CostClass::kDiv, 2, kHalfAndFloat, {kF16, kF32, kI16, kU16, kI32, kU32, kI64, kU64}},
+    {"Max", CostClass::kSimple, 2, kArithmetic, kNumbers},
+    {"Min", CostClass::kSimple, 2, kArithmetic, kNumbers},
+    {"And", CostClass::kBitwise, 2, kBits16, kIntegers},
+    {"Or", CostClass::kBitwise, 2, kBits16, kIntegers},
+    {"MulAddDst", CostClass::kMulAdd, 2, kHalfAndFloat, kFloatsAnd64, true},
+    {"FusedMulAdd", CostClass::kMulAdd, 2, kHalfAndFloat, kFused, true},
+    {"AddRelu", CostClass::kAdd, 2, {kF16, kF32, kI16}, kRectified},
+    {"SubRelu", CostClass::kAdd, 2, {kF16, kF32, kI16}, kRectified},
+    {"MulAddRelu", CostClass::kMulAdd, 2, kHalfAndFloat, kFloatsAnd64, true},
+    {"Prelu", CostClass::kMul, 2, {}, kHalfAndFloat},
+    {"AbsSub", CostClass::kAdd, 2, {}, kHalfAndFloat},
+    {"ExpSub", CostClass::kExp, 2, {}, kHalfAndFloat},
+    {"ShiftLeft", CostClass::kBitwise, 2, {}, kIntegers},
+    {"ShiftRight", CostClass::kBitwise, 2, {}, kIntegers},
+    {"Adds", CostClass::kAdd, 1, kArithmetic, kScaledAnd8},
+    {"Muls", CostClass::kMul, 1, kArithmetic, kScaled},
+    {"Maxs", CostClass::kSimple, 1, kArithmetic, kScaledAnd8},
+    {"Mins", CostClass::kSimple, 1, kArithmetic, kScaledAnd8},
+    {"ShiftLeft", CostClass::kBitwise, 1, kShiftable, kIntegers},
+    {"ShiftRight", CostClass::kBitwise, 1, kShiftable, kIntegers},
+    {"Axpy", CostClass::kMul, 1, kHalfAndFloat, kFused, true},
+    {"LeakyRelu", CostClass::kMul, 1, kHalfAndFloat, kHalfAndFloat},
+    {"Subs", CostClass::kAdd, 1, {}, kScaled},
+    {"Divs", CostClass::kDiv, 1, {}, kFloatsAnd64},
+    {"Subs", CostClass::kAdd, 1, {}, kScaled},
+    {"Divs", CostClass::kDiv, 1, {}, kFloatsAnd64},
+    {"Ands", CostClass::kBitwise, 1, {}, kBitScalars},
+    {"Ors", CostClass::kBitwise, 1, {}, kBitScalars},
+    {"MulsCast", CostClass::kMul, 1, {}, {kF16}},
+    {"CreateVecIndex", CostClass::kAdd, 0, kArithmetic, kSigned},
+    {"Duplicate", CostClass::kDuplicate, 0, kAny16Or32, kNumbers},
 }};
 
 constexpr unsigned mode(Rounding rounding) { return 1U << static_cast<unsigned>(rounding); }

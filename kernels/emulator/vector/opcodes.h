@@ -12,6 +12,7 @@ struct OpcodeInfo {
   CostClass cost;
   int sources;
   TypeSet types;
+  TypeSet extended_types;    // with Features::extended_calls
   bool accumulates = false;  // reads dst as a further source
 };
 

@@ -50,15 +50,14 @@ inline constexpr Interface kNdToNz{"DataCopy with Nd2NzParams",
                                    {DType::kF16, DType::kBf16, DType::kF32, DType::kI8, DType::kU8,
                                     DType::kI16, DType::kU16, DType::kI32, DType::kU32},
                                    {},
-                                   {DType::kF16, DType::kBf16, DType::kF32, DType::kI8, DType::kU8,
-                                    DType::kI16, DType::kU16, DType::kI32, DType::kU32},
+                                   kAnyUpTo32,
                                    "From global memory to UB"};
 inline constexpr Interface kNzToNd{
     "DataCopy with Nz2NdParamsFull",
     {DType::kF16, DType::kF32, DType::kI16, DType::kU16, DType::kI32, DType::kU32},
     kAny16Or32,
     {},
-    kAny16Or32};
+    kEveryType};
 
 // The same run of each of many rows. Pitches count elements.
 struct ColumnOfRuns {

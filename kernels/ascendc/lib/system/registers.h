@@ -11,7 +11,7 @@ inline constexpr Interface kControlRegister{
     kEveryType,
     {},
     kEveryType,
-    "Only the saturation of floats, which is bit 48"};
+    "v220 has only bit 48, the saturation of floats"};
 inline constexpr Interface kStoreAtomicConfig{"SetStoreAtomicConfig, GetStoreAtomicConfig",
                                               {},
                                               kEveryType,
@@ -24,9 +24,14 @@ inline constexpr Interface kICacheStatus{"GetICachePreloadStatus", {}, kEveryTyp
 inline constexpr Interface kDataCachePreload{"DataCachePreload", kEveryType, kEveryType,
                                              kEveryType,         kEveryType, "Earns no time"};
 
-inline void check_saturation_bit(int first, int last, Site site) {
+inline emu::ControlBit control_bit_of(int first, int last, Site site) {
   offered(kControlRegister, site);
-  require(first == 48 && last == 48, "of the control register, this chip offers only bit 48", site);
+  if (!chip().extended_calls)
+    require(first == 48 && last == 48, "of the control register, this chip offers only bit 48",
+            site);
+  if (first != last || (first != 48 && first != 50 && first != 53 && first != 59 && first != 60))
+    core().refuse(emu::Refusal::kUnemulated, "other control bits than 48, 50, 53, 59 and 60", site);
+  return static_cast<emu::ControlBit>(first);
 }
 
 }  // namespace tiletune::ascendc::lib
@@ -35,22 +40,30 @@ namespace AscendC {
 
 template <int8_t kFirst, int8_t kLast>
 void SetCtrlSpr(int64_t value, tiletune::emu::Site site = tiletune::emu::caller()) {
-  tiletune::ascendc::lib::check_saturation_bit(kFirst, kLast, site);
-  tiletune::ascendc::core().set_saturation(value == 0, site);
+  using namespace tiletune::ascendc;
+  core().set_control_bit(lib::control_bit_of(kFirst, kLast, site), value != 0, site);
 }
 
 template <int8_t kFirst, int8_t kLast>
 int64_t GetCtrlSpr(tiletune::emu::Site site = tiletune::emu::caller()) {
-  tiletune::ascendc::lib::check_saturation_bit(kFirst, kLast, site);
-  return tiletune::ascendc::core().saturates() ? 0 : 1;
+  using namespace tiletune::ascendc;
+  return core().control_bit(lib::control_bit_of(kFirst, kLast, site)) ? 1 : 0;
 }
 
-enum class SaturationMode : uint8_t { FLOAT, CAST };
+template <int8_t kFirst, int8_t kLast>
+void ResetCtrlSpr(tiletune::emu::Site site = tiletune::emu::caller()) {
+  SetCtrlSpr<kFirst, kLast>(kFirst == 60 ? 1 : 0, site);
+}
+
+enum class SaturationMode : uint8_t { FLOAT, CAST, FLOAT8, INT };
 
 template <SaturationMode kMode>
 void SetSaturationFlag(bool on, tiletune::emu::Site site = tiletune::emu::caller()) {
   using namespace tiletune::ascendc;
   if (kMode == SaturationMode::FLOAT) return SetCtrlSpr<48, 48>(on ? 0 : 1, site);
+  if (kMode == SaturationMode::FLOAT8) return SetCtrlSpr<50, 50>(on ? 0 : 1, site);
+  if (kMode == SaturationMode::INT) return SetCtrlSpr<53, 53>(on ? 1 : 0, site);
+  if (chip().extended_calls) return SetCtrlSpr<59, 59>(on ? 0 : 1, site);
   offered(lib::kControlRegister, site);
   if (!on)
     core().refuse(tiletune::emu::Refusal::kUnsupported, "emulation of casts that wrap around",
@@ -59,7 +72,12 @@ void SetSaturationFlag(bool on, tiletune::emu::Site site = tiletune::emu::caller
 
 template <SaturationMode kMode>
 bool GetSaturationFlag(tiletune::emu::Site site = tiletune::emu::caller()) {
-  return GetCtrlSpr<48, 48>(site) == 0 || kMode == SaturationMode::CAST;
+  using namespace tiletune::ascendc;
+  if (kMode == SaturationMode::FLOAT) return GetCtrlSpr<48, 48>(site) == 0;
+  if (kMode == SaturationMode::FLOAT8) return GetCtrlSpr<50, 50>(site) == 0;
+  if (kMode == SaturationMode::INT) return GetCtrlSpr<53, 53>(site) != 0;
+  offered(lib::kControlRegister, site);
+  return !core().control_bit(tiletune::emu::ControlBit::kCastsWrap);
 }
 
 enum class AtomicDtype {

@@ -24,8 +24,7 @@ inline constexpr Interface kSlicedCopy{
     {DType::kF16, DType::kBf16, DType::kF32, DType::kI8, DType::kU8, DType::kI16, DType::kU16,
      DType::kI32, DType::kU32},
     {},
-    {DType::kF16, DType::kBf16, DType::kF32, DType::kI8, DType::kU8, DType::kI16, DType::kU16,
-     DType::kI32, DType::kU32}};
+    kEveryType};
 
 // The slices of one operand, as rows of equal runs.
 class Slices {
