@@ -5,7 +5,7 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "kernels/project/launch/arguments.h"
-#include "kernels/project/layout/includes.h"
+#include "kernels/project/layout/templates.h"
 #include "kernels/user/source/tiling_keys.h"
 
 namespace tiletune::project {
@@ -93,6 +93,18 @@ const framework::Definition& chosen_op(const Host& host, const Setting& setting,
                    suggest(setting.op, names));
 }
 
+// With spaces between.
+std::string socs_of(const Device& device) {
+  const Features& chip = device.features();
+  return std::string(trim(fmt::format("{} {}", chip.socs, chip.former_soc)));
+}
+
+bool is_for_registers(const framework::ChipConfig& config) {
+  return std::ranges::any_of(kGenerations, [&](const Features& chip) {
+    return chip.vector_registers != 0 && (config.soc == chip.socs || config.soc == chip.former_soc);
+  });
+}
+
 void override_ports(const std::vector<framework::Port>& of_chip,
                     std::vector<framework::Port>& ports) {
   for (const framework::Port& port : of_chip) {
@@ -113,8 +125,11 @@ std::vector<framework::Tensor> tensors_of(const std::vector<Operand>& operands) 
 
 Project::Project(Setting setting, const std::vector<SharedDevice>& usual_devices)
     : setting_(std::move(setting)),
-      layout_(project_in(setting_)),
-      host_(layout_, setting_.include_dirs, setting_.cache, setting_.op),
+      layout_(project_in(setting_), setting_.device && device().features().vector_registers != 0),
+      include_dirs_(layout_.has_registers
+                        ? with_template_folders(setting_.include_dirs, layout_.folder)
+                        : setting_.include_dirs),
+      host_(layout_, include_dirs_, setting_.cache, setting_.op),
       op_(chosen_op(host_, setting_, layout_)),
       host_may_read_values_(mentions_any(host_, {"GetData<", "GetAddr"})),
       warnings_(host_.notes()) {
@@ -125,7 +140,7 @@ Project::Project(Setting setting, const std::vector<SharedDevice>& usual_devices
   const framework::ChipConfig chip = choose_chip(usual_devices);
   override_ports(chip.inputs, op_.inputs);
   override_ports(chip.outputs, op_.outputs);
-  build_options_ = read_build_options(layout_.folder, op_.name, device().features().socs);
+  build_options_ = read_build_options(layout_.folder, op_.name, socs_of(device()));
   build_options_.defines += setting_.kernel_prelude;
   find_kernel(chip);
 }
@@ -135,15 +150,19 @@ bool Project::launches_without_elements() const {
 }
 
 framework::ChipConfig Project::choose_chip(const std::vector<SharedDevice>& usual_devices) {
+  const bool is_left_to_us = setting_.device == nullptr;
   const std::vector<SharedDevice> devices =
       setting_.device ? std::vector{setting_.device} : usual_devices;
   for (const SharedDevice& device : devices) {
     setting_.device = device;
-    for (const std::string_view soc : split(device->features().socs, " ")) {
+    const std::string socs = socs_of(*device);
+    for (const std::string_view soc : split(socs, " ")) {
       const auto chip = std::ranges::find(op_.chips, soc, &framework::ChipConfig::soc);
       if (chip != op_.chips.end()) return *chip;
     }
   }
+  if (is_left_to_us && std::ranges::any_of(op_.chips, is_for_registers))
+    throw NeedsRegisters(layout_.folder, "its OpDef is only for the Ascend 950");
   setting_.device = devices.at(0);
   if (device().is_gpu())
     throw InputError("--device", fmt::format("{} is no NPU", device().name),
@@ -158,8 +177,12 @@ void Project::find_kernel(const framework::ChipConfig& chip) {
   auto spec = std::make_shared<user::Spec>();
   spec->path = layout_.folder;
   spec->kernel = layout_.kernel_file({chip.kernel_file, snake_case(op_.name)});
-  spec->include_dirs =
-      follow_includes({spec->kernel}, layout_.folder, setting_.include_dirs).folders;
+  std::vector<std::filesystem::path> folders = include_dirs_;
+  if (layout_.has_registers) folders.push_back(layout_.folder / "op_kernel");
+  const Includes includes = follow_includes({spec->kernel}, layout_.folder, folders);
+  if (const std::string name = missing_template(includes); layout_.has_registers && !name.empty())
+    throw InputError(spec->kernel.string(), "it includes " + name, kTemplatesRemedy);
+  spec->include_dirs = includes.folders;
   spec->auto_sync = setting_.auto_sync.value_or(build_options_.auto_sync);
   spec->is_project = true;
   spec->remedies = {

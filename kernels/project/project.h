@@ -30,7 +30,7 @@ struct Setting {
 class Project {
  public:
   // Compiles the host code. `usual_devices` are for a setting without one, the preferred first.
-  // Throws InputError, or HostFailed.
+  // They have no registers. Throws InputError, which may be NeedsRegisters, or HostFailed.
   Project(Setting setting, const std::vector<SharedDevice>& usual_devices);
 
   [[nodiscard]] const Setting& setting() const { return setting_; }
@@ -61,6 +61,7 @@ class Project {
 
   Setting setting_;
   Layout layout_;
+  std::vector<std::filesystem::path> include_dirs_;
   Host host_;
   framework::Definition op_;
   BuildOptions build_options_;

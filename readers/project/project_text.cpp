@@ -91,6 +91,12 @@ std::shared_ptr<const Project> open_project(Setting setting) {
   for (const char* name : {"ascend910b1", "ascend310p3", "ascend310b4"}) {
     if (!setting.device) usual.push_back(std::make_shared<Device>(builtin_device(name)));
   }
+  try {
+    return std::make_shared<Project>(setting, usual);
+  } catch (const NeedsRegisters&) {
+    if (setting.device) throw;
+  }
+  setting.device = std::make_shared<Device>(builtin_device("ascend950pr"));
   return std::make_shared<Project>(std::move(setting), usual);
 }
 

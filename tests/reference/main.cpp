@@ -123,9 +123,14 @@ chip is refused only when a vector core reaches it, so it may stand under `if AS
 | What | Refused | Names |
 |---|---|---|
 )");
+  // In the order of Unemulated::Home.
+  constexpr std::array kWhen{
+      "When reached", "When reached on a 950, else when compiled", "When compiled for another chip",
+      "When compiled for another chip; on a 950, those that are not listed above when reached",
+      "When compiled"};
   for (const user::Unemulated& group : user::unemulated_groups())
     fmt::print("| {}{} | {} | `{}` |\n", static_cast<char>(std::toupper(group.what[0])),
-               group.what + 1, group.is_elsewhere ? "When reached" : "When compiled",
+               group.what + 1, kWhen.at(static_cast<std::size_t>(group.home)),
                fmt::join(split(group.names, " "), "`, `"));
 }
 

@@ -97,8 +97,14 @@ bool add_values(std::size_t index, const Operand& input, Conditions& all) {
 std::optional<std::string> guard_text(const std::string& name, const Project& project,
                                       const Call& call) {
   const Device& device = project.device();
+  const Features& chip = device.features();
+  // A project that has the former name is built with a toolkit that may lack the present one.
+  const bool has_former_name =
+      std::ranges::count(project.op().chips, std::string_view(chip.former_soc),
+                         &framework::ChipConfig::soc) != 0;
+  const std::string_view soc = has_former_name ? chip.former_soc : split(chip.socs, " ")[0];
   Conditions all{fmt::format("chip.GetSocVersion() == platform_ascendc::SocVersion::{}",
-                             upper_case(std::string(split(device.features().socs, " ")[0]))),
+                             upper_case(std::string(soc))),
                  fmt::format("chip.GetCoreNumAiv() == {}", device.cores)};
   add_tensors("Input", project.op().inputs, call.inputs, all);
   add_tensors("Output", project.op().outputs, call.outputs, all);

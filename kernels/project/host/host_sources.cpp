@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "kernels/project/host/symbols.h"
+#include "kernels/project/layout/templates.h"
 
 namespace tiletune::project {
 namespace {
@@ -77,7 +78,7 @@ HostSources::HostSources(const Layout& layout, std::string_view op, SourceTree& 
     if (serves_the_runtime(file)) continue;
     const std::vector<std::string> ops = ops_given_to(file.tokens, "OP_ADD");
     ops_.insert(ops_.end(), ops.begin(), ops.end());
-    if (ops.empty() && is_for_later_chip(path.lexically_relative(layout.folder).string()))
+    if (ops.empty() && layout.holds_for_other_chips(path))
       spare_.push_back(path);
     else
       own_.push_back({path, only_infers(file) ? Need::kWithNote : Need::kAlways});
@@ -89,7 +90,7 @@ HostSources::HostSources(const Layout& layout, std::string_view op, SourceTree& 
   is_spelt_ = !ops_.empty();
   if (!is_spelt_)
     ops_.emplace_back(op.empty() ? layout.folder.filename().string() : std::string(op));
-  refuse_if_for_later_chips();
+  if (!layout.has_registers) refuse_if_for_later_chips();
   if (own_name_any("MultiCoreMatmulTiling MatmulApiTiling BatchMatmulTiling")) refuse_if_cube();
   if (!included_name_any("SetTiling")) borrow_registration(kTilingMacros, Need::kAlways);
   if (!included_name_any("SetInferShape")) borrow_registration(kShapeMacros, Need::kWithNote);
@@ -147,16 +148,15 @@ void HostSources::refuse_if_for_later_chips() {
   if (own_name_any(R"("ascend950" "ascend910_95")") &&
       !included_name_any(R"("ascend910b" "ascend910_93" "ascend310p" "ascend310b" "ascend910" )"
                          "REGISTER_OP_AICORE_CONFIG"))
-    throw InputError(layout_.folder.string(),
-                     "its OpDef is only for the Ascend 950, which is not emulated",
-                     "Choose an operator for the 910B, 310P or 310B");
+    throw NeedsRegisters(layout_.folder, "its OpDef is only for the Ascend 950");
 }
 
 HostSource HostSources::after_failure(HostSource source, const Includes& includes) {
   const SourceTree::File& file = tree_.file(source.path);
-  const bool draws_on_later_chip = std::ranges::any_of(includes.stand_ins, [](const auto& header) {
-    return header.first.find("atvoss/") != std::string::npos;
-  });
+  const bool draws_on_later_chip = !missing_template(includes).empty();
+  if (layout_.has_registers && draws_on_later_chip && source.need == Need::kAlways)
+    throw InputError(source.path.string(),
+                     fmt::format("it includes {}", missing_template(includes)), kTemplatesRemedy);
   if (source.need == Need::kAlways && draws_on_later_chip &&
       !file.names_any("OP_ADD IMPL_OP IMPL_OP_OPTILING"))
     source.need =
@@ -168,7 +168,7 @@ void HostSources::refuse_if_cube() {
   if (ops_.size() != 1) return;
   const fs::path kernel = layout_.kernel_file({snake_case(ops_[0])});
   for (const fs::path& path : tree_.follow({kernel}).files) {
-    if (is_for_later_chip(path.lexically_relative(layout_.folder).string())) continue;
+    if (layout_.holds_for_other_chips(path)) continue;
     const user::Tokens& tokens = tree_.file(path).tokens;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
       if (tokens[i].is_any({"REGIST_MATMUL_OBJ", "MatmulImpl", "Mmad", "Fixpipe", "MmadParams"}))
@@ -189,6 +189,7 @@ std::vector<fs::path> HostSources::candidates(const std::set<fs::path>& included
     found.push_back(fs::path(header).replace_extension(".cc"));
     for (fs::path folder = header; folder.has_relative_path(); folder = folder.parent_path()) {
       if (folder.filename() == "op_host") folders.insert(folder);
+      if (folder.filename() == "pkg_inc") folders.insert(folder.parent_path() / kTemplateSources);
     }
   }
   folders.erase(layout_.folder / "op_host");
@@ -208,10 +209,9 @@ std::vector<HostSource> HostSources::defining(const std::vector<std::string>& sy
   const std::set<fs::path> earlier = taken_;
   for (const std::string& mangled : symbols) {
     const Symbol symbol(mangled);
-    const bool is_later = is_for_later_chip(symbol.name + symbol.scope);
+    const bool is_others = layout_.is_for_other_chips(symbol.name + symbol.scope);
     const auto definer = std::ranges::find_if(all, [&](const fs::path& path) {
-      if (is_later && is_for_later_chip(path.lexically_relative(layout_.folder).string()))
-        return false;
+      if (is_others && layout_.holds_for_other_chips(path)) return false;
       return !earlier.contains(path) && may_hold(path, symbol.name) &&
              symbol.is_defined_in(tree_.file(path).tokens);
     });

@@ -1,5 +1,5 @@
 // Which sources make an operator's host code. An op_host also holds code for the runtime and for
-// later chips, and what it calls may be defined anywhere in its repository.
+// other chips, and what it calls may be defined anywhere in its repository.
 #pragma once
 
 #include "kernels/project/layout/includes.h"

@@ -25,21 +25,31 @@ bool is_out_of_scope(const fs::path& path) {
          name.starts_with("aclnn_");
 }
 
-std::vector<fs::path> kernel_files_of(const fs::path& project) {
-  std::vector<fs::path> files = sources_below(project / "op_kernel");
-  std::erase_if(files, [&](const fs::path& file) {
-    return is_for_later_chip(file.lexically_relative(project).string());
+// Those in the folder of the chips with registers come first, as they may share a name with others.
+std::vector<fs::path> kernel_files_of(const Layout& layout) {
+  std::vector<fs::path> files = sources_below(layout.folder / "op_kernel");
+  std::erase_if(files, [&](const fs::path& file) { return layout.holds_for_other_chips(file); });
+  std::stable_partition(files.begin(), files.end(), [](const fs::path& file) {
+    return file.parent_path().filename() == "arch35";
   });
   return files;
 }
 
 }  // namespace
 
-bool is_for_later_chip(std::string_view name) {
+bool Layout::is_for_other_chips(std::string_view name) const {
   const std::string letters = letters_of(name);
+  const auto has_any = [&](std::string_view words) {
+    return std::ranges::any_of(split(words, " "),
+                               [&](auto word) { return letters.find(word) != std::string::npos; });
+  };
+  if (has_registers) return has_any("arch20 arch22 arch32 arch38");
   return name.find("_apt.") != std::string::npos ||
-         std::ranges::any_of(split("arch35 arch38 /v35/ regbase ascend950 91095 tiling950", " "),
-                             [&](auto word) { return letters.find(word) != std::string::npos; });
+         has_any("arch35 arch38 /v35/ regbase ascend950 91095 tiling950");
+}
+
+bool Layout::holds_for_other_chips(const fs::path& file) const {
+  return is_for_other_chips(file.lexically_relative(folder).string());
 }
 
 std::vector<fs::path> sources_below(const fs::path& folder) {
@@ -68,7 +78,8 @@ bool looks_like_a_project(const fs::path& folder) {
          fs::is_directory(folder / "op_kernel", unknown);
 }
 
-Layout::Layout(const fs::path& named) : folder(resolved(named)) {
+Layout::Layout(const fs::path& named, bool for_registers)
+    : folder(resolved(named)), has_registers(for_registers) {
   std::error_code unknown;
   if (!fs::is_directory(folder, unknown))
     throw InputError(named.string(), "it is no folder",
@@ -82,12 +93,15 @@ Layout::Layout(const fs::path& named) : folder(resolved(named)) {
                        "Name the folder of one operator, or write a spec for a bare kernel with "
                        "`tiletune init`");
   }
-  if (kernel_files_of(folder).empty())
-    throw InputError((folder / "op_kernel").string(),
-                     sources_below(folder / "op_kernel").empty()
-                         ? "it has no source file"
-                         : "its kernels are all for the Ascend 950, which is not emulated",
-                     "Choose an operator with a kernel for the 910B, 310P or 310B");
+  if (sources_below(folder / "op_kernel").empty())
+    throw InputError((folder / "op_kernel").string(), "it has no source file",
+                     "Choose an operator with a kernel in Ascend C");
+  if (kernel_files_of(*this).empty()) {
+    if (!has_registers)
+      throw NeedsRegisters(folder / "op_kernel", "its kernels are all for the Ascend 950");
+    throw InputError((folder / "op_kernel").string(), "its kernels are all for other chips",
+                     "Leave out --device");
+  }
   host_files = sources_below(folder / "op_host");
   if (host_files.empty())
     throw InputError((folder / "op_host").string(), "it has no source file",
@@ -95,7 +109,7 @@ Layout::Layout(const fs::path& named) : folder(resolved(named)) {
 }
 
 fs::path Layout::kernel_file(const std::vector<std::string>& stems) const {
-  std::vector<fs::path> files = kernel_files_of(folder);
+  std::vector<fs::path> files = kernel_files_of(*this);
   for (const std::string& stem : stems) {
     const auto named = std::ranges::find(files, letters_of(stem), [](const fs::path& file) {
       return letters_of(file.stem().string());

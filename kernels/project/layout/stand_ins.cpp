@@ -80,7 +80,7 @@ std::optional<std::string> stand_in_for(std::string_view header) {
 
 std::set<std::string> parts_named_in(const user::Tokens& source) {
   user::LibraryIndex::Headers of_library;
-  user::library_index().add_headers_for(source, of_library);
+  user::library_index().add_headers_for(source, true, of_library);
   std::set<std::string> parts = std::move(of_library.needed);
   std::erase_if(parts, [](const auto& path) { return !path.starts_with("kernels/ascendc/host/"); });
   for (const Part& part : kPartsByName) {

@@ -14,6 +14,8 @@
 #include "kernels/user/compile/vendor_headers.h"
 #include "kernels/user/source/arithmetic.h"
 #include "kernels/user/source/loops.h"
+#include "kernels/user/source/simt.h"
+#include "kernels/user/source/vector_functions.h"
 
 namespace tiletune::user {
 namespace {
@@ -97,22 +99,23 @@ std::vector<std::string> Builds::warnings() {
 
 void Builds::write(const std::string& defines, const Unit& unit, Written& written) const {
   LibraryIndex::Headers headers;
-  library_index().add_headers_for(Tokens(defines), headers);
+  const bool has_registers = chip().vector_registers != 0;
+  library_index().add_headers_for(Tokens(defines), has_registers, headers);
   for (const Sources::File& file : sources_.files()) {
-    if (!file.is_hosts) library_index().add_headers_for(file.tokens, headers);
+    if (!file.is_hosts) library_index().add_headers_for(file.tokens, has_registers, headers);
   }
   written.lacks_overloads = !std::ranges::includes(headers.needed, headers.overloads);
   const std::string start =
-      fmt::format("{}{}#ifdef {}\n{}#endif\n{}", preamble(spec_, sources_, generation_),
+      fmt::format("{}{}#ifdef {}\n{}#endif\n{}{}", preamble(spec_, sources_, generation_),
                   include_lines(headers.needed), kAllOverloads, include_lines(headers.overloads),
-                  include_lines({kTypeNumbers}));
+                  include_lines({kTypeNumbers}), kVectorFunctionMark);
   if (sources_.mention("BEGIN_TILING_DATA_DEF"))
     written.host = HostStructs(compiler_, sources_,
                                copies_of(spec_, sources_, Includes::kWhereFound), start, defines);
   std::vector<FileText> files = copies_of(spec_, sources_, unit.includes);
   files[0].bytes =
       start + written.host.source() + defines + unit.before + files[0].bytes + unit.after;
-  for (const FileText& header : stand_ins_for(sources_))
+  for (const FileText& header : stand_ins_for(sources_, chip()))
     files.push_back({"toolkit" / header.path, header.bytes});
   for (FileText& file : files) file.path = written.work.path / file.path;
   write_atomically(files, Durability::kWhenConvenient);
@@ -179,10 +182,11 @@ std::string Builds::live_text(const std::string& defines) const {
 Exited Builds::translate(const Written& written, std::string text) const {
   constexpr int kMostRounds = 8;
   const ScratchFolder& work = written.work;
-  Repairs repairs(sources_, written.lacks_overloads);
+  Repairs repairs(sources_, chip(), written.lacks_overloads);
   std::vector<std::string> arguments{"-c", work / "driver.ii", "-o", work / "driver.o"};
   arguments.insert(arguments.end(), kInstrumenting.begin(), kInstrumenting.end());
   for (int round = 1;; ++round) {
+    if (chip().vector_registers != 0) text = with_vector_scopes(without_simt(text));
     text = repairs.applied_to(text);
     if (!sources_.mention(kFoldedArithmetic)) {
       const std::filesystem::path ours = std::filesystem::absolute(compiler_.folder());
@@ -210,7 +214,8 @@ Build Builds::compile(const std::string& defines) const {
         {struct_declarations(spec_, sources_), caller(spec_, sources_), Includes::kAsWritten},
         written);
   Preprocessed first = preprocess(written, {"-MMD", "-MT", "driver", "-MF", work / "driver.d"});
-  if (!first.exited.failure.empty()) return {{}, diagnose(first.exited, sources_, spec_.remedies)};
+  if (!first.exited.failure.empty())
+    return {{}, diagnose(first.exited, sources_, chip(), spec_.remedies)};
 
   std::vector<std::filesystem::path> headers =
       prerequisites_in(read_file(work / "driver.d", kMostCompiledBytes));
@@ -235,11 +240,11 @@ Build Builds::compile(const std::string& defines) const {
     std::vector<std::string> arguments = written.arguments;
     arguments.push_back(first.names_flag);
     beside = std::async(std::launch::async, check_dialect, arguments, compiler_.folder(),
-                        std::cref(sources_), features_of(generation_));
+                        std::cref(sources_), chip());
   }
   if (access(library.c_str(), R_OK) != 0) {
     const Exited exited = translate(written, std::move(first.exited.output));
-    if (!exited.failure.empty()) return {{}, diagnose(exited, sources_, spec_.remedies)};
+    if (!exited.failure.empty()) return {{}, diagnose(exited, sources_, chip(), spec_.remedies)};
     write_atomically({{library, read_file(work / "driver.so", kMostCompiledBytes)}});
   }
   if (!beside.valid()) return {library, std::nullopt, headers};

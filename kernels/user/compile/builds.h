@@ -71,6 +71,7 @@ class Builds {
     std::string names_flag;
   };
 
+  [[nodiscard]] const Features& chip() const { return features_of(generation_); }
   void write(const std::string& defines, const Unit& unit, Written& written) const;
   [[nodiscard]] Preprocessed preprocess(const Written& written,
                                         const std::vector<std::string>& flags) const;

@@ -41,6 +41,8 @@ constexpr auto kPrintedTypes = std::to_array<std::string_view>(
      "int", "unsigned int", "long", "unsigned long", "bool", "double"});
 
 bool builds_anyway(std::string_view call, DType type, const Features& chip) {
+  // Its table of types is the emulator's, which checks each call as it runs.
+  if (chip.extended_calls) return true;
   if (call == "Duplicate") return false;
   // The headers of v300 have a form for any type, which does nothing.
   if (chip.aicore == 300) return true;

@@ -20,7 +20,7 @@ bool has_any(std::string_view text, std::initializer_list<std::string_view> phra
 }
 
 // An undeclared name is in the complaint. One that breaks the syntax is only in the line.
-void find_unemulated(Complaint& complaint, std::string_view source_line) {
+void find_unemulated(Complaint& complaint, std::string_view source_line, const Features& chip) {
   const std::string_view text = complaint.text.substr(0, complaint.text.find("did you mean"));
   const bool breaks_syntax = has_any(text, {"expected", "does not name", "unknown type"});
   if (!breaks_syntax && !has_any(text, {"declar", "not a member", "no member", "No such file",
@@ -28,8 +28,11 @@ void find_unemulated(Complaint& complaint, std::string_view source_line) {
     return;
   for (const std::string_view place : {text, breaks_syntax ? source_line : std::string_view()}) {
     for (const std::string_view word : words_in(place)) {
-      complaint.group = unemulated_group_of(word);
-      if (complaint.group == nullptr) continue;
+      const Unemulated* group = unemulated_group_of(word);
+      if (group == nullptr ||
+          (group->home == Unemulated::Home::kRegisterUnit && group->is_on(chip)))
+        continue;
+      complaint.group = group;
       complaint.unemulated = word;
       return;
     }
@@ -43,6 +46,15 @@ std::string with_remedy(std::string_view complaint, const Remedies& remedies) {
   if (has_any(complaint, {"FreeTensor(const ", "cannot bind non-const lvalue reference"}))
     remedy = "; the vendor's call takes a variable, and one that is not const";
   return with_plain_types(complaint) + remedy;
+}
+
+std::string why_refused(const Complaint& complaint, const Features& chip) {
+  using enum Unemulated::Home;
+  const Unemulated& group = *complaint.group;
+  if (group.home == kLaterCalls && group.is_on(chip)) return "tiletune does not emulate it";
+  if (group.home != kLaterCalls && group.home != kRegisterUnit)
+    return fmt::format("tiletune does not emulate {}", group.what);
+  return fmt::format("{} lacks {}; choose a device such as ascend950pr", chip.name, group.what);
 }
 
 }  // namespace
@@ -83,7 +95,8 @@ std::string_view Complaint::undeclared_name() const {
   return member != words.end() ? *member : std::string_view();
 }
 
-std::vector<Complaint> complaints_of(const Exited& compiler, const Sources& sources) {
+std::vector<Complaint> complaints_of(const Exited& compiler, const Sources& sources,
+                                     const Features& chip) {
   constexpr std::string_view kError = "error: ";
   std::vector<Complaint> complaints;
   emu::Site users_site;
@@ -96,7 +109,7 @@ std::vector<Complaint> complaints_of(const Exited& compiler, const Sources& sour
     const bool is_generated = site.file == kGeneratedFile;
     complaints.push_back({users_site.line != 0 && !is_generated ? users_site : site,
                           line.substr(at + kError.size())});
-    find_unemulated(complaints.back(), source_line);
+    find_unemulated(complaints.back(), source_line, chip);
   }
   return complaints;
 }
@@ -108,8 +121,9 @@ const char* kept_name(std::string_view file) {
   return names.emplace(file).first->c_str();
 }
 
-emu::Fault diagnose(const Exited& compiler, const Sources& sources, const Remedies& remedies) {
-  const std::vector<Complaint> complaints = complaints_of(compiler, sources);
+emu::Fault diagnose(const Exited& compiler, const Sources& sources, const Features& chip,
+                    const Remedies& remedies) {
+  const std::vector<Complaint> complaints = complaints_of(compiler, sources, chip);
   if (complaints.empty())
     return {emu::FaultCode::kCompile,
             emu::Severity::kError,
@@ -124,8 +138,8 @@ emu::Fault diagnose(const Exited& compiler, const Sources& sources, const Remedi
       sources.line(chosen.site.file, chosen.site.line).empty() ? emu::Site{} : chosen.site;
   if (chosen.group != nullptr)
     return {emu::FaultCode::kUnsupported, emu::Severity::kError, site,
-            fmt::format("{}: {} is not supported: tiletune does not emulate {}", place,
-                        chosen.unemulated, chosen.group->what)};
+            fmt::format("{}: {} is not supported: {}", place, chosen.unemulated,
+                        why_refused(chosen, chip))};
   return {emu::FaultCode::kCompile, emu::Severity::kError, site,
           fmt::format("{}: it does not compile: {}", place, with_remedy(chosen.text, remedies))};
 }

@@ -27,7 +27,8 @@ struct Complaint {
   [[nodiscard]] std::string_view undeclared_name() const;
 };
 
-std::vector<Complaint> complaints_of(const Exited& compiler, const Sources& sources);
+std::vector<Complaint> complaints_of(const Exited& compiler, const Sources& sources,
+                                     const Features& chip);
 
 // "FILE:LINE", and whatever follows.
 emu::Site site_in(std::string_view text);
@@ -36,7 +37,8 @@ emu::Site site_in(std::string_view text);
 std::string with_plain_types(std::string_view text);
 
 // UNSUPPORTED if the compiler missed a name that is out of scope, else COMPILE.
-emu::Fault diagnose(const Exited& compiler, const Sources& sources, const Remedies& remedies);
+emu::Fault diagnose(const Exited& compiler, const Sources& sources, const Features& chip,
+                    const Remedies& remedies);
 
 using IsUsers = std::function<bool(emu::Site)>;
 

@@ -51,6 +51,12 @@ constexpr auto kDialectRules = std::to_array<DialectRule>({
     {"mask", "{0} passes a const mask, and the vendor's call takes a uint64_t[]; remove the const"},
 });
 
+// The scalar unit of the chips with registers has these conversions and types.
+bool is_lifted(const DialectRule& rule, const Features& chip) {
+  return chip.vector_registers != 0 &&
+         (rule.name == "half" || rule.name == "bfloat16" || rule.name == "unsigned");
+}
+
 struct Binding {
   emu::Site site{"", 0};
   std::string_view code;  // its first line
@@ -94,7 +100,7 @@ std::optional<Offence> offence_in(QueryMatch match, const Sources& sources, cons
   const emu::Site named = match["named"].site;
   for (const DialectRule& rule : kDialectRules) {
     const auto bound = match.find(rule.name);
-    if (bound == match.end()) continue;
+    if (bound == match.end() || is_lifted(rule, chip)) continue;
     // The tree does not show an address space, and a variable that has one is allowed.
     const std::string_view declaration = sources.line(named.file, named.line);
     const auto has = [&](const char* word) { return declaration.find(word) != std::string::npos; };
@@ -108,9 +114,10 @@ std::optional<Offence> offence_in(QueryMatch match, const Sources& sources, cons
 }
 
 // GCC must be lenient for the sake of templates, and then lets these through too.
-std::vector<Offence> lost_consts(const Exited& clang, const Sources& sources) {
+std::vector<Offence> lost_consts(const Exited& clang, const Sources& sources,
+                                 const Features& chip) {
   std::vector<Offence> offences;
-  for (const Complaint& complaint : complaints_of(clang, sources)) {
+  for (const Complaint& complaint : complaints_of(clang, sources, chip)) {
     if (complaint.text.ends_with("but function is not marked const"))
       offences.push_back(
           {complaint.site,
@@ -182,7 +189,7 @@ DialectCheck check_dialect(const std::vector<std::string>& arguments,
                 "the kernel was not checked for what only the vendor's compiler refuses, since {}: "
                 "{}. Install clang-tools, or name its clang-query in CLANG_QUERY",
                 command[0], clang.failure)};
-  std::vector<Offence> offences = lost_consts(clang, sources);
+  std::vector<Offence> offences = lost_consts(clang, sources, chip);
   for (const QueryMatch& match : matches_in(clang.output)) {
     if (auto offence = offence_in(match, sources, chip)) offences.push_back(*std::move(offence));
   }

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "base/embedded.h"
+#include "base/text.h"
+#include "kernels/user/compile/unemulated.h"
 
 namespace tiletune::user {
 namespace {
@@ -16,6 +18,18 @@ constexpr std::string_view kGlobalBlock = "\nextern \"C++\" {";
 constexpr std::array kHeadersOfMacros{
     "kernels/ascendc/lib/language/key_fields.h", "kernels/ascendc/lib/language/template_keys.h",
     "kernels/ascendc/lib/language/debugging.h", "kernels/ascendc/host/tiling_data.h"};
+
+constexpr std::string_view kRegisterHeader = "kernels/ascendc/reg/reg.h";
+constexpr std::string_view kSimtHeader = "kernels/ascendc/lib/language/simt.h";
+constexpr std::string_view kComplexHeader = "kernels/ascendc/lib/language/complex.h";
+constexpr std::string_view kNarrowFloatHeader = "kernels/ascendc/lib/language/unemulated_types.h";
+
+bool needs_registers(std::string_view name, std::string_view header) {
+  const Unemulated* group = unemulated_group_of(name);
+  return header == kRegisterHeader || header == kSimtHeader || header == kComplexHeader ||
+         header == kNarrowFloatHeader ||
+         (group != nullptr && group->home == Unemulated::Home::kLaterCalls);
+}
 
 // The last token of a template's parameters, an initialiser or a list of bases that starts at `at`.
 // They declare nothing, and a common word among them would bring the header into many builds.
@@ -104,6 +118,11 @@ LibraryIndex::LibraryIndex() {
     if (file.path.starts_with("kernels/ascendc/detail/")) {
       add(basic_, names_in(file.text, "\nnamespace tiletune::ascendc::api {"));
       add(basic_, names_in(file.text, kPublicBlock));
+    } else if (file.path.starts_with("kernels/ascendc/reg/")) {
+      add(of_registers_, names_in(file.text, "\nnamespace Reg {"));
+      add(of_registers_, names_in(file.text, "\nnamespace AscendC::Reg {"));
+      for (const std::string_view name : names_in(file.text, kPublicBlock))
+        headers_.emplace(name, kRegisterHeader);
     } else if (file.path.starts_with("kernels/ascendc/lib/") ||
                file.path.starts_with("kernels/ascendc/host/")) {
       add(headers_, names_in(file.text, kPublicBlock));
@@ -111,6 +130,17 @@ LibraryIndex::LibraryIndex() {
       if (std::ranges::count(kHeadersOfMacros, file.path) != 0) add(headers_, macros_in(file.text));
     }
   }
+  const auto add_all = [&](std::string_view names, std::string_view header) {
+    for (const std::string_view name : split(names, " ")) headers_.emplace(name, header);
+  };
+  add_all(
+      "asc_vf_call __simd_vf__ __simd_callee__ __VEC_SCOPE__ __local_mem__ __no_simd_vf_fusion__",
+      kRegisterHeader);
+  add_all("Simt dim3 LAUNCH_BOUND __launch_bounds__ __simt_vf__ __simt_callee__", kSimtHeader);
+  add_all(
+      "fp8_e4m3fn_t fp8_e5m2_t fp8_e8m0_t fp4x2_e2m1_t fp4x2_e1m2_t hifloat8_t float8_e4m3_t "
+      "float8_e5m2_t float8_e8m0_t float4_e2m1x2_t float4_e1m2x2_t",
+      kNarrowFloatHeader);
   // A macro makes these names of parts.
   for (const char* name : {"ReduceMax", "ReduceMin", "WholeReduceMax", "WholeReduceMin"})
     basic_.emplace(name, "kernels/ascendc/detail/reductions.h");
@@ -122,14 +152,19 @@ LibraryIndex::Names LibraryIndex::all_names() const {
   return all;
 }
 
-void LibraryIndex::add_headers_for(const Tokens& source, Headers& headers) const {
+void LibraryIndex::add_headers_for(const Tokens& source, bool has_registers,
+                                   Headers& headers) const {
   for (std::size_t at = 0; at < source.size(); ++at) {
     std::string_view name = source[at].text;
     // A macro adds the letter of a conversion's rounding.
     if (name.starts_with("vconv_") && !headers_.contains(name)) name.remove_suffix(1);
     const auto [first, end] = headers_.equal_range(name);
-    for (auto found = first; found != end; ++found)
-      (basic_.contains(found->first) ? headers.overloads : headers.needed).emplace(found->second);
+    for (auto found = first; found != end; ++found) {
+      std::set<std::string>& kind = basic_.contains(name) ? headers.overloads : headers.needed;
+      const std::string header(found->second);
+      if (!kind.contains(header) && (has_registers || !needs_registers(name, header)))
+        kind.insert(header);
+    }
   }
 }
 

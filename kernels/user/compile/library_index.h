@@ -24,11 +24,12 @@ class LibraryIndex {
     // For names such as Exp, which nearly always mean the basic call.
     std::set<std::string> overloads;
   };
-  void add_headers_for(const Tokens& source, Headers& headers) const;
+  // What came with the registers is kept from other chips, whose kernels may use its names.
+  void add_headers_for(const Tokens& source, bool has_registers, Headers& headers) const;
 
   // In the library or the basic interface.
   [[nodiscard]] bool declares(std::string_view name) const {
-    return headers_.contains(name) || basic_.contains(name);
+    return headers_.contains(name) || basic_.contains(name) || of_registers_.contains(name);
   }
 
   [[nodiscard]] Names all_names() const;
@@ -36,6 +37,7 @@ class LibraryIndex {
  private:
   Names headers_;
   Names basic_;
+  Names of_registers_;  // in AscendC::Reg
 };
 
 // Made at the first call.

@@ -22,21 +22,31 @@ std::string_view unconverted_function(std::string_view complaint) {
   return {};
 }
 
+std::string refusal_of(const Complaint& complaint) {
+  const Unemulated& group = *complaint.group;
+  const WordAt place{complaint.site.file, complaint.site.line, std::string(complaint.unemulated)};
+  if (group.home == Unemulated::Home::kOtherUnit)
+    return refusing("kUnsupported",
+                    fmt::format("{}, and tiletune does not emulate {}", place.word, group.what),
+                    place);
+  return refusing("kUnemulated",
+                  group.home == Unemulated::Home::kLaterCalls
+                      ? place.word
+                      : fmt::format("{} ({})", group.what, place.word),
+                  place);
+}
+
 }  // namespace
 
 bool Repairs::learn_from(const Exited& compiler) {
   const std::size_t known = templates_.size() + refusals_.size() + passed_calls_.size();
-  for (const Complaint& complaint : complaints_of(compiler, sources_)) {
+  for (const Complaint& complaint : complaints_of(compiler, sources_, chip_)) {
     const emu::Site site = complaint.site;
     const std::string_view name = complaint.undeclared_name();
-    if (complaint.group != nullptr && complaint.group->is_elsewhere) {
-      const std::string what = fmt::format("{}, and tiletune does not emulate {}",
-                                           complaint.unemulated, complaint.group->what);
+    if (complaint.group != nullptr && complaint.group->is_on(chip_)) {
       refusals_.try_emplace(
           {site.file, site.line, std::string(name.empty() ? complaint.unemulated : name)},
-          fmt::format("::tiletune::ascendc::core().refuse(::tiletune::emu::Refusal::kUnsupported, "
-                      "{}, {{{}, {}}});",
-                      c_string(what), c_string(site.file), site.line));
+          refusal_of(complaint));
     } else if (library_index().declares(name)) {
       templates_.emplace(name);
     } else if (const std::string_view call = unconverted_function(complaint.text);

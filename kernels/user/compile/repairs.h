@@ -17,8 +17,8 @@ inline constexpr std::string_view kEmptyAsserts = "TILETUNE_EMPTY_ASSERTS";
 
 class Repairs {
  public:
-  Repairs(const Sources& sources, bool lacks_overloads)
-      : sources_(sources), lacks_overloads_(lacks_overloads) {}
+  Repairs(const Sources& sources, const Features& chip, bool lacks_overloads)
+      : sources_(sources), chip_(chip), lacks_overloads_(lacks_overloads) {}
 
   // False if nothing is left to try.
   bool learn_from(const Exited& compiler);
@@ -29,6 +29,7 @@ class Repairs {
 
  private:
   const Sources& sources_;
+  const Features& chip_;
   bool lacks_overloads_;
   bool has_emptied_asserts_ = false;
   std::vector<std::string> flags_;

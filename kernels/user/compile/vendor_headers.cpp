@@ -33,20 +33,31 @@ bool is_kernel_header(std::string_view path) {
                              [&](auto usual) { return split(usual, "/").back() == parts.back(); });
 }
 
+// What they declare is there by its names, or is refused when a core gets to it.
+bool is_for_register_chips(std::string_view path) {
+  return std::ranges::any_of(
+      split(
+          "simt_api/ c_api/ tensor_api/ reg_compute/ micro_api/ kernel_reg_compute_ kernel_micro_ "
+          "kernel_simt_ dav_3510/ dav_c310/",
+          " "),
+      [&](std::string_view start) { return path.starts_with(start); });
+}
+
 bool is_operator_base(std::string_view path) {
   return path == "op_kernel/math_util.h" || path == "op_kernel/platform_util.h";
 }
 
 }  // namespace
 
-std::vector<FileText> stand_ins_for(const Sources& sources) {
+std::vector<FileText> stand_ins_for(const Sources& sources, const Features& chip) {
   std::set<std::string> paths;
   for (const Sources::File& file : sources.files()) {
     for (std::size_t i = 0; i < file.tokens.size() && !file.is_hosts; ++i) {
       const std::string_view path = included_at(file.tokens, i);
       const bool stays_inside = !path.starts_with('/') && path.find("..") == std::string::npos;
       if (!path.empty() && stays_inside && !path.ends_with('/') && !file.includes.contains(i + 2) &&
-          (is_kernel_header(path) || is_host_header(path) || is_operator_base(path)))
+          (is_kernel_header(path) || is_host_header(path) || is_operator_base(path) ||
+           (chip.vector_registers != 0 && is_for_register_chips(path))))
         paths.emplace(path);
     }
   }

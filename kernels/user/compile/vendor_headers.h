@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "kernels/user/source/sources.h"
+#include "planner/device/feature_set.h"
 
 namespace tiletune::user {
 
@@ -27,6 +28,6 @@ inline constexpr std::array kUsualHeaders{"kernel_tiling/kernel_tiling.h",
                                           "utils/debug/asc_printf.h"};
 
 // For the other headers of the toolkit that the sources include. Their paths are relative.
-std::vector<FileText> stand_ins_for(const Sources& sources);
+std::vector<FileText> stand_ins_for(const Sources& sources, const Features& chip);
 
 }  // namespace tiletune::user

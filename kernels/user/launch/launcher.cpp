@@ -121,7 +121,9 @@ Launcher::Launcher(const Spec& spec, Kernel& kernel, Generation generation)
       is_framework_(sources_.mention("GET_TILING_DATA") ||
                     sources_.mention("GET_TILING_DATA_WITH_STRUCT") ||
                     sources_.mention("GET_TILING_DATA_PTR_WITH_STRUCT")),
-      points_into_ub_(sources_.mention("__ubuf__") || sources_.mention("__local_mem__")),
+      points_into_ub_(
+          sources_.mention("__ubuf__") || sources_.mention("__local_mem__") ||
+          (features_of(generation).vector_registers != 0 && sources_.mention("RegTensor"))),
       has_tables_(declares_tables(sources_)),
       cores_per_block_(entry_is_marked(spec, sources_, {"__mix__", "(", "1", ",", "2", ")"})
                            ? features_of(generation).most_cores_per_block

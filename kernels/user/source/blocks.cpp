@@ -1,5 +1,7 @@
 #include "kernels/user/source/blocks.h"
 
+#include <fmt/format.h>
+
 #include <vector>
 
 #include "base/text.h"
@@ -49,6 +51,20 @@ std::size_t end_of_cut(const OpenBlock& block, const Tokens& tokens) {
 std::string with_blocks_cut_short(std::string_view preprocessed,
                                   const std::map<WordAt, std::string>& endings) {
   if (endings.empty()) return std::string(preprocessed);
+  return with_blocks_cut_short(
+      preprocessed, [&](const Tokens& tokens, std::size_t at, std::string_view file, int line) {
+        const auto ending = endings.find({std::string(file), line, std::string(tokens[at].text)});
+        return ending != endings.end() ? std::optional(ending->second) : std::nullopt;
+      });
+}
+
+std::string refusing(std::string_view refusal, std::string_view text, const WordAt& place) {
+  return fmt::format(
+      "::tiletune::ascendc::core().refuse(::tiletune::emu::Refusal::{}, {}, {{{}, {}}});", refusal,
+      c_string(text), c_string(place.file), place.line);
+}
+
+std::string with_blocks_cut_short(std::string_view preprocessed, const EndingFor& ending_for) {
   const Tokens tokens(preprocessed);
   std::map<std::size_t, std::string> changes;
   std::vector<OpenBlock> open;
@@ -72,14 +88,14 @@ std::string with_blocks_cut_short(std::string_view preprocessed,
       if (!open.empty() && at > open.back().end_of_parentheses)
         open.back() = {open.back().end, at + 1};
     } else if (!open.empty()) {
-      const auto ending = endings.find({file, token.line + line_offset, std::string(token.text)});
-      if (ending == endings.end()) {
+      const auto ending = ending_for(tokens, at, file, token.line + line_offset);
+      if (!ending) {
         step_within(open.back(), tokens, at);
         continue;
       }
       const std::size_t end = end_of_cut(open.back(), tokens);
       for (std::size_t part = open.back().statement; part < end; ++part) {
-        if (!tokens[part].in_directive) changes[part] = part == at ? ending->second : "";
+        if (!tokens[part].in_directive) changes[part] = part == at ? *ending : "";
       }
       open.back() = {open.back().end, end};
     }

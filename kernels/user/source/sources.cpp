@@ -17,26 +17,41 @@ constexpr std::int64_t kMostSourceBytes = 8 << 20;
 constexpr std::size_t kMostFiles = 1000;
 
 // The vendor's build installs what is in each operator's op_kernel folder side by side, and kernels
-// include "../other/x.h". In a repository that is other/op_kernel/x.h, beside the operator or in
-// common/.
-std::optional<fs::path> sibling_header(const fs::path& includer, std::string_view name) {
+// include "../other/x.h". In a repository that is other/op_kernel/x.h: beside the operator, in
+// common/, or among the operators of another kind.
+std::optional<fs::path> installed_beside(fs::path folder, const fs::path& path) {
   constexpr int kMostLevels = 6;
   std::error_code unknown;
-  const fs::path home = fs::weakly_canonical(includer, unknown).parent_path();
-  fs::path folder = home;
-  while (folder.has_relative_path() && folder.filename() != "op_kernel")
-    folder = folder.parent_path();
-  const std::string installed =
-      (home / name).lexically_normal().lexically_relative(folder.parent_path());
+  const std::string installed = path.lexically_normal().lexically_relative(folder.parent_path());
   const std::size_t slash = installed.find('/');
-  if (!name.starts_with("../") || slash == std::string::npos) return std::nullopt;
+  if (slash == std::string::npos) return std::nullopt;
   const fs::path below =
       fs::path(installed.substr(0, slash)) / "op_kernel" / installed.substr(slash + 1);
+  const fs::path root = folder.parent_path().parent_path().parent_path();
   for (int level = 0; level < kMostLevels && folder.has_relative_path(); ++level) {
     folder = folder.parent_path();
     for (const fs::path& place : {folder / below, folder / "common" / below}) {
       if (fs::is_regular_file(place, unknown)) return place;
     }
+  }
+  if (!fs::exists(root / "CMakeLists.txt", unknown)) return std::nullopt;
+  std::set<fs::path> found;
+  for (const fs::path& kind : fs::directory_iterator(root, unknown)) {
+    if (fs::is_regular_file(kind / below, unknown)) found.insert(kind / below);
+  }
+  return found.empty() ? std::nullopt : std::optional(*found.begin());
+}
+
+// A file in a chip's own folder may also write the path as from op_kernel, which is searched too.
+std::optional<fs::path> sibling_header(const fs::path& includer, std::string_view name) {
+  if (!name.starts_with("../")) return std::nullopt;
+  std::error_code unknown;
+  const fs::path home = fs::weakly_canonical(includer, unknown).parent_path();
+  fs::path folder = home;
+  while (folder.has_relative_path() && folder.filename() != "op_kernel")
+    folder = folder.parent_path();
+  for (const fs::path& start : {home, folder, folder / "arch35"}) {
+    if (const auto path = installed_beside(folder, start / name)) return path;
   }
   return std::nullopt;
 }

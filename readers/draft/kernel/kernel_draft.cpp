@@ -24,7 +24,7 @@ Draft kernel_draft(const std::filesystem::path& kernel, const user::Entry& entry
   std::erase(blank.include_dirs, home);
   const user::Sources sources(kernel, blank.include_dirs, std::nullopt);
   blank.defines = build_defines(sources);
-  const Outline outline(text_around(blank, entry.name, device.features().npu_arch));
+  const Outline outline(text_around(blank, entry.name, device.features()));
   Signature signature(sources, outline, entry, trials.setting());
 
   std::optional<Draft> best;

@@ -148,7 +148,7 @@ std::vector<Line> build_defines(const user::Sources& sources) {
   return defines;
 }
 
-std::string text_around(const Draft& draft, const std::string& entry, int npu_arch) {
+std::string text_around(const Draft& draft, const std::string& entry, const Features& chip) {
   Gathering gathering(draft, entry);
   gathering.add(draft.kernel);
   const auto names = launching_names(gathering.text, entry);
@@ -169,8 +169,8 @@ std::string text_around(const Draft& draft, const std::string& entry, int npu_ar
     for (const SourceText& file : hosts) gathering.add(file.path);
   }
 
-  std::string text =
-      fmt::format("#define __NPU_ARCH__ {}\n#define __CCE_AICORE__ {}\n", npu_arch, npu_arch / 10);
+  std::string text = fmt::format("#define __NPU_ARCH__ {}\n#define __CCE_AICORE__ {}\n",
+                                 chip.npu_arch, chip.aicore);
   for (const Line& define : draft.defines)
     text += fmt::format("#define {} {}\n", define.name, text_of(define.value));
   const ScratchFolder work;

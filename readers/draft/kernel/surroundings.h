@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/user/source/sources.h"
+#include "planner/device/feature_set.h"
 #include "readers/draft/draft.h"
 
 namespace tiletune::draft {
@@ -21,6 +22,6 @@ std::vector<Line> build_defines(const user::Sources& sources);
 
 // The draft's kernel and the files that lead to its launch as one preprocessed text, without the
 // headers of the system or a toolkit. Throws InputError.
-std::string text_around(const Draft& draft, const std::string& entry, int npu_arch);
+std::string text_around(const Draft& draft, const std::string& entry, const Features& chip);
 
 }  // namespace tiletune::draft

@@ -1,5 +1,6 @@
 // The vendor's templates for the 950, atvoss/. A header that serves all chips may hold their
-// structs, but nothing calls them on ours, so they are only declared.
+// structs, but nothing calls them on the others, so they are only declared. For the 950 the user
+// supplies the real ones.
 #pragma once
 
 #include "kernels/ascendc/framework/optional/arithmetic.h"

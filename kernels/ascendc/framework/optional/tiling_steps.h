@@ -9,8 +9,9 @@
 
 namespace tiletune::framework::helpers {
 
-// No chip that is emulated is of those.
-inline bool IsRegbaseSocVersion(const gert::ExtendedKernelContext* /*context*/) { return false; }
+inline bool IsRegbaseSocVersion(const gert::ExtendedKernelContext* /*context*/) {
+  return ascendc::host::platform.has_registers();
+}
 
 // A project's own is preferred to a template.
 template <class... None>
