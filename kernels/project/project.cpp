@@ -126,10 +126,11 @@ std::vector<framework::Tensor> tensors_of(const std::vector<Operand>& operands) 
 Project::Project(Setting setting, const std::vector<SharedDevice>& usual_devices)
     : setting_(std::move(setting)),
       layout_(project_in(setting_), setting_.device && device().features().vector_registers != 0),
-      include_dirs_(layout_.has_registers
-                        ? with_template_folders(setting_.include_dirs, layout_.folder)
-                        : setting_.include_dirs),
-      host_(layout_, include_dirs_, setting_.cache, setting_.op),
+      host_(layout_,
+            layout_.has_registers
+                ? with_template_folders(setting_.include_dirs, layout_.folder, Side::kHost)
+                : setting_.include_dirs,
+            setting_.cache, setting_.op),
       op_(chosen_op(host_, setting_, layout_)),
       host_may_read_values_(mentions_any(host_, {"GetData<", "GetAddr"})),
       warnings_(host_.notes()) {
@@ -176,9 +177,15 @@ framework::ChipConfig Project::choose_chip(const std::vector<SharedDevice>& usua
 void Project::find_kernel(const framework::ChipConfig& chip) {
   auto spec = std::make_shared<user::Spec>();
   spec->path = layout_.folder;
-  spec->kernel = layout_.kernel_file({chip.kernel_file, snake_case(op_.name)});
-  std::vector<std::filesystem::path> folders = include_dirs_;
-  if (layout_.has_registers) folders.push_back(layout_.folder / "op_kernel");
+  const std::string stem = snake_case(op_.name);
+  // A kernel for the chips with registers is often named NAME_apt.cpp, beside the others' NAME.cpp.
+  spec->kernel =
+      layout_.kernel_file({chip.kernel_file, layout_.has_registers ? stem + "_apt" : stem, stem});
+  std::vector<std::filesystem::path> folders = setting_.include_dirs;
+  if (layout_.has_registers) {
+    folders = with_template_folders(folders, layout_.folder, Side::kKernel);
+    folders.push_back(layout_.folder / "op_kernel");
+  }
   const Includes includes = follow_includes({spec->kernel}, layout_.folder, folders);
   if (const std::string name = missing_template(includes); layout_.has_registers && !name.empty())
     throw InputError(spec->kernel.string(), "it includes " + name, kTemplatesRemedy);

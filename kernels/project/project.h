@@ -61,7 +61,6 @@ class Project {
 
   Setting setting_;
   Layout layout_;
-  std::vector<std::filesystem::path> include_dirs_;
   Host host_;
   framework::Definition op_;
   BuildOptions build_options_;

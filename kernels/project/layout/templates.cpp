@@ -5,7 +5,8 @@
 namespace tiletune::project {
 
 std::vector<std::filesystem::path> with_template_folders(std::vector<std::filesystem::path> folders,
-                                                         const std::filesystem::path& project) {
+                                                         const std::filesystem::path& project,
+                                                         Side side) {
   std::vector<std::filesystem::path> places = folders;
   for (std::filesystem::path above = project; above.has_relative_path();
        above = above.parent_path())
@@ -14,8 +15,10 @@ std::vector<std::filesystem::path> with_template_folders(std::vector<std::filesy
     std::error_code unknown;
     return std::filesystem::is_directory(place / "pkg_inc/op_common/atvoss", unknown);
   });
-  if (clone != places.end())
-    folders.insert(folders.end(), {*clone / "pkg_inc/op_common", *clone / "pkg_inc"});
+  if (clone == places.end()) return folders;
+  folders.insert(folders.end(), {*clone / "pkg_inc/op_common", *clone / "pkg_inc"});
+  // Its other headers for the host need the toolkit's libraries, so they have stand-ins.
+  if (side == Side::kKernel) folders.push_back(*clone / "include/op_common");
   return folders;
 }
 

@@ -13,10 +13,13 @@ inline constexpr const char* kTemplatesRemedy =
     "That is one of the vendor's templates. Clone its repository cann/opbase, and name the clone "
     "with --include";
 
-// With the folders of headers in each clone among `folders`, or else in the one that the build of
+enum class Side : std::uint8_t { kHost, kKernel };
+
+// With the folders of headers of a clone among `folders`, or else of the one that the build of
 // the project's repository has downloaded.
 std::vector<std::filesystem::path> with_template_folders(std::vector<std::filesystem::path> folders,
-                                                         const std::filesystem::path& project);
+                                                         const std::filesystem::path& project,
+                                                         Side side);
 
 // The first that was included and not found, or nothing.
 std::string missing_template(const Includes& includes);

@@ -2,6 +2,8 @@
 // divisor of zero.
 #pragma once
 
+#define OPBASE_API
+
 namespace Ops::Base {
 
 template <class T>
