@@ -110,14 +110,18 @@ const LibraryIndex& library_index() {
 }
 
 LibraryIndex::LibraryIndex() {
+  constexpr std::string_view kBasicBlock = "\nnamespace tiletune::ascendc::api {";
   constexpr std::string_view kPublicBlock = "\nnamespace AscendC {";
   for (const EmbeddedFile& file : embedded_files()) {
     const auto add = [&](Names& to, const std::vector<std::string_view>& names) {
       for (const std::string_view name : names) to.emplace(name, file.path);
     };
     if (file.path.starts_with("kernels/ascendc/detail/")) {
-      add(basic_, names_in(file.text, "\nnamespace tiletune::ascendc::api {"));
+      add(basic_, names_in(file.text, kBasicBlock));
       add(basic_, names_in(file.text, kPublicBlock));
+    } else if (file.path.starts_with("kernels/ascendc/extended/")) {
+      add(of_registers_, names_in(file.text, kBasicBlock));
+      add(of_registers_, names_in(file.text, kPublicBlock));
     } else if (file.path.starts_with("kernels/ascendc/reg/")) {
       add(of_registers_, names_in(file.text, "\nnamespace Reg {"));
       add(of_registers_, names_in(file.text, "\nnamespace AscendC::Reg {"));

@@ -37,7 +37,7 @@ class LibraryIndex {
  private:
   Names headers_;
   Names basic_;
-  Names of_registers_;  // in AscendC::Reg
+  Names of_registers_;  // what only the chips with registers have, and no name must ask for
 };
 
 // Made at the first call.
