@@ -62,7 +62,7 @@ class MeanRule final : public rows::VendorCall {
     const std::uint64_t element_bytes = size_bytes(problem.dtype());
     answer.max_tile_elements =
         largest_passing(device.ub_bytes / i64(element_bytes), [&](std::uint64_t length) {
-          return needed({{1, length, 1, element_bytes, 0}, v.option}) <= *budget;
+          return needed({{1, length, 1, element_bytes, 0}, v.option, v.has_registers}) <= *budget;
         });
     return answer;
   }
