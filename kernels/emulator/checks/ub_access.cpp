@@ -152,6 +152,7 @@ Span without_surplus(CoreState& core, UbView tensor, const Span& span, const Lab
 }
 
 void destroy_scratch(CoreState& core, std::int64_t bytes) {
+  if (core.features().calls_use_registers()) return;  // their scratch lies above the kernel's UB
   const std::int64_t begin = core.device->ub_bytes - kScratchBytes;
   core.destroyed.assign({begin, begin + bytes}, true);
   if (core.computes()) core.ub.poison({begin, begin + bytes});

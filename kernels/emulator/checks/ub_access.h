@@ -37,6 +37,11 @@ class VectorIssue {
     check_tensor(core_, tensor, kBlockBytes, label_);
     touch(access, tensor, span);
   }
+  // One element, from which a call takes its scalar.
+  void read_element(UbView element, int bytes) {
+    check_tensor(core_, element, bytes, label_);
+    touch(Access::kRead, element, Span::dense(element.address, bytes));
+  }
   // Returns the hull of the bytes.
   Range touch(Access access, const Operand& operand, int lane_bytes, const Lanes& lanes);
 
@@ -68,9 +73,10 @@ class VectorIssue {
 // The step of a call, with the mask as the call leaves it. If the call is new, decode() must fill
 // in the core's step and return the lanes. One that raises a fault is decoded every time.
 template <class Decode>
-const VectorStep& recall(CoreState& core, const StepKey& key, Decode decode) {
+const VectorStep& recall(CoreState& core, const StepKey& key, const MaskArgument& mask,
+                         Decode decode) {
   if (const VectorStep* known = core.steps->find(key)) [[likely]] {
-    core.mask.restore(known->mask_after);
+    if (core.mask.is_changed_by(mask)) core.mask.restore(known->mask_after);
     return *known;
   }
   const std::int64_t faults_before = core.faults->times_raised();

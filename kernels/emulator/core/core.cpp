@@ -133,6 +133,8 @@ void Core::set_quantiser(Quantiser quantiser, Site site) {
 
 std::uint64_t Core::read_result(ResultRegister which, Site site) {
   const Label label{"result register", site};
+  if (which == ResultRegister::kKept && state_.features().calls_use_registers())
+    refuse(Refusal::kUnsupported, "GetGatherMaskRemainCount; GatherMask gives the count", site);
   state_.flags.order({Pipe::kVector, Pipe::kScalar}, label);
   state_.clock.take(step::Scalar::kSync, label);
   return state_.result(which);
@@ -145,7 +147,8 @@ void Core::set_pad_value(std::uint64_t bits, Site site) {
 }
 
 float Core::last_sum(Site site) {
-  if (!state_.features().sum_register) refuse(Refusal::kUnsupported, "GetAccVal", site);
+  if (!state_.features().sum_register && !state_.features().calls_use_registers())
+    refuse(Refusal::kUnsupported, "GetAccVal", site);
   state_.clock.take(step::Scalar::kSync, {"GetAccVal", site});
   return state_.last_sum;
 }

@@ -1,6 +1,8 @@
 // What each instruction does to a core: its checks, its time and, in a value run, its result.
 #pragma once
 
+#include <cstring>
+
 #include "kernels/emulator/core/core_state.h"
 
 namespace tiletune::emu {
@@ -58,9 +60,29 @@ inline void check_range(CoreState& core, const Label& label, const char* what, s
   }
 }
 
+// A mask has 128 bits, so bytes are taken half a repeat at a time. Only the count form has them.
+inline int lanes_per_repeat(int lane_bytes) { return kRepeatBytes / std::max(lane_bytes, 2); }
+inline void halve_repeats(std::initializer_list<Operand*> operands) {
+  for (Operand* operand : operands) operand->repeat_stride = kBlocksPerRepeat / 2;
+}
+
+inline void check_counted(CoreState& core, const Label& label, const MaskArgument& mask,
+                          DType type) {
+  if (mask.form != MaskArgument::Form::kCount && (size_bytes(type) == 1 || size_bytes(type) == 8)) {
+    core.faults->abort(FaultCode::kUnsupported, label.site,
+                       "{} takes {} only in the form with a count", label.name, name(type));
+  }
+}
+
+inline std::uint64_t element_bits(CoreState& core, UbView element, DType type) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, core.ub.at(element.address), size_bytes(type));
+  return bits;
+}
+
 // Some calls use the mask register for themselves.
 inline void check_normal_mode(CoreState& core, const Label& label) {
-  if (core.mask.counter_mode()) {
+  if (core.mask.counter_mode() && !core.features().calls_use_registers()) {
     core.faults->warn(FaultCode::kMaskState, label.site,
                       "{} needs normal mask mode; call SetMaskNorm first", label.name);
   }

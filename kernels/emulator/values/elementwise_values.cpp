@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "kernels/emulator/values/extended_values.h"
 #include "kernels/emulator/values/float_formats.h"
 #include "kernels/emulator/values/lane_kernels.h"
 #include "kernels/emulator/values/numbers.h"
@@ -40,9 +41,14 @@ const HalfTable& table_of() {
 class Evaluator {
  public:
   Evaluator(const CoreState& core, const Elementwise& instruction)
-      : in_(instruction), saturate_(core.saturation), dequant_scale_(core.dequant_scale) {}
+      : core_(core),
+        in_(instruction),
+        // Left to its own trait, the vendor's Cast saturates.
+        saturate_(core.saturation ||
+                  (instruction.opcode == Opcode::kCast && !core.modes.overrides_traits)) {}
 
   void operator()(const LaneOperands& op) const {
+    if (core_.features().calls_use_registers() && compute_extended(core_, in_, op)) return;
     if (in_.opcode == Opcode::kCast) {
       cast(op);
     } else if (in_.opcode == Opcode::kLeakyRelu) {
@@ -119,7 +125,7 @@ class Evaluator {
     for (std::size_t i = 0; i < op.count; ++i) {
       Number value = load_number(from, bytes_of(op.a) + i * size_bytes(from));
       if (from == to) value = round_to_integral(value, in_.rounding);
-      if (scaled) value *= dequant_scale_;
+      if (scaled) value *= core_.dequant_scale;
       store_number(to, value, {scaled ? Rounding::kRint : in_.rounding, saturate_},
                    dst + i * size_bytes(to));
     }
@@ -169,9 +175,9 @@ class Evaluator {
     compute_lanes(Opcode::kAdd, DType::kF32, {}, {op.dst, a, fused ? op.b : op.dst, 0, op.count});
   }
 
+  const CoreState& core_;
   const Elementwise& in_;
   bool saturate_;
-  float dequant_scale_;
 };
 
 void count_up(CoreState& core, const Elementwise& in, const Lanes& lanes) {
@@ -179,8 +185,10 @@ void count_up(CoreState& core, const Elementwise& in, const Lanes& lanes) {
   Number next = load_number(in.dst_type, bytes_of(&in.scalar_bits));
   PackedRepeat packed{};
   for (std::int64_t repeat = 0; repeat < lanes.repeats; ++repeat) {
-    for (int at = 0; at < kRepeatBytes; at += dst.lane_bytes)
+    for (int at = 0; at < lanes.per_repeat * dst.lane_bytes; at += dst.lane_bytes) {
+      if (in.dst_type == DType::kI8 && next > INT8_MAX) next = INT8_MIN;
       store_number(in.dst_type, next++, {}, &packed[at]);
+    }
     unpack(core.ub, dst, lanes, repeat, packed.data());
   }
 }

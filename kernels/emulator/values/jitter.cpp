@@ -12,8 +12,10 @@ namespace {
 
 bool rounds(const Elementwise& in) {
   using enum Opcode;
-  constexpr std::array kArithmetic{kExp, kLn,  kSqrt,      kRsqrt,       kReciprocal, kAdd,  kSub,
-                                   kMul, kDiv, kMulAddDst, kFusedMulAdd, kAdds,       kMuls, kAxpy};
+  constexpr std::array kArithmetic{kExp,    kLn,     kSqrt,    kRsqrt,     kReciprocal,  kAdd,
+                                   kSub,    kMul,    kDiv,     kMulAddDst, kFusedMulAdd, kAdds,
+                                   kMuls,   kAxpy,   kSubs,    kDivs,      kScalarSub,   kScalarDiv,
+                                   kAbsSub, kExpSub, kMulsCast};
   const bool narrows = in.opcode == kCast && size_bytes(in.dst_type) < size_bytes(in.src_type);
   return is_float(in.dst_type) && (narrows || std::ranges::count(kArithmetic, in.opcode) != 0);
 }

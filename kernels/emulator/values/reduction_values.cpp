@@ -4,6 +4,7 @@
 
 #include "kernels/emulator/values/float_formats.h"
 #include "kernels/emulator/values/lane_kernels.h"
+#include "kernels/emulator/values/numbers.h"
 #include "kernels/emulator/values/packed_repeat.h"
 
 namespace tiletune::emu {
@@ -38,7 +39,7 @@ Reducer::Reducer(CoreState& core, const Reduction& instruction, const Lanes& lan
       values_(with_room(core.reduction_values, size_)) {
   const DType type = instruction.type;
   const std::byte* source = packed_source(core, instruction, lanes);
-  if (instruction.kind == Reduction::Kind::kSum) {
+  if (instruction.kind == Reduction::Kind::kSum && width > 1) {
     sum_neighbours({type, core.saturation, width}, type, source, values_, size_);
     size_ /= width;
   } else if (type == DType::kF32) {
@@ -54,6 +55,16 @@ void Reducer::fold(int width) {
   sum_neighbours({instruction_.type, core_.saturation, width}, DType::kF32, values_, values_,
                  padded);
   size_ = padded / width;
+}
+
+void Reducer::add_repeats() {
+  for (std::int64_t apart = lanes_.per_repeat; apart < size_; apart *= 2) {
+    for (std::int64_t first = 0; first + apart < size_; first += 2 * apart) {
+      for (std::int64_t at = first; at < first + lanes_.per_repeat; ++at)
+        values_[at] = add(values_[at], values_[at + apart]);
+    }
+  }
+  size_ = lanes_.per_repeat;
 }
 
 float Reducer::add(float a, float b) const {
@@ -95,6 +106,40 @@ void Reducer::store(float value, std::int64_t address) const {
   } else {
     const std::uint16_t half = HalfFormat::encode(value);
     std::memcpy(core_.ub.at(address), &half, sizeof half);
+  }
+}
+
+void reduce_integers(CoreState& core, const Reduction& instruction, const Lanes& lanes,
+                     Range repeats, std::int64_t address) {
+  const Reduction& in = instruction;
+  const int lane_bytes = size_bytes(in.type);
+  const Strided src(in.src, lane_bytes);
+  const Number sign = in.kind == Reduction::Kind::kMin ? -1 : 1;
+  std::uint64_t sum = 0;
+  std::optional<Number> best;
+  std::uint64_t index = 0;
+  PackedRepeat packed{};
+  for (std::int64_t repeat = repeats.begin; repeat < repeats.end; ++repeat) {
+    pack(core.ub, src, lanes, repeat, packed.data());
+    for_each_lane(lanes.of(repeat), [&](std::int64_t lane) {
+      const Number value = load_number(in.type, &packed[lane * lane_bytes]);
+      sum += value < 0 ? -static_cast<std::uint64_t>(-value) : static_cast<std::uint64_t>(value);
+      if (best && sign * value <= sign * *best) return;
+      best = value;
+      index = (src.repeat_address(repeat) - src.repeat_address(repeats.begin)) / lane_bytes + lane;
+    });
+  }
+  std::byte* to = core.ub.at(address);
+  if (in.kind == Reduction::Kind::kSum) {
+    std::memcpy(to, &sum, std::max(lane_bytes, 4));
+    return;
+  }
+  if (in.order != SlotOrder::kOnlyIndex)
+    store_number(in.type, best.value_or(0), {},
+                 to + (in.order == SlotOrder::kIndexValue ? lane_bytes : 0));
+  if (in.order != SlotOrder::kOnlyValue) {
+    std::memcpy(to + (in.order == SlotOrder::kValueIndex ? lane_bytes : 0), &index,
+                in.order == SlotOrder::kOnlyIndex ? 4 : lane_bytes);
   }
 }
 

@@ -17,6 +17,8 @@ class Reducer {
 
   // Replaces each `width` neighbours by their tree sum, rounding every node to the element type.
   void fold(int width);
+  // Adds the repeats of a sum of width 1 to each other, lane by lane and in pairs.
+  void add_repeats();
   // Adds all values in order.
   [[nodiscard]] float running_sum() const;
   [[nodiscard]] float add(float a, float b) const;
@@ -39,5 +41,9 @@ class Reducer {
   std::int64_t size_;
   float* values_;
 };
+
+// One result of a reduction of integers, over some of its repeats. Sums wrap around.
+void reduce_integers(CoreState& core, const Reduction& instruction, const Lanes& lanes,
+                     Range repeats, std::int64_t address);
 
 }  // namespace tiletune::emu

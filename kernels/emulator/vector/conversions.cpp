@@ -75,8 +75,9 @@ BitLayout layout_of(const Conversion& in, const Operand& operand) {
 }
 
 void check_int4(CoreState& core, const Conversion& in, const Lanes& lanes, const Label& label) {
-  const bool may_round = in.kind == Converting::kToInt4 && core.features().all_casts;
-  if (in.rounding != Rounding::kNone && (!may_round || in.rounding == Rounding::kOdd)) {
+  const bool may_round =
+      in.kind == Converting::kToInt4 && in.src_type == DType::kF16 && core.features().all_casts;
+  if (in.rounding != Rounding::kNone && (!may_round || in.rounding >= Rounding::kOdd)) {
     core.faults->abort(FaultCode::kUnsupported, label.site,
                        "Cast of int4b_t has no such rounding mode on {}", core.features().name);
   }
@@ -216,7 +217,8 @@ void run(CoreState& core, const Conversion& instruction) {
   work.banks.reads[0] = touch(Access::kRead, in.src0);
   if (in.kind >= Converting::kAddRelu) work.banks.reads[1] = touch(Access::kRead, in.src1);
   work.banks.write = touch(Access::kWrite, in.dst);
-  if (in.kind == Converting::kAddDeqRelu && !core.features().image_instructions) {
+  if (in.kind == Converting::kAddDeqRelu && !core.features().image_instructions &&
+      !core.features().calls_use_registers()) {
     // It is six more passes, in pieces that fit the scratch area.
     constexpr std::int64_t kPieceRepeats = 32;
     const VectorCost& cost = core.device->cost(CostClass::kMul, lane_bytes);

@@ -41,6 +41,21 @@ constexpr std::int64_t kMaxCopyRepeatStride = 4095;
   }
 }
 
+// A chip with registers makes some calls of several instructions. The numbers of those are assumed.
+void add_composed_work(const CoreState& core, const Elementwise& in, VectorIssue::Work& work) {
+  constexpr std::int64_t kDivisionsForIntegers = 10;
+  constexpr std::int64_t kPassesForSubnormals = 3;
+  if (work.lane_bytes == 1) work.banks.repeats = u32(ceil_div(std::int64_t{work.banks.repeats}, 2));
+  const auto pass = [&](CostClass cost) {
+    return core.device->cost(cost, work.lane_bytes).repeat_cycles * work.banks.repeats;
+  };
+  if (in.opcode == Opcode::kRsqrt) work.extra_cycles += pass(CostClass::kSqrt);
+  if (in.keeps_subnormals) work.extra_cycles += kPassesForSubnormals * pass(CostClass::kSimple);
+  if (!is_float(in.dst_type) &&
+      (work.cost == CostClass::kDiv || work.cost == CostClass::kReciprocal))
+    work.extra_cycles += kDivisionsForIntegers * pass(CostClass::kDiv);
+}
+
 [[gnu::flatten]] void decode_operands(CoreState& core, const Elementwise& in, const Lanes& lanes) {
   const OpcodeInfo& opcode = info(in.opcode);
   const Label label{opcode.name, in.site};
@@ -61,6 +76,7 @@ constexpr std::int64_t kMaxCopyRepeatStride = 4095;
     read[i] = issue.touch(Access::kRead, *sources[i], src_bytes, lanes);
     banks.reads[i] = BankStream::of({*sources[i], src_bytes}, lanes.per_repeat);
   }
+  if (in.src1_is_scalar) issue.read_element(in.src1.view, src_bytes);
   if (opcode.accumulates) {
     issue.touch(Access::kRead, in.dst, dst_bytes, lanes);
     banks.reads[2] = banks.write;
@@ -72,7 +88,9 @@ constexpr std::int64_t kMaxCopyRepeatStride = 4095;
                           Strided(in.dst, dst_bytes).is_dense(lanes);
     if (!in_place && written.overlaps(read[i])) check_overlap(core, in, *sources[i], lanes);
   }
-  issue.set({opcode.cost, std::max(dst_bytes, src_bytes), banks});
+  VectorIssue::Work work{opcode.cost, std::max(dst_bytes, src_bytes), banks};
+  if (core.features().calls_use_registers()) add_composed_work(core, in, work);
+  issue.set(work);
 }
 
 Lanes decode_lanes(CoreState& core, const Elementwise& in, const Label& label) {
@@ -82,7 +100,9 @@ Lanes decode_lanes(CoreState& core, const Elementwise& in, const Label& label) {
                 kMaxCopyRepeatStride);
   }
   const int widest = std::max(size_bytes(in.dst_type), size_bytes(in.src_type));
-  return core.mask.select(in.mask, in.repeats, kRepeatBytes / widest, label.site);
+  const bool only_moves = in.opcode == Opcode::kCast || (in.opcode == Opcode::kCopy && widest == 8);
+  if (!only_moves) check_counted(core, label, in.mask, in.dst_type);
+  return core.mask.select(in.mask, in.repeats, lanes_per_repeat(widest), label.site);
 }
 
 [[gnu::noinline]] Lanes decode(CoreState& core, const Elementwise& in, const Label& label) {
@@ -107,29 +127,60 @@ Lanes decode_lanes(CoreState& core, const Elementwise& in, const Label& label) {
   }
 }
 
-}  // namespace
+void check_bit_count(CoreState& core, const Elementwise& in, const Label& label) {
+  const std::int64_t width = std::int64_t{8} * size_bytes(in.dst_type);
+  if (!core.features().extended_calls)
+    return check_range(core, label, "bit count", static_cast<std::int64_t>(in.scalar_bits), width);
+  if (in.scalar_bits >> (width - 1) != 0 &&
+      TypeSet{DType::kI8, DType::kI16, DType::kI32, DType::kI64}.has(in.dst_type))
+    core.faults->abort(FaultCode::kRange, label.site, "the bit count of {} is negative",
+                       label.name);
+}
 
-[[gnu::flatten]] void run(CoreState& core, const Elementwise& instruction) {
-  const Elementwise& in = instruction;
+[[gnu::noinline]] void compute_with_element(CoreState& core, Elementwise in, const Lanes& lanes) {
+  in.scalar_bits = element_bits(core, in.src1.view, in.src_type);
+  compute(core, in, lanes);
+}
+
+void run_lanes(CoreState& core, const Elementwise& in) {
   const Label label{info(in.opcode).name, in.site};
-  count_vector_call(core, label, in.mask.form == MaskArgument::Form::kCount);
-  if (in.opcode == Opcode::kCopy && core.mask.counter_mode())
+  const bool is_counted = in.mask.form == MaskArgument::Form::kCount;
+  count_vector_call(core, label, is_counted);
+  if (in.opcode == Opcode::kCopy && core.mask.counter_mode() && !is_counted)
     return run_counted_copy(core, in, label);
+  const unsigned manner = static_cast<unsigned>(in.rounding) | (in.src1_is_scalar ? 16U : 0U) |
+                          (in.keeps_subnormals ? 32U : 0U);
   const StepKey key(StepKey::Record::kElementwise,
-                    StepKey::choices(in.opcode, in.dst_type, in.src_type, in.rounding), in.repeats,
+                    StepKey::choices(in.opcode, in.dst_type, in.src_type, manner), in.repeats,
                     core.mask.contents(), in.mask, in.dst, in.src0, in.src1);
-  const VectorStep& step = recall(core, key, [&] { return decode(core, in, label); });
-  if (in.opcode == Opcode::kShiftLeft || in.opcode == Opcode::kShiftRight) {
-    check_range(core, label, "bit count", static_cast<std::int64_t>(in.scalar_bits),
-                std::int64_t{8} * size_bytes(in.dst_type));
-  }
+  const VectorStep& step = recall(core, key, in.mask, [&] { return decode(core, in, label); });
+  if (in.opcode == Opcode::kShiftLeft || in.opcode == Opcode::kShiftRight)
+    check_bit_count(core, in, label);
   if (step.lanes.repeats == 0) return;
   for (const Operand* operand : {&in.src0, &in.src1, &in.dst})
     core.queues.check_held(operand->view, label.site);
   issue_step(core, step, label);
   if (!core.computes()) return;
-  compute(core, in, step.lanes);
+  if (in.src1_is_scalar) {
+    compute_with_element(core, in, step.lanes);
+  } else {
+    compute(core, in, step.lanes);
+  }
   if (core.jitter_seed != 0) jitter(core, in, step.lanes);
+}
+
+[[gnu::noinline]] void run_bytes(CoreState& core, Elementwise in) {
+  halve_repeats({&in.dst, &in.src0, &in.src1});
+  run_lanes(core, in);
+}
+
+}  // namespace
+
+[[gnu::flatten]] void run(CoreState& core, const Elementwise& instruction) {
+  if (instruction.dst_type == instruction.src_type && size_bytes(instruction.dst_type) == 1)
+      [[unlikely]]
+    return run_bytes(core, instruction);
+  run_lanes(core, instruction);
 }
 
 }  // namespace tiletune::emu

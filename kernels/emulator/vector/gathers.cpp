@@ -33,13 +33,18 @@ template <class Record>
 Lanes decode_addressed(CoreState& core, const Record& in, Operand& dense, const Label& label) {
   const int lane_bytes = size_bytes(in.type);
   const bool in_registers = core.features().register_gathers;
-  begin_vector_call(core, label, kAny16Or32.has(in.type) || (lane_bytes == 1 && in_registers),
+  const bool is_extended = core.features().extended_calls;
+  const bool is_counted = in.mask.form == MaskArgument::Form::kCount;
+  begin_vector_call(core, label,
+                    kAny16Or32.has(in.type) || (lane_bytes == 1 && in_registers) ||
+                        (is_extended && in.type != DType::kF64),
                     in.type);
+  if (is_extended && lane_bytes == 1) check_counted(core, label, in.mask, in.type);
   check_normal_mode(core, label);
-  const int per_repeat = kRepeatBytes / std::max(lane_bytes, 2);
+  const int per_repeat = lanes_per_repeat(lane_bytes);
   const Lanes lanes = core.mask.select(in.mask, in.repeats, per_repeat, label.site);
-  core.mask.clobber();
-  if (in.mask.form != MaskArgument::Form::kCount) return lanes;
+  if (!is_counted || core.mask.is_changed_by(in.mask)) core.mask.clobber();
+  if (!is_counted) return lanes;
   dense.repeat_stride = per_repeat * lane_bytes / kBlockBytes;
   // The count form is one instruction for the whole repeats and one for the rest.
   if (!in_registers && lanes.prefix / per_repeat > kMostGatherRepeats) {
@@ -219,7 +224,8 @@ void run(CoreState& core, const BlockGathering& instruction) {
 void run(CoreState& core, const Interpolation& instruction) {
   const Interpolation& in = instruction;
   const Label label{"BilinearInterpolation", in.site};
-  const bool is_composed = !core.features().image_instructions;
+  const bool has_work = !core.features().calls_use_registers();
+  const bool is_composed = has_work && !core.features().image_instructions;
   const std::int64_t repeats = std::int64_t{in.terms} * in.sums;
   count_vector_call(core, label);
   check_normal_mode(core, label);
@@ -238,14 +244,14 @@ void run(CoreState& core, const Interpolation& instruction) {
   check_tensor(core, in.src, kBlockBytes, label);
   issue.touch_aligned(Access::kRead, in.offsets, Span::dense(in.offsets.address, blocks * 4));
   issue.touch_aligned(Access::kRead, in.weights, Span::dense(in.weights.address, weights * 2));
-  issue.touch_aligned(Access::kWrite, in.work, work);
+  if (has_work) issue.touch_aligned(Access::kWrite, in.work, work);
   issue.touch(Access::kWrite, in.dst, 2, lanes);
   // Assumed: a Gatherb and three more passes.
   auto passes = VectorIssue::Work::moving((kBlockGatherCycles + 3) * repeats);
   if (is_composed) passes.extra_cycles = 3 * core.device->cost(CostClass::kMul, 2).drain_cycles;
   issue.run(passes);
   if (!core.computes()) return;
-  core.ub.poison(work.hull());
+  if (has_work) core.ub.poison(work.hull());
   interpolate_values(core, in, lanes, label);
 }
 

@@ -27,9 +27,17 @@ void MaskState::write(MaskArgument mask, int lanes_per_repeat, Site site) {
   now_.bits = lowest_lanes(std::min<std::int64_t>(checked_count(mask.low, site), lanes_per_repeat));
 }
 
+Lanes MaskState::lanes_of(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat,
+                          Site site) const {
+  const std::int64_t count = checked_count(mask.low, site);
+  return now_.counter_mode ? Lanes::counted(count, lanes_per_repeat)
+                           : Lanes::masked(lowest_lanes(count), repeats, lanes_per_repeat);
+}
+
 Lanes MaskState::select_by_register(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat,
                                     Site site) {
   if (mask.form != Form::kCurrent) {
+    if (!is_changed_by(mask)) return lanes_of(mask, repeats, lanes_per_repeat, site);
     write(mask, lanes_per_repeat, site);
   } else if (!now_.specified) {
     faults_->warn(FaultCode::kMaskState, site,

@@ -29,31 +29,36 @@ class MaskState {
   // SetVectorMask; Form::kCount writes the count as it is.
   void write(MaskArgument mask, int lanes_per_repeat, Site site);
 
+  // A call that is made of registers keeps its lanes in one of those, unless it is given bits.
+  [[nodiscard]] bool is_changed_by(const MaskArgument& mask) const {
+    return !features_->calls_use_registers() ||
+           (mask.form == MaskArgument::Form::kBits && !now_.counter_mode);
+  }
+
   // Applies a call's mask argument to the state and says which lanes the call works on.
   Lanes select(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat, Site site) {
     if (mask.form != MaskArgument::Form::kCount)
       return select_by_register(mask, repeats, lanes_per_repeat, site);
-    reset();
+    if (!features_->calls_use_registers()) reset();
     return Lanes::counted(checked_count(mask.low, site), lanes_per_repeat);
   }
 
+  void reset() { now_ = {}; }
+  // After a call that takes all lanes.
   void reset_register() {
-    now_.bits = ~LaneBits{0};
-    now_.specified = true;
-  }
-  void reset() {
-    reset_register();
-    now_.counter_mode = false;
+    if (!features_->calls_use_registers()) now_ = {.counter_mode = now_.counter_mode};
   }
   // After a call that uses the register for itself.
   void clobber() {
-    reset();
-    now_.specified = false;
+    now_ = {.counter_mode = now_.counter_mode && features_->calls_use_registers(),
+            .specified = false};
   }
 
  private:
   Lanes select_by_register(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat,
                            Site site);
+  [[nodiscard]] Lanes lanes_of(MaskArgument mask, std::int64_t repeats, int lanes_per_repeat,
+                               Site site) const;
   [[nodiscard]] std::int64_t checked_count(std::uint64_t count, Site site) const;
 
   FaultLog* faults_ = nullptr;

@@ -90,7 +90,8 @@ struct CastPair {
   DType from;
   DType to;
   unsigned all_modes;
-  unsigned basic_modes;  // without Features::all_casts
+  unsigned basic_modes;         // without Features::all_casts
+  unsigned extended_modes = 0;  // besides, with Features::extended_calls
 };
 
 constexpr auto kCastPairs = std::to_array<CastPair>({
@@ -117,6 +118,27 @@ constexpr auto kCastPairs = std::to_array<CastPair>({
     {kI32, kI64, kNone, 0},
     {kI64, kI32, kNone, 0},
     {kI64, kF32, kFive, 0},
+    {kF16, kBf16, 0, 0, kFive},
+    {kBf16, kF16, 0, 0, kFive},
+    {kI8, kI16, 0, 0, kNone},
+    {kI8, kI32, 0, 0, kNone},
+    {kU8, kU16, 0, 0, kNone},
+    {kU8, kU32, 0, 0, kNone},
+    {kI16, kU8, 0, 0, kNone},
+    {kI16, kI32, 0, 0, kNone},
+    {kI16, kU32, 0, 0, kNone},
+    {kU16, kU8, 0, 0, kNone},
+    {kU16, kU32, 0, 0, kNone},
+    {kI32, kU8, 0, 0, kNone},
+    {kI32, kU16, 0, 0, kNone},
+    {kU32, kU8, 0, 0, kNone},
+    {kU32, kI16, 0, 0, kNone},
+    {kU32, kU16, 0, 0, kNone},
+    {kI64, kF64, 0, 0, kFive},
+    {kF64, kBf16, 0, 0, kFive},
+    {kF64, kF32, 0, 0, kFive},
+    {kF64, kI32, 0, 0, mode(Rounding::kTrunc)},
+    {kF64, kI64, 0, 0, mode(Rounding::kTrunc)},
 });
 
 constexpr auto kCastTable = [] {
@@ -128,6 +150,16 @@ constexpr auto kCastTable = [] {
   return table;
 }();
 
+bool is_extended_call(const Elementwise& in) {
+  const unsigned modes = in.opcode == Opcode::kTruncate ? kFive : kNone;
+  const bool widens = in.src_type == kF16 && in.dst_type == kF32 &&
+                      (in.opcode == Opcode::kAxpy || in.opcode == Opcode::kMulAddDst ||
+                       in.opcode == Opcode::kExpSub);
+  const DType source = in.opcode == Opcode::kMulsCast ? kF32 : in.dst_type;
+  return (modes & mode(in.rounding)) != 0 && info(in.opcode).extended_types.has(in.dst_type) &&
+         (in.src_type == source || widens);
+}
+
 }  // namespace
 
 const OpcodeInfo& info(Opcode opcode) { return kOpcodes[static_cast<std::size_t>(opcode)]; }
@@ -136,11 +168,14 @@ bool is_supported(const Elementwise& instruction, const Features& features) {
   const Opcode opcode = instruction.opcode;
   const DType from = instruction.src_type;
   const DType to = instruction.dst_type;
+  if (instruction.rounding > Rounding::kOdd) return false;
   if (opcode == Opcode::kCast) {
     const CastPair& pair = kCastTable[static_cast<std::size_t>(from)][static_cast<std::size_t>(to)];
-    const unsigned modes = features.all_casts ? pair.all_modes : pair.basic_modes;
+    const unsigned modes = (features.all_casts ? pair.all_modes : pair.basic_modes) |
+                           (features.extended_calls ? pair.extended_modes : 0);
     return (modes & mode(instruction.rounding)) != 0;
   }
+  if (features.extended_calls) return is_extended_call(instruction);
   if (to == kBf16 && !features.bf16) return false;
   if (opcode == Opcode::kCopy && !features.vector_copy) return false;
   if ((opcode == Opcode::kShiftLeft || opcode == Opcode::kShiftRight) && !features.shifts)

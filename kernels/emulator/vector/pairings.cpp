@@ -66,11 +66,8 @@ void run(CoreState& core, const Pairing& instruction) {
   for (const UbView dst : {in.dst0, in.dst1}) {
     const Span written = Span::dense(dst.address, bytes);
     issue.touch_aligned(Access::kWrite, dst, written);
-    // A result may take the place of the source that is read no later than it is written.
     for (const Span& read : {src0, src1}) {
-      const bool trails = multiplies || (in.kind == Pairing::Kind::kDeinterleave &&
-                                         dst.address == in.dst0.address && read == src0);
-      if (written != read || !trails) forbid_overlap(core, label, written, read);
+      if (!multiplies || written != read) forbid_overlap(core, label, written, read);
     }
   }
   issue.run(VectorIssue::Work::moving(2 * ceil_div(bytes, kRepeatBytes)));

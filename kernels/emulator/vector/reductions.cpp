@@ -51,12 +51,14 @@ struct Results {
 
   Results(const CoreState& core, const Reduction& in)
       : slot_bytes(size_bytes(in.type)),
-        writes_all(in.over == Over::kBlock && core.features().fills_empty_blocks) {
+        writes_all((in.over == Over::kBlock && core.features().fills_empty_blocks) ||
+                   core.features().calls_use_registers()) {
     const int per_repeat = kRepeatBytes / slot_bytes;
     width = in.over == Over::kPair    ? 2
             : in.over == Over::kBlock ? per_repeat / kBlocksPerRepeat
                                       : per_repeat;
     count = per_repeat / width;
+    if (in.kind == Kind::kSum && !is_float(in.type)) slot_bytes = 4;
     if (in.over != Over::kRepeat || in.kind == Kind::kSum) return;
     if (in.order == SlotOrder::kOnlyIndex) slot_bytes = 4;
     if (in.order <= SlotOrder::kIndexValue) slot_bytes *= 2;
@@ -97,6 +99,12 @@ void note_extreme(CoreState& core, DType type, Reducer::Extreme extreme) {
 
 [[gnu::noinline]] void store_results(CoreState& core, const Reduction& in, const Lanes& lanes) {
   const Results results(core, in);
+  if (!is_float(in.type)) {
+    for (std::int64_t repeat = 0; repeat < lanes.repeats; ++repeat)
+      reduce_integers(core, in, lanes, {repeat, repeat + 1},
+                      in.dst.address + repeat * in.dst_repeat_stride * results.bytes());
+    return;
+  }
   const Reducer reducer(core, in, lanes, results.width);
   if (in.kind == Kind::kSum && in.type == DType::kF32 && in.dst_repeat_stride == 1 &&
       lanes.prefix == lanes.repeats * lanes.per_repeat) {
@@ -199,7 +207,8 @@ std::int64_t offset_of_lane(const Reduction& in, const Lanes& lanes, std::int64_
 
 void check_index_width(CoreState& core, const Reduction& in, const Lanes& lanes,
                        const Label& label) {
-  if (in.kind == Kind::kSum || in.order != SlotOrder::kValueIndex || in.type != DType::kF16) return;
+  if (in.kind == Kind::kSum || in.order != SlotOrder::kValueIndex || size_bytes(in.type) != 2)
+    return;
   std::int64_t last = 0;
   for_each_lane_run(lanes.last, [&](Range run) {
     last = offset_of_lane(in, lanes, (lanes.repeats - 1) * lanes.per_repeat + run.end - 1);
@@ -212,7 +221,7 @@ void check_index_width(CoreState& core, const Reduction& in, const Lanes& lanes,
 
 void store_total(CoreState& core, const Reduction& in, const Lanes& lanes, Range work) {
   Reducer reducer(core, in, lanes, lanes.per_repeat);
-  core.ub.poison(work);
+  if (work.size() != 0) core.ub.poison(work);
   if (in.kind != Kind::kSum) {
     Reducer::Extreme found = reducer.extreme({0, reducer.size()});
     found.index = u32(offset_of_lane(in, lanes, found.index));
@@ -256,6 +265,64 @@ void reduce_in_passes(CoreState& core, const Reduction& in, const Lanes& lanes,
   core.mask.clobber();
 }
 
+// Up to four repeats of a counted sum are added lane by lane. More are summed one by one first.
+bool sums_lanes_first(const CoreState& core, const Reduction& in, const Lanes& lanes) {
+  return lanes.repeats <= 4 &&
+         (in.mask.form == MaskArgument::Form::kCount || core.mask.counter_mode());
+}
+
+void store_total_of_registers(CoreState& core, const Reduction& in, const Lanes& lanes) {
+  if (!is_float(in.type))
+    return reduce_integers(core, in, lanes, {0, lanes.repeats}, in.dst.address);
+  if (in.kind != Kind::kSum) return store_total(core, in, lanes, {});
+  const bool lanes_first = sums_lanes_first(core, in, lanes);
+  Reducer reducer(core, in, lanes, lanes_first ? 1 : lanes.per_repeat);
+  if (lanes_first) reducer.add_repeats();
+  while (reducer.size() > 1) reducer.fold(lanes.per_repeat);
+  reducer.store(reducer[0], in.dst.address);
+  if (in.mask.form == MaskArgument::Form::kCount) core.last_sum = reducer[0];
+}
+
+// One vector function. Only a long sum of floats needs the work buffer.
+void reduce_in_registers(CoreState& core, const Reduction& in, const Lanes& lanes,
+                         const Label& label) {
+  const int lane_bytes = size_bytes(in.type);
+  const bool sums_floats = in.kind == Kind::kSum && is_float(in.type);
+  const bool has_work = sums_floats && lanes.repeats > 1 && !sums_lanes_first(core, in, lanes);
+  const Span work = Span::dense(in.work.address, lanes.repeats * lane_bytes);
+  const std::int64_t results = in.kind != Kind::kSum && in.order == SlotOrder::kValueIndex ? 2 : 1;
+  const Span result = Span::dense(in.dst.address, results * lane_bytes);
+  check_index_width(core, in, lanes, label);
+  VectorIssue issue(core, label);
+  issue.touch(Access::kRead, in.src, lane_bytes, lanes);
+  if (has_work) issue.touch_aligned(Access::kWrite, in.work, work);
+  if (!has_work || !work.overlaps(result)) issue.touch(Access::kWrite, in.dst, result);
+  VectorIssue::Work cost = work_of(in, in.src, lanes.repeats);
+  cost.extra_cycles = lanes.repeats > 1 ? core.device->cost(cost.cost, lane_bytes).drain_cycles : 0;
+  if (!has_work && lanes.repeats > 1) cost.cost = CostClass::kSimple;
+  issue.run(cost);
+  if (core.computes()) {
+    store_total_of_registers(core, in, lanes);
+    if (has_work) {
+      core.ub.poison({work.begin, std::clamp(result.begin, work.begin, work.end)});
+      core.ub.poison({std::clamp(result.end, work.begin, work.end), work.end});
+    }
+  }
+  if (!sums_floats || in.mask.form != MaskArgument::Form::kCount) return;
+  // The scalar unit waits for the sum, and keeps it for GetReduceRepeatSumSpr.
+  core.flags.order({Pipe::kVector, Pipe::kScalar}, label);
+  core.clock.take(step::Scalar::kRead, label);
+  if (core.computes()) core.ub.note_filler(result.hull());
+}
+
+bool takes_type(const Features& chip, const Reduction& in) {
+  constexpr TypeSet kIntegers{DType::kI16, DType::kU16, DType::kI32, DType::kU32};
+  if (kHalfAndFloat.has(in.type)) return true;
+  if (!chip.extended_calls || in.over < Over::kRepeat) return false;
+  if (in.type == DType::kI64 || in.type == DType::kU64) return in.over == Over::kAll;
+  return kIntegers.has(in.type) && (in.over == Over::kRepeat || in.kind != Kind::kSum);
+}
+
 bool accumulates(const CoreState& core, const Reduction& in) {
   return in.over == Over::kAll && in.kind == Kind::kSum && core.features().sum_register &&
          in.mask.form <= MaskArgument::Form::kCount;
@@ -267,8 +334,9 @@ Lanes decode_lanes(CoreState& core, const Reduction& in, const Label& label) {
       in.over == Over::kRepeat && in.kind != Kind::kSum && in.order >= SlotOrder::kOnlyValue;
   const bool has_single_slot = in.order == SlotOrder::kOnlyIndex ? core.features().index_alone
                                                                  : core.features().extremum_alone;
-  check_supported(core, label, kHalfAndFloat.has(in.type) && (has_single_slot || !single_slot),
+  check_supported(core, label, takes_type(core.features(), in) && (has_single_slot || !single_slot),
                   in.type);
+  check_counted(core, label, in.mask, in.type);
   check_range(core, label, "repeat count", in.repeats, whole_tensor ? INT32_MAX : kMaxRepeats);
   for (const int stride : {in.dst_repeat_stride, in.src.block_stride, in.src.repeat_stride})
     check_range(core, label, "stride", stride, kMaxStride);
@@ -287,6 +355,7 @@ Lanes decode_lanes(CoreState& core, const Reduction& in, const Label& label) {
   const Lanes lanes = decode_lanes(core, in, label);
   if (lanes.repeats == 0) return;
   check_tensor(core, in.dst, size_bytes(in.type), label);
+  if (core.features().calls_use_registers()) return reduce_in_registers(core, in, lanes, label);
   if (accumulates(core, in)) return accumulate(core, in, lanes, label);
   reduce_in_passes(core, in, lanes, label);
 }
@@ -301,7 +370,7 @@ Lanes decode_lanes(CoreState& core, const Reduction& in, const Label& label) {
   const StepKey key(StepKey::Record::kReduction,
                     StepKey::choices(in.over, in.kind, in.type, in.order), in.repeats,
                     core.mask.contents(), in.mask, {in.dst, 1, in.dst_repeat_stride}, in.src, {});
-  const VectorStep& step = recall(core, key, [&] { return decode(core, in, label); });
+  const VectorStep& step = recall(core, key, in.mask, [&] { return decode(core, in, label); });
   if (step.lanes.repeats == 0) return;
   core.queues.check_held(in.src.view, label.site);
   core.queues.check_held(in.dst, label.site);

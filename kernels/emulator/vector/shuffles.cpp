@@ -30,7 +30,9 @@ bool is_kept(CoreState& core, const Packing& in, std::int64_t repeat, std::int64
 
 void run(CoreState& core, const BlockBroadcast& instruction) {
   const Label label{"Brcb", instruction.site};
-  begin_vector_call(core, label, core.features().brcb && kAny16Or32.has(instruction.type),
+  const bool is_extended = core.features().extended_calls && instruction.type != DType::kF64;
+  begin_vector_call(core, label,
+                    core.features().brcb && (kAny16Or32.has(instruction.type) || is_extended),
                     instruction.type);
   const std::int64_t scratch_bytes = core.features().brcb_scratch_bytes;
   if (scratch_bytes == 0) {
@@ -40,20 +42,21 @@ void run(CoreState& core, const BlockBroadcast& instruction) {
     destroy_scratch(core, scratch_bytes);
   }
   const int lane_bytes = size_bytes(instruction.type);
-  const Lanes lanes = Lanes::masked(~LaneBits{0}, instruction.repeats, kRepeatBytes / lane_bytes);
+  const Lanes lanes =
+      Lanes::masked(~LaneBits{0}, instruction.repeats, lanes_per_repeat(lane_bytes));
   if (lanes.repeats == 0) return;
 
-  const Strided dst(instruction.dst, lane_bytes);
+  const Strided dst(instruction.dst, kRepeatBytes / lanes.per_repeat);
   const Span read = without_surplus(
       core, instruction.src,
       Span::dense(instruction.src.address, lanes.repeats * kBlocksPerRepeat * lane_bytes), label);
   VectorIssue issue(core, label);
   check_tensor(core, instruction.src, kBlockBytes, label);
   issue.touch(Access::kRead, instruction.src, read);
-  issue.touch(Access::kWrite, instruction.dst, lane_bytes, lanes);
+  issue.touch(Access::kWrite, instruction.dst, dst.lane_bytes, lanes);
   dst.for_each_span(lanes,
                     [&](const Span& written) { forbid_overlap(core, label, written, read); });
-  const Strided src({instruction.src, 0, lane_bytes / 4}, lane_bytes);
+  const Strided src({instruction.src, 0, lane_bytes / 4}, dst.lane_bytes);
   issue.run({CostClass::kMove,
              lane_bytes,
              {.write = BankStream::of(dst, lanes.per_repeat),
@@ -123,11 +126,12 @@ void run(CoreState& core, const BlockMirroring& instruction) {
 std::int64_t run(CoreState& core, const Packing& instruction) {
   const Label label{"GatherMask", instruction.site};
   const bool has_bits = instruction.bits.view.buffer != UbView::kUnset;
-  begin_vector_call(core, label, kAny16Or32.has(instruction.type), instruction.type);
+  const bool takes_bytes = core.features().extended_calls && size_bytes(instruction.type) == 1;
+  begin_vector_call(core, label, kAny16Or32.has(instruction.type) || takes_bytes, instruction.type);
   if (!has_bits)
     check_range(core, label, "pattern less one", instruction.pattern - 1,
                 core.features().gather_mask_patterns - 1);
-  core.mask.clobber();
+  if (!has_bits || !core.features().calls_use_registers()) core.mask.clobber();
   const int lane_bytes = size_bytes(instruction.type);
   const int per_repeat = kRepeatBytes / lane_bytes;
   const std::int64_t row_lanes =
@@ -145,7 +149,10 @@ std::int64_t run(CoreState& core, const Packing& instruction) {
     Operand row{instruction.src.view, instruction.src.block_stride,
                 kBlocksPerRepeat * instruction.src.block_stride};
     row.view.address = Strided(instruction.src, lane_bytes).repeat_address(repeat);
-    issue.touch(Access::kRead, row, lane_bytes, Lanes::counted(lanes, per_repeat));
+    const int unit_bytes = std::max(lane_bytes, 2);  // a mask has too few bits for bytes
+    issue.touch(
+        Access::kRead, row, unit_bytes,
+        Lanes::counted(ceil_div(lanes * lane_bytes, unit_bytes), kRepeatBytes / unit_bytes));
     if (has_bits) {
       check_tensor(core, instruction.bits.view, kBlockBytes, label);
       issue.touch(
