@@ -20,9 +20,9 @@ const std::byte* lane_at(const void* lanes, std::size_t lane, DType type) {
 Whole load_whole(DType type, const void* from) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, from, size_bytes(type));
-  const bool is_signed = TypeSet{DType::kI8, DType::kI16, DType::kI32, DType::kI64}.has(type);
   const int unused = 64 - 8 * size_bytes(type);
-  return is_signed ? Whole{static_cast<std::int64_t>(bits << unused) >> unused} : Whole{bits};
+  return is_signed_integer(type) ? Whole{static_cast<std::int64_t>(bits << unused) >> unused}
+                                 : Whole{bits};
 }
 
 void store_low_bits(DType type, Whole value, void* to) {
@@ -43,10 +43,18 @@ Whole low_sum(Whole a, Whole b) {
 
 Whole quotient(Whole a, Whole b) { return b == 0 ? -1 : a / b; }
 
-Whole integer_result(Opcode opcode, Whole a, Whole b, Whole dst) {
+// The sign stays, unless the count is more than the width.
+Whole shifted_left(Whole a, int bits, DType type) {
+  const int width = 8 * size_bytes(type);
+  if (bits > width) return 0;
+  const Whole sign = is_signed_integer(type) ? Whole{1} << (width - 1) : 0;
+  return (a & sign) | (a << bits & ~sign);
+}
+
+Whole integer_result(const Elementwise& in, Whole a, Whole b, Whole dst) {
   using enum Opcode;
-  const int bits = b < 0 || b > 64 ? 64 : static_cast<int>(b);
-  switch (opcode) {
+  const int bits = b < 0 || b > 64 ? 65 : static_cast<int>(b);
+  switch (in.opcode) {
     case kAbs:
       return a < 0 ? -a : a;
     case kNeg:
@@ -82,7 +90,7 @@ Whole integer_result(Opcode opcode, Whole a, Whole b, Whole dst) {
       return a | b;
     case kShiftLeft:
     case kShiftLeftByLane:
-      return a << bits;
+      return shifted_left(a, bits, in.dst_type);
     case kShiftRight:
     case kShiftRightByLane:
       return a >> bits;
@@ -111,7 +119,7 @@ void compute_integers(const CoreState& core, const Elementwise& in, const LaneOp
     std::byte* to = static_cast<std::byte*>(op.dst) + lane * size_bytes(type);
     const void* second =
         op.b != nullptr ? static_cast<const void*>(lane_at(op.b, lane, type)) : &op.scalar_bits;
-    const Whole result = integer_result(in.opcode, load_whole(type, lane_at(op.a, lane, type)),
+    const Whole result = integer_result(in, load_whole(type, lane_at(op.a, lane, type)),
                                         load_whole(type, second), load_whole(type, to));
     if (saturates) {
       store_number(type, static_cast<std::int64_t>(std::clamp<Whole>(result, INT64_MIN, INT64_MAX)),

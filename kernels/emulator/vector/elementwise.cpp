@@ -131,8 +131,7 @@ void check_bit_count(CoreState& core, const Elementwise& in, const Label& label)
   const std::int64_t width = std::int64_t{8} * size_bytes(in.dst_type);
   if (!core.features().extended_calls)
     return check_range(core, label, "bit count", static_cast<std::int64_t>(in.scalar_bits), width);
-  if (in.scalar_bits >> (width - 1) != 0 &&
-      TypeSet{DType::kI8, DType::kI16, DType::kI32, DType::kI64}.has(in.dst_type))
+  if (in.scalar_bits >> (width - 1) != 0 && is_signed_integer(in.dst_type))
     core.faults->abort(FaultCode::kRange, label.site, "the bit count of {} is negative",
                        label.name);
 }

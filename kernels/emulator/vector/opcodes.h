@@ -16,6 +16,10 @@ struct OpcodeInfo {
   bool accumulates = false;  // reads dst as a further source
 };
 
+constexpr bool is_signed_integer(DType type) {
+  return TypeSet{DType::kI8, DType::kI16, DType::kI32, DType::kI64}.has(type);
+}
+
 const OpcodeInfo& info(Opcode opcode);
 
 bool is_supported(const Elementwise& instruction, const Features& features);

@@ -15,9 +15,12 @@ namespace tiletune::asc {
 
 using namespace AscendC;
 
-__aicore__ inline bool is_v220() { return __CCE_AICORE__ == 220; }
-// It has no Brcb, counter mode, L2 hints or SyncAll.
-__aicore__ inline bool is_v300() { return __CCE_AICORE__ == 300; }
+__aicore__ inline bool has_hardware_sync_all() {
+  return __CCE_AICORE__ == 220 || __CCE_AICORE__ == 310;
+}
+__aicore__ inline bool has_brcb() { return __CCE_AICORE__ != 300; }
+__aicore__ inline bool has_counter_mode() { return __CCE_AICORE__ != 300; }
+__aicore__ inline bool has_l2_hints() { return __CCE_AICORE__ != 300; }
 __aicore__ inline bool has_registers() { return __CCE_AICORE__ == 310; }
 __aicore__ inline bool pads_copies() { return __CCE_AICORE__ != 200; }
 

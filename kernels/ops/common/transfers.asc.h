@@ -147,7 +147,7 @@ class Source {
  public:
   __aicore__ Source(const Bounded<T>& tensor, uint32_t bypassed)
       : usual_(tensor), past_l2_(tensor), bypassed_(bypassed) {
-    if (!is_v300()) past_l2_.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
+    if (has_l2_hints()) past_l2_.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
   }
   __aicore__ const Bounded<T>& for_tile(uint32_t tile) const {
     return tile * bypassed_ % kBypassPeriod < bypassed_ ? past_l2_ : usual_;
@@ -171,7 +171,7 @@ __aicore__ inline void end_call() {
 
 // v200 counts arrivals in a block for each core, of the workspace and of UB.
 __aicore__ inline void sync_cores(GM_ADDR flags, Area in_core) {
-  if (is_v220()) return SyncAll();
+  if (has_hardware_sync_all()) return SyncAll();
   TPipe lends_events;
   SyncAll(bind<int32_t>(flags, in_core.bytes / sizeof(int32_t)), in_ub<int32_t>(in_core));
 }

@@ -37,7 +37,7 @@ class Counted {
   static constexpr uint32_t kLanes = ONE_REPEAT_BYTE_SIZE / sizeof(T);
 
   __aicore__ explicit Counted(uint32_t lanes) : lanes_(lanes) {
-    if (is_v300()) return;
+    if (!has_counter_mode()) return;
     SetMaskCount();
     SetVectorMask<float, MaskMode::COUNTER>(0, lanes);
   }
@@ -45,7 +45,7 @@ class Counted {
   // Covers the lanes with call(first lane, repeats): one in counter mode, or else a few.
   template <class Call>
   __aicore__ void operator()(Call call) const {
-    if (!is_v300()) return call(0, 1);
+    if (has_counter_mode()) return call(0, 1);
     const uint32_t whole = lanes_ / kLanes;
     if (whole != 0) SetVectorMask<T>(kLanes);
     for (uint32_t done = 0; done < whole; done += kMostRepeats)
@@ -83,7 +83,7 @@ __aicore__ inline void narrow(const LocalTensor<T>& to, const Floats& from, uint
 template <class T>
 __aicore__ inline void make_table(const LocalTensor<T>& table, const LocalTensor<T>& from,
                                   uint32_t count, uint32_t unused = 0) {
-  if (is_v300()) {
+  if (!has_brcb()) {
     constexpr uint32_t kBlock = ONE_BLK_SIZE / sizeof(T);
     order<HardEvent::V_S>();
     for (uint32_t i = unused; i < count; ++i)
