@@ -43,15 +43,21 @@ constexpr auto kParts = std::to_array<Part>({
     {"910_9382", "ascend910c"},
     {"910_9391", "ascend910c", "clock_mhz: 1850"},
     {"910_9392", "ascend910c", "clock_mhz: 1850"},
+    {"950pr_9579", "ascend950pr", "cores: 56"},
+    {"950pr_9589", "ascend950pr"},
+    {"950pr_9599", "ascend950pr", "cores: 72, clock_mhz: 1800"},
+    {"950dt_9582", "ascend950dt"},
 });
 
 // Their parts differ in cores, and a tiling for too many can hang.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kFamilies{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kFamilies{{
     {"910b",
      "Choose ascend910b1 or ascend910b2 for 48 vector cores, and ascend910b3 or "
      "ascend910b4 for 40"},
     {"910_93", "Choose ascend910c for 48 vector cores, or name the part, such as 910_9372"},
     {"910", "Name the part, such as 910B3 or 910_9382; the first 910 is not supported"},
+    {"950",
+     "Choose ascend950pr or ascend950dt for 64 vector cores, or name the part, such as 950PR_9579"},
 }};
 
 // "Ascend 910_9382" and "9382", which npu-smi prints, both give "9109382".

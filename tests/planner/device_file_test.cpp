@@ -26,11 +26,13 @@ TEST(DeviceFile, TakesTheVendorsNamesOrSaysWhatToGive) {
                                     {"Ascend310B2", "ascend310b1"},
                                     {"Ascend910_9382", "ascend910c"},
                                     {"9382", "ascend910c"},
+                                    {"Ascend950PR_9589", "ascend950pr"},
                                     {"910c", "ascend910c"}})
     EXPECT_EQ(builtin_device(typed).name, name);
   EXPECT_EQ(parse_device("{name: mine, extends: 910B3}", "d.yaml").cores, 40);
   for (const auto& [typed, advice] :
        {std::pair{"ascend910b", "ascend910b4 for 40"},
+        {"Ascend950PR_9579", "extends: ascend950pr, cores: 56}"},
         {"Ascend910_9372", "{name: ascend910_9372, extends: ascend910c, cores: 40}"}}) {
     EXPECT_THAT([typed = typed] { builtin_device(typed); },
                 testing::ThrowsMessage<InputError>(testing::HasSubstr(advice)));

@@ -20,9 +20,10 @@ constexpr const char* kIntroduction = R"(# Supported interfaces
 These are the parts of Ascend C that [your own kernels](own-kernels.md) can use. The page is made from the
 code by `./dev interfaces`, and a test fails when it is out of date.
 
-v200 is the 310P, v220 the 910B and 910C, and v300 the 310B. A dash means that a generation lacks the call, or
-that tiletune does not emulate it there. "Any" also stands for calls that have no type. A call with another
-type is an `UNSUPPORTED` fault.
+v200 is the 310P, v220 the 910B and 910C, v300 the 310B, and v350 the [950](ascend950.md). A dash means that a
+generation lacks the call, or that tiletune does not emulate it there. "Any" also stands for calls that have no
+type. A call with another type is an `UNSUPPORTED` fault. On v350, arithmetic on 8-bit and 64-bit integers has only
+the form with a count.
 )";
 
 constexpr std::string_view kRoot = "kernels/ascendc/";
@@ -46,7 +47,7 @@ std::string names_of(const std::vector<DType>& types) {
 
 Row row_of(const ascendc::Interface& call) {
   Row row{call.name, {}, call.note};
-  for (std::size_t column = 0; const TypeSet types : {call.v200, call.v220, call.v300}) {
+  for (std::size_t column = 0; const TypeSet types : {call.v200, call.v220, call.v300, call.v350}) {
     std::ranges::copy_if(kDTypes, std::back_inserter(row.types[column++]),
                          [&](DType type) { return types.has(type); });
   }
@@ -55,11 +56,12 @@ Row row_of(const ascendc::Interface& call) {
 
 void print_table(const char* title, std::vector<Row> calls) {
   std::ranges::stable_sort(calls, {}, [](const auto& call) { return canonical(call.name); });
-  fmt::print("\n## {}\n\n| Call | v200 | v220 | v300 | Notes |\n|---|---|---|---|---|\n", title);
+  fmt::print("\n## {}\n\n| Call | v200 | v220 | v300 | v350 | Notes |\n|---|---|---|---|---|---|\n",
+             title);
   for (const Row& call : calls) {
     const std::string_view note = call.note;
-    fmt::print("| {} | {} | {} | {} | {} |\n", call.name, names_of(call.types[0]),
-               names_of(call.types[1]), names_of(call.types[2]),
+    fmt::print("| {} | {} | {} | {} | {} | {} |\n", call.name, names_of(call.types[0]),
+               names_of(call.types[1]), names_of(call.types[2]), names_of(call.types[3]),
                note.ends_with('.') ? note.substr(0, note.size() - 1) : note);
   }
 }
@@ -82,14 +84,14 @@ std::string cast_modes(DType from, DType to, const char* generation) {
 void print_casts() {
   fmt::print(
       "\n## Cast\n\nThe modes are those of `RoundMode`, without `CAST_`.\n\n"
-      "| From | To | v200 | v220 | v300 |\n|---|---|---|---|---|\n");
+      "| From | To | v200 | v220 | v300 | v350 |\n|---|---|---|---|---|---|\n");
   for (const DType from : kDTypes) {
     for (const DType to : kDTypes) {
       if (std::max(from, to) > DType::kF64) continue;
-      const std::string modes =
-          fmt::format("{} | {} | {}", cast_modes(from, to, "v200"), cast_modes(from, to, "v220"),
-                      cast_modes(from, to, "v300"));
-      if (modes != "- | - | -") fmt::print("| {} | {} | {} |\n", name(from), name(to), modes);
+      const std::string modes = fmt::format(
+          "{} | {} | {} | {}", cast_modes(from, to, "v200"), cast_modes(from, to, "v220"),
+          cast_modes(from, to, "v300"), cast_modes(from, to, "v350"));
+      if (modes != "- | - | - | -") fmt::print("| {} | {} | {} |\n", name(from), name(to), modes);
     }
   }
 }

@@ -13,7 +13,7 @@ using ascendc::core;
 constexpr emu::UbView kTo{0, 4096, emu::UbView::kUnpooled};
 constexpr emu::UbView kFrom{4096, 8192, emu::UbView::kUnpooled};
 constexpr emu::UbView kThird{8192, 12288, emu::UbView::kUnpooled};
-constexpr emu::MaskArgument kEightLanes{emu::MaskArgument::Form::kLanes, 8, 0};
+constexpr emu::MaskArgument kEightLanes{emu::MaskArgument::Form::kCount, 8, 0};
 
 std::vector<DType> types_on(const char* device, const std::function<void(DType)>& issue) {
   test::Rig rig(device);
@@ -29,15 +29,20 @@ std::vector<DType> types_on(const char* device, const std::function<void(DType)>
 
 Row probe(const char* name, const char* note, const std::function<void(DType)>& issue) {
   return {name,
-          {types_on("ascend310p3", issue), types_on("ascend910b1", issue), types_on("310B", issue)},
+          {types_on("ascend310p3", issue), types_on("ascend910b1", issue), types_on("310B", issue),
+           types_on("ascend950pr", issue)},
           note};
 }
 
 const char* note_for(emu::Opcode opcode) {
   using enum emu::Opcode;
   if (opcode == kAnd || opcode == kOr)
-    return "The count form also takes 32-bit types, and counts 16-bit lanes.";
+    return "Before v350, the count form also takes 32-bit types, and counts 16-bit lanes.";
   if (opcode == kMulAddDst || opcode == kAxpy) return "Also from f16 into f32.";
+  if (opcode == kExpSub) return "Also FusedExpSub, and from f16 into f32.";
+  if (opcode == kAbsSub) return "Also FusedAbsSub.";
+  if (opcode == kMulsCast) return "Also FusedMulsCast. From f32.";
+  if (opcode == kShiftLeft || opcode == kShiftRight) return "On v350 also by a tensor of counts.";
   return opcode == kMulAddRelu ? "Also FusedMulAddRelu." : "";
 }
 
@@ -49,19 +54,23 @@ void add_reductions(std::vector<Row>& calls) {
         {"WholeReduceSum, WholeReduceMax, WholeReduceMin, RepeatReduceSum, ReduceRepeat",
          Over::kRepeat},
         {"ReduceSum, ReduceMax, ReduceMin", Over::kAll}}) {
-    calls.push_back(probe(name, "", [over = over](DType type) {
-      core().execute(emu::Reduction{over,
-                                    emu::Reduction::Kind::kSum,
-                                    type,
-                                    emu::SlotOrder::kOnlyValue,
-                                    kTo,
-                                    1,
-                                    {kFrom},
-                                    kThird,
-                                    kEightLanes,
-                                    1,
-                                    {}});
-    }));
+    const bool is_whole = over == Over::kAll;
+    calls.push_back(probe(name,
+                          is_whole ? "Of integers, ReduceSum takes only those of 64 bits." : "",
+                          [over = over, is_whole](DType type) {
+                            core().execute(emu::Reduction{
+                                over,
+                                is_whole ? emu::Reduction::Kind::kMax : emu::Reduction::Kind::kSum,
+                                type,
+                                emu::SlotOrder::kOnlyValue,
+                                kTo,
+                                1,
+                                {kFrom},
+                                kThird,
+                                kEightLanes,
+                                1,
+                                {}});
+                          }));
   }
 }
 
@@ -110,19 +119,23 @@ std::vector<Row> probed_calls() {
   std::vector<Row> calls;
   for (int number = 0; number <= static_cast<int>(emu::Opcode::kDuplicate); ++number) {
     const auto opcode = static_cast<emu::Opcode>(number);
-    if (opcode == emu::Opcode::kCast) continue;
+    using enum emu::Opcode;
+    constexpr std::array kUnderOtherRows{kCast, kShiftLeftByLane, kShiftRightByLane, kScalarSub,
+                                         kScalarDiv};
+    if (std::ranges::count(kUnderOtherRows, opcode) != 0) continue;
     calls.push_back(probe(emu::info(opcode).name, note_for(opcode), [opcode](DType type) {
-      core().execute(emu::Elementwise{opcode,
-                                      type,
-                                      type,
-                                      {kTo},
-                                      {kFrom},
-                                      {kThird},
-                                      kEightLanes,
-                                      1,
-                                      0,
-                                      emu::Rounding::kNone,
-                                      {}});
+      core().execute(
+          emu::Elementwise{opcode,
+                           type,
+                           opcode == kMulsCast ? DType::kF32 : type,
+                           {kTo},
+                           {kFrom},
+                           {kThird},
+                           kEightLanes,
+                           1,
+                           0,
+                           opcode == kTruncate ? emu::Rounding::kRint : emu::Rounding::kNone,
+                           {}});
     }));
   }
   add_reductions(calls);

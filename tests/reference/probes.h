@@ -10,7 +10,7 @@ namespace tiletune::reference {
 
 struct Row {
   const char* name;
-  std::array<std::vector<DType>, 3> types;  // on v200, v220 and v300
+  std::array<std::vector<DType>, 4> types;  // on v200, v220, v300 and v350
   const char* note;
 };
 

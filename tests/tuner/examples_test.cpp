@@ -50,6 +50,7 @@ TEST_P(Examples, AreRightOnEveryGenerationAndUnderASmallBudget) {
     expect_right(Case(text), 8192);
     expect_right(Case(text, "ascend310p3"), {});
     expect_right(Case(text, "ascend310b4"), {});
+    expect_right(Case(text, "ascend950pr"), {});
   }
 }
 

@@ -49,6 +49,12 @@ void add_composed_work(const CoreState& core, const Elementwise& in, VectorIssue
   const auto pass = [&](CostClass cost) {
     return core.device->cost(cost, work.lane_bytes).repeat_cycles * work.banks.repeats;
   };
+  // In the forms with a mask, the vendor has each repeat's load wait for the store before it.
+  if (in.mask.form != MaskArgument::Form::kCount && info(in.opcode).sources != 0 &&
+      in.opcode != Opcode::kCast) {
+    const VectorCost& cost = core.device->cost(work.cost, work.lane_bytes);
+    work.extra_cycles = (work.banks.repeats - 1) * (cost.drain_cycles - cost.repeat_cycles);
+  }
   if (in.opcode == Opcode::kRsqrt) work.extra_cycles += pass(CostClass::kSqrt);
   if (in.keeps_subnormals) work.extra_cycles += kPassesForSubnormals * pass(CostClass::kSimple);
   if (!is_float(in.dst_type) &&

@@ -119,6 +119,18 @@ __aicore__ inline void issue(const LocalTensor<T>& to, const LocalTensor<T>& a,
   if constexpr (kOp == RowOp::kMin) Min<T, false>(to, a, b, mask.bits, repeats, strides);
 }
 
+// Of dense operands.
+template <RowOp kOp, class T>
+__aicore__ inline void issue(const LocalTensor<T>& to, const LocalTensor<T>& a,
+                             const LocalTensor<T>& b, uint32_t count) {
+  if constexpr (kOp == RowOp::kAdd) Add(to, a, b, count);
+  if constexpr (kOp == RowOp::kSub) Sub(to, a, b, count);
+  if constexpr (kOp == RowOp::kMul) Mul(to, a, b, count);
+  if constexpr (kOp == RowOp::kDiv) Div(to, a, b, count);
+  if constexpr (kOp == RowOp::kMax) Max(to, a, b, count);
+  if constexpr (kOp == RowOp::kMin) Min(to, a, b, count);
+}
+
 // What stands for a matrix in UB. The strides count blocks.
 template <class T>
 struct Operand {
@@ -152,7 +164,11 @@ __aicore__ inline void combine(const LocalTensor<T>& to, const Operand<T>& a, co
                                uint32_t rows, uint32_t columns) {
   constexpr uint32_t kLanes = ONE_REPEAT_BYTE_SIZE / sizeof(T);
   const uint32_t stride = columns / Operand<T>::kBlock;
-  if (stride == 1) {
+  if (has_registers() && a.along_row == 1 && b.along_row == 1 && columns > 2 * kLanes) {
+    // There a call with a mask waits for each repeat to end, and one with a count does not.
+    for (uint32_t row = 0; row < rows; ++row)
+      issue<kOp>(to[row * columns], a.at(row, 0), b.at(row, 0), columns);
+  } else if (stride == 1) {
     const Counted<T> all(rows * columns);
     all([&](uint32_t at, uint32_t repeats) __aicore__ {
       issue<kOp>(to[at], a.at(at / columns, 0), b.at(at / columns, 0), repeats,
