@@ -118,7 +118,7 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      kernels/*.asc.h kernels/*.cl
      planner/*_tiling.h planner/*_lookup.h kernels/*_tiling.h kernels/*_lookup.h
      planner/*_host.h kernels/*_host.h planner/*.formula kernels/*.query kernels/ascendc/*.h
-     kernels/emulator/isa.h kernels/emulator/terms.h kernels/emulator/values/float_formats.h
+     kernels/emulator/isa.h kernels/emulator/extended_isa.h kernels/emulator/terms.h kernels/emulator/values/float_formats.h
      kernels/emulator/registers/register.h kernels/emulator/registers/unit.h kernels/emulator/registers/*_isa.h
      planner/problem/dtype.h planner/problem/type_set.h planner/device/feature*.h
      planner/temp_sizes/temp_need.h)
