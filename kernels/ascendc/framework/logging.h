@@ -48,6 +48,9 @@ void note_failure(const char* file, int line);
 
 }  // namespace tiletune::framework
 
+// It marks what the vendor's library for operators exports, and comes with that library's log.
+#define OPBASE_API
+
 #define TILETUNE_LOG_ERROR \
   ::tiletune::framework::ErrorLog { __FILE__, __LINE__ }
 

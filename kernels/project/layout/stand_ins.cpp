@@ -25,7 +25,7 @@ constexpr auto kPartsByFile = std::to_array<Part>({
     {"repository_log",
      "op_log.h ops_log.h ops_error.h ops_err.h error_log.h error_util.h dfx_base.h math_log.h "
      "mc2_log.h"},
-    {"arithmetic", "math_util.h opbase_export.h"},
+    {"arithmetic", "math_util.h"},
     {"chip_queries", "platform_util.h"},
     {"platform_manager", "platform_info.h platform_info_def.h platform_infos_def.h"},
     {"shapes", "shape_util.h"},

@@ -2,8 +2,6 @@
 // divisor of zero.
 #pragma once
 
-#define OPBASE_API
-
 namespace Ops::Base {
 
 template <class T>
