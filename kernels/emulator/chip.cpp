@@ -8,6 +8,7 @@
 
 #include "kernels/emulator/core/core.h"
 #include "kernels/emulator/core/fiber.h"
+#include "kernels/emulator/registers/registers.h"
 
 namespace tiletune::emu {
 
@@ -18,9 +19,16 @@ struct Chip::Parts {
   RaceTracker races;
   ScalarCaches caches;
   MemoryFlags memory_flags;
+  Registers registers;
 };
 
 namespace {
+
+// Vector functions reckon with pointers into UB, which must then not be null.
+std::uintptr_t ub_window_of(const Launch& launch) {
+  const bool needs_one = launch.ub_window == 0 && launch.device->features().vector_registers > 0;
+  return needs_one ? std::uintptr_t{1} << 32 : launch.ub_window;
+}
 
 // One core's part in a pass.
 struct Task {
@@ -213,7 +221,7 @@ class Pass final : OtherCores {
                     type_.cores_per_block,
                     static_cast<std::int32_t>(task.index() % type_.cores_per_block),
                     launch_.user_workspace,
-                    launch_.ub_window};
+                    ub_window_of(launch_)};
 
     task.globals.assign(launch_.globals.begin(), launch_.globals.end());
     task.fiber = std::make_unique<Fiber>([this, &task] { run_kernel(task); });
@@ -240,7 +248,8 @@ class Pass final : OtherCores {
         launch_.auto_sync,
         launch_.ub,
         &chip_.caches,
-        &chip_.memory_flags};
+        &chip_.memory_flags,
+        &chip_.registers};
     try {
       task.core->start(setup, *this);
       launch_.kernel();

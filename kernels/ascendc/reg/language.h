@@ -13,8 +13,10 @@
 #define __no_simd_vf_fusion__
 
 // The statement that follows is a vector function.
-#define __VEC_SCOPE__ \
-  if (const tiletune::ascendc::VectorScope tiletune_vector_scope{{}, tiletune::emu::caller()}; true)
+#define __VEC_SCOPE__                                                                          \
+  if (const tiletune::ascendc::VectorScope tiletune_vector_scope{{}, tiletune::emu::caller()}; \
+      false) {                                                                                 \
+  } else
 
 namespace tiletune::ascendc {
 
@@ -40,7 +42,7 @@ class VectorScope {
   bool must_run_ = true;
 };
 
-// Converts an argument as the call would, and adds it to the key.
+// The arguments of a call, as far as they tell it from others.
 template <int kMostWords>
 class ArgumentWords {
  public:
@@ -50,10 +52,9 @@ class ArgumentWords {
     constexpr bool kMayChange = std::is_reference_v<Parameter> && !std::is_const_v<Value>;
     if constexpr (std::is_pointer_v<Value>) {
       const auto address = reinterpret_cast<std::uintptr_t>(argument);
-      const std::uint64_t offset =
-          address == 0 ? UINT32_MAX : address - emu::running_core.ub_window;
-      is_complete_ &= !kMayChange && offset <= UINT32_MAX;
-      words_[count_++] = offset;
+      const bool is_in_ub = address == 0 || address - emu::running_core.ub_window <= UINT32_MAX;
+      is_complete_ &= is_in_ub && !kMayChange;
+      words_[count_++] = address;
     } else if constexpr (std::is_trivially_copyable_v<Value> && !kMayChange) {
       if (!std::is_empty_v<Value>) __builtin_memcpy(&words_[count_], &argument, sizeof argument);
       count_ += words_of<Value>();

@@ -104,7 +104,7 @@ struct CastTrait {
   RegLayout layoutMode = RegLayout::UNKNOWN;
   SatMode satMode = SatMode::UNKNOWN;
   MaskMergeMode mrgMode = MaskMergeMode::UNKNOWN;
-  RoundMode roundMode = RoundMode{-1};
+  RoundMode roundMode = RoundMode::UNKNOWN;
 };
 inline constexpr CastTrait castTrait{};
 

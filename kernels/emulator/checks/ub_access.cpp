@@ -124,14 +124,15 @@ void check_tensor(CoreState& core, UbView tensor, std::int64_t alignment_bytes,
   }
 }
 
+void touch_for_hazards(CoreState& core, const Touch& touch) {
+  if (core.hazards.looks_closer()) core.hazards.look_closer(touch, call_number(core));
+  core.hazards.touch(touch);
+}
+
 void touch_ub(CoreState& core, Pipe pipe, Access access, UbView tensor, const Span& span,
               const Label& label) {
   check_bounds(core, access, tensor, span, label);
-  if (pipe != Pipe::kScalar) {
-    const Touch touch{pipe, Space::kUb, access, span, label.site};
-    if (core.hazards.looks_closer()) core.hazards.look_closer(touch, call_number(core));
-    core.hazards.touch(touch);
-  }
+  if (pipe != Pipe::kScalar) touch_for_hazards(core, {pipe, Space::kUb, access, span, label.site});
   if (tracks_contents(core)) track_contents(core, access, span, label);
 }
 
@@ -168,7 +169,11 @@ void destroy_scratch(CoreState& core, std::int64_t bytes) {
     for (const auto& part : footprint.writes.parts)
       track_contents(core, Access::kWrite, part.span, label);
   }
-  step::Vector work = step.work;
+  occupy_vector_pipe(core, footprint, step.work, label);
+}
+
+void occupy_vector_pipe(CoreState& core, const Footprint& footprint, step::Vector work,
+                        const Label& label) {
   if (core.clock.has_unfinished()) {
     work.follows = latest_touched(core, footprint);
   } else {

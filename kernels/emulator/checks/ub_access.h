@@ -22,6 +22,11 @@ Span without_surplus(CoreState& core, UbView tensor, const Span& span, const Lab
 // Some calls use the top of UB for themselves.
 void destroy_scratch(CoreState& core, std::int64_t bytes);
 
+// The two halves of issue_step, for a vector function.
+void touch_for_hazards(CoreState& core, const Touch& touch);
+void occupy_vector_pipe(CoreState& core, const Footprint& footprint, step::Vector work,
+                        const Label& label);
+
 // Hands a decoded instruction to the vector pipe.
 [[gnu::noinline]] void issue_step(CoreState& core, const VectorStep& step, const Label& label);
 

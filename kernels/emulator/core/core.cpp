@@ -7,6 +7,7 @@
 #include "kernels/emulator/checks/ub_access.h"
 #include "kernels/emulator/core/instructions.h"
 #include "kernels/emulator/core/scalar_unit.h"
+#include "kernels/emulator/registers/registers.h"
 #include "kernels/emulator/vector/opcodes.h"
 
 namespace tiletune::emu {
@@ -79,7 +80,10 @@ void Core::check_exit() {
 CoreTime Core::finish() { return stopped_ ? *stopped_ : state_.clock.finish(); }
 
 RegisterUnit& Core::registers(Site site) {
-  refuse(Refusal::kUnsupported, "vector registers", site);
+  if (state_.features().vector_registers == 0)
+    refuse(Refusal::kUnsupported,
+           "vector registers; keep this code under `#if __NPU_ARCH__ == 3510`", site);
+  return state_.registers->on(state_);
 }
 
 void Core::execute(const Elementwise& instruction) { run(state_, instruction); }

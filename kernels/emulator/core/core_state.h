@@ -21,6 +21,8 @@
 
 namespace tiletune::emu {
 
+class Registers;
+
 // What the chip tells a core before it starts.
 struct CoreSetup : ClockSetup {
   const GlobalMemory* memory = nullptr;
@@ -42,6 +44,7 @@ struct CoreSetup : ClockSetup {
   std::span<std::byte> ub_memory{};
   ScalarCaches* caches = nullptr;
   MemoryFlags* memory_flags = nullptr;
+  Registers* registers = nullptr;
 };
 
 struct CoreState : CoreSetup {

@@ -179,6 +179,17 @@ UbView Queues::view_at(std::int64_t address) const {
           UbView::kUnpooled};
 }
 
+UbView Queues::home_of(std::int64_t address) const {
+  if (!buffers_.empty() || first_live_buffer_ != 0 || placements_.size() >= kMaxBuffers)
+    return view_at(address);
+  std::int64_t end = 0;
+  for (const Placement& placement : placements_) {
+    if (placement.address <= address)
+      end = std::max(end, placement.address + placement.buffer_bytes);
+  }
+  return {address, end > address ? end : device_->ub_bytes, UbView::kUnpooled};
+}
+
 Queues::Buffer& Queues::held_buffer(QueueId id, UbView tensor, Site site) {
   if (tensor.buffer != UbView::kUnpooled &&
       (tensor.buffer < first_live_buffer_ || buffer(tensor).state != State::kHeld))

@@ -40,17 +40,20 @@ class Queues {
   // The kernel's part of UB.
   [[nodiscard]] std::int64_t reach_bytes() const { return reach_bytes_; }
   [[nodiscard]] UbView view_at(std::int64_t address) const;
+  // The same, and without a TPipe to the end of what LocalMemAllocator gave.
+  [[nodiscard]] UbView home_of(std::int64_t address) const;
   // A tensor may be shorter than its buffer.
   [[nodiscard]] std::int64_t end_of_buffer(UbView tensor) const {
     return tensor.buffer < first_live_buffer_ ? tensor.end : buffer(tensor).view.end;
   }
 
   // The kernel may only use a tensor while it holds it.
+  [[nodiscard]] bool is_held(UbView tensor) const {
+    return tensor.buffer == UbView::kUnpooled ||
+           (tensor.buffer >= first_live_buffer_ && buffer(tensor).state == State::kHeld);
+  }
   void check_held(UbView tensor, Site site) const {
-    if (tensor.buffer == UbView::kUnpooled) return;
-    if (tensor.buffer < first_live_buffer_ || buffer(tensor).state != State::kHeld) {
-      report_not_held(tensor, site, is_users_);
-    }
+    if (!is_held(tensor)) report_not_held(tensor, site, is_users_);
   }
 
  private:

@@ -4,6 +4,7 @@
 
 #include "kernels/emulator/checks/gm_access.h"
 #include "kernels/emulator/checks/ub_access.h"
+#include "kernels/emulator/registers/registers.h"
 
 namespace tiletune::emu {
 namespace {
@@ -73,6 +74,8 @@ void go_through_cache(CoreState& core, const Allocation& home, Range element, Ac
 void touch_local(CoreState& core, UbView tensor, const Span& span, ScalarUse use,
                  const Label& label) {
   const Access access = use == ScalarUse::kGet ? Access::kRead : Access::kWrite;
+  if (running_core.vector_function != nullptr)
+    return core.registers->touch_scalar(access, span, label);
   // The library has events of its own around its scalar accesses.
   if (core.hazards.looks_closer() && running_core.library_call.name == nullptr) {
     const Access surely = use == ScalarUse::kSet ? Access::kWrite : Access::kRead;

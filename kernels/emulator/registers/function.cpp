@@ -4,8 +4,11 @@
 
 namespace tiletune::emu {
 
-void VectorFunction::begin(std::uint32_t number) {
-  number_ = number;
+void VectorFunction::begin(bool is_rehearsed, Site site) {
+  if (++number_ == 0) number_ = 1;
+  trace_.begin(number_);
+  site_ = site;
+  is_rehearsed_ = is_rehearsed;
   is_recallable_ = true;
   liveness_.clear();
   unwritten_reads_.clear();
@@ -15,11 +18,19 @@ void VectorFunction::report_unwritten() const {
   std::uint32_t number = 0;
   for (const Label& label : unwritten_reads_) {
     if (liveness_.use_of({0, ++number}).surely == 0) continue;
-    core_.faults->error(FaultCode::kRegister, label.site,
-                        "{} reads a register that this vector function has not written, and the "
-                        "result is stored; load it or fill it with Duplicate first",
-                        label.name);
+    report_forgivable(FaultCode::kRegister, label.site,
+                      "{} reads a register that this vector function has not written, and the "
+                      "result is stored; load it or fill it with Duplicate first",
+                      label.name);
   }
+}
+
+void VectorFunction::refuse_length() const {
+  core_->faults->abort(
+      FaultCode::kTimeout, site_,
+      "this vector function has issued {} instructions, which is all that tiletune "
+      "follows; check the counts of its loops",
+      kMostInstructions);
 }
 
 Version VectorFunction::read_unwritten(const VectorRegister& source, const Label& label) {
@@ -29,15 +40,15 @@ Version VectorFunction::read_unwritten(const VectorRegister& source, const Label
 }
 
 Version VectorFunction::read_unwritten(const MaskRegister& /*source*/, const Label& label) {
-  core_.faults->error(FaultCode::kRegister, label.site,
-                      "{} reads a mask that this vector function has not written; set it with "
-                      "CreateMask or UpdateMask first",
-                      label.name);
+  core_->faults->error(FaultCode::kRegister, label.site,
+                       "{} reads a mask that this vector function has not written; set it with "
+                       "CreateMask or UpdateMask first",
+                       label.name);
   return {};
 }
 
 void VectorFunction::fill_with_garbage(VectorRegister& vector) const {
-  if (computes()) std::memset(vector.bytes, std::to_integer<int>(core_.garbage), kVectorBytes);
+  if (computes()) std::memset(vector.bytes, std::to_integer<int>(core_->garbage), kVectorBytes);
 }
 
 }  // namespace tiletune::emu

@@ -16,10 +16,10 @@ namespace tiletune::emu {
 
 class VectorFunction {
  public:
-  VectorFunction(CoreState& core, FunctionTrace& trace) : core_(core), trace_(trace) {}
+  explicit VectorFunction(FunctionTrace& trace) : trace_(trace) {}
 
-  [[nodiscard]] CoreState& core() const { return core_; }
-  [[nodiscard]] bool computes() const { return core_.computes(); }
+  [[nodiscard]] CoreState& core() const { return *core_; }
+  [[nodiscard]] bool computes() const { return core_->computes(); }
   [[nodiscard]] FunctionTrace& trace() const { return trace_; }
   [[nodiscard]] std::uint32_t number() const { return number_; }
 
@@ -42,34 +42,55 @@ class VectorFunction {
   // For each vector that an instruction reads, and each mask that follows data. With a mask,
   // `bytes` is its reach_bytes, rounded up to a whole lane.
   void flow(Version result, Flow how, int bytes, Version source) {
-    liveness_.note(result, how, bytes, source);
+    if (result.instruction > kMostInstructions) refuse_length();
+    if (!is_rehearsed_) liveness_.note(result, how, bytes, source);
+  }
+  // The same for a value that leaves the function.
+  void flow_out(Flow how, int bytes, Version source) {
+    if (!is_rehearsed_) liveness_.note_end(how, bytes, source);
+  }
+
+  // A user's kernel gets a warning: either the chip survives it, or it shows in the results.
+  template <class... Args>
+  void report_forgivable(FaultCode code, Site site, fmt::format_string<Args...> text,
+                         Args&&... args) const {
+    core_->is_users ? core_->faults->warn(code, site, text, std::forward<Args>(args)...)
+                    : core_->faults->error(code, site, text, std::forward<Args>(args)...);
   }
 
   // The register AR, in which Squeeze counts bytes. It outlives the function, so a call that uses
   // it is never recalled.
   std::int64_t& squeezed_bytes() {
     forbid_recall();
-    return core_.squeezed_bytes;
+    return core_->squeezed_bytes;
   }
   // The call has read or changed something besides its arguments, its registers and UB.
   void forbid_recall() { is_recallable_ = false; }
 
   // For the register unit.
-  void begin(std::uint32_t number);
+  void bind(CoreState& core) { core_ = &core; }
+  // The effect of a rehearsed call is known, so nothing need be noted for it.
+  void begin(bool is_rehearsed, Site site);
+  [[nodiscard]] bool is_rehearsed() const { return is_rehearsed_; }
   void report_unwritten() const;  // once liveness is solved
   [[nodiscard]] Liveness& liveness() { return liveness_; }
   [[nodiscard]] bool is_recallable() const { return is_recallable_; }
   [[nodiscard]] bool is_current(Version version) const { return version.function == number_; }
 
  private:
+  static constexpr std::uint32_t kMostInstructions = 1 << 22;
+
+  [[noreturn, gnu::cold]] void refuse_length() const;
   [[gnu::cold]] Version read_unwritten(const VectorRegister& source, const Label& label);
   [[gnu::cold]] Version read_unwritten(const MaskRegister& source, const Label& label);
   void fill_with_garbage(VectorRegister& vector) const;
 
-  CoreState& core_;
+  CoreState* core_ = nullptr;
   FunctionTrace& trace_;
   std::uint32_t number_ = 0;
+  Site site_;
   bool is_recallable_ = true;
+  bool is_rehearsed_ = false;
   Liveness liveness_;
   std::vector<Label> unwritten_reads_;  // numbered from 1
 };

@@ -13,14 +13,19 @@ Liveness::Use use_of_source(Liveness::Use result, Flow flow, std::int16_t bytes)
     case Flow::kLanewise:
       return {std::min(result.surely, bytes), std::min(result.perhaps, bytes)};
     case Flow::kKept:
-      return {unless(result.surely <= bytes, result.surely),
-              unless(result.perhaps <= bytes, result.perhaps)};
+      return {0, unless(result.perhaps <= bytes, result.perhaps)};
     case Flow::kFolded:
       return {unless(result.surely == 0, bytes), unless(result.perhaps == 0, bytes)};
     case Flow::kShuffled:
       break;
   }
   return {0, unless(result.perhaps == 0, bytes)};
+}
+
+Liveness::Loads both_of(Liveness::Loads a, Liveness::Loads b) {
+  if (a.latest < b.latest) std::swap(a, b);
+  const std::uint32_t age = a.latest - b.latest;
+  return {a.latest, a.recent | (age < Liveness::Loads::kWindow ? b.recent << age : 0)};
 }
 
 }  // namespace
@@ -40,6 +45,24 @@ void Liveness::solve() {
 Liveness::Use Liveness::use_of(Version value) const {
   const std::vector<Use>& uses = value.is_written() ? uses_ : unwritten_uses_;
   return value.instruction < uses.size() ? uses[value.instruction] : Use{};
+}
+
+void Liveness::note_load(Version value) {
+  if (value.instruction >= loads_.size()) loads_.resize(value.instruction + 1);
+  if (value.is_written()) loads_[value.instruction] = {value.instruction, 1};
+}
+
+void Liveness::trace_loads() {
+  for (const Edge& edge : edges_) {
+    if (edge.result == kOutside) continue;
+    if (edge.result >= loads_.size()) loads_.resize(std::size_t{2} * edge.result + 1);
+    loads_[edge.result] = both_of(loads_[edge.result], loads_behind(edge.source));
+  }
+}
+
+Liveness::Loads Liveness::loads_behind(Version value) const {
+  return value.is_written() && value.instruction < loads_.size() ? loads_[value.instruction]
+                                                                 : Loads{};
 }
 
 }  // namespace tiletune::emu

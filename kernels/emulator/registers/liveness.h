@@ -28,7 +28,22 @@ class Liveness {
     std::int16_t perhaps = 0;
   };
 
+  // The loads that a value was computed from: the latest, and a bit for each instruction before it.
+  struct Loads {
+    static constexpr std::uint32_t kWindow = 64;
+
+    std::uint32_t latest = 0;
+    std::uint64_t recent = 0;
+
+    // A load further back is long done.
+    [[nodiscard]] bool may_include(Version load) const {
+      const std::uint32_t age = latest - load.instruction;
+      return load.instruction <= latest && (age >= kWindow || (recent >> age & 1) != 0);
+    }
+  };
+
   void clear() {
+    loads_.clear();
     edges_.clear();
     uses_.clear();
     unwritten_uses_.clear();
@@ -41,11 +56,16 @@ class Liveness {
     edge.bytes = static_cast<std::int16_t>(bytes);
     edge.flow = flow;
   }
-  // The leading bytes of a value leave the function.
-  void note_end(Version value, int bytes) { note({0, kOutside}, Flow::kLanewise, bytes, value); }
+  // The value leaves the function.
+  void note_end(Flow flow, int bytes, Version value) { note({0, kOutside}, flow, bytes, value); }
 
   void solve();
   [[nodiscard]] Use use_of(Version value) const;
+
+  // The same notes, followed forwards. Name all loads first.
+  void note_load(Version value);
+  void trace_loads();
+  [[nodiscard]] Loads loads_behind(Version value) const;
 
  private:
   static constexpr std::uint32_t kOutside = UINT32_MAX;
@@ -60,6 +80,7 @@ class Liveness {
   std::vector<Edge> edges_;
   std::vector<Use> uses_;  // by instruction
   std::vector<Use> unwritten_uses_;
+  std::vector<Loads> loads_;  // by instruction
 };
 
 }  // namespace tiletune::emu

@@ -24,6 +24,7 @@ struct VectorRegister {
 
   alignas(8) unsigned char bytes[kVectorBytes];
   Version version;
+  mutable std::uint32_t name = 0;  // given at its first load or store, to tell it from others
 };
 
 // One bit for each byte of a vector. A lane is on if the bit of its first byte is.
@@ -37,6 +38,7 @@ struct MaskRegister {
   std::int16_t reach_bytes = 0;
   // Then a timing run knows only the reach, and `words` holds the bits that may be set.
   bool follows_data = false;
+  mutable std::uint32_t name = 0;  // as that of a vector
 
   [[nodiscard]] constexpr bool has(int byte) const {
     return ((words[byte / kWordBits] >> (byte % kWordBits)) & 1) != 0;
@@ -59,14 +61,16 @@ struct MaskRegister {
 
 // What an unaligned access keeps of a block for the next one.
 struct UnalignedRegister {
-  std::int64_t address = 0;  // in UB, where the next access must start
+  // For loads: an address in the block that it holds.
+  std::int64_t address = 0;
   Version version;
-  std::int32_t stream = -1;  // of stores: its number within the function
+  // For stores: the function that keeps their state, and their number there.
+  std::uint32_t stream_function = 0;
+  std::uint32_t stream = 0;
 };
 
 struct AddressRegister {
   std::int64_t offset_bytes = 0;
-  Version version;
 };
 
 }  // namespace tiletune::emu

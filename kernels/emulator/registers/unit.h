@@ -32,13 +32,15 @@ class RegisterUnit {
   [[nodiscard]] ArithmeticUnit& arithmetic() const { return *arithmetic_; }
 
  protected:
-  RegisterUnit(AccessUnit* access, ArithmeticUnit* arithmetic)
-      : access_(access), arithmetic_(arithmetic) {}
   ~RegisterUnit() = default;
+  void set_parts(AccessUnit& access, ArithmeticUnit& arithmetic) {
+    access_ = &access;
+    arithmetic_ = &arithmetic;
+  }
 
  private:
-  AccessUnit* access_;
-  ArithmeticUnit* arithmetic_;
+  AccessUnit* access_ = nullptr;
+  ArithmeticUnit* arithmetic_ = nullptr;
 };
 
 }  // namespace tiletune::emu

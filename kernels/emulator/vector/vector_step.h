@@ -92,6 +92,8 @@ class StepMemo {
     if (std::exchange(unit_, unit) != unit) ++era_;
   }
 
+  [[nodiscard]] std::int64_t era() const { return era_; }
+
   [[nodiscard]] const VectorStep* find(const StepKey& key) const {
     const Entry* entry = entries_[slot_of(key)].get();
     return entry != nullptr && entry->era == era_ && entry->key.matches(key) ? &entry->step
