@@ -137,6 +137,17 @@ std::string deployed_problems(const ExportedOp& op) {
   return text;
 }
 
+// Of the READMEs, as a paragraph or nothing.
+std::string toolkit_note(const Device& device) {
+  const Features& chip = device.features();
+  if (chip.vector_registers == 0) return "";
+  return fmt::format(
+      "The kernel needs a toolkit that calls the chip `{}`, and has `AscendC::Reg` and "
+      "`asc_vf_call`.\n"
+      "One that still calls it `{}` is too old.\n\n",
+      chip.socs, chip.former_soc);
+}
+
 std::vector<FileText> project_of(const Json& report, ExportedOp op) {
   std::erase_if(op.winners, [](const Winner* one) {
     return one->as_drop_in || one->subject->problem.scope == Scope::kCall;
@@ -155,6 +166,7 @@ std::vector<FileText> project_of(const Json& report, ExportedOp op) {
       {"DEVICE", c_string(device.name)},
       {"SOC", std::string(device.name.starts_with("ascend910c") ? socs.back() : socs.front())},
       {"SOCS", device.features().socs},
+      {"TOOLKIT", toolkit_note(device)},
       {"PROBLEMS", deployed_problems(op)},
       {"SCHEMA", pytorch_schema(op)}};
   std::vector<FileText> files{
@@ -204,6 +216,7 @@ std::vector<FileText> export_ascendc(const Json& report, const std::vector<Winne
   }
   files.push_back(
       {"README.md", filled_template("npu/ascendc.md", {{"DEVICE", c_string(ops[0].device().name)},
+                                                       {"TOOLKIT", toolkit_note(ops[0].device())},
                                                        {"PROBLEMS", problems}})});
   return files;
 }
