@@ -89,5 +89,13 @@ constexpr Phases kAtEnd = Phases{1} << 31;
 TILETUNE_SHARED constexpr Phases before_pass(uint32_t pass) { return Phases{2} << 2 * pass; }
 TILETUNE_SHARED constexpr Phases in_pass(uint32_t pass) { return Phases{4} << 2 * pass; }
 
+// What a vector function works on.
+enum class Over : uint8_t {
+  kTile,
+  kTileByGroups,  // it reads or reduces to statistics, so each line must be of the same groups
+  kGroups,
+};
+constexpr uint32_t kMostUnroll = 4;
+
 }  // namespace fused
 }  // namespace tiletune

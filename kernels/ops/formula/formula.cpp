@@ -126,9 +126,9 @@ class FormulaKernels final : public OpKernels {
   }
 
   // The attributes have all gone into the kernel, so the operator has none.
-  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& /*chip*/,
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip,
                                       const Problem& problem) const override {
-    fused::Plan plan = *planner_.plan(problem);
+    fused::Plan plan = *fused::plan_on(chip, planner_.plan(problem));
     make_names_exportable(plan.recipe);
     return fused::sources_of({info.name, info.summary, info.dtypes}, plan, problem);
   }

@@ -4,19 +4,19 @@
 
 #include <span>
 
-#include "planner/patterns/fused/program.h"
+#include "planner/patterns/fused/plan.h"
 
 namespace tiletune::fused {
 
 // For one core. The workspace follows the tensors.
-void run_program(const Program& program, std::span<std::uint8_t* const> arguments,
-                 const Tiling& tiling);
+void run_program(const Plan& plan, std::span<std::uint8_t* const> arguments, const Tiling& tiling);
 
 // The steps that are due, for a kernel that walks in its own way.
 class InFloats;
-void call_steps(const Program& program, InFloats& machine);
+void call_steps(const Plan& plan, InFloats& machine);
+void call_function(const VectorFunction& function, InFloats& machine);
 
 // Defines the struct `name` in the namespace of the kernel.
-std::string body_source(const Program& program, std::string_view name, std::string_view formula);
+std::string body_source(const Plan& plan, std::string_view name);
 
 }  // namespace tiletune::fused

@@ -36,15 +36,27 @@ class StepCalls {
   using enum Arithmetic;
 
  public:
-  explicit StepCalls(const Program& program) : program_(program) {}
+  explicit StepCalls(const Plan& plan) : plan_(plan), program_(plan.program) {}
 
   void operator()(Machine& m) const {
+    if constexpr (kInFloats) {
+      if (const Fuse fuse = m.scene().t.fuse; fuse != kOnMemory)
+        return call_stages(m, plan_.fusions[fuse - kWholePasses]);
+    }
     for (const Step& step : program_.steps) {
       if (m.is_due(step.due)) call(m, step);
     }
   }
 
  private:
+  void call_stages(InFloats& m, const Fusion& fusion) const {
+    for (const Stage& stage : fusion.stages) {
+      if (!m.is_due(stage.due)) continue;
+      const auto* function = std::get_if<VectorFunction>(&stage.work);
+      function != nullptr ? call_function(*function, m) : call(m, std::get<Step>(stage.work));
+    }
+  }
+
   void call(Machine& m, const Step& s) const {
     switch (s.node.action) {
       case Action::kAttribute:
@@ -107,20 +119,18 @@ class StepCalls {
     });
   }
 
+  const Plan& plan_;
   const Program& program_;
 };
 
 }  // namespace
 
-void call_steps(const Program& program, InFloats& machine) {
-  StepCalls<InFloats>{program}(machine);
-}
+void call_steps(const Plan& plan, InFloats& machine) { StepCalls<InFloats>{plan}(machine); }
 
-void run_program(const Program& program, std::span<std::uint8_t* const> arguments,
-                 const Tiling& tiling) {
-  program.in_integers
-      ? run<InIntegers>(StepCalls<InIntegers>(program), arguments.data(), arguments.back(), tiling)
-      : run<InFloats>(StepCalls<InFloats>(program), arguments.data(), arguments.back(), tiling);
+void run_program(const Plan& plan, std::span<std::uint8_t* const> arguments, const Tiling& tiling) {
+  plan.program.in_integers
+      ? run<InIntegers>(StepCalls<InIntegers>(plan), arguments.data(), arguments.back(), tiling)
+      : run<InFloats>(StepCalls<InFloats>(plan), arguments.data(), arguments.back(), tiling);
 }
 
 }  // namespace tiletune::fused

@@ -1,41 +1,15 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <cmath>
 
 #include "base/text.h"
-#include "kernels/npu/sources.h"
 #include "kernels/patterns/fused/body.h"
+#include "kernels/patterns/fused/spelling.h"
 
 namespace tiletune::fused {
 namespace {
 
-std::string spelt(Value value) {
-  constexpr std::array kPlaces{"none",  "constant", "number", "block", "group",
-                               "table", "tile",     "input",  "output"};
-  if (value.place != Place::kConstant)
-    return fmt::format("{}({})", kPlaces.at(static_cast<std::size_t>(value.place)), value.index);
-  if (std::isnan(value.number)) return "constant(__builtin_nanf(\"\"))";
-  if (std::isinf(value.number))
-    return fmt::format("constant({}__builtin_inff())", value.number < 0 ? "-" : "");
-  return fmt::format("constant({})", float_literal(value.number));
-}
-
-const char* spelt(Type type) {
-  static const std::map<Type, const char*> kNames{
-      {kF32, "float"},  {kF16, "half"},    {kBf16, "bfloat16_t"}, {kI8, "int8_t"},
-      {kU8, "uint8_t"}, {kI32, "int32_t"}, {kI64, "int64_t"},     {kBool, "Truth"},
-      {kBits, "Bit"},   {kIndex, "Index"}};
-  return kNames.at(type);
-}
-
-std::string spelt(Arithmetic arithmetic) {
-  constexpr std::array kNames{"Add",      "Sub", "Mul", "Div", "Max", "Min",
-                              "FloorDiv", "Abs", "Exp", "Ln",  "Sqrt"};
-  return fmt::format("Arithmetic::k{}", kNames.at(static_cast<std::size_t>(arithmetic)));
-}
-
-std::string spelt(Relation relation) {
+std::string spelt_relation(Relation relation) {
   constexpr std::array kNames{"Less", "LessOrEqual", "Greater", "GreaterOrEqual", "Equal"};
   return fmt::format("Relation::k{}", kNames.at(static_cast<std::size_t>(relation)));
 }
@@ -72,7 +46,7 @@ std::string call_of(const Step& s, const Form& form) {
       return fmt::format("template {}<{}>({}, {}{})", s.from.size() == 1 ? "compute" : "combine",
                          spelt(node.arithmetic), to, from, spare);
     case kSelect:
-      return fmt::format("select({}, {}, {})", to, spelt(node.relation), from);
+      return fmt::format("select({}, {}, {})", to, spelt_relation(node.relation), from);
     case kSpread:
       return fmt::format("spread({}, {})", to, from);
     case kPartner:
@@ -88,28 +62,88 @@ std::string call_of(const Step& s, const Form& form) {
   }
 }
 
+std::string statement_of(const Step& step, const Form& form) {
+  if (step.due != kAtEnd) return fmt::format("m.{};", call_of(step, form));
+  return fmt::format("store_total<{}>(m.scene(), {}, {});", spelt(form.ports[step.node.index].type),
+                     step.from[0].index, step.node.index);
+}
+
+// The statements of a member function, under the phases in which they are due.
+class Statements {
+ public:
+  void add(Phases due, std::string_view line) {
+    if (due != due_)
+      text_ += fmt::format("{}    if (m.is_due({})) {{\n", due_ == 0 ? "" : "    }\n",
+                           spelt_phases(due));
+    due_ = due;
+    text_ += fmt::format("      {}\n", line);
+  }
+  [[nodiscard]] std::string text() const { return text_ + "    }\n"; }
+
+ private:
+  Phases due_ = 0;
+  std::string text_;
+};
+
+// What a body has only on a chip with registers.
+struct Fusing {
+  explicit Fusing(const Plan& plan) {
+    constexpr std::array kFuses{"kWholePasses", "kInPieces"};
+    constexpr std::array kMembers{"in_whole_passes", "in_pieces"};
+    if (plan.fusions.empty()) return;
+    for (std::size_t i = 0; i < plan.fusions.size(); ++i) {
+      choice += fmt::format("    if (m.scene().t.fuse == {}) return {}(m);\n", kFuses.at(i),
+                            kMembers.at(i));
+      members += fmt::format("\n  __aicore__ static void {}(InFloats& m) {{\n{}  }}\n",
+                             kMembers.at(i), statements_of(plan.fusions[i], plan.program.form));
+    }
+    constexpr std::string_view kGuarded = "#ifdef TILETUNE_REGISTERS\n{}#endif\n";
+    include = "\n#include \"kernels/patterns/fused/sweeps.asc.h\"\n";
+    functions = fmt::format(kGuarded, functions) + '\n';
+    members = fmt::format(kGuarded, members);
+    choice = fmt::format(kGuarded, choice) +
+             "    if (m.scene().t.fuse != kOnMemory) Trap();  // the tiling is of another chip\n";
+  }
+
+  std::string statements_of(const Fusion& fusion, const Form& form) {
+    Statements all;
+    for (const Stage& stage : fusion.stages) {
+      if (const auto* step = std::get_if<Step>(&stage.work)) {
+        all.add(stage.due, statement_of(*step, form));
+        continue;
+      }
+      const auto& function = std::get<VectorFunction>(stage.work);
+      const std::string name = fmt::format("Function{}", count++);
+      functions += function_source(function, name);
+      for (const std::string& line : function_call(function, name)) all.add(stage.due, line);
+    }
+    return all.text();
+  }
+
+  std::string include;
+  std::string functions;
+  std::string choice;
+  std::string members;
+  int count = 0;
+};
+
 }  // namespace
 
-std::string body_source(const Program& program, std::string_view name, std::string_view formula) {
-  std::string comment, calls;
-  for (const std::string_view line : split(formula, ";\n")) {
+std::string body_source(const Plan& plan, std::string_view name) {
+  std::string comment;
+  for (const std::string_view line : split(plan.recipe.formula, ";\n")) {
     if (!line.empty()) comment += fmt::format("// {}\n", c_string(line));
   }
-  for (Phases due = 0; const Step& step : program.steps) {
-    if (step.due != due)
-      calls += fmt::format("{}    if (m.is_due({})) {{\n", due == 0 ? "" : "    }\n",
-                           spelt_phases(step.due));
-    due = step.due;
-    calls += due == kAtEnd ? fmt::format("      store_total<{}>(m.scene(), {}, {});\n",
-                                         spelt(program.form.ports[step.node.index].type),
-                                         step.from[0].index, step.node.index)
-                           : fmt::format("      m.{};\n", call_of(step, program.form));
-  }
+  Statements on_memory;
+  for (const Step& step : plan.program.steps)
+    on_memory.add(step.due, statement_of(step, plan.program.form));
+  const Fusing fusing(plan);
   return fmt::format(
-      "\nnamespace tiletune::fused {{\n\n{}struct {} {{\n  template <class Machine>\n"
-      "  __aicore__ void operator()(Machine& m) const {{\n{}    }}\n  }}\n}};\n\n"
+      "{}\nnamespace tiletune::fused {{\n\n{}{}struct {} {{\n  template <class Machine>\n"
+      "  __aicore__ void operator()(Machine& m) const {{\n{}{}  }}\n{}}};\n\n"
       "}}  // namespace tiletune::fused\n",
-      comment, name, calls);
+      fusing.include, fusing.functions, comment, name, fusing.choice, on_memory.text(),
+      fusing.members);
 }
 
 }  // namespace tiletune::fused

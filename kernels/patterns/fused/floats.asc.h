@@ -9,7 +9,10 @@
 
 namespace tiletune::fused {
 
+class Sweep;
+
 class InFloats {
+  friend class Sweep;
   using View = Operand<float>;
 
  public:

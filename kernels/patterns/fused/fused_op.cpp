@@ -30,12 +30,12 @@ class FusedKernels final : public OpKernels {
 
   void run(const Problem& /*problem*/, const Candidate& candidate,
            std::span<std::uint8_t* const> arguments) const override {
-    run_program(tiling_of(candidate).plan->program, arguments, tiling_of(candidate));
+    run_program(*tiling_of(candidate).plan, arguments, tiling_of(candidate));
   }
 
-  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& /*chip*/,
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip,
                                       const Problem& problem) const override {
-    return sources_of(info, *planner_.plan(problem), problem);
+    return sources_of(info, *plan_on(chip, planner_.plan(problem)), problem);
   }
 
   [[nodiscard]] Generator generator(const Problem& problem, DataKind kind) const override {

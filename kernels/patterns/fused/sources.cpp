@@ -90,7 +90,7 @@ KernelSources sources_of(const OpInfo& info, const Plan& plan, const Problem& pr
        fmt::format("op::run<op::{}>(op::Body(), tiletune_tensors, "
                    "AscendC::GetUserWorkspace(workspace), data);",
                    plan.program.in_integers ? "InIntegers" : "InFloats"),
-       std::move(keys), body_source(plan.program, "Body", plan.recipe.formula)},
+       std::move(keys), body_source(plan, "Body")},
       {"planner/patterns/fused/fused_lookup.h", "fused"},
       {"planner/patterns/fused/fused_host.h", describing(interface, plan), checks},
       fmt::to_string(fmt::join(distinct, "_"))};

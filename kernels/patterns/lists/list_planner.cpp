@@ -1,7 +1,7 @@
 #include "kernels/patterns/lists/list_planner.h"
 
-#include "planner/npu/stock_loops.h"
 #include "planner/patterns/fused/candidates.h"
+#include "planner/patterns/fused/planner.h"
 #include "planner/search/axes.h"
 
 namespace tiletune::lists {
@@ -15,10 +15,12 @@ Dims dims_of(const Problem& problem) {
 }
 
 Fields knobs_of(const Tiling& t) {
-  return {{"cores", i64(t.deal.cores)},
-          {"tile", t.flat.pitch},
-          {"buffers", t.flat.input_slots},
-          {"bypass_l2", t.flat.bypass}};
+  Fields knobs{{"cores", i64(t.deal.cores)},
+               {"tile", t.flat.pitch},
+               {"buffers", t.flat.input_slots},
+               {"bypass_l2", t.flat.bypass}};
+  fused::add_fusion_knobs(t.flat, knobs);
+  return knobs;
 }
 
 std::vector<UbRegion> regions_of(const Tiling& t) {
@@ -49,7 +51,7 @@ Share share_of(const Tiling& t, std::uint64_t core) {
 class ListTilings final : public Space {
  public:
   ListTilings(const ListPlanner& planner, const Problem& problem, const Device& device)
-      : plan_(planner.plan(problem)),
+      : plan_(fused::plan_on(device.features(), planner.plan(problem))),
         problem_(problem),
         device_(device),
         dims_(dims_of(problem)),
@@ -57,11 +59,12 @@ class ListTilings final : public Space {
         target_(target_of(device)),
         whole_(fused::whole_work(*plan_, problem, device)) {
     check_emulable({problem.op, {plan_->tensors[0]}, {}}, device);
-    families = {{{},
-                 {cores_axis(device, traffic(), i64(deal_of(dims_, 1).items)), buffers_axis({2, 3}),
-                  bypass_axis(device, whole_),
-                  size_axis("tile", std::bind_front(&ListTilings::tiles, this),
-                            [this](const Fields& knobs) { return std::vector{cut(knobs)}; })}}};
+    std::vector<Axis> axes{cores_axis(device, traffic(), i64(deal_of(dims_, 1).items)),
+                           buffers_axis({2, 3}), bypass_axis(device, whole_)};
+    std::ranges::move(fused::fusion_axes(plan_->dims, form_.steps), std::back_inserter(axes));
+    axes.push_back(size_axis("tile", std::bind_front(&ListTilings::tiles, this),
+                             [this](const Fields& knobs) { return std::vector{cut(knobs)}; }));
+    families = {{{}, std::move(axes)}};
   }
 
   // An op that only stores needs cores as one that loads does.
@@ -76,25 +79,32 @@ class ListTilings final : public Space {
     return outline_with(t, knobs_of(t), device_, fused::reserved_bytes(t.flat, target_));
   }
 
+  [[nodiscard]] Baseline stock() const {
+    return fused::in_each_fusion(plan_->dims, form_.steps, device_, traffic(),
+                                 std::bind_front(&ListTilings::even_split, this));
+  }
+
+ private:
   // The vendor's Foreach kernels share out all elements evenly too, and fill UB with two buffers.
-  [[nodiscard]] Baseline even_split(const StockLoop& loop) const {
+  [[nodiscard]] Baseline even_split(const StockLoop& loop, fused::Fuse fuse) const {
     Baseline way{"an even, double-buffered split of all tensors' elements" + loop.name,
                  std::nullopt,
                  true,
                  {}};
-    Fields knobs{{"cores", loop.cores}, {"buffers", 2}, {"bypass_l2", loop.bypass_l2}};
+    Fields knobs{
+        {"cores", loop.cores}, {"buffers", 2}, {"bypass_l2", loop.bypass_l2}, {"fuse", fuse}};
     knobs.set("tile", std::min(largest_tile(knobs), ceil_div(cut(knobs).total, loop.least_tiles)));
     const Tiling t = tiling(knobs);
     adopt(way, candidate_of(t), regions_of(t), device_);
     return way;
   }
 
- private:
   [[nodiscard]] Tiling tiling(const Fields& knobs) const {
     return make_tiling(
         dims_, form_,
         {knob_or(knobs, "cores", 1), knob_or(knobs, "tile", 1), knob_or(knobs, "buffers", 1),
-         knob_or(knobs, "bypass_l2", 0), device_.features().any_sync_all ? 1U : 0U},
+         knob_or(knobs, "bypass_l2", 0), device_.features().any_sync_all ? 1U : 0U,
+         knob_or(knobs, "fuse", fused::kOnMemory), knob_or(knobs, "unroll", 1)},
         target_);
   }
 
@@ -164,6 +174,7 @@ class ListTilings final : public Space {
 ListPlanner::ListPlanner(OpInfo info, Foreach op)
     : NpuPlanner(std::move(info)), op_(std::move(op)) {
   info_.knobs = {cores_knob(), tile_knob(), buffers_knob(), bypass_knob()};
+  std::ranges::move(fused::fusion_knobs(), std::back_inserter(info_.knobs));
   for (ProfilerType& type : info_.profiler_types) {
     type.inputs = "*";
     type.read = std::bind_front(&ListPlanner::read, this);
@@ -243,8 +254,7 @@ std::optional<Members> ListPlanner::members(const Candidate& candidate) const {
 }
 
 Baseline ListPlanner::stock(const Problem& problem, const Device& device, Budget /*budget*/) const {
-  const ListTilings all(*this, problem, device);
-  return in_each_loop(device, all.traffic(), std::bind_front(&ListTilings::even_split, &all));
+  return ListTilings(*this, problem, device).stock();
 }
 
 std::unique_ptr<Space> ListPlanner::tilings(const Problem& problem, const Device& device) const {

@@ -20,6 +20,8 @@ struct Knobs {
   uint32_t buffers;
   uint32_t bypass;
   uint32_t may_sync;
+  fused::Fuse fuse;
+  uint32_t unroll;
 };
 
 inline uint64_t elements_of(const Dims& d) {
@@ -63,8 +65,15 @@ inline Tiling make_tiling(const Dims& d, const Form& form, const Knobs& knobs,
   const bool may_share = form.steps.reductions == 0 || knobs.may_sync != 0;
   t.deal = deal_of(d, may_share ? smaller(knobs.cores, target.cores) : 1);
   const uint64_t tile = align_up(smaller(knobs.tile, longest_run(d, t.deal)), kTileGrainElements);
-  const fused::Knobs of_one_core = {
-      1, static_cast<uint32_t>(tile), 1, 0, knobs.buffers, knobs.bypass, knobs.may_sync};
+  const fused::Knobs of_one_core = {1,
+                                    static_cast<uint32_t>(tile),
+                                    1,
+                                    0,
+                                    knobs.buffers,
+                                    knobs.bypass,
+                                    knobs.may_sync,
+                                    knobs.fuse,
+                                    knobs.unroll};
   t.flat = fused::make_tiling(flat_dims(form.steps, tile * knobs.buffers), form.steps, of_one_core,
                               target);
   const uint64_t block_for_each_core = crosses_cores(t) ? kBlockBytes * t.deal.cores : 0;
@@ -85,8 +94,13 @@ inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limit
   const Form form = {nearest.flat.form, nearest.has_scalar_for_each != 0};
   const double elements = static_cast<double>(elements_of(d));
   const bool may_sync = nearest.flat.may_sync != 0 && limits.may_sync_cores;
-  Knobs knobs = {cores_for(limits.chip, elements / 16, 4 * elements), 16384, 2, 0,
-                 may_sync ? 1U : 0U};
+  Knobs knobs = {cores_for(limits.chip, elements / 16, 4 * elements),
+                 16384,
+                 2,
+                 0,
+                 may_sync ? 1U : 0U,
+                 fused::kWholePasses,
+                 fused::kMostUnroll};
   Answer<Tiling> answer = Answer<Tiling>();
   for (; !answer.found && knobs.tile >= kTileGrainElements / 2; knobs.tile = knobs.tile * 7 / 8) {
     const Tiling t = make_tiling(d, form, knobs, limits.chip.target);

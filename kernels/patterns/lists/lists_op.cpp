@@ -83,7 +83,7 @@ class ListKernels final : public OpKernels {
   void run(const Problem& problem, const Candidate& candidate,
            std::span<std::uint8_t* const> arguments) const override {
     const PlannedTiling& t = planned(candidate);
-    const auto body = [&](fused::InFloats& machine) { call_steps(t.plan->program, machine); };
+    const auto body = [&](fused::InFloats& machine) { call_steps(*t.plan, machine); };
     // The kernel changes one of them.
     std::array<std::uint8_t*, kMostLists + 2> own{};
     std::ranges::copy(arguments, own.begin());
@@ -92,10 +92,10 @@ class ListKernels final : public OpKernels {
         : lists::run<std::uint32_t>(body, own.data(), arguments.back(), t);
   }
 
-  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& /*chip*/,
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip,
                                       const Problem& problem) const override {
     constexpr std::array kScalars{"kNoScalar", "kOneScalar", "kScalarForEach"};
-    const auto plan = planner_.plan(problem);
+    const auto plan = fused::plan_on(chip, planner_.plan(problem));
     OperatorInterface interface(info);
     for (const fused::Tensor& input : plan->recipe.inputs) interface.inputs.push_back({input.name});
     interface.outputs = interface.lists = {"y"};
@@ -111,7 +111,7 @@ class ListKernels final : public OpKernels {
          fmt::format("op::run<uint{}_t>(tiletune::fused::Body(), arguments, "
                      "AscendC::GetUserWorkspace(workspace), data);",
                      8 * size_bytes(problem.dtype())),
-         std::move(keys), body_source(plan->program, "Body", op_.formula)},
+         std::move(keys), body_source(*plan, "Body")},
         {"kernels/patterns/lists/lists_lookup.h", "lists"},
         {"kernels/patterns/lists/lists_host.h",
          fmt::format("describe_lists(inputs, Scalars::{}, /*reduces=*/{})",

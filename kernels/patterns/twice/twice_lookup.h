@@ -16,6 +16,8 @@ inline Tiling with_second(const fused::Tiling& first, const fused::Dims& d, cons
   knobs.row_axis = first.row_axis;
   knobs.buffers = first.input_slots;
   knobs.bypass = first.bypass;
+  knobs.fuse = first.fuse;
+  knobs.unroll = first.unroll;
   Tiling t = {{first.dims, d}, first, first};
   for (uint64_t most = tile_elements(first); most != 0; most = most * 7 / 8) {
     knobs.tile = static_cast<uint32_t>(most);

@@ -70,14 +70,15 @@ class TwiceKernels final : public OpKernels {
       for (std::size_t tensor = 0; tensor <= inputs_alone; ++tensor)
         lists.at(which).at(tensor) = arguments[place_of(tensor, which, inputs_alone)];
     }
-    twice::run([&](fused::InFloats& machine) { call_steps(t.plans[0]->program, machine); },
-               lists[0].data(), lists[1].data(), t);
+    twice::run([&](fused::InFloats& machine) { call_steps(*t.plans[0], machine); }, lists[0].data(),
+               lists[1].data(), t);
   }
 
-  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& /*chip*/,
+  [[nodiscard]] KernelSources sources(const OpInfo& info, const Features& chip,
                                       const Problem& problem) const override {
     const Problem first = problem_for(problem, 0);
-    KernelSources made = fused::sources_of(info, *planner_.single().plan(first), first);
+    KernelSources made =
+        fused::sources_of(info, *fused::plan_on(chip, planner_.single().plan(first)), first);
     const Both& both = planner_.both();
     OperatorInterface& interface = made.interface;
     const std::vector<std::string> names = interface.input_names();

@@ -35,6 +35,26 @@ Cycles repeat_cycles(const Step& step, const Form& form, const Device& device) {
   return cost(kClasses.at(static_cast<std::size_t>(node.arithmetic)));
 }
 
+// The same in registers, where two units share the instructions.
+double register_cycles(const Step& step, const Form& form, const Device& device) {
+  using formula::Action;
+  using enum RegisterCost;
+  const formula::Node& node = step.node;
+  const auto cost = [&](RegisterCost row) {
+    return static_cast<double>(device.cost(row, 4).interval) / 2;
+  };
+  if (node.action == Action::kSelect) return 2 * cost(kSimple);
+  if (node.action == Action::kReduce) return std::min(cost(kSimple), cost(kAdd));
+  if (node.action == Action::kLoad || node.action == Action::kStore) {
+    const Type type = form.ports[node.index].type;
+    return type == kF32 || is_staged(type) ? 0 : cost(kCast);
+  }
+  if (node.action != Action::kCompute) return 0;
+  constexpr std::array kRows{kAdd, kAdd,    kMul, kDiv, kSimple, kSimple,
+                             kDiv, kSimple, kExp, kLn,  kLn};
+  return cost(kRows.at(static_cast<std::size_t>(node.arithmetic)));
+}
+
 bool spans_all(const Dims& d, std::uint32_t port) {
   for (std::uint32_t axis = 0; axis < d.axes; ++axis) {
     if (stride_of(d, port, axis) == 0) return false;
@@ -43,7 +63,7 @@ bool spans_all(const Dims& d, std::uint32_t port) {
 }
 
 // Of one element of the space. A second pass may find its data in UB or L2, so loads count once.
-Work work_per_element(const Plan& plan, const Device& device, bool in_one_go) {
+Work work_per_element(const Plan& plan, const Device& device, bool in_one_go, bool is_fused) {
   const Form& form = plan.program.form;
   Work work;
   for (std::uint32_t port = 0; port < port_count(form); ++port) {
@@ -52,9 +72,10 @@ Work work_per_element(const Plan& plan, const Device& device, bool in_one_go) {
           bits_of(form.ports[port].type) / 8.0;
   }
   for (const Step& step : plan.program.steps) {
-    if (!plan.program.in_integers)
-      work.vector_cycles += times_due(step.due, in_one_go) *
-                            static_cast<double>(repeat_cycles(step, form, device)) / 64;
+    if (plan.program.in_integers) break;
+    const double cycles = is_fused ? register_cycles(step, form, device)
+                                   : static_cast<double>(repeat_cycles(step, form, device));
+    work.vector_cycles += times_due(step.due, in_one_go) * cycles / 64;
   }
   return work;
 }
@@ -92,6 +113,7 @@ std::int64_t instructions_of(const Plan& plan, const Tiling& t, const Device& de
   const std::int64_t copies = port_count(t.form) * (by_row ? 8 * std::int64_t{t.tile_rows} : 2);
   const std::int64_t scalars =
       plan.program.in_integers || t.by_scalars != 0 ? i64(tile_elements(t)) : 0;
+  if (t.fuse != kOnMemory) return 6 + copies + 4 * (t.form.passes + t.form.tiles);
   const std::int64_t gathers = fold_period(t.dims) == 1 ? 0 : t.tile_rows;
   const std::int64_t sweeps = t.tile_rows == 1 ? 1 : i64(smaller(t.tile_rows, div_up(t.pitch, 64)));
   return 6 + copies + gathers + scalars * port_count(t.form) + 2 * std::ssize(plan.program.steps) +
@@ -144,7 +166,14 @@ Fields knobs_of(const Tiling& t) {
   knobs.set("tile", i64(tile_elements(t)));
   knobs.set("buffers", t.input_slots);
   knobs.set("bypass_l2", t.bypass);
+  add_fusion_knobs(t, knobs);
   return knobs;
+}
+
+void add_fusion_knobs(const Tiling& t, Fields& knobs) {
+  if (!may_fuse(t.dims, t.form)) return;
+  knobs.set("fuse", t.fuse);
+  knobs.set("unroll", t.unroll);
 }
 
 std::vector<UbRegion> regions_of(const Tiling& t) {
@@ -171,7 +200,8 @@ Candidate candidate_of(const Problem& problem, const Device& device, const Plann
   const double elements = elements_before(t, ~t.dims.reduced, div_up(items, t.parts)) *
                           elements_before(t, t.dims.reduced, t.part_chunks);
   const std::int64_t tiles = i64(items * t.part_chunks * passes_of(t));
-  const Work each = work_per_element(*t.plan, device, t.chunks == 1);
+  const Work each =
+      work_per_element(*t.plan, device, t.chunks == 1 && t.fuse == kOnMemory, t.fuse != kOnMemory);
   const bool by_row = !device.features().padded_copies;
   candidate.lower_bound_us =
       bound_of(problem, device, candidate.block_dim,
@@ -185,7 +215,7 @@ Candidate candidate_of(const Problem& problem, const Device& device, const Plann
 Work whole_work(const Plan& plan, const Problem& problem, const Device& device) {
   const Form& form = plan.program.form;
   const auto elements = static_cast<double>(elements_of(plan.dims));
-  const Work each = work_per_element(plan, device, true);
+  const Work each = work_per_element(plan, device, true, device.features().vector_registers != 0);
   Work whole{.stored_bytes = elements * each.stored_bytes,
              .vector_cycles = elements * each.vector_cycles,
              .l2 = problem.l2};
@@ -200,6 +230,9 @@ Work whole_work(const Plan& plan, const Problem& problem, const Device& device) 
 Members members_of(const Port& t) {
   return TILETUNE_MEMBERS(t, t.tensor, t.type, t.role, t.part, t.due);
 }
+Members members_of(const Needs& t) {
+  return TILETUNE_MEMBERS(t, t.unroll, t.tiles, t.groups, t.tables, t.selects, t.pairs, t.stages);
+}
 Members members_of(const Layout& t) {
   return TILETUNE_MEMBERS(t, t.strides, t.second_half, t.fold, t.period);
 }
@@ -209,10 +242,10 @@ Members members_of(const Dims& t) {
 Members members_of(const Tiling& t) {
   return TILETUNE_MEMBERS(t, t.dims, t.form.inputs, t.form.outputs, t.form.tiles, t.form.groups,
                           t.form.tables, t.form.blocks, t.form.passes, t.form.reductions,
-                          t.form.totals, t.form.selects, t.form.pairs, t.form.ports, t.deal,
-                          t.chunks, t.part_chunks, t.parts, t.row_axis, t.tile_rows, t.pitch,
-                          t.grain, t.input_slots, t.output_slots, t.bypass, t.may_sync, t.clears,
-                          t.by_scalars, t.areas);
+                          t.form.totals, t.form.selects, t.form.pairs, t.form.ports, t.form.needs,
+                          t.deal, t.chunks, t.part_chunks, t.parts, t.row_axis, t.tile_rows,
+                          t.pitch, t.grain, t.input_slots, t.output_slots, t.bypass, t.may_sync,
+                          t.clears, t.by_scalars, t.fuse, t.unroll, t.areas);
 }
 
 }  // namespace tiletune::fused

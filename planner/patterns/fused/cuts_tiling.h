@@ -35,6 +35,33 @@ inline uint32_t fold_period(const Dims& d) {
   return static_cast<uint32_t>(period);
 }
 
+// No load of a register repeats a few elements as a folded input does.
+inline bool may_fuse(const Dims& d, const Form& form) {
+  return form.needs[kWholePasses].unroll != 0 && fold_period(d) == 1;
+}
+// A register takes one row at a time, while a call on memory takes a block each of eight.
+inline bool has_narrow_rows(const Dims& d) { return d.axes > 1 && d.extents[0] < kVectorLanes / 2; }
+// As much as a row that is reduced has vectors for.
+inline uint32_t usual_unroll(const Dims& d) {
+  return is_reduced(d, 0) ? static_cast<uint32_t>(smaller(d.extents[0] / kVectorLanes, kMostUnroll))
+                          : kMostUnroll;
+}
+
+inline void choose_fusion(Tiling& t, const Knobs& knobs) {
+  Form& form = t.form;
+  if (form.needs[kWholePasses].unroll == 0) return;
+  t.fuse = may_fuse(t.dims, form) ? static_cast<Fuse>(smaller(knobs.fuse, kInPieces)) : kOnMemory;
+  if (form.needs[t.fuse].unroll == 0) t.fuse = kWholePasses;
+  const Needs needs = form.needs[t.fuse];
+  form.tiles = needs.tiles;
+  form.groups = needs.groups;
+  form.tables = needs.tables;
+  form.selects = needs.selects;
+  form.pairs = needs.pairs;
+  t.unroll = needs.unroll;
+  while (t.unroll > larger(knobs.unroll, 1)) t.unroll /= 2;
+}
+
 inline void cut_tiles(Tiling& t, const Knobs& knobs, const Target& target) {
   const Dims& d = t.dims;
   t.grain = grain_of(d, t.form);
@@ -51,6 +78,7 @@ inline void cut_tiles(Tiling& t, const Knobs& knobs, const Target& target) {
   t.clears = (t.form.selects != 0 && (d.extents[0] % 64 != 0 || t.pitch % 64 != 0)) ||
              d.extents[0] % t.grain != 0 || fold_period(d) != 1;
   for (uint32_t port = 0; port < t.form.inputs; ++port) t.clears |= t.form.ports[port].type == kI64;
+  if (t.fuse != kOnMemory && t.form.needs[t.fuse].stages == 0) t.clears = 0;
   for (uint32_t port = t.form.inputs; target.whole_blocks && port < port_count(t.form); ++port) {
     const uint32_t axis = varies_by_column(t, port) ? 0 : t.row_axis;
     uint64_t last_piece = (d.extents[axis] - 1) % step_along(t, axis) + 1;
@@ -92,7 +120,7 @@ inline void deal_out(Tiling& t, uint64_t cores) {
 
 inline uint64_t fold_scratch_bytes(const Tiling& t) {
   const uint64_t down = 4 * uint64_t{t.pitch} * (t.tile_rows / 2);
-  const uint64_t of_groups = t.form.reductions == 0 ? 0
+  const uint64_t of_groups = t.form.reductions == 0 || t.fuse != kOnMemory ? 0
                              : runs_down(t.dims)
                                  ? down
                                  : fold_bytes(t.tile_rows, t.pitch) + 4 * group_lanes(t);
@@ -132,6 +160,7 @@ inline Tiling make_tiling(const Dims& d, const Form& form, const Knobs& knobs,
   t.form = form;
   t.bypass = knobs.bypass;
   t.may_sync = knobs.may_sync;
+  choose_fusion(t, knobs);
   cut_tiles(t, knobs, target);
   deal_out(t, smaller(knobs.cores, target.cores));
   const uint64_t turns = largest_share(t.deal) * t.part_chunks * passes_of(t);

@@ -18,6 +18,7 @@ constexpr uint32_t kSpareAxis = kMostAxes - 1;  // of extent 1, for tiles of a s
 constexpr uint32_t kMostLayouts = 8;
 constexpr uint32_t kMostPorts = 24;
 constexpr uint32_t kMostAttributes = 10;
+constexpr uint32_t kVectorLanes = 64;
 constexpr uint64_t kPartnerLanes = 1024;  // that are swapped at a time
 constexpr uint64_t kSharedLanes = 128;    // of a line of L2, which two cores should not write
 
@@ -49,6 +50,21 @@ struct Port {
   Phases due;
 };
 
+// How much goes into one vector function, on a chip that has those.
+using Fuse = uint32_t;
+constexpr Fuse kOnMemory = 0, kWholePasses = 1, kInPieces = 2;
+
+// What depends on that.
+struct Needs {
+  uint32_t unroll;  // the most; 0 if the program cannot be fused so
+  uint32_t tiles;
+  uint32_t groups;
+  uint32_t tables;
+  uint32_t selects;
+  uint32_t pairs;
+  uint32_t stages;  // 1 if steps on memory convert or add up tiles
+};
+
 // What a program asks of every tiling.
 struct Form {
   uint32_t inputs;  // ports; the outputs follow
@@ -63,6 +79,7 @@ struct Form {
   uint32_t selects;  // 1 if any step does
   uint32_t pairs;    // 1 if any swaps the lanes of pairs
   Port ports[kMostPorts];
+  Needs needs[kInPieces + 1];  // a tiling's form has the counts of its own
 };
 
 // Rows of less than a block are slow to copy, so such a last axis is folded into the one before it.
@@ -95,6 +112,8 @@ struct Knobs {
   uint32_t buffers;
   uint32_t bypass;
   uint32_t may_sync;
+  Fuse fuse;
+  uint32_t unroll;
 };
 
 // Those before kTotals make up the temp buffer.
@@ -130,6 +149,8 @@ struct Tiling {
   uint32_t may_sync;
   uint32_t clears;      // some lanes of a tile are read that nothing has loaded
   uint32_t by_scalars;  // a bit for each port that v200 must store so
+  Fuse fuse;
+  uint32_t unroll;  // if it is fused
   Area areas[kAreaCount];
 };
 
@@ -142,6 +163,10 @@ TILETUNE_SHARED constexpr uint32_t bits_of(Type type) {
 }
 TILETUNE_SHARED constexpr uint32_t port_count(const Form& form) {
   return form.inputs + form.outputs;
+}
+// No load or store of a register converts these, so steps on memory do.
+TILETUNE_SHARED constexpr bool is_staged(Type type) {
+  return type == kI64 || type == kBits || type == kIndex;
 }
 // Whether its data passes through a slot.
 TILETUNE_SHARED constexpr bool is_moved(const Port& port) {
@@ -327,9 +352,12 @@ TILETUNE_SHARED constexpr uint64_t slot_bytes(const Tiling& t, uint32_t port) {
 }
 // An input that does not fill its tile is widened in a place of its own, and one with a value for
 // each row is then made a table. A folded one has a row of offsets, and the rows that those gather.
+// A vector function needs only a vector for each value of a row.
 TILETUNE_SHARED inline uint64_t view_bytes(const Tiling& t, uint32_t port) {
   const Port& p = t.form.ports[port];
   if (p.due == 0 || p.role == kOne || p.role == kPerGroup || fills_tiles(t, port)) return 0;
+  if (t.fuse != kOnMemory && !is_staged(p.type))
+    return varies_by_column(t, port) ? 0 : port_rows(t, port) * kVectorLanes * bits_of(p.type) / 8;
   return (p.type == kF32 ? 0 : 4 * port_lanes(t, port)) +
          (varies_by_column(t, port) ? 0 : table_bytes(t)) +
          (is_folded(t.dims, port) ? 4 * (1 + port_rows(t, port)) * t.pitch : 0);

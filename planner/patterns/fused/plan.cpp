@@ -280,4 +280,15 @@ std::shared_ptr<const Plan> plan_of(Recipe recipe, const Problem& problem) {
   });
 }
 
+std::shared_ptr<const Plan> plan_on(const Features& chip, std::shared_ptr<const Plan> plan) {
+  std::vector<Fusion> fusions = fusions_of(plan->program, u32(chip.vector_registers));
+  if (fusions.empty()) return plan;
+  Plan made = *plan;
+  Form& form = made.program.form;
+  form.needs[kOnMemory] = {1, form.tiles, form.groups, form.tables, form.selects, form.pairs, 1};
+  std::ranges::transform(fusions, &form.needs[kWholePasses], &Fusion::needs);
+  made.fusions = std::move(fusions);
+  return std::make_shared<const Plan>(std::move(made));
+}
+
 }  // namespace tiletune::fused

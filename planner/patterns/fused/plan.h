@@ -3,7 +3,8 @@
 
 #include <memory>
 
-#include "planner/patterns/fused/program.h"
+#include "planner/device/feature_set.h"
+#include "planner/patterns/fused/fusion.h"
 #include "planner/patterns/fused/recipe.h"
 #include "planner/search/candidate.h"
 
@@ -17,11 +18,14 @@ struct Plan {
   std::vector<std::int64_t> axes;   // those of it that are reduced
   Program program;
   Dims dims;
+  std::vector<Fusion> fusions;  // from kWholePasses on
 };
 
 // Fills in the inputs that the user left out, and the axes. Both throw InputError.
 void complete_with(const Recipe& recipe, Problem& problem);
 std::shared_ptr<const Plan> plan_of(Recipe recipe, const Problem& problem);
+// With the fusions that the chip's registers allow.
+std::shared_ptr<const Plan> plan_on(const Features& chip, std::shared_ptr<const Plan> plan);
 
 // What a candidate holds.
 struct PlannedTiling : Tiling {

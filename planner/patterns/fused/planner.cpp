@@ -1,6 +1,7 @@
 #include "planner/patterns/fused/planner.h"
 
-#include "planner/npu/stock_loops.h"
+#include <utility>
+
 #include "planner/patterns/fused/candidates.h"
 #include "planner/search/axes.h"
 
@@ -21,7 +22,7 @@ void check_chip(const Plan& plan, const Problem& problem, const Device& device) 
 class FusedTilings final : public Space {
  public:
   FusedTilings(std::shared_ptr<const Plan> plan, const Problem& problem, const Device& device)
-      : plan_(std::move(plan)),
+      : plan_(plan_on(device.features(), std::move(plan))),
         problem_(problem),
         device_(device),
         dims_(plan_->dims),
@@ -30,6 +31,7 @@ class FusedTilings final : public Space {
     check_chip(*plan_, problem, device);
     std::vector<Axis> axes{cores_axis(device, std::bind_front(&FusedTilings::cores, this)),
                            buffers_axis({2, 3}), bypass_axis(device, whole_)};
+    std::ranges::move(fusion_axes(dims_, form()), std::back_inserter(axes));
     if (const Values rows = row_axes(dims_, plan_->program.form); rows.size() > 1)
       axes.push_back(count_axis("row_axis", rows, rows));
     if (runs_down(dims_)) {
@@ -48,8 +50,11 @@ class FusedTilings final : public Space {
     return outline_with(t, knobs_of(t), device_, reserved_bytes(t, target_));
   }
 
+  [[nodiscard]] const Form& form() const { return plan_->program.form; }
+  [[nodiscard]] const Dims& dims() const { return dims_; }
+
   // The largest double-buffered tile that gives each core so many.
-  [[nodiscard]] Baseline even_split(const StockLoop& loop) const {
+  [[nodiscard]] Baseline even_split(const StockLoop& loop, Fuse fuse) const {
     Baseline way{loop.name.empty()
                      ? "an even split over all cores with the largest double-buffered tile"
                      : "an even, double-buffered split" + loop.name,
@@ -59,6 +64,7 @@ class FusedTilings final : public Space {
     Fields knobs{{"cores", loop.cores},
                  {"buffers", 2},
                  {"bypass_l2", loop.bypass_l2},
+                 {"fuse", fuse},
                  {"row_axis", longest_row_axis(dims_, plan_->program.form)}};
     if (runs_down(dims_)) knobs.set("width", widths(knobs).back());
     const std::int64_t share = ceil_div(i64(elements_of(dims_)), loop.cores * loop.least_tiles);
@@ -76,7 +82,8 @@ class FusedTilings final : public Space {
         dims_, plan_->program.form,
         {knob_or(knobs, "cores", 1), knob_or(knobs, "tile", 1), knob_or(knobs, "width", 1),
          knob_or(knobs, "row_axis", 0), knob_or(knobs, "buffers", 1),
-         knob_or(knobs, "bypass_l2", 0), device_.features().any_sync_all ? 1U : 0U},
+         knob_or(knobs, "bypass_l2", 0), device_.features().any_sync_all ? 1U : 0U,
+         knob_or(knobs, "fuse", kOnMemory), knob_or(knobs, "unroll", 1)},
         target_);
   }
 
@@ -176,6 +183,42 @@ class FusedTilings final : public Space {
 
 }  // namespace
 
+std::vector<Parameter> fusion_knobs() {
+  Parameter fuse = fuse_knob();
+  fuse.meaning = "0: calls on memory, 1: one vector function a pass, 2: several short ones";
+  fuse.kind = Parameter::Kind::kInteger;
+  fuse.least = kOnMemory;
+  fuse.most = kInPieces;
+  return {fuse, unroll_knob(kMostUnroll)};
+}
+
+// Only one unrolling is listed, and mostly one fusion. Refinement tries the others on the leader.
+std::vector<Axis> fusion_axes(const Dims& d, const Form& form) {
+  if (!may_fuse(d, form)) return {};
+  Values usual{kWholePasses};
+  if (has_narrow_rows(d)) usual.push_back(kOnMemory);
+  return {count_axis("fuse", usual, every_count(kOnMemory, kInPieces)),
+          count_axis("unroll", Values{usual_unroll(d)}, {1, 2, kMostUnroll})};
+}
+
+Baseline in_each_fusion(const Dims& d, const Form& form, const Device& device, const Work& whole,
+                        const std::function<Baseline(const StockLoop&, Fuse)>& way) {
+  const auto in_loops = [&](Fuse fuse, const char* how) {
+    return in_each_loop(device, whole, [&](const StockLoop& loop) {
+      Baseline one = way(loop, fuse);
+      one.name += how;
+      return one;
+    });
+  };
+  if (!may_fuse(d, form)) return in_loops(kOnMemory, "");
+  Baseline stock = in_loops(kWholePasses, ", in registers");
+  if (!has_narrow_rows(d)) return stock;
+  Baseline on_memory = in_loops(kOnMemory, "");
+  for (Baseline& rival : std::exchange(on_memory.rivals, {})) stock.add_rival(std::move(rival));
+  stock.add_rival(std::move(on_memory));
+  return stock;
+}
+
 Planner::Planner(OpInfo info, bool has_groups, RecipeFor recipe_for)
     : NpuPlanner(std::move(info)), recipe_for_(std::move(recipe_for)) {
   info_.mixes_dtypes = true;
@@ -196,6 +239,7 @@ Planner::Planner(OpInfo info, bool has_groups, RecipeFor recipe_for)
                  tile_knob(),
                  buffers_knob(),
                  bypass_knob()};
+  std::ranges::move(fusion_knobs(), std::back_inserter(info_.knobs));
 }
 
 Recipe Planner::recipe(const Fields& attrs) const {
@@ -259,7 +303,8 @@ Baseline Planner::stock(const Problem& problem, const Device& device, Budget /*b
   const FusedTilings all(plan(problem), problem, device);
   Work whole = work(problem, device);
   whole.loaded_bytes = std::max(whole.loaded_bytes, whole.stored_bytes / 2);
-  return in_each_loop(device, whole, std::bind_front(&FusedTilings::even_split, &all));
+  return in_each_fusion(all.dims(), all.form(), device, whole,
+                        std::bind_front(&FusedTilings::even_split, &all));
 }
 
 std::unique_ptr<Space> Planner::tilings(const Problem& problem, const Device& device) const {

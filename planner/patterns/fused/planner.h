@@ -4,9 +4,18 @@
 #include <functional>
 
 #include "planner/npu/npu_planner.h"
+#include "planner/npu/stock_loops.h"
 #include "planner/patterns/fused/plan.h"
 
 namespace tiletune::fused {
+
+// The knobs `fuse` and `unroll`, and their axes, of which there are none if nothing can be fused.
+std::vector<Parameter> fusion_knobs();
+std::vector<Axis> fusion_axes(const Dims& d, const Form& form);
+// A way in each of the usual loops. Where the chip has registers, the vendor's operators keep their
+// arithmetic in those, so stock does too, unless calls on memory are faster.
+Baseline in_each_fusion(const Dims& d, const Form& form, const Device& device, const Work& whole,
+                        const std::function<Baseline(const StockLoop&, Fuse)>& way);
 
 class Planner : public NpuPlanner {
  public:

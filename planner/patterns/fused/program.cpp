@@ -127,11 +127,13 @@ class Scheduler {
       result.value = output(store.index);
   }
 
-  // Other phases run again and again, so what they read must last.
+  // Other phases run again and again, so what they read must last. A vector function reads what a
+  // table or a block stands for.
   void release(NodeId id) {
     Facts& facts = facts_[id];
     const auto is_alongside = [&](NodeId user) {
-      return facts_[user].due == facts.due && graph_[user].place != Place::kTable;
+      const Place place = graph_[user].place;
+      return facts_[user].due == facts.due && place != Place::kTable && place != Place::kBlock;
     };
     if (--facts.uses_left == 0 &&
         (graph_[id].place == Place::kTile || std::ranges::all_of(facts.users, is_alongside)))
@@ -174,7 +176,7 @@ class Scheduler {
 
   void emit(NodeId id) {
     Facts& facts = facts_[id];
-    Step step{graph_[id], facts.due};
+    Step step{.node = graph_[id], .due = facts.due, .id = id};
     if (step.node.action == Action::kConstant) {
       facts.value = constant(step.node.number);
       return;

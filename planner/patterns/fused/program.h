@@ -14,6 +14,7 @@ struct Step {
   Value to = none();
   std::vector<Value> from{};
   Value spare = none();  // for a conversion in two goes
+  formula::NodeId id = 0;
 };
 
 struct Program {

@@ -1,6 +1,7 @@
 // What op_kernel/ holds.
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "results/export/npu/parts.h"
 
 namespace tiletune {
@@ -44,9 +45,13 @@ std::vector<FileText> kernel_files(const ExportedOp& op, std::set<std::string>& 
   const KernelSources::Kernel& kernel = op.sources.kernel;
   const OperatorInterface& interface = op.sources.interface;
   std::vector<FileText> files;
-  visit_source(kernel.header, seen, [&](std::string_view path, std::string_view text) {
+  const auto add = [&](std::string_view path, std::string_view text) {
     files.push_back({fmt::format("op_kernel/{}", path), std::string(text)});
-  });
+  };
+  visit_source(kernel.header, seen, add);
+  for (const std::string_view line : split(kernel.definitions, "\n")) {
+    if (line.starts_with("#include \"")) visit_source(split(line, "\"")[1], seen, add);
+  }
   files.push_back(
       {fmt::format("op_kernel/{}.cpp", op.entry()),
        filled_template(
