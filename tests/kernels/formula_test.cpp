@@ -14,8 +14,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 Case formula_case(const std::string& expr, const std::string& shape,
-                  const std::string& dtype = "f32", const std::string& attrs = "") {
-  return Case({"formula", shape, dtype, {attrs, "expr=" + expr}});
+                  const std::string& dtype = "f32", const std::string& attrs = "",
+                  std::string_view device = "ascend910b1") {
+  return Case({"formula", shape, dtype, {attrs, "expr=" + expr}}, device);
 }
 
 std::string refusal_of(const std::string& expr, const std::string& shape = "8") {
@@ -56,8 +57,10 @@ TEST(Formula, EachFunctionKeepsItsPromiseOverAllOfF32) {
   for (const formula::Meaning& function : formula::meanings()) {
     const std::string operands = std::string("a, b, c").substr(0, 3 * function.operands - 2);
     const std::string expr = fmt::format("y = {}({})", function.name, operands);
-    const Case test = formula_case(expr, std::to_string(inputs["a"].size()));
-    EXPECT_EQ(test.stock_on(inputs).mismatch, "") << expr;
+    for (const char* device : {"ascend910b1", "ascend950pr"}) {
+      const Case test = formula_case(expr, std::to_string(inputs["a"].size()), "f32", "", device);
+      EXPECT_EQ(test.stock_on(inputs).mismatch, "") << expr << " on " << device;
+    }
   }
 }
 
@@ -101,6 +104,48 @@ TEST(Formula, RandomOnesAgreeWithTheirReference) {
     const Candidate& one = all[seed % all.size()];
     EXPECT_EQ(complaint(test, one), "") << describe(test, one);
   }
+}
+
+TEST(Formula, RandomOnesAreRightInRegistersAndOnMemory) {
+  const std::vector<std::string> rows{"1", "3", "10"}, columns{"19", "64", "200", "333"};
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    RandomFormulas random(seed);
+    const std::string row = random.one_of(rows), column = random.one_of(columns);
+    const std::string whole = fmt::format("2x{}x{}", row, column);
+    std::string shape = "a=" + whole, dtype = "a=" + random.one_of({"f32", "f16", "bf16"});
+    for (const char* input : {":b=", ":c="}) {
+      shape += input + random.one_of({whole, column, row + "x1", "2x1x1", "1"});
+      dtype += input + random.one_of({"f32", "f16", "bf16", "i8", "i32", "bool"});
+    }
+    const std::string first = random.expression(3), second = random.expression(2);
+    const Case test = formula_case(fmt::format("y = {}; z = a * b + c + {}", first, second), shape,
+                                   dtype, "", "ascend950pr");
+    const std::unique_ptr<Space> space = test.op.planner.space(test.problem, test.device);
+    for (const std::int64_t fuse : {0, 1, 2}) {
+      const Fields wish{{"cores", 1 + seed % 3},
+                        {"row_axis", 1},
+                        {"tile", 700},
+                        {"buffers", 2},
+                        {"bypass_l2", 0},
+                        {"fuse", fuse},
+                        {"unroll", 1 << (seed + fuse) % 3}};
+      const auto one = std::get<Candidate>(space->realize(space->outline(wish).knobs));
+      EXPECT_EQ(one.knobs.integer("fuse") == 0, fuse == 0);
+      EXPECT_EQ(complaint(test, one), "") << describe(test, one);
+    }
+  }
+}
+
+TEST(Formula, InRegistersItNeedsNoTemporariesAndIsFaster) {
+  const Case test = formula_case("y = gelu(a) * b", "512x4096", "bf16", "", "ascend950pr");
+  const auto with = [&](std::int64_t fuse) {
+    const Fields knobs{{"cores", 8},     {"tile", 4096}, {"buffers", 2},
+                       {"bypass_l2", 0}, {"fuse", fuse}, {"unroll", 4}};
+    return std::get<Candidate>(test.op.planner.space(test.problem, test.device)->realize(knobs));
+  };
+  EXPECT_EQ(with(1).stack_bytes, 0);
+  EXPECT_GT(with(0).stack_bytes, 0);
+  EXPECT_LT(test.subject()->time(with(1)).run.time_us, test.subject()->time(with(0)).run.time_us);
 }
 
 TEST(Formula, OperatorsBindAsInPython) {

@@ -101,7 +101,8 @@ Fields any_tiling(const Space& space) {
   const std::map<std::string, std::vector<std::int64_t>> values{
       {"cores", {1, 2, 3, 7, 48}}, {"buffers", {1, 2, 3, 4}},
       {"bypass_l2", {0, 0, 5}},    {"row_axis", {1, 2, 3}},
-      {"width", {8, 40, 64, 999}}, {"tile", {64, 100, 256, 1000, 3000}}};
+      {"width", {8, 40, 64, 999}}, {"tile", {64, 100, 256, 1000, 3000}},
+      {"fuse", {0, 1, 1, 2}},      {"unroll", {1, 2, 4}}};
   Fields knobs;
   for (const Axis& axis : space.families[0].axes)
     knobs.set(axis.knob, one_of(values.at(axis.knob)));
@@ -114,9 +115,10 @@ INSTANTIATE_TEST_SUITE_P(Ops, FusedKernel, testing::Values("choices", "passes", 
 
 TEST_P(FusedKernel, IsRightWithAnyKnobsAndIsWhatItsOwnKnobsGive) {
   EXPECT_TRUE(rc::check([&] {
-    const auto device = one_of<std::string>({"ascend910b1", "ascend310p3", "ascend310b4"});
-    const Case test(trial_ops().at(GetParam()), any_problem(GetParam(), device == "ascend910b1"),
-                    device);
+    const auto device = one_of<std::string>(
+        {"ascend910b1", "ascend310p3", "ascend310b4", "ascend950pr", "ascend950dt"});
+    const Case test(trial_ops().at(GetParam()),
+                    any_problem(GetParam(), !device.starts_with("ascend310")), device);
     const std::unique_ptr<Space> space = test.op.planner.space(test.problem, test.device);
     for (int tries = 0; tries < 3; ++tries) {
       const Realized realized = space->realize(space->outline(any_tiling(*space)).knobs);

@@ -21,15 +21,18 @@ std::string any_list() {
 
 TEST(ListKernel, IsRightWithAnyListAndKnobs) {
   EXPECT_TRUE(rc::check([] {
-    const Case test({drawn_from<std::string>({"foreach_addcdiv_scalar_list", "foreach_norm",
-                                              "foreach_div_scalar_list", "foreach_zero"}),
-                     any_list(), drawn_from<std::string>({"f16", "f32"})},
-                    drawn_from<std::string>({"ascend910b1", "ascend310p3", "ascend310b4"}));
+    const Case test(
+        {drawn_from<std::string>({"foreach_addcdiv_scalar_list", "foreach_norm",
+                                  "foreach_div_scalar_list", "foreach_zero"}),
+         any_list(), drawn_from<std::string>({"f16", "f32"})},
+        drawn_from<std::string>({"ascend910b1", "ascend310p3", "ascend310b4", "ascend950pr"}));
     const std::unique_ptr<Space> space = test.op.planner.space(test.problem, test.device);
     const Fields knobs{{"cores", drawn_from<std::int64_t>({1, 2, 3, 7, 48})},
                        {"tile", drawn_from<std::int64_t>({64, 200, 1024})},
                        {"buffers", drawn_from<std::int64_t>({1, 2, 3, 4})},
-                       {"bypass_l2", drawn_from<std::int64_t>({0, 5})}};
+                       {"bypass_l2", drawn_from<std::int64_t>({0, 5})},
+                       {"fuse", drawn_from<std::int64_t>({0, 1, 1})},
+                       {"unroll", drawn_from<std::int64_t>({1, 2, 4})}};
     const auto candidate = std::get<Candidate>(space->realize(space->outline(knobs).knobs));
     if (const std::string wrong = complaint(test, candidate); !wrong.empty())
       RC_FAIL(describe(test, candidate) + ": " + wrong);

@@ -10,8 +10,9 @@ A problem is "SHAPES [DTYPES [KEY=VALUE...]]", of f16 unless it says otherwise. 
 inputs in their order, floats as f64, and each attribute as a keyword. It returns the main output, or
 a dict of all outputs in which the main one is "out".
 
-Usage: FILE.py PROGRAM [--export] [OP...]
+Usage: FILE.py PROGRAM [--export] [--device NAME] [OP...]
 """
+import argparse
 import dataclasses
 import json
 import pathlib
@@ -63,9 +64,9 @@ def literal(text):
 
 
 class Problem:
-    def __init__(self, name, text):
+    def __init__(self, name, text, device):
         shape, dtype, *self.settings = (text if " " in text else text + " f16").split()
-        self.flags = [name, "--shape", shape, "--dtype", dtype]
+        self.flags = [name, "--shape", shape, "--dtype", dtype, "--device", device]
         for setting in self.settings:
             self.flags += ["--attr", setting]
         self.keywords = {key: literal(value) for key, value in (one.split("=", 1) for one in self.settings)}
@@ -93,8 +94,8 @@ def compare(output, expected):
     return np.testing.assert_allclose(got, expected, error, error * typical + 1e-7, err_msg=output["name"])
 
 
-def check_values(program, one, folder):
-    for problem in (Problem(one.name, text) for text in one.problems):
+def check_values(program, device, one, folder):
+    for problem in (Problem(one.name, text, device) for text in one.problems):
         for more in ([], ["--stack-budget", one.budget]):
             inputs, outputs = problem.run(program, folder, *more)
             arrays = [i["array"].astype(np.float64) if i["dtype"] in RELATIVE_ERROR else i["array"] for i in inputs]
@@ -114,9 +115,9 @@ def by_argument(arrays):
     return arguments
 
 
-def check_export(program, one, folder):
+def check_export(program, device, one, folder):
     """The first problem is tuned and exported. The project must serve it as tuned, and the second."""
-    problems = [Problem(one.name, text) for text in one.problems[:2]]
+    problems = [Problem(one.name, text, device) for text in one.problems[:2]]
     call(program, "tune", *problems[0].flags, "--out", folder / "tuned")
     call(program, "export", folder / "tuned", "--as", "project", "--out", folder / "project")
     best = json.loads((folder / "tuned/report.json").read_text())["results"][0]["best"]
@@ -135,7 +136,7 @@ def check_export(program, one, folder):
             flags += ["--input", f"{i['name']}={folder / i['file']}"]
         for output in outputs:
             flags += ["--expect", f"{output['name']}={folder / output['file']}"]
-        entry = json.loads(call(program, "check", project, *flags, "--format", "json"))
+        entry = json.loads(call(program, "check", project, *flags, "--device", device, "--format", "json"))
         assert entry["verified"] == "full" and not entry["faults"], entry
         if problem is problems[0]:
             for key in ("block_dim", "tiling_key", "cycles"):
@@ -143,16 +144,20 @@ def check_export(program, one, folder):
 
 
 def main():
-    program, *chosen = sys.argv[1:]
-    check = check_export if "--export" in chosen else check_values
-    names = set(chosen) - {"--export"}
-    ops = [one for one in OPS if not names or one.name in names]
+    parser = argparse.ArgumentParser()
+    parser.add_argument("program")
+    parser.add_argument("names", nargs="*", metavar="op")
+    parser.add_argument("--export", action="store_true")
+    parser.add_argument("--device", default="ascend910b1")
+    asked = parser.parse_intermixed_args()
+    check = check_export if asked.export else check_values
+    ops = [one for one in OPS if not asked.names or one.name in asked.names]
     assert ops, "no op has such a name"
     failures = 0
     for one in ops:
         with tempfile.TemporaryDirectory() as folder, np.errstate(all="ignore"):
             try:
-                check(program, one, pathlib.Path(folder))
+                check(asked.program, asked.device, one, pathlib.Path(folder))
             except AssertionError as failure:
                 failures += 1
                 print(f"{one.name}: {failure}")
