@@ -141,7 +141,8 @@ target_include_directories(tiletune_kernels PUBLIC kernels/ascendc)
 target_compile_definitions(tiletune_kernels PUBLIC TILETUNE_LIBRARY_ON_DEMAND)
 # A user's kernel is loaded as a library, and must see the program's per-core variables. Host
 # code that is being tuned asks the program for its numbers.
-foreach(symbol block_idx block_num _ZN8tiletune3emu12running_coreE tiletune_knob_value)
+foreach(symbol block_idx block_num _ZN8tiletune3emu12running_coreE tiletune_knob_value
+               tiletune_run_in_registers)
   target_link_options(tiletune_kernels INTERFACE LINKER:--export-dynamic-symbol=${symbol})
 endforeach()
 

@@ -21,7 +21,7 @@ std::int64_t largest_tile(const SizeRule& rule, std::int64_t most_elements, std:
   };
   return unit * largest_passing(most_elements / unit, [&](std::int64_t units) {
            if (need_of(units).refusal != nullptr) units = round_up(units, kCoarsestGrain);
-           return sound_sizes(need_of(units)).max_bytes <= budget;
+           return useful_sizes(need_of(units)).max_bytes <= budget;
          });
 }
 
@@ -30,6 +30,11 @@ std::int64_t largest_tile(const SizeRule& rule, std::int64_t most_elements, std:
 SizeRange sound_sizes(const TempNeed& need) {
   const std::int64_t least = std::max(need.min_bytes, need.really_min_bytes);
   return {least, std::max(least, need.max_bytes)};
+}
+
+SizeRange useful_sizes(const TempNeed& need) {
+  const SizeRange sound = sound_sizes(need);
+  return {sound.min_bytes, need.is_fixed ? sound.min_bytes : sound.max_bytes};
 }
 
 void require_answer(std::string_view op, const TempNeed& need) {
@@ -55,7 +60,11 @@ TempSizes temp_sizes_of(const SizeRule& rule, const Problem& problem, const Devi
   sizes.live_nodes = need.live_nodes;
   sizes.warnings.assign(need.warnings.begin(), need.warnings.end());
   if (sizes.sound.min_bytes > sizes.stock.min_bytes)
-    sizes.warnings.emplace_back("the vendor's own tiling refuses its min_bytes");
+    sizes.warnings.emplace_back(need.is_fixed
+                                    ? "the vendor's kernel writes beyond its own min_bytes"
+                                    : "the vendor's own tiling refuses its min_bytes");
+  if (need.is_fixed && sizes.sound.max_bytes > sizes.sound.min_bytes)
+    sizes.warnings.emplace_back("on this chip the call gains nothing from more than min_bytes");
   if (sizes.stock.max_bytes < sizes.stock.min_bytes)
     sizes.warnings.emplace_back("the vendor's max_bytes is below its min_bytes");
   warn_if_wrapped(sizes.stock, sizes.warnings);

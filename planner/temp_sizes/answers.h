@@ -17,6 +17,8 @@ struct SizeRule {
 
 // Those at which the call really runs.
 SizeRange sound_sizes(const TempNeed& need);
+// Of those, the ones that are worth trying.
+SizeRange useful_sizes(const TempNeed& need);
 
 // The vendor's arithmetic is unsigned 32-bit and wraps without notice.
 void warn_if_wrapped(SizeRange stock, std::vector<std::string>& warnings);

@@ -16,6 +16,8 @@ struct TempNeed {
   const char* refusal = nullptr;        // why it turns the query down
   int64_t really_min_bytes = 0;         // if its call needs more than min_bytes
   std::vector<const char*> warnings{};  // where the answer is wrong or misleading
+  bool is_fixed =
+      false;  // the call gains nothing from more than its least, whatever max_bytes says
 
   // Returns whether there is an answer.
   bool give(uint32_t& maxValue, uint32_t& minValue) const {

@@ -18,8 +18,10 @@ inline TempNeed repeated_column_need(const Query& q) {
 
 // `q` is about the result. Bytes are broadcast as f16, in copies of the source and the result.
 inline TempNeed broadcast_need(const Query& q, const std::vector<int64_t>& source_dims) {
-  if (q.dims.empty() || q.dims.size() > 2 || source_dims.size() != q.dims.size())
-    return refused("both shapes must have rank 1, or both rank 2");
+  const std::size_t most_axes = q.in_registers() ? 9 : 2;
+  if (q.dims.empty() || q.dims.size() > most_axes || source_dims.size() != q.dims.size())
+    return refused(q.in_registers() ? "both shapes must have the same rank, from 1 to 9"
+                                    : "both shapes must have rank 1, or both rank 2");
   for (std::size_t axis = 0; axis < q.dims.size(); ++axis) {
     if (source_dims[axis] < 1 || (source_dims[axis] != 1 && source_dims[axis] != q.dims[axis]))
       return refused("each extent of the source must be 1 or that of the result");
@@ -29,6 +31,8 @@ inline TempNeed broadcast_need(const Query& q, const std::vector<int64_t>& sourc
   TempNeed need{32, 32};
   if (given == 1 || given == q.elements()) {
     if (q.element_bytes > 1) return {};
+  } else if (q.in_registers()) {
+    return exactly(0);
   } else if (source_dims[1] == 1) {
     need = repeated_column_need(moved);
   } else if (moved.pitch() != moved.columns()) {

@@ -16,7 +16,7 @@ inline TempNeed atan_need(const Query& query) { return copies_need(query, kAtanC
 inline TempNeed atanh_need(const Query& query) { return copies_need(query, kAtanhCopies); }
 inline TempNeed ceil_need(const Query& query) { return copies_need(query, kCeilCopies); }
 inline TempNeed cosh_need(const Query& query) { return copies_need(query, kCoshCopies); }
-inline TempNeed digamma_need(const Query& query) { return copies_need(query, kDigammaCopies); }
+
 inline TempNeed erf_need(const Query& query) { return copies_need(query, kErfCopies); }
 inline TempNeed erfc_need(const Query& query) { return copies_need(query, kErfcCopies); }
 inline TempNeed floor_need(const Query& query) { return copies_need(query, kFloorCopies); }
@@ -36,6 +36,7 @@ inline TempNeed log2_need(const Query& query) {
 }
 
 inline TempNeed round_need(const Query& query) {
+  if (query.in_registers()) return exactly(0);
   return copies_need(query, round_copies(query.chip->all_casts));
 }
 
@@ -48,7 +49,7 @@ inline TempNeed cos_need(const Query& query) { return wave_need(query, kCosCopie
 
 inline TempNeed asinh_need(const Query& query) {
   TempNeed need = copies_need(query, kAsinhCopies);
-  if (query.is_narrow() && query.elements() > 64) {
+  if (query.is_narrow() && query.elements() > 64 && !query.in_registers()) {
     need.warnings.push_back(
         "the vendor counts f32 copies as 2 bytes, so even max_bytes takes several passes; one "
         "needs 12 B an element");
@@ -58,12 +59,12 @@ inline TempNeed asinh_need(const Query& query) {
 
 inline TempNeed acosh_need(const Query& query) {
   TempNeed need = rule_need(query, acosh_rule(query.is_narrow()), query.is_narrow() ? 2 : 1);
-  if (query.is_narrow() && query.elements() > 64) {
+  if (query.is_narrow() && query.elements() > 64 && !query.in_registers()) {
     need.warnings.push_back(
         "the vendor counts f32 copies as 2 bytes, so even max_bytes takes several passes; one "
         "needs 8 B an element");
   }
-  if (!query.is_narrow() && query.elements() < 256)
+  if (!query.is_narrow() && query.elements() < 256 && !query.in_registers())
     need.warnings.push_back("the vendor's max_bytes is more than the kernel uses");
   return need;
 }
@@ -79,17 +80,28 @@ inline TempNeed axpy_need(const Query& query) {
 
 inline TempNeed lgamma_need(const Query& query) {
   TempNeed need = copies_need(query, kLgammaCopies);
-  if (query.is_narrow()) {
-    need.live_nodes = 13;
+  if (query.is_narrow()) need.live_nodes = 13;
+  if (query.in_registers()) {
+    need.min_bytes = need.max_bytes = 4 * query.elements();
+    need.warnings.push_back("the vendor's live_nodes is that of other chips; an element needs 4 B");
+  } else if (query.is_narrow()) {
     need.warnings.push_back("the vendor's live_nodes is 13 although its sizes need 26");
   }
   return need;
 }
 
+inline TempNeed digamma_need(const Query& query) {
+  if (!query.in_registers()) return copies_need(query, kDigammaCopies);
+  TempNeed need = copies_need(query, {4, 0});
+  need.min_bytes = need.max_bytes;
+  return need;
+}
+
 inline TempNeed clamp_need(const Query& query) {
-  TempNeed need = rule_need(query, {query.is_narrow() ? 128U : 64U, 1}, 1);
-  need.warnings.push_back(
-      "the vendor's live_nodes is 1 although the kernel needs only one byte an element");
+  TempNeed need = rule_need(query, {query.element_bytes == 4 ? 64U : 128U, 1}, 1);
+  if (!query.in_registers())
+    need.warnings.push_back(
+        "the vendor's live_nodes is 1 although the kernel needs only one byte an element");
   return need;
 }
 
@@ -178,8 +190,9 @@ inline void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& ascen
 inline void GetRoundTmpBufferFactorSize(const platform_ascendc::PlatformAscendC& ascendcPlatform,
                                         uint32_t typeSize, uint32_t& maxLiveNodeCount,
                                         uint32_t& extraBuf) {
+  const tiletune::Features& chip = ascendcPlatform.features();
   maxLiveNodeCount =
-      tiletune::ascendc::round_copies(ascendcPlatform.features().all_casts).of(typeSize);
+      chip.vector_registers > 0 ? 0 : tiletune::ascendc::round_copies(chip.all_casts).of(typeSize);
   extraBuf = 0;
 }
 

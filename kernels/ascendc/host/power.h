@@ -13,6 +13,10 @@ struct PowerForm {
 // The temp buffer holds so many copies of a pass, and a few constants.
 struct PowerFactors {
   PowerFactors(const Query& query, PowerForm form) : element_bytes(query.element_bytes) {
+    if (query.in_registers()) {
+      live_nodes = form.is_integer ? 0 : element_bytes == 4 ? 3 : 6;
+      return;
+    }
     const int scalars = form.has_scalar ? 1 : 0;
     const int work = query.chip->all_casts ? 4 : 5;
     live_nodes = form.is_integer     ? scalars + (query.chip->shifts ? 6 : 7)
@@ -27,7 +31,7 @@ struct PowerFactors {
 
   int64_t element_bytes;
   int64_t live_nodes;
-  int64_t extra_bytes;
+  int64_t extra_bytes = 0;
 };
 
 // The vendor's query has no other way to tell.
@@ -40,6 +44,10 @@ inline TempNeed power_need(const Query& query, PowerForm form) {
   constexpr int64_t kLeastPass = 64;
   form.has_scalar = form.has_scalar || passes_for_scalar(query.dims);
   const PowerFactors factors(query, form);
+  if (query.in_registers()) {
+    const int64_t bytes = form.is_integer ? 0 : 12 * query.elements();
+    return {bytes, bytes, factors.live_nodes};
+  }
   return {factors.bytes_for(kLeastPass), factors.bytes_for(std::max(query.elements(), kLeastPass)),
           factors.live_nodes};
 }

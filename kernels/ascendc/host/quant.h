@@ -98,4 +98,37 @@ inline void GetAscendAntiQuantTmpBufferFactorSize(const TensorShape& srcShape,
   extraBuf = maxLiveNodeCount == 0 ? static_cast<uint32_t>(need.max_bytes) : 0;
 }
 
+// Those that take a policy ask as the older ones do, or for nothing.
+inline void GetQuantizeMaxMinTmpSize(const TensorShape& srcShape, const uint32_t typeSize,
+                                     uint32_t& maxValue, uint32_t& minValue) {
+  GetAscendQuantMaxMinTmpSize(srcShape, typeSize, maxValue, minValue);
+}
+inline void GetQuantizeTmpBufferFactorSize(uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {
+  GetAscendQuantTmpBufferFactorSize(maxLiveNodeCount, extraBuf);
+}
+
+inline void GetDequantizeMaxMinTmpSize(const TensorShape& srcShape, const uint32_t typeSize,
+                                       uint32_t& maxValue, uint32_t& minValue) {
+  GetAscendDequantMaxMinTmpSize(srcShape, typeSize, maxValue, minValue);
+}
+inline void GetDequantizeTmpBufferFactorSize(const TensorShape& srcShape,
+                                             uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {
+  GetAscendDequantTmpBufferFactorSize(srcShape, maxLiveNodeCount, extraBuf);
+}
+
+inline void GetAntiQuantizeMaxMinTmpSize(const TensorShape& /*srcShape*/,
+                                         const TensorShape& /*scaleShape*/, bool /*isTranspose*/,
+                                         TensorDataType /*inputDataType*/,
+                                         TensorDataType /*outputDataType*/, uint32_t& maxValue,
+                                         uint32_t& minValue) {
+  maxValue = minValue = 0;
+}
+inline void GetAntiQuantizeTmpBufferFactorSize(const TensorShape& /*srcShape*/,
+                                               const TensorShape& /*scaleShape*/,
+                                               TensorDataType /*inputDataType*/,
+                                               TensorDataType /*outputDataType*/,
+                                               uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {
+  maxLiveNodeCount = extraBuf = 0;
+}
+
 }  // namespace AscendC

@@ -20,10 +20,21 @@ constexpr int64_t up(int64_t value, int64_t multiple) {
   return divide_up(value, multiple) * multiple;
 }
 
+// The largest power of two that is not above `count`, or 1.
+constexpr int64_t power_of_two_within(int64_t count) {
+  int64_t power = 1;
+  while (power <= count / 2) power *= 2;
+  return power;
+}
+
 struct Query {
   Query(std::vector<int64_t> shape, int64_t type_bytes, bool reuse = false,
         const Features& features = *platform.features)
-      : dims(std::move(shape)), element_bytes(type_bytes), reuses_source(reuse), chip(&features) {}
+      : dims(std::move(shape)),
+        element_bytes(type_bytes),
+        reuses_source(reuse),
+        chip(&features),
+        has_registers(features.vector_registers > 0) {}
 
   [[nodiscard]] int64_t columns() const { return dims.empty() ? 1 : dims.back(); }
   [[nodiscard]] int64_t rows() const {
@@ -36,15 +47,28 @@ struct Query {
   // A row, padded to whole blocks.
   [[nodiscard]] int64_t pitch() const { return up(columns(), block_elements()); }
   [[nodiscard]] bool is_narrow() const { return element_bytes == 2; }
+  // Then the library is another, and has some rules of its own.
+  [[nodiscard]] bool in_registers() const { return has_registers; }
+  // For those who know no more of the chip than this.
+  [[nodiscard]] Query with_registers(bool has_them) const {
+    Query query = *this;
+    query.has_registers = has_them;
+    return query;
+  }
 
   std::vector<int64_t> dims;
   int64_t element_bytes;
   bool reuses_source;  // the call may destroy its input
   const Features* chip;
+  bool has_registers;
 };
 
 using tiletune::TempNeed;
 
 inline TempNeed refused(const char* why) { return {0, 0, std::nullopt, why}; }
+inline TempNeed exactly(int64_t bytes) { return {bytes, bytes}; }
+
+// For the vendor's functions that are not told a chip.
+inline bool platform_has_registers() { return platform.features->vector_registers > 0; }
 
 }  // namespace tiletune::ascendc::host

@@ -6,7 +6,7 @@
 
 namespace tiletune::ascendc::host {
 
-// The vendor sizes records as proposals on every chip but v220, v300 included.
+// The vendor sizes records as proposals where the chip has them, and on v300.
 inline bool sizes_proposals(const Query& q) {
   return q.chip->region_proposals || q.chip->other_library != nullptr;
 }
@@ -21,6 +21,38 @@ inline TempNeed sort_need(const Query& q) {
   return {bytes, bytes};
 }
 
+// 0 for a type that a radix sort does not take.
+inline int64_t sorted_bytes(ge::DataType type) {
+  switch (type) {
+    case ge::DT_INT8:
+    case ge::DT_UINT8:
+      return 1;
+    case ge::DT_INT16:
+    case ge::DT_UINT16:
+    case ge::DT_FLOAT16:
+    case ge::DT_BF16:
+      return 2;
+    case ge::DT_INT32:
+    case ge::DT_UINT32:
+    case ge::DT_FLOAT:
+      return 4;
+    case ge::DT_INT64:
+    case ge::DT_UINT64:
+      return 8;
+    default:
+      return 0;
+  }
+}
+
+// Buckets, and for each element its place and digit, and copies unless the source may be destroyed.
+inline TempNeed radix_sort_need(const Query& q, int64_t given_index_bytes, bool gives_indices) {
+  const bool numbers_itself = gives_indices && given_index_bytes == 0;
+  const int64_t copies = q.reuses_source ? 0 : q.element_bytes + given_index_bytes;
+  const int64_t each =
+      q.element_bytes == 1 ? (numbers_itself ? 5 : 7) : (numbers_itself ? 11 : 7) + copies;
+  return exactly(512 + each * up(q.elements(), 32));
+}
+
 struct TopKChoices {
   bool has_indices = false;
   bool is_small = false;
@@ -32,6 +64,8 @@ inline TempNeed top_k_need(const Query& q, TopKChoices choices) {
   int64_t bytes = 0;
   if (q.chip->region_proposals) {
     bytes = sorted_at_once * (16 * q.element_bytes + (choices.is_small ? 0 : 4));
+  } else if (q.in_registers()) {
+    bytes = sorted_at_once * ((choices.is_small ? 8 : 16) + (choices.has_indices ? 0 : 4));
   } else {
     const int64_t record_bytes = !choices.is_small ? 16 : choices.is_largest ? 8 : 12;
     bytes = sorted_at_once * (record_bytes + (choices.has_indices ? 0 : 4)) +
@@ -60,11 +94,13 @@ class TopKTiler {
         inner_(static_cast<int32_t>(q.columns())),
         bytes_(static_cast<int32_t>(q.element_bytes)),
         of_proposals_(q.chip->region_proposals),
+        in_registers_(q.in_registers()),
         record_(of_proposals_ ? 8 : 8 / bytes_) {}
 
   void fill() {
     const int32_t sorted_at_once = choices_.is_small ? rows_ * inner_ : inner_;
     t_.innerDataSize = sorted_at_once * record_;
+    if (in_registers_) return fill_for_registers(sorted_at_once);
     if (choices_.is_small || !of_proposals_) t_.allDataSize = rows_ * inner_;
     if (!choices_.is_small || !of_proposals_) t_.kAlignFourBytes = static_cast<int32_t>(up(k_, 8));
     if (!choices_.is_small || of_proposals_) {
@@ -78,6 +114,21 @@ class TopKTiler {
   }
 
  private:
+  void fill_for_registers(int32_t sorted_at_once) {
+    t_.allDataSize = rows_ * inner_;
+    const int32_t records = t_.innerDataSize * (choices_.is_small ? 1 : 2);
+    t_.tmpLocalSize = records + (choices_.has_indices ? 0 : sorted_at_once * 4 / bytes_);
+    t_.maskOffset = rows_ * k_;
+    if (choices_.is_small) return;
+    t_.sortRepeat = inner_ / 32;
+    t_.kAlignFourBytes = static_cast<int32_t>(up(k_, 8));
+    t_.kAlignTwoBytes = static_cast<int32_t>(up(k_, 16));
+    t_.maskOffset = rows_ * (bytes_ == 2 ? t_.kAlignTwoBytes : t_.kAlignFourBytes);
+    t_.maskVreducev2FourBytes = 2 * k_;
+    t_.maskVreducev2TwoBytes = 4 * k_;
+    if (!choices_.has_indices) t_.srcIndexOffset = records;
+  }
+
   void fill_normal() {
     t_.kAlignTwoBytes = static_cast<int32_t>(up(k_, 16));
     t_.maskOffset = rows_ * (bytes_ == 2 ? t_.kAlignTwoBytes : t_.kAlignFourBytes);
@@ -133,6 +184,7 @@ class TopKTiler {
   TopKChoices choices_;
   int32_t k_, rows_, inner_, bytes_;
   bool of_proposals_;
+  bool in_registers_;
   int32_t record_;  // its elements
 };
 
@@ -149,13 +201,19 @@ struct SortConfig {
   bool hasDstIndex = false;
 };
 
-// It sizes the Sort that takes a SortConfig, which no emulated chip has. The vendor's leaves both
+// It sizes the Sort that takes a SortConfig. On a chip without that, the vendor's leaves both
 // values as they were, and its own sample then reads them.
-inline void GetSortMaxMinTmpSize(const ge::Shape& /*srcShape*/, ge::DataType /*valueType*/,
-                                 ge::DataType /*indexType*/, bool /*isReuseSource*/,
-                                 const SortConfig& /*config*/, uint32_t& maxValue,
-                                 uint32_t& minValue) {
+inline void GetSortMaxMinTmpSize(const ge::Shape& srcShape, ge::DataType valueType,
+                                 ge::DataType indexType, bool isReuseSource,
+                                 const SortConfig& config, uint32_t& maxValue, uint32_t& minValue) {
+  using namespace tiletune::ascendc::host;
   maxValue = minValue = 0;
+  const Query q(srcShape.GetDims(), sorted_bytes(valueType), isReuseSource);
+  if (!q.in_registers() || q.element_bytes == 0) return;
+  const int64_t index_bytes = config.hasSrcIndex ? sorted_bytes(indexType) : 0;
+  (config.type == SortType::MERGE_SORT ? exactly(8 * q.elements())
+                                       : radix_sort_need(q, index_bytes, config.hasDstIndex))
+      .give(maxValue, minValue);
 }
 
 inline uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC& platform,

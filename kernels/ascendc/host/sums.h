@@ -2,13 +2,17 @@
 #pragma once
 
 #include "kernels/ascendc/host/sizes.h"
+#include "kernels/ascendc/lib/reduce/reduce_tiling.h"
 
 namespace tiletune::ascendc::host {
 
 // A partial sum for each repeat of a row.
 inline TempNeed sum_need(const Query& q) {
   const int64_t bytes = up(q.element_bytes * divide_up(q.columns() * q.element_bytes, 256), 32);
-  return {bytes, bytes};
+  TempNeed need = exactly(bytes);
+  if (q.in_registers())
+    need.really_min_bytes = tree_sum_bytes(q.rows(), q.columns(), q.pitch(), q.element_bytes);
+  return need;
 }
 
 // The vendor's size counts the partial sums rather than their bytes.
@@ -16,6 +20,9 @@ inline TempNeed mean_need(const Query& q, int64_t sum_bytes) {
   const int64_t partials = divide_up(q.columns(), 256 / sum_bytes);
   const int64_t row_copy = sum_bytes > q.element_bytes ? sum_bytes * q.pitch() : 0;
   const int64_t stated = row_copy + up(partials, 32);
+  if (q.in_registers())
+    return {stated, stated, 1, nullptr,
+            tree_sum_bytes(q.rows(), q.columns(), q.pitch(), sum_bytes)};
   const int64_t used = row_copy == 0 && partials == 1 ? 0 : row_copy + up(partials * sum_bytes, 32);
   return {stated, stated, 1, nullptr, used};
 }

@@ -3,8 +3,7 @@
 // in ../host/. This header has what all of them share.
 #pragma once
 
-#include "kernels/ascendc/detail/offered.h"
-#include "kernels/ascendc/kernel_operator.h"
+#include "kernels/ascendc/lib/in_registers.h"
 
 namespace tiletune::ascendc::lib {
 

@@ -64,6 +64,8 @@ enum class LaneOp : std::uint8_t {
 struct LanePrecision {
   bool keeps_subnormals = false;
   bool is_exact = false;
+
+  bool is_free = false;  // for the library, whose formulas stand in for the vendor's
 };
 
 struct LaneInstruction {

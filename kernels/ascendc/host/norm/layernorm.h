@@ -11,7 +11,7 @@ inline MomentsLayout layernorm_layout(const NormRows& rows, bool reuse) {
 
 inline TempNeed layernorm_need(const Query& q) {
   TempNeed need = layernorm_layout(NormRows::of(q), q.reuses_source).need();
-  if (!q.is_narrow())
+  if (!q.is_narrow() && !q.in_registers())
     need.warnings.push_back(
         "the vendor counts means and variances, which its f32 kernel keeps elsewhere");
   return need;

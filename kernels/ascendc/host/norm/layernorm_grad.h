@@ -41,7 +41,13 @@ inline TempNeed layernorm_grad_need(const NormRows& rows, bool reuse) {
   return need;
 }
 
+// In registers it keeps two rows, unless it may destroy those of its inputs.
+inline TempNeed layernorm_grad_register_need(const NormRows& rows, bool reuse) {
+  return exactly(reuse && !rows.is_narrow ? 0 : 8 * up(rows.pitch, 8));
+}
+
 inline TempNeed layernorm_grad_need(const Query& q) {
+  if (q.in_registers()) return layernorm_grad_register_need(NormRows::of(q), q.reuses_source);
   return layernorm_grad_need(NormRows::of(q), q.reuses_source);
 }
 
@@ -73,6 +79,18 @@ inline AscendC::tiling::LayerNormGradTiling layernorm_grad_tiling(const NormRows
   return t;
 }
 
+// The kernel reads only the shape. The other fields are those of rounds of one element.
+inline AscendC::tiling::LayerNormGradTiling layernorm_grad_register_tiling(const NormRows& rows,
+                                                                           bool reuse,
+                                                                           int64_t budget_bytes) {
+  NormRows elements = rows;
+  elements.sequence *= std::exchange(elements.pitch, 1);
+  auto t = layernorm_grad_tiling(elements, reuse, 1, budget_bytes);
+  t.sLength = field(rows.sequence);
+  t.hLength = field(rows.pitch);
+  return t;
+}
+
 }  // namespace tiletune::ascendc::host
 
 namespace AscendC {
@@ -83,7 +101,10 @@ inline void GetLayerNormGradMaxMinTmpSize(const TensorShape& srcShape, const uin
                                           uint32_t& minValue) {
   using namespace tiletune::ascendc::host;
   const NormRows rows = NormRows::of(srcShape, typeSize);
-  (rows.pitch > 0 ? layernorm_grad_need(rows, isReuseSource) : TempNeed{}).give(maxValue, minValue);
+  (platform_has_registers() ? layernorm_grad_register_need(rows, isReuseSource)
+   : rows.pitch > 0         ? layernorm_grad_need(rows, isReuseSource)
+                            : TempNeed{})
+      .give(maxValue, minValue);
 }
 
 // All zeros if not one row fits. The rows of a round are rounded up, beyond the budget.
@@ -95,6 +116,10 @@ inline void GetLayerNormGradNDTilingInfo(const TensorShape& srcShape,
   tiling = {};
   const NormRows rows = NormRows::of(srcShape, typeSize);
   if (rows.is_empty()) return;
+  if (platform_has_registers()) {
+    tiling = layernorm_grad_register_tiling(rows, isReuseSource, stackBufferSize);
+    return;
+  }
   const int64_t round_rows =
       up(layernorm_grad_rows_in(rows, isReuseSource, stackBufferSize), layernorm_grad_grain(rows));
   if (round_rows > 0)

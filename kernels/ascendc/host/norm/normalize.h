@@ -15,6 +15,7 @@ inline TempNeed normalize_need(const Query& q, bool narrow_gamma) {
   const NormRows rows = NormRows::of(q);
   TempNeed need{normalize_used_bytes(rows, narrow_gamma, 1),
                 normalize_used_bytes(rows, true, rows.statistic_floats())};
+  if (q.in_registers()) need = {};
   if (narrow_gamma && !q.is_narrow()) need.refusal = "f32 data needs f32 gamma and beta";
   return need;
 }
@@ -30,7 +31,8 @@ inline void GetNormalizeMaxMinTmpSize(const TensorShape& srcShape, const uint32_
                                       uint32_t& maxValue, uint32_t& minValue) {
   using namespace tiletune::ascendc::host;
   if (!isComputeRstd || isOnlyOutput || typeSizeU == 0 || typeSizeT == 0) return;
-  normalize_need({{srcShape.GetDim(0), srcShape.GetDim(1)}, typeSizeT}, typeSizeU != 4)
+  normalize_need({{srcShape.GetDim(0), srcShape.GetDim(1)}, typeSizeT},
+                 typeSizeU != 4 && !platform_has_registers())
       .give(maxValue, minValue);
 }
 

@@ -6,15 +6,16 @@
 namespace tiletune::ascendc::lib::activation {
 
 inline constexpr Interface kSwiGlu{"SwiGLU", kHalfAndFloat, kHalfAndFloat,
-                                   {},       kHalfAndFloat, "f32 not in place"};
-inline constexpr Interface kGeGlu{"GeGLU", kHalfAndFloat, kHalfAndFloat,
-                                  {},      kHalfAndFloat, "The tanh form. f32 not in place"};
+                                   {},       kHalfAndFloat, "f32 in place only on v350"};
+inline constexpr Interface kGeGlu{"GeGLU",       kHalfAndFloat,
+                                  kHalfAndFloat, {},
+                                  kHalfAndFloat, "The tanh form. f32 in place only on v350"};
 inline constexpr Interface kReGlu{"ReGlu",
                                   kHalfAndFloat,
                                   {DType::kF16, DType::kBf16, DType::kF32},
                                   {},
                                   {DType::kF16, DType::kBf16, DType::kF32},
-                                  "In f32, dst may not be src0"};
+                                  "In f32, dst may be src0 only on v350"};
 
 template <class T>
 struct Gated {
@@ -45,6 +46,9 @@ struct Gated {
 template <class T>
 void swiglu(const Gated<T>& gated, float beta, Site site) {
   const auto call = enter<kSwiGlu, T>(site);
+  if (uses_registers())
+    return activate_in_registers(Function::kSwish, gated.dst, gated.src1, gated.count, DType::kF32,
+                                 beta, gated.src0);
   if (sizeof(T) == 4) require_apart(gated.dst, gated.src1, gated.count);
   gated.run(kSwiGluCopies, [&](const Floats& y, const Floats& x) { swish(y, x, y, beta); });
 }
@@ -52,6 +56,8 @@ void swiglu(const Gated<T>& gated, float beta, Site site) {
 template <class T>
 void geglu(const Gated<T>& gated, Site site) {
   const auto call = enter<kGeGlu, T>(site);
+  if (uses_registers())
+    return in_registers({Function::kGelu, {gated.dst, gated.src1, gated.src0}, gated.count});
   if (sizeof(T) == 4) require_apart(gated.dst, gated.src1, gated.count);
   gated.run(kGeGluCopies, [](const Floats& y, const Floats& x) {
     gelu_exponent(y, x, -1);
@@ -62,6 +68,8 @@ void geglu(const Gated<T>& gated, Site site) {
 template <class T>
 void reglu(const Gated<T>& gated, Site site) {
   const auto call = enter<kReGlu, T>(site);
+  if (uses_registers())
+    return in_registers({Function::kRelu, {gated.dst, gated.src1, gated.src0}, gated.count});
   gated.run(kReGluCopies, [](const Floats& y, const Floats& x) { step(Op::kRelu, y, x); });
 }
 

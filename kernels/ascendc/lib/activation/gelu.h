@@ -13,10 +13,13 @@ inline constexpr Interface kFasterGelu{
 inline constexpr Interface kFasterGeluV2{
     "FasterGeluV2", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
 
+inline constexpr float kFasterSlope = 1.702F;
+
 // Each curve takes kSlots of the temp buffer, and y may be x.
 
 // x * sigmoid(z), as x * p / (p + q) with p / q = exp(z) and neither above 1.
 struct GeluCurve {
+  static constexpr Function kInRegisters = Function::kGelu;
   static constexpr uint32_t kSlots = 2;
 
   template <class T>
@@ -35,16 +38,18 @@ struct GeluCurve {
 };
 
 struct FasterGeluCurve {
+  static constexpr Function kInRegisters = Function::kSwish;
   static constexpr uint32_t kSlots = 1;
 
   template <class T>
   static void run(Local<T> y, Local<T> x, const Pass& pass, Division division) {
-    swish(y, x, pass.slot<T>(0), 1.702F, division);
+    swish(y, x, pass.slot<T>(0), kFasterSlope, division);
   }
 };
 
 // x * (1 + erf(x / sqrt 2)) / 2, with two arcs of parabolas for erf.
 struct FasterGeluV2Curve {
+  static constexpr Function kInRegisters = Function::kParabolicGelu;
   static constexpr uint32_t kSlots = 3;
 
   template <class T>
@@ -72,6 +77,11 @@ struct FasterGeluV2Curve {
 
 template <class Curve, bool kWidens, class T>
 void follow(Local<T> dst, Local<T> src, Local<uint8_t> temp, uint32_t count, Division division) {
+  // There, highPerformance changes nothing.
+  if (uses_registers())
+    return activate_in_registers(
+        Curve::kInRegisters, dst, src, count, kWidens ? DType::kF32 : dtype_of<T>(),
+        Curve::kInRegisters == Function::kSwish ? kFasterSlope : Argument());
   constexpr uint32_t kBytes =
       kWidens ? (Curve::kSlots + 1) * sizeof(float) : Curve::kSlots * sizeof(T);
   in_counted_passes<T>(temp, count, kBytes, gelu_bytes(count), [&](const Pass& pass) {

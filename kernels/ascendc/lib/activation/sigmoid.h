@@ -11,6 +11,7 @@ inline constexpr Interface kSigmoid{"Sigmoid", kHalfAndFloat, kHalfAndFloat, {},
 template <class T>
 void sigmoid(Local<T> dst, Local<T> src, Local<uint8_t> temp, uint32_t count, Site site) {
   const auto call = enter<kSigmoid, T>(site);
+  if (uses_registers()) return in_registers({Function::kSigmoid, {dst, src}, count});
   in_counted_passes<T>(temp, count, kSigmoidCopies, [&](const Pass& pass) {
     const LocalTensor<T> y = dst[pass.first], x = src[pass.first], work = pass.slot<T>(0);
     step(Op::kMins, y, x, sizeof(T) == 2 ? 11 : 80);

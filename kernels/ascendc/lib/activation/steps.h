@@ -89,6 +89,13 @@ void gelu_exponent(Local<T> to, Local<T> x, float factor) {
   step(Op::kMul, to, to, x);
 }
 
+inline void activate_in_registers(Function function, Argument y, Argument x, uint32_t count,
+                                  DType work_type, Argument first = {}, Argument second = {}) {
+  FunctionCall call{function, {y, x, first, second}, count};
+  call.work_type = work_type;
+  in_registers(call);
+}
+
 // For a function that works in dst before it has read its source for the last time.
 template <class T>
 void require_apart(Local<T> dst, Local<T> src, uint32_t count) {

@@ -7,13 +7,15 @@
 namespace tiletune::ascendc::lib::activation {
 
 inline constexpr Interface kSwish{"Swish", kHalfAndFloat, kHalfAndFloat,
-                                  {},      kHalfAndFloat, "Not in place"};
+                                  {},      kHalfAndFloat, "In place only on v350"};
 inline constexpr Interface kSilu{"Silu", kHalfAndFloat, kHalfAndFloat,
-                                 {},     kHalfAndFloat, "Not in place"};
+                                 {},     kHalfAndFloat, "In place only on v350"};
 
 template <const Interface& kFunction, class T>
 void swish_in_dst(Local<T> dst, Local<T> src, uint32_t count, float beta, Site site) {
   const auto call = enter<kFunction, T>(site);
+  if (uses_registers())
+    return activate_in_registers(Function::kSwish, dst, src, count, dtype_of<T>(), beta);
   require_apart(dst, src, count);
   in_counted_passes<T>({}, count, kSwishCopies, [&](const Pass&) { swish(dst, src, dst, beta); });
 }

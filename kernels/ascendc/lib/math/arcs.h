@@ -8,9 +8,9 @@
 namespace tiletune::ascendc::lib {
 
 inline constexpr Interface kAsin{"Asin", kHalfAndFloat, kHalfAndFloat,
-                                 {},     kHalfAndFloat, "Not in place"};
+                                 {},     kHalfAndFloat, "In place only on v350"};
 inline constexpr Interface kAcos{"Acos", kHalfAndFloat, kHalfAndFloat,
-                                 {},     kHalfAndFloat, "Not in place"};
+                                 {},     kHalfAndFloat, "In place only on v350"};
 inline constexpr Interface kAtan{"Atan", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
 
 namespace math {
@@ -125,5 +125,13 @@ TILETUNE_FORMS_WITHOUT_TEMP_OR_COUNT(Acos)
 
 TILETUNE_FORMULA(Atan, arctangent)
 TILETUNE_FORMS_WITHOUT_TEMP_OR_COUNT(Atan)
+
+// One formula serves for both.
+enum class AtanAlgo { TAYLOR_EXPANSION, POLYNOMIAL_APPROXIMATION };
+struct AtanConfig {
+  AtanAlgo algo = AtanAlgo::TAYLOR_EXPANSION;
+};
+inline constexpr AtanConfig defaultAtanConfig{};
+TILETUNE_FORMS_WITH_CONFIG(Atan, AtanConfig, Atan<T>)
 
 }  // namespace AscendC

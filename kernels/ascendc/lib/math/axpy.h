@@ -1,4 +1,5 @@
-// The library's Axpy: dst += src * scalar. Unlike the instruction, it multiplies halves as floats.
+// The library's Axpy: dst += src * scalar. Unlike the instruction, it multiplies halves as floats,
+// except on a chip with vector registers.
 #pragma once
 
 #include "kernels/ascendc/lib/copies.h"
@@ -42,6 +43,7 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const U scalarVa
           tiletune::emu::Site site = tiletune::emu::caller()) {
   using namespace tiletune::ascendc;
   const auto call = lib::enter<lib::kWideAxpy, T>(site);
+  if (lib::uses_registers()) return api::Axpy(dst, src, scalarValue, count);
   if constexpr (std::is_same_v<U, half>) {
     const TempRule rule = TempRule(kAxpyCopies, sizeof(U)).with_floats(sizeof(T) == 2 ? 2 : 1);
     lib::in_passes<U>(sharedTmpBuffer, count, rule.used_each, rule.most_bytes(count),

@@ -65,6 +65,15 @@ namespace AscendC {
 
 TILETUNE_FORMULA(Erf, error_function)
 TILETUNE_FORMS_WITHOUT_TEMP_OR_COUNT(Erf)
+
+// One formula serves for both.
+enum class ErfAlgo { PADE_APPROXIMATION, SUBSECTION_POLYNOMIAL_APPROXIMATION };
+struct ErfConfig {
+  ErfAlgo algo = ErfAlgo::PADE_APPROXIMATION;
+};
+inline constexpr ErfConfig defaultErfConfig{};
+TILETUNE_FORMS_WITH_CONFIG(Erf, ErfConfig, Erf<T>)
+
 TILETUNE_FORMULA(Erfc, complementary_error_function)
 TILETUNE_FORMS_WITHOUT_TEMP_OR_COUNT(Erfc)
 

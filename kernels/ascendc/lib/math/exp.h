@@ -46,7 +46,8 @@ void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   if (taylorExpandLevel == 0) return api::Exp(dst, src, count);
   lib::math::evaluate(
       dst, src, sharedTmpBuffer, count, exp_rule(sizeof(T) == 2, isReuseSource),
-      [](lib::math::Work& w) { lib::math::taylor_exponential(w, taylorExpandLevel); });
+      [](lib::math::Work& w) { lib::math::taylor_exponential(w, taylorExpandLevel); },
+      ONE_REPEAT_BYTE_SIZE);
 }
 
 template <class T, uint8_t taylorExpandLevel, bool isReuseSource = false>

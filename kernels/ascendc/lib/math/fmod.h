@@ -11,7 +11,7 @@ namespace tiletune::ascendc::lib {
 
 inline constexpr Interface kFmod{
     "Fmod", kHalfAndFloat, kHalfAndFloat,
-    {},     kHalfAndFloat, "f32 not in place, and to within the last place of src0"};
+    {},     kHalfAndFloat, "f32 to within the last place of src0, and in place only on v350"};
 
 namespace math {
 
@@ -137,6 +137,8 @@ void Fmod(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTens
           tiletune::emu::Site site = tiletune::emu::caller()) {
   using namespace tiletune::ascendc;
   const auto call = lib::enter<lib::kFmod, T>(site);
+  if (lib::uses_registers())
+    return lib::in_registers({lib::Function::kFmod, {dst, src0, src1, 0U}, count});
   if (sizeof(T) == 4) {
     lib::math::require_apart(dst, src0);
     lib::math::require_apart(dst, src1);
@@ -148,5 +150,40 @@ void Fmod(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTens
   }
 }
 TILETUNE_FORMS_OF_TWO_SOURCES(Fmod)
+
+constexpr uint32_t FMOD_ITERATION_NUM_MAX = 11;
+enum class FmodAlgo { NORMAL, ITERATION_COMPENSATION };
+struct FmodConfig {
+  FmodAlgo algo = FmodAlgo::NORMAL;
+  uint32_t iterationNum = FMOD_ITERATION_NUM_MAX;
+};
+inline constexpr FmodConfig DEFAULT_FMOD_CONFIG{};
+
+template <class T, bool isReuseSource, const FmodConfig& config>
+void Fmod(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+          uint32_t count, tiletune::emu::Site site = tiletune::emu::caller()) {
+  using namespace tiletune::ascendc::lib;
+  constexpr bool kIsExact = config.algo == FmodAlgo::ITERATION_COMPENSATION;
+  static_assert(!kIsExact || (sizeof(T) == 4 && config.iterationNum >= 1 &&
+                              config.iterationNum <= FMOD_ITERATION_NUM_MAX),
+                "ITERATION_COMPENSATION takes f32, and 1 to 11 iterations");
+  tiletune::ascendc::offered(math::kChosenAlgorithm, site);
+  const auto call = enter<kFmod, T>(site);
+  in_registers({Function::kFmod, {dst, src0, src1, kIsExact ? config.iterationNum : 0U}, count});
+}
+
+template <class T, bool isReuseSource, const FmodConfig& config>
+void Fmod(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+          const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, uint32_t count,
+          tiletune::emu::Site site = tiletune::emu::caller()) {
+  Fmod<T, isReuseSource, config>(dst, src0, src1, count, site);
+}
+
+template <class T, bool isReuseSource, const FmodConfig& config>
+void Fmod(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+          const LocalTensor<uint8_t>& /*sharedTmpBuffer*/ = {},
+          tiletune::emu::Site site = tiletune::emu::caller()) {
+  Fmod<T, isReuseSource, config>(dst, src0, src1, src0.GetSize(), site);
+}
 
 }  // namespace AscendC

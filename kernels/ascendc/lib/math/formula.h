@@ -48,10 +48,17 @@ void evaluate(const Pass& pass, const LocalTensor<T>& dst, const LocalTensor<T>&
   }
 }
 
-template <class T, class Formula>
+// In registers a formula needs no temp buffer, but a few of the vendor's functions use
+// `temp_bytes`.
+template <class T>
 void evaluate(const LocalTensor<T>& dst, const LocalTensor<T>& src,
               const LocalTensor<uint8_t>& temp, uint32_t count, const TempRule& rule,
-              Formula formula) {
+              void (*formula)(Work&), uint64_t temp_bytes = 0) {
+  if (uses_registers()) {
+    FunctionCall call{Function::kFormula, {dst, src}, count, 1, count, temp, temp_bytes};
+    call.formula = formula;
+    return in_registers(call);
+  }
   in_passes<T>(temp, count, rule.used_each, rule.most_bytes(count),
                [&](const Pass& pass) { evaluate(pass, dst, src, formula); });
 }
@@ -62,11 +69,16 @@ bool is_in_place(const LocalTensor<T>& dst, const LocalTensor<T>& src) {
 }
 
 // The manual forbids this of nearly all functions, but most of the vendor's work all the same.
-// It is for the others.
+// It is for the others, none of which is in registers.
 template <class T>
 void require_apart(const LocalTensor<T>& dst, const LocalTensor<T>& src) {
-  require(!is_in_place(dst, src), "this function cannot work in place; give it another dst");
+  require(uses_registers() || !is_in_place(dst, src),
+          "this function cannot work in place; give it another dst");
 }
+
+inline constexpr Interface kChosenAlgorithm{
+    "Sin, Cos, Tanh, Atan, Erf or Fmod with a config", {}, {}, {}, kNumberTypes,
+    "Of the types that the function takes without one"};
 
 }  // namespace tiletune::ascendc::lib::math
 
@@ -81,6 +93,32 @@ void require_apart(const LocalTensor<T>& dst, const LocalTensor<T>& src) {
     lib::math::evaluate(dst, src, sharedTmpBuffer, count,                               \
                         {tiletune::ascendc::k##Name##Copies, sizeof(T), isReuseSource}, \
                         lib::math::formula);                                            \
+  }
+
+// The forms of Name whose third template argument is a Config. `run` makes the call.
+#define TILETUNE_FORMS_WITH_CONFIG(Name, Config, run)                                              \
+  template <class T, bool isReuseSource, const Config& config>                                     \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                  \
+            const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t count,                           \
+            tiletune::emu::Site site = tiletune::emu::caller()) {                                  \
+    tiletune::ascendc::offered(tiletune::ascendc::lib::math::kChosenAlgorithm, site);              \
+    run(dst, src, sharedTmpBuffer, count, site);                                                   \
+  }                                                                                                \
+  template <class T, bool isReuseSource, const Config& config>                                     \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count,                  \
+            tiletune::emu::Site site = tiletune::emu::caller()) {                                  \
+    Name<T, isReuseSource, config>(dst, src, tiletune::ascendc::lib::stack_buffer(), count, site); \
+  }                                                                                                \
+  template <class T, bool isReuseSource, const Config& config>                                     \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                  \
+            const LocalTensor<uint8_t>& sharedTmpBuffer,                                           \
+            tiletune::emu::Site site = tiletune::emu::caller()) {                                  \
+    Name<T, isReuseSource, config>(dst, src, sharedTmpBuffer, src.GetSize(), site);                \
+  }                                                                                                \
+  template <class T, bool isReuseSource, const Config& config>                                     \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                  \
+            tiletune::emu::Site site = tiletune::emu::caller()) {                                  \
+    Name<T, isReuseSource, config>(dst, src, src.GetSize(), site);                                 \
   }
 
 // The other forms of Name(dst, src0, src1, sharedTmpBuffer, count, site).

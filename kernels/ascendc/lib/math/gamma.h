@@ -13,7 +13,7 @@ namespace tiletune::ascendc::lib {
 
 inline constexpr Interface kLgamma{"Lgamma", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
 inline constexpr Interface kDigamma{"Digamma", kHalfAndFloat, kHalfAndFloat,
-                                    {},        kHalfAndFloat, "f32 not in place"};
+                                    {},        kHalfAndFloat, "f32 in place only on v350"};
 
 namespace math {
 
@@ -199,7 +199,15 @@ inline void digamma(Work& w) {
 
 namespace AscendC {
 
-TILETUNE_FORMULA(Lgamma, log_gamma)
+template <class T, bool isReuseSource = false>
+void Lgamma(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+            const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t count,
+            tiletune::emu::Site site = tiletune::emu::caller()) {
+  using namespace tiletune::ascendc;
+  const auto call = lib::enter<lib::kLgamma, T>(site);
+  lib::math::evaluate(dst, src, sharedTmpBuffer, count, {kLgammaCopies, sizeof(T), isReuseSource},
+                      lib::math::log_gamma, uint64_t{4} * count);
+}
 TILETUNE_FORM_WITHOUT_TEMP(Lgamma)
 
 // The vendor's takes no constant or temporary tensor for its buffer.
@@ -211,7 +219,7 @@ void Digamma(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   const auto call = lib::enter<lib::kDigamma, T>(site);
   if (sizeof(T) == 4) lib::math::require_apart(dst, src);
   lib::math::evaluate(dst, src, sharedTmpBuffer, count, {kDigammaCopies, sizeof(T), isReuseSource},
-                      lib::math::digamma);
+                      lib::math::digamma, sizeof(T) == 2 ? uint64_t{8} * count : 0);
 }
 
 template <class T, bool isReuseSource = false>

@@ -73,4 +73,12 @@ TILETUNE_FORMS_WITHOUT_TEMP_OR_COUNT(Cosh)
 TILETUNE_FORMULA(Tanh, tanh_formula)
 TILETUNE_FORMS_WITHOUT_TEMP_OR_COUNT(Tanh)
 
+// One formula serves for both.
+enum class TanhAlgo { INTRINSIC, SUBSECTION_COMPENSATION };
+struct TanhConfig {
+  TanhAlgo algo = TanhAlgo::INTRINSIC;
+};
+inline constexpr TanhConfig DEFAULT_TANH_CONFIG{};
+TILETUNE_FORMS_WITH_CONFIG(Tanh, TanhConfig, Tanh<T>)
+
 }  // namespace AscendC

@@ -17,6 +17,11 @@ inline void binary_logarithm(Work& w) {
   w.y *= 1.44269504F;
 }
 
+inline void decimal_logarithm(Work& w) {
+  w.y = ln(w.x);
+  w.y *= 0.43429448F;
+}
+
 }  // namespace math
 }  // namespace tiletune::ascendc::lib
 
@@ -27,6 +32,7 @@ void Log(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count,
          tiletune::emu::Site site = tiletune::emu::caller()) {
   using namespace tiletune::ascendc;
   const auto call = lib::enter<lib::kLog, T>(site);
+  if (lib::uses_registers()) return lib::in_registers({lib::Function::kLog, {dst, src}, count});
   Ln(dst, src, count);
 }
 
@@ -52,6 +58,8 @@ void Log10(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count,
            tiletune::emu::Site site = tiletune::emu::caller()) {
   using namespace tiletune::ascendc;
   const auto call = lib::enter<lib::kLog10, T>(site);
+  if (lib::uses_registers())
+    return lib::math::evaluate(dst, src, {}, count, TempRule(0, 0), lib::math::decimal_logarithm);
   Ln(dst, src, count);
   lib::barrier();
   Muls(dst, dst, static_cast<T>(0.43429448F), count);

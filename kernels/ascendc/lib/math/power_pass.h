@@ -11,6 +11,8 @@ struct PowerOperand {
   PowerOperand(const LocalTensor<T>& given) : tensor(given) {}
   PowerOperand(const T& given) : is_scalar(true), scalar(given) {}
 
+  [[nodiscard]] Argument argument() const { return is_scalar ? Argument(scalar) : tensor; }
+
   bool is_scalar = false;
   LocalTensor<T> tensor;
   T scalar{};

@@ -1,5 +1,6 @@
 // Lets a formula be written as arithmetic: `t = x * x; t += 1;`. Each assignment is one call of the
-// basic interface on floats, after a barrier if it depends on a call that may still be running.
+// basic interface on floats, after a barrier if it depends on a call that may still be running. On
+// a chip with vector registers it is instead noted down, as one instruction of a loop.
 #pragma once
 
 #include "kernels/ascendc/lib/helpers.h"
@@ -14,7 +15,23 @@ class Register;
 
 // What stands to the right of an assignment.
 struct Step {
-  enum Kind { kAbs, kSqrt, kExp, kLn, kAdd, kSub, kMul, kDiv, kMin, kMax, kAnd, kOr, kRound };
+  enum Kind {
+    kAbs,
+    kSqrt,
+    kExp,
+    kLn,
+    kAdd,
+    kSub,
+    kMul,
+    kDiv,
+    kMin,
+    kMax,
+    kAnd,
+    kOr,
+    kRound,
+    kFill,
+    kAddProduct
+  };
 
   Kind kind;
   const Register& first;
@@ -23,10 +40,19 @@ struct Step {
   RoundMode mode = RoundMode::CAST_NONE;
 };
 
+class Recorder {
+ public:
+  virtual void note(const Register& to, const Step& step) = 0;
+
+ protected:
+  ~Recorder() = default;
+};
+
 // The calls of one pass, which all work on the same number of lanes.
 class Stream {
  public:
   explicit Stream(uint32_t lanes) : count(static_cast<int32_t>(lanes)) {}
+  explicit Stream(Recorder& notes) : count(0), recorder(&notes) {}
 
   // Announces the next call.
   void will_write(const Floats& to, const Floats& from, const Floats& and_from) {
@@ -43,6 +69,7 @@ class Stream {
   }
 
   const int32_t count;
+  Recorder* const recorder = nullptr;  // null: the calls are made
 
  private:
   static constexpr int kMostRunning = 4;
@@ -65,6 +92,7 @@ class Register {
   Register& operator=(const Register&) = delete;
 
   Register& operator=(const Step& step) {
+    if (is_noted(step)) return *this;
     const Floats& first = step.first.tensor;
     stream_->will_write(tensor, first, step.second != nullptr ? step.second->tensor : first);
     if (step.second != nullptr) {
@@ -78,15 +106,18 @@ class Register {
   }
 
   void fill_bits(uint32_t bits) {
+    if (is_noted({Step::kFill, *this, nullptr, __builtin_bit_cast(float, bits)})) return;
     stream_->will_write(tensor, tensor, tensor);
     Duplicate(tensor.ReinterpretCast<uint32_t>(), bits, stream_->count);
   }
   void fill(float value) { fill_bits(__builtin_bit_cast(uint32_t, value)); }
   void add_product(const Register& a, float factor) {
+    if (is_noted({Step::kAddProduct, a, nullptr, factor})) return;
     stream_->will_write(tensor, a.tensor, a.tensor);
     api::Axpy(tensor, a.tensor, factor, stream_->count);
   }
   void add_product(const Register& a, const Register& b) {
+    if (is_noted({Step::kAddProduct, a, &b})) return;
     stream_->will_write(tensor, a.tensor, b.tensor);
     MulAddDst(tensor, a.tensor, b.tensor, stream_->count);
   }
@@ -98,6 +129,11 @@ class Register {
   Floats tensor;
 
  private:
+  [[nodiscard]] bool is_noted(const Step& step) const {
+    if (stream_->recorder != nullptr) stream_->recorder->note(*this, step);
+    return stream_->recorder != nullptr;
+  }
+
   void transform(Step::Kind kind, const Floats& from, float scalar) const {
     const int32_t count = stream_->count;
     if (kind == Step::kAbs) Abs(tensor, from, count);

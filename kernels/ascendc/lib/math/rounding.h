@@ -12,9 +12,10 @@ inline constexpr Interface kFloor{"Floor",       kHalfAndFloat,
 inline constexpr Interface kCeil{"Ceil", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
 inline constexpr Interface kRound{"Round", kHalfAndFloat, kHalfAndFloat,
                                   {},      kHalfAndFloat, "Ties go to the even number"};
+inline constexpr Interface kRint{"Rint", {}, {}, {}, kHalfAndFloat};
 inline constexpr Interface kTrunc{"Trunc", kHalfAndFloat, kHalfAndFloat, {}, kHalfAndFloat};
 inline constexpr Interface kFrac{"Frac", kHalfAndFloat, kHalfAndFloat,
-                                 {},     kHalfAndFloat, "f32 not in place"};
+                                 {},     kHalfAndFloat, "f32 in place only on v350"};
 
 namespace math {
 
@@ -68,11 +69,18 @@ inline void round_halves_by_integers(const Pass& pass, const LocalTensor<half>& 
   barrier();
 }
 
+inline void round_in_registers(Argument dst, Argument src, uint32_t count, RoundMode mode) {
+  FunctionCall call{Function::kRound, {dst, src}, count};
+  call.rounding = mode;
+  in_registers(call);
+}
+
 template <const Interface& kFunction, class T>
 void round_all(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                const LocalTensor<uint8_t>& temp, uint32_t count, const Copies& copies,
                RoundMode mode, Site site) {
   const auto call = enter<kFunction, T>(site);
+  if (uses_registers()) return round_in_registers(dst, src, count, mode);
   TempRule rule(copies, sizeof(T));
   if (sizeof(T) == 2) rule = rule.with_floats(1);
   in_passes<T>(temp, count, rule.used_each, rule.most_bytes(count), [&](const Pass& pass) {
@@ -130,6 +138,26 @@ void Round(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                                     round_copies(chip().all_casts), RoundMode::CAST_RINT, site);
 }
 TILETUNE_FORM_WITHOUT_TEMP(Round)
+
+struct RintConfig {
+  bool isReuseSource;
+};
+inline constexpr RintConfig DEFAULT_RINT_CONFIG{false};
+
+template <const RintConfig& config = DEFAULT_RINT_CONFIG, class T>
+void Rint(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count,
+          tiletune::emu::Site site = tiletune::emu::caller()) {
+  using namespace tiletune::ascendc::lib;
+  const auto call = enter<kRint, T>(site);
+  math::round_in_registers(dst, src, count, RoundMode::CAST_RINT);
+}
+
+template <const RintConfig& config = DEFAULT_RINT_CONFIG, class T>
+void Rint(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+          const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, uint32_t count,
+          tiletune::emu::Site site = tiletune::emu::caller()) {
+  Rint(dst, src, count, site);
+}
 
 template <class T, bool isReuseSource = false>
 void Trunc(const LocalTensor<T>& dst, const LocalTensor<T>& src,

@@ -5,8 +5,12 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kSign{"Sign", kHalfAndFloat, kHalfAndFloat,
-                                 {},     kHalfAndFloat, "Not in place"};
+inline constexpr Interface kSign{"Sign",
+                                 kHalfAndFloat,
+                                 kHalfAndFloat,
+                                 {},
+                                 {DType::kF16, DType::kF32, DType::kI64},
+                                 "In place only on v350"};
 
 }  // namespace tiletune::ascendc::lib
 
@@ -18,6 +22,7 @@ void Sign(const LocalTensor<T>& dst, const LocalTensor<T>& src,
           tiletune::emu::Site site = tiletune::emu::caller()) {
   using namespace tiletune::ascendc;
   const auto call = lib::enter<lib::kSign, T>(site);
+  if (lib::uses_registers()) return lib::in_registers({lib::Function::kSign, {dst, src}, count});
   lib::math::require_apart(dst, src);
   const auto least_positive = static_cast<T>(sizeof(T) == 2 ? 0x1p-24F : 0x1p-149F);
   lib::in_passes<T>(sharedTmpBuffer, count, kSignCopies, false, [&](const lib::Pass& pass) {

@@ -3,15 +3,20 @@
 #pragma once
 
 #include "kernels/ascendc/lib/math/formula.h"
+#include "kernels/ascendc/lib/math/wave_configs.h"
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kSin{"Sin", kHalfAndFloat, kHalfAndFloat,
-                                {},    kHalfAndFloat, "Of at most 65504 in size"};
-inline constexpr Interface kCos{"Cos", kHalfAndFloat, kHalfAndFloat,
-                                {},    kHalfAndFloat, "Of at most 65504 in size"};
+inline constexpr Interface kSin{
+    "Sin", kHalfAndFloat, kHalfAndFloat,
+    {},    kHalfAndFloat, "Of at most 65504 in size, unless the config says RADIAN_REDUCTION"};
+inline constexpr Interface kCos{
+    "Cos", kHalfAndFloat, kHalfAndFloat,
+    {},    kHalfAndFloat, "Of at most 65504 in size, unless the config says RADIAN_REDUCTION"};
 inline constexpr Interface kTan{"Tan", kHalfAndFloat, kHalfAndFloat,
                                 {},    kHalfAndFloat, "Of at most 65504 in size"};
+
+inline constexpr Interface kSinCos{"SinCos", {}, {}, {}, kHalfAndFloat};
 
 namespace math {
 
@@ -85,6 +90,21 @@ inline void tangent(Work& w) {
   w.y /= below;
 }
 
+// The vendor's keeps a table in the temp buffer, and two words for each element of a round.
+inline void wide_waves(Argument sine, Argument cosine, Argument x, Argument temp, uint32_t count) {
+  in_registers({Function::kWideSine, {sine, cosine, x}, count, 1, count, temp, 32 + 8 * 8});
+}
+
+template <Quarters kQuarters, auto kAlgorithm, class T>
+void configured_wave(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                     const LocalTensor<uint8_t>& temp, uint32_t count, Site site) {
+  constexpr bool kIsSine = kQuarters == Quarters::kEven;
+  const Entered call(kIsSine ? kSin : kCos, dtype_of<T>(), site);
+  if (kAlgorithm != decltype(kAlgorithm)::RADIAN_REDUCTION)
+    return evaluate(dst, src, temp, count, TempRule(0, 0), wave<kQuarters>);
+  kIsSine ? wide_waves(dst, {}, src, temp, count) : wide_waves({}, dst, src, temp, count);
+}
+
 }  // namespace math
 }  // namespace tiletune::ascendc::lib
 
@@ -92,9 +112,35 @@ namespace AscendC {
 
 TILETUNE_FORMULA(Sin, sine)
 TILETUNE_FORMS_WITHOUT_TEMP_OR_COUNT(Sin)
+TILETUNE_FORMS_WITH_CONFIG(Sin, SinConfig,
+                           (tiletune::ascendc::lib::math::configured_wave<
+                               tiletune::ascendc::lib::math::Quarters::kEven, config.algo>))
 TILETUNE_FORMULA(Cos, cosine)
 TILETUNE_FORMS_WITHOUT_TEMP_OR_COUNT(Cos)
+TILETUNE_FORMS_WITH_CONFIG(Cos, CosConfig,
+                           (tiletune::ascendc::lib::math::configured_wave<
+                               tiletune::ascendc::lib::math::Quarters::kOdd, config.algo>))
 TILETUNE_FORMULA(Tan, tangent)
 TILETUNE_FORMS_WITHOUT_TEMP_OR_COUNT(Tan)
+
+struct SinCosConfig {
+  bool isReuseSource;
+};
+inline constexpr SinCosConfig DEFAULT_SINCOS_CONFIG{false};
+
+template <const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, class T>
+void SinCos(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src,
+            const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t count,
+            tiletune::emu::Site site = tiletune::emu::caller()) {
+  using namespace tiletune::ascendc::lib;
+  const auto call = enter<kSinCos, T>(site);
+  math::wide_waves(dst0, dst1, src, sharedTmpBuffer, count);
+}
+
+template <const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, class T>
+void SinCos(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src,
+            uint32_t count, tiletune::emu::Site site = tiletune::emu::caller()) {
+  SinCos<config>(dst0, dst1, src, tiletune::ascendc::lib::stack_buffer(), count, site);
+}
 
 }  // namespace AscendC

@@ -10,7 +10,7 @@ inline constexpr Interface kXor{"Xor",
                                 {DType::kI16, DType::kU16},
                                 {DType::kI16, DType::kU16},
                                 {DType::kI16, DType::kU16},
-                                "Not in place"};
+                                "In place only on v350"};
 
 }  // namespace tiletune::ascendc::lib
 
@@ -22,6 +22,8 @@ void Xor(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTenso
          tiletune::emu::Site site = tiletune::emu::caller()) {
   using namespace tiletune::ascendc;
   const auto call = lib::enter<lib::kXor, T>(site);
+  if (lib::uses_registers())
+    return lib::in_registers({lib::Function::kBitwiseXor, {dst, src0, src1}, count});
   lib::math::require_apart(dst, src0);
   lib::math::require_apart(dst, src1);
   lib::in_passes<T>(sharedTmpBuffer, count, kXorCopies, false, [&](const lib::Pass& pass) {

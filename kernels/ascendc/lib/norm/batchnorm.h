@@ -69,6 +69,12 @@ void BatchNorm(const LocalTensor<T>& output, const LocalTensor<T>& outputMean,
   const auto call = enter<norm::kBatchNorm, T>(site);
   const uint32_t rows = tiling.originalBLength, pitch = tiling.meanVarSize;
   require(tiling.oneTmpSize > 0, norm::kEmptyTiling);
+  if (uses_registers())
+    return in_registers(
+        {Function::kBatchNorm,
+         {output, outputMean, outputVariance, inputX, gamm, beta, static_cast<float>(epsilon)},
+         pitch,
+         rows});
   require(!isBasicBlock || (rows % 8 == 0 && pitch % 64 == 0 && pitch < 2048),
           "isBasicBlock needs B in multiples of 8, and S * H in multiples of 64 and under 2048");
   require(!isBasicBlock || tiling.shCurLength % 64 == 0,

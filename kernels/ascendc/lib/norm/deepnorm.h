@@ -110,6 +110,13 @@ void DeepNorm(const LocalTensor<T>& dstLocal, const LocalTensor<T>& meanLocal,
   using namespace tiletune::ascendc::lib;
   const auto call = enter<norm::kDeepNorm, T>(site);
   require(tiling.oneTmpSize > 0, norm::kEmptyTiling);
+  if (uses_registers())
+    return in_registers({Function::kLayerNorm,
+                         {dstLocal, meanLocal, rstdLocal, srcLocal, gammaLocal, betaLocal,
+                          static_cast<float>(epsilon), gxLocal, static_cast<float>(alpha)},
+                         tiling.originalHLength,
+                         tiling.bLength * tiling.sLength,
+                         tiling.hLength});
   require(tiling.originalHLength > 1, "a row of one element is never summed");
   require(!isBasicBlock || (tiling.hLength % 64 == 0 && tiling.originalHLength == tiling.hLength &&
                             tiling.bLength * tiling.sLength % 8 == 0),

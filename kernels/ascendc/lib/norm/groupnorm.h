@@ -231,6 +231,22 @@ void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& outputMean,
   using namespace tiletune::ascendc::lib;
   const auto call = enter<norm::kGroupNorm, T>(site);
   ASSERT(tiling.oneTmpSize > 0);  // the host answers a budget that is too small with zeros
+  if (uses_registers()) {
+    const uint64_t floats = uint64_t{2} * tiling.dhwAlignSize +
+                            (sizeof(T) == 2 ? 2 * AlignUp(tiling.meanVarSize, 8) : 0);
+    FunctionCall groups{Function::kGroupNorm,
+                        {output, outputMean, outputVariance, inputX, gamma, beta,
+                         static_cast<float>(epsilon), tiling.c},
+                        tiling.hw,
+                        tiling.n * tiling.c,
+                        tiling.hwAlignSize,
+                        sharedTmpBuffer,
+                        4 * floats};
+    groups.group = tiling.d;
+    require(uint64_t{groups.rows} * groups.pitch <= UINT16_MAX + 1,
+            "its offsets have 16 bits, so it takes at most 65,536 elements");
+    return in_registers(groups);
+  }
   norm::GroupNormCall<T, isReuseSource>({output, outputMean, outputVariance, inputX, gamma, beta},
                                         sharedTmpBuffer.ReinterpretCast<float>(), epsilon, tiling)
       .run();

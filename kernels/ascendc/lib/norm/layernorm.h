@@ -64,6 +64,14 @@ void LayerNorm(const LocalTensor<T>& output, const LocalTensor<T>& outputMean,
                LayerNormTiling& tiling, tiletune::emu::Site site = tiletune::emu::caller()) {
   using namespace tiletune::ascendc::lib;
   const auto call = enter<norm::kLayerNorm, T>(site);
+  if (uses_registers()) {
+    require(tiling.hLength > 0, norm::kEmptyTiling);
+    return in_registers(
+        {Function::kLayerNorm,
+         {output, outputMean, outputVariance, inputX, gamma, beta, static_cast<float>(epsilon)},
+         tiling.hLength,
+         tiling.bLength * tiling.sLength});
+  }
   ASSERT(tiling.oneTmpSize > 0);  // the host answers a budget that is too small with zeros
   const Floats temp = sharedTmpBuffer.ReinterpretCast<float>();
   const Floats means = norm::result_in(outputMean, temp[tiling.meanTmpTensorPos]);

@@ -91,6 +91,16 @@ void LayerNormGrad(const LocalTensor<T>& outputPdX, const LocalTensor<T>& resFor
   const auto call = enter<norm::kLayerNormGrad, T>(site);
   require(shapeInfo.dataFormat == DataFormat::ND, "the data format must be ND");
   require(tiling.oneCalSize > 0, norm::kEmptyTiling);
+  if (uses_registers())
+    return in_registers(
+        {Function::kLayerNormGrad,
+         {outputPdX, resForGamma, inputDy, inputX, inputVariance, inputMean, inputGamma,
+          static_cast<float>(epsilon), __builtin_bit_cast(float, tiling.lastDimValueBack)},
+         tiling.hLength,
+         tiling.bLength * tiling.sLength,
+         tiling.hLength,
+         sharedTmpBuffer,
+         isReuseSource && sizeof(T) == 4 ? 0 : uint64_t{8} * tiling.hLength});
   const Floats temp = sharedTmpBuffer.ReinterpretCast<float>();
   const uint32_t last_area = sizeof(T) == 4 ? tiling.x3TensorPos : tiling.tmpTensor2Pos;
   require(last_area + (tiling.loopNum > 0 ? tiling.oneCalSize : tiling.tailSize) <= temp.GetSize(),

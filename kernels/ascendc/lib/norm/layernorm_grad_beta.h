@@ -25,6 +25,11 @@ void LayerNormGradBeta(const LocalTensor<T>& outputPdGamma, const LocalTensor<T>
   using Operand = norm::Grid<T>;
   const auto call = enter<norm::kLayerNormGradBeta, T>(site);
   require(tiling.oneCalSize > 0, norm::kEmptyTiling);
+  if (uses_registers())
+    return in_registers({Function::kLayerNormGradBeta,
+                         {outputPdGamma, outputPdBeta, resForGamma, inputDy},
+                         tiling.hLength,
+                         tiling.bsLength});
   const Floats temp = sharedTmpBuffer.ReinterpretCast<float>();
   const Floats for_gamma = norm::result_in(outputPdGamma, temp[tiling.gammaTempTensorPos]);
   const Floats for_beta = norm::result_in(outputPdBeta, temp[tiling.betaTempTensorPos]);

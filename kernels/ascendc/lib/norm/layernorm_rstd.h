@@ -7,6 +7,13 @@
 
 namespace tiletune::ascendc::lib::norm {
 
+inline constexpr Interface kLayerNormWithRstd{"LayerNorm with a LayerNormPara",
+                                              kHalfAndFloat,
+                                              kHalfAndFloat,
+                                              {},
+                                              kFloatTypes,
+                                              "gamma and beta have the type of x, or are f32"};
+
 // By a product with ones and zeros, so an infinity there becomes a NaN.
 template <class T>
 void clear_padding(const LocalTensor<T>& x, Matrix m, const LocalTensor<T>& ones) {
@@ -53,7 +60,7 @@ struct LayerNormConfig {
   bool isNoBeta = false;
   bool isNoGamma = false;
   bool isOnlyOutput = false;
-  bool isOutputRstd = true;  // only later chips heed it
+  bool isOutputRstd = true;  // otherwise the variances, on a chip with vector registers
 };
 
 inline constexpr LayerNormConfig LNCFG_NORM{};
@@ -67,7 +74,25 @@ void LayerNorm(const LocalTensor<T>& output, const LocalTensor<float>& outputMea
                tiletune::emu::Site site = tiletune::emu::caller()) {
   using namespace tiletune::ascendc::lib;
   static_assert(!config.isOnlyOutput, "LayerNorm does not support isOnlyOutput");
-  const auto call = enter<norm::kLayerNorm, T>(site);
+  const auto call = enter<norm::kLayerNormWithRstd, T>(site);
+  if (uses_registers()) {
+    // Of the variances and 1/σ, the temp buffer gets those that the caller does not.
+    const Floats spare = sharedTmpBuffer.ReinterpretCast<float>();
+    const uint32_t skipped = config.isOutputRstd ? 0 : AlignUp(para.aLength, 8);
+    require(tiling.rLength > 0, norm::kEmptyTiling);
+    require(tiling.rLength <= 2 * norm::kRepeatFloats || output.GetPhyAddr() != inputX.GetPhyAddr(),
+            "it keeps partial sums in the output, which therefore cannot be the input");
+    return in_registers(
+        {Function::kLayerNormRstd,
+         {output, outputMean, config.isOutputRstd ? spare : outputRstd,
+          config.isOutputRstd ? outputRstd : spare[skipped], inputX,
+          config.isNoGamma ? Argument() : gamma, config.isNoBeta ? Argument() : beta, epsilon},
+         tiling.rLength,
+         para.aLength,
+         para.rLengthWithPadding,
+         spare,
+         uint64_t{4} * (skipped + para.aLength)});
+  }
   ASSERT(tiling.meanVarRoundSize > 0);  // the host answers a budget that is too small with zeros
   const norm::Matrix m{para.aLength, para.rLength, para.rLengthWithPadding};
   const Floats temp = sharedTmpBuffer.ReinterpretCast<float>();

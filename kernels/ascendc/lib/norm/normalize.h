@@ -8,7 +8,7 @@ namespace tiletune::ascendc::lib::norm {
 
 inline constexpr Interface kNormalize{
     "Normalize", kHalfAndFloat, kHalfAndFloat,
-    {},          kHalfAndFloat, "gamma and beta have the type of x, or are f32"};
+    {},          kFloatTypes,   "gamma and beta have the type of x, or are f32"};
 
 template <class T>
 void copy_as_floats(const Floats& to, const LocalTensor<T>& from, uint32_t count) {
@@ -129,11 +129,20 @@ void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& outputRst
                tiletune::emu::Site site = tiletune::emu::caller()) {
   using namespace tiletune::ascendc::lib;
   static_assert(!config.isOnlyOutput, "Normalize does not support isOnlyOutput");
-  static_assert(config.aLength != 1, "only later chips take an aLength of 1 in the config");
+
   const auto call = enter<norm::kNormalize, T>(site);
   require(config.reducePattern == ReducePattern::AR, "the config's reducePattern must be AR");
   require(config.aLength == -1 || config.aLength == int64_t{para.aLength},
           "the config's aLength must be -1 or that of the NormalizePara");
+  if (uses_registers())
+    return in_registers(
+        {Function::kNormalize,
+         {output, inputMean, inputVariance, outputRstd, inputX,
+          config.isNoGamma ? Argument() : gamma, config.isNoBeta ? Argument() : beta, epsilon},
+         para.rLength,
+         para.aLength,
+         para.rLengthWithPadding});
+  require(config.aLength != 1, "only later chips take an aLength of 1 in the config");
   const norm::Matrix m{para.aLength, para.rLength, para.rLengthWithPadding};
   norm::Normalising<T, U>{output,
                           inputX,

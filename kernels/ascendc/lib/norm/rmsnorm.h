@@ -5,8 +5,9 @@
 
 namespace tiletune::ascendc::lib::norm {
 
-inline constexpr Interface kRmsNorm{"RmsNorm", kHalfAndFloat, kHalfAndFloat,
-                                    {},        kHalfAndFloat, "A row has two or more elements"};
+inline constexpr Interface kRmsNorm{
+    "RmsNorm", kHalfAndFloat, kHalfAndFloat,
+    {},        kHalfAndFloat, "A row has two or more elements, except on v350"};
 
 // By a table with a block for each row, or else by one row: in strips of 64 columns or row by row,
 // whichever takes fewer instructions.
@@ -85,6 +86,16 @@ void RmsNorm(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal,
              tiletune::emu::Site site = tiletune::emu::caller()) {
   using namespace tiletune::ascendc::lib;
   const auto call = enter<norm::kRmsNorm, T>(site);
+  if (uses_registers()) {
+    require(tiling.mainBsLength > 0, norm::kEmptyTiling);
+    return in_registers({Function::kRmsNorm,
+                         {dstLocal, srcLocal, gammaLocal, static_cast<float>(epsilon),
+                          tiling.reciprocalOfHLength, tiling.mainBsLength},
+                         tiling.originalHLength,
+                         tiling.loopRound * tiling.mainBsLength + tiling.tailBsLength,
+                         tiling.hLength,
+                         sharedTmpBuffer});
+  }
   const LocalTensor<float> temp = sharedTmpBuffer.ReinterpretCast<float>();
   const LocalTensor<float> work = temp[tiling.mainBsLengthAlign];
   const auto round = [&](uint32_t at, uint32_t rows) {

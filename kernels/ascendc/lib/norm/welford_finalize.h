@@ -12,9 +12,10 @@ struct WelfordFinalizePara {
   uint32_t rnLength, abLength;
   uint32_t headCount, headCountLength, tailCount, tailCountLength;
   float abRec, rRec;
+  float rRecWithCorrection = 0;  // takes the place of rRec for the variance, if the config says
 };
 
-// Only later chips take one.
+// Only a chip with vector registers takes a correction.
 struct WelfordFinalizeConfig {
   constexpr WelfordFinalizeConfig(const bool isCorrectionIn) : isCorrection(isCorrectionIn) {}
   bool isCorrection;
@@ -35,12 +36,6 @@ class Merging {
   Merging(const Floats& means, const Floats& squares, const LocalTensor<int32_t>* counts,
           const Floats& temp, const WelfordFinalizePara& para)
       : means_(means), squares_(squares), counts_(counts), para_(para), totals_(temp) {
-    require(para.abLength > 0 && para.abLength % kBlockFloats == 0,
-            "abLength must be a positive multiple of 8");
-    require(para.headCountLength + para.tailCountLength == para.abLength,
-            "headCountLength and tailCountLength must add up to abLength");
-    require(para.tailCount != 0 || para.tailCountLength == 0,
-            "tailCountLength must be 0 if tailCount is");
     require(temp.GetSize() >= 4 * kRepeatFloats, kTooLittleTemp);
     const uint32_t spare = (temp.GetSize() - 2 * kRepeatFloats) / 2;
     room_ = spare >= para.abLength ? para.abLength : spare / kRepeatFloats * kRepeatFloats;
@@ -122,31 +117,58 @@ class Merging {
   uint32_t room_ = 0;  // lanes in a round
 };
 
+inline void merge_lanes(const Floats& mean, const Floats& variance, const Floats& means,
+                        const Floats& squares, const LocalTensor<int32_t>* counts,
+                        const Floats& temp, const WelfordFinalizePara& para, bool corrects) {
+  require(para.abLength > 0 && para.abLength % kBlockFloats == 0,
+          "abLength must be a positive multiple of 8");
+  require(para.headCountLength + para.tailCountLength == para.abLength,
+          "headCountLength and tailCountLength must add up to abLength");
+  require(para.tailCount != 0 || para.tailCountLength == 0,
+          "tailCountLength must be 0 if tailCount is");
+  require(!corrects || uses_registers(), "this chip takes no isCorrection");
+  if (!uses_registers()) return Merging(means, squares, counts, temp, para).run(mean, variance);
+  const bool is_even = counts == nullptr && para.tailCountLength == 0;
+  const auto head_count = static_cast<float>(is_even ? para.rnLength : para.headCount);
+  FunctionCall call{
+      Function::kWelfordFinalize,
+      {mean, variance, means, squares, counts != nullptr ? Argument(*counts) : head_count,
+       static_cast<float>(para.tailCount), is_even ? para.abRec / head_count : para.rRec,
+       corrects ? para.rRecWithCorrection : para.rRec},
+      para.abLength,
+      1,
+      para.abLength,
+      temp,
+      uint64_t{4} * para.abLength};
+  call.group = counts != nullptr ? para.abLength : para.headCountLength;
+  in_registers(call);
+}
+
 }  // namespace tiletune::ascendc::lib::norm
 
 namespace AscendC {
 
-template <bool isReuseSource = false>
+template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
                      const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
                      const LocalTensor<uint8_t>& sharedTmpBuffer, WelfordFinalizePara& para,
                      tiletune::emu::Site site = tiletune::emu::caller()) {
   using namespace tiletune::ascendc::lib;
   const auto call = enter<norm::kWelfordFinalize, float>(site);
-  norm::Merging(inputMean, inputVariance, nullptr, sharedTmpBuffer.ReinterpretCast<float>(), para)
-      .run(outputMean, outputVariance);
+  norm::merge_lanes(outputMean, outputVariance, inputMean, inputVariance, nullptr,
+                    sharedTmpBuffer.ReinterpretCast<float>(), para, config.isCorrection);
 }
 
-template <bool isReuseSource = false>
+template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
                      const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
                      WelfordFinalizePara& para,
                      tiletune::emu::Site site = tiletune::emu::caller()) {
-  WelfordFinalize<isReuseSource>(outputMean, outputVariance, inputMean, inputVariance,
-                                 tiletune::ascendc::lib::stack_buffer(), para, site);
+  WelfordFinalize<isReuseSource, config>(outputMean, outputVariance, inputMean, inputVariance,
+                                         tiletune::ascendc::lib::stack_buffer(), para, site);
 }
 
-template <bool isReuseSource = false>
+template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
                      const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
                      const LocalTensor<int32_t>& counts,
@@ -154,17 +176,18 @@ void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<flo
                      tiletune::emu::Site site = tiletune::emu::caller()) {
   using namespace tiletune::ascendc::lib;
   const auto call = enter<norm::kWelfordFinalize, float>(site);
-  norm::Merging(inputMean, inputVariance, &counts, sharedTmpBuffer.ReinterpretCast<float>(), para)
-      .run(outputMean, outputVariance);
+  norm::merge_lanes(outputMean, outputVariance, inputMean, inputVariance, &counts,
+                    sharedTmpBuffer.ReinterpretCast<float>(), para, config.isCorrection);
 }
 
-template <bool isReuseSource = false>
+template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
                      const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
                      const LocalTensor<int32_t>& counts, WelfordFinalizePara& para,
                      tiletune::emu::Site site = tiletune::emu::caller()) {
-  WelfordFinalize<isReuseSource>(outputMean, outputVariance, inputMean, inputVariance, counts,
-                                 tiletune::ascendc::lib::stack_buffer(), para, site);
+  WelfordFinalize<isReuseSource, config>(outputMean, outputVariance, inputMean, inputVariance,
+                                         counts, tiletune::ascendc::lib::stack_buffer(), para,
+                                         site);
 }
 
 }  // namespace AscendC

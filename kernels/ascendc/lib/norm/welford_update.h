@@ -6,9 +6,8 @@
 
 namespace tiletune::ascendc::lib::norm {
 
-inline constexpr Interface kWelfordUpdate{"WelfordUpdate", kHalfAndFloat,
-                                          kHalfAndFloat,   {},
-                                          kHalfAndFloat,   "Means and variances are f32"};
+inline constexpr Interface kWelfordUpdate{
+    "WelfordUpdate", kHalfAndFloat, kHalfAndFloat, {}, kFloatTypes, "Means and variances are f32"};
 
 struct Running {
   Floats mean, squares;
@@ -70,6 +69,12 @@ void WelfordUpdate(const LocalTensor<U>& outputMean, const LocalTensor<U>& outpu
   require(para.rnLength == 1, "rnLength must be 1");
   require(para.abLength * sizeof(T) % ONE_BLK_SIZE == 0, "abLength must be whole blocks");
   require(lanes > 0 && lanes <= para.abLength, "abComputeLength must be from 1 to abLength");
+  if (uses_registers())
+    return in_registers({Function::kWelfordUpdate,
+                         {outputMean, outputVariance, inputMean, inputVariance, inputX, para.nRec},
+                         lanes,
+                         1,
+                         config.isInplace ? para.abLength : lanes});
   constexpr uint32_t kAreas = sizeof(T) != 4 ? 3 : isReuseSource ? 1 : 2;
   const Floats temp = sharedTmpBuffer.ReinterpretCast<float>();
   const uint32_t room =

@@ -1,6 +1,7 @@
 // AscendC::AscendAntiQuant: scale * (x + offset), from small integers to f16 or bf16.
 #pragma once
 
+#include "kernels/ascendc/lib/quant/scaling.h"
 #include "kernels/ascendc/lib/tiles.h"
 
 namespace AscendC {
@@ -14,7 +15,7 @@ namespace tiletune::ascendc::lib {
 inline constexpr Interface kAscendAntiQuant{
     "AscendAntiQuant",           {DType::kF16},
     {DType::kF16, DType::kBf16}, {},
-    {DType::kF16, DType::kBf16}, "From i8, or on v220 from int4b_t"};
+    {DType::kF16, DType::kBf16}, "From i8, or on v220 and v350 from int4b_t"};
 
 namespace tiles {
 
@@ -165,15 +166,31 @@ void antiquantize(const LocalTensor<T>& y, const LocalTensor<Small>& x,
   static_assert(std::is_same_v<Small, int8_t> || kIsInt4<Small>,
                 "the source must be int8_t or int4b_t");
   const uint32_t count = x.GetSize();
+  uint32_t groups = 1;
+  if constexpr (!std::is_same_v<Values, T>) {
+    require(k > 0 && count >= k && count % k == 0, "the source's size must be a multiple of k");
+    groups = groups_of(terms[0].values, info, kTransposed, count / k);
+    require(groups > 0 && k % groups == 0, "k must be a multiple of the number of groups");
+  }
+  if (uses_registers()) {
+    Scaling scaling{terms[kTerms - 1].values, kTerms == 2 ? terms[0].values : Argument(),
+                    kPerTensor, std::is_same_v<T, half> ? DType::kF16 : DType::kF32};
+    uint32_t rows = 1;
+    if (scaling.scale.is_tensor()) {
+      scaling.sharing = kTransposed ? kPerToken : Sharing{k / groups, 1};
+      rows = kTransposed ? count / (k / groups) : k;
+    }
+    // Vector functions take no halves of bytes, so those are first widened in y.
+    if (kIsInt4<Small>) Cast(as<half>(y), x, RoundMode::CAST_NONE, count);
+    const Argument source = kIsInt4<Small> ? Argument(as<half>(y)) : Argument(x.view(), DType::kI8);
+    return in_registers(scaling.call_of(Function::kAntiQuantize, y, source, rows, count / rows));
+  }
   Cast(as<half>(y), x, RoundMode::CAST_NONE, count);
   barrier();
   const AntiQuantCall<T, kTerms> steps(y, count, temp);
   if constexpr (std::is_same_v<Values, T>) {
     steps.by_scalars(terms);
   } else {
-    require(k > 0 && count >= k && count % k == 0, "the source's size must be a multiple of k");
-    const uint32_t groups = groups_of(terms[0].values, info, kTransposed, count / k);
-    require(groups > 0 && k % groups == 0, "k must be a multiple of the number of groups");
     kTransposed ? steps.by_runs(terms, k / groups) : steps.by_columns(terms, k, groups);
   }
   ResetMask();

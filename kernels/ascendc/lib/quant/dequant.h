@@ -1,6 +1,7 @@
 // AscendC::AscendDequant: i32 times a scale, computed in f32.
 #pragma once
 
+#include "kernels/ascendc/lib/quant/scaling.h"
 #include "kernels/ascendc/lib/tiles.h"
 
 namespace AscendC {
@@ -58,6 +59,13 @@ void dequantize(const LocalTensor<T>& y, const LocalTensor<int32_t>& x, const Sc
       p.n % p.calCount == 0)
     p = {p.n / p.calCount, p.calCount, p.calCount};
 
+  if (uses_registers()) {
+    const Scaling scaling{scale, {}, kVaries ? kPerChannel : kPerTensor, DType::kF32};
+    FunctionCall scaled = scaling.call_of(Function::kQuantize, y, x, p.m, p.calCount);
+    scaled.pitch = p.n;
+    scaled.result_pitch = padded(p.n, kBlockOf<T>);
+    return in_registers(scaled);
+  }
   const Floats temp = as<float>(temp_bytes);
   const uint32_t pitch = padded(p.calCount, kBlockOf<float>);
   require_temp(kRepeatOf<float> + 2 * pitch <= temp.GetSize());

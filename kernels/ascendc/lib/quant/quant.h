@@ -1,6 +1,7 @@
 // AscendC::AscendQuant: round(x * scale + offset) to i8, computed in f16.
 #pragma once
 
+#include "kernels/ascendc/lib/quant/scaling.h"
 #include "kernels/ascendc/lib/tiles.h"
 
 namespace AscendC {
@@ -22,7 +23,7 @@ namespace tiletune::ascendc::lib {
 inline constexpr Interface kAscendQuant{
     "AscendQuant", kHalfAndFloat,
     kHalfAndFloat, {},
-    kHalfAndFloat, "To i8. It overwrites tensors of f32 scales and offsets"};
+    kFloatTypes,   "To i8. It overwrites tensors of f32 scales and offsets, except on v350"};
 
 namespace tiles {
 
@@ -31,6 +32,8 @@ template <class T>
 struct ColumnTerm {
   ColumnTerm(const LocalTensor<T>& values) : each(values), varies(true) {}
   ColumnTerm(float value) : all(value) {}
+
+  [[nodiscard]] Argument argument() const { return varies ? Argument(each) : all; }
 
   // In place, as the vendor's call does it: the values of f32 are gone afterwards.
   void make_halves(uint32_t columns) const {
@@ -56,6 +59,11 @@ template <class T>
 void quantize(const LocalTensor<int8_t>& y, const LocalTensor<T>& x, Extent e,
               const ColumnTerm<T>& scale, const ColumnTerm<T>& offset,
               const LocalTensor<half>& work) {
+  if (uses_registers()) {
+    const Scaling scaling{scale.argument(), offset.argument(),
+                          scale.varies ? kPerChannel : kPerTensor, DType::kF16};
+    return in_registers(scaling.call_of(Function::kQuantize, y, x, e.rows, e.columns));
+  }
   require_temp(work.GetSize() >= 2 * kRepeatOf<half>);
   scale.make_halves(e.columns);
   offset.make_halves(e.columns);

@@ -31,6 +31,10 @@ inline constexpr Interface kCumSum{"CumSum", kHalfAndFloat, kHalfAndFloat,
 namespace tiles {
 
 inline void sum_down(const Floats& y, const Floats& x, Extent e) {
+  if (uses_registers()) {
+    in_registers({Function::kRunningSums, {y, x}, e.columns, e.rows});
+    return barrier();
+  }
   copy_run(y, x, e.columns);
   barrier();
   matrix::set_count(e.columns);

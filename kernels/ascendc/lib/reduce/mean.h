@@ -28,6 +28,9 @@ class MeanCall {
 
   template <class Sum>
   void run() const {
+    if (uses_registers())
+      return sum_in_registers(y_, x_, reciprocal_, temp_, {p_.outter, p_.n, p_.inner},
+                              dtype_of<Sum>());
     SetMaskCount();
     if constexpr (std::is_same_v<T, Sum>) {
       in_own_type();

@@ -1,6 +1,7 @@
 // The reductions that take a pattern: ReduceSum, Mean, Max, Min, Prod, Any and All.
 #pragma once
 
+#include "kernels/ascendc/lib/reduce/reduce_tiling.h"
 #include "kernels/ascendc/lib/reduce/row_sums.h"
 
 namespace AscendC {
@@ -15,15 +16,20 @@ struct RA {};  // down each column
 namespace tiletune::ascendc::lib {
 
 inline constexpr Interface kReduceSum{
-    "ReduceSum", {}, {DType::kF32}, {}, {DType::kF32}, "With pattern AR or RA"};
+    "ReduceSum",
+    {},
+    {DType::kF32},
+    {},
+    {DType::kF32, DType::kI32, DType::kU32, DType::kI64, DType::kU64},
+    "With pattern AR or RA. On v350 rows are packed, whatever srcInnerPad says"};
 inline constexpr Interface kReduceMean{"ReduceMean",      {}, {DType::kF32}, {}, {DType::kF32},
                                        "Pattern AR or RA"};
 inline constexpr Interface kReduceProd{"ReduceProd",      {}, {DType::kF32}, {}, {DType::kF32},
                                        "Pattern AR or RA"};
-inline constexpr Interface kReduceMax{
-    "ReduceMax", {}, kHalfAndFloat, {}, kHalfAndFloat, "With pattern AR or RA"};
-inline constexpr Interface kReduceMin{
-    "ReduceMin", {}, kHalfAndFloat, {}, kHalfAndFloat, "With pattern AR or RA"};
+inline constexpr Interface kReduceMax{"ReduceMax", {},           kHalfAndFloat,
+                                      {},          kNumberTypes, "With pattern AR or RA"};
+inline constexpr Interface kReduceMin{"ReduceMin", {},           kHalfAndFloat,
+                                      {},          kNumberTypes, "With pattern AR or RA"};
 inline constexpr Interface kReduceAny{"ReduceAny",
                                       {},
                                       {DType::kU8, DType::kF32},
@@ -46,7 +52,19 @@ struct Reduction {
   Matrix m;
   bool along_rows, in_place;
 
+  [[nodiscard]] FunctionCall as_call(Op op) const {
+    const Function function = op == Op::kAdd   ? Function::kReduceSum
+                              : op == Op::kMul ? Function::kReduceProd
+                              : op == Op::kMax ? Function::kReduceMax
+                                               : Function::kReduceMin;
+    FunctionCall call{function, {y, x}, m.columns, m.rows, m.columns, temp};
+    call.temp_bytes = folded_bytes(m.rows, m.columns, sizeof(T), along_rows, in_place);
+    call.is_by_column = !along_rows;
+    return call;
+  }
+
   void run(Op op) const {
+    if (uses_registers()) return in_registers(as_call(op));
     const LocalTensor<T> work = in_place ? x : as<T>(temp);
     if constexpr (sizeof(T) == 1) {
       if (along_rows)
@@ -75,20 +93,27 @@ struct Reduction {
 template <class T, class pattern>
 Reduction<T> reduction_of(const LocalTensor<T>& y, const LocalTensor<T>& x,
                           const LocalTensor<uint8_t>& temp, const uint32_t shape[], bool is_padded,
-                          bool in_place) {
+                          bool in_place, bool takes_any_length) {
   constexpr bool kAlongRows = std::is_same_v<pattern, Pattern::Reduce::AR>;
   static_assert(kAlongRows || std::is_same_v<pattern, Pattern::Reduce::RA>,
                 "the pattern must be AR or RA");
   const Matrix m{shape[0], shape[1], padded(shape[1], kBlockOf<T>)};
   require(m.rows > 0 && m.columns > 0, "both extents must be positive");
-  require(is_padded || m.pitch == m.columns, "rows must be padded to 32 B, with srcInnerPad true");
+  if (uses_registers()) {
+    require(
+        takes_any_length || m.pitch == m.columns || (kAlongRows && m.columns == 1) || m.rows == 1,
+        "on this chip rows are packed, whatever srcInnerPad says, and must be multiples of 32 B");
+  } else {
+    require(is_padded || m.pitch == m.columns,
+            "rows must be padded to 32 B, with srcInnerPad true");
+  }
   return {y, x, temp, m, kAlongRows, in_place};
 }
 
 }  // namespace tiles
 }  // namespace tiletune::ascendc::lib
 
-#define TILETUNE_REDUCTION(Name, work)                                                            \
+#define TILETUNE_REDUCTION(Name, takes_any_length, work)                                          \
   template <class T, class pattern, bool isReuseSource = false>                                   \
   void Name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,                     \
             const LocalTensor<uint8_t>& sharedTmpBuffer, const uint32_t srcShape[],               \
@@ -96,7 +121,7 @@ Reduction<T> reduction_of(const LocalTensor<T>& y, const LocalTensor<T>& x,
     namespace lib = tiletune::ascendc::lib;                                                       \
     const auto call = lib::enter<lib::k##Name, T>(site);                                          \
     lib::tiles::reduction_of<T, pattern>(dstTensor, srcTensor, sharedTmpBuffer, srcShape,         \
-                                         srcInnerPad, isReuseSource)                              \
+                                         srcInnerPad, isReuseSource, takes_any_length)            \
         .work;                                                                                    \
   }                                                                                               \
   template <class T, class pattern, bool isReuseSource = false>                                   \
@@ -110,16 +135,16 @@ Reduction<T> reduction_of(const LocalTensor<T>& y, const LocalTensor<T>& x,
 // Beside the basic calls of these names, which ones in AscendC itself would hide. A kernel gets
 // this header for naming a Pattern, so the basic calls alone do not bring it.
 namespace tiletune::ascendc::api {
-TILETUNE_REDUCTION(ReduceSum, run(emu::Opcode::kAdd))
-TILETUNE_REDUCTION(ReduceMax, run(emu::Opcode::kMax))
-TILETUNE_REDUCTION(ReduceMin, run(emu::Opcode::kMin))
+TILETUNE_REDUCTION(ReduceSum, true, run(emu::Opcode::kAdd))
+TILETUNE_REDUCTION(ReduceMax, true, run(emu::Opcode::kMax))
+TILETUNE_REDUCTION(ReduceMin, true, run(emu::Opcode::kMin))
 }  // namespace tiletune::ascendc::api
 
 namespace AscendC {
-TILETUNE_REDUCTION(ReduceMean, average())
-TILETUNE_REDUCTION(ReduceProd, run(tiletune::emu::Opcode::kMul))
-TILETUNE_REDUCTION(ReduceAny, run(tiletune::emu::Opcode::kMax))
-TILETUNE_REDUCTION(ReduceAll, run(tiletune::emu::Opcode::kMin))
+TILETUNE_REDUCTION(ReduceMean, true, average())
+TILETUNE_REDUCTION(ReduceProd, false, run(tiletune::emu::Opcode::kMul))
+TILETUNE_REDUCTION(ReduceAny, false, run(tiletune::emu::Opcode::kMax))
+TILETUNE_REDUCTION(ReduceAll, false, run(tiletune::emu::Opcode::kMin))
 }  // namespace AscendC
 
 #undef TILETUNE_REDUCTION

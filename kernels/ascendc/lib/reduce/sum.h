@@ -22,6 +22,10 @@ void Sum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
   using namespace tiletune::ascendc::lib;
   const auto call = enter<kSum, T>(site);
   matrix::require_padded_rows<T>(sumParams.n, sumParams.inner);
+  if (uses_registers())
+    return matrix::sum_in_registers(dstTensor, srcTensor, {}, sharedTmpBuffer,
+                                    {sumParams.outter, sumParams.n, sumParams.inner},
+                                    tiletune::ascendc::dtype_of<T>());
   SetMaskCount();
   matrix::sum_each_row(dstTensor, srcTensor, sharedTmpBuffer.ReinterpretCast<T>(),
                        {sumParams.outter, sumParams.n, sumParams.inner});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/ascendc/lib/matrix.h"
+#include "kernels/ascendc/lib/reduce/reduce_tiling.h"
 
 namespace tiletune::ascendc::lib::matrix {
 
@@ -9,6 +10,14 @@ template <class T>
 void require_padded_rows(uint32_t n, uint32_t inner) {
   require(n >= 1 && n <= inner, "n must be from 1 to inner");
   require(inner * sizeof(T) % ONE_BLK_SIZE == 0, "inner must be a multiple of 32 B");
+}
+
+inline void sum_in_registers(Argument y, Argument x, Argument factor, Argument temp, Matrix m,
+                             DType sum_type) {
+  FunctionCall call{Function::kTreeSum, {y, x, factor}, m.columns, m.rows, m.pitch, temp};
+  call.temp_bytes = tree_sum_bytes(m.rows, m.columns, m.pitch, size_bytes(sum_type));
+  call.work_type = sum_type;
+  in_registers(call);
 }
 
 inline void recount(uint32_t elements) { SetVectorMask<float, MaskMode::COUNTER>(0, elements); }

@@ -47,6 +47,7 @@ inline int64_t total_of_words(const Words& words, const Pass& pass) {
 
 inline void xor_sum(const Words& y, const Words& a, const Words& b,
                     const LocalTensor<uint8_t>& temp, uint32_t count, bool in_place) {
+  if (uses_registers()) return in_registers({Function::kXorSum, {y, a, b}, count});
   const uint32_t stated_bytes = (in_place ? 4 : 6) * (count < 128 ? 128 : count);
   require_temp(stated_bytes <= temp.GetSize());
   const uint32_t bytes_each = !chip().all_casts ? 8 : in_place ? 4 : 6;

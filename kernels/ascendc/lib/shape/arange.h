@@ -5,12 +5,13 @@
 
 namespace tiletune::ascendc::lib {
 
-inline constexpr Interface kArange{"Arange",
-                                   {DType::kF16, DType::kF32, DType::kI16, DType::kI32},
-                                   {DType::kF16, DType::kF32, DType::kI16, DType::kI32},
-                                   {},
-                                   {DType::kF16, DType::kF32, DType::kI16, DType::kI32},
-                                   "Also ArithProgression"};
+inline constexpr Interface kArange{
+    "Arange",
+    {DType::kF16, DType::kF32, DType::kI16, DType::kI32},
+    {DType::kF16, DType::kF32, DType::kI16, DType::kI32},
+    {},
+    {DType::kF16, DType::kF32, DType::kI16, DType::kI32, DType::kI64},
+    "Also ArithProgression"};
 
 namespace tiles {
 
@@ -48,6 +49,8 @@ void Arange(const LocalTensor<T>& dst, const T firstValue, const T diffValue, co
   const auto call = enter<kArange, T>(site);
   require(count >= 0, "the count must not be negative");
   auto size = static_cast<uint32_t>(count);
+  if (uses_registers())
+    return in_registers({Function::kArange, {dst, firstValue, diffValue}, size});
   for (uint32_t at = 0; at < least(size, kBlockOf<T>); ++at)
     dst.SetValue(at, term(firstValue, diffValue, at));
   order<HardEvent::S_V>();

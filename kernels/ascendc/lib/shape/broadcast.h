@@ -12,9 +12,25 @@ inline constexpr Interface kBroadcast{
     {DType::kI8, DType::kU8, DType::kF16, DType::kBf16, DType::kF32, DType::kI16, DType::kU16,
      DType::kI32, DType::kU32},
     {},
-    {DType::kI8, DType::kU8, DType::kF16, DType::kBf16, DType::kF32, DType::kI16, DType::kU16,
-     DType::kI32, DType::kU32},
-    "Also BroadCast. Rank 1 or 2. A row that is repeated must be whole blocks"};
+    kNumberTypes,
+    "Also BroadCast. Rank 1 or 2. A row that is repeated must be whole blocks, except on v350"};
+
+inline constexpr Interface kBroadcastWithTiling{
+    "Broadcast with a BroadcastTiling", {}, {}, {}, kNumberTypes, "Of rank 1 to 9"};
+
+inline void broadcast_in_registers(Argument y, Argument x, uint32_t rank, const uint32_t* extents,
+                                   const uint32_t* source_extents) {
+  require(rank >= 1 && rank <= Axes::kMost, "the rank must be 1 to 9");
+  FunctionCall call{Function::kBroadcast, {y, x}, 0};
+  call.axes.rank = rank;
+  for (uint32_t axis = 0; axis < rank; ++axis) {
+    require(source_extents[axis] == 1 || source_extents[axis] == extents[axis],
+            "each extent of the source must be 1 or that of the result");
+    call.axes.extents[axis] = extents[axis];
+    call.axes.source_extents[axis] = source_extents[axis];
+  }
+  in_registers(call);
+}
 
 namespace tiles {
 
@@ -138,6 +154,8 @@ void broadcast_bytes(const LocalTensor<T>& y, const LocalTensor<T>& x, Extent to
     const auto call = enter<kBroadcast, T>(site);                                            \
     require((dim == 1 || dim == 2) && (axis == 0 || axis == 1),                              \
             "the rank must be 1 or 2, and the axis 0 or 1");                                 \
+    if (uses_registers())                                                                    \
+      return broadcast_in_registers(dstLocal, srcLocal, dim, dstShape, srcShape);            \
     const tiles::Extent to{dim == 2 ? dstShape[0] : 1, dstShape[dim - 1]};                   \
     const tiles::Extent from{dim == 2 ? srcShape[0] : 1, srcShape[dim - 1]};                 \
     if constexpr (sizeof(T) == 1) {                                                          \
@@ -160,6 +178,39 @@ namespace AscendC {
 
 TILETUNE_BROADCAST(Broadcast)
 TILETUNE_BROADCAST(BroadCast)
+
+// The vendor's also holds merged axes and their strides, which are no part of its manual.
+struct BroadcastTiling {
+  uint32_t oriRank;
+  uint32_t oriSrcShape[9], oriDstShape[9];
+};
+
+template <class T, int constRank = -1, uint32_t* constDstShape = nullptr,
+          uint32_t* constSrcShape = nullptr>
+void GetBroadcastTilingInfo(uint32_t rank, const uint32_t* dstShape, const uint32_t* srcShape,
+                            bool srcInnerPad, BroadcastTiling& tiling,
+                            tiletune::emu::Site site = tiletune::emu::caller()) {
+  using namespace tiletune::ascendc::lib;
+  const auto call = enter<kBroadcastWithTiling, T>(site);
+  require(rank >= 1 && rank <= Axes::kMost && (constRank == -1 || constRank == int64_t{rank}),
+          "the rank must be 1 to 9, and that of constRank");
+  require(!srcInnerPad, "srcInnerPad must be false");
+  tiling.oriRank = rank;
+  for (uint32_t axis = 0; axis < rank; ++axis) {
+    tiling.oriSrcShape[axis] = srcShape[axis];
+    tiling.oriDstShape[axis] = dstShape[axis];
+  }
+}
+
+template <class T, int constRank = -1, uint32_t* constDstShape = nullptr,
+          uint32_t* constSrcShape = nullptr, bool constSrcInnerPad = false>
+void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* /*dstShape*/,
+               const uint32_t* /*srcShape*/, BroadcastTiling* tiling,
+               tiletune::emu::Site site = tiletune::emu::caller()) {
+  using namespace tiletune::ascendc::lib;
+  const auto call = enter<kBroadcastWithTiling, T>(site);
+  broadcast_in_registers(dst, src, tiling->oriRank, tiling->oriDstShape, tiling->oriSrcShape);
+}
 
 }  // namespace AscendC
 

@@ -22,7 +22,7 @@ namespace tiletune::ascendc::lib {
 
 inline constexpr Interface kDropOut{
     "DropOut", kHalfAndFloat, kHalfAndFloat,
-    {},        kHalfAndFloat, "It may pack a mask of bits whose rows have gaps"};
+    {},        kFloatTypes,   "It may pack a mask of bits whose rows have gaps"};
 
 namespace tiles {
 
@@ -71,6 +71,19 @@ void DropOut(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal,
   const tiles::Extent e{info.firstAxis, info.srcLastAxis};
   const uint32_t count = e.rows * e.columns;
   const uint32_t pitch = mode == DROPOUT_MODE_BYTE_ALIGN ? e.columns : info.maskLastAxis;
+  if (uses_registers()) {
+    const T factor = T(1 / keepProb);
+    if (mode <= DROPOUT_MODE_BYTE_ALIGN)
+      return in_registers({Function::kSelectBytes,
+                           {dstLocal, T(0), srcLocal, maskLocal, pitch, factor},
+                           e.columns,
+                           e.rows});
+    const tiles::Extent runs = mode == DROPOUT_MODE_BIT_ALIGN ? tiles::Extent{1, count} : e;
+    return in_registers({Function::kSelectBits,
+                         {dstLocal, srcLocal, maskLocal, pitch, factor},
+                         runs.columns,
+                         runs.rows});
+  }
   if (mode <= DROPOUT_MODE_BYTE_ALIGN) {
     tiles::MaskedChoice<T, uint8_t>{dstLocal,           srcLocal,    T(0),
                                     {maskLocal, pitch}, CMPMODE::NE, sizeof(T) == 2}

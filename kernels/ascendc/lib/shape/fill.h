@@ -6,9 +6,9 @@
 namespace tiletune::ascendc::lib {
 
 inline constexpr Interface kFill{
-    "Fill",     {DType::kF16, DType::kF32, DType::kI16, DType::kU16, DType::kI32, DType::kU32},
-    kAny16Or32, {},
-    kAny16Or32, "Also InitGlobalMemory. It stores from the UB that the TPipe has not given out"};
+    "Fill",       {DType::kF16, DType::kF32, DType::kI16, DType::kU16, DType::kI32, DType::kU32},
+    kAny16Or32,   {},
+    kNumberTypes, "Also InitGlobalMemory. It stores from the UB that the TPipe has not given out"};
 
 namespace tiles {
 

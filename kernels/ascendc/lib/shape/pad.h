@@ -66,6 +66,16 @@ void pad(const LocalTensor<T>& y, const LocalTensor<T>& x, PadParams params, T v
   const uint32_t end = to.pitch == e.columns ? tiling.srcOriWidth : params.leftPad + e.columns;
   require(end >= last_block && end + params.rightPad <= to.pitch,
           "the padding must end within the last 32 B of a row");
+  if (uses_registers()) {
+    const uint32_t left = to.pitch == e.columns ? 0 : params.leftPad;
+    FunctionCall call{Function::kPad,
+                      {y, x, value, left, uint32_t{params.rightPad}},
+                      end - left,
+                      e.rows,
+                      e.columns};
+    call.result_pitch = to.pitch;
+    return in_registers(call);
+  }
   if (to.pitch == e.columns) {
     copy_run(y, x, e.rows * e.columns);
     barrier();

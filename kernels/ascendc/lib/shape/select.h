@@ -26,6 +26,16 @@ void select_by_bytes(const LocalTensor<T>& y, const LocalTensor<T>& x, T other,
                      const SelectWithBytesMaskShapeInfo& info, Site site) {
   const auto call = enter<kSelectWithBytesMask, T>(site);
   static_assert(std::is_integral_v<U> && sizeof(U) <= 4, "the mask must be bool or integers");
+  if (uses_registers()) {
+    const bool is_first = keeps_x == CMPMODE::EQ;
+    require(info.srcLastAxis <= info.maskLastAxis,
+            "a row of the mask must not be shorter than the source's");
+    return in_registers({Function::kSelectBytes,
+                         {y, is_first ? Argument(x) : other, is_first ? Argument(other) : x, mask,
+                          info.maskLastAxis},
+                         info.srcLastAxis,
+                         info.firstAxis});
+  }
   using Flag = std::conditional_t<sizeof(U) == 1, uint8_t, tiles::Bits<U>>;
   const uint32_t count = info.firstAxis * info.srcLastAxis;
   const uint32_t most_bytes = 2 * tiles::padded(count < 256 ? 256 : count, 32) + 512;

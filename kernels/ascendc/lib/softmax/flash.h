@@ -13,6 +13,7 @@ inline constexpr Interface kSoftmaxFlash{
     kHalfAndFloat,  "Sums and maxima are of the same type, or f32"};
 
 inline void flash(Request request, bool is_update, const FlashTensors& t) {
+  if (uses_registers()) return in_registers(flash_call(Function::kFlash, request, is_update, t));
   if (request.needs_tiling()) {
     SoftMaxFlashTilingFunc(request.temp.GetSize(), {request.shape.srcM, request.shape.srcK},
                            request.tiling, ONE_BLK_SIZE / t.sum.element_bytes, is_update,

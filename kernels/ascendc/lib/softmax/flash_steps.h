@@ -11,6 +11,15 @@ struct FlashTensors {
   Tensor y, sum, max, x, exp_max, in_sum, in_max;
 };
 
+inline FunctionCall flash_call(Function function, const Request& request, bool is_update,
+                               const FlashTensors& t, const Tensor& result = {},
+                               const Tensor& input = {}) {
+  FunctionCall call = request.call_of(
+      function, {t.y, t.sum, t.max, t.exp_max, t.x, t.in_sum, t.in_max, result, input});
+  call.is_update = is_update;
+  return call;
+}
+
 // factor = exp(old_max - most), and carried = factor * the sum so far.
 inline void carry_sum(const Round& r, const FlashTensors& t, const Floats& carried,
                       const Floats& factor, const Floats& old_max, const Floats& most) {

@@ -12,7 +12,7 @@ inline constexpr Interface kSoftmaxFlashV2{
     kHalfAndFloat,
     kHalfAndFloat,
     kHalfAndFloat,
-    "Sums and maxima are of the same type, or f32. Packed ones on v220 only. No NZ on v300"};
+    "Sums and maxima are of the same type, or f32. Packed ones on v220 and v350. No NZ on v300"};
 
 // `own_max`, if given, gets the maxima of this part alone.
 inline void flash_v2_round(const Round& r, bool is_update, const FlashTensors& t,
@@ -43,6 +43,8 @@ inline void flash_v2(Request request, bool is_update, const FlashTensors& t,
   require(!is_packed || (has_quick_brcb() && !form.is_nz),
           "SOFTMAX_OUTPUT_WITHOUT_BRC takes no NZ, and not every chip has it");
   require(is_packed || !own_max.is_given(), "outReduceMax needs SOFTMAX_OUTPUT_WITHOUT_BRC");
+  if (uses_registers())
+    return in_registers(flash_call(Function::kFlashV2, request, is_update, t, own_max));
   const bool checks_tiling = form.config.isCheckTiling && !own_max.is_given();
   if (form.is_nz || (checks_tiling && request.needs_tiling())) {
     request.tiling = SoftMaxFlashV2TilingFunc(request.shape, t.x.element_bytes, t.sum.element_bytes,

@@ -96,6 +96,12 @@ inline void flash_v3(const Request& request, const SoftMaxParams& params, bool i
   require(shape.oriSrcM == shape.srcM && shape.oriSrcK == shape.srcK, "it takes no padding");
   require(params.splitMeanCnt == 8, "splitMeanCnt must be 8");
   require(!is_update || params.loopCnt >= 1, "loopCnt must be at least 1");
+  if (uses_registers()) {
+    FunctionCall call = flash_call(Function::kFlashV3, request, is_update, t, mean, in_mean);
+    call.operands[9] = params.alpha;
+    call.operands[10] = static_cast<float>(params.loopCnt);
+    return in_registers(call);
+  }
   const Job job = request.job();
   in_clean_rounds(job, {1, job.table_floats(FlashV3Round::kTables)}, [&](const Round& r) {
     FlashV3Round(r, params).run(is_update, t, mean, in_mean);

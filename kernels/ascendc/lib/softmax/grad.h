@@ -12,6 +12,9 @@ inline constexpr Interface kSoftmaxGradFront{"SoftmaxGradFront", kHalfAndFloat, 
 
 inline void gradient(Request request, bool is_front, const Tensor& dst, const Tensor& grad,
                      const Tensor& y) {
+  if (uses_registers())
+    return in_registers(request.call_of(
+        Function::kSoftmaxGrad, {is_front ? Tensor() : dst, is_front ? dst : Tensor(), grad, y}));
   if (request.needs_tiling()) {
     SoftMaxGradTilingFunc(request.temp.GetSize(), {request.shape.srcM, request.shape.srcK},
                           request.tiling, ONE_BLK_SIZE / y.element_bytes, is_front,

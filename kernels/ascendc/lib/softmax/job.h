@@ -16,6 +16,9 @@ struct Tensor {
   [[nodiscard]] bool is_float() const { return element_bytes == 4; }
   [[nodiscard]] Floats floats() const { return Floats(view); }
   [[nodiscard]] LocalTensor<half> halves() const { return LocalTensor<half>(view); }
+  [[nodiscard]] Argument argument() const {
+    return is_given() ? Argument(view, is_float() ? DType::kF32 : DType::kF16) : Argument();
+  }
   Tensor operator[](uint32_t offset) const {
     Tensor rest = *this;
     rest.view.address += int64_t{offset} * element_bytes;
@@ -35,6 +38,7 @@ struct Form {
   bool is_basic_block = false;
   bool is_nz = false;
   SoftmaxConfig config = SOFTMAX_DEFAULT_CFG;
+  bool reuses_source = false;
 };
 
 // What is common to the rounds of a call.
@@ -106,6 +110,20 @@ struct Request {
     return job;
   }
 
+  // In registers a call takes all its rows at once, whatever the tiling says.
+  [[nodiscard]] FunctionCall call_of(Function function,
+                                     std::initializer_list<Tensor> tensors) const {
+    FunctionCall call{function, {}, shape.oriSrcK, shape.oriSrcM, shape.srcK, temp};
+    Argument* operand = call.operands;
+    for (const Tensor& tensor : tensors) *operand++ = tensor.argument();
+    // Nor does a basic block leave out the padding.
+    if (form.is_basic_block) call.columns = shape.srcK;
+    if (form.is_nz) call.panel_rows = shape.srcM;
+    call.is_packed = form.config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC;
+    call.reuses_source = form.reuses_source;
+    return call;
+  }
+
   Form form;
   SoftMaxShapeInfo shape;
   SoftMaxTiling tiling;
@@ -130,7 +148,9 @@ struct Request {
       shape.oriSrcK = config.oriSrcK;
       form.is_basic_block = is_basic_block(config.oriSrcM, config.oriSrcK);
     }
-    require(!form.is_basic_block || is_basic_block(shape.srcM, shape.srcK), kBasicBlockRule);
+    const bool is_in_strips = uses_registers() && shape.srcK % kRepeatFloats == 0;
+    require(!form.is_basic_block || is_in_strips || is_basic_block(shape.srcM, shape.srcK),
+            kBasicBlockRule);
   }
 };
 

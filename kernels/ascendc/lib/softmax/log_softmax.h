@@ -12,6 +12,8 @@ inline constexpr Interface kLogSoftMax{
 // As (x - max - ln sum) / ln 10, since the quotient itself may underflow. So x is read twice, and
 // the exponentials need a place of their own if y is x.
 inline void log_softmax(Request request, const Tensor& y, const SumAndMax& kept, const Tensor& x) {
+  if (uses_registers())
+    return in_registers(request.call_of(Function::kLogSoftmax, {y, kept.sum, kept.max, x}));
   constexpr float kLog10OfE = 0.4342944819F;
   const bool copies = !x.is_float() || y.view.address == x.view.address;
   const Extents e{request.shape.srcM, request.shape.srcK, x.element_bytes};

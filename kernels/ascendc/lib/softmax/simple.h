@@ -10,6 +10,8 @@ inline constexpr Interface kSimpleSoftMax{
     kHalfAndFloat,   kHalfAndFloat, "Sums and maxima are of the same type, or f32. No NZ on v300"};
 
 inline void simple(Request request, const Tensor& y, const SumAndMax& given, const Tensor& x) {
+  if (uses_registers())
+    return in_registers(request.call_of(Function::kSimpleSoftmax, {y, given.sum, given.max, x}));
   request.tile_if_needed(x, given.sum.element_bytes);
   // Plain rows of f32 need no space, and so no rounds.
   if (x.is_float() && !request.form.is_basic_block && !request.form.is_nz) {

@@ -62,6 +62,8 @@ inline void normalize(const Job& job, const Tensor& y, const SumAndMax& kept, co
 }
 
 inline void softmax(Request request, const Tensor& y, const SumAndMax& kept, const Tensor& x) {
+  if (uses_registers())
+    return in_registers(request.call_of(Function::kSoftmax, {y, kept.sum, kept.max, x}));
   request.tile_if_needed(x, kept.sum.is_given() ? kept.sum.element_bytes : sizeof(float));
   normalize(request.job(), y, kept, x);
 }
@@ -107,7 +109,8 @@ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src,
              tiletune::emu::Site site = tiletune::emu::caller()) {
   namespace lib = tiletune::ascendc::lib;
   const auto call = lib::enter<lib::softmax::kSoftMax, T>(site);
-  lib::softmax::Request request({false, false, config}, src, sharedTmpBuffer, tiling, shape);
+  lib::softmax::Request request({false, false, config, isReuseSource}, src, sharedTmpBuffer, tiling,
+                                shape);
   request.form.is_basic_block = false;
   lib::softmax::softmax(request, dst, {}, src);
 }

@@ -11,6 +11,7 @@ struct Extents {
   int64_t pitch;  // of a row with its padding
   int64_t data_bytes;
   int64_t value_bytes = data_bytes;  // of a sum or a maximum
+  bool in_registers = false;         // then a call has no rounds, and other sizes
 
   [[nodiscard]] constexpr bool is_narrow() const { return data_bytes == 2; }
   [[nodiscard]] constexpr int64_t block_values() const { return 32 / value_bytes; }
@@ -117,6 +118,7 @@ class Split {
 struct FlashV2Options {
   bool is_basic_block = false;
   bool is_packed = false;  // SOFTMAX_OUTPUT_WITHOUT_BRC
+  bool is_update = false;
 };
 
 // Packed values of each round must start on a block.

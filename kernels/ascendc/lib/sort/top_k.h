@@ -64,6 +64,7 @@ struct TopKCall {
 
   // All rows are sorted by one instruction, and the results lie end to end.
   void small_rows() {
+    if (uses_registers()) return small_rows_in_less_space();
     const uint32_t count = shape.outter * kSmallRow;
     const bool of_proposals = chip().region_proposals;
     if (!has_indices)
@@ -82,6 +83,21 @@ struct TopKCall {
 
  private:
   using Bits = std::conditional_t<sizeof(T) == 4, uint32_t, uint16_t>;
+
+  // The temp buffer holds only the records, and then the indices. So the source is negated in place
+  // and put back, and each row's first k records are picked by a count.
+  void small_rows_in_less_space() {
+    const int32_t count = shape.outter * kSmallRow;
+    if (!has_indices) count_up(tiling.innerDataSize, kSmallRow, shape.outter);
+    sort_runs(temp, src, src, count, shape.outter);
+    restore_sign(src, count);
+    const GatherMaskParams rows(1, static_cast<uint16_t>(shape.outter), 8, 0);
+    uint64_t kept = 0;
+    GatherMask(values, temp, uint8_t{sizeof(T) == 4 ? 1 : 3}, true, k * 8 / sizeof(T), rows, kept);
+    GatherMask(indices, temp.template ReinterpretCast<uint32_t>(), uint8_t{2}, true, 2 * k, rows,
+               kept);
+    restore_sign(values, tiling.maskOffset);
+  }
 
   void count_up(uint32_t temp_offset, uint32_t length, uint32_t rows) {
     const auto counted = temp[temp_offset].template ReinterpretCast<int32_t>();

@@ -7,7 +7,8 @@ using Row = RegisterCost;
 
 void expand_logarithm(const LaneInstruction& in, Issue& issue) {
   // A subnormal is scaled up first, and the result corrected.
-  if (in.precision.keeps_subnormals) issue.then(Row::kMul).then(Row::kSimple, 2);
+  const bool keeps_subnormals = in.precision.keeps_subnormals && !in.precision.is_free;
+  if (keeps_subnormals) issue.then(Row::kMul).then(Row::kSimple, 2);
   if (in.op == LaneOp::kLn) {
     issue.then(Row::kLn);
   } else if (in.dst.type == DType::kF32) {
@@ -16,11 +17,12 @@ void expand_logarithm(const LaneInstruction& in, Issue& issue) {
     issue.then(Row::kSpread, 2).then(Row::kCast, 2).then(Row::kLn, 2).then(Row::kMul, 2);
     issue.then(Row::kCast, 2).then(Row::kSpread, 4).then(Row::kSimple);
   }
-  if (in.precision.keeps_subnormals) issue.then(Row::kAdd).then(Row::kSimple);
+  if (keeps_subnormals) issue.then(Row::kAdd).then(Row::kSimple);
 }
 
 void expand_floats(const LaneInstruction& in, Issue& issue) {
-  const auto [keeps_subnormals, is_exact] = in.precision;
+  const bool keeps_subnormals = in.precision.keeps_subnormals && !in.precision.is_free;
+  const bool is_exact = in.precision.is_exact;
   switch (in.op) {
     case LaneOp::kAdd:
     case LaneOp::kSub:
