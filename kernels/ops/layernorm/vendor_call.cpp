@@ -27,7 +27,8 @@ class LayerNormRule final : public rows::VendorCall {
   std::optional<Flaw> flaw(const Problem& problem) const override { return lost_eps(problem); }
   SizeRange sizes(const Call& v) const override { return range_of(layout(v).need()); }
   TempNeed answer(const Call& v) const override {
-    return host::layernorm_need({{v.M, v.H}, 32 / v.E, v.option});
+    return host::layernorm_need(
+        host::Query({v.M, v.H}, 32 / v.E, v.option).with_registers(v.has_registers));
   }
   std::int64_t used_bytes(const Call& v, std::int64_t r) const override {
     return 4 * layout(v).used_floats(r);

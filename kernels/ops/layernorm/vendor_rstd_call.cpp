@@ -21,6 +21,9 @@ class LayerNormRstdRule final : public rows::VendorCall {
   bool works_in_place(const Call&) const override { return false; }
   SizeRange sizes(const Call& v) const override { return {used_bytes(v, 1), used_bytes(v, v.M)}; }
   std::int64_t used_bytes(const Call& v, std::int64_t r) const override {
+    if (v.has_registers)
+      return 8 * rows_of(v).statistic_floats() +
+             round_up(host::layernorm_register_need({{v.M, v.H}, 32 / v.E}, true).min_bytes, 32);
     return 12 * rows_of(v).statistic_floats() + host::normalize_used_bytes(rows_of(v), v.narrow, r);
   }
   std::int64_t round_rows(const Call& v, std::int64_t bytes) const override {
@@ -29,6 +32,7 @@ class LayerNormRstdRule final : public rows::VendorCall {
   std::int64_t row_steps(const Call&) const override { return 20; }
 
   Fields fields(const Call& v, const rows::Rounds& rounds) const override {
+    if (v.has_registers) return fields_of(host::layernorm_register_tiling(v.H));
     const std::int64_t own_bytes = 8 * rows_of(v).statistic_floats();
     return fields_of(host::layernorm_rstd_tiling(rows_of(v), rounds.rows,
                                                  used_bytes(v, rounds.rows) - own_bytes));

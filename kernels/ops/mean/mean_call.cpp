@@ -38,7 +38,9 @@ class MeanRule final : public rows::VendorCall {
         Field{"acc_dtype", "f16"}};
   }
   SizeRange sizes(const Call& v) const override { return {needed(v), needed(v)}; }
-  std::int64_t used_bytes(const Call& v, std::int64_t) const override { return needed(v); }
+  std::int64_t used_bytes(const Call& v, std::int64_t) const override {
+    return v.has_registers ? round_up(std::max(stated(v), needed(v)), 32) : needed(v);
+  }
   std::int64_t round_rows(const Call& v, std::int64_t) const override { return v.M; }
   Fields fields(const Call& v, const rows::Rounds& rounds) const override {
     return {{"outter", v.M}, {"inner", v.K}, {"n", v.H}, {"temp_bytes", rounds.budget_bytes}};
@@ -46,6 +48,7 @@ class MeanRule final : public rows::VendorCall {
   std::int64_t row_steps(const Call&) const override { return 12; }
 
   Cycles row_drain_cycles(const Call& v, const Device& device) const override {
+    if (v.has_registers) return 0;
     const auto drain = [&](CostClass which) { return device.cost(which).drain_cycles; };
     const Cycles sum = drain(CostClass::kRepeatSum);
     if (!widens(v)) return v.narrow || v.H <= 64 ? 0 : 2 * sum;
@@ -85,7 +88,8 @@ class MeanRule final : public rows::VendorCall {
   static bool widens(const Call& v) { return v.narrow && !v.option; }
   static std::int64_t lanes(const Call& v) { return v.option ? 128 : 64; }
   static ascendc::host::TempNeed need(const Call& v) {
-    return ascendc::host::mean_need({{v.H}, v.narrow ? 2 : 4}, v.option ? 2 : 4);
+    const ascendc::host::Query query({v.has_registers ? v.M : 1, v.H}, v.narrow ? 2 : 4);
+    return ascendc::host::mean_need(query.with_registers(v.has_registers), v.option ? 2 : 4);
   }
   static std::int64_t stated(const Call& v) { return need(v).min_bytes; }
   static std::int64_t needed(const Call& v) { return need(v).really_min_bytes; }
@@ -97,10 +101,11 @@ class MeanRule final : public rows::VendorCall {
     if (wraps(v))
       all.emplace_back("the vendor computes in 32 bits, and its size overflows for rows this long");
     if (stated(v) < needed(v))
-      all.push_back(
-          fmt::format("the vendor's size of {} B is undersized: it counts partial sums, not their "
-                      "bytes, and the kernel uses {} B",
-                      with_commas(stated(v)), with_commas(needed(v))));
+      all.push_back(fmt::format(
+          "the vendor's size of {} B is undersized: it counts {}, and the kernel uses {} B",
+          with_commas(stated(v)),
+          v.has_registers ? "the partial sums of one row" : "partial sums, not their bytes",
+          with_commas(needed(v))));
     if (budget && *budget < needed(v))
       all.push_back(
           fmt::format("the budget is too small: the kernel uses {} B", with_commas(needed(v))));

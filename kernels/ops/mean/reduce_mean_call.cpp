@@ -23,6 +23,8 @@ class ReduceMeanRule final : public rows::VendorCall {
     return device.features().library_reductions;
   }
   std::int64_t most_rows(const Call& v) const override {
+    // In registers it knows of no padding.
+    if (v.has_registers) return v.K == v.H ? v.M : 0;
     return std::min(v.M, ascendc::host::most_summed_rows(v.H, v.option));
   }
   std::optional<Defect> kernel_defect(const Call& v, std::int64_t) const override {
@@ -32,7 +34,9 @@ class ReduceMeanRule final : public rows::VendorCall {
 
   SizeRange sizes(const Call& v) const override { return {used_bytes(v, 0), used_bytes(v, 0)}; }
   std::int64_t used_bytes(const Call& v, std::int64_t) const override {
-    return ascendc::host::summed_rows_bytes(v.M, v.H, v.option);
+    const std::int64_t stated = ascendc::host::summed_rows_bytes(v.M, v.H, v.option);
+    return v.has_registers ? std::max(stated, ascendc::folded_bytes(v.M, v.H, 4, true, v.option))
+                           : stated;
   }
   std::int64_t round_rows(const Call& v, std::int64_t) const override { return v.M; }
   Fields fields(const Call& v, const rows::Rounds& rounds) const override {

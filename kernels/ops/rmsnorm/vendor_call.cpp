@@ -60,7 +60,7 @@ class RmsNormRule final : public rows::VendorCall {
   std::optional<Defect> kernel_defect(const Call& v, std::int64_t) const override {
     if (const char* why = host::rmsnorm_need(rows_of(v), v.option).refusal)
       return Defect{"refused", why};
-    if (v.H != 1) return std::nullopt;
+    if (v.H != 1 || v.has_registers) return std::nullopt;
     return Defect{"unsafe_length", "the sum of a row of one element is never written"};
   }
 

@@ -1,8 +1,11 @@
 #include "kernels/ops/softmax/vendor_call.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
 #include "kernels/ascendc/host/softmax.h"
 
 namespace tiletune::vendor {
@@ -11,7 +14,7 @@ namespace {
 namespace host = ascendc::host;
 using rows::Call;
 
-host::Extents extents_of(const Call& v) { return {v.M, v.K, 32 / v.E}; }
+host::Extents extents_of(const Call& v) { return {v.M, v.K, 32 / v.E, 32 / v.E, v.has_registers}; }
 
 class SoftMaxRule : public rows::VendorCall {
  public:
@@ -20,13 +23,19 @@ class SoftMaxRule : public rows::VendorCall {
     longest_row = ascendc::lib::softmax::kLongestRow;
   }
 
-  SizeRange sizes(const Call& v) const override { return {used_bytes(v, 1), used_bytes(v, v.M)}; }
+  SizeRange sizes(const Call& v) const override {
+    return {used_bytes(v, 1), host::softmax_sizes(extents_of(v)).max_bytes};
+  }
   TempNeed answer(const Call& v) const override { return host::softmax_need(extents_of(v)); }
   std::int64_t used_bytes(const Call& v, std::int64_t r) const override {
+    // In registers it takes all rows at once, whatever the rounds of its tiling.
+    if (v.has_registers) return host::softmax_sizes(extents_of(v)).min_bytes;
     return host::softmax_sizes(extents_of(v.on(r))).max_bytes;
   }
   std::int64_t round_rows(const Call& v, std::int64_t bytes) const override {
-    return host::softmax_split(extents_of(v), bytes).rows();
+    const std::int64_t rows = host::softmax_split(extents_of(v), bytes).rows();
+    if (!v.has_registers) return rows;
+    return bytes < used_bytes(v, v.M) ? 0 : std::max<std::int64_t>(rows, 1);
   }
   std::int64_t row_steps(const Call& v) const override { return v.K >= 192 ? 6 : 0; }
 
@@ -43,6 +52,12 @@ class SoftMaxRule : public rows::VendorCall {
   }
 
   std::optional<Defect> tiling_defect(const Call& v, std::int64_t bytes) const override {
+    if (v.has_registers && bytes < used_bytes(v, v.M))
+      return Defect{
+          "undersized",
+          fmt::format(
+              "on this chip it keeps all rows in the temp buffer at once; give at least {} B",
+              with_commas(used_bytes(v, v.M)))};
     if (bytes < used_bytes(v, 1) || round_rows(v, bytes) != 0)
       return VendorCall::tiling_defect(v, bytes);
     return Defect{
@@ -52,7 +67,7 @@ class SoftMaxRule : public rows::VendorCall {
   }
 
   std::optional<Defect> kernel_defect(const Call& v, std::int64_t r) const override {
-    if (!ascendc::lib::softmax::cuts_repeats(r, v.H)) return std::nullopt;
+    if (v.has_registers || !ascendc::lib::softmax::cuts_repeats(r, v.H)) return std::nullopt;
     return Defect{"unsafe_repeat", "a repeat count passes 255 and is cut to 8 bits"};
   }
 };
@@ -66,6 +81,10 @@ class SoftMaxBlockRule final : public SoftMaxRule {
     knob = "basic_block";
   }
 
+  // In registers it is the plain form again.
+  bool exists_on(const Device& device) const override {
+    return device.features().vector_registers == 0;
+  }
   // Its repeat counts have 8 bits.
   std::int64_t most_rows(const Call& v) const override {
     if (v.H % 64 != 0 || v.H >= 2048 || v.H < 8 * v.E) return 0;

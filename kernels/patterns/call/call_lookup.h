@@ -73,6 +73,7 @@ struct Variant {
   // Only where elements stand alone: the temp buffer that it needs, and that spares it all rounds.
   uint32_t least_temp_bytes;
   uint32_t temp_bytes_per_element;
+  uint32_t in_registers;  // the call is a vector function, and has no rounds
 };
 
 // Null if there is none.
@@ -103,6 +104,7 @@ struct Portion {
 
   bool is_set(uint32_t attribute) const { return attributes[attribute] != 0; }
   bool reuses_source() const { return is_set(0); }
+  bool in_registers() const { return variant->in_registers != 0; }
 };
 
 struct TempRange {
@@ -116,8 +118,10 @@ struct TempRange {
 struct Rules {
   static const char* refusal(const Portion& /*p*/) { return nullptr; }
   static TempRange temp(const Portion& p) {
-    return {p.variant->least_temp_bytes,
-            static_cast<uint32_t>(align_up(p.columns, 64) * p.variant->temp_bytes_per_element)};
+    const uint32_t least = p.variant->least_temp_bytes;
+    const uint32_t most =
+        static_cast<uint32_t>(align_up(p.columns, 64) * p.variant->temp_bytes_per_element);
+    return {p.in_registers() && most > least ? most : least, most};
   }
   static void tile(const Portion& /*p*/, uint32_t /*temp_bytes*/, uint32_t* /*words*/) {}
 };

@@ -97,7 +97,7 @@ class Planner final : public OpPlanner {
                                      Budget budget) const override {
     const Matrix matrix(parts.descriptor, problem);
     const auto need = [&](std::int64_t rows, std::int64_t columns) {
-      return matrix.op.need(matrix.tile(rows, columns, device.features()));
+      return matrix.need_of(matrix.tile(rows, columns, device.features()));
     };
     return temp_sizes_of({need, i64(matrix.dims.rows), i64(matrix.dims.columns),
                           !matrix.signature.is_flat() && !matrix.op.is_sized_by_elements},

@@ -133,7 +133,8 @@ struct Descriptor {
   std::function<void(const Setting&, Signature&)> adjust{};  // where it depends on the problem
 
   std::function<host::TempNeed(const Tile&)> need;
-  bool is_sized_by_elements = false;  // max_tile_elements is a row's length, not whole rows
+  bool is_sized_by_elements = false;     // max_tile_elements is a row's length, not whole rows
+  bool has_rounds_in_registers = false;  // so that even there it gains from a larger temp buffer
   // Why the function cannot take a tile that its size query answers for; null if it can.
   std::function<const char*(const Tile&)> limit{};
   std::function<LibraryTiling(const Tile&, std::uint32_t temp_bytes)> tiling{};

@@ -78,4 +78,10 @@ Tile Matrix::tile_of(std::int64_t units, const Features& chip) const {
   return cuts_rows(dims) ? tile(units, i64(dims.columns), chip) : tile(i64(dims.rows), units, chip);
 }
 
+host::TempNeed Matrix::need_of(const Tile& tile) const {
+  host::TempNeed need = op.need(tile);
+  need.is_fixed = tile.in_registers() && !op.has_rounds_in_registers;
+  return need;
+}
+
 }  // namespace tiletune::call

@@ -16,6 +16,7 @@ struct Matrix {
 
   [[nodiscard]] Tile tile(std::int64_t rows, std::int64_t columns, const Features& chip) const;
   [[nodiscard]] Tile tile_of(std::int64_t units, const Features& chip) const;
+  [[nodiscard]] host::TempNeed need_of(const Tile& tile) const;
 
   const Descriptor& op;
   const Problem& problem;

@@ -39,15 +39,17 @@ std::optional<TypedVariant> variant_with(const Descriptor& op, DType type, const
     const Problem problem{op.name, {{shape, type}}, setting};
     const Matrix matrix(op, problem);
     const Tile tile = matrix.tile_of(i64(units_of(matrix.dims)), chip);
-    const host::TempNeed need = op.need(tile);
+    const host::TempNeed need = matrix.need_of(tile);
     if (need.refusal != nullptr || (op.limit && op.limit(tile) != nullptr)) continue;
-    TypedVariant variant{{matrix.dims.element_bytes, {}, matrix.dims.split, matrix.form, 0, 0}, {}};
+    TypedVariant variant{
+        {matrix.dims.element_bytes, {}, matrix.dims.split, matrix.form, 0, 0, tile.in_registers()},
+        {}};
     std::ranges::copy(matrix.dims.attributes, variant.attributes);
     for (std::uint32_t i = 0; i < matrix.form.tensors; ++i)
       variant.types.push_back(matrix.dtype_of(i));
     if (variant.split == kElements) {
-      variant.least_temp_bytes = u32(sound_sizes(need).min_bytes);
-      variant.temp_bytes_per_element = u32(sound_sizes(need).max_bytes / tile.elements());
+      variant.least_temp_bytes = u32(sound_sizes(op.need(matrix.tile(1, 1, chip))).min_bytes);
+      variant.temp_bytes_per_element = u32(useful_sizes(need).max_bytes / tile.elements());
     }
     return variant;
   }
@@ -83,11 +85,12 @@ std::string variant_row(const Variant& variant, std::size_t attributes) {
     values.push_back(value == kAny ? "kAny" : fmt::format("{}", value));
   for (const Extent extent : std::span(form.extents, form.tensors))
     extents.emplace_back(kExtents.at(extent));
-  return fmt::format("    {{{}, {{{}}}, {}, {{{}, {}, {}, {{{}}}, {{{}}}}}, {}, {}}},\n",
+  return fmt::format("    {{{}, {{{}}}, {}, {{{}, {}, {}, {{{}}}, {{{}}}}}, {}, {}, {}}},\n",
                      variant.element_bytes, fmt::join(values, ", "), kSplits.at(variant.split),
                      form.inputs, form.tensors, form.grain, fmt::join(extents, ", "),
                      fmt::join(std::span(form.element_bytes, form.tensors), ", "),
-                     variant.least_temp_bytes, variant.temp_bytes_per_element);
+                     variant.least_temp_bytes, variant.temp_bytes_per_element,
+                     variant.in_registers);
 }
 
 std::string describing_call(const Descriptor& op, const OpInfo& info, bool takes_shape) {

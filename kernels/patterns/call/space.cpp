@@ -73,7 +73,7 @@ const char* Tilings::refusal_of(std::int64_t units) const {
 
 SizeRange Tilings::temp_range(const Tiling& t) const {
   const auto sizes = [&](std::uint64_t units) {
-    return sound_sizes(matrix_.op.need(matrix_.tile_of(i64(units), device_.features())));
+    return useful_sizes(matrix_.need_of(matrix_.tile_of(i64(units), device_.features())));
   };
   const SizeRange tail = sizes(tail_units(t));
   const SizeRange full = t.deal.items == 1 ? tail : sizes(t.tile_units);

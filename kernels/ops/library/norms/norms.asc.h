@@ -56,7 +56,7 @@ struct LayerNormGrad {
     if (c.columns != c.pitch) pad_with_means(c);
     auto tiling = c.template tiling<LayerNormGradTiling>();
     const uint32_t most = tiling.nohCalSize;
-    if (most >= c.rows || most % kBlock == 0) return from_row(c, 0, tiling);
+    if (asc::has_registers() || most >= c.rows || most % kBlock == 0) return from_row(c, 0, tiling);
     // Its rounds would start inside a block of means, so each is a call of its own.
     tiling.loopNum = 0;
     for (uint32_t row = 0; row < c.rows; row += most) {

@@ -133,6 +133,7 @@ Op layernorm_rstd() {
 // The vendor's would round the rows of a round up, beyond the temp buffer.
 LayerNormGradTiling gradient_tiling(const Tile& t, std::int64_t bytes) {
   const host::NormRows rows = host::NormRows::of(t);
+  if (t.in_registers()) return host::layernorm_grad_register_tiling(rows, t.reuses_source, bytes);
   const host::TempNeed need = host::layernorm_grad_need(t);
   const std::int64_t used = std::min(bytes, std::max(need.max_bytes, need.really_min_bytes));
   const std::int64_t fitting = host::layernorm_grad_rows_in(rows, t.reuses_source, used);

@@ -76,7 +76,12 @@ struct LayerNormGrad : Rules {
                                                        : 6));
   }
   static TempRange temp(const Portion& p) {
-    return {row_bytes(p), static_cast<uint32_t>(p.rows) * row_bytes(p)};
+    TempRange range = {row_bytes(p), static_cast<uint32_t>(p.rows) * row_bytes(p)};
+    if (p.in_registers())
+      AscendC::GetLayerNormGradMaxMinTmpSize(shape({1, p.rows, p.pitch, p.columns}),
+                                             p.element_bytes, p.reuses_source(), range.most_bytes,
+                                             range.least_bytes);
+    return range;
   }
   static void tile(const Portion& p, uint32_t temp_bytes, uint32_t* words) {
     const uint32_t block = kBlockBytes / p.element_bytes, rows = static_cast<uint32_t>(p.rows);
@@ -86,8 +91,9 @@ struct LayerNormGrad : Rules {
                                               : fitting;
     AscendC::tiling::LayerNormGradTiling t;
     AscendC::GetLayerNormGradNDTilingInfo(shape({1, p.rows, p.pitch, p.columns}),
-                                          block * row_bytes(p), p.element_bytes, p.reuses_source(),
-                                          t);
+                                          p.in_registers() ? temp_bytes : block * row_bytes(p),
+                                          p.element_bytes, p.reuses_source(), t);
+    if (p.in_registers()) return save(t, words);
     for (uint32_t* floats :
          {&t.oneCalSize, &t.tmpTensorBSHPos, &t.tmpTensorBSHSize, &t.pdVarTensorPos,
           &t.pdVarTensorSize, &t.pdMeanTensorPos, &t.pdMeanTensorSize, &t.x1TensorPos,

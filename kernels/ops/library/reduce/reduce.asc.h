@@ -5,6 +5,9 @@
 
 namespace tiletune::call {
 
+// What leaves the result of a row as it is. kCounted: zeros, which a mean divides by.
+enum class Padding { kZero, kCounted, kOne, kLeast, kMost };
+
 // Attribute 1 is the pattern. `Function::with` makes the call.
 template <class Function>
 struct ByPattern {
@@ -15,26 +18,58 @@ struct ByPattern {
 
   template <class T, class Axes>
   __aicore__ static void along(const Call<T>& c) {
-    const uint32_t shape[] = {c.rows, c.columns};
-    if (c.reuses_source()) return Function::template with<T, Axes, true>(c, shape);
-    Function::template with<T, Axes, false>(c, shape);
+    // In registers the functions know no padding, so it goes in, and must change nothing.
+    const uint32_t shape[] = {c.rows, asc::has_registers() ? c.pitch : c.columns};
+    const bool takes_padding = shape[1] != c.columns && !c.is_set(1);
+    if (takes_padding) fill_padding(c);
+    c.reuses_source() ? Function::template with<T, Axes, true>(c, shape)
+                      : Function::template with<T, Axes, false>(c, shape);
+    if constexpr (Function::kPadding == Padding::kCounted) {
+      if (!takes_padding) return;
+      PipeBarrier<PIPE_V>();
+      Muls(c.out(), c.out(),
+           static_cast<T>(static_cast<int32_t>(c.pitch)) /
+               static_cast<T>(static_cast<int32_t>(c.columns)),
+           c.rows);
+    }
+  }
+
+  // It comes as zeros, which is all that rows of bytes can have.
+  template <class T>
+  __aicore__ static void fill_padding(const Call<T>& c) {
+    constexpr Padding kPadding = Function::kPadding;
+    if constexpr (sizeof(T) > 1 && kPadding != Padding::kZero && kPadding != Padding::kCounted) {
+      constexpr uint32_t kBlock = kBlockBytes / sizeof(T);
+      constexpr float kInfinity = __builtin_huge_valf();
+      const T value = static_cast<T>(kPadding == Padding::kOne     ? 1
+                                     : kPadding == Padding::kLeast ? -kInfinity
+                                                                   : kInfinity);
+      uint64_t lanes[2] = {(uint64_t{1} << kBlock) - (uint64_t{1} << c.columns % kBlock), 0};
+      const uint32_t stride = c.pitch / kBlock,
+                     most = stride <= MAX_REPEAT_TIMES ? MAX_REPEAT_TIMES : 1;
+      for (uint32_t row = 0; row < c.rows; row += most)
+        Duplicate(c.in(0)[(row + 1) * c.pitch - kBlock], value, lanes, smaller(most, c.rows - row),
+                  1, most == 1 ? 0 : stride);
+      PipeBarrier<PIPE_V>();
+    }
   }
 };
 
-#define TILETUNE_BY_PATTERN(Name)                                             \
+#define TILETUNE_BY_PATTERN(Name, padding)                                    \
   struct Name : ByPattern<Name> {                                             \
+    static constexpr Padding kPadding = Padding::padding;                     \
     template <class T, class Axes, bool kReuses>                              \
     __aicore__ static void with(const Call<T>& c, const uint32_t* shape) {    \
       AscendC::Name<T, Axes, kReuses>(c.out(), c.in(0), c.temp, shape, true); \
     }                                                                         \
   }
-TILETUNE_BY_PATTERN(ReduceSum);
-TILETUNE_BY_PATTERN(ReduceMean);
-TILETUNE_BY_PATTERN(ReduceProd);
-TILETUNE_BY_PATTERN(ReduceMax);
-TILETUNE_BY_PATTERN(ReduceMin);
-TILETUNE_BY_PATTERN(ReduceAny);
-TILETUNE_BY_PATTERN(ReduceAll);
+TILETUNE_BY_PATTERN(ReduceSum, kZero);
+TILETUNE_BY_PATTERN(ReduceMean, kCounted);
+TILETUNE_BY_PATTERN(ReduceProd, kOne);
+TILETUNE_BY_PATTERN(ReduceMax, kLeast);
+TILETUNE_BY_PATTERN(ReduceMin, kMost);
+TILETUNE_BY_PATTERN(ReduceAny, kZero);
+TILETUNE_BY_PATTERN(ReduceAll, kOne);
 #undef TILETUNE_BY_PATTERN
 
 struct Sum {

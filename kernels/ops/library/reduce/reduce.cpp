@@ -91,8 +91,17 @@ Descriptor by_pattern(const PatternOp& op) {
                 }
               },
           .need = [op](const Tile& tile) { return op.need(tile, is_along_rows(tile)); },
+          .limit =
+              [op](const Tile& tile) {
+                const bool has_ragged_bytes = tile.in_registers() && is_along_rows(tile) &&
+                                              tile.element_bytes == 1 &&
+                                              tile.pitch() != tile.columns();
+                return has_ragged_bytes && op.define == least_term
+                           ? "on this chip rows of bytes must be multiples of 32 B"
+                           : nullptr;
+              },
           .define = [op](Line& line) { line.out[0][0] = op.define(line.in[0]); },
-          .is_exact = op.need == host::reduce_max_need};
+          .is_exact = op.define == largest_term || op.define == least_term};
 }
 
 std::vector<Op> pattern_ops() {
@@ -113,11 +122,11 @@ std::vector<Op> pattern_ops() {
                                               lib::kReduceMin, host::reduce_max_need, least_term})),
           TILETUNE_CALL_OP(kReduceHeader, ReduceAny, float, uint8_t)(
               by_pattern({"reduce_any", "Tells whether any flag along one axis is 1",
-                          lib::kReduceAny, host::reduce_max_need, largest_term,
+                          lib::kReduceAny, host::reduce_any_need, largest_term,
                           [](const Datum& d) { return decides_its_line(d) ? 1.0F : 0.0F; }})),
           TILETUNE_CALL_OP(kReduceHeader, ReduceAll, float, uint8_t)(
               by_pattern({"reduce_all", "Tells whether all flags along one axis are 1",
-                          lib::kReduceAll, host::reduce_max_need, least_term,
+                          lib::kReduceAll, host::reduce_any_need, least_term,
                           [](const Datum& d) { return decides_its_line(d) ? 0.0F : 1.0F; }}))};
 }
 
@@ -182,6 +191,7 @@ std::vector<Op> reduce_ops() {
              signature.split = s.is_set("last_axis") ? kRows : kColumns;
            },
        .need = [](const Tile& tile) { return host::cumsum_need(tile, tile.is_set("last_axis")); },
+       .has_rounds_in_registers = true,
        .define = define_cumsum,
        .examples = {"37x80", "128x32", "1x16"}}));
   return ops;

@@ -1,6 +1,7 @@
 // The rules of the library's reductions, for shapes that were not tuned. C++11.
 #pragma once
 
+#include "kernels/ascendc/lib/reduce/reduce_tiling.h"
 #include "kernels/patterns/call/toolkit_lookup.h"
 
 namespace tiletune {
@@ -9,6 +10,13 @@ namespace rules {
 
 using PatternQuery = void (*)(const ge::Shape&, ge::DataType, AscendC::ReducePattern, bool, bool,
                               uint32_t&, uint32_t&);
+
+// In registers, the vendor's kernel may use more than its query answers.
+inline TempRange at_least(const Portion& p, TempRange range, int64_t used_bytes) {
+  if (p.in_registers())
+    range.least_bytes = static_cast<uint32_t>(larger(range.least_bytes, used_bytes));
+  return range;
+}
 
 // Attribute 1 is the pattern.
 template <PatternQuery kQuery>
@@ -21,7 +29,9 @@ struct ByPattern : Rules {
                                   : ge::DT_UINT8,
            p.is_set(1) ? AscendC::ReducePattern::RA : AscendC::ReducePattern::AR, true,
            p.reuses_source(), range.most_bytes, range.least_bytes);
-    return range;
+    return at_least(
+        p, range,
+        ascendc::folded_bytes(p.rows, p.pitch, p.element_bytes, !p.is_set(1), p.reuses_source()));
   }
 };
 
@@ -42,14 +52,21 @@ using ReduceProd = ByPattern<AscendC::GetReduceProdMaxMinTmpSize>;
 using ReduceMax = ByPattern<AscendC::GetReduceMaxMaxMinTmpSize>;
 using ReduceMin = ByPattern<AscendC::GetReduceMinMaxMinTmpSize>;
 using ReduceAny = ByPattern<AscendC::GetReduceAnyMaxMinTmpSize>;
-using ReduceAll = ByPattern<AscendC::GetReduceAllMaxMinTmpSize>;
+
+struct ReduceAll : ByPattern<AscendC::GetReduceAllMaxMinTmpSize> {
+  static const char* refusal(const Portion& p) {
+    return p.in_registers() && !p.is_set(1) && p.element_bytes == 1 && p.pitch != p.columns
+               ? "on this chip rows of bytes must be multiples of 32 B"
+               : nullptr;
+  }
+};
 
 struct Sum : Rules {
   static TempRange temp(const Portion& p) {
     TempRange range = TempRange();
     AscendC::GetSumMaxMinTmpSize(static_cast<uint32_t>(p.columns), p.element_bytes,
                                  p.reuses_source(), range.most_bytes, range.least_bytes);
-    return range;
+    return at_least(p, range, ascendc::tree_sum_bytes(p.rows, p.columns, p.pitch, p.element_bytes));
   }
 };
 

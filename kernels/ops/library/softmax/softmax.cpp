@@ -17,7 +17,7 @@ using host::padded_rows;
 constexpr const char* kSoftmaxKin = "kernels/ops/library/softmax/softmax.asc.h";
 
 const char* overlong_repeats(const Tile& tile) {
-  return softmax::cuts_repeats(tile.rows(), tile.columns())
+  return !tile.in_registers() && softmax::cuts_repeats(tile.rows(), tile.columns())
              ? "a repeat count passes 255 and is cut to 8 bits"
              : nullptr;
 }
@@ -109,7 +109,7 @@ class FlashV2Tile {
   explicit FlashV2Tile(const Tile& tile)
       : tile_(tile),
         extents_(padded_rows(tile, tile.word("stat_dtype") == "f16" ? 2 : 4)),
-        options_{tile.is_set("basic_block"), tile.is_set("output_brc")} {}
+        options_{tile.is_set("basic_block"), tile.is_set("output_brc"), tile.is_set("update")} {}
 
   [[nodiscard]] host::TempNeed need() const {
     return host::softmax_flash_v2_need(extents_, options_);
@@ -143,6 +143,7 @@ class FlashV2Tile {
   }
 
   [[nodiscard]] bool is_sound(const SoftMaxTiling& t) const {
+    if (tile_.in_registers()) return true;
     if (options_.is_basic_block && (t.tailM != 0 || t.splitM % 8 != 0)) return false;
     return !options_.is_packed || t.splitM == t.srcM || t.splitM % tile_.block_elements() == 0;
   }
@@ -213,7 +214,7 @@ Op softmax_flash_v3() {
            [](const Tile& tile) {
              if (softmax::kSoftmaxFlashV3.types_on(tile.chip->npu_arch).is_empty())
                return host::refused("the chip does not have it");
-             return host::softmax_flash_v3_need(padded_rows(tile, 4));
+             return host::softmax_flash_v3_need(padded_rows(tile, 4), tile.is_set("update"));
            },
        .limit =
            [](const Tile& tile) {

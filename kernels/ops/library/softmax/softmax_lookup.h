@@ -9,6 +9,7 @@ namespace rules {
 
 struct SoftmaxKin : Rules {
   static const char* refusal(const Portion& p) {
+    if (p.in_registers()) return nullptr;
     return p.columns > 16895 || (p.rows > 255 && p.columns >= 128 && p.columns < 512)
                ? "a repeat count passes 255 and is cut to 8 bits"
                : nullptr;
@@ -92,6 +93,7 @@ struct FlashV2 : SoftmaxKin {
     return t;
   }
   static bool is_sound(const Portion& p, const AscendC::tiling::SoftMaxTiling& t) {
+    if (p.in_registers()) return true;
     if (p.is_set(kBasicBlock) && (t.tailM != 0 || t.splitM % 8 != 0)) return false;
     return !p.is_set(kPacked) || t.splitM == t.srcM ||
            t.splitM * p.element_bytes % kBlockBytes == 0;

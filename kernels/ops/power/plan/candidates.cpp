@@ -61,6 +61,7 @@ PassCost cost_of(const Problem& problem, const Tiling& t) {
 }
 
 ApiTemp api_temp(const StockRule& rule) {
+  if (rule.is_in_registers()) return {0, 32};
   return {u32(rule.bytes_for(1) - rule.extra_bytes()), u32(rule.extra_bytes())};
 }
 
@@ -80,7 +81,8 @@ Candidate candidate_of(const Problem& problem, const Device& device, const Tilin
   candidate.classes = classes_of(t.deal, t.dims.element_bytes);
   flag_side_effects(candidate, t.bypass_l2 != 0, false);
 
-  const PassCost cost = cost_of(problem, t);
+  const bool is_one_function = t.method == kApi && rule_of(problem, device).is_in_registers();
+  const PassCost cost = is_one_function ? PassCost{1, 0} : cost_of(problem, t);
   const std::int64_t elements = i64(end_item(t.deal, 0));
   const std::int64_t passes =
       ceil_div(elements, t.method == kOnes || t.in_half != 0 ? t.tile_elements : t.pass_elements);

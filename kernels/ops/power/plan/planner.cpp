@@ -38,7 +38,7 @@ std::vector<std::string> stock_warnings(const Problem& problem, const Device& de
   warn_if_wrapped(rule.sizes(), warnings);
   if (rule.is_ambiguous())
     warnings.emplace_back("the vendor takes a tensor of shape [1] for a scalar, and sizes it so");
-  if (elements > 64 && elements % 32 != 0) {
+  if (elements > 64 && elements % 32 != 0 && !rule.is_in_registers()) {
     warnings.push_back(fmt::format("at the vendor's max_bytes it takes two passes; one needs {} B",
                                    with_commas(rule.bytes_for(round_up(elements, 32)))));
   }
@@ -133,15 +133,15 @@ class Planner final : public NpuPlanner {
                                      Budget budget) const override {
     const StockRule rule = rule_of(problem, device);
     const SizeRange stock = rule.sizes();
-    const std::int64_t one_pass = rule.bytes_for(round_up(element_count(problem.shape()), 32));
+    const std::int64_t one_pass =
+        rule.is_in_registers() ? 0 : rule.bytes_for(round_up(element_count(problem.shape()), 32));
     TempSizes sizes{{stock.min_bytes, std::max(stock.max_bytes, one_pass)},
                     stock,
                     rule.live_nodes(),
                     rule.extra_bytes(),
                     {},
                     stock_warnings(problem, device, stock.min_bytes)};
-    if (budget)
-      sizes.max_tile_elements = std::min(rule.pass_within(*budget), StockRule::kLongestPass);
+    if (budget) sizes.max_tile_elements = std::min(rule.pass_within(*budget), rule.longest_pass());
     return sizes;
   }
 
@@ -172,11 +172,11 @@ class Planner final : public NpuPlanner {
       note("refused",
            fmt::format("the budget is too small for one pass; the vendor's minimum is {} B",
                        with_commas(stock.min_bytes)));
-    } else if (given < stock.min_bytes) {
+    } else if (given < stock.min_bytes && !rule.is_in_registers()) {
       note("under_min",
            "the budget is under the vendor's minimum, although a pass of 32 elements works");
     }
-    if (std::min(pass, elements) > StockRule::kLongestPass)
+    if (std::min(pass, elements) > rule.longest_pass())
       note("unsafe_repeat", "a pass of over 16,320 elements wraps Compare's repeat count");
     return plan;
   }

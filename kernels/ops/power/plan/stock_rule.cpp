@@ -32,6 +32,7 @@ SizeRange StockRule::sizes() const {
 }
 
 std::int64_t StockRule::pass_within(std::int64_t temp_bytes) const {
+  if (is_in_registers()) return temp_bytes < 0 ? 0 : round_up(element_count(tensor.shape), 32);
   const std::int64_t left = std::max<std::int64_t>(temp_bytes - extra_bytes(), 0);
   return round_down(left / (live_nodes() * size_bytes(tensor.dtype)), 32);
 }
@@ -43,6 +44,7 @@ std::int64_t StockRule::bytes_for(std::int64_t pass) const {
 std::vector<std::string> StockRule::defects() const {
   const double size = std::abs(exponent.value_or(0));
   std::vector<std::string> defects;
+  if (is_in_registers()) return defects;
   if (tensor.dtype == DType::kI32) {
     if (!exponent || *exponent < 0) {
       defects.emplace_back(

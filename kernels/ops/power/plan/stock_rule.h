@@ -22,6 +22,12 @@ struct StockRule {
   [[nodiscard]] SizeRange sizes() const;
   [[nodiscard]] bool is_ambiguous() const { return !base && !exponent && tensor.shape == Shape{1}; }
 
+  // Then the call is one vector function, which has no passes and uses no temp buffer.
+  [[nodiscard]] bool is_in_registers() const { return chip.vector_registers > 0; }
+  [[nodiscard]] std::int64_t longest_pass() const {
+    return is_in_registers() ? INT32_MAX : kLongestPass;
+  }
+
   // Passes count elements. None fits if the result is 0.
   [[nodiscard]] std::int64_t pass_within(std::int64_t temp_bytes) const;
   [[nodiscard]] std::int64_t bytes_for(std::int64_t pass) const;
