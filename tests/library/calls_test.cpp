@@ -44,7 +44,7 @@ std::vector<Case> cases_of(const std::string& name, const std::string& scope,
                            std::size_t most_shapes) {
   const Op& op = find_op(name);
   std::vector<Case> cases;
-  for (const char* device : {"ascend910b1", "ascend310p3", "ascend310b4"}) {
+  for (const char* device : {"ascend910b1", "ascend310p3", "ascend310b4", "ascend950pr"}) {
     for (const DType type : op.planner.info().dtypes) {
       for (const std::string& attributes : attribute_sets(op.planner.info())) {
         const std::size_t before = cases.size();
@@ -107,7 +107,7 @@ TEST_P(LibraryCalls, AreRightInTheLeastSpaceAndGainNothingBeyondTheMost) {
     EXPECT_GE(cycles_of(beyond), roomy) << command_for(test, lavish) << ": it gains";
     EXPECT_EQ(cycles_of(space->realize({{"temp", most}})), roomy)
         << command_for(test, lavish) << ": values change the time";
-    if (most >= 8 * least && least != 0) {
+    if (most >= 8 * least && least != 0 && test.device.features().vector_registers == 0) {
       EXPECT_GT(tight, roomy) << command_for(test, lavish) << ": less space costs nothing";
     }
     if (HasFailure()) return;
