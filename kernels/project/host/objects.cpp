@@ -92,6 +92,10 @@ class Unit {
       for (const std::string& part : parts_named_in(file.tokens)) {
         if (std::ranges::count(parts_, part) == 0) parts_.push_back(part);
       }
+      for (const char* limit : user::kLimitMacros) {
+        if (user::declares_value(file.tokens, limit))
+          undefined_ += fmt::format("#undef {}\n", limit);
+      }
       notes_failures = notes_failures && !needs_failure_as_name(file.tokens);
     }
     if (notes_failures) parts_.emplace_back("kernels/ascendc/framework/optional/failure_places.h");
@@ -154,6 +158,8 @@ class Unit {
     std::vector<std::string> arguments{"-c", "-o", work / "host.o", "-include", header};
     for (const std::string& part : parts_)
       arguments.insert(arguments.end(), {"-include", compiler_.folder() / part});
+    write_atomically({{work / "undefined.h", undefined_}}, Durability::kWhenConvenient);
+    arguments.insert(arguments.end(), {"-include", work / "undefined.h"});
     Exited exited = run(arguments, work);
     // clang refuses a precompiled header once the system's own have been updated.
     if (exited.errors.find(header + ".gch") != std::string::npos) {
@@ -177,6 +183,7 @@ class Unit {
   Includes includes_;
   const Compiler& compiler_;
   std::vector<std::string> parts_;
+  std::string undefined_;  // as lines of source
   std::string object_;
 };
 

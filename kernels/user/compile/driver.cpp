@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "kernels/user/compile/diagnosis.h"
+#include "kernels/user/source/declarations.h"
 #include "kernels/user/source/rewriter.h"
 
 namespace tiletune::user {
@@ -53,23 +54,16 @@ std::string dtype_macros(const Spec& spec, const Sources& sources) {
 }
 
 bool defines_its_own(const Sources& sources, std::string_view name) {
-  for (const Sources::File& file : sources.files()) {
-    const Tokens& tokens = file.tokens;
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-      if (tokens[i].text == name && tokens[i + 1].is_any({"=", "{", "("}) &&
-          !tokens.spell(i + 2, {"="}))
-        return true;
-    }
-  }
-  return false;
+  return std::ranges::any_of(sources.files(), [&](const Sources::File& file) {
+    return declares_value(file.tokens, name);
+  });
 }
 
 // Only some releases of the toolkit bring these along, so kernels both count on them and define
 // them.
 std::string unsteady_names(const Sources& sources) {
   std::string text;
-  for (const char* limit :
-       {"INT_MAX", "INT_MIN", "UINT_MAX", "FLT_MAX", "FLT_MIN", "FLT_EPSILON"}) {
+  for (const char* limit : kLimitMacros) {
     if (defines_its_own(sources, limit)) text += fmt::format("#undef {}\n", limit);
   }
   if (sources.mention("PI") && !defines_its_own(sources, "PI"))

@@ -13,10 +13,14 @@ class Kernel {
          Generation generation, const std::optional<std::filesystem::path>& cache)
       : spec(std::move(described)),
         sources(std::move(read)),
-        builds(*spec, *sources, generation, cache) {}
+        builds(*spec, *sources, generation, cache),
+        // Register code takes long to compile.
+        has_constant_key_(
+            needs_constant_key(*sources) ||
+            (features_of(generation).vector_registers != 0 && has_many_keys(*sources))) {}
 
   [[nodiscard]] bool is_built_for_each_key() const {
-    return needs_constant_key_ || !spec->arguments_from_key.empty();
+    return has_constant_key_ || !spec->arguments_from_key.empty();
   }
 
   // Empty if the kernel has no such struct. Safe from any thread.
@@ -38,7 +42,7 @@ class Kernel {
   Builds builds;
 
  private:
-  bool needs_constant_key_ = needs_constant_key(*sources);
+  bool has_constant_key_;
   std::mutex mutex_;
   std::map<std::string, Layout> layouts_;
   std::map<std::string, std::string> live_texts_;

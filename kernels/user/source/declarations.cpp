@@ -35,6 +35,15 @@ bool Declaration::mentions(std::initializer_list<std::string_view> words) const 
   return false;
 }
 
+bool declares_value(const Tokens& tokens, std::string_view name) {
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i].text == name && tokens[i + 1].is_any({"=", "{", "("}) &&
+        !tokens.spell(i + 2, {"="}))
+      return true;
+  }
+  return false;
+}
+
 std::vector<Declaration> declarations_in(std::string_view text) {
   const Tokens tokens(text);
   std::vector<Declaration> all;

@@ -50,6 +50,19 @@ bool needs_constant_key(const Sources& sources) {
   return false;
 }
 
+bool has_many_keys(const Sources& sources) {
+  constexpr int kMany = 4;
+  int branches = 0;
+  for (const Sources::File& file : sources.files()) {
+    for (std::size_t i = 0; i < file.tokens.size(); ++i) {
+      // A macro is there to be used often.
+      if (file.tokens[i].text == "TILING_KEY_IS")
+        branches += file.tokens[i].in_directive ? kMany : 1;
+    }
+  }
+  return branches >= kMany;
+}
+
 std::string arguments_from_key(const Sources& sources, std::string_view entry) {
   if (!sources.mention("ASCENDC_TPL_ARGS_DECL")) return "";
   for (const Sources::File& file : sources.files()) {
