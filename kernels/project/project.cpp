@@ -150,6 +150,12 @@ bool Project::launches_without_elements() const {
   return mentions_any(host_, {"LaunchWithZeroEleOutputTensors(true"});
 }
 
+bool Project::host_fills(std::string_view tiling_struct) const {
+  return mentions_any(host_,
+                      {fmt::format("<{}>", tiling_struct), fmt::format("::{}>", tiling_struct),
+                       fmt::format("sizeof({})", tiling_struct)});
+}
+
 framework::ChipConfig Project::choose_chip(const std::vector<SharedDevice>& usual_devices) {
   const bool is_left_to_us = setting_.device == nullptr;
   const std::vector<SharedDevice> devices =

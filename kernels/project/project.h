@@ -42,9 +42,10 @@ class Project {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
   [[nodiscard]] const BuildOptions& build_options() const { return build_options_; }
-  // These two go by the look of its source.
+  // These go by the look of its source.
   [[nodiscard]] bool host_may_read_values() const { return host_may_read_values_; }
   [[nodiscard]] bool launches_without_elements() const;
+  [[nodiscard]] bool host_fills(std::string_view tiling_struct) const;
   // These throw InputError, or HostFailed. Between them, inputs may be given their values.
   [[nodiscard]] Call with_types(Request request) const;
   void infer_shapes(Call& call) const;

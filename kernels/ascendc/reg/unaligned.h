@@ -136,7 +136,7 @@ void ClearSpr(TILETUNE_CALLER) {
 }
 
 namespace Reg {
-using AscendC::ClearSpr;
+using AscendC::ClearSpr, AscendC::GetSpr;
 }
 
 }  // namespace AscendC

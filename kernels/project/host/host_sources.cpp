@@ -17,6 +17,9 @@ namespace fs = std::filesystem;
 using Need = HostSource::Need;
 
 constexpr std::string_view kTilingMacros = "IMPL_OP_OPTILING IMPL_OP";
+constexpr std::string_view kClassMacros =
+    "REGISTER_TILING_TEMPLATE REGISTER_OPS_TILING_TEMPLATE REGISTER_TILING_TEMPLATE_WITH_ARCH "
+    "REGISTER_TILING_TEMPLATE_WITH_SOCVERSION REGISTER_TILING_TEMPLATE_NEW";
 constexpr std::string_view kShapeMacros = "IMPL_OP_INFERSHAPE IMPL_OP";
 
 // The first argument of each use of one of these macros.
@@ -93,6 +96,7 @@ HostSources::HostSources(const Layout& layout, std::string_view op, SourceTree& 
   if (!layout.has_registers) refuse_if_for_later_chips();
   if (own_name_any("MultiCoreMatmulTiling MatmulApiTiling BatchMatmulTiling")) refuse_if_cube();
   if (!included_name_any("SetTiling")) borrow_registration(kTilingMacros, Need::kAlways);
+  if (layout.has_registers) borrow_tiling_classes();
   if (!included_name_any("SetInferShape")) borrow_registration(kShapeMacros, Need::kWithNote);
   for (const HostSource& source : own_) taken_.insert(source.path);
 }
@@ -142,6 +146,18 @@ void HostSources::borrow_registration(std::string_view macros, Need need) {
     others.insert(others.end(), more.begin(), more.end());
   const auto found = std::ranges::find_if(others, registers);
   if (found != others.end()) own_.push_back({*found, need});
+}
+
+// Those for the chips with registers often lie in a sibling's file that nothing calls into.
+void HostSources::borrow_tiling_classes() {
+  for (const fs::path& path : tree_.repository().siblings_sources()) {
+    if (std::ranges::count(own_, path, &HostSource::path) != 0 ||
+        layout_.holds_for_other_chips(path) || !may_hold(path, ops_[0]))
+      continue;
+    const std::vector<std::string> ops = ops_given_to(SourceTree::File(path).tokens, kClassMacros);
+    if (std::ranges::count(ops, ops_[0]) + std::ranges::count(ops, c_string(ops_[0])) != 0)
+      own_.push_back({path, Need::kWithNote});
+  }
 }
 
 void HostSources::refuse_if_for_later_chips() {

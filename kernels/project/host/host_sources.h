@@ -34,6 +34,7 @@ class HostSources {
  private:
   void leave_out_other_ops(std::string_view op, std::vector<std::filesystem::path>& files);
   void borrow_registration(std::string_view macros, HostSource::Need need);
+  void borrow_tiling_classes();
   void refuse_if_for_later_chips();
   [[nodiscard]] bool own_name_any(std::string_view words);
   [[nodiscard]] bool included_name_any(std::string_view words);

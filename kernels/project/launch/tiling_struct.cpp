@@ -188,7 +188,8 @@ std::optional<std::string> TilingType::misfit(std::int64_t written_bytes,
     if (may_be_hosts && twin != hosts.end() && member.dtype &&
         (twin->offset_bytes != member.offset_bytes ||
          size_bytes(*twin->dtype) != size_bytes(*member.dtype) ||
-         is_float(*twin->dtype) != is_float(*member.dtype)))
+         is_float(*twin->dtype) != is_float(*member.dtype)) &&
+        (unqualified(name_) == hosts_ || !project_.host_fills(unqualified(name_))))
       return fmt::format(
           "the kernel's {} has {} as {} at byte {}, but the host's {} has it as {} at byte {}",
           name_, field, tiletune::name(*member.dtype), member.offset_bytes, hosts_,

@@ -14,6 +14,7 @@
 #include "kernels/user/compile/vendor_headers.h"
 #include "kernels/user/source/arithmetic.h"
 #include "kernels/user/source/loops.h"
+#include "kernels/user/source/member_traits.h"
 #include "kernels/user/source/simt.h"
 #include "kernels/user/source/vector_functions.h"
 
@@ -186,7 +187,8 @@ Exited Builds::translate(const Written& written, std::string text) const {
   std::vector<std::string> arguments{"-c", work / "driver.ii", "-o", work / "driver.o"};
   arguments.insert(arguments.end(), kInstrumenting.begin(), kInstrumenting.end());
   for (int round = 1;; ++round) {
-    if (chip().vector_registers != 0) text = with_vector_scopes(without_simt(text));
+    if (chip().vector_registers != 0)
+      text = with_dependent_traits(with_vector_scopes(without_simt(text)));
     text = repairs.applied_to(text);
     if (!sources_.mention(kFoldedArithmetic)) {
       const std::filesystem::path ours = std::filesystem::absolute(compiler_.folder());

@@ -51,10 +51,12 @@ constexpr auto kDialectRules = std::to_array<DialectRule>({
     {"mask", "{0} passes a const mask, and the vendor's call takes a uint64_t[]; remove the const"},
 });
 
-// The scalar unit of the chips with registers has these conversions and types.
-bool is_lifted(const DialectRule& rule, const Features& chip) {
+// The operators that the vendor ships for the chips with registers do all of this.
+bool is_lifted(const DialectRule& rule, std::string_view code, const Features& chip) {
   return chip.vector_registers != 0 &&
-         (rule.name == "half" || rule.name == "bfloat16" || rule.name == "unsigned");
+         (rule.name == "half" || rule.name == "bfloat16" || rule.name == "unsigned" ||
+          (rule.name == "system" &&
+           (code.starts_with("std::abs(") || code.starts_with("std::min("))));
 }
 
 struct Binding {
@@ -100,7 +102,7 @@ std::optional<Offence> offence_in(QueryMatch match, const Sources& sources, cons
   const emu::Site named = match["named"].site;
   for (const DialectRule& rule : kDialectRules) {
     const auto bound = match.find(rule.name);
-    if (bound == match.end() || is_lifted(rule, chip)) continue;
+    if (bound == match.end() || is_lifted(rule, bound->second.code, chip)) continue;
     // The tree does not show an address space, and a variable that has one is allowed.
     const std::string_view declaration = sources.line(named.file, named.line);
     const auto has = [&](const char* word) { return declaration.find(word) != std::string::npos; };
