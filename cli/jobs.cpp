@@ -204,7 +204,8 @@ void limit_knobs(Jobs& jobs, const std::vector<std::string>& texts) {
   const std::vector<std::string> assignments = knob_assignments(texts);
   std::vector<Parameter> of_any_job;
   for (Job& job : jobs.list) {
-    const std::vector<Parameter>& knobs = job.subject->planner().info().knobs;
+    const std::vector<Parameter> knobs =
+        job.subject->planner().info().knobs_on(job.subject->device);
     std::vector<std::string> own = assignments;
     std::erase_if(own, [&](const std::string& one) { return !assigns_one_of(one, knobs); });
     try {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "base/errors.h"
 #include "base/text.h"
@@ -72,6 +73,13 @@ std::vector<TensorType> inputs_of(const OpInfo& op, const ProblemText& text,
 }
 
 }  // namespace
+
+std::vector<Parameter> OpInfo::knobs_on(const Device& device) const {
+  std::vector<Parameter> offered = knobs;
+  if (device.features().vector_registers == 0)
+    std::erase_if(offered, std::mem_fn(&Parameter::needs_registers));
+  return offered;
+}
 
 TempSizes OpPlanner::temp_sizes(const Problem&, const Device&, Budget) const {
   throw InputError("op", name() + " has no temp buffer", "Use tune or run");

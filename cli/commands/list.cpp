@@ -46,6 +46,10 @@ Json describe(const std::vector<Parameter>& parameters, bool are_attributes,
                  : parameter.optional ? ""
                                       : "; required";
     }
+    if (parameter.needs_registers) {
+      entry["needs_registers"] = true;
+      meaning += "; only on a chip with vector registers";
+    }
     rows.push_back({"    " + parameter.name, values_of(parameter), meaning});
   }
   return list;

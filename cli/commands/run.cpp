@@ -142,19 +142,20 @@ class Run final : public Command {
     return choose_best(subject, console);
   }
 
-  [[nodiscard]] Fields pinned_knobs(const OpInfo& op) const {
+  [[nodiscard]] Fields pinned_knobs(const Subject& subject) const {
     std::vector<std::string> assignments;
     for (const std::string& list : knobs_) {
       for (const std::string_view knob : split(list, ",; ")) {
         if (!knob.empty()) assignments.emplace_back(knob);
       }
     }
-    return parse_assignments(assignments, op.knobs, "knob");
+    return parse_assignments(assignments, subject.planner().info().knobs_on(subject.device),
+                             "knob");
   }
 
   // If all that can be run are wrong, one of them shows why.
   [[nodiscard]] Choice choose_best(const Subject& subject, const Console& console) const {
-    const Constraints limits{pinned_knobs(subject.planner().info()), problem_.only_budget()};
+    const Constraints limits{pinned_knobs(subject), problem_.only_budget()};
     if (Strategy strategy(subject.planner(), subject.problem, subject.device, limits);
         !strategy.has_neighbours()) {
       if (const auto all = strategy.list_if_affordable(); all && all->candidates.size() == 1)

@@ -14,8 +14,13 @@
 namespace tiletune::bench {
 namespace {
 
-// Returns its peak memory in MB, or nothing if it ends in any way but these exit codes.
-std::optional<double> spawn(const std::string& line, int worst_code = 0) {
+struct Usage {
+  double peak_mb;
+  double cpu_ms;
+};
+
+// Returns nothing if it ends in any way but these exit codes.
+std::optional<Usage> spawn(const std::string& line, int worst_code = 0) {
   const std::vector<std::string_view> pieces = split(line, " ");
   std::vector<std::string> words{TILETUNE_BINARY_DIR "/tiletune"};
   words.insert(words.end(), pieces.begin(), pieces.end());
@@ -34,7 +39,11 @@ std::optional<double> spawn(const std::string& line, int worst_code = 0) {
   if (status != 0 || wait4(child, &status, 0, &usage) < 0 || !WIFEXITED(status) ||
       WEXITSTATUS(status) > worst_code)
     return std::nullopt;
-  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+  const auto ms = [](timeval time) {
+    return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_usec) / 1e3;
+  };
+  return Usage{static_cast<double>(usage.ru_maxrss) * 1024 / 1e6,
+               ms(usage.ru_utime) + ms(usage.ru_stime)};
 }
 
 // OUT stands for a scratch folder.
@@ -42,9 +51,9 @@ void program(benchmark::State& state, std::string line) {
   const ScratchFolder folder;
   if (const auto at = line.find("OUT"); at != std::string::npos) line.replace(at, 3, folder.path);
   for ([[maybe_unused]] auto turn : state) {
-    const auto peak_mb = spawn(line);
-    if (!peak_mb) return state.SkipWithError("the command failed");
-    state.counters["peak_MB"] = *peak_mb;
+    const auto usage = spawn(line);
+    if (!usage) return state.SkipWithError("the command failed");
+    state.counters["peak_MB"] = usage->peak_mb;
   }
 }
 
@@ -87,10 +96,10 @@ void tune_whole_model(benchmark::State& state, const std::string& profile,
   if (test::shell(folder.path, before).code != 0)
     return state.SkipWithError("the first run showed no progress, or was not interrupted");
   for ([[maybe_unused]] auto turn : state) {
-    const auto peak_mb = spawn(whole_model_line(profile) + " --cache " + (folder / "cache") +
-                               " --out " + (folder / "out"));
-    if (!peak_mb) return state.SkipWithError("the command failed");
-    state.counters["peak_MB"] = *peak_mb;
+    const auto usage = spawn(whole_model_line(profile) + " --cache " + (folder / "cache") +
+                             " --out " + (folder / "out"));
+    if (!usage) return state.SkipWithError("the command failed");
+    state.counters["peak_MB"] = usage->peak_mb;
   }
   const Json report = Json::parse(test::contents(folder / "out/report.json"));
   state.counters["problems"] = static_cast<double>(report.at("results").size());
@@ -126,6 +135,40 @@ BENCHMARK_CAPTURE(program, own_kernel,
                   "tune --kernel " TILETUNE_SOURCE_DIR
                   "/configs/kernels/add/add.yaml --exhaustive --no-cache")
     ->Apply(wall_clock);
+
+constexpr std::array kProblemsOfBothChips{
+    "layernorm --shape 8192x768 --dtype f16",
+    "layernorm --shape 12800x1024 --dtype f32",
+    "rmsnorm --shape 2048x4096 --dtype bf16",
+    "rmsnorm --shape 16x200000 --dtype f16",
+    "softmax --shape 9456x197 --dtype f16",
+    "l2norm --shape 256x768 --dtype f32",
+    "mean --shape 65536x49 --dtype f16",
+    "add --shape 4096x1024:4096x1024 --dtype f16",
+    "mul --shape 2048x4096:4096 --dtype bf16",
+    "formula --expr y=silu(a)*b --shape 4096x1024:4096x1024 --dtype f16",
+    "groupnorm --shape 2x320x64x64 --dtype f16 --groups 32"};
+
+// Tuning for a chip with registers may take at most twice the CPU time.
+void registers_against_memory(benchmark::State& state) {
+  const std::string problem = kProblemsOfBothChips.at(state.range(0));
+  state.SetLabel(problem);
+  double without_ms = 0, with_ms = 0;
+  for ([[maybe_unused]] auto turn : state) {
+    const std::string line = "tune " + problem + " --no-cache --jobs 1 --device ";
+    const auto without = spawn(line + "ascend910b1"), with = spawn(line + "ascend950pr");
+    if (!without || !with) return state.SkipWithError("the command failed");
+    without_ms += without->cpu_ms;
+    with_ms += with->cpu_ms;
+  }
+  state.counters["910B1_cpu_ms"] = {without_ms, benchmark::Counter::kAvgIterations};
+  state.counters["950PR_cpu_ms"] = {with_ms, benchmark::Counter::kAvgIterations};
+  state.counters["ratio"] = with_ms / without_ms;
+}
+BENCHMARK(registers_against_memory)
+    ->DenseRange(0, kProblemsOfBothChips.size() - 1)
+    ->Apply(wall_clock)
+    ->Iterations(3);
 
 enum class Builds { kNotYetMade, kKept };
 

@@ -202,6 +202,28 @@ TEST_P(RoundTrip, DISABLED_SoDoesEveryLibraryCall) {
   for (std::size_t i = GetParam(); i < trips.size(); i += kShares) expect_round_trip(trips[i]);
 }
 
+// The calls that were not tuned reach the fallback's other walks.
+TEST(RoundTrips, OnAChipWithRegistersTheFallbackFusesToo) {
+  const Trip trip{"softmax",     "f16", {"300x77"}, {{"900x5"}, {"2x70001"}, {"3x50x70", "axis=1"}},
+                  "ascend950pr", 2048};
+  const Exported project(trip);
+  EXPECT_EQ(project.report["best"]["knobs"]["fuse"], 1);
+  EXPECT_EQ(project.expect_right(trip.tuned).value("cycles", Json()),
+            project.report["best"].at("cycles"));
+  for (const Asked& other : trip.untuned) std::ignore = project.expect_right(other);
+}
+
+// `./dev round-trips` runs this too.
+TEST_P(RoundTrip, DISABLED_SoDoOurOwnOpsOnAChipWithRegisters) {
+  std::vector<Trip> trips = all_trips();
+  std::erase_if(trips,
+                [](const Trip& trip) { return call::descriptor_of(find_op(trip.op)) != nullptr; });
+  for (std::size_t i = GetParam(); i < trips.size(); i += kShares) {
+    trips[i].device = "ascend950pr";
+    expect_round_trip(trips[i]);
+  }
+}
+
 TEST(RoundTrips, LeaveOutNoOp) {
   EXPECT_EQ(std::ssize(all_trips()), std::ranges::count_if(all_ops(), [](const Op& op) {
               return op.kernels != nullptr && op.planner.info().examples.empty();

@@ -18,7 +18,9 @@ using testing::HasSubstr;
 class KnobSampler {
  public:
   KnobSampler(const Case& test, std::uint64_t seed)
-      : parameters_(test.op.planner.info().knobs), cores_(test.device.cores), random_(seed) {}
+      : parameters_(test.op.planner.info().knobs_on(test.device)),
+        cores_(test.device.cores),
+        random_(seed) {}
 
   Fields next(const Fields& near) {
     const bool mutates = !near.empty() && below(2) == 0;
@@ -137,7 +139,7 @@ TEST_P(Budgets, DISABLED_SoItIsOfLargerProblemsAndMoreTilings) {
 TEST_P(Budgets, EveryCandidateKeepsThePinsAndIsWhatItsKnobsGive) {
   EXPECT_TRUE(rc::check([&] {
     const Case test = any_case(GetParam(), 300'000);
-    const Fields pinned = any_knobs(test.op);
+    const Fields pinned = any_knobs(test.op, test.device);
     const std::int64_t budget = any_small_budget();
     const Listing listing = test.listed(pinned, budget);
     RC_ASSERT(!listing.candidates.empty() || !listing.rejections.empty());

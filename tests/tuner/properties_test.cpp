@@ -50,7 +50,7 @@ TEST_P(Properties, SoAreThoseOfLargerProblems) {
 TEST_P(Properties, SoAreThoseWithKnobsThatAUserFixes) {
   EXPECT_TRUE(rc::check([&] {
     const Case test = any_case(GetParam(), 10'000);
-    const Fields pinned = any_knobs(test.op);
+    const Fields pinned = any_knobs(test.op, test.device);
     const Listing listing = test.listed(pinned);
     RC_PRE(is_quick(listing));
     check_candidates(test, listing, 1);

@@ -159,9 +159,10 @@ Case any_case(const std::string& op, std::int64_t most_elements) {
                      any_word({"operator", "operator", "call"}),
                      any_word({"cold", "warm"})};
     (is_map(op) ? fill_map : fills.contains(op) ? fills.at(op) : fill_rows)(text);
-    const Case test(text, text.dtype.find("bf16") != std::string::npos
-                              ? any_word({"ascend910b1", "ascend910b4", "ascend910c"})
-                              : any_word({"ascend910b1", "ascend310p3", "ascend310b4"}));
+    const Case test(text,
+                    text.dtype.find("bf16") != std::string::npos
+                        ? any_word({"ascend910b1", "ascend910b4", "ascend910c", "ascend950dt"})
+                        : any_word({"ascend910b1", "ascend310p3", "ascend310b4", "ascend950pr"}));
     if (std::ranges::all_of(test.op.kernels->tensors(test.problem, {}), [&](const TensorSpec& one) {
           return element_count(one.shape) <= most_elements;
         }))
@@ -169,12 +170,12 @@ Case any_case(const std::string& op, std::int64_t most_elements) {
   }
 }
 
-Fields any_knobs(const Op& op) {
-  const std::map<std::string, std::int64_t> most{{"cores", 60}, {"tile", 3000},    {"buffers", 4},
-                                                 {"mask", 64},  {"parts", 5},      {"resident", 6},
-                                                 {"fold", 3},   {"bypass_l2", 16}, {"pass", 500}};
+Fields any_knobs(const Op& op, const Device& device) {
+  const std::map<std::string, std::int64_t> most{
+      {"cores", 60},   {"tile", 3000}, {"buffers", 4},    {"mask", 64},  {"parts", 5},
+      {"resident", 6}, {"fold", 3},    {"bypass_l2", 16}, {"pass", 500}, {"unroll", 8}};
   Fields pinned;
-  for (const Parameter& knob : op.planner.info().knobs) {
+  for (const Parameter& knob : op.planner.info().knobs_on(device)) {
     if (!most.contains(knob.name) || (knob.name != "cores" && any_of({0, 1, 1}) == 0)) continue;
     pinned.set(knob.name,
                *rc::gen::resize(100, rc::gen::inRange(knob.least, most.at(knob.name) + 1)));

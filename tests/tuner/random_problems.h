@@ -16,6 +16,6 @@ Case any_case(const std::string& op, std::int64_t most_elements);
 Case any_copy();
 
 // Some of the op's numeric knobs, with values that no search would choose.
-Fields any_knobs(const Op& op);
+Fields any_knobs(const Op& op, const Device& device);
 
 }  // namespace tiletune::test

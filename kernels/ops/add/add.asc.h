@@ -13,6 +13,16 @@ struct Formula : map::Elementwise<2> {
   __aicore__ static void compute(map::Out<T> z, map::In<T> x, const TensorOrScalar& y) {
     z = x + y;
   }
+
+#ifdef TILETUNE_REGISTERS
+  struct InRegisters {
+    template <class V>
+    __simd_callee__ static void compute(V& z, V& x, V& y) {
+      z = x;
+      z += y;
+    }
+  };
+#endif
 };
 
 }  // namespace tiletune::add

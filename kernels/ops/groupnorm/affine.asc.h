@@ -17,6 +17,13 @@ struct TileSpan {
   uint32_t count;
 };
 
+template <class T>
+__aicore__ inline ChannelUse channels_of(const Context<T>& context, TileSpan span) {
+  const uint32_t channel_elements = context.dims.channel_elements;
+  return {span.first_channel, DivCeil(span.into_channel + span.count, channel_elements),
+          context.tiling.apply == kElementwise ? kBlockFloats : 1};
+}
+
 // For channels of one element.
 __aicore__ inline void normalise_elements(const Floats& to, const Floats& from, const Floats& gamma,
                                           const Floats& beta, uint32_t count, Normal normal) {
@@ -37,19 +44,16 @@ class Affine {
   enum class Step { kScale, kShift };
 
  public:
+  static constexpr bool kWritesY = kIsFloat;  // or else floats, which are yet to be narrowed
+
   __aicore__ Affine(const Context<T>& context, ChannelWindow<T>& window)
       : context_(context), window_(window), channel_elements_(context.dims.channel_elements) {}
-
-  __aicore__ ChannelUse use_of(TileSpan span) const {
-    return {span.first_channel, DivCeil(span.into_channel + span.count, channel_elements_),
-            context_.tiling.apply == kElementwise ? kBlockFloats : 1};
-  }
 
   __aicore__ void apply(const Floats& to, const LocalTensor<T>& tile, TileSpan span,
                         Normal normal) {
     const uint32_t mode = context_.tiling.apply;
-    const uint32_t channels = use_of(span).count;
-    const uint32_t at = window_.cover(use_of(span));
+    const uint32_t channels = channels_of(context_, span).count;
+    const uint32_t at = window_.cover(channels_of(context_, span));
     to_ = to;
     if constexpr (kIsFloat) {
       from_ = tile;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/ops/groupnorm/batch.asc.h"
+#include "kernels/ops/groupnorm/fused.asc.h"
 #include "kernels/ops/groupnorm/stock_api.asc.h"
 #include "kernels/ops/groupnorm/stock_elements.asc.h"
 #include "kernels/ops/groupnorm/stock_operator.asc.h"
@@ -18,6 +19,14 @@ __aicore__ inline void one_call(const Context<T>& context, bool is_vendors) {
 }
 
 template <class T>
+__aicore__ inline void stream(const Context<T>& context) {
+#ifdef TILETUNE_REGISTERS
+  if (context.tiling.unroll != 0) return Stream<T, FusedSums<T>, FusedAffine<T>>(context).run();
+#endif
+  Stream<T>(context).run();
+}
+
+template <class T>
 __aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& tiling,
                                     uint32_t schedule) {
   const Context<T> context(arguments, tiling);
@@ -28,7 +37,7 @@ __aicore__ inline void run_schedule(const Arguments& arguments, const Tiling& ti
   }
   begin_kernel();
   if (schedule == kStream) {
-    Stream<T>(context).run();
+    stream(context);
   } else if (schedule == kBatch) {
     batch_loop(context);
   } else if (schedule == kBatchCall) {

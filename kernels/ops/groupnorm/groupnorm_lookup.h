@@ -72,6 +72,11 @@ inline uint32_t cores_without_sync(const Dims& d, uint32_t cores) {
   return cores;
 }
 
+// In registers each channel has a loop of its own, so a short one leaves most lanes idle.
+inline bool suits_registers(const Dims& d) {
+  return d.channel_elements == 1 || d.channel_elements >= 32;
+}
+
 inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limits& limits) {
   const uint64_t size = group_elements(d);
   const double elements = static_cast<double>(group_count(d) * size);
@@ -90,9 +95,11 @@ inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limit
     const Answer<Tiling> answer = batch_fallback(d, cores, limits.in_ub ? 2 * tile : tile, limits);
     if (limits.in_ub || answer.found) return answer;
   }
-  const Apply apply = d.channel_elements == 1                                    ? kElementwise
-                      : d.channel_elements % 8 == 0 && d.channel_elements <= 256 ? kBroadcast
-                                                                                 : kScalars;
+  const bool fuses = nearest.has_registers != 0 && suits_registers(d);
+  const Apply apply = d.channel_elements == 1 ? kElementwise
+                      : !fuses && d.channel_elements % 8 == 0 && d.channel_elements <= 256
+                          ? kBroadcast
+                          : kScalars;
   // A split costs a barrier of about 2 us.
   const uint64_t parts =
       cores / group_count(d) > 1 && cycles / static_cast<double>(group_count(d)) > 9000
@@ -105,7 +112,8 @@ inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limit
                        0,
                        2,
                        64,
-                       apply};
+                       apply,
+                       fuses ? kMostUnroll : 0};
   const Answer<Tiling> answer = stream_fallback(d, knobs, limits);
   knobs.cores = knobs.parts = 1;
   knobs.apply = kScalars;

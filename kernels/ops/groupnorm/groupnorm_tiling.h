@@ -2,7 +2,7 @@
 // that host code outside tiletune can hold the same arithmetic.
 #pragma once
 
-#include "planner/npu/common_tiling.h"
+#include "planner/npu/fusion_tiling.h"
 
 namespace tiletune {
 namespace groupnorm {
@@ -86,7 +86,9 @@ struct Tiling {
   uint32_t window_channels;  // of gamma and beta in UB at a time
   uint32_t bypass_l2;        // so many of every kBypassPeriod tiles are loaded past L2
   uint32_t reuse_source;
-  uint32_t relays;  // means and variances reach their stores through the workspace
+  uint32_t relays;         // means and variances reach their stores through the workspace
+  uint32_t unroll;         // of a stream in registers; 0: each step is a call on tensors
+  uint32_t has_registers;  // of the chip, for the fallback
   Area areas[kAreaCount];
   GroupNormTiling api;
 };
@@ -94,6 +96,7 @@ struct Tiling {
 constexpr uint64_t kMaxSplitItems = 32;    // of one core, when groups are split
 constexpr uint64_t kStatisticsBatch = 64;  // groups whose mean and variance leave together
 constexpr uint64_t kStatisticsVectors = 6;
+constexpr uint32_t kMostUnroll = 4;
 
 TILETUNE_SHARED constexpr uint64_t group_count(const Dims& d) {
   return d.samples * d.groups_per_sample;
@@ -153,6 +156,7 @@ TILETUNE_SHARED inline void size_window(Tiling& t, uint64_t core_channels, uint6
 struct StreamKnobs {
   uint32_t cores, parts, tile, buffers, resident, fold, mask;
   Apply apply;
+  uint32_t unroll;
 };
 
 // Parts and tiles start on multiples of this.
@@ -164,11 +168,9 @@ TILETUNE_SHARED constexpr uint64_t tile_channels(const Tiling& t) {
   return div_up(t.tile_elements, t.dims.channel_elements) + 1;
 }
 
-TILETUNE_SHARED inline void lay_out_stream(Tiling& t, uint64_t start) {
+TILETUNE_SHARED inline void place_stream_temp(Layout& layout, const Tiling& t) {
   const uint64_t tile_floats = align_up(t.tile_elements, 64);
   const uint64_t table_rows = t.apply == kBroadcast ? align_up(tile_channels(t), 8) + 8 : 0;
-  const uint64_t slot_bytes = align_up(t.tile_elements * t.dims.element_bytes, kBankCycleBytes);
-  Layout layout(t.areas, start);
   layout.place(kWork0, 4 * tile_floats);
   layout.stagger(kBankCycleBytes / 2);
   layout.place(kWork1, 4 * larger(tile_floats, 2 * table_rows));
@@ -178,6 +180,18 @@ TILETUNE_SHARED inline void lay_out_stream(Tiling& t, uint64_t start) {
   layout.place(kTotals, 8 * total_floats + 2 * kBlockBytes);
   layout.place(kScale, kBlockBytes * table_rows);
   layout.place(kShift, kBlockBytes * table_rows);
+}
+
+TILETUNE_SHARED inline void lay_out_stream(Tiling& t, uint64_t start) {
+  const uint64_t slot_bytes = align_up(t.tile_elements * t.dims.element_bytes, kBankCycleBytes);
+  Layout layout(t.areas, start);
+  if (t.unroll == 0) {
+    place_stream_temp(layout, t);
+  } else {
+    layout.place(kFolds,
+                 kBlockBytes * smaller(div_up(t.part_elements, t.tile_elements), kFusedList));
+    layout.place(kTotals, kBlockBytes);
+  }
   place_window(layout, t);
   layout.place(kStatistics, 2 * kStatisticsBatch * (4 + t.dims.element_bytes));
   const uint64_t partials = t.parts == 1 ? 0 : 2 * (t.deal.per_core + t.parts);
@@ -186,6 +200,7 @@ TILETUNE_SHARED inline void lay_out_stream(Tiling& t, uint64_t start) {
   layout.stagger(0);
   layout.place(kOutput, slot_bytes * t.output_slots);
   layout.place(kInput, slot_bytes * t.input_slots);
+  if (t.unroll != 0) layout.place(kSpare, kOverreadBytes);
 }
 
 TILETUNE_SHARED inline Tiling stream_tiling(const Dims& dims, const StreamKnobs& knobs,
@@ -205,6 +220,7 @@ TILETUNE_SHARED inline Tiling stream_tiling(const Dims& dims, const StreamKnobs&
   t.fold_depth = knobs.fold;
   t.reduce_mask = knobs.mask;
   t.apply = knobs.apply;
+  t.unroll = knobs.apply == kBroadcast ? 0 : unroll_within(knobs.unroll, kMostUnroll);
 
   const uint64_t item_tiles = div_up(t.part_elements, knobs.tile);
   const uint64_t core_tiles = item_tiles * t.deal.per_core;
@@ -221,7 +237,7 @@ TILETUNE_SHARED inline Tiling stream_tiling(const Dims& dims, const StreamKnobs&
   // The first work area is best alone at the end of a bank section: then nothing that is read
   // while it is written, or written while it is read, shares a bank with it.
   const uint64_t work_bytes = 4 * align_up(knobs.tile, 128);
-  lay_out_stream(t, kBankSectionBytes - smaller(work_bytes, kBankSectionBytes));
+  lay_out_stream(t, t.unroll != 0 ? 0 : kBankSectionBytes - smaller(work_bytes, kBankSectionBytes));
   if (end_of(t.areas) > target.ub_bytes) lay_out_stream(t, 0);
   return t;
 }

@@ -12,7 +12,7 @@
 
 namespace tiletune::groupnorm {
 
-template <class T>
+template <class T, class Sums = MomentSums<T>, class Scaling = Affine<T>>
 class Stream {
   // In the workspace each part has an L2 line to itself, since cores take turns on a shared one.
   static constexpr uint32_t kPartialPitch = kLineBytes / sizeof(float);
@@ -44,7 +44,8 @@ class Stream {
   __aicore__ void run() {
     Cursor first_use{context_.first, 0};
     for (uint32_t tile = 0; tile < reloads_ % spell_tiles_; ++tile) advance(first_use);
-    window_.request(span_of({context_.first, 0}).first_channel, affine_.use_of(span_of(first_use)));
+    window_.request(span_of({context_.first, 0}).first_channel,
+                    channels_of(context_, span_of(first_use)));
     load_ahead();
     for (uint64_t spell = context_.first; spell < context_.end; spell += spell_items_) {
       Cursor resident = gather(spell);
@@ -176,7 +177,7 @@ class Stream {
   __aicore__ void normalise(const LocalTensor<T>& tile, Cursor at, Normal normal) {
     const TileSpan span = span_of(at);
     LocalTensor<T> result;
-    if constexpr (Context<T>::kIsFloat) {
+    if constexpr (Scaling::kWritesY) {
       result = outputs_.acquire();
       affine_.apply(result, tile, span, normal);
     } else {
@@ -196,8 +197,8 @@ class Stream {
   const Context<T>& context_;
   const Tiling& tiling_;
   ChannelWindow<T> window_;
-  MomentSums<T> sums_;
-  Affine<T> affine_;
+  Sums sums_;
+  Scaling affine_;
   StatisticsWriter<T> statistics_;
   LoadRing<T> inputs_;
   StoreRing<T> outputs_;

@@ -50,6 +50,47 @@ struct Arithmetic : Applying {
     }
     tile.make_divisor(row.spread);
   }
+
+#ifdef TILETUNE_REGISTERS
+  // The center is the reciprocal of the peak, since a division would take subnormal x for zero.
+  struct InRegisters : RegisterSteps {
+    static constexpr Center kCenter = kHasCenter ? Center::kMaximum : Center::kNone;
+
+    template <class V>
+    __simd_callee__ static void probe(V& x) {
+      x.absolute();
+    }
+    template <class V>
+    __simd_callee__ static void settle(V& peak, RowNumbers row) {
+      if constexpr (kHasCenter) {
+        peak.raise_to(row.eps);
+        peak.raise_to(0x1p-126F);
+        peak.lower_to(0x1p126F);
+        peak.invert();
+      }
+    }
+    template <class V>
+    __simd_callee__ static void shift(V& x, V& scale) {
+      if constexpr (kHasCenter) x *= scale;
+    }
+    template <class V>
+    __simd_callee__ static void recenter(V& squares, V& own, V& scale, V& /*elements*/) {
+      own.invert();
+      own *= scale;
+      own *= own;
+      squares *= own;
+    }
+    template <class V>
+    __simd_callee__ static void finish(V& squares, V& scale, RowNumbers row) {
+      V least_norm(squares.all);
+      least_norm = row.eps;
+      shift(least_norm, scale);
+      squares.square_root();
+      squares.raise_to(least_norm);
+      squares.invert();
+    }
+  };
+#endif
 };
 
 }  // namespace tiletune::l2norm

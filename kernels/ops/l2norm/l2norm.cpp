@@ -39,7 +39,8 @@ Op l2norm_op() {
                 .profiler_types = {{"L2Normalize", "t", {"axis=-1", "eps=1e-6"}}}},
        .absent_eps = 0,
        .spare_tiles = 1,
-       .costs = {.steps = {CostClass::kMul, CostClass::kMul}}},
+       .costs = {.steps = {CostClass::kMul, CostClass::kMul},
+                 .in_registers = {RegisterCost::kMul, RegisterCost::kMul}}},
       add_extremes);
 }
 

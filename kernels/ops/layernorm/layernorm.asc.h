@@ -46,6 +46,23 @@ struct Arithmetic : Applying {
     return result == 0 ? 1 : 1 / length;
   }
 
+#ifdef TILETUNE_REGISTERS
+  struct InRegisters : VarianceSteps {
+    static constexpr uint32_t kParameters = 2;
+    static constexpr uint32_t kResults = 2;
+
+    template <class V>
+    __simd_callee__ static void finish(V& spread, V& /*mean*/, RowNumbers row) {
+      invert_root_of_mean(spread, row);
+    }
+    template <class V, class Parameter>
+    __simd_callee__ static void apply(V& shifted, V& factor, Parameter& gamma, Parameter& beta) {
+      shifted *= factor;
+      shifted.multiply_and_add(gamma, beta);
+    }
+  };
+#endif
+
   __aicore__ static void call(const ApiCall<T>& c) {
     if (c.is_second()) return call_for_rstd(c);
     auto tiling = c.template tiling<LayerNormTiling>();

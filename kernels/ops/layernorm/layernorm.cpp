@@ -44,6 +44,7 @@ struct Row : UsualRow {
 
 Op layernorm_op() {
   using enum CostClass;
+  using R = RegisterCost;
   return make_op<layernorm::Arithmetic, Row>(
       {.info = {.name = "layernorm",
                 .summary = "Normalises each row by its mean and variance",
@@ -53,7 +54,10 @@ Op layernorm_op() {
        .results = {"mean", "variance"},
        .spare_tiles = 1,
        .merges_early = false,
-       .costs = {.steps = {kAdd, kMul, kMul, kMul, kAdd}, .reductions = 2, .barriers = 12},
+       .costs = {.steps = {kAdd, kMul, kMul, kMul, kAdd},
+                 .reductions = 2,
+                 .barriers = 12,
+                 .in_registers = {R::kAdd, R::kAdd, R::kMul, R::kAdd, R::kMul, R::kMul}},
        .call = &vendor::layernorm_rule(),
        .second_call = &vendor::layernorm_rstd_rule()});
 }

@@ -22,6 +22,22 @@ struct Arithmetic : Applying {
     tile.by_column<RowOp::kMul>(y, tile.work, parameter(0));
   }
 
+#ifdef TILETUNE_REGISTERS
+  struct InRegisters : RegisterSteps {
+    static constexpr uint32_t kParameters = 1;
+
+    template <class V>
+    __simd_callee__ static void finish(V& spread, V& /*center*/, RowNumbers row) {
+      invert_root_of_mean(spread, row);
+    }
+    template <class V, class Parameter>
+    __simd_callee__ static void apply(V& x, V& factor, Parameter& gamma) {
+      x *= factor;
+      x *= gamma;
+    }
+  };
+#endif
+
   __aicore__ static void call(const ApiCall<T>& c) {
     const auto tiling = c.template tiling<RmsNormTiling>();
     // A shorter last tile may not be a basic block.

@@ -26,6 +26,7 @@ struct Row : UsualRow {
 
 Op rmsnorm_op() {
   using enum CostClass;
+  using R = RegisterCost;
   return make_op<rmsnorm::Arithmetic, Row>(
       {.info = {.name = "rmsnorm",
                 .summary = "Normalises each row by its root mean square",
@@ -34,7 +35,7 @@ Op rmsnorm_op() {
                 .profiler_types = {{"RmsNorm", "tw", {"eps=1e-6"}}}},
        .parameters = {{"gamma", 1}},
        .spare_tiles = 1,
-       .costs = {.steps = {kMul, kMul, kMul}},
+       .costs = {.steps = {kMul, kMul, kMul}, .in_registers = {R::kMul, R::kMul, R::kMul}},
        .call = &vendor::rmsnorm_rule()});
 }
 

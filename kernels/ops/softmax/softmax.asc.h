@@ -35,6 +35,33 @@ struct Arithmetic : Applying {
         tile.count());
   }
 
+#ifdef TILETUNE_REGISTERS
+  struct InRegisters : RegisterSteps {
+    static constexpr Center kCenter = Center::kMaximum;
+
+    // The chip's exponential gives no subnormal number, but its product does. So where y can hold
+    // those, all terms are made e^18 times as large, which cancels.
+    template <class V>
+    __simd_callee__ static void settle(V& most, RowNumbers /*row*/) {
+      most.raise_to(kLowestFloat);  // a chunk may be all -inf while its row is not
+      if constexpr (!IsSameType<T, half>::value) most += -18.0F;
+    }
+    template <class V>
+    __simd_callee__ static void shift(V& x, V& most) {
+      x.exp_of_excess_over(most);
+    }
+    template <class V>
+    __simd_callee__ static void add_term(V& sum, V& shifted) {
+      sum += shifted;
+    }
+    template <class V>
+    __simd_callee__ static void recenter(V& sum, V& own, V& most, V& /*elements*/) {
+      shift(own, most);
+      sum *= own;
+    }
+  };
+#endif
+
   // The second call is the basic block, which a shorter last tile may not be.
   __aicore__ static void call(const ApiCall<T>& c) {
     const auto tiling = c.template tiling<SoftMaxTiling>();

@@ -42,12 +42,15 @@ void mask_some(const TestData& data) {
 
 Op softmax_op() {
   using enum CostClass;
+  using R = RegisterCost;
   return make_op<softmax::Arithmetic, Row>(
       {.info = {.name = "softmax",
                 .summary = "Exponentials that add up to one along an axis",
                 .attributes = {axis_attribute("axis to work along"), reuse_attribute()},
                 .profiler_types = {{"SoftmaxV2", "t", {"axis=-1"}}}},
-       .costs = {.steps = {kAdd, kExp, kMul}, .reductions = 2},
+       .costs = {.steps = {kAdd, kExp, kMul},
+                 .reductions = 2,
+                 .in_registers = {R::kSimple, R::kExp, R::kAdd, R::kExp, R::kMul}},
        .call = &vendor::softmax_rule(),
        .second_call = &vendor::softmax_block_rule()},
       mask_some);

@@ -12,6 +12,20 @@
 // compute() takes the outputs, the inputs, the attributes and the temps, in that order. They have
 // one working type, to and from which the pattern casts. Each assignment is one vector operation on
 // a tile, behind the barrier that it needs, and it reads a broadcast input where that lies.
+//
+// For chips with vector registers, a formula of one output may say the same once more, on Vectors
+// (kernels/ops/common/vectors.asc.h). It may destroy its inputs, and makes its own temps:
+//
+//   #ifdef TILETUNE_REGISTERS
+//     struct InRegisters {
+//       template <class V>
+//       __simd_callee__ static void compute(V& z, V& x, V& y, float shift) {
+//         z = x;
+//         z *= y;
+//         z += shift;
+//       }
+//     };
+//   #endif
 #pragma once
 
 #include "kernels/ops/common/vector_rows.asc.h"
@@ -31,7 +45,11 @@ struct Elementwise {
   static constexpr bool kIsOneStep = false;
   // The last input may be a number instead, which compute() then gets as a T.
   static constexpr bool kTakesScalar = false;
+  using InRegisters = void;
 };
+
+template <class Formula>
+constexpr bool kFuses = !IsSameType<typename Formula::InRegisters, void>::value;
 
 // The tile that is being computed.
 struct Patch {

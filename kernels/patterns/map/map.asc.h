@@ -1,7 +1,7 @@
 // The kernel of every element-wise op: the choice of a schedule, and the one for broadcasts.
 #pragma once
 
-#include "kernels/patterns/map/tile.asc.h"
+#include "kernels/patterns/map/fused.asc.h"
 
 namespace tiletune::map {
 
@@ -69,15 +69,30 @@ __aicore__ inline void run_broadcast(const Ports& inputs, const Ports& outputs, 
   stores.finish();
 }
 
-template <class Formula, class T>
-__aicore__ inline void run_in(const Ports& inputs, const Ports& outputs, const Tiling& t,
-                              Schedule schedule) {
-  TileWork<Formula, T> work(t, inputs, outputs);
+template <class Work>
+__aicore__ inline void run_tiles(const Ports& inputs, const Ports& outputs, const Tiling& t,
+                                 Schedule schedule, Work work) {
   if (schedule != kFlat) return run_broadcast(inputs, outputs, t, work);
   run_flat(inputs, outputs, t.deal, t.pitch, narrowest_bytes(t.dims, t.form),
            [&](const Bytes& results, const Bytes& slot, uint32_t count) __aicore__ {
              work(results, slot, {1, count, count});
            });
+}
+
+template <class Formula>
+__aicore__ inline void run_formula(const Ports& inputs, const Ports& outputs, const Tiling& t,
+                                   Schedule schedule) {
+#ifdef TILETUNE_REGISTERS
+  if constexpr (kFuses<Formula>) {
+    if (t.unroll != 0)
+      return run_tiles(inputs, outputs, t, schedule, FusedWork<Formula>(t, inputs));
+  }
+#endif
+  if (working_type(t.dims, t.form) == kF32) {
+    run_tiles(inputs, outputs, t, schedule, TileWork<Formula, float>(t, inputs, outputs));
+  } else if constexpr (Formula::kIsOneStep) {
+    run_tiles(inputs, outputs, t, schedule, TileWork<Formula, half>(t, inputs, outputs));
+  }
 }
 
 template <class Formula>
@@ -97,11 +112,7 @@ __aicore__ inline void run(GM_ADDR const* from, GM_ADDR const* to, const Tiling&
   }
   for (uint32_t i = 0; i < Formula::kOutputs; ++i)
     outputs.add({to[i], elements_of(d), bytes_of(output_type(d, t.form, i))}, tile_elements(t));
-  if (working_type(d, t.form) == kF32) {
-    run_in<Formula, float>(inputs, outputs, t, schedule);
-  } else if constexpr (Formula::kIsOneStep) {
-    run_in<Formula, half>(inputs, outputs, t, schedule);
-  }
+  run_formula<Formula>(inputs, outputs, t, schedule);
   end_kernel();
 }
 

@@ -46,6 +46,7 @@ Op make_op(const Descriptor& descriptor, Definition definition) {
   static_assert(Formula::kInputs <= kMostInputs && Formula::kOutputs <= kMostOutputs &&
                 Formula::kAttributes <= kMostAttributes);
   static_assert(!Formula::kIsOneStep || Formula::kOutputs == 1);
+  static_assert(!kFuses<Formula> || Formula::kOutputs == 1);
   if (descriptor.inputs.size() != Formula::kInputs ||
       descriptor.outputs.size() != Formula::kOutputs ||
       descriptor.info.attributes.size() != Formula::kAttributes + Formula::kTakesScalar)
@@ -61,8 +62,13 @@ Op make_op(const Descriptor& descriptor, Definition definition) {
     }
     (std::make_index_sequence<Formula::kInputs + Formula::kAttributes>());
   };
-  Form form{Formula::kInputs,    Formula::kOutputs,     Formula::kTemps,
-            Formula::kIsOneStep, Formula::kTakesScalar, {}};
+  Form form{Formula::kInputs,
+            Formula::kOutputs,
+            Formula::kTemps,
+            Formula::kIsOneStep,
+            Formula::kTakesScalar,
+            kFuses<Formula>,
+            {}};
   for (std::size_t i = 0; i < form.outputs; ++i) form.output_types[i] = descriptor.outputs[i].type;
   static const Parts kParts{descriptor, form, run<Formula>, define};
   static const std::unique_ptr<OpPlanner> kPlanner = make_planner(kParts.descriptor, form);

@@ -20,6 +20,14 @@ __aicore__ inline Rows rows_of(const Dims& d, uint32_t input, Rows tile) {
   return {rows, tile.length, tile.pitch, is_repeated(d, input, 1) ? 0 : tile.gap};
 }
 
+// It has the type of the tensors.
+__aicore__ inline float rounded_scalar(const Dims& d) {
+#if __NPU_ARCH__ != 2002  // which has no bf16
+  if (promoted(d) == kBf16) return ToFloat(ToBfloat16(d.scalar));
+#endif
+  return promoted(d) == kF16 ? static_cast<float>(static_cast<half>(d.scalar)) : d.scalar;
+}
+
 // T is the working type.
 template <class Formula, class T>
 class TileWork {
@@ -97,16 +105,6 @@ class TileWork {
     }
   }
 
-  // It has the type of the tensors.
-  __aicore__ T scalar() const {
-    const float given = t_.dims.scalar;
-    const Type type = promoted(t_.dims);
-#if __NPU_ARCH__ != 2002  // which has no bf16
-    if (type == kBf16) return static_cast<T>(ToFloat(ToBfloat16(given)));
-#endif
-    return static_cast<T>(type == kF16 ? static_cast<float>(static_cast<half>(given)) : given);
-  }
-
   __aicore__ Result<T> result(uint32_t index) {
     return {{row_by_row(written_[index], patch_.pitch)}, patch_};
   }
@@ -121,7 +119,8 @@ class TileWork {
       call_formula(given..., result(kAt));
     } else if constexpr (kAt < kInputsEnd) {
       if constexpr (Formula::kTakesScalar && kAt + 1 == kInputsEnd) {
-        if (t_.dims.has_scalar != 0) return call_formula(given..., scalar());
+        if (t_.dims.has_scalar != 0)
+          return call_formula(given..., static_cast<T>(rounded_scalar(t_.dims)));
       }
       call_formula(given..., read_[kAt - Formula::kOutputs]);
     } else if constexpr (kAt < kAttributesEnd) {

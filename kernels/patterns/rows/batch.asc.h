@@ -20,9 +20,15 @@ class StatisticsOut {
       : count_(context.needs.results),
         each_{part(context, 0, first_row, rows), part(context, 1, first_row, rows)} {}
 
-  __aicore__ void add(const Statistics& tables, uint32_t rows) {
-    for (uint32_t i = 0; i < count_; ++i) untable(each_[i].sums, each_[i].held(), tables[i], rows);
+  // put(which, to, at) writes one result of these rows to to[at] and on.
+  template <class Put>
+  __aicore__ void add(uint32_t rows, Put put) {
+    for (uint32_t i = 0; i < count_; ++i) put(i, each_[i].sums, each_[i].held());
     for (uint32_t i = 0; i < count_; ++i) each_[i].commit(rows);
+  }
+  __aicore__ void add(const Statistics& tables, uint32_t rows) {
+    add(rows, [&](uint32_t which, const Floats& to, uint32_t at)
+                  __aicore__ { untable(to, at, tables[which], rows); });
   }
 
  private:

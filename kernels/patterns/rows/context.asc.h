@@ -57,10 +57,9 @@ struct Context {
   }
   __aicore__ float length() const { return static_cast<float>(static_cast<int64_t>(dims.length)); }
 
-  // Of a tile on its way in or out. The vendor's call may have its rows packed on both ways.
+  // Of a tile on its way in or out.
   __aicore__ Rows travelling(uint32_t rows) const {
-    const uint32_t length = dims.length;
-    return {rows, length, tiling.pack != 0 && tiling.schedule == kApi ? length : tiling.pitch};
+    return {rows, static_cast<uint32_t>(dims.length), static_cast<uint32_t>(slot_pitch(tiling))};
   }
 
   // Of the tile that starts at `row`. The vendor's call has its sums stored at once.

@@ -1,6 +1,8 @@
 // Makes a whole op of a descriptor, an arithmetic and a definition.
 #pragma once
 
+#include <stdexcept>
+
 #include "kernels/op.h"
 #include "kernels/patterns/rows/reference.h"
 #include "kernels/patterns/rows/rows.asc.h"
@@ -40,6 +42,14 @@ Op make_op(Descriptor described, Hardening harden = nullptr) {
     attributes.insert(attributes.begin(), axis_attribute());
   described.applies = Arithmetic<float>::kApplies;
   described.takes_columns = Arithmetic<float>::kTakesColumns;
+  described.fuses = kFuses<Arithmetic<float>>;
+  if constexpr (kFuses<Arithmetic<float>> && Arithmetic<float>::kApplies) {
+    using Steps = typename Arithmetic<float>::InRegisters;
+    if (described.parameters.size() != Steps::kParameters ||
+        described.results.size() != Steps::kResults)
+      throw std::logic_error(described.info.name +
+                             "'s descriptor and InRegisters differ in their operands");
+  }
   static const Descriptor kOp = std::move(described);
   static const auto kPlanner = make_planner(kOp);
   static const auto kKernels = make_kernels(

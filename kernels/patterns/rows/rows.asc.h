@@ -3,7 +3,7 @@
 
 #include "kernels/patterns/rows/caller.asc.h"
 #include "kernels/patterns/rows/columns.asc.h"
-#include "kernels/patterns/rows/stream.asc.h"
+#include "kernels/patterns/rows/fused.asc.h"
 #include "kernels/patterns/rows/sums.asc.h"
 
 namespace tiletune::rows {
@@ -53,9 +53,29 @@ __aicore__ inline void one_call(const Context<T>& context, Timed timed) {
   store_outputs(call, 0);
 }
 
+#ifdef TILETUNE_REGISTERS
+template <class Op, class T>
+__aicore__ inline void run_fused(const Context<T>& context, uint32_t schedule) {
+  if (schedule == kBatch) fused_batch<Op>(context);
+  if (schedule == kStream) FusedStream<Op, T>(context).run();
+  if (schedule == kBatchCall) one_call(context, fused_batch_call<Op, T>);
+  if constexpr (Op::kTakesColumns) {
+    if (schedule == kColumns) fused_columns<Op>(context);
+  }
+}
+#endif
+
+template <class Op>
+constexpr bool kFuses = !IsSameType<typename Op::InRegisters, void>::value;
+
 template <class Op, class T>
 __aicore__ inline void run_ours(const Context<T>& context, uint32_t schedule) {
   if constexpr (Op::kApplies) {
+#ifdef TILETUNE_REGISTERS
+    if constexpr (kFuses<Op>) {
+      if (context.tiling.unroll != 0) return run_fused<Op>(context, schedule);
+    }
+#endif
     if (schedule == kBatch) batch<Op>(context);
     if (schedule == kStream) Stream<Op, T>(context).run();
     if (schedule == kBatchCall) one_call(context, batch_call<Op, T>);

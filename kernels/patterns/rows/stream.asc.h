@@ -9,49 +9,77 @@
 
 namespace tiletune::rows {
 
+// Where the chunks of a core's rows lie.
+template <class T>
+struct RowChunks {
+  __aicore__ explicit RowChunks(const Context<T>& context)
+      : context(context),
+        t(context.tiling),
+        first_row(context.first / t.parts),
+        end_row(first_row + context.end - context.first),
+        first(context.first % t.parts * part_chunks(t)),
+        end(smaller(first + part_chunks(t), row_chunks(t))) {}
+
+  __aicore__ uint64_t offset_of(uint64_t row, uint32_t chunk) const {
+    return row * t.dims.length + uint64_t{chunk} * t.pitch;
+  }
+  __aicore__ Matrix matrix_of(uint32_t chunk) const {
+    const uint32_t count = smaller(t.pitch, t.dims.length - offset_of(0, chunk));
+    return {1, count, AlignUp(count, kPerBlock<T>)};
+  }
+
+  // Loads each row twice, and the second time with the parameters behind each chunk.
+  __aicore__ auto feed() const {
+    const uint32_t own = end - first;
+    return Prefetch(context.input_slots(), 2 * (end_row - first_row) * own,
+                    [this, own](const LocalTensor<T>& slot, uint64_t step) __aicore__ {
+                      const uint32_t chunk = first + step % own;
+                      const uint32_t count = matrix_of(chunk).columns;
+                      load(slot, context.x[offset_of(first_row + step / own / 2, chunk)], count);
+                      for (uint32_t i = 0; i < t.needs.parameters && step / own % 2 == 1; ++i)
+                        load(slot[(i + 1) * t.pitch], context.parameters[i][offset_of(0, chunk)],
+                             count);
+                    });
+  }
+
+  const Context<T>& context;
+  const Tiling& t;
+  const uint64_t first_row, end_row;
+  const uint32_t first, end;  // of the chunks that this core takes of each
+};
+
 template <class Op, class T>
 class Stream {
  public:
   __aicore__ explicit Stream(const Context<T>& context)
       : context_(context),
         t_(context.tiling),
+        own_(context),
         chunks_(row_chunks(t_)),
-        first_chunk_(context.first % t_.parts * part_chunks(t_)),
-        own_chunks_(least(part_chunks(t_), chunks_ - first_chunk_)),
         lists_(context.area(kList), 3),
         tile_(context) {
     tile_.is_chunk = true;
   }
 
   __aicore__ void run() {
-    const uint64_t first_row = context_.first / t_.parts;
-    const uint64_t rows = context_.end - context_.first;
-    auto feed = Prefetch(
-        context_.input_slots(), 2 * rows * own_chunks_,
-        [&](const LocalTensor<T>& slot, uint64_t step) __aicore__ {
-          const uint32_t chunk = first_chunk_ + step % own_chunks_;
-          const uint32_t count = matrix_of(chunk).columns;
-          load(slot, context_.x[offset_of(first_row + step / (2 * own_chunks_), chunk)], count);
-          for (uint32_t i = 0; i < t_.needs.parameters && step / own_chunks_ % 2 == 1; ++i)
-            load(slot[(i + 1) * t_.pitch], context_.parameters[i][offset_of(0, chunk)], count);
-        });
-    StatisticsOut<Op, T> results(context_, first_row, rows);
+    auto feed = own_.feed();
+    StatisticsOut<Op, T> results(context_, own_.first_row, own_.end_row - own_.first_row);
     StoreRing<T> outputs(context_.output_slots());
-    for (uint64_t row = first_row; row < first_row + rows; ++row) {
-      uint32_t entry = first_chunk_;
-      for (uint32_t chunk = first_chunk_; chunk < first_chunk_ + own_chunks_; ++chunk, ++entry) {
+    for (uint64_t row = own_.first_row; row < own_.end_row; ++row) {
+      uint32_t entry = own_.first;
+      for (uint32_t chunk = own_.first; chunk < own_.end; ++chunk, ++entry) {
         if (entry == listed_chunks(t_)) entry = merge_early(entry);
-        tile_.m = matrix_of(chunk);
+        tile_.m = own_.matrix_of(chunk);
         measure<Op>(tile_, as_floats(tile_.work, feed.take(), tile_.count()),
                     {lists_[0][entry * kBlockFloats], lists_[1][entry * kBlockFloats]});
         feed.release();
       }
       if (t_.parts > 1) exchange(row);
       merge(t_.parts > 1 ? chunks_ : entry);
-      if (first_chunk_ == 0) results.add(tile_.tables, 1);
+      if (own_.first == 0) results.add(tile_.tables, 1);
       Op::finish(tile_, tile_.tables);
-      for (uint32_t chunk = first_chunk_; chunk < first_chunk_ + own_chunks_; ++chunk) {
-        const Matrix m = tile_.m = matrix_of(chunk);
+      for (uint32_t chunk = own_.first; chunk < own_.end; ++chunk) {
+        const Matrix m = tile_.m = own_.matrix_of(chunk);
         const LocalTensor<T> slot = feed.take();
         const Floats shifted =
             Op::shift(tile_, tile_.work, as_floats(tile_.work, slot, m.pitch), tile_.tables.center);
@@ -61,7 +89,7 @@ class Stream {
         });
         feed.release();
         order<HardEvent::V_MTE3>();
-        store(context_.y[offset_of(row, chunk)], y, m.columns);
+        store(context_.y[own_.offset_of(row, chunk)], y, m.columns);
         outputs.commit();
       }
     }
@@ -69,23 +97,15 @@ class Stream {
   }
 
  private:
-  __aicore__ uint64_t offset_of(uint64_t row, uint32_t chunk) const {
-    return row * t_.dims.length + uint64_t{chunk} * t_.pitch;
-  }
-  __aicore__ Matrix matrix_of(uint32_t chunk) const {
-    const uint32_t count = smaller(t_.pitch, t_.dims.length - offset_of(0, chunk));
-    return {1, count, AlignUp(count, kPerBlock<T>)};
-  }
-
   __aicore__ void exchange(uint64_t row) const {
     const uint32_t floats = chunks_ * kBlockFloats;
-    const uint32_t own = first_chunk_ * kBlockFloats;
+    const uint32_t own = own_.first * kBlockFloats;
     const uint32_t first_list = Op::kHasCenter ? 0 : 1;
     const Bounded<float> shared =
         bind<float>(context_.workspace, flags_offset_bytes(t_) / sizeof(float))[2 * row * floats];
     order<HardEvent::V_MTE3>();
     for (uint32_t i = first_list; i < 2; ++i)
-      DataCopy(shared[i * floats + own], lists_[i][own], own_chunks_ * kBlockFloats);
+      DataCopy(shared[i * floats + own], lists_[i][own], (own_.end - own_.first) * kBlockFloats);
     sync_cores(context_.workspace + flags_offset_bytes(t_), t_.areas[kSync]);
     for (uint32_t i = first_list; i < 2; ++i) DataCopy(lists_[i], shared[i * floats], floats);
     order<HardEvent::MTE2_V>();
@@ -99,7 +119,7 @@ class Stream {
                      lists_[2],
                      entries,
                      static_cast<int32_t>(t_.pitch),
-                     static_cast<int32_t>(matrix_of(chunks_ - 1).columns)};
+                     static_cast<int32_t>(own_.matrix_of(chunks_ - 1).columns)};
     const Statistics& row = tile_.tables;
     Op::merge(tile_, row.center, all);
     barrier();
@@ -119,9 +139,8 @@ class Stream {
 
   const Context<T>& context_;
   const Tiling& t_;
+  RowChunks<T> own_;
   uint32_t chunks_;
-  uint32_t first_chunk_;
-  uint32_t own_chunks_;
   Slots<float> lists_;
   Tile tile_;
 };

@@ -1,6 +1,7 @@
 // Our schedules for an op that only sums. All do so in f32, and scale and convert in bulk.
 #pragma once
 
+#include "kernels/patterns/rows/register_tile.asc.h"
 #include "kernels/patterns/rows/strips.asc.h"
 
 namespace tiletune::rows {
@@ -11,7 +12,45 @@ struct Summing {
   static constexpr bool kApplies = false;
   static constexpr bool kHasCall = false;
   static constexpr bool kTakesColumns = true;
+#ifdef TILETUNE_REGISTERS
+  using InRegisters = SumSteps;
+#else
+  using InRegisters = void;
+#endif
 };
+
+// The sum of each row of x, to to[at] and on. It calls release() as soon as x is no longer read.
+template <class T, class Release>
+__aicore__ inline void add_up_rows(const Context<T>& context, const Floats& to, uint32_t at,
+                                   const LocalTensor<T>& x, Matrix m, const Floats& folds,
+                                   Release release) {
+#ifdef TILETUNE_REGISTERS
+  if (context.tiling.unroll != 0) {
+    sum_in_registers(context, address_of(to) + at, x, m);
+    return release();
+  }
+#endif
+  const Floats values = as_floats(context.area(kWork), x, m.rows * m.pitch);
+  if (sizeof(T) != 4) release();
+  reduce_each_row<RowOp::kAdd>(to, at, values, m, folds);
+  if (sizeof(T) == 4) release();
+}
+
+// The sum of each column of a chunk, with those of the chunks before.
+template <class T>
+__aicore__ inline void add_up_columns(const Context<T>& context, const Floats& sums, bool is_first,
+                                      const LocalTensor<T>& x, Rows lines) {
+#ifdef TILETUNE_REGISTERS
+  if (context.tiling.unroll != 0) {
+    RegisterTile<T> tile = register_tile(context, x, x, turned(lines));
+    tile.spreads = address_of(sums);
+    return measure_columns<SumSteps>(tile, is_first, tile.centers, tile.centers);
+  }
+#endif
+  const Floats values = as_floats(context.area(kWork), x, lines.count * lines.pitch);
+  fold_down<RowOp::kAdd>(sums, is_first, values, {lines.count, lines.length, lines.pitch},
+                         context.area(kFolds));
+}
 
 template <class T>
 __aicore__ inline RowResults<T> sums_out(const Context<T>& context, uint64_t first_row,
@@ -50,12 +89,11 @@ __aicore__ inline void sum_batches(const Context<T>& context, float factor) {
   auto feed = context.feed_of_rows();
   RowResults<T> results = sums_out(context, context.first, context.end, factor);
   for (uint64_t row = context.first; row < context.end; row += context.tiling.tile_rows) {
-    const Matrix m = context.matrix(context.rows_from(row));
-    const Floats values = as_floats(context.area(kWork), feed.take(), m.rows * m.pitch);
-    if (sizeof(T) != 4) feed.release();
-    reduce_each_row<RowOp::kAdd>(results.sums, results.held(), values, m, context.area(kFolds));
-    if (sizeof(T) == 4) feed.release();
-    results.commit(m.rows);
+    const Rows rows = context.travelling(context.rows_from(row));
+    add_up_rows(context, results.sums, results.held(), feed.take(),
+                {rows.count, rows.length, rows.pitch}, context.area(kFolds),
+                [&]() __aicore__ { feed.release(); });
+    results.commit(rows.count);
   }
 }
 
@@ -68,8 +106,7 @@ __aicore__ inline void sum_call(const RowsInUb<T>& call, float factor) {
   const Floats scratch = folds[sizeof(T) == 4 ? 0 : AlignUp(call.rows, kBlockFloats)];
   for (uint32_t row = 0; row < call.rows; row += context.tiling.tile_rows) {
     const Matrix m = context.matrix(context.rows_from(row));
-    const Floats values = as_floats(context.area(kWork), call.x[row * m.pitch], m.rows * m.pitch);
-    reduce_each_row<RowOp::kAdd>(sums, row, values, m, scratch);
+    add_up_rows(context, sums, row, call.x[row * m.pitch], m, scratch, []() __aicore__ {});
   }
   scale_to(call.results[0], sums, factor, call.rows);
 }
@@ -90,11 +127,8 @@ __aicore__ inline void sum_item(const Context<T>& context, Feed& feed, uint64_t 
   for (uint64_t offset = 0; offset < elements; offset += context.tiling.pitch) {
     if (listed == kListLength) collapse(list);
     const uint32_t count = smaller(context.tiling.pitch, elements - offset);
-    const Floats values = as_floats(context.area(kWork), feed.take(), count);
-    if (sizeof(T) != 4) feed.release();
-    reduce_each_row<RowOp::kAdd>(one_chunk ? to : list, one_chunk ? at : listed++, values,
-                                 {1, count, count}, context.area(kFolds));
-    if (sizeof(T) == 4) feed.release();
+    add_up_rows(context, one_chunk ? to : list, one_chunk ? at : listed++, feed.take(),
+                {1, count, count}, context.area(kFolds), [&]() __aicore__ { feed.release(); });
   }
   if (!one_chunk) collapse(to[at]);
 }
@@ -143,10 +177,7 @@ __aicore__ inline void sum_columns(const Context<T>& context, float factor) {
   const Floats sums = context.area(kCollected);
   for (uint64_t item = context.first; item < context.end; ++item) {
     for (uint64_t chunk = 0; chunk < strip_chunks(context.tiling); ++chunk) {
-      const Rows rows = strips.rows_of(item, chunk);
-      const Floats values = as_floats(context.area(kWork), feed.take(), rows.count * rows.pitch);
-      fold_down<RowOp::kAdd>(sums, chunk == 0, values, {rows.count, rows.length, rows.pitch},
-                             context.area(kFolds));
+      add_up_columns(context, sums, chunk == 0, feed.take(), strips.rows_of(item, chunk));
       feed.release();
     }
     const Rows row = strips.rows_of(item, 0);

@@ -146,6 +146,7 @@ struct Applying {
   static constexpr bool kHasCenter = false;
   // Then find_center() is called on each chunk in turn, and must bear its own earlier result.
   static constexpr bool kTakesColumns = false;
+  using InRegisters = void;  // see register_steps.asc.h
 
   __aicore__ static void find_center(Tile&, const Floats& /*center*/, const Floats& /*x*/) {}
   // These two return where their result is: in `to`, which may be their input, or untouched.

@@ -74,6 +74,8 @@ inline double distance(const Dims& a, const Dims& b) {
 // Dims has no padding, and 0 and -0 are different scalars.
 inline bool is_same(const Dims& a, const Dims& b) { return std::memcmp(&a, &b, sizeof a) == 0; }
 
+inline uint32_t usual_unroll(const Dims& d) { return d.extents[0] >= 512 ? 2 : 1; }
+
 inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limits& limits) {
   const Target& target = limits.chip.target;
   const Form& form = nearest.form;
@@ -89,7 +91,7 @@ inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limit
   const uint32_t cores = cores_for(limits.chip, elements / 32, loaded_bytes);
   for (uint64_t most = 16384 / element_bytes; !answer.found && most >= 32; most = most * 3 / 4) {
     const uint64_t tile = even_piece(div_up(elements_of(d), cores), most, most >= 1024 ? 256 : 16);
-    const Knobs knobs = {cores, static_cast<uint32_t>(tile), 3, 0};
+    const Knobs knobs = {cores, static_cast<uint32_t>(tile), 3, 0, usual_unroll(d)};
     const Tiling t = make_tiling(d, form, knobs, target);
     answer = offer(t, schedule_of(d), t.deal.cores, limits, reserved_bytes(t, target));
   }

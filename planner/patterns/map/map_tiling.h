@@ -5,7 +5,7 @@
 // needs all of those rows, or one row, or one value for each row, or a single value.
 #pragma once
 
-#include "planner/npu/common_tiling.h"
+#include "planner/npu/fusion_tiling.h"
 
 namespace tiletune {
 namespace map {
@@ -27,6 +27,7 @@ constexpr uint32_t kMostAxes = 16;
 constexpr uint32_t kMostInputs = 6;
 constexpr uint32_t kMostOutputs = 4;
 constexpr uint32_t kMostAttributes = 8;
+constexpr uint32_t kMostUnroll = 4;
 
 // What an op's arithmetic asks of every tiling. kernels/patterns/map/formula.asc.h explains it.
 struct Form {
@@ -35,6 +36,7 @@ struct Form {
   uint32_t temps;
   uint32_t is_one_step;
   uint32_t takes_scalar;
+  uint32_t fuses;  // it is also written for vector registers, and the chip has them
   Type output_types[kMostOutputs];
 };
 
@@ -53,6 +55,7 @@ struct Knobs {
   uint32_t tile;
   uint32_t buffers;
   uint32_t bypass;
+  uint32_t unroll;  // 0: not fused
 };
 
 struct Tiling {
@@ -64,6 +67,7 @@ struct Tiling {
   uint32_t input_slots;
   uint32_t output_slots;
   uint32_t bypass;
+  uint32_t unroll;  // vectors in each turn of the fused loop; 0: each step is a call on tensors
   Area areas[kAreaCount];
 };
 
@@ -116,6 +120,18 @@ TILETUNE_SHARED inline uint32_t streamed_bytes(const Dims& d, const Form& form) 
   return bytes;
 }
 
+// Each choice of types and broadcasts is a vector function of its own. So that they stay few, only
+// the last input may differ in type, or have one value for a whole row.
+TILETUNE_SHARED inline bool can_fuse(const Dims& d, const Form& form) {
+  for (uint32_t input = 0; input + 1 < form.inputs; ++input) {
+    if (d.types[input] != d.types[0] || is_repeated(d, input, 0)) return false;
+  }
+  return form.fuses != 0 && form.output_types[0] == kPromoted;
+}
+TILETUNE_SHARED inline uint32_t most_unroll(const Dims& d, const Form& form) {
+  return !can_fuse(d, form) ? 0 : d.types[form.inputs - 1] == d.types[0] ? kMostUnroll : 1;
+}
+
 TILETUNE_SHARED constexpr uint64_t strips_of(const Tiling& t) {
   return div_up(t.dims.extents[0], t.pitch);
 }
@@ -132,7 +148,9 @@ TILETUNE_SHARED constexpr uint64_t stack_bytes(const Tiling& t) { return t.areas
 TILETUNE_SHARED constexpr uint64_t workspace_bytes(const Tiling&) { return 0; }
 // v200's Brcb needs scratch.
 TILETUNE_SHARED constexpr uint64_t reserved_bytes(const Tiling& t, const Target& target) {
-  return target.whole_blocks && t.areas[kTables].bytes != 0 ? kScratchBytes : 0;
+  return t.unroll != 0                                        ? kOverreadBytes
+         : target.whole_blocks && t.areas[kTables].bytes != 0 ? kScratchBytes
+                                                              : 0;
 }
 
 // What a tile needs of one input.
@@ -172,7 +190,8 @@ TILETUNE_SHARED inline void place_areas(Tiling& t) {
   if (schedule_of(d) == kBroadcast && overwritten != kMostInputs && bytes[kResults] != 0)
     bytes[kWidened] += 4 * larger(t.pitch, align_up(t.tile_rows, 16));
   Layout layout(t.areas);
-  for (uint32_t id = 0; id < kAreaCount; ++id) layout.place(id, bytes[id]);
+  for (uint32_t id = 0; id < kAreaCount; ++id)
+    layout.place(id, t.unroll != 0 && id < kOutput ? 0 : bytes[id]);
 }
 
 TILETUNE_SHARED inline Tiling make_tiling(const Dims& d, const Form& form, const Knobs& knobs,
@@ -181,6 +200,7 @@ TILETUNE_SHARED inline Tiling make_tiling(const Dims& d, const Form& form, const
   t.dims = d;
   t.form = form;
   t.bypass = knobs.bypass;
+  t.unroll = unroll_within(knobs.unroll, most_unroll(d, form));
   const uint64_t element_bytes = narrowest_bytes(d, form);
   const uint64_t block = kBlockBytes / element_bytes;
   const uint64_t cores = smaller(knobs.cores, target.cores);

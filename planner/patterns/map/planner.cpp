@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/errors.h"
+#include "planner/npu/fusion.h"
 #include "planner/npu/npu_planner.h"
 #include "planner/npu/stock_loops.h"
 #include "planner/patterns/map/map_lookup.h"
@@ -19,10 +20,18 @@ namespace {
 constexpr std::array kDTypes{DType::kF16, DType::kBf16, DType::kF32};
 
 Fields knobs_of(const Tiling& t) {
-  return {{"cores", i64(t.deal.cores)},
-          {"tile", i64(tile_elements(t))},
-          {"buffers", t.input_slots},
-          {"bypass_l2", t.bypass}};
+  Fields knobs{{"cores", i64(t.deal.cores)},
+               {"tile", i64(tile_elements(t))},
+               {"buffers", t.input_slots},
+               {"bypass_l2", t.bypass}};
+  if (t.form.fuses != 0) knobs.set("fuse", t.unroll != 0 ? 1 : 0);
+  if (t.unroll != 0) knobs.set("unroll", t.unroll);
+  return knobs;
+}
+
+Form form_on(const Device& device, Form form) {
+  if (device.features().vector_registers == 0) form.fuses = 0;
+  return form;
 }
 
 std::vector<UbRegion> regions_of(const Descriptor& op, const Tiling& t) {
@@ -50,7 +59,8 @@ std::int64_t first_share(const Tiling& t) {
 }
 
 // Of one element of the result. Only inputs that do not repeat count as loaded.
-Work work_per_element(const Descriptor& op, const Dims& d, const Form& form, const Device& device) {
+Work work_per_element(const Descriptor& op, const Dims& d, const Form& form, const Device& device,
+                      bool is_fused) {
   const Type working = working_type(d, form);
   const int lane_bytes = static_cast<int>(bytes_of(working));
   Work work{static_cast<double>(streamed_bytes(d, form))};
@@ -62,6 +72,8 @@ Work work_per_element(const Descriptor& op, const Dims& d, const Form& form, con
     work.stored_bytes += bytes_of(output_type(d, form, output));
     if (output_type(d, form, output) != working) count(device.cost(CostClass::kCast));
   }
+  // A register's load and store, at the least.
+  if (is_fused) work.vector_cycles = fused_cycles(device, {.accesses = 2}) / 64;
   return work;
 }
 
@@ -85,7 +97,7 @@ Candidate candidate_of(const Descriptor& op, const Problem& problem, const Devic
   candidate.classes = flat ? classes_of(t.deal, element_bytes) : broadcast_classes(t);
   const auto elements = static_cast<double>(first_share(t));
   const std::int64_t tiles = flat ? ceil_div(first_share(t), t.pitch) : i64(end_item(t.deal, 0));
-  const Work each = work_per_element(op, d, t.form, device);
+  const Work each = work_per_element(op, d, t.form, device, t.unroll != 0);
   const bool by_row = !device.features().padded_copies;
   candidate.lower_bound_us = bound_of(
       problem, device, candidate.block_dim,
@@ -104,7 +116,7 @@ class Tilings final : public Space {
   Tilings(const Descriptor& op, const Form& form, const Problem& problem, const Device& device,
           const Work& whole)
       : op_(op),
-        form_(form),
+        form_(form_on(device, form)),
         problem_(problem),
         device_(device),
         dims_(dims_of(problem)),
@@ -115,6 +127,9 @@ class Tilings final : public Space {
     families = {{{},
                  {cores_axis(device, whole, ceil_div(i64(elements_of(dims_)), 16)),
                   buffers_axis({2, 3}), bypass_axis(device, whole), tile}}};
+    if (form_.fuses != 0) families[0].fixed.set("fuse", 0);
+    if (can_fuse(dims_, form_))
+      families.push_back(fused_family(families[0], usual_unroll(dims_), most_unroll(dims_, form_)));
   }
 
   [[nodiscard]] Outline outline(const Fields& knobs) const override {
@@ -124,10 +139,11 @@ class Tilings final : public Space {
 
  private:
   [[nodiscard]] Tiling tiling(const Fields& knobs) const {
-    return make_tiling(dims_, form_,
-                       {knob_or(knobs, "cores", 1), knob_or(knobs, "tile", 1),
-                        knob_or(knobs, "buffers", 1), knob_or(knobs, "bypass_l2", 0)},
-                       target_);
+    return make_tiling(
+        dims_, form_,
+        {knob_or(knobs, "cores", 1), knob_or(knobs, "tile", 1), knob_or(knobs, "buffers", 1),
+         knob_or(knobs, "bypass_l2", 0), unroll_of(knobs)},
+        target_);
   }
 
   [[nodiscard]] Realized build(const Fields& knobs) const override {
@@ -161,7 +177,7 @@ class Tilings final : public Space {
   }
 
   const Descriptor& op_;
-  const Form& form_;
+  Form form_;
   const Problem& problem_;
   const Device& device_;
   Dims dims_;
@@ -172,6 +188,8 @@ class Planner final : public NpuPlanner {
  public:
   Planner(const Descriptor& op, const Form& form) : NpuPlanner(op.info), op_(op), form_(form) {
     info_.knobs = {cores_knob(), tile_knob(), buffers_knob(), bypass_knob()};
+    if (form.fuses != 0)
+      info_.knobs.insert(info_.knobs.end(), {fuse_knob(), unroll_knob(kMostUnroll)});
   }
 
   void complete(Problem& problem) const override {
@@ -201,7 +219,8 @@ class Planner final : public NpuPlanner {
   }
   [[nodiscard]] StockPlan stock_plan(const Problem& problem, const Device& device,
                                      Budget /*budget*/) const override {
-    const Tiling t = even_split(problem, device, stock_loops(device, work(problem, device))[0]);
+    const Tiling t =
+        even_split(problem, device, stock_loops(device, work(problem, device))[0], false);
     return {tiling_fields(candidate_of(op_, problem, device, t)),
             "ok",
             {fmt::format("the vendor has no rule for {}; this is an even split with the largest "
@@ -227,9 +246,9 @@ class Planner final : public NpuPlanner {
     const Tiling& t = tiling_of(candidate);
     return TILETUNE_MEMBERS(t, t.dims.extents, t.dims.repeated, t.dims.types, t.dims.has_scalar,
                             t.dims.scalar, t.dims.attributes, t.form.inputs, t.form.outputs,
-                            t.form.temps, t.form.is_one_step, t.form.takes_scalar,
+                            t.form.temps, t.form.is_one_step, t.form.takes_scalar, t.form.fuses,
                             t.form.output_types, t.deal, t.tile_rows, t.pitch, t.input_slots,
-                            t.output_slots, t.bypass, t.areas);
+                            t.output_slots, t.bypass, t.unroll, t.areas);
   }
 
   // Elements, or with broadcasting the rows of the last axis.
@@ -253,11 +272,13 @@ class Planner final : public NpuPlanner {
   }
 
   [[nodiscard]] Tiling even_split(const Problem& problem, const Device& device,
-                                  const StockLoop& loop) const {
+                                  const StockLoop& loop, bool fuses) const {
     const Dims dims = dims_of(problem);
     const Target target = target_of(device);
     const auto with = [&](std::int64_t blocks) {
-      return make_tiling(dims, form_, {loop.cores, u32(16 * blocks), 2, loop.bypass_l2}, target);
+      return make_tiling(dims, form_on(device, form_),
+                         {loop.cores, u32(16 * blocks), 2, loop.bypass_l2, fuses ? 1U : 0U},
+                         target);
     };
     const std::int64_t share = ceil_div(i64(elements_of(dims)), 16 * loop.least_tiles * loop.cores);
     return with(std::max<std::int64_t>(
@@ -272,17 +293,24 @@ class Planner final : public NpuPlanner {
   [[nodiscard]] Baseline stock(const Problem& problem, const Device& device,
                                Budget /*budget*/) const override {
     check_result_emulable(problem, device);
-    return in_each_loop(device, work(problem, device), [&](const StockLoop& loop) {
+    const auto way_of = [&](const StockLoop& loop, bool fuses) {
       Baseline way{loop.name.empty()
                        ? "an even split over all cores with the largest double-buffered tile"
                        : "an even, double-buffered split" + loop.name,
                    std::nullopt,
                    true,
                    {}};
-      const Tiling t = even_split(problem, device, loop);
+      const Tiling t = even_split(problem, device, loop, fuses);
+      if (t.unroll != 0) way.name += ", in registers";
       adopt(way, candidate_of(op_, problem, device, t), regions_of(op_, t), device);
       return way;
-    });
+    };
+    const Work whole = work(problem, device);
+    Baseline usual =
+        in_each_loop(device, whole, [&](const StockLoop& loop) { return way_of(loop, false); });
+    if (!can_fuse(dims_of(problem), form_on(device, form_))) return usual;
+    for (const StockLoop& loop : stock_loops(device, whole)) usual.add_rival(way_of(loop, true));
+    return usual;
   }
 
   [[nodiscard]] std::unique_ptr<Space> tilings(const Problem& problem,
@@ -294,7 +322,10 @@ class Planner final : public NpuPlanner {
   [[nodiscard]] Work work(const Problem& problem, const Device& device) const override {
     const Dims dims = dims_of(problem);
     const auto elements = static_cast<double>(elements_of(dims));
-    const Work each = work_per_element(op_, dims, form_, device);
+    Work each = work_per_element(op_, dims, form_, device, false);
+    if (can_fuse(dims, form_on(device, form_)))
+      each.vector_cycles = std::min(each.vector_cycles,
+                                    work_per_element(op_, dims, form_, device, true).vector_cycles);
     Work whole{.stored_bytes = elements * each.stored_bytes,
                .vector_cycles = elements * each.vector_cycles,
                .l2 = problem.l2};

@@ -5,31 +5,44 @@
 #include <algorithm>
 #include <span>
 
+#include "planner/patterns/rows/rows_lookup.h"
 #include "planner/patterns/rows/stock_call.h"
 #include "planner/search/axes.h"
 
 namespace tiletune::rows {
 namespace {
 
-// On all cores.
-Knobs plain_knobs(const Tiler& tiler, Schedule schedule, std::int64_t tile) {
-  const std::uint32_t cores = tiler.target.cores;
-  const std::uint32_t width = usual_width(tiler.dims, cores, larger(tile, 1));
-  return {schedule, cores, clipped(tile), 2, 1, width, 0, 0, 0, 0, 0, 0, 0};
+// In registers where it can be, and unrolled twice, as the vendor's operators mostly are.
+Knobs plain_knobs(const Tiler& tiler, const StockLoop& loop, Schedule schedule, std::int64_t tile) {
+  Knobs knobs{};
+  knobs.schedule = schedule;
+  knobs.cores = loop.cores;
+  knobs.tile = clipped(tile);
+  knobs.buffers = 2;
+  knobs.parts = 1;
+  knobs.width = usual_width(tiler.dims, loop.cores, larger(tile, 1));
+  knobs.bypass = loop.bypass_l2;
+  knobs.unroll = std::min(usual_unroll(tiler.dims), 2U);
+  knobs.gather = usually_gathers(tiler.dims) ? 1 : 0;
+  return knobs;
 }
 
 // In multiples of `unit`, and at least one.
-Tiling largest_tiling(const Tiler& tiler, Schedule schedule, std::int64_t unit,
-                      const std::function<bool(const Tiling&)>& fits) {
+Tiling largest_tiling(const Tiler& tiler, const StockLoop& loop, Schedule schedule,
+                      std::int64_t unit, const std::function<bool(const Tiling&)>& fits) {
   const auto with = [&](std::int64_t units) {
-    return tiler.tiling(plain_knobs(tiler, schedule, units * unit));
+    return tiler.tiling(plain_knobs(tiler, loop, schedule, units * unit));
   };
-  const std::int64_t most = tiler.device.ub_bytes / std::max<std::int64_t>(unit, 2);
+  std::int64_t most = tiler.device.ub_bytes / std::max<std::int64_t>(unit, 2);
+  if (loop.least_tiles > 1) {
+    const std::int64_t elements = i64(tiler.dims.rows * tiler.dims.length * tiler.dims.inner);
+    most = std::min(most, ceil_div(elements, loop.least_tiles * loop.cores * unit));
+  }
   return with(std::max<std::int64_t>(
       1, largest_passing(most, [&](std::int64_t units) { return fits(with(units)); })));
 }
 
-Baseline forced(const Tiler& tiler, Budget budget, const std::string& reason) {
+Tiling plainest_tiling(const Tiler& tiler, const StockLoop& loop, Budget budget) {
   const bool in_ub = tiler.problem.scope == Scope::kCall;
   const auto fits = [&](const Tiling& t) {
     return i64(end_of(t.areas)) + tiler.scratch_bytes(t) <= tiler.device.ub_bytes &&
@@ -38,18 +51,45 @@ Baseline forced(const Tiler& tiler, Budget budget, const std::string& reason) {
   };
   const std::int64_t length = i64(tiler.dims.length);
   Tiling t = tiler.dims.inner > 1
-                 ? largest_tiling(tiler, kColumns, 64, fits)
-                 : largest_tiling(tiler, in_ub ? kBatchCall : kBatch, length, fits);
-  if (t.schedule == kBatch && (!fits(t) || tiler.has_call())) {
+                 ? largest_tiling(tiler, loop, kColumns, 64, fits)
+                 : largest_tiling(tiler, loop, in_ub ? kBatchCall : kBatch, length, fits);
+  if (t.schedule == kBatch && (!fits(t) || (tiler.has_call() && t.unroll == 0))) {
     // Small chunks need long lists, so only the tile's own bytes must grow with it.
-    t = largest_tiling(tiler, kStream, 64, [&](const Tiling& one) {
+    t = largest_tiling(tiler, loop, kStream, 64, [&](const Tiling& one) {
       return fits(one) || one.areas[kList].bytes > tiler.target.ub_bytes / 2;
     });
   }
-  Baseline baseline{"our plainest schedule at its largest tile (forced)",
-                    std::nullopt,
-                    true,
-                    {"a schedule of ours stands in for stock, since " + reason}};
+  return t;
+}
+
+// A user of a chip with registers has operators that are written for those, and tiled with care.
+std::vector<Baseline> plain_ways_in_registers(const Tiler& tiler, Budget budget,
+                                              const std::string& warning) {
+  std::vector<Baseline> ways;
+  for (const StockLoop& loop : stock_loops(tiler.device, tiler.whole_work())) {
+    const Tiling t = plainest_tiling(tiler, loop, budget);
+    Baseline& way =
+        ways.emplace_back(Baseline{"our plainest schedule in registers" + loop.name + " (forced)",
+                                   std::nullopt,
+                                   true,
+                                   {warning}});
+    way.is_forced = true;
+    adopt(way, tiler.candidate(t), regions_of(tiler.op, t), tiler.device);
+  }
+  return ways;
+}
+
+Baseline forced(const Tiler& tiler, Budget budget, const std::string& reason) {
+  const std::string warning = "a schedule of ours stands in for stock, since " + reason;
+  if (tiler.needs.fuses != 0) {
+    const std::vector<Baseline> ways = plain_ways_in_registers(tiler, budget, warning);
+    Baseline usual = ways[0];
+    for (const Baseline& way : ways) usual.add_rival(way);
+    return usual;
+  }
+  const Tiling t = plainest_tiling(tiler, stock_loops(tiler.device, tiler.whole_work())[0], budget);
+  Baseline baseline{
+      "our plainest schedule at its largest tile (forced)", std::nullopt, true, {warning}};
   baseline.is_forced = true;
   adopt(baseline, tiler.candidate(t), regions_of(tiler.op, t), tiler.device);
   return baseline;
@@ -96,6 +136,13 @@ Baseline stock_in_a_loop(const Tiler& tiler) {
         "short rows to 32 B, which an operator need not do";
     usual->warnings.emplace_back(caution);
     for (Baseline& rival : usual->rivals) rival.warnings.emplace_back(caution);
+  }
+  if (tiler.needs.fuses != 0) {
+    for (Baseline& way : plain_ways_in_registers(
+             tiler, {},
+             "a schedule of ours stands in for the vendor's operator, which is written for "
+             "registers, since it is faster than the vendor's call in any loop"))
+      usual->add_rival(std::move(way));
   }
   return std::move(*usual);
 }

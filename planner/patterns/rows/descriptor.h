@@ -26,7 +26,8 @@ struct ColumnParameter {
 struct Costs {
   std::vector<CostClass> steps{};  // over every element, without casts
   int reductions = 1;
-  int barriers = 6;  // in each tile
+  int barriers = 6;                          // in each tile
+  std::vector<RegisterCost> in_registers{};  // over every element in all passes, if it fuses
 };
 
 struct Descriptor {

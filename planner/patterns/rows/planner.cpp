@@ -36,7 +36,7 @@ OpInfo with_knobs(const Descriptor& op) {
   if (op.second_call != nullptr)
     info.knobs.push_back(switch_of(op.second_call->knob, fmt::format("use of the vendor's {} (api)",
                                                                      op.second_call->function)));
-  if (op.applies || op.call != nullptr) {
+  if (op.applies || op.call != nullptr || op.fuses) {
     info.knobs.push_back(switch_of(
         "pack", op.applies ? "packing of ragged rows in UB before they are stored (batch, api)"
                            : "loading of ragged rows in one run, to be padded in UB (api)"));
@@ -52,6 +52,12 @@ OpInfo with_knobs(const Descriptor& op) {
     info.knobs.push_back({.name = "width",
                           .meaning = "columns worked on at a time (over a middle axis)",
                           .most = 1 << 20});
+  if (op.fuses) {
+    Parameter gather =
+        switch_of("gather", "gathering of short rows, one to a lane, if fused (batch)");
+    gather.needs_registers = true;
+    info.knobs.insert(info.knobs.end(), {fuse_knob(), unroll_knob(kMostUnroll), gather});
+  }
   return info;
 }
 
@@ -138,8 +144,8 @@ class Planner final : public NpuPlanner {
                             t.needs.spare_tiles, t.needs.takes_columns, t.needs.merges_early,
                             t.needs.has_registers, t.needs.fuses, t.list, t.deal, t.part_elements,
                             t.schedule, t.tile_rows, t.pitch, t.input_slots, t.output_slots,
-                            t.parts, t.pack, t.bypass, t.flush_rows, t.round_rows, t.api_option,
-                            t.api_second, t.api_widens, t.areas, t.api);
+                            t.parts, t.pack, t.bypass, t.unroll, t.gather, t.flush_rows,
+                            t.round_rows, t.api_option, t.api_second, t.api_widens, t.areas, t.api);
   }
 
   [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {

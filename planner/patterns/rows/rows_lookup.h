@@ -85,6 +85,12 @@ inline uint64_t usual_parts(const Needs& needs, const Dims& d, uint64_t cores,
   return pays && d.rows <= 4 * cores ? larger(div_up(cores, d.rows), 2) : 1;
 }
 
+// Where the op has arithmetic in registers and the chip has those.
+inline bool usually_gathers(const Dims& d) { return d.inner == 1 && d.length <= kLongestGathered; }
+inline uint32_t usual_unroll(const Dims& d) {
+  return d.inner > 1 && d.inner <= 128 ? (d.inner <= 64 ? 1 : 2) : 4;
+}
+
 // With even tiles of at most about `most` elements.
 inline Tiling usual_tiling(const Needs& needs, const Dims& d, Knobs knobs, uint64_t most,
                            const Limits& limits) {
@@ -98,7 +104,9 @@ inline Tiling usual_tiling(const Needs& needs, const Dims& d, Knobs knobs, uint6
   const uint64_t rows = most / d.length;
   if (takes_whole_rows(knobs.schedule)) {
     const uint64_t share = cut_up(needs, d, knobs, limits.chip.target).deal.per_core;
-    const uint64_t granule = needs.applies == 0 && rows >= 32 ? block_elements(d) : 1;
+    const uint64_t granule = needs.applies == 0 && rows >= 32           ? block_elements(d)
+                             : needs.fuses != 0 && rows >= knobs.unroll ? knobs.unroll
+                                                                        : 1;
     knobs.tile = clipped(d.length * even_piece(share, rows, granule));
   } else if (knobs.schedule != kColumns) {
     knobs.tile = clipped(even_piece(div_up(d.length, knobs.parts), most, 64));
@@ -121,6 +129,8 @@ inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limit
       elements * static_cast<double>(d.element_bytes));
   knobs.parts = limits.may_sync_cores ? clipped(usual_parts(needs, d, knobs.cores, target)) : 1;
   knobs.pack = d.length < 1024 ? 1 : 0;
+  knobs.unroll = usual_unroll(d);
+  knobs.gather = usually_gathers(d) ? 1 : 0;
   const uint64_t largest = applies        ? 16384
                            : limits.in_ub ? 32768
                            : d.inner > 1  ? 8192

@@ -2,7 +2,7 @@
 // and lay_out() then places the buffers. C++11 with no libraries.
 #pragma once
 
-#include "planner/npu/common_tiling.h"
+#include "planner/npu/fusion_tiling.h"
 
 namespace tiletune {
 namespace rows {
@@ -74,12 +74,18 @@ struct Knobs {
   uint32_t second;      // the op's second call of the vendor's, in place of its first
   uint32_t widens;      // x is cast to f32 for the vendor's call
   uint32_t one_output;  // only x has several buffers
+  uint32_t unroll;      // 0: not fused
+  uint32_t gather;
 };
 
 constexpr uint32_t kApiWords = 26;     // of the largest of the vendor's tiling structs
 constexpr uint64_t kListLength = 64;   // sums of chunks that are kept before they are added up
 constexpr uint32_t kShortList = 8;     // chunks, for a stream under a small budget
 constexpr uint64_t kMostParts = 1024;  // of all rows of a split together
+// In registers:
+constexpr uint32_t kMostUnroll = 8;        // rows side by side; the other walks take half as many
+constexpr uint64_t kLongestGathered = 32;  // a longer row keeps most lanes busy by itself
+constexpr uint64_t kMostFusedParts = 64;   // of a row, one to a lane
 
 struct Tiling {
   Dims dims;
@@ -94,6 +100,8 @@ struct Tiling {
   uint32_t parts;
   uint32_t pack;
   uint32_t bypass;
+  uint32_t unroll;      // registers that work side by side; 0: each step is a call on tensors
+  uint32_t gather;      // each lane takes a row
   uint32_t list;        // of a stream: chunks whose statistics are kept until a merge; 0: all
   uint32_t flush_rows;  // whose results are stored together
   uint32_t round_rows;
@@ -124,8 +132,12 @@ TILETUNE_SHARED constexpr uint64_t padded_length(const Dims& d) {
 TILETUNE_SHARED constexpr uint64_t tile_elements(const Tiling& t) {
   return uint64_t{t.tile_rows} * t.pitch;
 }
+// The vendor's call and our registers can have their rows packed on the way in as well as out.
 TILETUNE_SHARED constexpr uint64_t slot_pitch(const Tiling& t) {
-  return t.schedule == kApi && t.pack != 0 ? t.dims.length : t.pitch;
+  return ((t.schedule == kApi || t.unroll != 0) && t.pack != 0) ||
+                 (t.schedule == kBatch && t.gather != 0)
+             ? t.dims.length
+             : t.pitch;
 }
 TILETUNE_SHARED constexpr uint64_t row_chunks(const Tiling& t) {
   return div_up(t.dims.length, t.pitch);
@@ -151,6 +163,13 @@ TILETUNE_SHARED constexpr uint64_t listed_chunks(const Tiling& t) {
 TILETUNE_SHARED constexpr uint64_t list_floats(const Tiling& t) {
   return 8 * (listed_chunks(t) + 7);
 }
+// In registers, a table has a float for each row of a tile, and a list a block for each chunk.
+TILETUNE_SHARED constexpr uint64_t table_pitch(const Tiling& t) {
+  return align_up(t.schedule == kColumns ? t.pitch : t.tile_rows, 8);
+}
+TILETUNE_SHARED constexpr uint64_t fused_list_entries(const Tiling& t) {
+  return larger(smaller(part_chunks(t), kFusedList), t.parts);
+}
 TILETUNE_SHARED constexpr bool crosses_cores(const Tiling& t) {
   return t.parts > 1 || t.schedule == kSplit;
 }
@@ -167,7 +186,9 @@ TILETUNE_SHARED constexpr uint64_t workspace_bytes(const Tiling& t) {
 }
 // Tables are made with Brcb, which on v200 needs scratch.
 TILETUNE_SHARED constexpr uint64_t reserved_bytes(const Tiling& t, const Target& target) {
-  return t.needs.applies != 0 && target.whole_blocks ? kScratchBytes : 0;
+  return t.unroll != 0                                 ? kOverreadBytes
+         : t.needs.applies != 0 && target.whole_blocks ? kScratchBytes
+                                                       : 0;
 }
 // v200 cannot store one row's result without touching its neighbours'.
 TILETUNE_SHARED constexpr bool shares_a_line(const Tiling& t, const Target& target) {
@@ -203,10 +224,10 @@ TILETUNE_SHARED inline void deal_to_apply(Tiling& t, const Knobs& knobs, uint64_
   const Dims& d = t.dims;
   if (t.schedule == kStream) {
     t.pitch = clipped(storable_piece(d.length, knobs.tile, 64, d.element_bytes, target));
-    t.part_elements =
-        t.pitch * div_up(row_chunks(t), larger(smaller(knobs.parts, cores / d.rows), 1));
+    const uint64_t parts = t.unroll != 0 ? smaller(knobs.parts, kMostFusedParts) : knobs.parts;
+    t.part_elements = t.pitch * div_up(row_chunks(t), larger(smaller(parts, cores / d.rows), 1));
     t.parts = clipped(div_up(d.length, t.part_elements));
-    t.list = t.parts == 1 && t.needs.merges_early != 0 ? knobs.list : 0;
+    t.list = t.parts == 1 && t.needs.merges_early != 0 && t.unroll == 0 ? knobs.list : 0;
   }
   // On v200 no two cores may share a cache line of any output.
   const uint64_t shortest = t.needs.results != 0 ? 1 : d.length;
@@ -221,7 +242,7 @@ TILETUNE_SHARED inline void deal_to_sum(Tiling& t, const Knobs& knobs, uint64_t 
     t.part_elements = smaller(d.length, align_up(div_up(d.length, knobs.parts), 256));
   t.parts = clipped(div_up(d.length, t.part_elements));
   // A batch is loaded with no padding, since one long burst is several times as fast as many short.
-  if (t.schedule == kBatch) t.pitch = clipped(d.length);
+  if (t.schedule == kBatch && t.unroll == 0) t.pitch = clipped(d.length);
   if (!takes_whole_rows(t.schedule)) t.pitch = clipped(smaller(knobs.tile, t.part_elements));
   // Results in whole blocks are a must on v200, and spare v220 a slow store.
   const uint64_t block = block_elements(d);
@@ -238,6 +259,15 @@ TILETUNE_SHARED inline uint64_t slice_rows(const Tiling& t, uint64_t wish) {
   return wish >= block ? wish / block * block : t.api_widens != 0 ? 1 : block;
 }
 
+// Only padded rows that go side by side have a loop for kMostUnroll.
+TILETUNE_SHARED inline void choose_walk(Tiling& t, const Knobs& knobs) {
+  t.gather = takes_whole_rows(t.schedule) && t.dims.length <= kLongestGathered ? knobs.gather : 0;
+  if (t.gather != 0) t.pack = 0;
+  const bool takes_most =
+      takes_whole_rows(t.schedule) && t.gather == 0 && t.pack == 0 && t.tile_rows >= kMostUnroll;
+  t.unroll = unroll_within(t.unroll, takes_most ? kMostUnroll : kMostUnroll / 2);
+}
+
 TILETUNE_SHARED inline Tiling cut_up(const Needs& needs, const Dims& d, const Knobs& knobs,
                                      const Target& target) {
   Tiling t = Tiling();
@@ -246,6 +276,7 @@ TILETUNE_SHARED inline Tiling cut_up(const Needs& needs, const Dims& d, const Kn
   t.schedule = knobs.schedule;
   t.api_second = is_vendors(t.schedule) ? knobs.second : 0;
   t.api_widens = knobs.widens;
+  t.unroll = needs.fuses != 0 && !is_vendors(t.schedule) ? knobs.unroll : 0;
   t.parts = t.tile_rows = t.input_slots = t.output_slots = 1;
   t.part_elements = d.length;
   t.pitch = clipped(padded_length(d));
@@ -257,7 +288,9 @@ TILETUNE_SHARED inline Tiling cut_up(const Needs& needs, const Dims& d, const Kn
   const uint64_t share = largest_share(t.deal);
   uint64_t tiles = share * (t.schedule == kColumns ? strip_chunks(t) : part_chunks(t));
   if (takes_whole_rows(t.schedule)) {
-    const uint64_t wish = larger(knobs.tile / d.length, 1);
+    const bool takes_all =
+        t.schedule == kBatchCall && t.unroll != 0;  // as it needs no temp for them
+    const uint64_t wish = takes_all ? share : larger(knobs.tile / d.length, 1);
     t.tile_rows = clipped(smaller(share, t.schedule == kApiCall ? slice_rows(t, wish) : wish));
     tiles = div_up(share, t.tile_rows);
   }
@@ -269,6 +302,7 @@ TILETUNE_SHARED inline Tiling cut_up(const Needs& needs, const Dims& d, const Kn
   }
   const bool loops = t.schedule == kBatch || t.schedule == kApi;
   t.pack = loops && t.tile_rows > 1 && t.pitch != d.length ? knobs.pack : 0;
+  if (t.unroll != 0) choose_walk(t, knobs);
   t.bypass = loops ? knobs.bypass : 0;
   t.round_rows = is_vendors(t.schedule) ? clipped(smaller(knobs.round_rows, t.tile_rows)) : 0;
   return t;
@@ -304,6 +338,24 @@ TILETUNE_SHARED inline void place_temp_to_sum(Layout& layout, const Tiling& t,
   layout.place(kFolds, larger(fold_bytes(t.tile_rows, t.pitch),
                               t.schedule == kSplit ? fold_bytes(t.dims.rows, 8 * t.parts) : 0) +
                            (is_call(t.schedule) && narrow ? 4 * align_up(t.dims.rows, 8) : 0));
+}
+
+TILETUNE_SHARED inline void place_temp_to_fuse(Layout& layout, const Tiling& t) {
+  const uint64_t table_bytes = 4 * table_pitch(t);
+  if (t.needs.applies == 0) {
+    const bool narrows = is_call(t.schedule) && t.dims.element_bytes == 2;
+    layout.place(kStatistics, table_bytes);
+    layout.place(kFolds, t.schedule == kSplit ? fold_bytes(t.dims.rows, 8 * t.parts)
+                         : narrows            ? table_bytes
+                                              : 0);
+  } else if (t.schedule == kColumns) {
+    layout.place(kStatistics, table_bytes * (strip_chunks(t) > 1 ? 4 : 2));
+  } else if (t.schedule == kStream) {
+    layout.place(kStatistics, kBlockBytes);
+    layout.place(kList, kBlockBytes * fused_list_entries(t));
+  } else {
+    layout.place(kStatistics, table_bytes * t.needs.results);
+  }
 }
 
 // The offsets for packing are made in the temp buffer, before the first call.
@@ -346,6 +398,8 @@ TILETUNE_SHARED inline void lay_out(Tiling& t, const Target& target, uint64_t ap
   Layout layout(t.areas);
   if (is_one_call) {
     place_temp_to_call(layout, t, api_temp_bytes);
+  } else if (t.unroll != 0) {
+    place_temp_to_fuse(layout, t);
   } else {
     applies ? place_temp_to_apply(layout, t) : place_temp_to_sum(layout, t, api_temp_bytes);
   }
@@ -366,7 +420,7 @@ TILETUNE_SHARED inline void lay_out(Tiling& t, const Target& target, uint64_t ap
   const uint64_t input_bytes =
       (slot_bytes + (t.schedule == kStream ? parameter_bytes : 0)) * t.input_slots;
   const bool sums_casts = element_bytes == 2 && collects && t.schedule != kColumns;
-  if (!is_vendors(t.schedule) && (applies || sums_casts))
+  if (!is_vendors(t.schedule) && t.unroll == 0 && (applies || sums_casts))
     layout.leave_section(output_bytes + input_bytes, target.ub_bytes - reserved_bytes(t, target));
   layout.place(kOutput, output_bytes);
   layout.place(kInput, input_bytes);

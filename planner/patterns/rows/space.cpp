@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "planner/npu/areas.h"
+#include "planner/npu/fusion.h"
+#include "planner/patterns/rows/rows_lookup.h"
 #include "planner/patterns/rows/tiler.h"
 #include "planner/search/axes.h"
 
@@ -50,6 +52,8 @@ class RowSpace : public Space {
     knobs.pack = knob_or(given, "pack", 0);
     knobs.bypass = knob_or(given, "bypass_l2", 0);
     knobs.list = knob_or(given, "list", 0);
+    knobs.unroll = unroll_of(given);
+    knobs.gather = knob_or(given, "gather", 0);
     if (!is_vendors(knobs.schedule)) return tiler_.tiling(knobs);
 
     if (call_->has_rounds) knobs.round_rows = knob_or(given, "round", 1);
@@ -77,6 +81,50 @@ class RowSpace : public Space {
     if (const VendorCall* second = tiler_.op.second_call)
       families.push_back({{{"schedule", "api"}, {second->knob, std::int64_t{1}}}, axes, false});
     families.push_back({{{"schedule", "api"}}, std::move(axes)});
+  }
+
+  // Where the op can fuse, calls on tensors win only where a budget or a pin asks for them.
+  void add_ours(Family family) {
+    if (tiler_.needs.fuses != 0) {
+      family.fixed.set("fuse", 0);
+      family.is_usual = false;
+    }
+    families.push_back(std::move(family));
+  }
+
+  void add_fused(Family family, std::int64_t most_unroll = kMostUnroll / 2) {
+    if (tiler_.needs.fuses == 0) return;
+    families.push_back(fused_family(std::move(family), usual_unroll(tiler_.dims), most_unroll));
+  }
+
+  void add_both(const Family& family) {
+    add_ours(family);
+    add_fused(family);
+  }
+
+  // Whole rows in registers: side by side, and short ones also one to a lane.
+  void add_fused_batches(std::vector<Axis> axes) {
+    const bool is_short = usually_gathers(tiler_.dims);
+    if (is_short) add_fused({{{"schedule", "batch"}, {"gather", std::int64_t{1}}}, axes});
+    if (!in_ub_) axes.insert(axes.begin(), packs());
+    add_fused({{{"schedule", "batch"}}, std::move(axes), !is_short || length_ > 8}, kMostUnroll);
+  }
+
+  // Packing costs by the element, and a ragged store by the row.
+  [[nodiscard]] Axis packs() const {
+    const bool ragged = length_ % block_ != 0;
+    const Values usual = !ragged || length_ > 4096 ? Values{0}
+                         : length_ < 256           ? Values{1}
+                                                   : Values{0, 1};
+    return count_axis("pack", usual, ragged ? Values{0, 1} : Values{});
+  }
+
+  // Tiles of a fused batch have whole groups of rows, if there are that many.
+  [[nodiscard]] std::int64_t group_rows(const Fields& knobs) const {
+    const std::int64_t lanes = knob_or(knobs, "gather", 0) != 0 ? 64 : 1;
+    const std::int64_t rows = std::max<std::int64_t>(lanes * unroll_of(knobs), 1);
+    const std::int64_t bytes = rows * length_ * i64(tiler_.dims.element_bytes);
+    return rows <= share(knobs) && 4 * bytes <= device_.ub_bytes ? rows : 1;
   }
 
   // Usual tiles take at least this many bytes of UB for each element.
@@ -163,17 +211,21 @@ class ApplyingSpace final : public RowSpace {
  public:
   explicit ApplyingSpace(const Tiler& tiler) : RowSpace(tiler) {
     if (tiler.dims.inner > 1) {
-      families = {columns(6 + 4 * i64(tiler.dims.element_bytes + tiler.needs.spare_tiles))};
+      add_ours(columns(6 + 4 * i64(tiler.dims.element_bytes + tiler.needs.spare_tiles)));
+      add_fused(columns(4 * i64(tiler.dims.element_bytes)));
     } else if (in_ub_) {
-      families = {{{{"schedule", "batch"}}, {whole_rows(64)}}};
+      add_ours({{{"schedule", "batch"}}, {whole_rows(64)}});
+      add_fused_batches({});
       add_call(slices() ? std::vector{whole_rows(64), rounds()} : std::vector{rounds()});
     } else {
       const Axis cores = cores_axis(device_, whole_, rows_);
-      families = {batches(cores)};
+      const Axis bypass = bypass_axis(device_, whole_);
+      add_ours({{{"schedule", "batch"}}, {cores, packs(), batch_buffers(), whole_rows(4), bypass}});
+      add_fused_batches({cores, batch_buffers(), whole_rows(8), bypass});
       add_call({cores, buffers_axis(length_ > 4096 ? Values{1, 2} : Values{2}), whole_rows(2),
                 rounds()});
-      families.push_back(streams());
-      if (tiler.needs.merges_early != 0 && length_ > 128) families.push_back(short_lists());
+      add_both(streams());
+      if (tiler.needs.merges_early != 0 && length_ > 128) add_ours(short_lists());
     }
   }
 
@@ -201,7 +253,10 @@ class ApplyingSpace final : public RowSpace {
       return std::vector<Cut>{{share(knobs) * length_, {length_, 8 * length_}}};
     };
     return size_axis(
-        "tile", [=, this](const Fields& knobs) { return tiles(knobs, cuts(knobs)[0], shrink); },
+        "tile",
+        [=, this](const Fields& knobs) {
+          return tiles(knobs, {cuts(knobs)[0].total, {group_rows(knobs) * length_}}, shrink);
+        },
         cuts);
   }
 
@@ -217,18 +272,10 @@ class ApplyingSpace final : public RowSpace {
     });
   }
 
-  [[nodiscard]] Family batches(const Axis& cores) const {
-    // Packing costs by the element, and a ragged store by the row.
-    const bool ragged = length_ % block_ != 0;
-    const Values packs = !ragged || length_ > 4096 ? Values{0}
-                         : length_ < 256           ? Values{1}
-                                                   : Values{0, 1};
-    const auto buffers = [this](const Fields& knobs) {
+  [[nodiscard]] Axis batch_buffers() const {
+    return buffers_axis([this](const Fields& knobs) {
       return share(knobs) <= 8 || length_ > 4096 ? Values{1, 2, 3} : Values{2, 3};
-    };
-    return {{{"schedule", "batch"}},
-            {cores, count_axis("pack", packs, ragged ? Values{0, 1} : Values{}),
-             buffers_axis(buffers), whole_rows(4), bypass_axis(device_, whole_)}};
+    });
   }
 
   [[nodiscard]] Family streams() const {
@@ -269,18 +316,20 @@ class SummingSpace final : public RowSpace {
     const Axis tile = size_axis("tile", std::bind_front(&SummingSpace::tiles, this),
                                 [this](const Fields& knobs) { return std::vector{cut(knobs)}; });
     if (tiler.dims.inner > 1) {
-      families = {columns(10)};
+      add_both(columns(10));
     } else if (in_ub_) {
-      families = {{{{"schedule", "batch"}}, {tile}}};
+      add_ours({{{"schedule", "batch"}}, {tile}});
+      add_fused_batches({});
       add_call(slices() ? std::vector{tile} : std::vector<Axis>{});
     } else {
       const Axis cores = cores_axis(device_, whole_, rows_);
       const Axis buffers = buffers_axis({1, 2, 3});
-      families = {{{{"schedule", "batch"}}, {cores, buffers, tile}}};
+      add_ours({{{"schedule", "batch"}}, {cores, buffers, tile}});
+      add_fused_batches({cores, buffers, tile});
       add_call({cores, buffers_axis(Values{2}), tile});
       // Rows that fit a tile are no work for a stream.
-      families.push_back({{{"schedule", "stream"}}, {cores, buffers, tile}, length_ > 1024});
-      families.push_back(splits(buffers, tile));
+      add_both({{{"schedule", "stream"}}, {cores, buffers, tile}, length_ > 1024});
+      add_both(splits(buffers, tile));
     }
   }
 
@@ -321,7 +370,8 @@ class SummingSpace final : public RowSpace {
                        : ladder(least, most);
     for (std::int64_t& size : sizes) {
       // Even tiles, and a whole number of blocks of results or of L2 lines where that costs little.
-      const std::int64_t step = !whole_rows ? (size >= 2048 ? 256 : 64) : size >= 24 ? block_ : 1;
+      const std::int64_t step = !whole_rows ? (size >= 2048 ? 256 : 64)
+                                            : std::max(size >= 24 ? block_ : 1, group_rows(knobs));
       size = unit * even_size(all, size, step);
     }
     return sizes;

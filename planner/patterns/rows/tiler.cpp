@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "planner/npu/areas.h"
+#include "planner/npu/fusion.h"
 
 namespace tiletune::rows {
 namespace {
@@ -104,16 +105,26 @@ double Tiler::repeat_cycles(CostClass sum) const {
          op.costs.reductions * std::min({of(kBlockSum), of(kBlockMax), of(kAdd), of(kSimple)}) / 2;
 }
 
+// The same in registers, where each pass loads and casts x anew.
+double Tiler::fused_repeat_cycles() const {
+  const int accesses = op.applies ? op.costs.reductions + 2 : 1;
+  return fused_cycles(device, {op.applies ? op.costs.in_registers : std::vector<RegisterCost>(),
+                               dims.element_bytes == 4 ? 0 : accesses, accesses});
+}
+
 Work Tiler::whole_work() const {
   const auto elements = static_cast<double>(dims.rows * dims.length * dims.inner);
   const double bytes = elements * static_cast<double>(dims.element_bytes);
   const double cycles =
       elements / 64 *
       std::min(repeat_cycles(CostClass::kBlockSum), repeat_cycles(CostClass::kRepeatSum));
-  return {.loaded_bytes = bytes,
-          .stored_bytes = op.applies ? bytes : bytes / static_cast<double>(dims.length),
-          .vector_cycles = !op.applies && dims.inner > 1 ? cycles / 2 : cycles,
-          .l2 = problem.l2};
+  Work whole{.loaded_bytes = bytes,
+             .stored_bytes = op.applies ? bytes : bytes / static_cast<double>(dims.length),
+             .vector_cycles = !op.applies && dims.inner > 1 ? cycles / 2 : cycles,
+             .l2 = problem.l2};
+  if (needs.has_registers != 0)
+    whole.vector_cycles = std::min(whole.vector_cycles, elements / 64 * fused_repeat_cycles());
+  return whole;
 }
 
 Candidate Tiler::candidate(Tiling t, std::int64_t last_round_rows) const {
@@ -155,9 +166,10 @@ void Tiler::describe_applying(Candidate& candidate, const Tiling& t) const {
                                  ? rows * i64(part_chunks(t))
                                  : ceil_div(rows, candidate.drop_in ? t.round_rows : t.tile_rows);
   const double barrier = barrier_cycles(t, device);
-  const double vector_cycles =
-      elements / 64 * repeat_cycles(CostClass::kBlockSum) +
-      static_cast<double>(tiles * op.costs.barriers) * least_drain_cycles(device);
+  const double vector_cycles = t.unroll != 0 ? elements / 64 * fused_repeat_cycles()
+                                             : elements / 64 * repeat_cycles(CostClass::kBlockSum) +
+                                                   static_cast<double>(tiles * op.costs.barriers) *
+                                                       least_drain_cycles(device);
   const double bytes = elements * static_cast<double>(dims.element_bytes);
   candidate.lower_bound_us =
       bound_of(problem, device, candidate.block_dim,
@@ -167,8 +179,8 @@ void Tiler::describe_applying(Candidate& candidate, const Tiling& t) const {
                               : device.features().padded_copies || t.pack != 0    ? 1
                                                                                   : 40;
   const std::int64_t arithmetic = candidate.drop_in ? function_of(op, t).row_steps(call_of(t))
-                                  : t.pitch > 64 * t.tile_rows ? 6
-                                                               : 0;
+                                  : t.unroll == 0 && t.pitch > 64 * t.tile_rows ? 6
+                                                                                : 0;
   candidate.steps = 50 * tiles + rows * (copies + arithmetic);
 }
 
@@ -202,8 +214,10 @@ void Tiler::describe_summing(Candidate& candidate, const Tiling& t) const {
   const double repeats = elements / (by_row && t.api_option != 0 ? 256 : 64);
   const double barrier = barrier_cycles(t, device);
   const double vector_cycles =
-      repeats * repeat_cycles(sums_repeats ? CostClass::kRepeatSum : CostClass::kBlockSum) +
-      static_cast<double>(drains);
+      t.unroll != 0
+          ? repeats * fused_repeat_cycles()
+          : repeats * repeat_cycles(sums_repeats ? CostClass::kRepeatSum : CostClass::kBlockSum) +
+                static_cast<double>(drains);
   candidate.lower_bound_us = bound_of(
       problem, device, candidate.block_dim,
       {elements * static_cast<double>(dims.element_bytes), 0, vector_cycles + barrier,
@@ -225,8 +239,12 @@ Fields knobs_of(const Descriptor& op, const Tiling& t) {
   if (t.round_rows != 0) knobs.set("round", t.round_rows);
   if (t.api_second != 0) knobs.set(op.second_call->knob, 1);
   const bool is_usual = applies && t.schedule == kBatch;
-  if (is_usual || t.pack != 0) knobs.set("pack", t.pack);
+  const bool may_pack = t.unroll != 0 ? t.schedule == kBatch && t.gather == 0 : is_usual;
+  if (may_pack || t.pack != 0) knobs.set("pack", t.pack);
   if (is_usual || t.bypass != 0) knobs.set("bypass_l2", t.bypass);
+  if (t.needs.fuses != 0 && !is_vendors(t.schedule)) knobs.set("fuse", t.unroll != 0 ? 1 : 0);
+  if (t.unroll != 0) knobs.set("unroll", t.unroll);
+  if (t.gather != 0) knobs.set("gather", 1);
   return knobs;
 }
 

@@ -43,6 +43,7 @@ class Tiler {
 
  private:
   [[nodiscard]] double repeat_cycles(CostClass sum) const;
+  [[nodiscard]] double fused_repeat_cycles() const;
   void describe_columns(Candidate& candidate, const Tiling& t) const;
   void describe_applying(Candidate& candidate, const Tiling& t) const;
   void describe_summing(Candidate& candidate, const Tiling& t) const;

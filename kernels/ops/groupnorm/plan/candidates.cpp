@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "planner/npu/fusion.h"
+
 namespace tiletune::groupnorm {
 namespace {
 
@@ -29,7 +31,9 @@ class Tilings final : public Space {
 
  private:
   [[nodiscard]] Draft draft_of(const Fields& wish) const {
-    return (wish.text("schedule") == "stream" ? draft_stream : draft_batch)(setting_, wish);
+    Draft draft = (wish.text("schedule") == "stream" ? draft_stream : draft_batch)(setting_, wish);
+    draft.tiling.has_registers = setting_.has_registers();
+    return draft;
   }
 
   [[nodiscard]] Realized build(const Fields& wish) const override {
@@ -76,6 +80,7 @@ std::vector<UbRegion> regions_of(const Tiling& tiling, Schedule schedule) {
     names[kWork1] = "x f32";
     names[kFolds] = "y f32";
   }
+  if (tiling.unroll != 0) names[kFolds] = "list";
   if (schedule == kStockOperator) names[kFolds] = "work 2";
   names[kInput] = buffered("x", tiling.input_slots);
   names[kOutput] = buffered("y", tiling.output_slots);
@@ -101,8 +106,19 @@ PassCycles least_pass_cycles(const Setting& setting) {
           cost(CostClass::kMul) + cost(CostClass::kAdd) + cast};
 }
 
+PassCycles fused_pass_cycles(const Setting& setting) {
+  using enum RegisterCost;
+  const int casts = setting.is_float() ? 0 : 2;
+  return {fused_cycles(setting.device, {{kAdd, kAdd, kMul}, casts, 2}),
+          fused_cycles(setting.device, {{kAdd, kMul}, casts, 2})};
+}
+
 Work whole_work(const Setting& setting) {
-  const PassCycles passes = least_pass_cycles(setting);
+  PassCycles passes = least_pass_cycles(setting);
+  if (setting.has_registers()) {
+    const PassCycles fused = fused_pass_cycles(setting);
+    passes = {std::min(passes.first, fused.first), std::min(passes.second, fused.second)};
+  }
   const auto elements = static_cast<double>(setting.groups() * setting.group_size());
   const double bytes = elements * static_cast<double>(setting.dims.element_bytes);
   return {.loaded_bytes = bytes,

@@ -58,7 +58,9 @@ std::vector<Parameter> knobs() {
       {"small", "use of the small-shape path and its masks (api)", Kind::kSwitch},
       choice_of("layout", "positions of the temp areas (api)", {"stock", "tight"}),
       {"reuse_source", "use of x as a temp area (api)", Kind::kSwitch},
-      bypass_knob()};
+      bypass_knob(),
+      fuse_knob(),
+      unroll_knob(kMostUnroll)};
 }
 
 class Planner final : public NpuPlanner {
@@ -188,7 +190,7 @@ class Planner final : public NpuPlanner {
                             t.parts, t.part_elements, t.tile_elements, t.round_groups,
                             t.input_slots, t.output_slots, t.resident_tiles, t.fold_depth,
                             t.reduce_mask, t.apply, t.window_channels, t.bypass_l2, t.reuse_source,
-                            t.relays, t.areas, t.api);
+                            t.relays, t.unroll, t.has_registers, t.areas, t.api);
   }
 
   [[nodiscard]] Range units_of_core(const Candidate& candidate, std::int64_t core) const override {

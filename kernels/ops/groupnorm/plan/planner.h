@@ -5,6 +5,7 @@
 #include "kernels/ops/groupnorm/groupnorm_tiling.h"
 #include "kernels/ops/groupnorm/plan/stock_rule.h"
 #include "planner/npu/areas.h"
+#include "planner/npu/stock_loops.h"
 #include "planner/op_planner.h"
 #include "planner/search/axes.h"
 
@@ -38,6 +39,7 @@ struct Setting {
   [[nodiscard]] std::int64_t group_size() const { return i64(group_elements(dims)); }
   [[nodiscard]] std::int64_t channel_size() const { return i64(dims.channel_elements); }
   [[nodiscard]] bool has_stock() const { return device.features().library_group_norm; }
+  [[nodiscard]] bool has_registers() const { return device.features().vector_registers > 0; }
   [[nodiscard]] StockRule stock_rule() const { return rule_for(dims, may_reuse_source()); }
 };
 
@@ -54,6 +56,8 @@ std::vector<Family> stream_families(const Setting& setting);
 Draft draft_stream(const Setting& setting, const Fields& wish);
 std::optional<Rejection> stream_objection(const Setting& setting, const Draft& draft);
 void describe_stream(const Setting& setting, const Tiling& t, Candidate& candidate);
+// What stands in for the vendor's operator on a chip with registers.
+Baseline plain_stream_in_registers(const Setting& setting, const StockLoop& loop);
 
 std::vector<Family> batch_families(const Setting& setting);
 Draft draft_batch(const Setting& setting, const Fields& wish);
@@ -77,12 +81,14 @@ std::int64_t call_tensor_bytes(const Dims& dims);
 std::vector<UbRegion> regions_of(const Tiling& tiling, Schedule schedule);
 Candidate candidate_of(const Tiling& tiling, Schedule schedule, Fields knobs);
 
-// Vector cycles for every 64 elements that no schedule avoids, pass by pass.
+// Vector cycles for every 64 elements that no schedule avoids, pass by pass: with calls on tensors,
+// and in registers.
 struct PassCycles {
   double first;
   double second;
 };
 PassCycles least_pass_cycles(const Setting& setting);
+PassCycles fused_pass_cycles(const Setting& setting);
 Work whole_work(const Setting& setting);
 
 // Equal for cores whose use of gamma and beta takes the same time. `at_once` is the most channels

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "kernels/ops/groupnorm/groupnorm_lookup.h"
 #include "kernels/ops/groupnorm/plan/planner.h"
+#include "planner/npu/fusion.h"
 
 namespace tiletune::groupnorm {
 namespace {
@@ -24,7 +26,8 @@ Tiling stream_of(const Setting& setting, const Fields& knobs) {
       setting.dims,
       {std::min(knob_or(knobs, "cores", 1), setting.target.cores), knob_or(knobs, "parts", 1),
        knob_or(knobs, "tile", 1), knob_or(knobs, "buffers", 1), knob_or(knobs, "resident", 0),
-       knob_or(knobs, "fold", 1), knob_or(knobs, "mask", 64), static_cast<Apply>(apply)},
+       knob_or(knobs, "fold", 1), knob_or(knobs, "mask", 64), static_cast<Apply>(apply),
+       setting.has_registers() ? unroll_of(knobs) : 0},
       setting.target);
   t.bypass_l2 = knob_or(knobs, "bypass_l2", 0);
   return t;
@@ -36,6 +39,10 @@ bool suits(const Setting& setting, Apply apply) {
   const std::int64_t size = setting.channel_size();
   if (apply == kBroadcast) return size % 8 == 0 && size <= kLongestTabled;
   return apply == kScalars || size == 1;
+}
+
+Apply fused_apply(const Setting& setting) {
+  return setting.channel_size() == 1 ? kElementwise : kScalars;
 }
 
 // Splitting is worth a barrier only if it evens out the cores.
@@ -161,8 +168,18 @@ std::vector<Family> stream_families(const Setting& setting) {
                                bypass_axis(setting.device, whole_work(setting))};
   std::vector<Family> families;
   for (const Apply apply : {kScalars, kBroadcast, kElementwise}) {
-    if (suits(setting, apply))
-      families.push_back({{{"schedule", "stream"}, {"apply", kApplyNames[apply]}}, axes});
+    if (!suits(setting, apply)) continue;
+    Family family{{{"schedule", "stream"}, {"apply", kApplyNames[apply]}}, axes};
+    if (setting.has_registers()) {
+      family.fixed.set("fuse", 0);
+      family.is_usual = !suits_registers(setting.dims);
+    }
+    families.push_back(family);
+    if (!setting.has_registers() || apply != fused_apply(setting)) continue;
+    family.is_usual = !family.is_usual;
+    std::erase_if(family.axes,
+                  [](const Axis& axis) { return axis.knob == "fold" || axis.knob == "mask"; });
+    families.push_back(fused_family(family, kMostUnroll, kMostUnroll));
   }
   return families;
 }
@@ -175,10 +192,14 @@ Draft draft_stream(const Setting& setting, const Fields& wish) {
                {"buffers", std::max(t.input_slots - t.resident_tiles, t.output_slots)},
                {"resident", t.resident_tiles},
                {"parts", t.parts},
-               {"apply", kApplyNames[t.apply]},
-               {"fold", t.fold_depth},
-               {"mask", t.reduce_mask},
-               {"bypass_l2", t.bypass_l2}};
+               {"apply", kApplyNames[t.apply]}};
+  if (t.unroll == 0) {
+    knobs.set("fold", t.fold_depth);
+    knobs.set("mask", t.reduce_mask);
+  }
+  knobs.set("bypass_l2", t.bypass_l2);
+  if (setting.has_registers()) knobs.set("fuse", t.unroll != 0 ? 1 : 0);
+  if (t.unroll != 0) knobs.set("unroll", t.unroll);
   return {t, kStream, std::move(knobs)};
 }
 
@@ -229,11 +250,41 @@ void describe_stream(const Setting& setting, const Tiling& t, Candidate& candida
       (8 * tiles + 2 * channels) * device.scalar.call_cycles +
       2 * channels * std::min(device.scalar.read_cycles, device.scalar.first_read_cycles);
   const auto bytes = static_cast<double>(elements * t.dims.element_bytes);
-  candidate.lower_bound_us =
-      bound_of(setting.problem, device, i64(t.deal.cores),
-               {bytes, bytes, first + barrier + second(1), static_cast<double>(scalar_cycles),
-                barrier + second(last_spell)});
+  Work least{bytes, bytes, first + barrier + second(1), static_cast<double>(scalar_cycles),
+             barrier + second(last_spell)};
+  if (t.unroll != 0) {
+    const PassCycles each = fused_pass_cycles(setting);
+    const double vectors = static_cast<double>(elements) / 64;
+    least = {bytes, bytes, vectors * (each.first + each.second) + barrier, 0,
+             barrier + vectors * last_spell * each.second};
+  }
+  candidate.lower_bound_us = bound_of(setting.problem, device, i64(t.deal.cores), least);
   candidate.steps = 30 * tiles + 4 * channels + 20 * i64(t.deal.per_core);
+}
+
+// Whole groups on each core, kept in UB as far as they fit.
+Baseline plain_stream_in_registers(const Setting& setting, const StockLoop& loop) {
+  constexpr std::int64_t kTile = 8192;
+  Fields knobs{{"cores", i64(loop.cores)},
+               {"tile", std::min(kTile, round_up(setting.group_size(), 64))},
+               {"buffers", 2},
+               {"apply", kApplyNames[fused_apply(setting)]},
+               {"bypass_l2", loop.bypass_l2},
+               {"fuse", 1},
+               {"unroll", 2}};
+  knobs.set("resident", residencies(setting, knobs).back());
+  Draft draft = draft_stream(setting, knobs);
+  draft.tiling.has_registers = 1;
+  Candidate candidate = candidate_of(draft.tiling, kStream, draft.knobs);
+  describe_stream(setting, draft.tiling, candidate);
+  Baseline baseline{"our plainest stream in registers" + loop.name + " (forced)",
+                    std::nullopt,
+                    true,
+                    {"a schedule of ours stands in for the vendor's operator, which is written for "
+                     "registers on this chip and is not emulated"}};
+  baseline.is_forced = true;
+  adopt(baseline, std::move(candidate), regions_of(draft.tiling, kStream), setting.device);
+  return baseline;
 }
 
 }  // namespace tiletune::groupnorm

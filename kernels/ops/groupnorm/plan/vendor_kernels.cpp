@@ -262,6 +262,7 @@ Baseline stock_call(const Setting& setting, Budget budget) {
 
 Baseline stock_operator(const Setting& setting) {
   Baseline baseline{"the vendor's GroupNormSilu operator", std::nullopt, true, {}};
+  if (setting.has_registers()) baseline.name += " as it is written for chips without registers";
   const Dims& dims = setting.dims;
   const bool by_elements = dims.channel_elements == 1;
   Tiling t{};
@@ -307,8 +308,10 @@ Baseline stock_operator(const Setting& setting) {
   candidate.steps =
       i64(t.deal.per_core * (40 + 15 * channels + 30 * group_elements(dims) / kStockTile));
   adopt(baseline, std::move(candidate), regions_of(t, kStockOperator), setting.device);
-  for (const StockLoop& loop : stock_loops(setting.device, whole_work(setting)))
+  for (const StockLoop& loop : stock_loops(setting.device, whole_work(setting))) {
     baseline.add_rival(call_in_a_loop(setting, loop));
+    if (setting.has_registers()) baseline.add_rival(plain_stream_in_registers(setting, loop));
+  }
   return baseline;
 }
 
