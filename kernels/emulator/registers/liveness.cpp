@@ -9,6 +9,9 @@ Liveness::Use use_of_source(Liveness::Use result, Flow flow, std::int16_t bytes)
   const auto unless = [](bool is_unused, std::int16_t used) {
     return is_unused ? std::int16_t{0} : used;
   };
+  const auto half_of = [&](int used) {
+    return std::min(static_cast<std::int16_t>((used + 1) / 2), bytes);
+  };
   switch (flow) {
     case Flow::kLanewise:
       return {std::min(result.surely, bytes), std::min(result.perhaps, bytes)};
@@ -16,6 +19,8 @@ Liveness::Use use_of_source(Liveness::Use result, Flow flow, std::int16_t bytes)
       return {0, unless(result.perhaps <= bytes, result.perhaps)};
     case Flow::kFolded:
       return {unless(result.surely == 0, bytes), unless(result.perhaps == 0, bytes)};
+    case Flow::kUnpacked:
+      return {half_of(result.surely), half_of(result.perhaps)};
     case Flow::kShuffled:
       break;
   }

@@ -17,6 +17,7 @@ enum class Flow : std::uint8_t {
   kLanewise,  // each of the first `bytes` stays in its lane; also of a Cast, with its wider lane
   kKept,      // as kLanewise, but for the first `bytes`: the old lanes of a merge, Select's second
   kFolded,    // the first `bytes` all count, if any of the result does: a reduction
+  kUnpacked,  // each of the first `bytes` goes twice as far into the result
   kShuffled,  // the first `bytes` may land anywhere, or nowhere
 };
 

@@ -102,7 +102,8 @@ void name_sources(const LaneShuffle& in, Issue& issue) {
   const Flow flow = counts_values(in) ? Flow::kFolded : Flow::kShuffled;
   const int reach = issue.govern(in.mask, stride_of(counts_values(in) ? in.a : in.dst), flow);
   const bool reads_low_half = in.kind == Shuffle::kUnpack && !in.high_half && !in.dst.is_pair;
-  issue.read(in.a, flow, reads_low_half ? kVectorBytes / 2 : reach);
+  reads_low_half ? issue.read(in.a, Flow::kUnpacked, kVectorBytes / 2)
+                 : issue.read(in.a, flow, reach);
   issue.read(in.b, in.kind == Shuffle::kGather ? Flow::kLanewise : flow, reach);
   if (counts_values(in)) issue.read(in.dst, Flow::kLanewise, kVectorBytes);
 }
