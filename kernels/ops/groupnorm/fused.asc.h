@@ -45,7 +45,10 @@ class FusedSums {
     const auto count = static_cast<float>(static_cast<int64_t>(elements_));
     elements_ = entries_ = 0;
     order<HardEvent::V_S>();
-    return {count, known_.GetValue(rows::kChunkCenter), known_.GetValue(rows::kChunkSpread)};
+    const Moments all{count, known_.GetValue(rows::kChunkCenter),
+                      known_.GetValue(rows::kChunkSpread)};
+    order<HardEvent::S_V>();
+    return all;
   }
 
  private:

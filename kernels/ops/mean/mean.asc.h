@@ -25,7 +25,7 @@ struct Arithmetic : Summing {
   }
 
   __aicore__ static void reduce_mean([[maybe_unused]] const ApiCall<float>& c) {
-#if __NPU_ARCH__ == 2201
+#if __NPU_ARCH__ == 2201 || defined(TILETUNE_REGISTERS)
     const uint32_t shape[] = {c.m.rows, c.m.columns};
     c.option()
         ? ReduceMean<float, Pattern::Reduce::AR, true>(c.results[0], c.x, c.temp, shape, true)

@@ -12,6 +12,9 @@
 namespace tiletune::rows {
 namespace {
 
+// Each row of a longer one is a burst that is worth its cost.
+constexpr std::uint64_t kLongestPacked = 255;
+
 // In registers where it can be, and unrolled twice, as the vendor's operators mostly are.
 Knobs plain_knobs(const Tiler& tiler, const StockLoop& loop, Schedule schedule, std::int64_t tile) {
   Knobs knobs{};
@@ -23,6 +26,7 @@ Knobs plain_knobs(const Tiler& tiler, const StockLoop& loop, Schedule schedule, 
   knobs.width = usual_width(tiler.dims, loop.cores, larger(tile, 1));
   knobs.bypass = loop.bypass_l2;
   knobs.unroll = std::min(usual_unroll(tiler.dims), 2U);
+  knobs.pack = tiler.needs.fuses != 0 && tiler.dims.length <= kLongestPacked ? 1 : 0;
   knobs.gather = usually_gathers(tiler.dims) ? 1 : 0;
   return knobs;
 }
@@ -117,8 +121,6 @@ Baseline stock_in_ub(const Tiler& tiler, Budget budget) {
 }
 
 Baseline stock_in_a_loop(const Tiler& tiler) {
-  // Each row of a longer one is a burst that is worth its cost.
-  constexpr std::uint64_t kLongestPacked = 255;
   const bool may_pack =
       tiler.dims.length <= kLongestPacked && tiler.dims.length != padded_length(tiler.dims);
   std::optional<Baseline> usual;

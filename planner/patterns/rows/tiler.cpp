@@ -11,6 +11,10 @@
 namespace tiletune::rows {
 namespace {
 
+bool runs_in_registers(const Tiling& t) {
+  return t.unroll != 0 || (t.needs.has_registers != 0 && is_vendors(t.schedule));
+}
+
 void fill_vendors_structs(const VendorCall& call, Tiling& t, std::int64_t last_round_rows) {
   const std::uint64_t last_share = t.deal.items - first_item(t.deal, t.deal.cores - 1);
   const std::array<std::uint64_t, 3> tiles{
@@ -86,8 +90,9 @@ Tiling Tiler::tiling(Knobs knobs, bool option) const {
 }
 
 std::int64_t Tiler::scratch_bytes(const Tiling& t) const {
-  return i64(is_vendors(t.schedule) && function_of(op, t).uses_select ? kScratchBytes
-                                                                      : reserved_bytes(t, target));
+  return i64(is_vendors(t.schedule) && function_of(op, t).uses_select && needs.has_registers == 0
+                 ? kScratchBytes
+                 : reserved_bytes(t, target));
 }
 
 // Vector cycles for every 64 elements, at the least. An op that only sums does so with `sum`.
@@ -105,11 +110,15 @@ double Tiler::repeat_cycles(CostClass sum) const {
          op.costs.reductions * std::min({of(kBlockSum), of(kBlockMax), of(kAdd), of(kSimple)}) / 2;
 }
 
-// The same in registers, where each pass loads and casts x anew.
-double Tiler::fused_repeat_cycles() const {
+// The same in registers, where each of our passes loads and casts x anew. Of the vendor's call, all
+// that is sure is that it loads x and stores y.
+double Tiler::register_repeat_cycles(bool is_vendors_call) const {
+  if (is_vendors_call)
+    return fused_cycles(device, {.accesses = op.applies ? 2 : 1}) *
+           static_cast<double>(dims.element_bytes) / 4;
   const int accesses = op.applies ? op.costs.reductions + 2 : 1;
-  return fused_cycles(device, {op.applies ? op.costs.in_registers : std::vector<RegisterCost>(),
-                               dims.element_bytes == 4 ? 0 : accesses, accesses});
+  return fused_cycles(device,
+                      {op.costs.in_registers, dims.element_bytes == 4 ? 0 : accesses, accesses});
 }
 
 Work Tiler::whole_work() const {
@@ -123,7 +132,8 @@ Work Tiler::whole_work() const {
              .vector_cycles = !op.applies && dims.inner > 1 ? cycles / 2 : cycles,
              .l2 = problem.l2};
   if (needs.has_registers != 0)
-    whole.vector_cycles = std::min(whole.vector_cycles, elements / 64 * fused_repeat_cycles());
+    whole.vector_cycles =
+        std::min(whole.vector_cycles, elements / 64 * register_repeat_cycles(op.call != nullptr));
   return whole;
 }
 
@@ -166,10 +176,11 @@ void Tiler::describe_applying(Candidate& candidate, const Tiling& t) const {
                                  ? rows * i64(part_chunks(t))
                                  : ceil_div(rows, candidate.drop_in ? t.round_rows : t.tile_rows);
   const double barrier = barrier_cycles(t, device);
-  const double vector_cycles = t.unroll != 0 ? elements / 64 * fused_repeat_cycles()
-                                             : elements / 64 * repeat_cycles(CostClass::kBlockSum) +
-                                                   static_cast<double>(tiles * op.costs.barriers) *
-                                                       least_drain_cycles(device);
+  const double vector_cycles =
+      runs_in_registers(t)
+          ? elements / 64 * register_repeat_cycles(candidate.drop_in)
+          : elements / 64 * repeat_cycles(CostClass::kBlockSum) +
+                static_cast<double>(tiles * op.costs.barriers) * least_drain_cycles(device);
   const double bytes = elements * static_cast<double>(dims.element_bytes);
   candidate.lower_bound_us =
       bound_of(problem, device, candidate.block_dim,
@@ -205,7 +216,7 @@ void Tiler::describe_summing(Candidate& candidate, const Tiling& t) const {
                                  : std::max(items, i64(start_of(items) / t.pitch));
   const bool sums_repeats = candidate.drop_in && function_of(op, t).sums_by_row;
   const bool is_one_call = t.schedule == kApi || t.schedule == kApiCall;
-  const bool by_row = is_one_call && sums_repeats;
+  const bool by_row = is_one_call && sums_repeats && needs.has_registers == 0;
   const Cycles cast_drain =
       dims.element_bytes == 4 ? 0 : device.cost(CostClass::kCast).drain_cycles;
   const Cycles drains =
@@ -214,8 +225,8 @@ void Tiler::describe_summing(Candidate& candidate, const Tiling& t) const {
   const double repeats = elements / (by_row && t.api_option != 0 ? 256 : 64);
   const double barrier = barrier_cycles(t, device);
   const double vector_cycles =
-      t.unroll != 0
-          ? repeats * fused_repeat_cycles()
+      runs_in_registers(t)
+          ? repeats * register_repeat_cycles(candidate.drop_in)
           : repeats * repeat_cycles(sums_repeats ? CostClass::kRepeatSum : CostClass::kBlockSum) +
                 static_cast<double>(drains);
   candidate.lower_bound_us = bound_of(

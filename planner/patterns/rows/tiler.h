@@ -43,7 +43,7 @@ class Tiler {
 
  private:
   [[nodiscard]] double repeat_cycles(CostClass sum) const;
-  [[nodiscard]] double fused_repeat_cycles() const;
+  [[nodiscard]] double register_repeat_cycles(bool is_vendors_call) const;
   void describe_columns(Candidate& candidate, const Tiling& t) const;
   void describe_applying(Candidate& candidate, const Tiling& t) const;
   void describe_summing(Candidate& candidate, const Tiling& t) const;
