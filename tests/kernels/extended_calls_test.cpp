@@ -52,6 +52,8 @@ void check_integers() {
   expect("And", [](Unsigned x, Unsigned y) { return x & y; });
   ShiftRight(to, a, T{3}, kCount);
   expect("ShiftRight", [](T x, T) { return x >> 3; });
+  ShiftLeft(to, a, T{3}, kCount);
+  expect("ShiftLeft", [](std::uint64_t x, T) { return x << 3; });
   Compare(bits, a, b, CMPMODE::GT, kCount);
   Select(to, bits, a, b, SELMODE::VSEL_TENSOR_TENSOR_MODE, kCount);
   expect("Select", [](T x, T y) { return std::max(x, y); });

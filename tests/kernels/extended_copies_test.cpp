@@ -37,7 +37,7 @@ TEST_F(ExtendedCopies, CompactBurstsArePaddedOnlyAtTheEnd) {
   EXPECT_THAT(
       faults([&] {
         DataCopyPad<float, PaddingMode::Compact>(tile_, source_, DataCopyExtParams{3, 8, 32, 5, 0},
-                                                 {true, 0, 2, -1});
+                                                 {true, 0, 0, -1});
         EXPECT_THAT(first(8, tile_), ElementsAre(0, 1, 10, 11, 20, 21, -1, -1));
         DataCopyPad<float, PaddingMode::Compact>(target_, tile_, DataCopyExtParams{2, 12, 0, 4, 0});
         PipeBarrier<PIPE_ALL>();

@@ -49,7 +49,10 @@ std::int64_t begin_transfer(CoreState& core, const Bursts& bursts, DType type, c
   const std::optional<std::uint64_t> value =
       in.padding.has_value ? std::optional(in.padding.value_bits) : core.pad_bits;
   std::uint64_t bits = element_bytes == 8 ? 0 : value.value_or(0);
-  if (!padded) std::memcpy(&bits, core.ub.at(data.begin), element_bytes);
+  // With no padding asked for, the rest of the block repeats the first element. Newer chips heed
+  // isPad.
+  if (!padded && !(in.padding.has_value && core.features().looped_copies))
+    std::memcpy(&bits, core.ub.at(data.begin), element_bytes);
   for (const Range pad : {Range{block.begin, data.begin}, Range{data.end, block.end}}) {
     if (pad.size() == 0) continue;
     if (padded && !value) {

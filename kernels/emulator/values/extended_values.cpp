@@ -43,18 +43,10 @@ Whole low_sum(Whole a, Whole b) {
 
 Whole quotient(Whole a, Whole b) { return b == 0 ? -1 : a / b; }
 
-// The sign stays, unless the count is more than the width.
-Whole shifted_left(Whole a, int bits, DType type) {
-  const int width = 8 * size_bytes(type);
-  if (bits > width) return 0;
-  const Whole sign = is_signed_integer(type) ? Whole{1} << (width - 1) : 0;
-  return (a & sign) | (a << bits & ~sign);
-}
-
-Whole integer_result(const Elementwise& in, Whole a, Whole b, Whole dst) {
+Whole integer_result(Opcode opcode, Whole a, Whole b, Whole dst) {
   using enum Opcode;
-  const int bits = b < 0 || b > 64 ? 65 : static_cast<int>(b);
-  switch (in.opcode) {
+  const int bits = b < 0 || b > 64 ? 64 : static_cast<int>(b);
+  switch (opcode) {
     case kAbs:
       return a < 0 ? -a : a;
     case kNeg:
@@ -90,7 +82,7 @@ Whole integer_result(const Elementwise& in, Whole a, Whole b, Whole dst) {
       return a | b;
     case kShiftLeft:
     case kShiftLeftByLane:
-      return shifted_left(a, bits, in.dst_type);
+      return a << bits;  // the manual has the sign stay, but the vendor's own code shifts it out
     case kShiftRight:
     case kShiftRightByLane:
       return a >> bits;
@@ -119,7 +111,7 @@ void compute_integers(const CoreState& core, const Elementwise& in, const LaneOp
     std::byte* to = static_cast<std::byte*>(op.dst) + lane * size_bytes(type);
     const void* second =
         op.b != nullptr ? static_cast<const void*>(lane_at(op.b, lane, type)) : &op.scalar_bits;
-    const Whole result = integer_result(in, load_whole(type, lane_at(op.a, lane, type)),
+    const Whole result = integer_result(in.opcode, load_whole(type, lane_at(op.a, lane, type)),
                                         load_whole(type, second), load_whole(type, to));
     if (saturates) {
       store_number(type, static_cast<std::int64_t>(std::clamp<Whole>(result, INT64_MIN, INT64_MAX)),

@@ -20,6 +20,10 @@ __aicore__ inline bool has_hardware_sync_all() {
 }
 __aicore__ inline bool has_brcb() { return __CCE_AICORE__ != 300; }
 __aicore__ inline bool has_counter_mode() { return __CCE_AICORE__ != 300; }
+// Whether BlockReduceSum and the like write the results of blocks that have no lane on.
+__aicore__ inline bool fills_empty_blocks() {
+  return __CCE_AICORE__ == 300 || __CCE_AICORE__ == 310;
+}
 __aicore__ inline bool has_l2_hints() { return __CCE_AICORE__ != 300; }
 __aicore__ inline bool has_registers() { return __CCE_AICORE__ == 310; }
 __aicore__ inline bool pads_copies() { return __CCE_AICORE__ != 200; }

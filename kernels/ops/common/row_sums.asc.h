@@ -86,11 +86,15 @@ __aicore__ inline void fold_down(const Floats& total, bool afresh, Floats from, 
                                  const Floats& scratch) {
   const auto both = [](const Floats& to, const Floats& a, const Floats& b, uint32_t count)
                         __aicore__ {
-                          const Counted<> all(count);
-                          all([&](uint32_t at, uint32_t repeats) __aicore__ {
-                            issue<kOp>(to[at], a[at], b[at], repeats, BinaryRepeatParams());
-                          });
-                          SetMaskNorm();
+                          if (has_registers()) {
+                            issue<kOp>(to, a, b, count);
+                          } else {
+                            const Counted<> all(count);
+                            all([&](uint32_t at, uint32_t repeats) __aicore__ {
+                              issue<kOp>(to[at], a[at], b[at], repeats, BinaryRepeatParams());
+                            });
+                            SetMaskNorm();
+                          }
                           barrier();
                         };
   for (uint32_t rows = m.rows; rows > 1; rows /= 2) {

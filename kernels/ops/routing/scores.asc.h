@@ -86,7 +86,7 @@ __aicore__ inline Floats row_results(const Tiling& t) {
 
 // Brcb takes them eight at a time, so it reads beyond those of the first tile's rows.
 __aicore__ inline void clear_row_results(const Tiling& t, uint32_t rows) {
-  if (has_brcb() && rows % kBlockFloats != 0)
+  if (!fills_empty_blocks() && rows % kBlockFloats != 0)
     Duplicate(row_results(t)[rows / kBlockFloats * kBlockFloats], 0.0F, kBlockFloats);
 }
 
