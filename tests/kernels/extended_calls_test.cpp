@@ -290,6 +290,19 @@ TEST(ExtendedCalls, TheFormWithAMaskWaitsForEachRepeat) {
   EXPECT_GT(cycles([&] { Abs(to, x, 64, 100, {}); }), 4 * cycles([&] { Abs(to, x, 6400); }));
 }
 
+TEST(ExtendedCalls, NeedNoBarrierBetweenThemWithoutAutomaticSynchronisation) {
+  const auto faults = [](const char* device) {
+    Rig rig(device);
+    rig.launch.auto_sync = false;
+    return rig.faults([] {
+      Duplicate(ub(0, 64), 1.0F, 64);
+      Abs(ub(256, 64), ub(0, 64), 64);
+    });
+  };
+  EXPECT_THAT(faults(kExtendedChip), IsEmpty());
+  EXPECT_THAT(faults("ascend910b1"), ElementsAre("HAZARD"));
+}
+
 TEST(ExtendedCalls, TheMagicNumberDivides) {
   for (const std::uint32_t divisor : {1U, 3U, 64U, 1000003U}) {
     std::uint32_t magic = 0, shift = 0;

@@ -114,7 +114,7 @@ void HazardTracker::look_closer(const Touch& touch, std::int64_t call) {
     return;
   }
   check_against(touch, cells, Pipe::kScalar, scalar);
-  if (touch.pipe != Pipe::kVector) return;
+  if (touch.pipe != Pipe::kVector || rules_.orders_vector_calls) return;
   if (std::exchange(latest_call_number_, call) != call) {
     for (const auto& [earlier, epoch] : latest_call_) remember(earlier_calls_, earlier, epoch);
     latest_call_.clear();

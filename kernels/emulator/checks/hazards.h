@@ -75,6 +75,7 @@ class HazardTracker {
   struct Rules {
     bool auto_sync;            // the compiler orders vector instructions, and scalar accesses
     bool forgives_lost_loads;  // loads may overtake each other where nothing reads the bytes
+    bool orders_vector_calls = false;  // the chip does, so they need no barrier
   };
   void reset(FaultLog& faults, const GlobalMemory& memory, Rules rules);
   [[nodiscard]] bool auto_syncs() const { return rules_.auto_sync; }

@@ -25,7 +25,9 @@ bool& switch_of(CoreState::ExtendedModes& modes, ControlBit bit) {
 void Core::start(const CoreSetup& setup, OtherCores& others) {
   static_cast<CoreSetup&>(state_) = setup;
   state_.clock.reset(setup);
-  state_.hazards.reset(*setup.faults, *setup.memory, {setup.auto_sync, setup.is_users});
+  state_.hazards.reset(
+      *setup.faults, *setup.memory,
+      {setup.auto_sync, setup.is_users, setup.device->features().calls_use_registers()});
   state_.flags.reset(*setup.faults);
   state_.mutexes.reset(*setup.faults, setup.device->features().mutexes);
   state_.queues.reset(*setup.device, *setup.faults, setup.is_users);
