@@ -24,6 +24,8 @@ __aicore__ inline bool has_counter_mode() { return __CCE_AICORE__ != 300; }
 __aicore__ inline bool fills_empty_blocks() {
   return __CCE_AICORE__ == 300 || __CCE_AICORE__ == 310;
 }
+// In Div, Sqrt, Exp and Ln.
+__aicore__ inline bool flushes_subnormals() { return __CCE_AICORE__ == 310; }
 __aicore__ inline bool has_l2_hints() { return __CCE_AICORE__ != 300; }
 __aicore__ inline bool has_registers() { return __CCE_AICORE__ == 310; }
 __aicore__ inline bool pads_copies() { return __CCE_AICORE__ != 200; }

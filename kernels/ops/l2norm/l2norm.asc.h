@@ -28,8 +28,20 @@ struct Arithmetic : Applying {
   }
   __aicore__ static Floats shift(Tile& tile, const Floats& to, const Floats& x,
                                  const Floats& peak) {
-    if (kHasCenter) tile.by_row<RowOp::kDiv>(to, x, peak);
-    return kHasCenter ? to : x;
+    if (!kHasCenter) return x;
+    if (flushes_subnormals()) {  // a product keeps them
+      invert(tile, peak);
+      tile.by_row<RowOp::kMul>(to, x, peak);
+      invert(tile, peak);
+    } else {
+      tile.by_row<RowOp::kDiv>(to, x, peak);
+    }
+    return to;
+  }
+  // On a chip that flushes, Reciprocal is a true division.
+  __aicore__ static void invert(const Tile& tile, const Floats& table) {
+    Reciprocal(table, table, tile.entries());
+    barrier();
   }
   __aicore__ static void merge(Tile& tile, const Floats& peak, const Chunks& chunks) {
     if (!kHasCenter) return;
