@@ -86,7 +86,8 @@ __aicore__ inline Floats row_results(const Tiling& t) {
 
 // Brcb takes them eight at a time, so it reads beyond those of the first tile's rows.
 __aicore__ inline void clear_row_results(const Tiling& t, uint32_t rows) {
-  if (!fills_empty_blocks() && rows % kBlockFloats != 0)
+  const bool softmax_fills_them = fills_empty_blocks() && t.dims.scoring == kSoftmax;
+  if (has_brcb() && !softmax_fills_them && rows % kBlockFloats != 0)
     Duplicate(row_results(t)[rows / kBlockFloats * kBlockFloats], 0.0F, kBlockFloats);
 }
 
