@@ -210,10 +210,7 @@ class Turn {
     return (x < kInfinity) & (x > -kInfinity);
   }
 
-  // As the vendor's, it gives 0 for NaN.
-  static Lanes sign(const Lanes& x) {
-    return choose(x > 0, 1, choose(x < 0, constant(-1, x.type), 0));
-  }
+  static Lanes sign(const Lanes& x) { return choose(x > 0, 1, choose(x < 0, -1, x)); }
 
   // It keeps the smallest results, and is 1 before the exponential overflows.
   static Lanes sigmoid(const Lanes& x) {

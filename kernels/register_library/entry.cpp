@@ -31,13 +31,6 @@ CallWords words_of(const FunctionCall& call) {
   return words;
 }
 
-// Exp, Div and the like flush subnormals. Where the vendor's formula is another one than ours, that
-// must not show.
-bool has_own_formula(Function function) {
-  return function == Function::kFormula ||
-         (function >= Function::kFmod && function <= Function::kHypot);
-}
-
 void run_family(const FunctionCall& call) {
   if (call.function == Function::kFormula) return run_formula(call);
   if (call.function == Function::kPhilox) return run_philox(call);
@@ -49,7 +42,7 @@ void run_family(const FunctionCall& call) {
 }
 
 void run_function(const FunctionCall& call, emu::Site site) {
-  Invariants invariants(site, has_own_formula(call.function));
+  Invariants invariants(site);
   run_family(call);
   finish_stores();
 }

@@ -1,6 +1,7 @@
 // Runs the formulas of kernels/ascendc/lib/math/ on registers. A formula is noted down once, and
 // its steps are then the body of the loop.
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "kernels/ascendc/lib/math/formula.h"
@@ -40,6 +41,7 @@ class NotedFormula final : math::Recorder {
     std::size_t to, first, second;
     float scalar;
     RoundMode mode;
+    std::optional<float> addend{};  // of a product
   };
 
   static std::size_t place_of(const math::Register* named) {
@@ -47,6 +49,17 @@ class NotedFormula final : math::Recorder {
   }
 
   void note(const math::Register& to, const Step& step) override {
+    // A step of Horner's rule is one instruction.
+    const bool adds_scalar =
+        step.kind == Step::kAdd && step.second == nullptr && place_of(&step.first) == place_of(&to);
+    if (adds_scalar && !lines_.empty()) {
+      Line& last = lines_.back();
+      if (last.kind == Step::kMul && last.to == place_of(&to) && last.second != kNone &&
+          !last.addend) {
+        last.addend = step.scalar;
+        return;
+      }
+    }
     lines_.push_back({step.kind, place_of(&to), place_of(&step.first), place_of(step.second),
                       step.scalar, step.mode});
   }
@@ -58,6 +71,7 @@ class NotedFormula final : math::Recorder {
                               LaneOp::kMin, LaneOp::kMax,  LaneOp::kAnd, LaneOp::kOr};
     const Lanes& a = registers_[line.first];
     const Source b = line.second == kNone ? Source(line.scalar) : Source(registers_[line.second]);
+    if (line.addend) return multiply_add(a, b, *line.addend);
     if (line.kind == Step::kRound) return whole(a, line.mode);
     if (line.kind == Step::kFill) return constant(Argument(line.scalar));
     if (line.kind == Step::kAddProduct) return multiply_add(a, b, registers_[line.to]);

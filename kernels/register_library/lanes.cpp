@@ -62,7 +62,8 @@ struct Operands {
 };
 
 void issue(LaneOp op, Lanes& result, const Operands& from) {
-  const bool keeps_subnormals = is_float(result.type) && running_invariants->keeps_subnormals();
+  // The library gives what IEEE arithmetic gives on every chip, although these instructions flush.
+  const bool keeps_subnormals = is_float(result.type);
   arithmetic().execute(emu::LaneInstruction{op,
                                             from.mask != nullptr && op != LaneOp::kSelect,
                                             {.keeps_subnormals = keeps_subnormals, .is_free = true},
@@ -132,8 +133,7 @@ Lanes product_of_lanes(const Lanes& x, const Mask& mask) {
 
 }  // namespace
 
-Invariants::Invariants(emu::Site site, bool keeps_subnormals)
-    : site_(site), keeps_subnormals_(keeps_subnormals), all_(first_lanes(emu::kVectorBytes, 1)) {
+Invariants::Invariants(emu::Site site) : site_(site), all_(first_lanes(emu::kVectorBytes, 1)) {
   running_invariants = this;
 }
 

@@ -51,7 +51,7 @@ struct Streams {
 // Lasts for a vector function, and keeps what a compiler would move out of its loops.
 class Invariants {
  public:
-  Invariants(emu::Site site, bool keeps_subnormals);
+  explicit Invariants(emu::Site site);
   Invariants(const Invariants&) = delete;
   Invariants& operator=(const Invariants&) = delete;
   ~Invariants();
@@ -63,7 +63,6 @@ class Invariants {
   Streams& streams() { return streams_; }
   [[nodiscard]] const Mask& all_lanes() const { return all_; }
   [[nodiscard]] emu::Site site() const { return site_; }
-  [[nodiscard]] bool keeps_subnormals() const { return keeps_subnormals_; }
 
  private:
   struct Constant {
@@ -78,7 +77,6 @@ class Invariants {
   };
 
   emu::Site site_;
-  bool keeps_subnormals_;
   Mask all_;
   Streams streams_;
   // As many as leave enough registers for the rest.

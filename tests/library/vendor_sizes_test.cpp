@@ -1,5 +1,5 @@
-// What the host functions of cann/asc-devkit, at commit 0da921b, answer on an Ascend 950 for 16 rows
-// of 1024 elements.
+// What the host functions of cann/asc-devkit, at commit 0da921b, answer on an Ascend 950 for 16
+// rows of 1024 elements.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 

@@ -237,9 +237,10 @@ const OpPlanner& planner() {
   return kPlanner;
 }
 
-StockRule rule_for(const Dims& dims, bool reuse_source) {
+StockRule rule_for(const Dims& dims, bool reuse_source, bool in_registers) {
   return StockRule({i64(dims.samples), i64(dims.groups_per_sample), i64(dims.channels_per_group),
-                    i64(dims.channel_elements), i64(dims.element_bytes), reuse_source});
+                    i64(dims.channel_elements), i64(dims.element_bytes), reuse_source},
+                   in_registers);
 }
 
 Dims dims_of(const Problem& problem) {

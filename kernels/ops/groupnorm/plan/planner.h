@@ -15,7 +15,7 @@ const OpPlanner& planner();
 
 Dims dims_of(const Problem& problem);
 
-StockRule rule_for(const Dims& dims, bool reuse_source);
+StockRule rule_for(const Dims& dims, bool reuse_source, bool in_registers);
 
 inline const Tiling& tiling_of(const Candidate& candidate) {
   return std::any_cast<const Tiling&>(candidate.tiling);
@@ -40,7 +40,9 @@ struct Setting {
   [[nodiscard]] std::int64_t channel_size() const { return i64(dims.channel_elements); }
   [[nodiscard]] bool has_stock() const { return device.features().library_group_norm; }
   [[nodiscard]] bool has_registers() const { return device.features().vector_registers > 0; }
-  [[nodiscard]] StockRule stock_rule() const { return rule_for(dims, may_reuse_source()); }
+  [[nodiscard]] StockRule stock_rule() const {
+    return rule_for(dims, may_reuse_source(), has_registers());
+  }
 };
 
 // What the knobs of one of our schedules come to, whether or not it fits.

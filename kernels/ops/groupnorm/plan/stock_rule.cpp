@@ -101,6 +101,10 @@ StockRule::Tiled StockRule::tiling(Choice choice) const {
 }
 
 std::optional<Defect> StockRule::defect(Choice choice, std::int64_t temp_floats) const {
+  if (in_registers_) {
+    if (call_.groups() * call_.group_floats() <= UINT16_MAX + 1) return std::nullopt;
+    return Defect{"unsafe_length", "its offsets have 16 bits, so it takes at most 65,536 elements"};
+  }
   const std::int64_t round = choice.round_groups * call_.group_floats();
   if (!choice.small && call_.groups() > kLanes) {
     return Defect{"unsafe_groups",

@@ -26,7 +26,8 @@ class StockRule {
     std::int64_t temp_bytes;
   };
 
-  explicit StockRule(const Call& call) : call_(call), layout_(call.layout()) {}
+  StockRule(const Call& call, bool in_registers)
+      : call_(call), layout_(call.layout()), in_registers_(in_registers) {}
 
   [[nodiscard]] SizeRange sizes() const;
   [[nodiscard]] std::int64_t temp_areas() const { return layout_.areas(); }
@@ -55,6 +56,7 @@ class StockRule {
 
   Call call_;
   ascendc::host::MomentsLayout layout_;
+  bool in_registers_;  // then the kernel is another, which knows no rounds and no small path
 };
 
 Members members_of(const GroupNormTiling& t);

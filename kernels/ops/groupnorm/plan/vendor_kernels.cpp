@@ -70,18 +70,22 @@ Candidate api_candidate(const Setting& setting, const Tiling& t, Fields knobs) {
                    i64(group * group_elements(t.dims) * t.dims.element_bytes % kLineBytes)};
   });
 
-  // Each channel costs two scalar reads, each followed by a call.
+  // Without registers, each channel costs two scalar reads, each followed by a call.
   const Device::Scalar& scalar = setting.device.scalar;
   const std::int64_t groups = i64(t.deal.per_core) * call_groups;
   const std::int64_t elements = groups * setting.group_size();
   const std::int64_t channels = groups * t.api.d;
   const PassCycles passes = least_pass_cycles(setting);
   const Cycles scalar_cycles =
-      (2 * channels + groups) * (scalar.first_read_cycles + scalar.call_cycles);
+      setting.has_registers()
+          ? 0
+          : (2 * channels + groups) * (scalar.first_read_cycles + scalar.call_cycles);
+  // In registers, each vector is at least stored.
+  const double repeat_cycles = setting.has_registers() ? 1 : passes.first + passes.second;
   const auto bytes = static_cast<double>(elements * setting.dims.element_bytes);
   candidate.lower_bound_us =
       bound_of(setting.problem, setting.device, i64(t.deal.cores),
-               {bytes, bytes, static_cast<double>(elements) / 64 * (passes.first + passes.second),
+               {bytes, bytes, static_cast<double>(elements) / 64 * repeat_cycles,
                 static_cast<double>(scalar_cycles)});
   candidate.steps = 9 * channels + 30 * groups;
   return candidate;
@@ -111,7 +115,7 @@ bool is_round(const Setting& setting, std::int64_t groups) {
 bool has_small_path(const Setting& setting, const Fields& knobs) {
   const StockRule rule =
       rule_for(as_called(call_dims(setting, round_groups_of(setting, knobs)), widens(setting)),
-               knobs.integer("reuse_source") != 0);
+               knobs.integer("reuse_source") != 0, setting.has_registers());
   return rule.is_small() &&
          (knobs.text("layout") != "tight" || setting.is_float() || widens(setting));
 }
@@ -194,12 +198,16 @@ Realized build_drop_in(const Setting& setting, const Fields& wish) {
                      fmt::format("a round has at most {} groups and, in our loop, divides a sample",
                                  std::min(kMostCallGroups, setting.groups()))};
   }
+  if (choice.tight && setting.has_registers())
+    return Rejection{"no such layout", wish,
+                     "in registers the call lays out its temp buffer itself"};
   if (choice.small && !has_small_path(setting, wish))
     return Rejection{"no such path", wish,
                      "the small-shape path does not take this shape or layout"};
 
   const Dims call = call_dims(setting, choice.round_groups);
-  const StockRule rule = rule_for(as_called(call, widens(setting)), reuses);
+  const StockRule rule =
+      rule_for(as_called(call, widens(setting)), reuses, setting.has_registers());
   const StockRule::Tiled api = rule.tiling(choice);
   Tiling t = around_call(setting.dims, call, api, rule.reuses_source(), widens(setting));
   t.deal = deal_runs(group_count(setting.dims) / group_count(call),
@@ -220,7 +228,7 @@ Baseline stock_call(const Setting& setting, Budget budget) {
   const bool widened = widens(setting);
   Baseline baseline{call_name(setting), std::nullopt, false, {}};
   const Dims called = as_called(setting.dims, widened);
-  const StockRule rule = rule_for(called, may_reuse(setting));
+  const StockRule rule = rule_for(called, may_reuse(setting), setting.has_registers());
   const Tiling bare = around_call(setting.dims, setting.dims, {}, false, widened);
   const std::int64_t left = setting.device.usable_ub_bytes() - i64(end_of(bare.areas));
   if (left < 0) {
