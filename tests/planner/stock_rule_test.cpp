@@ -13,7 +13,7 @@ using groupnorm::StockRule;
 
 StockRule rule_of(const char* shape, const char* dtype, std::int64_t groups) {
   return groupnorm::rule_for(groupnorm::dims_of(groupnorm_case(shape, dtype, groups).problem),
-                             false);
+                             false, false);
 }
 
 std::string status_at(const StockRule& rule, std::int64_t budget) {
