@@ -270,7 +270,7 @@ class SpecReader {
   // It is read last, since the compiler needs the defines and every tensor's type.
   void note_struct(const std::optional<Node>& type, const std::optional<Node>& fields,
                    bool is_tiling) {
-    std::vector<std::string> names{type ? type->code(":") : struct_of_parameter()};
+    std::vector<std::string> names{type ? type->code(":<>, ") : struct_of_parameter()};
     const auto key = root_.find("tiling_key");
     if (names[0].empty())
       names =

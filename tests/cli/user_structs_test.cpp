@@ -217,13 +217,17 @@ TEST(UserStructs, TypedFieldsUnderOtherNamesMustLieWhereTheStructHasThem) {
 TEST(UserStructs, AnEntryInANamespaceNamesItsStructFromThere) {
   const UsersFolder user(R"(namespace ops {
 struct Scale { float by; };
-__global__ void k(GM_ADDR, Scale scale) { ASSERT(scale.by == 0.5F); }
+template <class T> struct Shift { T by; };
+__global__ void k(GM_ADDR, Scale scale, Shift<int> shift) { ASSERT(scale.by == 0.5F && shift.by == 3); }
 })",
                          "");
   write_atomically({{user.folder / "k.yaml", R"(kernel: k.cpp
 entry: ops::k
 block_dim: 1
-arguments: [{name: w, role: workspace}, {name: scale, role: struct, fields: {by: 1 / 2}}])"}});
+arguments:
+  - {name: w, role: workspace}
+  - {name: scale, role: struct, fields: {by: 1 / 2}}
+  - {name: shift, role: struct, type: Shift<int>, fields: {by: 3}})"}});
   EXPECT_EQ(json_of(user.line("run"))["faults"], Json::array());
 }
 

@@ -1,5 +1,6 @@
 // Lane-wise instructions on registers, against plain C++.
 #include <cfloat>
+#include <set>
 
 #include "tests/kernels/register_lanes.h"
 
@@ -368,8 +369,47 @@ TEST(RegisterArithmetic, RefusesTypesAndModesThatACallLacks) {
       is_refused);
 }
 
+TEST(RegisterArithmetic, AnUnwrittenSourceIsAFaultOnlyWhereItsLanesAreStored) {
+  const auto faults_storing = [](uint32_t selected, uint32_t stored) {
+    return faults_of(
+        [&] {
+          RegTensor<float> x = holding<float>({1}), unwritten, z;
+          MaskReg choice = Reg::UpdateMask<float>(selected), kept = Reg::UpdateMask<float>(stored);
+          Reg::Select(z, x, unwritten, choice);
+          Reg::Muls(z, z, 2.0F, kept);
+          Reg::StoreAlign(ub_pointer(0), z, kept);
+        },
+        [] { ub(0, 64); });
+  };
+  EXPECT_THAT(faults_storing(10, 10), testing::IsEmpty());
+  EXPECT_THAT(faults_storing(10, 11), ElementsAre("REGISTER"));
+}
+
+TEST(RegisterArithmetic, RandomRoundingMovesSumsByOneStepButNotMaxima) {
+  RegisterRig rig;
+  rig.launch.jitter_seed = 1;
+  rig.function_faults([] {
+    RegTensor<float> x = holding<float>({1}), z;
+    MaskReg all = Reg::CreateMask<float>();
+    Reg::Add(z, x, x, all);
+    const auto sums = values_in(z);
+    EXPECT_THAT(std::set(sums.begin(), sums.end()), ElementsAre(2, 2 + 2 * FLT_EPSILON));
+    Reg::Max(z, x, x, all);
+    EXPECT_THAT(values_in(z), testing::Each(1));
+  });
+}
+
+TEST(RegisterArithmetic, ARegisterCanBePrinted) {
+  testing::internal::CaptureStdout();
+  in_function([] {
+    auto x = holding<half>({1.5, -2});
+    asc_dump<half>(x, 7, 3);
+  });
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "asc_dump 7 on core 0: 1.5 -2 1.5\n");
+}
+
 double time_us_of(emu::Depth depth, void (*step)(RegTensor<float>&, MaskReg&)) {
-  Rig rig("ascend950pr");
+  RegisterRig rig;
   rig.launch.depth = depth;
   const emu::RunResult result = rig.run([&] {
     __VEC_SCOPE__ {

@@ -9,8 +9,7 @@
 #include <random>
 
 #include "kernels/ascendc/lib/system/registers.h"
-#include "kernels/ascendc/reg/reg.h"
-#include "tests/support/rig.h"
+#include "tests/support/register_rig.h"
 
 namespace tiletune::test::lanes {
 
@@ -22,7 +21,7 @@ using Bytes = std::vector<bool>;  // a mask's bit for each byte
 // Runs a vector function, after `before`, and returns the faults.
 inline std::vector<std::string> faults_of(
     const std::function<void()>& body, const std::function<void()>& before = [] {}) {
-  return Rig("ascend950pr").faults([&] {
+  return RegisterRig().faults([&] {
     before();
     __VEC_SCOPE__ { body(); }
   });

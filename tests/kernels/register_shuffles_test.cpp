@@ -90,7 +90,7 @@ TEST(RegisterMasks, HaveLogicAndShuffles) {
 // Otherwise the two depths would disagree on the bytes that a store under the mask may write.
 TEST(RegisterMasks, ThatFollowDataReachAsFarInBothDepths) {
   for (const emu::Depth depth : {emu::Depth::kTiming, emu::Depth::kValues}) {
-    Rig rig("ascend950pr");
+    RegisterRig rig;
     rig.launch.depth = depth;
     rig.run([] {
       __VEC_SCOPE__ {

@@ -5,6 +5,7 @@
 #include "kernels/ascendc/reg/barriers.h"
 #include "kernels/ascendc/reg/casts.h"
 #include "kernels/ascendc/reg/choices.h"
+#include "kernels/ascendc/reg/dumps.h"
 #include "kernels/ascendc/reg/gathers.h"
 #include "kernels/ascendc/reg/language.h"
 #include "kernels/ascendc/reg/loads.h"

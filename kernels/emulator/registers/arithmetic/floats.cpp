@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <functional>
 #include <numbers>
 
 #include "kernels/emulator/values/lane_ieee.h"
@@ -94,34 +95,46 @@ void compute_in_f32(const LaneInstruction& in, const FloatOperands& x) {
   }
 }
 
+const std::byte* lanes_in(TypedVector vector) {
+  return vector.registers != nullptr ? reinterpret_cast<const std::byte*>(vector.registers->bytes)
+                                     : nullptr;
+}
+
+// The commonest instructions need no copies. Returns false for any other.
+bool compute_in_one_pass(const LaneInstruction& in, std::byte* to) {
+  if (in.op < LaneOp::kAdd || in.op > LaneOp::kMul) return false;
+  const Opcode opcode = in.op == LaneOp::kAdd   ? Opcode::kAdd
+                        : in.op == LaneOp::kSub ? Opcode::kSub
+                                                : Opcode::kMul;
+  const LaneOperands operands{to, lanes_in(in.a), lanes_in(in.b), in.scalar_bits,
+                              static_cast<std::size_t>(lane_count(in.dst))};
+  if (in.dst.type != DType::kF32)
+    return in.dst.type == DType::kF16 && operands.b != nullptr &&
+           compute_half_lanes(opcode, operands);
+  compute_lanes(opcode, DType::kF32, Rounding::kNone, operands);
+  return true;
+}
+
 }  // namespace
 
 void compute_floats(const LaneInstruction& in, bool saturates, std::byte* to) {
   const DType type = in.dst.type;
   const int count = lane_count(in.dst);
-  const auto bytes = [](TypedVector vector) {
-    return reinterpret_cast<const std::byte*>(vector.registers->bytes);
-  };
   saturates &= type == DType::kF16;
-  if (type == DType::kF16 && !saturates && in.b.registers != nullptr &&
-      (in.op == LaneOp::kAdd || in.op == LaneOp::kMul) &&
-      compute_half_lanes(in.op == LaneOp::kAdd ? Opcode::kAdd : Opcode::kMul,
-                         {to, bytes(in.a), bytes(in.b), 0, static_cast<std::size_t>(count)})) {
-    return;
-  }
+  if (!saturates && compute_in_one_pass(in, to)) return;
 
   alignas(64) PackedFloats a, b, old, result;
   FloatOperands x{nullptr, b.data(), nullptr,
                   type == DType::kF32 ? reinterpret_cast<float*>(to) : result.data(),
                   static_cast<std::size_t>(count)};
-  if (in.a.registers != nullptr) x.a = floats_of(type, bytes(in.a), count, a);
+  if (in.a.registers != nullptr) x.a = floats_of(type, lanes_in(in.a), count, a);
   if (in.b.registers != nullptr) {
-    x.b = floats_of(type, bytes(in.b), count, b);
+    x.b = floats_of(type, lanes_in(in.b), count, b);
   } else {
     std::fill_n(b.data(), count, float_of(type, in.scalar_bits));
   }
   if (in.op == LaneOp::kMulAddDst || in.op == LaneOp::kMulDstAdd)
-    x.old = floats_of(type, bytes(in.dst), count, old);
+    x.old = floats_of(type, lanes_in(in.dst), count, old);
   compute_in_f32(in, x);
   if (type != DType::kF32) narrow_lanes(type, x.to, to, count, saturates);
 }
