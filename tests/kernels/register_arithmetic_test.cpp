@@ -370,19 +370,20 @@ TEST(RegisterArithmetic, RefusesTypesAndModesThatACallLacks) {
 }
 
 TEST(RegisterArithmetic, AnUnwrittenSourceIsAFaultOnlyWhereItsLanesAreStored) {
-  const auto faults_storing = [](uint32_t selected, uint32_t stored) {
+  const auto faults_storing = [](uint32_t used, uint32_t stored) {
     return faults_of(
         [&] {
-          RegTensor<float> x = holding<float>({1}), unwritten, z;
-          MaskReg choice = Reg::UpdateMask<float>(selected), kept = Reg::UpdateMask<float>(stored);
-          Reg::Select(z, x, unwritten, choice);
+          RegTensor<float> unwritten, z;
+          MaskReg choice = Reg::UpdateMask<float>(used), kept = Reg::UpdateMask<float>(stored);
+          Reg::Neg(z, unwritten, choice);
           Reg::Muls(z, z, 2.0F, kept);
           Reg::StoreAlign(ub_pointer(0), z, kept);
         },
         [] { ub(0, 64); });
   };
-  EXPECT_THAT(faults_storing(10, 10), testing::IsEmpty());
-  EXPECT_THAT(faults_storing(10, 11), ElementsAre("REGISTER"));
+  EXPECT_THAT(faults_storing(0, 10), testing::IsEmpty());
+  EXPECT_THAT(faults_storing(10, 0), testing::IsEmpty());
+  EXPECT_THAT(faults_storing(1, 10), ElementsAre("REGISTER"));
 }
 
 TEST(RegisterArithmetic, RandomRoundingMovesSumsByOneStepButNotMaxima) {

@@ -156,7 +156,7 @@ TEST(RegisterCasts, MergeAndFillPairs) {
     expect_lanes(
         wide, [&](int i) { return on[4 * i] ? values[i] : -1; }, "Cast to a pair");
     RegTensor<float> floats;
-    Reg::Cast<float, int64_t, kTraitOf<-1>>(floats, wide, mask);
+    Reg::Cast<float, int64_t, AscendC::MrgZRndR>(floats, wide, mask);
     expect_lanes(
         floats, [&](int i) { return on[4 * i] ? static_cast<float>(values[i]) : 0; },
         "Cast from a pair");

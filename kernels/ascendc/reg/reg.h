@@ -3,6 +3,7 @@
 
 #include "kernels/ascendc/reg/arithmetic.h"
 #include "kernels/ascendc/reg/barriers.h"
+#include "kernels/ascendc/reg/cast_traits.h"
 #include "kernels/ascendc/reg/casts.h"
 #include "kernels/ascendc/reg/choices.h"
 #include "kernels/ascendc/reg/dumps.h"
