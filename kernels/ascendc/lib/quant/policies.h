@@ -30,7 +30,7 @@ FunctionCall call_by_policy(Function function, const Config& config, Argument y,
                           : config.policy == Policy::PER_CHANNEL ? kPerChannel
                                                                  : kPerTensor;
   const bool is_in_halves =
-      scale.type == DType::kF16 && size_bytes(x.type) <= 2 && size_bytes(y.type) <= 2;
+      scale.type == DType::kF16 && size_bytes(x.type) == 2 && size_bytes(y.type) == 1;
   const Scaling scaling{scale, config.hasOffset ? offset : Argument(), sharing,
                         is_in_halves ? DType::kF16 : DType::kF32};
   return scaling.call_of(function, y, x, params.m, params.n);
