@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "base/text.h"
 #include "kernels/ops/power/plan/planner.h"
@@ -299,10 +300,12 @@ Baseline stock_call(const Problem& problem, const Device& device, Budget budget)
   return baseline;
 }
 
-Baseline stock_operator(const Problem& problem, const Device& device) {
+namespace {
+
+// The Pows operator if `shortcut`, or else the call.
+Baseline stock_in_loops(const Problem& problem, const Device& device, bool shortcut) {
   const Dims dims = dims_of(problem);
   const Target target = target_of(device);
-  const bool shortcut = has_shortcut(dims);
   const ApiTemp api = api_temp(rule_of(problem, device));
   const std::uint64_t lane_bytes =
       2 * (input_count(dims) + 1) * dims.element_bytes + api.bytes_per_element;
@@ -324,6 +327,19 @@ Baseline stock_operator(const Problem& problem, const Device& device) {
   // A shipped operator has its own tiling.
   const Work whole = whole_work(problem);
   return shortcut ? way(stock_loops(device, whole)[0]) : in_each_loop(device, whole, way);
+}
+
+}  // namespace
+
+Baseline stock_operator(const Problem& problem, const Device& device) {
+  const bool shortcut = has_shortcut(dims_of(problem));
+  Baseline usual = stock_in_loops(problem, device, shortcut);
+  if (!shortcut || !rule_of(problem, device).is_in_registers()) return usual;
+  // The operator is modelled with calls on tensors, so there the call in registers may be faster.
+  Baseline call = stock_in_loops(problem, device, false);
+  for (Baseline& rival : std::exchange(call.rivals, {})) usual.add_rival(std::move(rival));
+  usual.add_rival(std::move(call));
+  return usual;
 }
 
 }  // namespace tiletune::power
