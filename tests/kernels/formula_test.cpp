@@ -107,7 +107,7 @@ TEST(Formula, RandomOnesAgreeWithTheirReference) {
 }
 
 TEST(Formula, RandomOnesAreRightInRegistersAndOnMemory) {
-  const std::vector<std::string> rows{"1", "3", "10"}, columns{"19", "64", "200", "333"};
+  const std::vector<std::string> rows{"1", "3", "30"}, columns{"3", "19", "64", "200", "333"};
   for (unsigned seed = 0; seed < 30; ++seed) {
     RandomFormulas random(seed);
     const std::string row = random.one_of(rows), column = random.one_of(columns);

@@ -35,7 +35,8 @@ class InFloats {
     for (uint32_t port = 0; port < t_.form.inputs; ++port) {
       if (is_folded(t_.dims, port) && t_.form.ports[port].due != 0)
         make_unfolding(unfolding(port).ReinterpretCast<int32_t>(), t_.pitch,
-                       layout_at(t_.dims, port));
+                       layout_at(t_.dims, port),
+                       is_taken_raw(t_, port) ? bits_of(t_.form.ports[port].type) / 8 : 4);
     }
   }
 
@@ -221,7 +222,7 @@ class InFloats {
     return scene_.traffic.within(scene_.inputs, port);
   }
 
-  // The offsets of a folded port, after its widened rows.
+  // The offsets of a folded port, after its widened rows. The rows that they gather follow.
   __aicore__ Floats unfolding(uint32_t port) const {
     const uint32_t widened = t_.form.ports[port].type == kF32 ? 0 : port_lanes(t_, port);
     return in_ub<float>(t_.areas[kViews])[view_at_[port] + widened];

@@ -58,22 +58,23 @@ __aicore__ inline void make_ramp(const LocalTensor<T>& ramp, int32_t count, int3
 
 // For each column, the byte of a folded row that it reads. The count is whole blocks.
 __aicore__ inline void make_unfolding(const LocalTensor<int32_t>& offsets, uint32_t count,
-                                      const Layout& layout) {
+                                      const Layout& layout, uint32_t element_bytes) {
   const uint32_t first = least(count, kBlockFloats * layout.period);
   order<HardEvent::V_S>();
   for (uint32_t i = 0; i < first; ++i)
-    offsets.SetValue(i, static_cast<int32_t>(4 * element_at(layout, i)));
+    offsets.SetValue(i, static_cast<int32_t>(element_bytes * element_at(layout, i)));
   order<HardEvent::S_V>();
   for (uint32_t done = first; done < count; done *= 2) {
-    Adds(offsets[done], offsets, static_cast<int32_t>(4 * element_at(layout, done)),
+    Adds(offsets[done], offsets, static_cast<int32_t>(element_bytes * element_at(layout, done)),
          least(done, count - done));
     barrier();
   }
 }
 
 // Gives each row of `from` a lane for each of so many columns.
-__aicore__ inline void unfold(const Floats& to, const Floats& from, Rows rows, uint32_t columns,
-                              const LocalTensor<uint32_t>& offsets) {
+template <class T>
+__aicore__ inline void unfold(const LocalTensor<T>& to, const LocalTensor<T>& from, Rows rows,
+                              uint32_t columns, const LocalTensor<uint32_t>& offsets) {
   constexpr uint32_t kAtOnce = kMostRepeats * kRepeatFloats;
   for (uint32_t row = 0; row < rows.count; ++row) {
     for (uint32_t at = 0; at < columns; at += kAtOnce)

@@ -37,7 +37,7 @@ class Sweep {
     for (uint32_t port = 0; port < t_.form.inputs; ++port) {
       if ((repeating >> port & 1) == 0) continue;
       is_dense = is_dense && fills_tiles(t_, port);
-      if (!varies_by_column(t_, port)) repeat_rows(port);
+      if (is_spread(port)) spread(port);
     }
     uint32_t rows = spot_.rows;
     lanes = spot_.columns;
@@ -57,9 +57,8 @@ class Sweep {
   template <class T>
   __aicore__ __ubuf__ T* source(Value x) const {
     if (x.place != Place::kInput) return address_of(m_.at(x).ReinterpretCast<T>());
-    const bool is_repeated =
-        !varies_by_column(t_, x.index) && t_.form.ports[x.index].role != kPerGroup;
-    return address_of((is_repeated ? repeated(x.index) : m_.loaded(x.index)).ReinterpretCast<T>());
+    return address_of(is_spread(x.index) ? spread_room(x.index).ReinterpretCast<T>()
+                                         : m_.loaded(x.index).ReinterpretCast<T>());
   }
   template <class T>
   __aicore__ __ubuf__ T* target(Value x) const {
@@ -108,20 +107,30 @@ class Sweep {
     return !varies_by_row(t_, port) ? 0 : varies_by_column(t_, port) ? spot_.pitch : kVectorLanes;
   }
 
-  __aicore__ Bytes repeated(uint32_t port) const {
-    return in_ub<uint8_t>(t_.areas[kViews])[4 * m_.view_at_[port]];
+  // An input that has no element of its own for each column is first given one.
+  __aicore__ bool is_spread(uint32_t port) const {
+    return t_.form.ports[port].role != kPerGroup &&
+           (!varies_by_column(t_, port) || is_folded(t_.dims, port));
   }
-  __aicore__ void repeat_rows(uint32_t port) const {
+  __aicore__ Floats spread_room(uint32_t port) const {
+    return is_folded(t_.dims, port) ? m_.unfolding(port)[t_.pitch]
+                                    : in_ub<float>(t_.areas[kViews])[m_.view_at_[port]];
+  }
+  __aicore__ void spread(uint32_t port) const {
     const uint32_t bits = bits_of(t_.form.ports[port].type);
-    bits == 32   ? repeat_rows_of<uint32_t>(port)
-    : bits == 16 ? repeat_rows_of<uint16_t>(port)
-                 : repeat_rows_of<uint8_t>(port);
+    bits == 32   ? spread_as<uint32_t>(port)
+    : bits == 16 ? spread_as<uint16_t>(port)
+                 : spread_as<uint8_t>(port);
   }
   template <class Unit>
-  __aicore__ void repeat_rows_of(uint32_t port) const {
-    asc_vf_call<repeat_each<Unit>>(address_of(repeated(port).ReinterpretCast<Unit>()),
-                                   address_of(m_.loaded(port).ReinterpretCast<Unit>()),
-                                   static_cast<uint16_t>(varies_by_row(t_, port) ? spot_.rows : 1));
+  __aicore__ void spread_as(uint32_t port) const {
+    const LocalTensor<Unit> to = spread_room(port).ReinterpretCast<Unit>();
+    const LocalTensor<Unit> from = m_.loaded(port).ReinterpretCast<Unit>();
+    const Rows rows = m_.scene().traffic.rows_of(port, spot_);
+    if (is_folded(t_.dims, port))
+      return unfold(to, from, rows, spot_.pitch, m_.unfolding(port).ReinterpretCast<uint32_t>());
+    asc_vf_call<repeat_each<Unit>>(address_of(to), address_of(from),
+                                   static_cast<uint16_t>(rows.length));
   }
 
   InFloats& m_;

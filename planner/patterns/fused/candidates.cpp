@@ -113,8 +113,9 @@ std::int64_t instructions_of(const Plan& plan, const Tiling& t, const Device& de
   const std::int64_t copies = port_count(t.form) * (by_row ? 8 * std::int64_t{t.tile_rows} : 2);
   const std::int64_t scalars =
       plan.program.in_integers || t.by_scalars != 0 ? i64(tile_elements(t)) : 0;
-  if (t.fuse != kOnMemory) return 6 + copies + 4 * (t.form.passes + t.form.tiles);
   const std::int64_t gathers = fold_period(t.dims) == 1 ? 0 : t.tile_rows;
+  if (t.fuse != kOnMemory)
+    return 6 + copies + gathers + 4 * i64(std::uint64_t{t.form.passes} + t.form.tiles);
   const std::int64_t sweeps = t.tile_rows == 1 ? 1 : i64(smaller(t.tile_rows, div_up(t.pitch, 64)));
   return 6 + copies + gathers + scalars * port_count(t.form) + 2 * std::ssize(plan.program.steps) +
          sweeps * (t.form.tables + t.form.reductions + (t.areas[kViews].bytes != 0 ? 1 : 0));
@@ -171,7 +172,7 @@ Fields knobs_of(const Tiling& t) {
 }
 
 void add_fusion_knobs(const Tiling& t, Fields& knobs) {
-  if (!may_fuse(t.dims, t.form)) return;
+  if (!may_fuse(t.form)) return;
   knobs.set("fuse", t.fuse);
   knobs.set("unroll", t.unroll);
 }

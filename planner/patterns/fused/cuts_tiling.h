@@ -35,10 +35,7 @@ inline uint32_t fold_period(const Dims& d) {
   return static_cast<uint32_t>(period);
 }
 
-// No load of a register repeats a few elements as a folded input does.
-inline bool may_fuse(const Dims& d, const Form& form) {
-  return form.needs[kWholePasses].unroll != 0 && fold_period(d) == 1;
-}
+inline bool may_fuse(const Form& form) { return form.needs[kWholePasses].unroll != 0; }
 // A register takes one row at a time, while a call on memory takes a block each of eight.
 inline bool has_narrow_rows(const Dims& d) { return d.axes > 1 && d.extents[0] < kVectorLanes / 2; }
 // As much as a row that is reduced has vectors for.
@@ -49,8 +46,8 @@ inline uint32_t usual_unroll(const Dims& d) {
 
 inline void choose_fusion(Tiling& t, const Knobs& knobs) {
   Form& form = t.form;
-  if (form.needs[kWholePasses].unroll == 0) return;
-  t.fuse = may_fuse(t.dims, form) ? static_cast<Fuse>(smaller(knobs.fuse, kInPieces)) : kOnMemory;
+  if (!may_fuse(form)) return;
+  t.fuse = static_cast<Fuse>(smaller(knobs.fuse, kInPieces));
   if (form.needs[t.fuse].unroll == 0) t.fuse = kWholePasses;
   const Needs needs = form.needs[t.fuse];
   form.tiles = needs.tiles;

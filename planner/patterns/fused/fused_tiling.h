@@ -307,6 +307,10 @@ TILETUNE_SHARED constexpr bool fills_tiles(const Tiling& t, uint32_t port) {
   return varies_by_column(t, port) && !is_folded(t.dims, port) &&
          (varies_by_row(t, port) || t.tile_rows == 1);
 }
+// By vector functions, which convert it themselves.
+TILETUNE_SHARED constexpr bool is_taken_raw(const Tiling& t, uint32_t port) {
+  return t.fuse != kOnMemory && !is_staged(t.form.ports[port].type);
+}
 TILETUNE_SHARED constexpr uint64_t port_rows(const Tiling& t, uint32_t port) {
   return varies_by_row(t, port) ? t.tile_rows : 1;
 }
@@ -356,7 +360,7 @@ TILETUNE_SHARED constexpr uint64_t slot_bytes(const Tiling& t, uint32_t port) {
 TILETUNE_SHARED inline uint64_t view_bytes(const Tiling& t, uint32_t port) {
   const Port& p = t.form.ports[port];
   if (p.due == 0 || p.role == kOne || p.role == kPerGroup || fills_tiles(t, port)) return 0;
-  if (t.fuse != kOnMemory && !is_staged(p.type))
+  if (is_taken_raw(t, port) && !is_folded(t.dims, port))
     return varies_by_column(t, port) ? 0 : port_rows(t, port) * kVectorLanes * bits_of(p.type) / 8;
   return (p.type == kF32 ? 0 : 4 * port_lanes(t, port)) +
          (varies_by_column(t, port) ? 0 : table_bytes(t)) +

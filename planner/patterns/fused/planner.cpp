@@ -194,7 +194,7 @@ std::vector<Parameter> fusion_knobs() {
 
 // Only one unrolling is listed, and mostly one fusion. Refinement tries the others on the leader.
 std::vector<Axis> fusion_axes(const Dims& d, const Form& form) {
-  if (!may_fuse(d, form)) return {};
+  if (!may_fuse(form)) return {};
   Values usual{kWholePasses};
   if (has_narrow_rows(d)) usual.push_back(kOnMemory);
   return {count_axis("fuse", usual, every_count(kOnMemory, kInPieces)),
@@ -210,7 +210,7 @@ Baseline in_each_fusion(const Dims& d, const Form& form, const Device& device, c
       return one;
     });
   };
-  if (!may_fuse(d, form)) return in_loops(kOnMemory, "");
+  if (!may_fuse(form)) return in_loops(kOnMemory, "");
   Baseline stock = in_loops(kWholePasses, ", in registers");
   if (!has_narrow_rows(d)) return stock;
   Baseline on_memory = in_loops(kOnMemory, "");
