@@ -57,10 +57,13 @@ TEST(Formula, EachFunctionKeepsItsPromiseOverAllOfF32) {
   for (const formula::Meaning& function : formula::meanings()) {
     const std::string operands = std::string("a, b, c").substr(0, 3 * function.operands - 2);
     const std::string expr = fmt::format("y = {}({})", function.name, operands);
-    for (const char* device : {"ascend910b1", "ascend950pr"}) {
-      const Case test = formula_case(expr, std::to_string(inputs["a"].size()), "f32", "", device);
-      EXPECT_EQ(test.stock_on(inputs).mismatch, "") << expr << " on " << device;
-    }
+    const std::string size = std::to_string(inputs["a"].size());
+    EXPECT_EQ(formula_case(expr, size).stock_on(inputs).mismatch, "") << expr;
+    // Where subnormals are flushed, the promise ends at a beta whose reciprocal is one.
+    const std::string flushed =
+        expr == "y = softplus(a, b)" ? "y = softplus(a, clamp(b, -8e37, 8e37))" : expr;
+    EXPECT_EQ(formula_case(flushed, size, "f32", "", "ascend950pr").stock_on(inputs).mismatch, "")
+        << flushed << " in registers";
   }
 }
 

@@ -213,6 +213,17 @@ TEST(RoundTrips, OnAChipWithRegistersTheFallbackFusesToo) {
   for (const Asked& other : trip.untuned) std::ignore = project.expect_right(other);
 }
 
+// The printed vector functions go along rows, down them, and over rows that take several tiles.
+TEST(RoundTrips, TheVectorFunctionsOfAFormulaTakeAsLongPrintedAsInterpreted) {
+  const Trip trip{"log_softmax_op", "f16", {"70x300"}, {{"3x50x70", "axes=1"}, {"2x70001"}},
+                  "ascend950dt",    2048};
+  const Exported project(trip);
+  EXPECT_EQ(project.report["best"]["knobs"]["fuse"], 1);
+  EXPECT_EQ(project.expect_right(trip.tuned).value("cycles", Json()),
+            project.report["best"].at("cycles"));
+  for (const Asked& other : trip.untuned) std::ignore = project.expect_right(other);
+}
+
 // `./dev round-trips` runs this too.
 TEST_P(RoundTrip, DISABLED_SoDoOurOwnOpsOnAChipWithRegisters) {
   std::vector<Trip> trips = all_trips();

@@ -166,9 +166,9 @@ class FunctionRun {
       case Kind::kSelect:
         return Reg::Select(result(x), held(x.from[0]), held(x.from[1]), holds_[copy_]);
       case Kind::kSwapPairs:
-        return swap_lanes<false>(result(x), held(x.from[0]), all_);
+        return swap_lanes<false>(result(x), held(x.from[0]), mask, all_);
       case Kind::kTurnPairs:
-        return swap_lanes<true>(result(x), held(x.from[0]), all_);
+        return swap_lanes<true>(result(x), held(x.from[0]), mask, all_);
       case Kind::kAccumulate:
         return add_up(x, mask);
     }

@@ -105,7 +105,8 @@ class TurnSource {
         return fmt::format("Reg::Select({}, {}, holds[{}])", to, from, copy_);
       case Kind::kSwapPairs:
       case Kind::kTurnPairs:
-        return fmt::format("swap_lanes<{}>({}, {}, all)", x.kind == Kind::kTurnPairs, to, from);
+        return fmt::format("swap_lanes<{}>({}, {}, {}, all)", x.kind == Kind::kTurnPairs, to, from,
+                           mask_);
       default:
         if (!is_last_)
           return fmt::format("accumulate<{}>(total{}[kCopy], {}, whole)", spelt(x.arithmetic),

@@ -157,11 +157,13 @@ __simd_callee__ inline void load_statistic(Vector& to, __ubuf__ float* statistic
   }
 }
 
-// Makes each pair (a, b) into (b, a), or if it turns into (-b, a).
+// Makes each pair (a, b) into (b, a), or if it turns into (-b, a). What was loaded past the end of
+// a row is dropped first, so that it plainly gets nowhere.
 template <bool kTurns>
-__simd_callee__ inline void swap_lanes(Vector& to, Vector& from, Mask& all) {
-  Vector firsts, seconds, again;
-  Reg::DeInterleave(firsts, seconds, from, from);
+__simd_callee__ inline void swap_lanes(Vector& to, Vector& from, Mask& mask, Mask& all) {
+  Vector within, firsts, seconds, again;
+  Reg::Max(within, from, from, mask);
+  Reg::DeInterleave(firsts, seconds, within, within);
   if constexpr (kTurns) Reg::Neg(seconds, seconds, all);
   Reg::Interleave(to, again, seconds, firsts);
 }
