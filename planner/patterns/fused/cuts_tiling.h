@@ -36,8 +36,10 @@ inline uint32_t fold_period(const Dims& d) {
 }
 
 inline bool may_fuse(const Form& form) { return form.needs[kWholePasses].unroll != 0; }
-// A register takes one row at a time, while a call on memory takes a block each of eight.
-inline bool has_narrow_rows(const Dims& d) { return d.axes > 1 && d.extents[0] < kVectorLanes / 2; }
+// A vector function reduces one row at a time, while a call on memory takes a block each of eight.
+inline bool reduces_rows_within(const Dims& d, uint64_t most_columns) {
+  return d.axes > 1 && is_reduced(d, 0) && d.extents[0] <= most_columns;
+}
 // As much as a row that is reduced has vectors for.
 inline uint32_t usual_unroll(const Dims& d) {
   return is_reduced(d, 0) ? static_cast<uint32_t>(smaller(d.extents[0] / kVectorLanes, kMostUnroll))

@@ -46,7 +46,7 @@ inline Answer<Tiling> fallback(const Tiling& nearest, const Dims& d, const Limit
   knobs.cores = cores_for(limits.chip, elements / 16, 4 * elements);
   knobs.row_axis = longest_row_axis(d, form);
   knobs.buffers = 2;
-  knobs.fuse = has_narrow_rows(d) ? kOnMemory : kWholePasses;
+  knobs.fuse = reduces_rows_within(d, kVectorLanes / 4) ? kOnMemory : kWholePasses;
   knobs.unroll = usual_unroll(d);
   knobs.may_sync = nearest.may_sync != 0 && limits.may_sync_cores;
   Answer<Tiling> answer = Answer<Tiling>();

@@ -19,6 +19,10 @@ void check_chip(const Plan& plan, const Problem& problem, const Device& device) 
   }
 }
 
+bool may_win_on_memory(const Dims& d) {
+  return reduces_rows_within(d, std::uint64_t{2} * kVectorLanes);
+}
+
 class FusedTilings final : public Space {
  public:
   FusedTilings(std::shared_ptr<const Plan> plan, const Problem& problem, const Device& device)
@@ -196,7 +200,7 @@ std::vector<Parameter> fusion_knobs() {
 std::vector<Axis> fusion_axes(const Dims& d, const Form& form) {
   if (!may_fuse(form)) return {};
   Values usual{kWholePasses};
-  if (has_narrow_rows(d)) usual.push_back(kOnMemory);
+  if (may_win_on_memory(d)) usual.push_back(kOnMemory);
   return {count_axis("fuse", usual, every_count(kOnMemory, kInPieces)),
           count_axis("unroll", Values{usual_unroll(d)}, {1, 2, kMostUnroll})};
 }
@@ -212,7 +216,7 @@ Baseline in_each_fusion(const Dims& d, const Form& form, const Device& device, c
   };
   if (!may_fuse(form)) return in_loops(kOnMemory, "");
   Baseline stock = in_loops(kWholePasses, ", in registers");
-  if (!has_narrow_rows(d)) return stock;
+  if (!may_win_on_memory(d)) return stock;
   Baseline on_memory = in_loops(kOnMemory, "");
   for (Baseline& rival : std::exchange(on_memory.rivals, {})) stock.add_rival(std::move(rival));
   stock.add_rival(std::move(on_memory));
