@@ -5,6 +5,10 @@
 
 #include <cstdint>
 
+// An export holds a copy of this file, which meets it when the export is checked.
+#ifndef TILETUNE_REDUCE_TILING
+#define TILETUNE_REDUCE_TILING
+
 namespace tiletune {
 namespace ascendc {
 
@@ -29,3 +33,5 @@ inline int64_t folded_bytes(int64_t rows, int64_t columns, int64_t element_bytes
 
 }  // namespace ascendc
 }  // namespace tiletune
+
+#endif
