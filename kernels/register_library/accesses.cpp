@@ -53,6 +53,12 @@ Lanes load(const Argument& from, std::int64_t index, const Strip& strip) {
 
 Lanes load_everywhere(const Argument& from, std::int64_t index) {
   if (!from.is_tensor()) return constant(from);
+  if (size_bytes(from.type) == 8) {  // no load repeats so many bytes
+    const Argument words = part_of(from, DType::kU32);
+    return reinterpreted(
+        interleaved(load_everywhere(words, 2 * index), load_everywhere(words, 2 * index + 1)).first,
+        from.type);
+  }
   Lanes lanes;
   lanes.type = from.type;
   accesses().load(emu::VectorLoad{emu::LoadForm::kBroadcast, size_bytes(from.type), &lanes.vector,

@@ -4,6 +4,7 @@
 
 #include "base/errors.h"
 #include "kernels/patterns/call/call_op.h"
+#include "readers/device_file.h"
 #include "tests/support/cases.h"
 
 namespace tiletune::test {
@@ -39,6 +40,10 @@ std::vector<std::string> attribute_sets(const OpInfo& op) {
   return sets;
 }
 
+bool has_registers(std::string_view device) {
+  return builtin_device(device).features().vector_registers > 0;
+}
+
 // All that the library takes.
 std::vector<Case> cases_of(const std::string& name, const std::string& scope,
                            std::size_t most_shapes) {
@@ -49,7 +54,8 @@ std::vector<Case> cases_of(const std::string& name, const std::string& scope,
       for (const std::string& attributes : attribute_sets(op.planner.info())) {
         const std::size_t before = cases.size();
         for (const std::string& shape : shapes_for(*call::descriptor_of(op))) {
-          if (cases.size() - before == most_shapes) break;
+          // Vector functions have no rounds, so the first shape will do.
+          if (cases.size() - before == (has_registers(device) ? 1 : most_shapes)) break;
           const Case test({name, shape, tiletune::name(type), {attributes}, scope}, device);
           try {
             (void)op.planner.space(test.problem, test.device);
@@ -107,7 +113,7 @@ TEST_P(LibraryCalls, AreRightInTheLeastSpaceAndGainNothingBeyondTheMost) {
     EXPECT_GE(cycles_of(beyond), roomy) << command_for(test, lavish) << ": it gains";
     EXPECT_EQ(cycles_of(space->realize({{"temp", most}})), roomy)
         << command_for(test, lavish) << ": values change the time";
-    if (most >= 8 * least && least != 0 && test.device.features().vector_registers == 0) {
+    if (most >= 8 * least && least != 0 && !has_registers(test.device.name)) {
       EXPECT_GT(tight, roomy) << command_for(test, lavish) << ": less space costs nothing";
     }
     if (HasFailure()) return;

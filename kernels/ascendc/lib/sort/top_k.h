@@ -88,7 +88,12 @@ struct TopKCall {
   // and put back, and each row's first k records are picked by a count.
   void small_rows_in_less_space() {
     const int32_t count = shape.outter * kSmallRow;
-    if (!has_indices) count_up(tiling.innerDataSize, kSmallRow, shape.outter);
+    // At the end, the indices never lie on records that a larger call has left unread.
+    const uint32_t index_length = count * sizeof(int32_t) / sizeof(T);
+    const uint32_t room = temp.GetSize() / (ONE_BLK_SIZE / sizeof(T)) * (ONE_BLK_SIZE / sizeof(T));
+    require(has_indices || room >= tiling.innerDataSize + index_length,
+            "the temp buffer is too small; see `tiletune tmp-size top_k`");
+    if (!has_indices) count_up(room - index_length, kSmallRow, shape.outter);
     sort_runs(temp, src, src, count, shape.outter);
     restore_sign(src, count);
     const GatherMaskParams rows(1, static_cast<uint16_t>(shape.outter), 8, 0);
