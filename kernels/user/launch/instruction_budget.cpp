@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <string_view>
 
 #include "kernels/emulator/isa.h"
 
@@ -12,6 +13,13 @@ constexpr std::int64_t kInstructionsOfAGlance = 400;
 constexpr std::int64_t kMostGlances = 128;
 // A core that takes more than this many fair shares shows early that the whole will not fit.
 constexpr std::int64_t kMostShares = 3;
+
+// A vector function is one slice, however many instructions it holds.
+std::int64_t instructions_in(const emu::Slice& slice) {
+  constexpr double kCyclesAsLongToEmulate = 4;
+  if (std::string_view(slice.name) != "vector function") return 1;
+  return 1 + static_cast<std::int64_t>((slice.end - slice.start) / kCyclesAsLongToEmulate);
+}
 
 }  // namespace
 
@@ -34,12 +42,14 @@ void InstructionBudget::run(const std::function<void()>& kernel) {
   turns_.erase(emu::running_core.machine);
 }
 
-void InstructionBudget::on_slice(const emu::Slice& /*slice*/) {
+void InstructionBudget::on_slice(const emu::Slice& slice) {
   const auto found = turns_.find(emu::running_core.machine);
   if (found == turns_.end()) return;
   Turn& turn = *found->second;
-  ++spent_;
-  if (++turn.spent <= kInstructionsOfAGlance) return;
+  const std::int64_t instructions = instructions_in(slice);
+  spent_ += instructions;
+  turn.spent += instructions;
+  if (turn.spent <= kInstructionsOfAGlance) return;
   if (!has_run_out_ && turn.spent <= most_of_one_core_ && spent_ <= most_) return;
   if (std::uncaught_exceptions() != 0) return;
   has_run_out_ = true;

@@ -18,7 +18,8 @@ std::size_t last_of_declaration(const Tokens& tokens, std::size_t first) {
     if (tokens[at].is_any({";", "}"}) || opens_namespace(tokens, first, at)) return at;
     if (tokens.closing(at) == tokens.size()) continue;
     const bool is_body = tokens.spell(at, {"{"}) && !is_type;
-    const bool is_unknown_macro = tokens.spell(at, {"("}) && at == first + 1;
+    const bool is_unknown_macro =
+        tokens.spell(at, {"("}) && at == first + 1 && tokens[first].text != "__attribute__";
     at = tokens.closing(at);
     if ((is_body || is_unknown_macro) && !tokens[at + 1].is_any({";", ",", "{", "."})) return at;
   }
