@@ -34,13 +34,19 @@
   constexpr auto tiletune_decoded =                                     \
       ::tiletune::ascendc::keys::decode(TILING_KEY_VAR, {__VA_ARGS__}); \
   static_assert(sizeof(::tiletune::ascendc::keys::Publisher<tiletune_decoded>) != 0);
-#define ASCENDC_TPL_SEL(...)                                                                       \
-  constexpr auto tiletune_selected =                                                               \
-      ::tiletune::ascendc::keys::select(::tiletune::ascendc::keys::published<>(), {__VA_ARGS__});  \
-  static_assert(tiletune_selected.is_listed,                                                       \
-                "ASCENDC_TPL_SEL lists no kernel for this tiling key; change the key");            \
-  static_assert(sizeof(::tiletune::ascendc::keys::TypePublisher<tiletune_selected.kernel_type>) != \
-                0);
+// It may stand before ASCENDC_TPL_ARGS_DECL, so it is only worked out for the call of the entry.
+#define ASCENDC_TPL_SEL(...)                                                                \
+  struct TiletuneSelection {                                                                \
+    template <class Box>                                                                    \
+    static constexpr uint64_t kernel_type() {                                               \
+      constexpr auto kSelected = ::tiletune::ascendc::keys::select(                         \
+          ::tiletune::ascendc::keys::published<Box>(), {__VA_ARGS__});                      \
+      static_assert(kSelected.is_listed,                                                    \
+                    "ASCENDC_TPL_SEL lists no kernel for this tiling key; change the key"); \
+      return kSelected.kernel_type;                                                         \
+    }                                                                                       \
+  };                                                                                        \
+  static_assert(sizeof(::tiletune::ascendc::keys::SelectionPublisher<TiletuneSelection>) != 0);
 #else
 #define ASCENDC_TPL_ARGS_DECL(...)
 #define ASCENDC_TPL_SEL(...)
@@ -157,7 +163,7 @@ constexpr Selected select(const Decoded& decoded,
 // The lists may stand in any namespace. A friend that they define can be found from all others.
 struct Mailbox {
   friend constexpr const Decoded& delivered(Mailbox);
-  friend constexpr auto delivered_type(Mailbox);
+  friend constexpr auto delivered_selection(Mailbox);
 };
 
 template <const Decoded& kDecoded>
@@ -173,15 +179,15 @@ constexpr const Decoded& published() {
   return delivered(Box{});
 }
 
-template <uint64_t kType>
-struct TypePublisher {
-  friend constexpr auto delivered_type(Mailbox /*box*/) { return kType; }
+template <class Selection>
+struct SelectionPublisher {
+  friend constexpr auto delivered_selection(Mailbox /*box*/) { return Selection{}; }
 };
 
 // The first form exists only after an ASCENDC_TPL_SEL.
 template <class Box>
-constexpr auto published_type(Box box) -> decltype(delivered_type(box)) {
-  return delivered_type(box);
+constexpr auto published_type(Box box) -> decltype(delivered_selection(box), uint64_t{}) {
+  return decltype(delivered_selection(box))::template kernel_type<Box>();
 }
 template <class... Boxes>
 constexpr uint64_t published_type(Boxes... /*boxes*/) {
