@@ -83,6 +83,14 @@ extern "C" __global__ __aicore__ void square(GM_ADDR x, GM_ADDR y, GM_ADDR, GM_A
     PipeBarrier<PIPE_ALL>();
   }
 }
+template <class T>
+struct WithATraitOfItsOwn {
+  __simd_callee__ void Widen(Reg::RegTensor<float>& to, Reg::RegTensor<half>& from, Reg::MaskReg& mask) {
+    Reg::Cast<float, half, kTrait>(to, from, mask);
+  }
+  static constexpr Reg::CastTrait kTrait{Reg::RegLayout::ZERO};
+};
+template struct WithATraitOfItsOwn<int>;
 )";
 
 ProjectFolder register_project() {

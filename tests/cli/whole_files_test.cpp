@@ -193,12 +193,14 @@ block_dim: 1)");
 
 TEST(WholeFiles, ASelectionGivesTheKernelTypeAndMayHoldUnknownNames) {
   const UsersFolder user(R"(#include "ascendc/host_api/tiling/template_argument.h"
-ASCENDC_TPL_ARGS_DECL(K, ASCENDC_TPL_BOOL_DECL(B, 0, 1), ASCENDC_TPL_UINT_DECL(N, 1, ASCENDC_TPL_UI_LIST, 7, 8));
 ASCENDC_TPL_SEL(
   ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_AIV_ONLY), ASCENDC_TPL_BOOL_SEL(B, 0)),
   ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_MIX_AIC_1_2), ASCENDC_TPL_BOOL_SEL(B, 1),
     ASCENDC_TPL_UINT_SEL(N, ASCENDC_TPL_UI_LIST, 7, NOWHERE)));
-template <bool B, int N>
+ASCENDC_TPL_ARGS_DECL(K, ASCENDC_TPL_BOOL_DECL(B, 0, 1), ASCENDC_TPL_UINT_DECL(N, 1, ASCENDC_TPL_UI_LIST, 7, 8));
+#define PARAMETERS \
+  bool B, int N
+template <PARAMETERS>
 __global__ __aicore__ void k(__gm__ int32_t* y) {
   if (AscendC::GetBlockIdx() == 1) y[0] = N;
 })",

@@ -5,22 +5,53 @@
 namespace tiletune::user {
 namespace {
 
-// For each parameter of the template whose head opens at `open`, whether it is a type. Empty unless
-// the head is the entry's.
-std::vector<bool> kinds_of_parameters(const Tokens& tokens, std::size_t open,
-                                      std::string_view entry) {
-  constexpr std::size_t kLongestHead = 1024;
-  std::vector<bool> kinds;
-  std::size_t at = open;
-  for (int angles = 0; at < open + kLongestHead && (at == open || angles > 0); ++at) {
+// For each parameter in [first, end), whether it is a type. A macro may stand for several.
+void add_kinds(const Sources& sources, const Tokens& tokens, std::size_t first, std::size_t end,
+               int depth, std::vector<bool>& kinds);
+
+bool add_kinds_of_macro(const Sources& sources, std::string_view name, int depth,
+                        std::vector<bool>& kinds) {
+  constexpr int kDeepest = 4;
+  for (const Sources::File& file : sources.files()) {
+    const Tokens& tokens = file.tokens;
+    for (std::size_t i = 0; i < tokens.size() && depth < kDeepest; ++i) {
+      if (!tokens.spell(i, {"#", "define", name})) continue;
+      std::size_t end = i + 3;
+      while (tokens[end].in_directive && tokens[end].text != "#") ++end;
+      add_kinds(sources, tokens, i + 3, end, depth + 1, kinds);
+      return true;
+    }
+  }
+  return false;
+}
+
+void add_kinds(const Sources& sources, const Tokens& tokens, std::size_t first, std::size_t end,
+               int depth, std::vector<bool>& kinds) {
+  constexpr std::size_t kMostParameters = 64;  // a key has no more bits
+  int angles = 0;
+  for (std::size_t at = first; at < end && kinds.size() < kMostParameters; ++at) {
     angles += tokens.spell(at, {"<"}) ? 1 : tokens.spell(at, {">"}) ? -1 : 0;
-    if (at == open || (angles == 1 && tokens.spell(at, {","})))
-      kinds.push_back(tokens[at + 1].is_any({"class", "typename"}));
+    if (at != first && (angles != 0 || !tokens.spell(at - 1, {","}))) continue;
+    const bool is_one_word = at + 1 == end || tokens.spell(at + 1, {","});
+    if (!is_one_word || !add_kinds_of_macro(sources, tokens[at].text, depth, kinds))
+      kinds.push_back(tokens[at].is_any({"class", "typename"}));
   }
-  for (; at < open + kLongestHead && !tokens[at].is_any({"{", ";"}); ++at) {
-    if (tokens.spell(at, {entry, "("})) return kinds;
+}
+
+// Of the template whose head opens at `open`. Empty unless the head is the entry's.
+std::vector<bool> kinds_of_parameters(const Sources& sources, const Tokens& tokens,
+                                      std::size_t open, std::string_view entry) {
+  constexpr std::size_t kLongestHead = 1024;
+  std::size_t end = open;
+  for (int angles = 0; end < open + kLongestHead && (end == open || angles > 0); ++end)
+    angles += tokens.spell(end, {"<"}) ? 1 : tokens.spell(end, {">"}) ? -1 : 0;
+  std::vector<bool> kinds;
+  for (std::size_t at = end; at < open + kLongestHead && !tokens[at].is_any({"{", ";"}); ++at) {
+    if (!tokens.spell(at, {entry, "("})) continue;
+    add_kinds(sources, tokens, open + 1, end - 1, 0, kinds);
+    break;
   }
-  return {};
+  return kinds;
 }
 
 std::string spelt_arguments(const std::vector<bool>& is_type) {
@@ -68,7 +99,7 @@ std::string arguments_from_key(const Sources& sources, std::string_view entry) {
   for (const Sources::File& file : sources.files()) {
     for (std::size_t i = 0; i < file.tokens.size(); ++i) {
       if (!file.tokens.spell(i, {"template", "<"})) continue;
-      const std::vector<bool> kinds = kinds_of_parameters(file.tokens, i + 1, entry);
+      const std::vector<bool> kinds = kinds_of_parameters(sources, file.tokens, i + 1, entry);
       if (!kinds.empty()) return spelt_arguments(kinds);
     }
   }
