@@ -24,10 +24,12 @@ struct Chip::Parts {
 
 namespace {
 
-// Vector functions reckon with pointers into UB, which must then not be null.
+// Vector functions reckon with pointers into UB, which must then not be null. And no two numbers
+// side by side among their arguments should look like one.
 std::uintptr_t ub_window_of(const Launch& launch) {
+  constexpr std::uintptr_t kUnlikely = 0x6d5b39e700000000;
   const bool needs_one = launch.ub_window == 0 && launch.device->features().vector_registers > 0;
-  return needs_one ? std::uintptr_t{1} << 32 : launch.ub_window;
+  return needs_one ? kUnlikely : launch.ub_window;
 }
 
 // One core's part in a pass.

@@ -6,6 +6,24 @@
 
 namespace tiletune::ascendc::reg {
 
+// For the reference page. These calls only move bits, so they refuse no type.
+inline constexpr Interface kAlignedAccess{"Reg::LoadAlign, Reg::StoreAlign",
+                                          {},
+                                          {},
+                                          {},
+                                          kEveryType,
+                                          "Also of masks. `DATA_BLOCK_COPY`: up to 32 bits"};
+inline constexpr Interface kUnalignedAccess{
+    "Reg::Load, Reg::Store, Reg::LoadUnAlign, Reg::StoreUnAlign",
+    {},
+    {},
+    {},
+    kEveryType,
+    "With `LoadUnAlignPre` and `StoreUnAlignPost`"};
+inline constexpr Interface kIndexedAccess{
+    "Reg::Gather, Reg::GatherB, Reg::Scatter", {}, {}, {}, kEveryType, "From and to UB"};
+inline constexpr Interface kLocalMemBar{"Reg::LocalMemBar", {}, {}, {}, kEveryType};
+
 inline emu::AccessUnit& accesses(Site site) { return register_unit(site).access(); }
 
 // The chip's pointers have 32 bits.

@@ -26,6 +26,8 @@ void AccessOrder::check(AccessLog& log) {
   latest_load_ = 0;
   stores_before_latest_load_ = 0;
   knows_ancestry_ = false;
+  awaited_ = {};
+  awaited_until_ = 0;
   last_stores_.clear();
   last_loads_.clear();
 
@@ -81,7 +83,15 @@ bool AccessOrder::follows_by_data(Index earlier, const RegisterAccess& later) {
     }
     liveness.trace_loads();
   }
-  const Liveness::Loads loads = liveness.loads_behind(later.value);
+  Liveness::Loads loads = liveness.loads_behind(later.value);
+  // Shipped kernels count on a store not starting before the stores that come before it.
+  if (function_.core().is_users) {
+    for (; &log_->accesses[awaited_until_] != &later; ++awaited_until_) {
+      const RegisterAccess& access = log_->accesses[awaited_until_];
+      if (access.mover == Mover::kVectorStore) awaited_.add(liveness.loads_behind(access.value));
+    }
+    loads.add(awaited_);
+  }
   const RegisterAccess& first = log_->accesses[earlier];
   if (first.mover == Mover::kVectorLoad) return loads.may_include(first.value);
   if (first.mover != Mover::kVectorStore) return first.mover == Mover::kScalarLoad;
@@ -96,24 +106,27 @@ void AccessOrder::check_pair(Index earlier, const RegisterAccess& later, Range b
       (first.name != 0 && first.name == later.name))
     return;
   if (later.mover == Mover::kVectorStore && follows_by_data(earlier, later)) return;
-  if (function_.core().faults->has(FaultCode::kMemBar, later.label.site)) return;
 
+  // A store seldom overtakes, and shipped kernels count on that. One of the vendor's samples also
+  // has its barriers the wrong way round, and works because its loads come long after its stores.
+  constexpr std::ptrdiff_t kMostOvertaken = 64;
+  const bool is_forgivable =
+      later.writes() || (earlier < ordered_[place_of(later.mover)][place_of(first.mover)] &&
+                         &later - &first > kMostOvertaken);
+  FaultLog& faults = *function_.core().faults;
+  function_.forbid_recall();
+  if (is_forgivable && faults.has(FaultCode::kMemBar, later.label.site)) return;
   constexpr const char* kText =
       "{} may {} {} before {} at {} has {} them; put LocalMemBar<MemType::{}, MemType::{}>() "
       "between the two";
-  const UbBytes where{bytes.begin, bytes.end};
-  const std::string first_site = to_string(first.label.site);
-  if (!later.writes()) {
-    return function_.core().faults->error(FaultCode::kMemBar, later.label.site, kText,
-                                          later.label.name, "read", where, first.label.name,
-                                          first_site, "written", mem_type_of(first.mover),
-                                          mem_type_of(later.mover));
-  }
-  // A store seldom overtakes, and shipped kernels count on that.
-  function_.report_forgivable(FaultCode::kMemBar, later.label.site, kText, later.label.name,
-                              "overwrite", where, first.label.name, first_site,
-                              first.writes() ? "written" : "read", mem_type_of(first.mover),
-                              mem_type_of(later.mover));
+  const auto report = [&](auto... words) {
+    is_forgivable
+        ? function_.report_forgivable(FaultCode::kMemBar, later.label.site, kText, words...)
+        : faults.error(FaultCode::kMemBar, later.label.site, kText, words...);
+  };
+  report(later.label.name, later.writes() ? "overwrite" : "read", UbBytes{bytes.begin, bytes.end},
+         first.label.name, to_string(first.label.site), first.writes() ? "written" : "read",
+         mem_type_of(first.mover), mem_type_of(later.mover));
 }
 
 }  // namespace tiletune::emu

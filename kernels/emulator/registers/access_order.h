@@ -42,6 +42,8 @@ class AccessOrder {
   std::uint32_t latest_load_ = 0;
   std::size_t stores_before_latest_load_ = 0;
   bool knows_ancestry_ = false;
+  Liveness::Loads awaited_;  // by the stores before this access:
+  Index awaited_until_ = 0;
   IntervalMap<Index> last_stores_;
   IntervalMap<Index> last_loads_;
 };

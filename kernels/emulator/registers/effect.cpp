@@ -94,13 +94,9 @@ void join_all(std::vector<Span>& spans) {
 
 bool is_same_line(Site a, Site b) { return a.line == b.line && a.file == b.file; }
 
-Access access_in(Role role) {
-  return role == Role::kWrite || role == Role::kPossibleWrite ? Access::kWrite : Access::kRead;
-}
-
 void keep_history(CoreState& core, const FunctionEffect::Part& part, Site site) {
   if (part.role == Role::kWrite) core.ub.note_write(part.span);
-  if (access_in(part.role) == Access::kWrite) return;
+  if (part.access() == Access::kWrite) return;
   if (core.ub.note_read(part.span) || part.role == Role::kPossibleRead) return;
   core.faults->warn(FaultCode::kUninit, site,
                     "{} reads undefined bytes within {}, and their lanes reach a store",
@@ -138,7 +134,7 @@ void EffectBuilder::build(const AccessLog& log, const FunctionKey& call, Functio
     join_all(group.spans);
     for (const Span& span : group.spans) {
       effect.parts.emplace_back(group.common).span = span;
-      if (!group.is_by_data) effect.footprint.add(access_in(group.common.role), span);
+      if (!group.is_by_data) effect.footprint.add(group.common.access(), span);
     }
   }
   std::ranges::stable_sort(effect.parts, {}, &FunctionEffect::Part::role);
@@ -181,8 +177,8 @@ void EffectBuilder::check_crossing(const RegisterAccess& store) const {
   if (!crosses) return;
   const auto is_passed = [&](std::int64_t end_of_buffer) {
     return std::ranges::any_of(std::span(call_->arguments, call_->words), [&](std::uint64_t word) {
-      const std::uint64_t address = word - running_core.ub_window;
-      return address < ByteSet::kBytes && core.queues.home_of(i64(address)).end == end_of_buffer;
+      const std::optional<std::int64_t> address = address_in_ub(word);
+      return address && core.queues.home_of(*address).end == end_of_buffer;
     });
   };
   if (core.queues.is_held(store.home) && (is_passed(store.home.end) || !is_passed(border))) return;
@@ -206,7 +202,7 @@ void issue_function(CoreState& core, const FunctionEffect& effect, const Label& 
     const Site site = is_in_library ? label.site : part.label.site;
     if (part.role < Role::kPossibleRead)
       core.queues.check_held(core.queues.home_of(part.span.begin), site);
-    touch_for_hazards(core, {Pipe::kVector, Space::kUb, access_in(part.role), part.span, site});
+    touch_for_hazards(core, {Pipe::kVector, Space::kUb, part.access(), part.span, site});
     if (core.computes()) keep_history(core, part, site);
   }
   occupy_vector_pipe(core, effect.footprint, effect.work, label);

@@ -2,6 +2,7 @@
 // spans of UB and a time.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "kernels/emulator/registers/access_log.h"
@@ -19,6 +20,10 @@ struct FunctionEffect {
     std::int64_t end_of_buffer;
     Role role;
     Label label;
+
+    [[nodiscard]] Access access() const {
+      return role == Role::kWrite || role == Role::kPossibleWrite ? Access::kWrite : Access::kRead;
+    }
   };
 
   std::vector<Part> parts;
@@ -26,6 +31,12 @@ struct FunctionEffect {
   step::Vector work;
   bool depends_on_data = false;  // so a value run has more parts
 };
+
+// If a word of a call's arguments is a pointer into UB.
+inline std::optional<std::int64_t> address_in_ub(std::uint64_t word) {
+  const std::uint64_t address = word - running_core.ub_window;
+  return address < ByteSet::kBytes ? std::optional(i64(address)) : std::nullopt;
+}
 
 // Cuts each load down to what it may need and its buffer has, and sets needed_end. Reports the
 // accesses that leave their buffers.

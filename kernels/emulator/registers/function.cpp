@@ -6,7 +6,7 @@ namespace tiletune::emu {
 
 void VectorFunction::begin(bool is_rehearsed, Site site) {
   if (++number_ == 0) number_ = 1;
-  trace_.begin(number_);
+  trace_.begin(number_, is_rehearsed);
   site_ = site;
   is_rehearsed_ = is_rehearsed;
   is_recallable_ = true;

@@ -27,13 +27,13 @@ Liveness::Use use_of_source(Liveness::Use result, Flow flow, std::int16_t bytes)
   return {0, unless(result.perhaps == 0, bytes)};
 }
 
-Liveness::Loads both_of(Liveness::Loads a, Liveness::Loads b) {
-  if (a.latest < b.latest) std::swap(a, b);
-  const std::uint32_t age = a.latest - b.latest;
-  return {a.latest, a.recent | (age < Liveness::Loads::kWindow ? b.recent << age : 0)};
-}
-
 }  // namespace
+
+void Liveness::Loads::add(Loads other) {
+  if (latest < other.latest) std::swap(*this, other);
+  const std::uint32_t age = latest - other.latest;
+  if (age < kWindow) recent |= other.recent << age;
+}
 
 void Liveness::solve() {
   for (auto edge = edges_.rbegin(); edge != edges_.rend(); ++edge) {
@@ -61,7 +61,7 @@ void Liveness::trace_loads() {
   for (const Edge& edge : edges_) {
     if (edge.result == kOutside) continue;
     if (edge.result >= loads_.size()) loads_.resize(std::size_t{2} * edge.result + 1);
-    loads_[edge.result] = both_of(loads_[edge.result], loads_behind(edge.source));
+    loads_[edge.result].add(loads_behind(edge.source));
   }
 }
 

@@ -36,6 +36,7 @@ class Liveness {
     std::uint32_t latest = 0;
     std::uint64_t recent = 0;
 
+    void add(Loads other);
     // A load further back is long done.
     [[nodiscard]] bool may_include(Version load) const {
       const std::uint32_t age = latest - load.instruction;

@@ -10,28 +10,10 @@ Registers::Registers() : arithmetic_unit_(make_arithmetic_unit(function_)) {
   set_parts(accesses_, *arithmetic_unit_);
 }
 
-const FunctionEffect* Registers::recall(const FunctionKey& key) {
-  constexpr std::size_t kMostMemoBytes = 8 << 20;
-  const CoreState& core = function_.core();
-  if (key.function == nullptr) return nullptr;
-  if (std::exchange(memo_era_, core.steps->era()) != core.steps->era() ||
-      memo_bytes_ > kMostMemoBytes) {
-    memo_.clear();
-    memo_bytes_ = 0;
-  }
-  memo_key_.assign(reinterpret_cast<const char*>(&key.function), sizeof key.function);
-  memo_key_.append(reinterpret_cast<const char*>(key.arguments), key.words * sizeof *key.arguments);
-  const auto found = memo_.find(memo_key_);
-  if (found == memo_.end()) return nullptr;
-  const FunctionEffect& effect = found->second;
-  return (core.computes() && effect.depends_on_data) || !still_holds(core, effect) ? nullptr
-                                                                                   : &effect;
-}
-
 bool Registers::begin(const FunctionKey& key, Site site) {
   CoreState& core = function_.core();
   label_ = {"vector function", site};
-  known_ = recall(key);
+  known_ = key.function != nullptr ? memo_.find(core, key) : nullptr;
   if (known_ != nullptr && !core.computes()) {
     issue_function(core, *known_, label_);
     return false;
@@ -63,12 +45,9 @@ void Registers::work_out_effect() {
   effect_.work = trace_.finish(*core.device);
 
   // One that raises a fault is run every time.
-  if (key_.function == nullptr || !function_.is_recallable() ||
-      core.faults->times_raised() != faults_before_ || (core.computes() && effect_.depends_on_data))
-    return;
-  memo_[memo_key_] = effect_;
-  memo_bytes_ += sizeof effect_ + memo_key_.size() +
-                 effect_.parts.size() * (sizeof(FunctionEffect::Part) + sizeof(Footprint::Part));
+  if (key_.function != nullptr && function_.is_recallable() &&
+      core.faults->times_raised() == faults_before_)
+    memo_.keep(core, effect_);
 }
 
 void Registers::refuse_outside_function(Site site) {

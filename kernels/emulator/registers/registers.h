@@ -7,13 +7,11 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <unordered_map>
 
 #include "kernels/emulator/registers/access_order.h"
 #include "kernels/emulator/registers/accesses.h"
 #include "kernels/emulator/registers/arithmetic_isa.h"
-#include "kernels/emulator/registers/effect.h"
+#include "kernels/emulator/registers/memo.h"
 
 namespace tiletune::emu {
 
@@ -37,7 +35,6 @@ class Registers final : public RegisterUnit {
   }
 
  private:
-  const FunctionEffect* recall(const FunctionKey& key);
   void work_out_effect();
 
   FunctionTrace trace_;
@@ -46,6 +43,7 @@ class Registers final : public RegisterUnit {
   std::unique_ptr<ArithmeticUnit> arithmetic_unit_;
   AccessOrder order_{function_};
   EffectBuilder builder_{function_};
+  FunctionMemo memo_;
 
   // Of the open function.
   FunctionKey key_;
@@ -53,11 +51,6 @@ class Registers final : public RegisterUnit {
   const FunctionEffect* known_ = nullptr;
   std::int64_t faults_before_ = 0;
   FunctionEffect effect_;
-
-  std::unordered_map<std::string, FunctionEffect> memo_;
-  std::string memo_key_;
-  std::size_t memo_bytes_ = 0;
-  std::int64_t memo_era_ = 0;
 };
 
 }  // namespace tiletune::emu

@@ -49,26 +49,29 @@ class TimedFunctions {
 
 }  // namespace
 
-void FunctionTrace::begin(std::uint32_t function) {
+void FunctionTrace::begin(std::uint32_t function, bool is_time_known) {
+  instructions_ = 0;
+  is_time_known_ = is_time_known;
   function_ = function;
   code_.assign(1, {});
   hash_ = 0;
 }
 
-Version FunctionTrace::append(RegisterInstruction::Shape shape, Sources sources) {
-  RegisterInstruction::Sources numbers{};
+void FunctionTrace::record(RegisterInstruction::Shape shape, Sources sources) {
+  RegisterInstruction& instruction = code_.emplace_back();
+  instruction.shape = shape;
+  RegisterInstruction::Sources& numbers = instruction.sources;
   std::size_t count = 0;
   auto word = std::bit_cast<std::uint64_t>(shape);
   for (const Version source : sources) {
-    if (source.function != function_ || count == numbers.size() ||
-        std::ranges::count(numbers, source.instruction) != 0)
+    const std::uint32_t number = source.instruction;
+    if (source.function != function_ || count == numbers.size() || number == numbers[0] ||
+        number == numbers[1] || number == numbers[2])
       continue;
-    numbers[count++] = source.instruction;
-    word = word * 0xff51afd7ed558ccd + source.instruction;
+    numbers[count++] = number;
+    word = word * 0xff51afd7ed558ccd + number;
   }
   hash_ = (std::rotl(hash_, 29) ^ word ^ 1) * 0x9e3779b97f4a7c15;
-  code_.push_back({shape, numbers});
-  return {function_, static_cast<std::uint32_t>(code_.size() - 1)};
 }
 
 Version FunctionTrace::issue(RegisterCost row, int lane_bytes, Sources sources,

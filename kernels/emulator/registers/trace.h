@@ -33,8 +33,9 @@ class FunctionTrace {
  public:
   using Sources = std::initializer_list<Version>;
 
-  // `function` goes into the versions that it returns, and is not 0.
-  void begin(std::uint32_t function);
+  // `function` goes into the versions that it returns, and is not 0. If its time is known, its
+  // instructions are only numbered.
+  void begin(std::uint32_t function, bool is_time_known = false);
 
   // `lane_bytes` is that of the widest operand.
   Version issue(RegisterCost row, int lane_bytes, Sources sources,
@@ -55,9 +56,15 @@ class FunctionTrace {
   [[nodiscard]] step::Vector finish(const Device& device) const;
 
  private:
-  Version append(RegisterInstruction::Shape shape, Sources sources);
+  Version append(RegisterInstruction::Shape shape, Sources sources) {
+    if (!is_time_known_) record(shape, sources);
+    return {function_, ++instructions_};
+  }
+  void record(RegisterInstruction::Shape shape, Sources sources);
 
   std::uint32_t function_ = 0;
+  std::uint32_t instructions_ = 0;
+  bool is_time_known_ = false;
   RegisterCode code_;
   std::uint64_t hash_ = 0;
 };

@@ -60,9 +60,7 @@ struct Passed {
       words.push_back(std::bit_cast<std::uint32_t>(sweep.scalar(number(index))));
   }
 
-  void note(const void* address) {
-    words.push_back(reinterpret_cast<std::uintptr_t>(address) - emu::running_core.ub_window);
-  }
+  void note(const void* address) { words.push_back(reinterpret_cast<std::uintptr_t>(address)); }
 
   std::vector<std::uint64_t> words;  // by which a timing run knows the call again
   std::vector<Walk> streams;
