@@ -385,10 +385,10 @@ TEST_F(VectorFunction, MustPrepareItsUnalignedLoads) {
 TEST_F(VectorFunction, IsCutOffIfItNeverEnds) {
   rig_.launch.depth = emu::Depth::kTiming;
   EXPECT_THAT(rig_.function_faults([] {
-    Floats x;
+    RegTensor<int64_t> x;
     MaskReg mask = leading(8);
-    Duplicate(x, 1.0F);
-    while (true) Add(x, x, x, mask);
+    Duplicate(x, int64_t{1});
+    while (true) Div(x, x, x, mask);  // which is many instructions
   }),
               ElementsAre("TIMEOUT"));
 }
@@ -402,6 +402,7 @@ void order(bool does) {
 
 TEST_F(VectorFunction, NeedsEventsAgainstTheOtherPipes) {
   const auto data = rig_.global<float>(8);
+  const auto result = rig_.global<float>(8);
   const auto with = [&](bool before, bool after, uint32_t lanes = 8) {
     return rig_.faults([=] {
       AscendC::DataCopy(ub(0, 8), data, 8);
@@ -409,7 +410,7 @@ TEST_F(VectorFunction, NeedsEventsAgainstTheOtherPipes) {
       AscendC::DataCopy(ub(32, 8), data, 8);  // the next tile, which the load overlaps
       asc_vf_call<copy_lanes>(ub_pointer(512), ub_pointer(0), lanes);
       order<HardEvent::V_MTE3>(after);
-      AscendC::DataCopy(rig_.global<float>(8), ub(512, 8), 8);
+      AscendC::DataCopy(result, ub(512, 8), 8);
     });
   };
   EXPECT_THAT(with(true, true), IsEmpty());
