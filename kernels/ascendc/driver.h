@@ -17,6 +17,10 @@
 
 #define TILETUNE_LAUNCH(...) void()
 
+// The vendor's brings its own semicolon, and some kernels leave theirs out.
+#undef KERNEL_TASK_TYPE_DEFAULT
+#define KERNEL_TASK_TYPE_DEFAULT(type) TILETUNE_KERNEL_TYPE(type, false, true);
+
 // They tell the automatic synchronisation which pipes a function uses.
 #define __in_pipe__(...)
 #define __out_pipe__(...)

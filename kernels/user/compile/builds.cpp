@@ -126,6 +126,8 @@ void Builds::write(const std::string& defines, const Unit& unit, Written& writte
                                              std::filesystem::absolute(spec_.kernel).parent_path()};
   folders.insert(folders.end(), spec_.include_dirs.begin(), spec_.include_dirs.end());
   folders.push_back(written.work.path / "toolkit");
+  // The toolkit's subfolders are searched too, so "../kernel_operator.h" is found.
+  folders.push_back(compiler_.folder() / "kernels/ascendc/tiling");
   for (const std::filesystem::path& folder : folders)
     written.arguments.insert(written.arguments.end(), {"-I", std::filesystem::absolute(folder)});
 }
