@@ -17,7 +17,7 @@
 
 #define TILETUNE_LAUNCH(...) void()
 
-// The vendor's brings its own semicolon, and some kernels leave theirs out.
+// For the chip it expands to nothing, so some kernels give it no semicolon.
 #undef KERNEL_TASK_TYPE_DEFAULT
 #define KERNEL_TASK_TYPE_DEFAULT(type) TILETUNE_KERNEL_TYPE(type, false, true);
 
