@@ -72,8 +72,11 @@ template <class Issue>
 struct Step {
   Issue issue;
 };
+// A deduction guide would be host code.
 template <class Issue>
-Step(Issue) -> Step<Issue>;
+__aicore__ inline Step<Issue> step_of(Issue issue) {
+  return {issue};
+}
 
 // An output or a temp, which can be read once it has been assigned.
 template <class T>
@@ -96,22 +99,22 @@ using Out = const Result<T>&;
 // Any call of Ascend C with one source, as call(to, from, count).
 template <class T, class Call>
 __aicore__ inline auto lanewise(In<T> x, Call call) {
-  return Step{[=](const LocalTensor<T>& to, const Patch& patch) __aicore__ {
+  return step_of([=](const LocalTensor<T>& to, const Patch& patch) __aicore__ {
     if (patch.is_filled_by(x)) return call(to, x.data, patch.lanes());
     combine<RowOp::kMax>(to, x, x, patch.rows, patch.pitch);  // spreads x, as v200 has no Copy
     barrier();
     call(to, to, patch.lanes());
-  }};
+  });
 }
 
 // `call` is the count form of kOp.
 template <RowOp kOp, class T, class Call>
 __aicore__ inline auto pairwise(In<T> x, In<T> y, Call call) {
-  return Step{[=](const LocalTensor<T>& to, const Patch& patch) __aicore__ {
+  return step_of([=](const LocalTensor<T>& to, const Patch& patch) __aicore__ {
     if (patch.is_filled_by(x) && patch.is_filled_by(y))
       return call(to, x.data, y.data, patch.lanes());
     combine<kOp>(to, x, y, patch.rows, patch.pitch);
-  }};
+  });
 }
 
 template <class T>
