@@ -53,6 +53,29 @@ unknowns:
     memory.tb_per_s: [0.013, 0.5]
     memory.l2_tb_per_s: [0.128, 0.3]
     scalar.cold_pipe_ns: [2000, 1]
+  # These start from the 910B's figures, or from the vendor's nominal rates.
+  ascend950pr:
+    launch.fixed_us: [0.58, 0.7]
+    launch.per_core_us: [0.042, 1]
+    launch.framework_us: [0.355, 0.7]
+    launch.framework_per_core_us: [0.088, 1]
+    memory.tb_per_s: [1.6, 0.2]
+    memory.l2_tb_per_s: [5, 0.3]
+    memory.core_bytes_per_cycle: [102, 0.3]
+    memory.burst_cycles: [3, 0.5]
+    load.least_cycles: [21, 0.7]
+    load.hit_cycles: [215, 0.5]
+    load.miss_ns: [280, 0.5]
+    load.requests_in_flight: [45, 0.7]
+    load.unaligned_efficiency: [0.76, 0.3]
+    load.same_address_slowdown: [0.015, 1]
+    store.latency_cycles: [150, 0.7]
+    store.sustained_bytes_per_cycle: [64, 0.5]
+    scalar.pipe_cycles: [860, 0.7]
+    scalar.cold_pipe_ns: [630, 0.7]
+    scalar.first_read_cycles: [22, 0.5]
+    sync.barrier_cycles: [1, 0.7]  # functions run one after another anyway
+    registers.start_cycles: [14, 0.5]
 
 # The parts that were measured. A family's built-in devices all quote its held-out error.
 chips:
@@ -74,8 +97,22 @@ chips:
     fitted: [ascend910b1, ascend310p3]
     device: {extends: ascend310p3, cores: 10, clock_mhz: 1080}
   310B4: {family: 310B, fitted: [ascend910b1, ascend310b4], device: {extends: ascend310b4}}
+  # A chip that is apart is fitted afterwards, and its times leave the others' constants alone.
+  950PR:
+    {family: '950', apart: true, fitted: [ascend910b1, ascend950pr], device: {extends: ascend950pr}}
+  # The vendor's platform files give each core of either part 16 B a cycle from memory.
+  950PR with 56 cores:
+    family: '950'
+    apart: true
+    fitted: [ascend910b1, ascend950pr]
+    memory_share: 0.875
+    device: {extends: ascend950pr, cores: 56}
 
 # One repository has all times of the 310B, so nothing can be held out from its constants.
 quoted_by:
   910B and 910C: [ascend910b1, ascend910b2, ascend910b3, ascend910b4, ascend910c]
   310P: [ascend310p3]
+  '950': [ascend950pr]
+
+# Reports say of these families that their error rests on few times. None is of a 950DT.
+with_few_times: ['950']

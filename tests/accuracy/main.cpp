@@ -11,6 +11,7 @@ namespace {
 
 constexpr const char* kUsage = R"(give one of
   fit        refit the built-in devices, and write their files and estimates.csv
+  fit apart  the same for just the chips that are fitted apart, which takes seconds
   page       print the held-out error, and write it into docs/accuracy.md
   describe SPEC CHIP cold|dirty|warm timing|values
              print the work of a kernel, for tests/accuracy/measured/)";
@@ -24,8 +25,11 @@ void write_page() {
   constexpr std::int64_t kMostBytes = 1 << 20;
   const std::filesystem::path path = test::kSourceDir / "docs/accuracy.md";
   std::string page = read_file(path, kMostBytes);
-  const std::string held_out = held_out_tables(Results::stored());
-  fmt::print("{}", held_out);
+  const Results results = Results::stored();
+  const std::string held_out = held_out_tables(results);
+  const std::string apart = tables_of_chips_apart(results);
+  fmt::print("{}{}", held_out, apart);
+  replace_part(page, "apart", apart);
   replace_part(page, "held out", held_out);
   if (test::has_shared_data()) {
     replace_part(page, "tables", reference_tables(test::kSharedData / "ascend"));
@@ -36,6 +40,7 @@ void write_page() {
 
 void run(const std::vector<std::string>& words) {
   if (words == std::vector<std::string>{"fit"}) return Results::fitted().store();
+  if (words == std::vector<std::string>{"fit", "apart"}) return Results::fitted_apart().store();
   if (words == std::vector<std::string>{"page"}) return write_page();
   if (words.size() != 5 || words[0] != "describe") throw std::runtime_error(kUsage);
   fmt::print("{}", describe(words[1], read_chips().at(words[2]).device, parse_l2_state(words[3]),

@@ -49,6 +49,7 @@ Measurement measurement_of(const Facts& facts, const YAML::Node& steps) {
            facts.get<bool>("in_step", false), facts.get<std::string>("launch") == "framework",
            facts.get<double>("repeated", 1), facts.get<std::vector<std::int64_t>>("tensor_bytes"),
            Work(steps[facts.get<std::string>("id")].as<std::string>())},
+          facts.get<double>("vector_us", 0),
           groupnorm_of(facts)};
 }
 
@@ -77,6 +78,8 @@ emu::LaunchTime replay(const Description& description, const Device& device, L2S
     for (emu::TimedCore& core : cores) core.time = time;
   } while (correct_surroundings(launch, cores));
   emu::LaunchTime time = time_of_launch(launch, cores);
+  for (Cycles& busy : time.slowest.busy_cycles)
+    busy = std::llround(description.repeated * static_cast<double>(busy));
   time.time_us = time.launch_us + description.repeated * (time.time_us - time.launch_us);
   return time;
 }
@@ -102,9 +105,10 @@ std::map<std::string, Chip> read_chips() {
     const std::string& name = entry.first.Scalar();
     YAML::Node device = entry.second["device"];
     device["name"] = name;
-    chips[name] = {entry.second["family"].Scalar(),
-                   entry.second["fitted"].as<std::vector<std::string>>(),
-                   parse_device(YAML::Dump(device), name)};
+    chips[name] = {
+        entry.second["family"].Scalar(), entry.second["fitted"].as<std::vector<std::string>>(),
+        parse_device(YAML::Dump(device), name), entry.second["memory_share"].as<double>(1),
+        entry.second["apart"].as<bool>(false)};
   }
   return chips;
 }

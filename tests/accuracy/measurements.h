@@ -34,6 +34,7 @@ struct Measurement {
   bool is_blind;  // gathered after the model's structure had been settled
   double task_us;
   Description description;
+  double vector_us = 0;                    // how long the vector pipe was busy; 0: not given
   std::optional<ProblemText> groupnorm{};  // the problem, if the library's GroupNorm was timed
 };
 
@@ -43,6 +44,8 @@ struct Chip {
   std::string family;
   std::vector<std::string> fitted;  // the device files whose fitted constants apply, in order
   Device device;
+  double memory_share = 1;  // of the fitted bandwidth, for a part with fewer channels
+  bool is_apart = false;    // its times decide only the constants of the last of those files
 };
 
 std::map<std::string, Chip> read_chips();

@@ -42,13 +42,17 @@ std::string groupnorm_table(const Results& results) {
 std::string held_out_tables(const Results& results) {
   std::set<std::string> repositories, kinds;
   for (const Measurement& one : results.measurements()) {
+    if (is_apart(one)) continue;
     repositories.insert(one.repository);
     kinds.insert(one.kinds.begin(), one.kinds.end());
   }
   std::set<std::string> families;
-  for (const auto& [name, chip] : read_chips()) families.insert(chip.family);
+  for (const auto& [name, chip] : read_chips()) {
+    if (!chip.is_apart) families.insert(chip.family);
+  }
   const auto held_out = [&](const Results::Filter& filter) {
-    return results.compared(&Estimates::held_out_us, filter);
+    return results.compared(&Estimates::held_out_us,
+                            [&](const Measurement& one) { return !is_apart(one) && filter(one); });
   };
 
   std::string text = heading("By chip", "Chips");
@@ -65,6 +69,34 @@ std::string held_out_tables(const Results& results) {
   text += heading("The blind set", "Fitted to all other times");
   text += row("All", results.compared(&Estimates::blind_us, &Measurement::is_blind));
   return text + groupnorm_table(results);
+}
+
+std::string tables_of_chips_apart(const Results& results) {
+  const auto rows_by = [&](std::string Measurement::*group, const auto& compare) {
+    std::set<std::string> names;
+    for (const Measurement& one : results.measurements()) {
+      if (is_apart(one)) names.insert(one.*group);
+    }
+    std::string rows = row("**All**", compare(is_apart));
+    for (const std::string& name : names) {
+      const Comparisons some =
+          compare([&](const Measurement& one) { return is_apart(one) && one.*group == name; });
+      if (!some.empty()) rows += row(name, some);
+    }
+    return rows;
+  };
+  std::string text = heading("With one kernel left out", "Left out");
+  text += rows_by(&Measurement::kernel, [&](const Results::Filter& filter) {
+    return results.compared(&Estimates::held_out_us, filter);
+  });
+  text += heading("With one repository left out", "Left out");
+  text += rows_by(&Measurement::repository, [&](const Results::Filter& filter) {
+    return results.compared(&Estimates::alone_us, filter);
+  });
+  text += heading("The vector pipe's own time", "Not held out");
+  return text + rows_by(&Measurement::kernel, [&](const Results::Filter& filter) {
+           return results.vector_times(filter);
+         });
 }
 
 std::string reference_tables(const std::filesystem::path& folder) {

@@ -6,15 +6,25 @@
 namespace tiletune::accuracy {
 namespace {
 
-Constants usual_constants() {
+const std::map<std::string, Chip>& shipped_chips() {
+  static const std::map<std::string, Chip> kShipped = read_chips();
+  return kShipped;
+}
+
+Constants usual_constants(bool apart) {
   Constants all;
   for (const auto& device : YAML::LoadFile(kAccuracyDir / "fit.yaml")["unknowns"]) {
+    const Chip& chip =
+        std::ranges::find(shipped_chips(), device.first.Scalar(), [](const auto& named) {
+          return named.second.fitted.back();
+        })->second;
+    if (chip.is_apart != apart) continue;
     for (const auto& entry : device.second) {
       const std::string& key = entry.first.Scalar();
       all.push_back({device.first.Scalar(),
                      key,
                      {entry.second[0].as<double>(), entry.second[1].as<double>(),
-                      range_of(key, kDefaultGeneration)}});
+                      range_of(key, chip.device.generation)}});
     }
   }
   return all;
@@ -40,8 +50,7 @@ bool FittedConstant::is_determined() const {
 }
 
 std::map<std::string, Chip> chips_with(const Constants& constants) {
-  static const std::map<std::string, Chip> kShipped = read_chips();
-  std::map<std::string, Chip> chips = kShipped;
+  std::map<std::string, Chip> chips = shipped_chips();
   for (auto& [name, chip] : chips) {
     std::vector<Constant> own;
     for (const FittedConstant& one : constants) {
@@ -53,25 +62,41 @@ std::map<std::string, Chip> chips_with(const Constants& constants) {
   return chips;
 }
 
-double estimate_us(const Measurement& measurement, const std::map<std::string, Chip>& chips) {
-  return replay(measurement.description, chips.at(measurement.chip).device, measurement.l2).time_us;
+emu::LaunchTime estimate(const Measurement& measurement, const std::map<std::string, Chip>& chips) {
+  const Chip& chip = chips.at(measurement.chip);
+  if (chip.memory_share == 1) return replay(measurement.description, chip.device, measurement.l2);
+  Device device = chip.device;
+  device.memory.tb_per_s *= chip.memory_share;
+  return replay(measurement.description, device, measurement.l2);
 }
 
-Constants refit(const std::vector<const Measurement*>& measurements) {
+double estimate_us(const Measurement& measurement, const std::map<std::string, Chip>& chips) {
+  return estimate(measurement, chips).time_us;
+}
+
+bool is_apart(const Measurement& measurement) {
+  return shipped_chips().at(measurement.chip).is_apart;
+}
+
+Constants refit(const std::vector<const Measurement*>& measurements, const Constants& settled) {
   constexpr double kNoise = 0.1;
-  Constants constants = usual_constants();
+  Constants constants = settled;
   std::vector<Unknown> unknowns;
-  for (const FittedConstant& one : constants) unknowns.push_back(one.unknown);
+  for (const FittedConstant& one : usual_constants(is_apart(*measurements.at(0)))) {
+    constants.push_back(one);
+    unknowns.push_back(one.unknown);
+  }
+  const std::span<FittedConstant> open = std::span(constants).last(unknowns.size());
   const auto model = [&](std::span<const double> values) -> Estimator {
-    for (std::size_t i = 0; i < values.size(); ++i) constants[i].value = values[i];
+    for (std::size_t i = 0; i < values.size(); ++i) open[i].value = values[i];
     return [&, chips = chips_with(constants)](std::size_t i) {
       return estimate_us(*measurements[i], chips);
     };
   };
   const Fit found = fit(model, unknowns, weighted(measurements), kNoise);
-  for (std::size_t i = 0; i < constants.size(); ++i) {
-    constants[i].value = std::stod(fmt::format("{:.3g}", found.values[i]));
-    constants[i].spread = found.spreads[i];
+  for (std::size_t i = 0; i < open.size(); ++i) {
+    open[i].value = std::stod(fmt::format("{:.3g}", found.values[i]));
+    open[i].spread = found.spreads[i];
   }
   return constants;
 }

@@ -19,11 +19,17 @@ struct FittedConstant {
 
 using Constants = std::vector<FittedConstant>;
 
+// Whether its chip is fitted after the others, and without a say in their constants.
+bool is_apart(const Measurement& measurement);
+
 // Each fit starts from the usual values of fit.yaml, and so knows only the times that it is given.
-Constants refit(const std::vector<const Measurement*>& measurements);
+// They must all be apart, or none. The result is `settled`, followed by the constants that they
+// decide.
+Constants refit(const std::vector<const Measurement*>& measurements, const Constants& settled = {});
 
 // The chips with these constants.
 std::map<std::string, Chip> chips_with(const Constants& constants);
+emu::LaunchTime estimate(const Measurement& measurement, const std::map<std::string, Chip>& chips);
 double estimate_us(const Measurement& measurement, const std::map<std::string, Chip>& chips);
 
 }  // namespace tiletune::accuracy

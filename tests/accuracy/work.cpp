@@ -38,6 +38,7 @@ class Speller {
     return word("ops", {work.operations, work.divisions, work.blocks});
   }
   std::string operator()(const step::Vector& work) const {
+    if (work.is_function) return word("function", {work.body_cycles, work.follows});
     return word(fmt::format("{}{}", name(work.cost), work.is_narrow ? "16" : ""),
                 {work.body_cycles, work.follows});
   }
@@ -99,6 +100,8 @@ emu::Step step_of(std::string_view word) {
   if (kind == "order") return step::Order{event};
   if (kind == "drain") return step::Drain{event.from};
   if (kind == "meet") return step::Meet{};
+  if (kind == "function")
+    return step::Vector{.follows = static_cast<int>(b), .body_cycles = a, .is_function = true};
   const bool is_narrow = kind.ends_with("16");
   for (int i = 0; i < static_cast<int>(CostClass::kCount); ++i) {
     const auto cost = static_cast<CostClass>(i);
