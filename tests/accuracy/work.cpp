@@ -44,7 +44,7 @@ class Speller {
   }
   std::string operator()(const step::Load& work) {
     return transfer(work.bypasses_l2 ? "load_past_l2" : "load", work.tensor, work.bursts,
-                    last_.loads);
+                    last_.loads, work.pieces);
   }
   std::string operator()(const step::Store& work) {
     return transfer(work.is_atomic ? "atomic" : "store", work.tensor, work.bursts, last_.stores);
@@ -71,10 +71,11 @@ class Speller {
     return word(name, {number_of(event.from), number_of(event.to), id});
   }
   static std::string transfer(std::string_view name, std::size_t tensor,
-                              const emu::GmBursts& bursts, std::vector<std::int64_t>& last) {
+                              const emu::GmBursts& bursts, std::vector<std::int64_t>& last,
+                              std::int64_t pieces = 0) {
     const std::int64_t offset = bursts.address - std::exchange(last[tensor], bursts.address);
     return word(name, {i64(tensor), offset, bursts.bytes, bursts.count - 1,
-                       bursts.count == 1 ? 0 : bursts.pitch_bytes - bursts.bytes});
+                       bursts.count == 1 ? 0 : bursts.pitch_bytes - bursts.bytes, pieces});
   }
 
   Cursors last_;
@@ -82,9 +83,9 @@ class Speller {
 
 emu::Step step_of(std::string_view word) {
   const std::vector<std::string_view> parts = split(word, ":,");
-  std::array<std::int64_t, 5> figures{};
+  std::array<std::int64_t, 6> figures{};
   for (std::size_t i = 1; i < parts.size(); ++i) figures.at(i - 1) = to_integer(parts[i]).value();
-  const auto [a, b, c, d, e] = figures;
+  const auto [a, b, c, d, e, pieces] = figures;
   const std::string_view kind = parts[0];
   const auto tensor = static_cast<std::size_t>(a);
   const emu::GmBursts bursts{b, d + 1, c, c + e};
@@ -92,7 +93,7 @@ emu::Step step_of(std::string_view word) {
   if (const auto* at = std::ranges::find(kScalarWords, kind); at != kScalarWords.end())
     return static_cast<step::Scalar>(at - kScalarWords.begin());
   if (kind == "ops") return step::Arithmetic{a, b, c};
-  if (kind.starts_with("load")) return step::Load{tensor, bursts, kind != "load"};
+  if (kind.starts_with("load")) return step::Load{tensor, bursts, kind != "load", pieces};
   if (kind == "store" || kind == "atomic") return step::Store{tensor, bursts, kind == "atomic"};
   if (kind == "fetch") return step::Fetch{tensor, b, c != 0};
   if (kind == "set") return step::Set{event, static_cast<int>(c)};

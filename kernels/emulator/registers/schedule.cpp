@@ -85,7 +85,7 @@ class Calendar {
   }
 
   void forget_before(Cycles cycle) {
-    if (2 * (cycle - first_) < std::ssize(days_) || cycle - first_ > std::ssize(days_)) return;
+    if (2 * (cycle - first_) < std::ssize(days_)) return;
     days_.erase(days_.begin(), days_.begin() + (cycle - first_));
     first_ = cycle;
   }
@@ -194,7 +194,7 @@ class Scheduler {
     const std::size_t skipped = ((repeats.end - at) / repeats.period - 1) * repeats.period;
     skipped_cycles_ +=
         (elapsed() - before) * static_cast<double>(skipped) / static_cast<double>(sample);
-    std::copy_backward(&values_[settled], &values_[at], &values_[at + skipped]);
+    if (skipped != 0) std::copy_backward(&values_[settled], &values_[at], &values_[at + skipped]);
     return at + skipped;
   }
 

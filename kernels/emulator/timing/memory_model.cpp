@@ -153,8 +153,10 @@ TransferTime MemoryModel::load(const step::Load& work, Cycles start) {
   const double same_line_cycles = device_->ns_to_cycles(load.same_line_ns);
   count_transfer(work.tensor, bytes, requests.count * same_line_cycles, start);
 
-  const Cycles occupancy = whole(std::max(
-      {real(load.least_cycles), load_cycles(bursts), requests.waiting * same_line_cycles}));
+  // A cycle for each piece is assumed.
+  const Cycles occupancy =
+      whole(std::max({real(load.least_cycles), load_cycles(bursts), real(work.pieces),
+                      requests.waiting * same_line_cycles}));
   const double latency =
       std::lerp(load.hit_cycles, device_->miss_cycles(), demand.own_missed_bytes / bytes) *
       (1 + load.same_address_slowdown * real(surroundings_.cores_in_step - 1));
