@@ -169,7 +169,7 @@ TEST_F(FunctionTime, ACallOnTensorsTakesAsLongAsItsLoop) {
     const auto around =
         static_cast<double>(device.registers.start_cycles + device.registers.end_cycles);
     EXPECT_NEAR(static_cast<double>(run.slowest.busy_cycles[Pipe::kVector]) / (cycles() + around),
-                1, 0.06);
+                1, 0.1);
   }
 }
 

@@ -141,7 +141,7 @@ class Scheduler {
 
   Cycles cycles() && {
     run(1, code_.size());
-    return std::max(now_, done_) + std::llround(skipped_cycles_);
+    return std::llround(elapsed());
   }
 
  private:
@@ -198,7 +198,10 @@ class Scheduler {
     return at + skipped;
   }
 
-  [[nodiscard]] double elapsed() const { return static_cast<double>(now_) + skipped_cycles_; }
+  // By completion, since entries run ahead of a slow chain for as long as the window takes to fill.
+  [[nodiscard]] double elapsed() const {
+    return static_cast<double>(std::max(now_, done_)) + skipped_cycles_;
+  }
 
   void next_cycle() {
     const Calendar::Day& day = calendar_.at(++now_);
