@@ -11,7 +11,7 @@ clock_mhz: {documented: 1650}
 # The 8 KiB above it are reserved for spilled registers and for the vendor's library.
 ub_bytes: {documented: 253952}
 memory:
-  documented: {l2_bytes: 134217728, tb_per_s: 1.6, l2_tb_per_s: 5}
+  documented: {l2_bytes: 134217728}
 
 registers:
   documented:
@@ -36,7 +36,6 @@ registers:
     histogram:    {interval_32: 8, interval_16: 8}
   # These come from models of the vendor's simulator, and so count as assumed.
   assumed:
-    start_cycles: 14
     end_cycles: 6
     loop_cycles: 7
     barrier_cycles: 2
@@ -90,6 +89,7 @@ vector:
     pair_sum:   {repeat_32: 1, repeat_16: 1, drain_32: 30, drain_16: 31}
     gather:     {repeat_32: 4, repeat_16: 4, drain_32: 25, drain_16: 25}
 
-# The vendor's samples take no longer with PipeBarrier<PIPE_V> than their functions do.
-sync:
-  assumed: {barrier_cycles: 1}
+# Written by ./dev accuracy, from here on.
+memory.tb_per_s: {documented: 1.6}
+memory.l2_tb_per_s: {documented: 5}
+registers.start_cycles: 14

@@ -74,7 +74,6 @@ unknowns:
     scalar.pipe_cycles: [860, 0.7]
     scalar.cold_pipe_ns: [630, 0.7]
     scalar.first_read_cycles: [22, 0.5]
-    sync.barrier_cycles: [1, 0.7]  # functions run one after another anyway
     registers.start_cycles: [14, 0.5]
 
 # The parts that were measured. A family's built-in devices all quote its held-out error.

@@ -172,6 +172,8 @@ void CoreClock::take(step::Order work, const Label& label) {
 void CoreClock::take(step::Drain work, const Label& label) {
   note(work);
   if (work.pipe == Pipe::kScalar) return timeline_.drain_all(label);
+  // Functions run one after another, so there the vendor's barrier compiles to nothing.
+  if (work.pipe == Pipe::kVector && has_registers_) return;
   timeline_.drain(work.pipe, work.pipe == Pipe::kVector ? device_->sync.barrier_cycles : 0);
 }
 
