@@ -90,6 +90,27 @@ vector:
     gather:     {repeat_32: 4, repeat_16: 4, drain_32: 25, drain_16: 25}
 
 # Written by ./dev accuracy, from here on.
-memory.tb_per_s: {documented: 1.6}
-memory.l2_tb_per_s: {documented: 5}
-registers.start_cycles: 14
+error_percent: {mean: 18.8, worst: 264, ratio: 18, few_times: 87}
+launch.fixed_us: {assumed: 0.232}  # +-49%
+launch.per_core_us: {assumed: 0.00856}  # +-47%
+launch.framework_us: {assumed: 0.296}  # +-67%
+launch.framework_per_core_us: {assumed: 0.00474}  # +-124%
+memory.tb_per_s: {measured: 1.62}  # +-3%
+memory.l2_tb_per_s: {measured: 5.56}  # +-21%
+memory.core_bytes_per_cycle: {assumed: 102}  # +-30%
+memory.burst_cycles: {assumed: 3}  # +-50%
+load.least_cycles: {measured: 38}  # +-14%
+load.hit_cycles: {assumed: 215}  # +-50%
+load.miss_ns: {measured: 362}  # +-17%
+load.requests_in_flight: {measured: 99.8}  # +-38%
+load.unaligned_efficiency: {measured: 0.955}  # +-17%
+load.same_address_slowdown: {assumed: 0.00786}  # +-89%
+load.misaligned_factor: {assumed: 2}  # +-70%
+load.unaligned_burst_ns: {assumed: 0.105}  # +-98%
+store.same_line_ns: {assumed: 50}  # +-100%
+store.latency_cycles: {assumed: 150}  # +-70%
+store.sustained_bytes_per_cycle: {assumed: 64.5}  # +-49%
+scalar.pipe_cycles: {assumed: 681}  # +-64%
+scalar.cold_pipe_ns: {assumed: 487}  # +-62%
+scalar.first_read_cycles: {measured: 22}  # +-16%
+registers.start_cycles: {assumed: 16}  # +-48%

@@ -55,10 +55,11 @@ unknowns:
     scalar.cold_pipe_ns: [2000, 1]
   # These start from the 910B's figures, or from the vendor's nominal rates.
   ascend950pr:
-    launch.fixed_us: [0.58, 0.7]
-    launch.per_core_us: [0.042, 1]
+    # Its profiles put a task 0.25 us above its core's time on one core, and 0.9 us on 64.
+    launch.fixed_us: [0.25, 0.5]
+    launch.per_core_us: [0.01, 0.5]
     launch.framework_us: [0.355, 0.7]
-    launch.framework_per_core_us: [0.088, 1]
+    launch.framework_per_core_us: [0.01, 1.5]  # reading the same lines costs its cores little
     memory.tb_per_s: [1.6, 0.2]
     memory.l2_tb_per_s: [5, 0.3]
     memory.core_bytes_per_cycle: [102, 0.3]
@@ -69,6 +70,9 @@ unknowns:
     load.requests_in_flight: [45, 0.7]
     load.unaligned_efficiency: [0.76, 0.3]
     load.same_address_slowdown: [0.015, 1]
+    load.misaligned_factor: [2, 0.7]
+    load.unaligned_burst_ns: [0.13, 1]
+    store.same_line_ns: [50, 1]
     store.latency_cycles: [150, 0.7]
     store.sustained_bytes_per_cycle: [64, 0.5]
     scalar.pipe_cycles: [860, 0.7]

@@ -41,8 +41,10 @@ std::vector<const Measurement*> Results::where(const Filter& filter) const {
 
 void Results::hold_out(const Filter& among, const Filter& is_held_out,
                        double Estimates::*estimate) {
-  const auto chips = chips_with(refit(
-      where([&](const Measurement& one) { return among(one) && !is_held_out(one); }), constants_));
+  const auto chips = chips_with(refit(where([&](const Measurement& one) {
+                                        return one.is_fitted && among(one) && !is_held_out(one);
+                                      }),
+                                      constants_));
   for (const Measurement* one : where(among)) {
     if (is_held_out(*one)) estimates_[one->id].*estimate = estimate_us(*one, chips);
   }
@@ -60,7 +62,8 @@ void Results::hold_out_each(const Filter& among, std::string Measurement::*group
 }
 
 void Results::settle(const Filter& among) {
-  constants_ = refit(where(among), constants_);
+  constants_ =
+      refit(where([&](const Measurement& one) { return one.is_fitted && among(one); }), constants_);
   const auto chips = chips_with(constants_);
   for (const Measurement* one : where(among))
     estimates_[one->id].shipped_us = estimate_us(*one, chips);

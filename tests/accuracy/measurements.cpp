@@ -49,6 +49,7 @@ Measurement measurement_of(const Facts& facts, const YAML::Node& steps) {
            facts.get<bool>("in_step", false), facts.get<std::string>("launch") == "framework",
            facts.get<double>("repeated", 1), facts.get<std::vector<std::int64_t>>("tensor_bytes"),
            Work(steps[facts.get<std::string>("id")].as<std::string>())},
+          facts.get<bool>("fitted", true),
           facts.get<double>("vector_us", 0),
           groupnorm_of(facts)};
 }

@@ -34,6 +34,7 @@ struct Measurement {
   bool is_blind;  // gathered after the model's structure had been settled
   double task_us;
   Description description;
+  bool is_fitted = true;                   // if not, it counts only for the error
   double vector_us = 0;                    // how long the vector pipe was busy; 0: not given
   std::optional<ProblemText> groupnorm{};  // the problem, if the library's GroupNorm was timed
 };

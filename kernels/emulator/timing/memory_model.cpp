@@ -9,6 +9,10 @@ namespace {
 double real(std::int64_t number) { return static_cast<double>(number); }
 Cycles whole(double cycles) { return static_cast<Cycles>(std::ceil(cycles)); }
 
+// The newer copy engine moves bursts without a gap as one, however short: the library's softmax
+// stores a million rows of 4 B in 20 us.
+bool joins_any_bursts(const Device& device) { return device.features().looped_copies; }
+
 }  // namespace
 
 void MemoryModel::reset(const Device& device, Surroundings surroundings) {
@@ -142,7 +146,9 @@ MemoryModel::Demand MemoryModel::demand_of(const GmBursts& bursts, bool bypasses
 TransferTime MemoryModel::load(const step::Load& work, Cycles start) {
   const Device::Load& load = device_->load;
   // Whole blocks that follow each other without a gap are loaded as one burst.
-  const GmBursts bursts = work.bursts.bytes % kBlockBytes == 0 ? work.bursts.merged() : work.bursts;
+  const GmBursts bursts = work.bursts.bytes % kBlockBytes == 0 || joins_any_bursts(*device_)
+                              ? work.bursts.merged()
+                              : work.bursts;
   const auto shape = static_cast<std::uint64_t>(bursts.address + bursts.count * bursts.bytes);
   load_signature_ = (std::rotl(load_signature_, 23) ^ shape) * 0x9e3779b97f4a7c15;
 
@@ -180,7 +186,7 @@ TransferTime MemoryModel::store(const step::Store& work, Cycles start) {
     traffic_.stored_bytes += new_bytes;
     allocate(runs.burst(i), new_bytes);
   }
-  const GmBursts& bursts = work.bursts;
+  const GmBursts& bursts = joins_any_bursts(*device_) ? runs : work.bursts;
   const Requests requests = requests_of(bursts, storing_);
   const double bytes = real(bursts.count * bursts.bytes);
   const double same_line_cycles = device_->ns_to_cycles(store.same_line_ns);
