@@ -43,7 +43,7 @@ constexpr auto kParts = std::to_array<Part>({
     {"910_9382", "ascend910c"},
     {"910_9391", "ascend910c", "clock_mhz: 1850"},
     {"910_9392", "ascend910c", "clock_mhz: 1850"},
-    {"950pr_9579", "ascend950pr", "cores: 56"},
+    {"950pr_9579", "ascend950pr", "cores: 56, memory: {tb_per_s: 1.4}"},
     {"950pr_9589", "ascend950pr"},
     {"950pr_9599", "ascend950pr", "cores: 72, clock_mhz: 1800"},
     {"950dt_9582", "ascend950dt"},

@@ -32,7 +32,7 @@ TEST(DeviceFile, TakesTheVendorsNamesOrSaysWhatToGive) {
   EXPECT_EQ(parse_device("{name: mine, extends: 910B3}", "d.yaml").cores, 40);
   for (const auto& [typed, advice] :
        {std::pair{"ascend910b", "ascend910b4 for 40"},
-        {"Ascend950PR_9579", "extends: ascend950pr, cores: 56}"},
+        {"Ascend950PR_9579", "extends: ascend950pr, cores: 56, memory: {tb_per_s: 1.4}}"},
         {"Ascend910_9372", "{name: ascend910_9372, extends: ascend910c, cores: 40}"}}) {
     EXPECT_THAT([typed = typed] { builtin_device(typed); },
                 testing::ThrowsMessage<InputError>(testing::HasSubstr(advice)));

@@ -37,6 +37,14 @@ class Certainty : public testing::Test {
   const std::string tune = "tune layernorm --shape 512x640 --dtype f16";
 };
 
+TEST_F(Certainty, AnErrorOfFewTimesSaysHowMany) {
+  const std::string add = "run add --shape 64:64 --dtype f16";
+  const Json device = json_of(on_chip(add, "{mean: 11, worst: 60, few_times: 7}"))["device"];
+  EXPECT_THAT(device["accuracy"].get<std::string>(), HasSubstr("only 7 such times"));
+  EXPECT_EQ(device["error_percent"]["few_times"], 7);
+  EXPECT_THAT(said(on_chip(add, "{mean: 11, worst: 60}")), Not(HasSubstr("such times")));
+}
+
 TEST_F(Certainty, ASpeedupHasTheRangeOfTheHeldOutRatios) {
   const std::string line = on_chip(tune, "{mean: 11, worst: 60, ratio: 1}");
   const Json report = json_of(line);
