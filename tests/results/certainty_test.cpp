@@ -38,7 +38,7 @@ class Certainty : public testing::Test {
 };
 
 TEST_F(Certainty, AnErrorOfFewTimesSaysHowMany) {
-  const std::string add = "run add --shape 64:64 --dtype f16";
+  const std::string add = "tune add --shape 64:64 --dtype f16";
   const Json device = json_of(on_chip(add, "{mean: 11, worst: 60, few_times: 7}"))["device"];
   EXPECT_THAT(device["accuracy"].get<std::string>(), HasSubstr("only 7 such times"));
   EXPECT_EQ(device["error_percent"]["few_times"], 7);
