@@ -130,7 +130,7 @@ TEST(ProjectRegisters, ItIsCheckedAndTunedAndOnlyWhatRunsIsRefused) {
 
   const Json tuned =
       json_of(project.line("tune", call + " --device ascend950dt --knob tile=64,1024"));
-  EXPECT_EQ(tuned.at("results").at(0).at("ranked").at(0).at("tiling").at("tile"), 1024);
+  EXPECT_EQ(tuned.at("results").at(0).at("ranking").at(0).at("tiling").at("tile"), 1024);
 }
 
 TEST(ProjectRegisters, WhatIsMissingIsNamed) {
