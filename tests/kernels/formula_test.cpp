@@ -62,7 +62,9 @@ TEST(Formula, EachFunctionKeepsItsPromiseOverAllOfF32) {
     // Where subnormals are flushed, the promise ends at a beta whose reciprocal is one.
     const std::string flushed =
         expr == "y = softplus(a, b)" ? "y = softplus(a, clamp(b, -8e37, 8e37))" : expr;
-    EXPECT_EQ(formula_case(flushed, size, "f32", "", "ascend950pr").stock_on(inputs).mismatch, "")
+    EXPECT_EQ(
+        formula_case(flushed, size, "f32", "stock=fused", "ascend950pr").stock_on(inputs).mismatch,
+        "")
         << flushed << " in registers";
   }
 }
