@@ -159,14 +159,14 @@ Case any_case(const std::string& op, std::int64_t most_elements) {
                      any_word({"operator", "operator", "call"}),
                      any_word({"cold", "warm"})};
     (is_map(op) ? fill_map : fills.contains(op) ? fills.at(op) : fill_rows)(text);
-    const Case test(text,
-                    text.dtype.find("bf16") != std::string::npos
-                        ? any_word({"ascend910b1", "ascend910b4", "ascend910c", "ascend950dt"})
-                        : any_word({"ascend910b1", "ascend310p3", "ascend310b4", "ascend950pr"}));
+    const Case test(text, text.dtype.find("bf16") != std::string::npos
+                              ? any_word({"ascend910b1", "ascend910b4", "ascend910c"})
+                              : any_word({"ascend910b1", "ascend310p3", "ascend310b4"}));
     if (std::ranges::all_of(test.op.kernels->tensors(test.problem, {}), [&](const TensorSpec& one) {
           return element_count(one.shape) <= most_elements;
         }))
-      return test;
+      return any_of({0, 0, 0, 1}) == 0 ? test
+                                       : Case(text, any_word({"ascend950pr", "ascend950dt"}));
   }
 }
 

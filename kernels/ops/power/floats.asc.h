@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/ops/power/pass.asc.h"
+#include "kernels/ops/power/subnormals.asc.h"
 
 namespace tiletune::power {
 
@@ -19,9 +20,9 @@ __aicore__ inline void lift_minus_infinity(const LocalTensor<T>& to, const Local
 }
 
 template <class T>
-__aicore__ inline void square_root(const Pass<T>& p) {
+__aicore__ inline void square_root(const Pass<T>& p, bool keeps_subnormals = true) {
   lift_minus_infinity(p.z, p.x, p.count);
-  Sqrt(p.z, p.z, p.count);
+  take_in_place<Function::kSqrt>(p.z, p.count, keeps_subnormals);
   barrier();
   Adds(p.z, p.z, T(0), p.count);  // the root of -0 is -0, where pow gives +0
 }
@@ -55,21 +56,23 @@ class FloatMethods {
     if (t_.method == kChain) {
       multiply_out(p, static_cast<uint32_t>(static_cast<int32_t>(scalar < 0 ? -scalar : scalar)));
     } else if (t_.method == kRoot) {
-      square_root(p);
+      square_root(p, has_subnormals());
     } else {
       if (t_.method == kLog) {
         lift_minus_infinity(p.z, p.x, p.count);
-        Ln(p.z, p.z, p.count);
+        take_in_place<Function::kLn>(p.z, p.count, has_subnormals());
         barrier();
         Muls(p.z, p.z, scalar, p.count);
       } else {
         Muls(p.z, p.y, t_.dims.log_base, p.count);
       }
       barrier();
-      return Exp(p.z, p.z, p.count);
+      return take_in_place<Function::kExp>(p.z, p.count, has_subnormals());
     }
     if (scalar > 0) return;
     barrier();
+    if (flushes_subnormals())
+      return take_in_place<Function::kReciprocal>(p.z, p.count, has_subnormals());
     const Counted<> all(p.count);
     all([&](uint32_t at, uint32_t repeats) __aicore__ {
       issue<RowOp::kDiv>(p.z[at], constant_, p.z[at], repeats,
@@ -79,6 +82,9 @@ class FloatMethods {
   }
 
  private:
+  // No f16 is a subnormal float.
+  __aicore__ bool has_subnormals() const { return t_.dims.element_bytes == 4; }
+
   // The distance from |y| to the nearest even number: 0 if y is even, and 1 if it is odd. From 2^24
   // on, floats are 2 apart, so adding that rounds to even on either generation.
   __aicore__ static void measure_parity(const Floats& distance, const Floats& size, int32_t count) {
@@ -126,7 +132,7 @@ class FloatMethods {
     Select(log, whole, log, p.z, SELMODE::VSEL_TENSOR_TENSOR_MODE, n);
     and_block(parity, parity, constant_.ReinterpretCast<int32_t>(), n);
     barrier();
-    Ln(log, log, n);
+    take_in_place<Function::kLn>(log, n, has_subnormals());
     barrier();
 
     // Where one factor of y ln x is 0, the result is 1 even if the other is inf or NaN.
@@ -138,7 +144,7 @@ class FloatMethods {
     barrier();
     Mul(p.z, p.z, log, n);
     barrier();
-    Exp(p.z, p.z, n);
+    take_in_place<Function::kExp>(p.z, n, has_subnormals());
     barrier();
     Or(words(p.z), words(p.z), words(parity), 2 * n);
   }

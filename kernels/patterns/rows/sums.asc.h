@@ -42,6 +42,7 @@ __aicore__ inline void add_up_columns(const Context<T>& context, const Floats& s
                                       const LocalTensor<T>& x, Rows lines) {
 #ifdef TILETUNE_REGISTERS
   if (context.tiling.unroll != 0) {
+    lines.length = lines.pitch;  // the sums of the padding are scaled with the others
     RegisterTile<T> tile = register_tile(context, x, x, turned(lines));
     tile.spreads = address_of(sums);
     return measure_columns<SumSteps>(tile, is_first, tile.centers, tile.centers);

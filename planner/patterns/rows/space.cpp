@@ -221,7 +221,9 @@ class ApplyingSpace final : public RowSpace {
       const Axis cores = cores_axis(device_, whole_, rows_);
       const Axis bypass = bypass_axis(device_, whole_);
       add_ours({{{"schedule", "batch"}}, {cores, packs(), batch_buffers(), whole_rows(4), bypass}});
-      add_fused_batches({cores, batch_buffers(), whole_rows(8), bypass});
+      // Each pair of slots is a vector function to be timed, so more buffers are left to
+      // refinement.
+      add_fused_batches({cores, buffers_axis(Values{2}), whole_rows(4), bypass});
       add_call({cores, buffers_axis(length_ > 4096 ? Values{1, 2} : Values{2}), whole_rows(2),
                 rounds()});
       add_both(streams());

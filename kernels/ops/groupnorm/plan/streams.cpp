@@ -179,6 +179,7 @@ std::vector<Family> stream_families(const Setting& setting) {
     family.is_usual = !family.is_usual;
     std::erase_if(family.axes,
                   [](const Axis& axis) { return axis.knob == "fold" || axis.knob == "mask"; });
+    *std::ranges::find(family.axes, "buffers", &Axis::knob) = buffers_axis(Values{2});
     families.push_back(fused_family(family, kMostUnroll, kMostUnroll));
   }
   return families;

@@ -62,7 +62,7 @@ PassCost cost_of(const Problem& problem, const Tiling& t) {
 }
 
 ApiTemp api_temp(const StockRule& rule) {
-  if (rule.is_in_registers()) return {0, 32};
+  if (rule.is_in_registers()) return {0, 0};
   return {u32(rule.bytes_for(1) - rule.extra_bytes()), u32(rule.extra_bytes())};
 }
 
