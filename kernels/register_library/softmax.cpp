@@ -36,6 +36,7 @@ class SoftmaxRows {
       store_first(sums, row, sum);
     });
     await_stores();
+    if (y_.view.address == x.view.address) await_loads();
     repeat(call_.rows, [&](std::uint32_t row) {
       const Lanes sum = load_everywhere(sums, row);
       map(row, [&](std::int64_t at, const Strip& s) { return load(powers, at, s) / sum; });

@@ -83,11 +83,16 @@ class RowSpace : public Space {
     families.push_back({{{"schedule", "api"}}, std::move(axes)});
   }
 
-  // Where the op can fuse, calls on tensors win only where a budget or a pin asks for them.
+  // Where the op can fuse, calls on tensors are listed only for a budget or a pin, unless registers
+  // would leave lanes idle or spend most of their time on the ends of rows.
   void add_ours(Family family) {
+    const bool rivals_registers =
+        tiler_.dims.inner > 1
+            ? tiler_.dims.inner < 64
+            : !tiler_.op.applies && !usually_gathers(tiler_.dims) && length_ < 512;
     if (tiler_.needs.fuses != 0) {
       family.fixed.set("fuse", 0);
-      family.is_usual = false;
+      family.is_usual = family.is_usual && rivals_registers;
     }
     families.push_back(std::move(family));
   }
