@@ -19,8 +19,10 @@ std::uint32_t unroll_of(const Fields& knobs) {
 
 double fused_cycles(const Device& device, const FusedSteps& steps) {
   constexpr double kUnits = 2;  // of arithmetic, and as many ports of UB
-  Cycles busy = steps.casts * device.cost(RegisterCost::kCast).interval;
-  for (const RegisterCost step : steps.arithmetic) busy += device.cost(step).interval;
+  // A slow instruction holds up only the next of its own kind.
+  Cycles busy = steps.casts + std::ssize(steps.arithmetic);
+  for (const RegisterCost step : steps.arithmetic)
+    busy = std::max(busy, std::ranges::count(steps.arithmetic, step) * device.cost(step).interval);
   return std::max(static_cast<double>(busy), steps.accesses * device.registers.port_cycles) /
          kUnits;
 }
