@@ -202,10 +202,9 @@ TEST_P(RoundTrip, DISABLED_SoDoesEveryLibraryCall) {
   for (std::size_t i = GetParam(); i < trips.size(); i += kShares) expect_round_trip(trips[i]);
 }
 
-// The calls that were not tuned reach the fallback's other walks.
+// Only a fused tiling fits no stack at all.
 TEST(RoundTrips, OnAChipWithRegistersTheFallbackFusesToo) {
-  const Trip trip{"softmax",     "f16", {"300x77"}, {{"900x5"}, {"2x70001"}, {"3x50x70", "axis=1"}},
-                  "ascend950pr", 2048};
+  const Trip trip{"rmsnorm", "f32", {"30x77"}, {{"900x5"}}, "ascend950pr", 0};
   const Exported project(trip);
   EXPECT_EQ(project.report["best"]["knobs"]["fuse"], 1);
   EXPECT_EQ(project.expect_right(trip.tuned).value("cycles", Json()),

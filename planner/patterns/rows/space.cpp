@@ -100,6 +100,9 @@ class RowSpace : public Space {
   void add_fused(Family family, std::int64_t most_unroll = kMostUnroll / 2) {
     if (tiler_.needs.fuses == 0) return;
     families.push_back(fused_family(std::move(family), usual_unroll(tiler_.dims), most_unroll));
+    // One call has no other knob, and a poor first value would keep it out of refinement.
+    Axis& unroll = families.back().axes[0];
+    if (in_ub_) unroll = count_axis(unroll.knob, unroll.counts, unroll.counts);
   }
 
   void add_both(const Family& family) {
