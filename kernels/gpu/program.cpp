@@ -49,6 +49,7 @@ class WorkItem : public Program {
     std::uint64_t e[16];
   };
   using dst_chunk = src_chunk;
+  using src_piece = src_chunk;
 
   virtual void enter() = 0;
 
@@ -86,6 +87,11 @@ class WorkItem : public Program {
     memory_->read({from, at.value(), VECTOR, aligned, line}, chunk.e);
     return chunk;
   }
+  src_piece load_piece(int from, Index at, int line = __builtin_LINE()) {
+    src_piece piece{};
+    memory_->read({from, at.value(), PIECE, true, line}, piece.e);
+    return piece;
+  }
   void store_vector(int to, Index at, const dst_chunk& chunk, bool aligned,
                     int line = __builtin_LINE()) {
     memory_->write({to, at.value(), VECTOR, aligned, line}, chunk.e);
@@ -105,6 +111,7 @@ class WorkItem : public Program {
   std::vector<int> sources_;
   const int SRC_TYPE = number("SRC_TYPE"), DST_TYPE = number("DST_TYPE"), RAW = number("RAW");
   const int VECTOR = number("VECTOR"), INPUT_COUNT = number("INPUT_COUNT");
+  const int PIECE = launch_.options.contains("PIECE") ? number("PIECE") : 0;
   const std::vector<int> scale_bits{list("SCALE_BITS").begin(), list("SCALE_BITS").end()};
 
 #include "kernels/gpu/convert.cl"
@@ -140,25 +147,45 @@ class RunsKernel final : public WorkItem {
 #include "kernels/patterns/move/runs.cl"
 };
 
-class CoordinatesKernel final : public WorkItem {
+// What the kernels for any layouts share.
+class LaidOutKernel : public WorkItem {
  public:
   using WorkItem::WorkItem;
 
-  [[nodiscard]] std::optional<Grid> writer_of(std::int64_t offset) const override {
+ protected:
+  // Of an element of the destination.
+  [[nodiscard]] std::int64_t coordinate_of(std::int64_t offset, int d) const {
     const auto digit = [&](std::int64_t stride, std::int64_t length) {
       return stride == 0 || length == 1 ? 0 : offset / stride % length;
     };
+    const Index* row = &layouts[5 * static_cast<std::size_t>(INPUT_COUNT * RANK + d)];
+    const std::int64_t block = row[0].value();
+    const std::int64_t inner = row[2].value();
+    return digit(row[1].value(), ceil_div(extents[d].value(), block)) * block +
+           digit(row[3].value(), block / inner) * inner + digit(row[4].value(), inner);
+  }
+  [[nodiscard]] const Index* slot_of(int d) const {
+    return &slots[3 * static_cast<std::size_t>(d)];
+  }
+
+  const int RANK = number("RANK"), AXIS = number("AXIS");
+  const std::vector<Index> starts = table("START_LIST"), extents = table("EXTENT_LIST"),
+                           layouts = table("LAYOUT_LIST"), slots = table("SLOT_LIST"),
+                           parts = table("PART_LIST"), globals = table("GLOBAL_LIST");
+
+#include "kernels/patterns/move/layouts.cl"
+};
+
+class CoordinatesKernel final : public LaidOutKernel {
+ public:
+  using LaidOutKernel::LaidOutKernel;
+
+  [[nodiscard]] std::optional<Grid> writer_of(std::int64_t offset) const override {
     Grid item{};
     for (int d = 0; d < RANK; ++d) {
-      const Index* row = &layouts[5 * static_cast<std::size_t>(INPUT_COUNT * RANK + d)];
-      const std::int64_t block = row[0].value();
-      const std::int64_t inner = row[2].value();
-      const std::int64_t c = digit(row[1].value(), ceil_div(extents[d].value(), block)) * block +
-                             digit(row[3].value(), block / inner) * inner +
-                             digit(row[4].value(), inner) - (d == AXIS ? starts[0].value() : 0);
+      const std::int64_t c = coordinate_of(offset, d) - (d == AXIS ? starts[0].value() : 0);
       if (c < 0 || c >= parts[d].value()) return std::nullopt;
-      const Index* slot = &slots[3 * static_cast<std::size_t>(d)];
-      item[slot[0].value()] += (d == WALKED ? c / CHUNK : c) * slot[1].value();
+      item[slot_of(d)[0].value()] += (d == WALKED ? c / CHUNK : c) * slot_of(d)[1].value();
     }
     return item;
   }
@@ -166,15 +193,57 @@ class CoordinatesKernel final : public WorkItem {
  private:
   void enter() override { work_item(kDestination, sources_.data()); }
 
-  const int RANK = number("RANK"), AXIS = number("AXIS"), WALKED = number("WALKED"),
-            CHUNK = number("CHUNK");
-  const std::vector<Index> starts = table("START_LIST"), extents = table("EXTENT_LIST"),
-                           layouts = table("LAYOUT_LIST"), slots = table("SLOT_LIST"),
-                           parts = table("PART_LIST"), globals = table("GLOBAL_LIST");
+  const int WALKED = number("WALKED"), CHUNK = number("CHUNK");
   const bool PLACED = launch_.options.contains("CORNER_LIST");
   const std::vector<Index> corners = table("CORNER_LIST"), spans = table("SPAN_LIST");
 
 #include "kernels/patterns/move/coordinates.cl"
+};
+
+class GatherKernel final : public LaidOutKernel {
+ public:
+  using LaidOutKernel::LaidOutKernel;
+
+  [[nodiscard]] std::optional<Grid> writer_of(std::int64_t offset) const override {
+    const std::int64_t band = BAND.value();
+    return Grid{(offset / SLAB.value() * band + offset % SLAB.value() % band) / VECTOR, 0, 0};
+  }
+
+ private:
+  void enter() override { work_item(kDestination, sources_.data()); }
+
+  const int UNROLL = number("UNROLL"), ALONG = number("ALONG"), BANDED = number("BANDED");
+  const bool WITHIN_RUN = number("WITHIN_RUN") != 0;
+  const Index SLAB = list("SLAB")[0], BAND = list("BAND")[0], HOP = list("HOP")[0];
+
+#include "kernels/patterns/move/gather.cl"
+};
+
+class TransposeKernel final : public LaidOutKernel {
+ public:
+  using LaidOutKernel::LaidOutKernel;
+
+  [[nodiscard]] std::optional<Grid> writer_of(std::int64_t offset) const override {
+    std::int64_t item = 0;
+    for (int d = 0; d < RANK; ++d) {
+      std::int64_t c = coordinate_of(offset, d);
+      if (d == AXIS) {
+        const auto input =
+            std::ranges::upper_bound(starts, c, {}, &Index::value) - starts.begin() - 1;
+        c += item_starts[input].value() - starts[input].value();
+      }
+      item += c / (d == ALONG ? VECTOR : 1) / (d == ACROSS ? PIECE : 1) * slot_of(d)[1].value();
+    }
+    return Grid{item, 0, 0};
+  }
+
+ private:
+  void enter() override { work_item(kDestination, sources_.data()); }
+
+  const int ALONG = number("ALONG"), ACROSS = number("ACROSS");
+  const std::vector<Index> item_starts = table("ITEM_START_LIST");
+
+#include "kernels/patterns/move/transpose.cl"
 };
 
 // Our tiles and ACL's take the same list of extents, and give a work item a tile of a plane.
@@ -229,6 +298,8 @@ class AclKernel final : public WorkItem {
 std::unique_ptr<Program> compile(const Launch& launch) {
   if (launch.kernel == "runs") return std::make_unique<RunsKernel>(launch);
   if (launch.kernel == "coordinates") return std::make_unique<CoordinatesKernel>(launch);
+  if (launch.kernel == "gather") return std::make_unique<GatherKernel>(launch);
+  if (launch.kernel == "transpose") return std::make_unique<TransposeKernel>(launch);
   if (launch.kernel == "tiles") return std::make_unique<TilesKernel>(launch);
   return std::make_unique<AclKernel>(launch);
 }
@@ -239,7 +310,9 @@ std::string source_of(std::string_view kernel) {
   };
   const std::string common = fmt::format("{}\n{}\n", text("gpu/device"), text("gpu/convert"));
   if (kernel == "acl_reshape") return fmt::format("{}{}", common, text("ops/reshape/acl_reshape"));
-  return fmt::format("{}{}\n#define KERNEL {}\n{}", common,
+  const bool takes_layouts = kernel != "runs" && kernel != "tiles";
+  return fmt::format("{0}{1}{2}\n#define KERNEL {3}\n{4}", common,
+                     takes_layouts ? text("patterns/move/layouts") : "",
                      text(fmt::format("patterns/move/{}", kernel)), kernel,
                      text("patterns/move/entry"));
 }

@@ -17,7 +17,8 @@ OpInfo move_info(const char* name, const char* attribute) {
           .summary = "",
           .attributes = {{.name = attribute, .meaning = "", .kind = Parameter::Kind::kText},
                          move::layout_attribute()},
-          .knobs = move::knobs_after(choice_of("schedule", "", {"runs", "coordinates"}))};
+          .knobs = move::knobs_after(
+              choice_of("schedule", "", {"runs", "gather", "transpose", "coordinates"}))};
 }
 
 template <class Number>

@@ -147,7 +147,7 @@ std::vector<Parameter> attributes() {
 std::vector<Parameter> knobs() {
   std::vector<Parameter> all = move::knobs_after(
       choice_of("schedule", "kernel: ours for like or for unlike layouts, or oneDNN's",
-                {"runs", "coordinates", "xe"}));
+                {"runs", "gather", "transpose", "coordinates", "xe"}));
   all.push_back({.name = "sub_group", .meaning = "required size of a sub-group (xe)", .most = 32});
   return all;
 }

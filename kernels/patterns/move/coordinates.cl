@@ -2,29 +2,12 @@
 // concat, written from a description: lane l of a sub-group moves the l-th of its channels.
 //
 // slots has three numbers for each dimension: its launch axis, its stride there, and its count.
-// layouts has five for each dimension of each tensor, the destination last: the size of its blocks
-// together, its outer stride, the size of its inner block, and the strides of its two blocks.
 // With PLACED, the source covers spans[d] coordinates of each dimension from corners[d] on.
-
-FUNCTION index_t offset_in(int tensor, const index_t* c, index_t start) {
-  index_t offset = 0;
-  UNROLLED for (int d = 0; d < RANK; ++d) {
-    const int row = 5 * (tensor * RANK + d);
-    const index_t x = d == AXIS ? c[d] - start : c[d];
-    offset = offset + x / layouts[row] * layouts[row + 1];
-    if (layouts[row] == 1) continue;
-    const index_t inner = x % layouts[row];
-    offset = offset + inner / layouts[row + 2] * layouts[row + 3];
-    offset = offset + inner % layouts[row + 2] * layouts[row + 4];
-  }
-  return offset;
-}
 
 FUNCTION dst_bits element_at(const source_t* sources, const index_t* place) {
   index_t c[ROOM_FOR(RANK)];
   UNROLLED for (int d = 0; d < RANK; ++d) {
-    const bool padded = extents[d] % layouts[5 * (INPUT_COUNT * RANK + d)] != 0;
-    if (padded && place[d] >= extents[d]) return 0;
+    if (is_padding(place[d], d)) return 0;
     c[d] = PLACED ? place[d] - corners[d] : place[d];
     if (PLACED && (c[d] < 0 || c[d] >= spans[d])) return 0;
   }

@@ -49,6 +49,8 @@ std::string innermost_first(const Layout& layout) {
   return text;
 }
 
+}  // namespace
+
 void append_layout(Numbers& table, const Layout& layout) {
   for (std::size_t d = 0; d < layout.extents.size(); ++d) {
     std::vector<MemoryAxis> blocks = layout.blocks_of(d);
@@ -59,7 +61,13 @@ void append_layout(Numbers& table, const Layout& layout) {
   }
 }
 
-}  // namespace
+// With its blocks, or before it is cut down, a source may be larger than the destination.
+std::int64_t largest_tensor(const Move& move) {
+  std::int64_t largest = element_count(move.destination.padded);
+  for (const Layout& source : move.sources)
+    largest = std::max(largest, element_count(source.padded));
+  return largest;
+}
 
 std::int64_t Walk::count_of(const Shape& padded, std::size_t of) const {
   return of < padded.size() ? ceil_div(padded[of], of == dimension ? chunk : 1) : 1;
@@ -102,16 +110,12 @@ Walk walk_of(const Move& move, const Device& device, const Fields& knobs) {
   const Shape& padded = move.destination.padded;
   const std::size_t d = std::min<std::size_t>(knobs.integer("iter_dim"), move.rank() - 1);
   const std::int64_t chunk = knobs.integer("chunk");
-  // With its blocks, or before it is cut down, a source may be the larger tensor.
-  std::int64_t largest = element_count(padded);
-  for (const Layout& source : move.sources)
-    largest = std::max(largest, element_count(source.padded));
   return {knob_or(knobs, "sub_group", 1),
           d,
           std::min(chunk, padded[d]),
           parse_slots(knobs.text("slots"), move.rank()),
           {},
-          largest + chunk + device.gpu.max_work_group > INT32_MAX};
+          largest_tensor(move) + chunk + device.gpu.max_work_group > INT32_MAX};
 }
 
 Fields knobs_of(const Walk& walk, std::size_t rank, const char* schedule) {

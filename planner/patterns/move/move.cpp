@@ -35,6 +35,15 @@ Tilings::Tilings(Move move, const Device& device) : move_(std::move(move)), devi
   move_.check_runnable();
   runs_ = runs_of(move_);
   if (runs_) families.push_back(run_family(move_, *runs_, device));
+  if (can_gather(move_)) {
+    const Move& simplest = merged_.emplace(merged(move_));
+    families.push_back(gather_family(simplest));
+    families.back().is_usual = !runs_ || !has_whole_vectors(move_, *runs_);
+    if (can_transpose(simplest)) {
+      families.push_back(transpose_family(simplest));
+      families.back().is_usual = !runs_;
+    }
+  }
   families.push_back(move_.in_plain_order ? tile_family(move_, "tiles")
                                           : walk_family(move_, device, "coordinates"));
   families.back().is_usual = !runs_;
@@ -42,6 +51,8 @@ Tilings::Tilings(Move move, const Device& device) : move_(std::move(move)), devi
 
 Realized Tilings::build(const Fields& wish) const {
   if (wish.text("schedule") == "runs") return build_runs(move_, *runs_, device_, wish);
+  if (wish.text("schedule") == "gather") return build_gather(*merged_, device_, wish);
+  if (wish.text("schedule") == "transpose") return build_transpose(*merged_, device_, wish);
   if (move_.in_plain_order) {
     const Tile tile = tile_of(wish);
     if (auto odd = odd_vector(tile, "tiles")) return *odd;
@@ -87,8 +98,9 @@ void set_formats(Problem& problem) {
 std::vector<Parameter> knobs_after(Parameter schedule) {
   return {std::move(schedule),
           gpu::group_knob(),
-          {.name = "vector", .meaning = "elements that a lane moves at once (runs)", .most = 16},
-          {.name = "unroll", .meaning = "vectors of a work item (runs)", .most = 16},
+          {.name = "vector", .meaning = "elements that a lane stores at once", .most = 16},
+          {.name = "piece", .meaning = "elements that it loads at once (transpose)", .most = 16},
+          {.name = "unroll", .meaning = "vectors of a work item (runs, gather)", .most = 16},
           {.name = "inputs_per_launch",
            .meaning = "most inputs of one launch (runs)",
            .most = gpu::kMostInputs},

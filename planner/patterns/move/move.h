@@ -58,6 +58,7 @@ class Tilings : public Space {
 
  private:
   std::optional<Runs> runs_;
+  std::optional<Move> merged_;  // if it can be gathered
 };
 
 // An op overrides the rest if a vendor has a kernel for it.
@@ -81,7 +82,7 @@ class Planner : public gpu::Planner {
 Parameter layout_attribute();
 void set_formats(Problem& problem);
 
-// Those of `runs` and `coordinates`, after the op's choice of a schedule.
+// Those of all schedules but `tiles`, after the op's choice of a schedule.
 std::vector<Parameter> knobs_after(Parameter schedule);
 
 }  // namespace tiletune::move

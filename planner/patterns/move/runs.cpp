@@ -20,6 +20,16 @@ struct RunKnobs {
   std::int64_t inputs_per_launch;
 };
 
+std::int64_t widest_vector(const gpu::Conversion& conversion) {
+  return 16 / std::max(size_bytes(conversion.from), size_bytes(conversion.to));
+}
+
+bool is_aligned(const Runs& runs, std::int64_t vector) {
+  return (runs.lengths.size() == 1 && runs.rows == 1) ||
+         std::ranges::all_of(runs.lengths,
+                             [=](std::int64_t length) { return length % vector == 0; });
+}
+
 gpu::Tiling run_copy(const Runs& runs, const gpu::Conversion& conversion, const RunKnobs& knobs,
                      bool aligned) {
   const std::int64_t row = std::reduce(runs.lengths.begin(), runs.lengths.end());
@@ -79,10 +89,13 @@ std::optional<Runs> runs_of(const Move& move) {
   return runs;
 }
 
+bool has_whole_vectors(const Move& move, const Runs& runs) {
+  return is_aligned(runs, widest_vector(move.conversion));
+}
+
 Family run_family(const Move& move, const Runs& runs, const Device& device) {
-  const gpu::Conversion& conversion = move.conversion;
   const std::int64_t count = std::ssize(runs.lengths);
-  const std::int64_t widest = 16 / std::max(size_bytes(conversion.from), size_bytes(conversion.to));
+  const std::int64_t widest = widest_vector(move.conversion);
   const std::int64_t most = device.gpu.max_work_group;
   Family family{
       {{"schedule", "runs"}},
@@ -118,9 +131,7 @@ Realized build_runs(const Move& move, const Runs& runs, const Device& device, co
                      fmt::format("{} x {} elements of a work item are more than {}", vector, unroll,
                                  kMostHeldElements)};
   }
-  const bool aligned =
-      (count == 1 && runs.rows == 1) ||
-      std::ranges::all_of(runs.lengths, [=](std::int64_t length) { return length % vector == 0; });
+  const bool aligned = is_aligned(runs, vector);
   if (inputs < count && !aligned) {
     return Rejection{"launches would share a vector", knobs,
                      fmt::format("not every run is a multiple of {} elements", vector)};

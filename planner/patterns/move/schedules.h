@@ -9,8 +9,21 @@ namespace tiletune::move {
 
 // runs: vector copies. Empty unless every source is whole runs of a destination with no padding.
 std::optional<Runs> runs_of(const Move& move);
+// Whether even the widest vectors never cross from one run into the next.
+bool has_whole_vectors(const Move& move, const Runs& runs);
 Family run_family(const Move& move, const Runs& runs, const Device& device);
 Realized build_runs(const Move& move, const Runs& runs, const Device& device, const Fields& wish);
+
+// gather and transpose: for any layouts, with wide accesses. They take a move whose dimensions are
+// merged as far as all its layouts allow.
+Move merged(Move move);
+bool is_unblocked(const Move& move, std::size_t dimension);  // in every tensor
+bool can_gather(const Move& move);
+Family gather_family(const Move& move);
+Realized build_gather(const Move& move, const Device& device, const Fields& wish);
+bool can_transpose(const Move& move);
+Family transpose_family(const Move& move);
+Realized build_transpose(const Move& move, const Device& device, const Fields& wish);
 
 // tiles: for a move in plain order. A work item takes a tile of one plane of the destination.
 struct Tile {
@@ -49,6 +62,10 @@ struct Walk {
   [[nodiscard]] std::int64_t count_of(const Shape& padded, std::size_t of) const;
   [[nodiscard]] gpu::Grid global(const Shape& padded) const;
 };
+
+// Its row of the table that layouts.cl reads.
+void append_layout(gpu::Numbers& table, const Layout& layout);
+std::int64_t largest_tensor(const Move& move);  // in stored elements
 
 // Its last axis is that of the groups.
 Family walk_family(const Move& move, const Device& device, const char* schedule);
