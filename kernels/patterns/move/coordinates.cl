@@ -11,12 +11,15 @@ FUNCTION dst_bits element_at(const source_t* sources, const index_t* place) {
     c[d] = PLACED ? place[d] - corners[d] : place[d];
     if (PLACED && (c[d] < 0 || c[d] >= spans[d])) return 0;
   }
+  dst_bits element = 0;
+  bool found = false;
   UNROLLED for (int i = 0; i < INPUT_COUNT; ++i) {
-    if (i == INPUT_COUNT - 1 || c[AXIS] < starts[i + 1]) {
-      return converted(load_one(sources[i], offset_in(i, c, starts[i])), scale_bits[i]);
+    if (!found && ends_beyond(i, c[AXIS], starts[i + 1])) {
+      element = converted(load_one(sources[i], offset_in(i, c, starts[i])), scale_bits[i]);
+      found = true;
     }
   }
-  return 0;
+  return element;
 }
 
 FUNCTION void work_item(target_t dst, const source_t* sources) {

@@ -27,13 +27,14 @@ FUNCTION index_t coordinate_at(index_t at, int d) {
 FUNCTION Piece piece_at(const source_t* sources, const index_t* c) {
   Piece piece = {sources[0], 0, 0, 0, false};
   UNROLLED for (int d = 0; d < RANK; ++d) piece.is_zero = piece.is_zero || is_padding(c[d], d);
+  bool found = false;
   UNROLLED for (int i = 0; i < INPUT_COUNT; ++i) {
-    if (i == INPUT_COUNT - 1 || c[AXIS] < starts[i + 1]) {
+    if (!found && ends_beyond(i, c[AXIS], starts[i + 1])) {
       piece.source = sources[i];
       piece.at = offset_in(i, c, starts[i]);
       piece.hop = HOP * stride_in(i, BANDED);
       piece.scale = scale_bits[i];
-      break;
+      found = true;
     }
   }
   return piece;

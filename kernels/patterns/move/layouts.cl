@@ -26,3 +26,9 @@ FUNCTION index_t stride_in(int tensor, int d) { return layouts[5 * (tensor * RAN
 FUNCTION bool is_padding(index_t coordinate, int d) {
   return extents[d] % layouts[5 * (INPUT_COUNT * RANK + d)] != 0 && coordinate >= extents[d];
 }
+
+// For the loops that look for a coordinate's input. They must not break or return: NVIDIA's compiler
+// then leaves them rolled, and divides by numbers from memory.
+FUNCTION bool ends_beyond(int input, index_t coordinate, index_t end) {
+  return input == INPUT_COUNT - 1 || coordinate < end;
+}

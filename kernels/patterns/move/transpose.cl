@@ -15,15 +15,16 @@ FUNCTION void work_item(target_t dst, const source_t* sources) {
   source_t source = sources[0];
   index_t from = 0, stride = 0, end = extents[ACROSS];
   int scale = 0;
+  bool found = false;
   UNROLLED for (int i = 0; i < INPUT_COUNT; ++i) {
-    if (i == INPUT_COUNT - 1 || c[AXIS] < item_starts[i + 1]) {
+    if (!found && ends_beyond(i, c[AXIS], item_starts[i + 1])) {
       source = sources[i];
       from = offset_in(i, c, item_starts[i]);
       stride = stride_in(i, ALONG);
       scale = scale_bits[i];
       c[AXIS] = c[AXIS] - (item_starts[i] - starts[i]);
       if (ACROSS == AXIS) end = starts[i + 1];
-      break;
+      found = true;
     }
   }
 

@@ -199,17 +199,15 @@ bool can_transpose(const Move& move) {
 }
 
 Family transpose_family(const Move& move) {
-  const auto up_to = [](std::int64_t most) {
-    return Values{std::max<std::int64_t>(most / 4, 1), std::max<std::int64_t>(most / 2, 1), most};
-  };
-  const gpu::Conversion& types = move.conversion;
+  // Lanes that store narrower vectors read fewer lines at once, and that was faster on an H200.
   // A piece of 32 bytes is a whole sector of the cache.
-  return {
-      {{"schedule", "transpose"}},
-      {count_axis("vector", up_to(std::min(widest_of(types.to), longest_transposed_vector(move)))),
-       count_axis("piece",
-                  up_to(std::min(2 * widest_of(types.from), longest_transposed_piece(move)))),
-       pieced_groups()}};
+  const std::int64_t vector =
+      std::min(widest_of(move.conversion.to) / 2, longest_transposed_vector(move));
+  const std::int64_t piece =
+      std::min(2 * widest_of(move.conversion.from), longest_transposed_piece(move));
+  return {{{"schedule", "transpose"}},
+          {count_axis("vector", {ceil_div(vector, 2), vector}),
+           count_axis("piece", {ceil_div(piece, 4), ceil_div(piece, 2), piece}), pieced_groups()}};
 }
 
 Realized build_transpose(const Move& move, const Device& device, const Fields& wish) {
