@@ -256,8 +256,10 @@ Lanes converted(const Lanes& x, DType type, RoundMode mode) {
 }
 
 DType unsigned_type(int bytes) {
-  constexpr DType kTypes[]{DType::kU8, DType::kU16, DType::kU32, DType::kU64};
-  return kTypes[std::countr_zero(static_cast<unsigned>(bytes))];
+  return bytes == 1   ? DType::kU8
+         : bytes == 2 ? DType::kU16
+         : bytes == 4 ? DType::kU32
+                      : DType::kU64;
 }
 
 Lanes reduced(LaneOp op, const Lanes& x, const Mask& mask) {
