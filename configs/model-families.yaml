@@ -1,4 +1,4 @@
-# What a config.json does not say, since the code of its model_type does. docs/model-configs.md
+# What a config.json does not say, since the code of its model_type does. docs/model-files.md
 # explains how it is used. A family starts from the traits of the one that it is `like`.
 #
 #   role        decoder, encoder, seq2seq, speech, vision, or towers (of text and of images)
