@@ -157,7 +157,7 @@ Bytes stored(int first_byte = 0) {
     LoadAlign(x, from);
     MaskReg some = first_lanes<T>(22);
     MaskReg thirds = CreateMask<T, MaskPattern::M3>();
-    And(some, some, thirds, thirds);
+    AscendC::Reg::And(some, some, thirds, thirds);
     StoreAlign<T, kDist>(to + first_byte / sizeof(T), x, some);
   });
 }
@@ -312,7 +312,7 @@ TEST(UnalignedAccess, AppendsWhatSqueezeKeeps) {
     ClearSpr<AscendC::SpecialPurposeReg::AR>();
     for (int turn = 0; turn < 2; ++turn) {
       LoadAlign<U32, kUpdate>(x, from, 64);
-      Squeeze<U32, GatherMaskMode::STORE_REG>(kept, x, thirds);
+      Squeeze<U32, AscendC::Reg::GatherMaskMode::STORE_REG>(kept, x, thirds);
       StoreUnAlign(to, kept, out);
     }
     StoreUnAlignPost(to, out);

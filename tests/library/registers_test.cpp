@@ -32,12 +32,10 @@ void on_registers(const std::function<void()>& kernel) {
   EXPECT_THAT(Rig(kChipWithRegisters).faults(kernel), IsEmpty());
 }
 
-LocalTensor<uint8_t> temp_of(uint32_t bytes) { return ub<uint8_t>(65536, bytes); }
-
 TEST(LibraryInRegisters, ASineNeedsNoTempBufferThereAndDoesElsewhere) {
   const auto kernel = [] {
     const auto y = ub(4096, 100);
-    Sin(y, ub(0, 100, {0.5}), temp_of(0), 100);
+    Sin(y, ub(0, 100, {0.5}), ub<uint8_t>(65536, 0), 100);
     EXPECT_THAT(first(100, y), Each(testing::DoubleNear(std::sin(0.5), 1e-6)));
   };
   on_registers(kernel);
@@ -48,7 +46,8 @@ TEST(LibraryInRegisters, SoftMaxRunsInTheVendorsSizeAndNotInTheSizeOfOtherChips)
   const auto in = [](uint32_t bytes) {
     return Rig(kChipWithRegisters).faults([=] {
       const auto y = ub(16384, 16 * 200);
-      SoftMax(y, ub(0, 16 * 200, {3}), temp_of(bytes), SoftMaxTiling{}, {16, 200, 16, 200});
+      SoftMax(y, ub(0, 16 * 200, {3}), ub<uint8_t>(65536, bytes), SoftMaxTiling{},
+              {16, 200, 16, 200});
       EXPECT_THAT(first(16 * 200, y), Each(testing::DoubleNear(0.005, 1e-8)));
     });
   };
@@ -60,7 +59,9 @@ TEST(LibraryInRegisters, SoftMaxRunsInTheVendorsSizeAndNotInTheSizeOfOtherChips)
 }
 
 TEST(LibraryInRegisters, ItsOwnFunctionsAreRefusedOnOtherChips) {
-  const auto kernel = [] { Hypot(ub(512, 8), ub(0, 8, {3}), ub(256, 8, {4}), temp_of(0), 8); };
+  const auto kernel = [] {
+    Hypot(ub(512, 8), ub(0, 8, {3}), ub(256, 8, {4}), ub<uint8_t>(65536, 0), 8);
+  };
   on_registers(kernel);
   EXPECT_THAT(Rig().faults(kernel), ElementsAre("UNSUPPORTED"));
 }
@@ -69,7 +70,7 @@ TEST(LibraryInRegisters, HypotAndFmaRoundOnceAndDoNotOverflow) {
   on_registers([] {
     const auto y = ub(1024, 8);
     Hypot(y, ub(0, 8, {3, 0x3p100, 0x3p-140, 0, INFINITY}),
-          ub(256, 8, {-4, 0x4p100, 0x4p-140, 0, NAN}), temp_of(0), 5);
+          ub(256, 8, {-4, 0x4p100, 0x4p-140, 0, NAN}), ub<uint8_t>(65536, 0), 5);
     EXPECT_THAT(first(5, y), ElementsAre(5, 0x5p100, 0x5p-140, 0, INFINITY));
     const auto near_one = ub(0, 8, {1 + 0x1p-20});
     Fma(y, near_one, near_one, ub(256, 8, {-1 - 0x1p-19}), 1);
@@ -83,7 +84,7 @@ TEST(LibraryInRegisters, HugeArgumentsKeepTheirRemainders) {
   const std::vector<double> huge{1e6F, -7e10F, 1e20F, 3e38F, 1e-30F, 355};
   on_registers([&] {
     const auto x = ub(0, 8, huge), sines = ub(256, 8), cosines = ub(512, 8), rests = ub(768, 8);
-    SinCos(sines, cosines, x, temp_of(288), 6);
+    SinCos(sines, cosines, x, ub<uint8_t>(65536, 288), 6);
     Fmod<float, false, kExactFmod>(rests, x, ub(1024, 8, {0.37F}), 6);
     for (uint32_t i = 0; i < huge.size(); ++i) {
       EXPECT_NEAR(sines.GetValue(i), std::sin(huge[i]), 1e-6 * std::abs(std::sin(huge[i])));
@@ -143,7 +144,7 @@ TEST(LibraryInRegisters, TestsFloatsAndCombinesBits) {
     const auto a = ub<int8_t>(512, 32, {12, -1, 3}), y = ub<int8_t>(1024, 32);
     BitwiseXor(y, a, ub<int8_t>(768, 32, {10}), 3);
     EXPECT_THAT(first(3, y), ElementsAre(6, -11, 9));
-    Power(y, a, int8_t{3}, temp_of(0), 3);
+    Power(y, a, int8_t{3}, ub<uint8_t>(65536, 0), 3);
     EXPECT_THAT(first(3, y), ElementsAre(-64, -1, 27));
   });
 }
@@ -185,9 +186,11 @@ void expect_reductions() {
     values[i] = static_cast<double>(i % 70 + i / 70) - 9;
   on_registers([&] {
     const auto y = ub<T>(8192, 70);
-    ReduceMax<T, Pattern::Reduce::AR, true>(y, ub<T>(0, 210, values), temp_of(0), kShape, false);
+    ReduceMax<T, Pattern::Reduce::AR, true>(y, ub<T>(0, 210, values), ub<uint8_t>(65536, 0), kShape,
+                                            false);
     EXPECT_THAT(first(3, y), ElementsAre(60, 61, 62));
-    ReduceMin<T, Pattern::Reduce::RA, true>(y, ub<T>(0, 210, values), temp_of(0), kShape, false);
+    ReduceMin<T, Pattern::Reduce::RA, true>(y, ub<T>(0, 210, values), ub<uint8_t>(65536, 0), kShape,
+                                            false);
     EXPECT_THAT(first(70, y), Pointwise(testing::Eq(), std::span(values).first(70)));
   });
 }
