@@ -20,7 +20,7 @@ namespace {
 using std::fabs, std::ilogb, std::isinf, std::isnan, std::ldexp, std::max, std::min, std::rint,
     std::signbit;
 
-// What device.cl gives a kernel on a real device.
+// What device.cl, vectors.cl and pieces.cl give a kernel on a real device.
 class WorkItem : public Program {
  public:
   explicit WorkItem(const Launch& launch) : launch_(launch) {
@@ -95,6 +95,9 @@ class WorkItem : public Program {
   void store_vector(int to, Index at, const dst_chunk& chunk, bool aligned,
                     int line = __builtin_LINE()) {
     memory_->write({to, at.value(), VECTOR, aligned, line}, chunk.e);
+  }
+  void store_pieced(int to, Index at, const dst_chunk& chunk, int line = __builtin_LINE()) {
+    store_vector(to, at, chunk, true, line);
   }
 
   static float as_float(uint bits) { return std::bit_cast<float>(bits); }
@@ -308,9 +311,12 @@ std::string source_of(std::string_view kernel) {
   const auto text = [](std::string_view path) {
     return embedded_text(fmt::format("kernels/{}.cl", path));
   };
-  const std::string common = fmt::format("{}\n{}\n", text("gpu/device"), text("gpu/convert"));
+  const bool takes_pieces = kernel == "gather" || kernel == "transpose";
+  const std::string common =
+      fmt::format("{}\n{}\n{}\n", text("gpu/device"),
+                  text(takes_pieces ? "gpu/pieces" : "gpu/vectors"), text("gpu/convert"));
   if (kernel == "acl_reshape") return fmt::format("{}{}", common, text("ops/reshape/acl_reshape"));
-  const bool takes_layouts = kernel != "runs" && kernel != "tiles";
+  const bool takes_layouts = takes_pieces || kernel == "coordinates";
   return fmt::format("{0}{1}{2}\n#define KERNEL {3}\n{4}", common,
                      takes_layouts ? text("patterns/move/layouts") : "",
                      text(fmt::format("patterns/move/{}", kernel)), kernel,

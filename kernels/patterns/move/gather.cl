@@ -68,7 +68,7 @@ FUNCTION void work_item(target_t dst, const source_t* sources) {
   }
   UNROLLED for (int u = 0; u < UNROLL; ++u) {
     if (left >= BAND * u + VECTOR) {
-      store_vector(dst, at + BAND * u, results[u], true);
+      store_pieced(dst, at + BAND * u, results[u]);
     } else if (has_tail) {
       UNROLLED for (int i = 0; i < VECTOR; ++i) {
         if (left > BAND * u + i) store_one(dst, at + BAND * u + i, results[u].e[i]);

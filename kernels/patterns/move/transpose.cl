@@ -35,6 +35,6 @@ FUNCTION void work_item(target_t dst, const source_t* sources) {
   UNROLLED for (int p = 0; p < PIECE; ++p) {
     dst_chunk result;
     UNROLLED for (int v = 0; v < VECTOR; ++v) result.e[v] = converted(loaded[v].e[p], scale);
-    if (left > p) store_vector(dst, to + stride_in(INPUT_COUNT, ACROSS) * p, result, true);
+    if (left > p) store_pieced(dst, to + stride_in(INPUT_COUNT, ACROSS) * p, result);
   }
 }
