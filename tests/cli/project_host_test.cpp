@@ -283,7 +283,7 @@ TEST(ProjectHost, ErrorsOfTheCompilerAndTheLinkerHaveALine) {
 TEST(ProjectHost, OperatorsOutOfScopeAreRefusedBeforeAnyCompiling) {
   const ProjectFolder later;
   later.replace(kHost, "ascend910b", "ascend950");
-  EXPECT_THAT(later.check("--shape 8 --device 910b").err, HasSubstr("only for the Ascend 950"));
+  EXPECT_THAT(later.check("--shape 8 --device ascend910b1").err, HasSubstr("only for the Ascend 950"));
 
   const ProjectFolder cube;
   cube.replace(kHost, kFirstStatement, "matmul_tiling::MatmulApiTiling cube;\n");
@@ -291,7 +291,7 @@ TEST(ProjectHost, OperatorsOutOfScopeAreRefusedBeforeAnyCompiling) {
   EXPECT_THAT(cube.check("--shape 8").err, HasSubstr("REGIST_MATMUL_OBJ needs the cube unit"));
 
   const ProjectFolder other({{"op_host/a.cpp", ""}, {"op_kernel/a_apt.cpp", ""}});
-  EXPECT_THAT(other.check("--shape 8 --device 910b").err,
+  EXPECT_THAT(other.check("--shape 8 --device ascend910b1").err,
               HasSubstr("kernels are all for the Ascend 950"));
 }
 

@@ -47,7 +47,7 @@ bool Repairs::learn_from(const Exited& compiler) {
       refusals_.try_emplace(
           {site.file, site.line, std::string(name.empty() ? complaint.unemulated : name)},
           refusal_of(complaint));
-    } else if (library_index().declares(name)) {
+    } else if (complaint.group == nullptr && library_index().declares(name)) {
       templates_.emplace(name);
     } else if (const std::string_view call = unconverted_function(complaint.text);
                library_index().declares(call)) {
