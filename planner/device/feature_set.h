@@ -29,8 +29,9 @@ struct Features {
   const char* other_library = nullptr;
 
   // Memory and cores.
-  bool padded_copies = false;      // DataCopyPad; without it, copies move whole blocks only
-  bool hardware_sync_all = false;  // without it, SyncAll counts in a zeroed workspace
+  bool host_shares_memory = false;  // so a TilingFunc can read any input
+  bool padded_copies = false;       // DataCopyPad; without it, copies move whole blocks only
+  bool hardware_sync_all = false;   // without it, SyncAll counts in a zeroed workspace
   bool any_sync_all = true;
   bool all_atomics = false;  // without it, only addition, of f16, f32 and i16
   bool atomic_i32 = false;   // or of i32 too

@@ -52,6 +52,7 @@ inline constexpr std::array kGenerations{
              .system_workspace_bytes = 16 << 20,
              .fixed_addresses = false,
              .other_library = "floor xor softmax softmax_flash_v2 softmax_grad",
+             .host_shares_memory = true,
              .padded_copies = true,
              .any_sync_all = false,
              .atomic_i32 = true,

@@ -283,7 +283,8 @@ TEST(ProjectHost, ErrorsOfTheCompilerAndTheLinkerHaveALine) {
 TEST(ProjectHost, OperatorsOutOfScopeAreRefusedBeforeAnyCompiling) {
   const ProjectFolder later;
   later.replace(kHost, "ascend910b", "ascend950");
-  EXPECT_THAT(later.check("--shape 8 --device ascend910b1").err, HasSubstr("only for the Ascend 950"));
+  EXPECT_THAT(later.check("--shape 8 --device ascend910b1").err,
+              HasSubstr("only for the Ascend 950"));
 
   const ProjectFolder cube;
   cube.replace(kHost, kFirstStatement, "matmul_tiling::MatmulApiTiling cube;\n");

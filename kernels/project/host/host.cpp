@@ -120,9 +120,8 @@ framework::Answer Host::ask(Question question, framework::Call call) const {
 
 // Without ValueDepend they are on the device, whose memory only the host of a 310B shares.
 void Host::hide_device_values(framework::Call& call) const {
-  constexpr int kSharesMemory = 3002;
   const auto op = std::ranges::find(description_.ops, call.op, &framework::Definition::name);
-  if (op == description_.ops.end() || call.platform.features->npu_arch == kSharesMemory) return;
+  if (op == description_.ops.end() || call.platform.features->host_shares_memory) return;
   for (framework::Tensor& input : call.inputs) {
     if (input.port >= op->inputs.size()) continue;  // only a chip's config has it
     const auto is_read = [&](const framework::Port& port) {
