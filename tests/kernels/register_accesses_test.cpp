@@ -385,7 +385,8 @@ void make_indices(RegTensor<Index>& indices, int unit = 1) {
   auto& numbers = reinterpret_cast<RegTensor<Signed>&>(indices);
   MaskReg all = CreateMask<Index>();
   Arange(numbers, Signed{1 - kLanes});
-  Muls(numbers, numbers, static_cast<Signed>(-5 * unit), all);
+  const int step = -5 * unit;
+  Muls(numbers, numbers, static_cast<Signed>(step), all);
 }
 
 template <class T, class Lane, class Index, const RegTrait& kTrait = RegTraitNumOne>

@@ -182,8 +182,9 @@ template <class T>
 void expect_reductions() {
   constexpr uint32_t kShape[]{3, 70};
   std::vector<double> values(3 * 70);
-  for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] = static_cast<double>(i % 70 + i / 70) - 9;
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 70; ++column) values[row * 70 + column] = row + column - 9;
+  }
   on_registers([&] {
     const auto y = ub<T>(8192, 70);
     ReduceMax<T, Pattern::Reduce::AR, true>(y, ub<T>(0, 210, values), ub<uint8_t>(65536, 0), kShape,

@@ -119,7 +119,7 @@ void AccessOrder::check_pair(Index earlier, const RegisterAccess& later, Range b
   constexpr const char* kText =
       "{} may {} {} before {} at {} has {} them; put LocalMemBar<MemType::{}, MemType::{}>() "
       "between the two";
-  const auto report = [&](auto... words) {
+  const auto report = [&](const auto&... words) {
     is_forgivable
         ? function_.report_forgivable(FaultCode::kMemBar, later.label.site, kText, words...)
         : faults.error(FaultCode::kMemBar, later.label.site, kText, words...);

@@ -17,13 +17,18 @@ struct ByPattern {
   }
 
   template <class T, class Axes>
+  __aicore__ static void reduce(const Call<T>& c, const uint32_t* shape) {
+    if (c.reuses_source()) return Function::template with<T, Axes, true>(c, shape);
+    Function::template with<T, Axes, false>(c, shape);
+  }
+
+  template <class T, class Axes>
   __aicore__ static void along(const Call<T>& c) {
     // In registers the functions know no padding, so it goes in, and must change nothing.
     const uint32_t shape[] = {c.rows, asc::has_registers() ? c.pitch : c.columns};
     const bool takes_padding = shape[1] != c.columns && !c.is_set(1);
     if (takes_padding) fill_padding(c);
-    c.reuses_source() ? Function::template with<T, Axes, true>(c, shape)
-                      : Function::template with<T, Axes, false>(c, shape);
+    reduce<T, Axes>(c, shape);
     if constexpr (Function::kPadding == Padding::kCounted) {
       if (!takes_padding) return;
       PipeBarrier<PIPE_V>();
