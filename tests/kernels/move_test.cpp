@@ -168,7 +168,7 @@ struct Pieced {
   const char* attrs;
 };
 
-// Every candidate of the schedule is verified on the emulator, and the last is run by OpenCL too.
+// Every candidate of the schedule is verified on the emulator, and the first is run by OpenCL too.
 TEST(Move, ShortRunsAndCutBlocksAreMovedInWholeVectors) {
   for (const Pieced& one : std::initializer_list<Pieced>{
            {"gather", "37x1:37x1", "f16", "axis=1"},
@@ -192,7 +192,7 @@ TEST(Move, ShortRunsAndCutBlocksAreMovedInWholeVectors) {
       EXPECT_THAT(checked.faults, testing::IsEmpty()) << to_string(candidate.knobs);
       EXPECT_EQ(checked.mismatch, "") << to_string(candidate.knobs);
     }
-    EXPECT_EQ(gpu::Bench(0, *copy, true).measure(gpu::tiling_of(candidates.back()), 1).failure, "");
+    EXPECT_EQ(gpu::Bench(0, *copy, true).measure(gpu::tiling_of(candidates[0]), 1).failure, "");
   }
 }
 
