@@ -78,6 +78,8 @@ class RegisterAccesses final : public AccessUnit {
   // Marks the lanes as used, and returns the kind of their spans.
   Kind begin_masked_store(const Origin& origin, const MaskRegister& mask, int lane_bytes,
                           std::int64_t address);
+  template <class Put>
+  void store_mask(const MaskMove& instruction, const char* call, Put put_bytes);
   void put_unaligned(const Origin& origin, UnalignedRegister& state, Range bytes, Bytes from);
   void lose_held_bytes(StoreStream& stream);
   Version shuffle_halves(Version first, Version second, int lane_bytes);

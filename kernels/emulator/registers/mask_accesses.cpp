@@ -44,8 +44,9 @@ void RegisterAccesses::load(const MaskMove& instruction) {
   }
 }
 
-void RegisterAccesses::store(const MaskMove& instruction) {
-  const Label label{"StoreAlign", instruction.site};
+template <class Put>
+void RegisterAccesses::store_mask(const MaskMove& instruction, const char* call, Put put_bytes) {
+  const Label label{call, instruction.site};
   const std::int64_t address = instruction.address;
   const int bytes = stored_bytes_of(instruction);
   const Origin origin{label, home_of(address, bytes, label),
@@ -53,19 +54,21 @@ void RegisterAccesses::store(const MaskMove& instruction) {
   function_.trace().store({.address = address, .bytes = bytes}, {origin.value});
   function_.flow_out(Flow::kLanewise, kVectorBytes, origin.value);
   const StoredMask packed = function_.computes() ? packed_bits_of(instruction) : StoredMask{};
-  put(origin, {address, address + bytes}, packed.data());
+  put_bytes(origin, Range{address, address + bytes}, packed);
+}
+
+void RegisterAccesses::store(const MaskMove& instruction) {
+  store_mask(instruction, "StoreAlign",
+             [&](const Origin& origin, Range bytes, const StoredMask& packed) {
+               put(origin, bytes, packed.data());
+             });
 }
 
 void RegisterAccesses::store(const MaskMove& instruction, UnalignedRegister& state) {
-  const Label label{"StoreUnAlign", instruction.site};
-  const std::int64_t address = instruction.address;
-  const int bytes = stored_bytes_of(instruction);
-  const Origin origin{label, home_of(address, bytes, label),
-                      function_.read(*instruction.mask, label), name_of(*instruction.mask)};
-  function_.trace().store({.address = address, .bytes = bytes}, {origin.value});
-  function_.flow_out(Flow::kLanewise, kVectorBytes, origin.value);
-  const StoredMask packed = function_.computes() ? packed_bits_of(instruction) : StoredMask{};
-  put_unaligned(origin, state, {address, address + bytes}, packed.data());
+  store_mask(instruction, "StoreUnAlign",
+             [&](const Origin& origin, Range bytes, const StoredMask& packed) {
+               put_unaligned(origin, state, bytes, packed.data());
+             });
 }
 
 }  // namespace tiletune::emu
